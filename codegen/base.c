@@ -1,0 +1,162 @@
+/* Memory, text and fatal errors for the compiler. */
+#include "base.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { BLOCK_BYTES = 1 << 20, FIRST_CAPACITY = 4, LONGEST_NAME = 63 };
+
+/* Blocks are chained from here, so that a leak checker sees them as reachable. */
+static void **newest_block;
+
+void *tb_alloc(size_t bytes) {
+    static char *next;
+    static size_t left;
+    bytes = (bytes + 16) / 16 * 16;
+    if (bytes > left) {
+        left = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+        void **block = calloc(1, left + 16);
+        if (!block) {
+            fprintf(stderr, "tabula: out of memory while compiling (%zu bytes more were needed)\n", left);
+            exit(3);
+        }
+        *block = newest_block;
+        newest_block = block;
+        next = (char *)block + 16;
+    }
+    next += bytes;
+    left -= bytes;
+    return next - bytes;
+}
+
+/* A list stores no capacity: it is the first power of two that holds `count`. */
+void *tb_grow(void *items, int count, size_t item_bytes) {
+    bool full = !items || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0);
+    if (!full) return items;
+    void *grown = tb_alloc(item_bytes * (size_t)tb_larger(2 * count, FIRST_CAPACITY));
+    if (items) memcpy(grown, items, item_bytes * (size_t)count);
+    return grown;
+}
+
+static char *extend(TbText *text, size_t size) {
+    if (!text->data || text->size + size >= text->capacity) {
+        text->capacity = text->data ? 2 * (text->size + size + 1) : size + 1;
+        char *grown = tb_alloc(text->capacity);
+        if (text->data) memcpy(grown, text->data, text->size);
+        text->data = grown;
+    }
+    text->size += size;
+    text->data[text->size] = '\0';
+    return text->data + text->size - size;
+}
+
+void tb_append(TbText *text, const char *bytes, size_t size) { memcpy(extend(text, size), bytes, size); }
+
+void tb_vprint(TbText *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    vsnprintf(extend(text, size), size + 1, format, arguments);
+}
+
+void tb_print(TbText *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tb_vprint(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *tb_string(const TbText *text) { return text->data ? text->data : ""; }
+
+char *tb_format(const char *format, ...) {
+    TbText text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    tb_vprint(&text, format, arguments);
+    va_end(arguments);
+    return text.data;
+}
+
+char *tb_read_file(const char *path, size_t *size) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return NULL;
+    TbText text = {0};
+    tb_append(&text, "", 0);
+    char chunk[4096];
+    for (size_t got; (got = fread(chunk, 1, sizeof chunk, file)) > 0;) tb_append(&text, chunk, got);
+    int error = ferror(file) ? errno : 0;
+    fclose(file);
+    errno = error;
+    if (size) *size = text.size;
+    return error ? NULL : text.data;
+}
+
+/* Edit distance, ignoring case, in which swapping two neighbours is one edit. */
+static int distance(const char *a, const char *b) {
+    int rows = (int)strnlen(a, LONGEST_NAME), columns = (int)strnlen(b, LONGEST_NAME);
+    int cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
+    for (int i = 0; i <= rows; i++)
+        for (int j = 0; j <= columns; j++) {
+            int best = i + j;
+            if (i && j) {
+                best = cost[i - 1][j - 1] + (strncasecmp(a + i - 1, b + j - 1, 1) != 0);
+                best = tb_smaller(best, 1 + tb_smaller(cost[i - 1][j], cost[i][j - 1]));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = tb_smaller(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    return cost[rows][columns];
+}
+
+const char *tb_suggest(const char *name, const char *const *candidates, int count) {
+    const char *nearest = NULL;
+    int length = (int)strlen(name), limit = 1 + length / 3, least = limit;
+    for (int i = 0; i < count; i++) {
+        int edits = distance(name, candidates[i]);
+        bool contained =
+            length >= 3 && strlen(candidates[i]) >= 3 && (strstr(candidates[i], name) || strstr(name, candidates[i]));
+        if (contained) edits = tb_smaller(edits, limit);
+        if (edits < least || (edits == least && (!nearest || strcmp(candidates[i], nearest) < 0))) {
+            least = edits;
+            nearest = candidates[i];
+        }
+    }
+    return nearest ? tb_format(" (did you mean '%s'?)", nearest) : "";
+}
+
+static void show_line(TbPlace place) {
+    const char *text = tb_read_file(place.file, NULL);
+    for (int line = 1; text && line < place.line; line++) {
+        text = strchr(text, '\n');
+        if (text) text++;
+    }
+    if (text && *text) fprintf(stderr, "%5d | %.*s\n", place.line, tb_smaller((int)strcspn(text, "\r\n"), 200), text);
+}
+
+void tb_fail(TbPlace place, const char *format, ...) {
+    if (!place.file) fputs("tabula: ", stderr);
+    if (place.file && place.line <= 0) fprintf(stderr, "%s: ", place.file);
+    if (place.file && place.line > 0) fprintf(stderr, "%s:%d: ", place.file, place.line);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    if (place.file && place.line > 0) show_line(place);
+    exit(2);
+}
+
+void tb_bug(const char *format, ...) {
+    fputs("tabula: internal compiler error: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputs("\nThis is a fault in Tabula, not in the spec. Please report it with the spec.\n", stderr);
+    exit(70);
+}

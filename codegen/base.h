@@ -1,0 +1,73 @@
+/* What every part of the compiler uses: memory that lasts for the process, growing text and lists, and fatal errors. */
+#ifndef TABULA_BASE_H
+#define TABULA_BASE_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TB_PRINTF(format_index) __attribute__((format(printf, (format_index), (format_index) + 1)))
+#define TB_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+/* Zeroed memory that is never freed. */
+void *tb_alloc(size_t bytes);
+#define TB_NEW(type, count) ((type *)tb_alloc(sizeof(type) * (size_t)(count)))
+
+/* A growing array, empty when zeroed. TB_PUSH may move `items`, and evaluates `list` more than once. */
+#define TB_LIST(type) \
+    struct {          \
+        type *items;  \
+        int count;    \
+    }
+#define TB_PUSH(list, ...)                                                                 \
+    do {                                                                                   \
+        __typeof__((list).items[0]) tb_pushed = (__VA_ARGS__);                             \
+        (list).items = tb_grow((list).items, (list).count, sizeof(__typeof__(tb_pushed))); \
+        (list).items[(list).count++] = tb_pushed;                                          \
+    } while (0)
+void *tb_grow(void *items, int count, size_t item_bytes);
+
+/* Declares `item` and runs the next statement for each item of `list`, those pushed meanwhile included. The inner loop
+ * runs once, and leaves `_open` set only on a `break`, which then ends the outer one. */
+#define TB_EACH(item, list)                                                                                 \
+    for (int item##_at = 0, item##_open = 0; !item##_open && item##_at < (list).count && (item##_open = 1); \
+         item##_at++)                                                                                       \
+        for (__typeof__((list).items[0])(item) = (list).items[item##_at]; item##_open; item##_open = 0)
+
+/* A growing string, empty when zeroed. */
+typedef struct {
+    char *data;
+    size_t size, capacity;
+} TbText;
+
+void tb_append(TbText *text, const char *bytes, size_t size);
+void tb_print(TbText *text, const char *format, ...) TB_PRINTF(2);
+void tb_vprint(TbText *text, const char *format, va_list arguments);
+const char *tb_string(const TbText *text);
+char *tb_format(const char *format, ...) TB_PRINTF(1);
+
+/* The whole file and a closing zero, or NULL with errno set. `size` may be NULL. */
+char *tb_read_file(const char *path, size_t *size);
+
+/* " (did you mean 'x'?)" for the candidate nearest to `name`, or "" when none is near. */
+const char *tb_suggest(const char *name, const char *const *candidates, int count);
+
+/* A place in a file that the user wrote. `file` is NULL when there is none, and `line` is 0 for the whole file. */
+typedef struct {
+    const char *file;
+    int line;
+} TbPlace;
+
+/* The user's mistake: prints "FILE:LINE: message" and that line of the file, then exits with 2. */
+_Noreturn void tb_fail(TbPlace place, const char *format, ...) TB_PRINTF(2);
+
+/* The compiler's own mistake: says so, then exits with 70. */
+_Noreturn void tb_bug(const char *format, ...) TB_PRINTF(1);
+
+static inline int64_t tb_ceil_div(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
+static inline int64_t tb_round_up(int64_t value, int64_t unit) { return tb_ceil_div(value, unit) * unit; }
+static inline int tb_smaller(int a, int b) { return a < b ? a : b; }
+static inline int tb_larger(int a, int b) { return a > b ? a : b; }
+
+#endif

@@ -1,0 +1,35 @@
+/* The compiler as the `tabula` command sees it: a spec goes in, and kernels and their tables come out. */
+#ifndef TABULA_COMPILER_H
+#define TABULA_COMPILER_H
+
+#include <tabula/program.h>
+
+#include "base.h"
+
+typedef struct {
+    const char *spec;             /* path of the spec */
+    const char *root;             /* the folder that holds specs/lib, specs/envs and codegen/prelude */
+    const char *environment;      /* if not NULL, the header to read whatever Env() names: a run folder's own copy */
+    const char *const *overrides; /* "key=value" */
+    int override_count;
+    /* Whether overrides of run-time floats become the program's defaults. Without it the output does not depend on
+     * them, and the caller passes them to the binary. */
+    bool bake_floats;
+    TbPrecision precision; /* of the CUDA plans; AUTO gives both */
+    bool no_fuse;
+    const char *dump; /* if not NULL, stages to print on stdout, with commas between, or "all" */
+} TbCompileOptions;
+
+typedef struct {
+    TbProgram program; /* whole, except that TbKernel.function is NULL */
+    /* Both kernel sources include "environment.h", when there is one, and headers as <tabula/NAME.h> from
+     * codegen/prelude. They must be compiled with contraction off: -ffp-contract=off, and NVRTC's -fmad=false. */
+    const char *kernels_c, *kernels_cu;
+    const char *environment_h; /* NULL when the spec has no environment */
+    const char *plan_txt;
+} TbCompiled;
+
+/* Exits through tb_fail on a mistake in the spec, its overrides or its environment. */
+TbCompiled tb_compile(const TbCompileOptions *options);
+
+#endif

@@ -1,0 +1,148 @@
+/* What the compiler hands to the runtime: the state table, the kernels and the order to launch them in.
+ *
+ * Kernels touch one allocation, the arena, and every byte of it belongs to a row:
+ *
+ *     0          state_bytes          shared_bytes              plan->arena_bytes
+ *     | state    | inputs | outputs   | the plan's scratch      | one workspace for each CPU thread
+ *     `------ program->rows ----------'`------ plan->rows ------'
+ *
+ * Rows start on multiples of TB_ALIGN. Kernels may write the padding after a row, so it is never hashed or saved. */
+#ifndef TABULA_PROGRAM_H
+#define TABULA_PROGRAM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { TB_ALIGN = 64, TB_ROW_RANK = 6, TB_LOOP_DEPTH = 4 };
+
+typedef enum { TB_F32, TB_I64, TB_U8 } TbDtype;
+typedef enum { TB_TARGET_CPU, TB_TARGET_CUDA } TbTarget;
+typedef enum { TB_PRECISION_AUTO, TB_PRECISION_FP32, TB_PRECISION_BF16 } TbPrecision;
+
+typedef enum {
+    TB_STATE,   /* carried from one iteration to the next; restored after warmup, saved and hashed */
+    TB_DERIVED, /* a function of the run's settings, which the runtime writes and kernels only read */
+    TB_SCRATCH, /* written before it is read within one entry; rows of this kind may overlap */
+} TbKind;
+
+/* What a row means to the runtime. A program has one row of each role from ITERATION to GREEDY. */
+typedef enum {
+    TB_ROLE_NONE,
+    TB_ROLE_PARAMETER,
+    TB_ROLE_ITERATION,   /* state, I64: completed iterations, advanced by TB_ENTRY_TRAIN */
+    TB_ROLE_ITERATIONS,  /* input, I64: iterations in the whole run */
+    TB_ROLE_SEED,        /* input, I64 */
+    TB_ROLE_GREEDY,      /* input, F32: 1 makes TB_ENTRY_EVALUATE take the likeliest action */
+    TB_ROLE_SETTING,     /* input, F32: see TbSetting */
+    TB_ROLE_METRIC,      /* output of TB_ENTRY_TRAIN, F32: see TbMetric. These rows are adjacent */
+    TB_ROLE_EVAL_REWARD, /* output of TB_ENTRY_EVALUATE, F32 [envs, horizon] */
+    TB_ROLE_EVAL_DONE,   /* likewise; 1 on the step that ends an episode */
+} TbRole;
+
+typedef struct {
+    const char *name;
+    TbKind kind;
+    TbRole role;
+    TbDtype dtype;
+    int rank;
+    int64_t shape[TB_ROW_RANK];
+    size_t offset, bytes;
+    bool per_env; /* the first axis is the global environment index */
+} TbRow;
+
+typedef enum { TB_SETTING_FLOAT, TB_SETTING_INTEGER, TB_SETTING_BOOLEAN, TB_SETTING_STRING } TbSettingType;
+
+/* One entry of the spec's Hyper table. */
+typedef struct {
+    const char *name;
+    TbSettingType type;
+    double number;    /* the value, unless it is a string */
+    const char *text; /* the value of a string */
+    int row;          /* index in program->rows of a run-time float; -1 when the build fixed the value */
+} TbSetting;
+
+/* The value to log is the row's value over `count`. NaN means that there is none this iteration. */
+typedef struct {
+    const char *name;
+    int row;
+    int64_t count;
+} TbMetric;
+
+/* The indices of the enclosing TbLaunch loops, outermost first. */
+typedef struct {
+    int32_t index[TB_LOOP_DEPTH];
+} TbLoops;
+
+/* Tasks of one launch are independent, so any thread may take any task. `workspace` is the thread's own. */
+typedef void TbCpuKernel(char *arena, char *workspace, int task, TbLoops loops);
+
+/* On CUDA a kernel is `extern "C" __global__ void NAME(char *arena, TbLoops loops)`, with a block for each task. */
+typedef struct {
+    const char *name;
+    TbCpuKernel *function; /* on the CPU, the function of that name in kernels.c */
+    int tasks;
+    int threads;         /* a block, on CUDA */
+    size_t shared_bytes; /* dynamic shared memory, on CUDA */
+    int rows_per_task;   /* if not 0, task i touches only environments [i * rows_per_task, (i + 1) * rows_per_task) */
+    double flops, bytes; /* of one launch, by the plan's count */
+} TbKernel;
+
+/* Launches one kernel, or, when `kernel` is -1, runs the next `length` launches `count` times. */
+typedef struct {
+    int kernel;
+    int count, length;
+} TbLaunch;
+
+typedef enum {
+    TB_ENTRY_INIT,           /* writes the state, which the runtime has zeroed, from the inputs */
+    TB_ENTRY_TRAIN,          /* one iteration */
+    TB_ENTRY_EVALUATE_START, /* starts fresh episodes, once the runtime has zeroed each per-environment state row */
+    TB_ENTRY_EVALUATE,       /* plays `horizon` steps without learning; it changes state, so restore it afterwards */
+    TB_ENTRY_COUNT,
+} TbEntry;
+
+typedef struct {
+    const TbLaunch *launches;
+    int count; /* the evaluation entries are empty when the spec has no rollout */
+} TbSchedule;
+
+/* One way to run the program on a class of devices. Plans may share their arrays. */
+typedef struct {
+    TbTarget target;
+    TbPrecision precision; /* never AUTO. CUDA source is compiled with TB_BF16 defined as 0 or 1 to match */
+    int min_arch;          /* 80 for sm_80 and later; 0 on the CPU */
+    const TbRow *rows;
+    int row_count;
+    size_t arena_bytes;
+    size_t workspace_bytes; /* for each CPU thread; 0 on CUDA, where workspaces are among the rows */
+    const TbKernel *kernels;
+    int kernel_count;
+    TbSchedule entries[TB_ENTRY_COUNT];
+} TbPlan;
+
+typedef struct {
+    const char *name;
+    const char *text; /* `size` bytes, then a zero */
+    size_t size;
+} TbFile;
+
+typedef struct {
+    const char *name; /* of the spec's file, without folder or extension */
+    const TbRow *rows;
+    int row_count;
+    size_t state_bytes, shared_bytes;
+    const TbSetting *settings;
+    int setting_count;
+    const TbMetric *metrics; /* a spec with a rollout has one named "mean_return" */
+    int metric_count;
+    double steps;                /* the spec's `steps` */
+    int steps_setting;           /* the run-time setting that gives `steps` instead, or -1 */
+    int64_t steps_per_iteration; /* agent steps; 1 when the spec has no rollout */
+    const TbPlan *plans;         /* the best first, for each target; take the first that the device can run */
+    int plan_count;
+    const TbFile *sources; /* what a run folder keeps: "spec.lua" and, if there is an environment, "env.h" */
+    int source_count;
+} TbProgram;
+
+#endif
