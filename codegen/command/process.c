@@ -1,0 +1,119 @@
+/* Child processes. Their streams are files in memory, so none can block on a full pipe. */
+#include "process.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifndef TB_CC
+#define TB_CC "cc"
+#endif
+
+enum { STREAMS = 3 };
+
+typedef struct {
+    pid_t pid;            /* 0 if it did not start */
+    int streams[STREAMS]; /* by file descriptor: input, output, errors */
+} Child;
+
+static char *const *child_variables(const char *const *changes) {
+    TbWords all = {0};
+    for (char **variable = environ; *variable; variable++) {
+        bool replaced = false;
+        for (int i = 0; changes && changes[i]; i++)
+            replaced |= strncmp(*variable, changes[i], strcspn(changes[i], "=") + 1) == 0;
+        if (!replaced) TB_PUSH(all, *variable);
+    }
+    for (int i = 0; changes && changes[i]; i++) TB_PUSH(all, changes[i]);
+    TB_PUSH(all, NULL);
+    return (char *const *)all.items;
+}
+
+/* Returns 0 or an errno. */
+static int start(const TbProcess *process, Child *child) {
+    for (int i = 0; i < STREAMS; i++) child->streams[i] = memfd_create("tabula", MFD_CLOEXEC);
+    for (int i = 0; i < STREAMS; i++)
+        if (child->streams[i] < 0) return errno;
+    size_t size = process->input ? strlen(process->input) : 0;
+    if (size && pwrite(child->streams[STDIN_FILENO], process->input, size, 0) != (ssize_t)size) return ENOMEM;
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < STREAMS; i++) posix_spawn_file_actions_adddup2(&actions, child->streams[i], i);
+    if (process->folder) posix_spawn_file_actions_addchdir_np(&actions, process->folder);
+    int cause = posix_spawnp(&child->pid, process->arguments[0], &actions, NULL, (char *const *)process->arguments,
+                             child_variables(process->variables));
+    posix_spawn_file_actions_destroy(&actions);
+    return cause;
+}
+
+static void collect(int stream, TbText *text) {
+    char chunk[16384];
+    ssize_t got = 0;
+    for (off_t offset = 0; (got = pread(stream, chunk, sizeof chunk, offset)) > 0; offset += got)
+        tb_append(text, chunk, (size_t)got);
+}
+
+static void finish(TbProcess *process, const Child *child) {
+    if (child->pid) {
+        int status = 0;
+        pid_t ended = 0;
+        do ended = waitpid(child->pid, &status, 0);
+        while (ended < 0 && errno == EINTR);
+        if (ended == child->pid) process->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+        collect(child->streams[STDOUT_FILENO], &process->output);
+        collect(child->streams[STDERR_FILENO], &process->errors);
+    }
+    for (int i = 0; i < STREAMS; i++)
+        if (child->streams[i] >= 0) close(child->streams[i]);
+}
+
+bool tb_process_run(TbProcess *processes, int count) {
+    Child *children = TB_NEW(Child, count);
+    for (int i = 0; i < count; i++) {
+        TbProcess *process = &processes[i];
+        process->status = TB_NOT_STARTED;
+        process->output = process->errors = (TbText){0};
+        int cause = start(process, &children[i]);
+        if (cause == 0) continue;
+        children[i].pid = 0;
+        tb_print(&process->errors, "cannot run %s: %s\n", process->arguments[0], strerror(cause));
+    }
+    bool succeeded = true;
+    for (int i = 0; i < count; i++) {
+        finish(&processes[i], &children[i]);
+        succeeded &= processes[i].status == 0;
+    }
+    return succeeded;
+}
+
+void tb_split_words(TbWords *words, const char *text) {
+    while (text && *text) {
+        if (isspace((unsigned char)*text)) {
+            text++;
+            continue;
+        }
+        TbText word = {0};
+        for (char quote = 0; *text && (quote || !isspace((unsigned char)*text)); text++) {
+            if (*text == quote)
+                quote = 0;
+            else if (!quote && (*text == '"' || *text == '\''))
+                quote = *text;
+            else
+                tb_append(&word, text, 1);
+        }
+        TB_PUSH(*words, tb_string(&word));
+    }
+}
+
+TbWords tb_host_compiler(void) {
+    TbWords words = {0};
+    tb_split_words(&words, getenv("CC"));
+    if (words.count == 0) tb_split_words(&words, TB_CC);
+    return words;
+}

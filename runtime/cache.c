@@ -1,0 +1,93 @@
+/* The disk cache. An entry from tb_cache_put is its bytes and then their 8-byte hash. */
+#include <tabula/cache.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+void tb_key_add(TbKey *key, const void *bytes, size_t size) {
+    XXH128_hash_t part = XXH3_128bits(bytes, size);
+    uint64_t chain[] = {key->low, key->high, part.low64, part.high64};
+    XXH128_hash_t whole = XXH3_128bits(chain, sizeof chain);
+    *key = (TbKey){whole.low64, whole.high64};
+}
+
+void tb_key_add_text(TbKey *key, const char *text) { tb_key_add(key, text ? text : "", text ? strlen(text) + 1 : 0); }
+
+static bool usual_root(TbPath *root) {
+    const char *own = getenv("TABULA_CACHE"), *xdg = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (own && *own)
+        *root = tb_path("%s", own);
+    else if (xdg && *xdg == '/') /* XDG says to ignore a relative path */
+        *root = tb_path("%s/tabula", xdg);
+    else if (home && *home)
+        *root = tb_path("%s/.cache/tabula", home);
+    else
+        return false;
+    return true;
+}
+
+/* The cache holds programs that get run, so a folder that someone else could have filled will not do. */
+static bool private_root(TbPath *root) {
+    const char *temporary = getenv("TMPDIR");
+    *root = tb_path("%s/tabula-cache-%u", temporary && *temporary ? temporary : "/tmp", (unsigned)geteuid());
+    mkdir(root->text, 0700);
+    struct stat facts;
+    return lstat(root->text, &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&
+           (facts.st_mode & 077) == 0;
+}
+
+static bool writable_folder(const TbPath *root, const char *kind, TbPath *folder) {
+    TbError ignored;
+    *folder = tb_path("%s/%s", root->text, kind);
+    return tb_folder_make(folder->text, &ignored) == TB_OK && access(folder->text, W_OK) == 0;
+}
+
+TbStatus tb_cache_folder(const char *kind, TbPath *folder, TbError *error) {
+    TbPath root;
+    if (usual_root(&root) && writable_folder(&root, kind, folder)) return TB_OK;
+    if (private_root(&root) && writable_folder(&root, kind, folder)) return TB_OK;
+    return TB_ERROR(error, TB_NO_RESOURCE, "there is nowhere to keep the cache: set TABULA_CACHE to a writable folder");
+}
+
+TbStatus tb_cache_path(const char *kind, TbKey key, TbPath *path, TbError *error) {
+    TbPath folder;
+    TB_TRY(tb_cache_folder(kind, &folder, error));
+    *path = tb_path("%s/%016" PRIx64 "%016" PRIx64, folder.text, key.high, key.low);
+    return TB_OK;
+}
+
+char *tb_cache_get(const char *kind, TbKey key, size_t *size) {
+    TbPath path;
+    TbError ignored;
+    if (tb_cache_path(kind, key, &path, &ignored) != TB_OK) return NULL;
+    size_t stored = 0;
+    uint64_t hash = 0;
+    char *bytes = tb_file_load(path.text, &stored);
+    if (bytes && stored >= sizeof hash) {
+        stored -= sizeof hash;
+        memcpy(&hash, bytes + stored, sizeof hash);
+        if (hash == XXH3_64bits(bytes, stored)) {
+            bytes[stored] = '\0';
+            if (size) *size = stored;
+            return bytes;
+        }
+    }
+    free(bytes);
+    return NULL;
+}
+
+void tb_cache_put(const char *kind, TbKey key, const void *bytes, size_t size) {
+    TbPath path;
+    TbDraft draft;
+    TbError ignored;
+    if (tb_cache_path(kind, key, &path, &ignored) != TB_OK) return;
+    if (tb_draft_open(&draft, path.text, TB_WRITE_PLAIN, &ignored) != TB_OK) return;
+    uint64_t hash = XXH3_64bits(bytes, size);
+    fwrite(bytes, 1, size, draft.stream);
+    fwrite(&hash, sizeof hash, 1, draft.stream);
+    tb_draft_commit(&draft, &ignored);
+}

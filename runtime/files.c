@@ -1,0 +1,132 @@
+/* Paths, folders and atomic writes. */
+#include <tabula/files.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+TbPath tb_path(const char *format, ...) {
+    TbPath path;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    /* A first name longer than NAME_MAX makes every call fail with ENAMETOOLONG. */
+    if (length >= (int)sizeof path.text) memset(path.text, '_', 300);
+    return path;
+}
+
+static char *read_regular(int file, size_t *size) {
+    struct stat facts;
+    if (fstat(file, &facts) != 0) return NULL;
+    if (!S_ISREG(facts.st_mode)) {
+        errno = S_ISDIR(facts.st_mode) ? EISDIR : EINVAL;
+        return NULL;
+    }
+    /* Files under /proc claim to be empty, so the size is only a first guess. */
+    char *bytes = NULL;
+    size_t used = 0;
+    for (size_t capacity = (size_t)facts.st_size + 4096;; capacity *= 2) {
+        char *grown = realloc(bytes, capacity);
+        if (!grown) break;
+        bytes = grown;
+        ssize_t got = 1;
+        while (used < capacity && (got = read(file, bytes + used, capacity - used)) > 0) used += (size_t)got;
+        if (got < 0) break;
+        if (used == capacity) continue;
+        bytes[used] = '\0';
+        if (size) *size = used;
+        return bytes;
+    }
+    free(bytes);
+    return NULL;
+}
+
+char *tb_file_load(const char *path, size_t *size) {
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) return NULL;
+    char *bytes = read_regular(file, size);
+    int cause = errno;
+    close(file);
+    errno = cause;
+    return bytes;
+}
+
+TbStatus tb_folder_make(const char *path, TbError *error) {
+    struct stat facts;
+    if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)) return TB_OK;
+    TbPath partial = tb_path("%s/", path);
+    for (char *slash = strchr(partial.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        int cause = mkdir(partial.text, 0777) == 0 ? 0 : errno;
+        if (stat(partial.text, &facts) != 0 || !S_ISDIR(facts.st_mode))
+            return TB_ERROR(error, TB_NO_RESOURCE, "cannot make the folder %s: %s", partial.text, strerror(cause));
+        *slash = '/';
+    }
+    return TB_OK;
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *walk) {
+    (void)facts, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void tb_folder_remove(const char *path) { nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
+
+TbStatus tb_draft_open(TbDraft *draft, const char *path, TbWriteMode mode, TbError *error) {
+    *draft = (TbDraft){.path = tb_path("%s", path), .mode = mode};
+    struct stat facts;
+    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
+        return TB_ERROR(error, TB_BAD_INPUT, "cannot write %s: it exists and is not a regular file", path);
+    int file = -1;
+    for (int attempt = 0; file < 0; attempt++) {
+        draft->temporary = tb_path("%s.%d-%d.tmp", path, (int)getpid(), attempt);
+        file = open(draft->temporary.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                    mode & TB_WRITE_EXECUTABLE ? 0777 : 0666);
+        if (file < 0 && errno != EEXIST)
+            return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: %s", path, strerror(errno));
+    }
+    draft->stream = fdopen(file, "wb");
+    if (draft->stream) return TB_OK;
+    close(file);
+    unlink(draft->temporary.text);
+    return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: out of memory", path);
+}
+
+/* A rename is durable only once its folder is. Some file systems cannot sync one, which loses nothing. */
+static void sync_folder_of(TbPath path) {
+    int folder = open(dirname(path.text), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return;
+    fsync(folder);
+    close(folder);
+}
+
+TbStatus tb_draft_commit(TbDraft *draft, TbError *error) {
+    bool durable = draft->mode & TB_WRITE_DURABLE;
+    bool written = !ferror(draft->stream) && fflush(draft->stream) == 0;
+    if (written && durable) written = fsync(fileno(draft->stream)) == 0;
+    int cause = errno;
+    bool closed = fclose(draft->stream) == 0;
+    draft->stream = NULL;
+    if (written && closed && rename(draft->temporary.text, draft->path.text) == 0) {
+        if (durable) sync_folder_of(draft->path);
+        return TB_OK;
+    }
+    if (written) cause = errno;
+    unlink(draft->temporary.text);
+    return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: %s", draft->path.text, strerror(cause));
+}
+
+TbStatus tb_file_write(const char *path, const void *bytes, size_t size, TbWriteMode mode, TbError *error) {
+    TbDraft draft;
+    TB_TRY(tb_draft_open(&draft, path, mode, error));
+    fwrite(bytes, 1, size, draft.stream);
+    return tb_draft_commit(&draft, error);
+}

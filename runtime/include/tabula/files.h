@@ -1,0 +1,48 @@
+/* Paths, folders, and files that are read whole or written atomically. */
+#ifndef TABULA_FILES_H
+#define TABULA_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#include <tabula/status.h>
+
+typedef struct {
+    char text[4096];
+} TbPath;
+
+/* A path too long for the system comes back as one that the system refuses, never as a shorter one. */
+TbPath tb_path(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The whole of a regular file and a closing zero, to be freed; or NULL with errno set. `size` may be NULL. */
+char *tb_file_load(const char *path, size_t *size);
+
+/* Like `mkdir -p`. */
+TbStatus tb_folder_make(const char *path, TbError *error);
+
+/* Like `rm -rf`. It follows no link. */
+void tb_folder_remove(const char *path);
+
+typedef enum {
+    TB_WRITE_PLAIN = 0,
+    TB_WRITE_DURABLE = 1, /* on the disk before the call returns */
+    TB_WRITE_EXECUTABLE = 2,
+} TbWriteMode;
+
+/* A file being written under a temporary name. Readers of `path` see the old file or the new, never a mix. */
+typedef struct {
+    FILE *stream;
+    TbPath path, temporary;
+    TbWriteMode mode;
+} TbDraft;
+
+TbStatus tb_draft_open(TbDraft *draft, const char *path, TbWriteMode mode, TbError *error);
+
+/* Closes the stream and moves the file into place; if any write failed, removes it instead. */
+TbStatus tb_draft_commit(TbDraft *draft, TbError *error);
+
+/* Opens a draft, writes it and commits it. */
+TbStatus tb_file_write(const char *path, const void *bytes, size_t size, TbWriteMode mode, TbError *error);
+
+#endif

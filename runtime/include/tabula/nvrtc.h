@@ -1,0 +1,44 @@
+/* NVIDIA's run-time compiler, opened with dlopen so that nothing needs it to link or to start.
+ *
+ * It is sought under $CUDA_HOME, then on the loader's path, then under the toolkit that Tabula was built with. When
+ * $TABULA_NVRTC is set, it is the path of the library and nothing else is tried. Call from one thread at a time. */
+#ifndef TABULA_NVRTC_H
+#define TABULA_NVRTC_H
+
+#include <tabula/program.h>
+#include <tabula/status.h>
+
+typedef struct {
+    TbFile source;         /* its name appears in the log. Texts end at their zero: sizes are not read */
+    const TbFile *headers; /* each under the name that #include uses, such as "tabula/env.h" */
+    int header_count;
+    const char *const *options;
+    int option_count;
+    bool cached; /* look in the disk cache first, and leave a success there */
+} TbNvrtcJob;
+
+typedef struct {
+    char *cubin; /* `cubin_size` is 0 for a virtual architecture, such as compute_90 */
+    size_t cubin_size;
+    char *ptx, *log;
+} TbNvrtcOutput;
+
+/* Loads the library if need be. TB_NO_RESOURCE means that this machine has none. */
+TbStatus tb_nvrtc_open(TbError *error);
+
+/* The newest architecture that the library knows and that is no newer than `arch` (90 for sm_90), or 0. */
+int tb_nvrtc_nearest_arch(int arch);
+
+/* TB_BAD_INPUT means that the source or an option was refused, and `output->log` says why in full. Free `output`
+ * whatever the status. */
+TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError *error);
+
+/* Compiles, through the cache, as every program's kernels are compiled: files[0] is the source and the rest are its
+ * headers. For an `arch` that the library does not know there is no cubin, only the PTX of the nearest. The log has
+ * each kernel's registers and spills. */
+TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch, TbPrecision precision,
+                                  TbNvrtcOutput *output, TbError *error);
+
+void tb_nvrtc_free(TbNvrtcOutput *output);
+
+#endif

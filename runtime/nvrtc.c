@@ -1,0 +1,223 @@
+/* Finds NVRTC, compiles with it, and caches what it makes. */
+#include <tabula/nvrtc.h>
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include <tabula/cache.h>
+
+#ifndef TB_CUDA_HOME
+#define TB_CUDA_HOME "/usr/local/cuda"
+#endif
+
+/* Values of nvrtcResult. The few types are spelt out so that a build without the toolkit can still use one. */
+enum { NVRTC_INVALID_OPTION = 5, NVRTC_COMPILATION = 6, MOST_ARCHS = 128 };
+typedef struct NvrtcProgram *Program;
+typedef int GetSize(Program, size_t *);
+typedef int GetBytes(Program, char *);
+
+#define NVRTC_FUNCTIONS(X)                                                                                        \
+    X(int, Version, (int *, int *))                                                                               \
+    X(const char *, GetErrorString, (int))                                                                        \
+    X(int, GetNumSupportedArchs, (int *))                                                                         \
+    X(int, GetSupportedArchs, (int *))                                                                            \
+    X(int, CreateProgram, (Program *, const char *, const char *, int, const char *const *, const char *const *)) \
+    X(int, DestroyProgram, (Program *))                                                                           \
+    X(int, CompileProgram, (Program, int, const char *const *))                                                   \
+    X(int, GetProgramLogSize, (Program, size_t *))                                                                \
+    X(int, GetProgramLog, (Program, char *))                                                                      \
+    X(int, GetPTXSize, (Program, size_t *))                                                                       \
+    X(int, GetPTX, (Program, char *))                                                                             \
+    X(int, GetCUBINSize, (Program, size_t *))                                                                     \
+    X(int, GetCUBIN, (Program, char *))
+
+static struct {
+    void *library;
+    TbKey identity;
+#define DECLARE(result, name, parameters) result(*name) parameters; /* NOLINT(bugprone-macro-parentheses) */
+    NVRTC_FUNCTIONS(DECLARE)
+#undef DECLARE
+} nvrtc;
+
+/* `folder` ends in a slash, or is empty for the loader's path. */
+static void *open_in(const char *folder) {
+    static const char *const names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"};
+    void *library = NULL;
+    for (size_t i = 0; !library && i < sizeof names / sizeof *names; i++)
+        library = dlopen(tb_path("%s%s", folder, names[i]).text, RTLD_LAZY);
+    return library;
+}
+
+static void *open_under(const char *home) {
+    if (!home || !*home) return NULL;
+    void *library = open_in(tb_path("%s/lib64/", home).text);
+    return library ? library : open_in(tb_path("%s/lib/", home).text);
+}
+
+static void *find_library(void) {
+    const char *chosen = getenv("TABULA_NVRTC");
+    if (chosen && *chosen) return dlopen(chosen, RTLD_LAZY);
+    void *library = open_under(getenv("CUDA_HOME"));
+    if (!library) library = open_in("");
+    return library ? library : open_under(TB_CUDA_HOME);
+}
+
+/* NVRTC opens its builtins by bare name, which fails off the loader's path unless they are loaded already. */
+static void load_builtins_beside(TbPath library) {
+    glob_t found;
+    if (glob(tb_path("%s/libnvrtc-builtins.so.*", dirname(library.text)).text, 0, NULL, &found) != 0) return;
+    for (size_t i = 0; i < found.gl_pathc; i++) dlopen(found.gl_pathv[i], RTLD_LAZY);
+    globfree(&found);
+}
+
+/* nvrtcVersion leaves out the patch level, so the library's size stands in for it. */
+static void identify(void *library) {
+    int version[2] = {0};
+    nvrtc.Version(&version[0], &version[1]);
+    tb_key_add(&nvrtc.identity, version, sizeof version);
+    Dl_info place;
+    struct stat facts;
+    if (!dladdr(dlsym(library, "nvrtcVersion"), &place) || stat(place.dli_fname, &facts) != 0) return;
+    tb_key_add(&nvrtc.identity, &facts.st_size, sizeof facts.st_size);
+    load_builtins_beside(tb_path("%s", place.dli_fname));
+}
+
+TbStatus tb_nvrtc_open(TbError *error) {
+    if (nvrtc.library) return TB_OK;
+    void *library = find_library();
+    if (!library)
+        return TB_ERROR(error, TB_NO_RESOURCE, "NVRTC was not found (%s): install the CUDA toolkit or set CUDA_HOME",
+                        dlerror());
+    const char *missing = NULL;
+#define RESOLVE(result, name, parameters)                  \
+    *(void **)&nvrtc.name = dlsym(library, "nvrtc" #name); \
+    if (!nvrtc.name) missing = "nvrtc" #name;
+    NVRTC_FUNCTIONS(RESOLVE)
+#undef RESOLVE
+    if (missing) {
+        dlclose(library);
+        return TB_ERROR(error, TB_NO_RESOURCE, "this NVRTC has no %s: CUDA 12 or later is needed", missing);
+    }
+    identify(library);
+    nvrtc.library = library;
+    return TB_OK;
+}
+
+int tb_nvrtc_nearest_arch(int arch) {
+    TbError ignored;
+    int known[MOST_ARCHS], count = 0, nearest = 0;
+    if (tb_nvrtc_open(&ignored) != TB_OK || nvrtc.GetNumSupportedArchs(&count) != 0) return 0;
+    if (count > MOST_ARCHS || nvrtc.GetSupportedArchs(known) != 0) return 0;
+    for (int i = 0; i < count; i++)
+        if (known[i] <= arch && known[i] > nearest) nearest = known[i];
+    return nearest;
+}
+
+void tb_nvrtc_free(TbNvrtcOutput *output) {
+    free(output->cubin);
+    free(output->ptx);
+    free(output->log);
+    *output = (TbNvrtcOutput){0};
+}
+
+static TbKey job_key(const TbNvrtcJob *job) {
+    TbKey key = nvrtc.identity;
+    tb_key_add(&key, &job->header_count, sizeof job->header_count);
+    for (int i = -1; i < job->header_count; i++) {
+        const TbFile *file = i < 0 ? &job->source : &job->headers[i];
+        tb_key_add_text(&key, file->name);
+        tb_key_add_text(&key, file->text);
+    }
+    for (int i = 0; i < job->option_count; i++) tb_key_add_text(&key, job->options[i]);
+    return key;
+}
+
+static bool recall(TbKey key, TbNvrtcOutput *output) {
+    output->cubin = tb_cache_get("cubin", key, &output->cubin_size);
+    output->ptx = tb_cache_get("ptx", key, NULL);
+    output->log = tb_cache_get("nvrtc-log", key, NULL);
+    if (output->cubin && output->ptx && output->log) return true;
+    tb_nvrtc_free(output);
+    return false;
+}
+
+static void remember(TbKey key, const TbNvrtcOutput *output) {
+    tb_cache_put("cubin", key, output->cubin, output->cubin_size);
+    tb_cache_put("ptx", key, output->ptx, strlen(output->ptx));
+    tb_cache_put("nvrtc-log", key, output->log, strlen(output->log));
+}
+
+static char *fetch(Program program, GetSize *get_size, GetBytes *get_bytes, size_t *size) {
+    if (get_size(program, size) != 0) return NULL;
+    char *bytes = calloc(*size + 1, 1);
+    if (!bytes || *size == 0 || get_bytes(program, bytes) == 0) return bytes;
+    free(bytes);
+    return NULL;
+}
+
+static TbStatus create_program(const TbNvrtcJob *job, Program *program, TbError *error) {
+    int count = job->header_count;
+    const char **texts = calloc(2 * (size_t)count + 1, sizeof *texts);
+    if (!texts) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while compiling %s", job->source.name);
+    const char **names = texts + count;
+    for (int i = 0; i < count; i++) {
+        texts[i] = job->headers[i].text;
+        names[i] = job->headers[i].name;
+    }
+    int result = nvrtc.CreateProgram(program, job->source.text, job->source.name, count, texts, names);
+    free(texts);
+    if (result == 0) return TB_OK;
+    return TB_ERROR(error, TB_NO_RESOURCE, "nvrtcCreateProgram failed: %s", nvrtc.GetErrorString(result));
+}
+
+static TbStatus compile_program(const TbNvrtcJob *job, Program program, TbNvrtcOutput *output, TbError *error) {
+    int result = nvrtc.CompileProgram(program, job->option_count, job->options);
+    size_t size = 0;
+    output->log = fetch(program, nvrtc.GetProgramLogSize, nvrtc.GetProgramLog, &size);
+    if (result != 0) {
+        bool refused = output->log && (result == NVRTC_COMPILATION || result == NVRTC_INVALID_OPTION);
+        return TB_ERROR(error, refused ? TB_BAD_INPUT : TB_NO_RESOURCE, "NVRTC could not compile %s (%s):\n%s",
+                        job->source.name, nvrtc.GetErrorString(result), output->log ? output->log : "");
+    }
+    output->ptx = fetch(program, nvrtc.GetPTXSize, nvrtc.GetPTX, &size);
+    output->cubin = fetch(program, nvrtc.GetCUBINSize, nvrtc.GetCUBIN, &output->cubin_size);
+    if (output->log && output->ptx && output->cubin) return TB_OK;
+    return TB_ERROR(error, TB_NO_RESOURCE, "NVRTC compiled %s but could not return the result", job->source.name);
+}
+
+TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError *error) {
+    *output = (TbNvrtcOutput){0};
+    TB_TRY(tb_nvrtc_open(error));
+    TbKey key = job_key(job);
+    if (job->cached && recall(key, output)) return TB_OK;
+    Program program = NULL;
+    TB_TRY(create_program(job, &program, error));
+    TbStatus status = compile_program(job, program, output, error);
+    nvrtc.DestroyProgram(&program);
+    if (status == TB_OK && job->cached) remember(key, output);
+    return status;
+}
+
+TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch, TbPrecision precision,
+                                  TbNvrtcOutput *output, TbError *error) {
+    *output = (TbNvrtcOutput){0};
+    TB_TRY(tb_nvrtc_open(error));
+    int nearest = tb_nvrtc_nearest_arch(arch);
+    if (!nearest) return TB_ERROR(error, TB_NO_RESOURCE, "sm_%d is older than any GPU that this NVRTC supports", arch);
+    char target[32];
+    snprintf(target, sizeof target, "-arch=%s_%d", nearest == arch ? "sm" : "compute", nearest);
+    const char *options[] = {
+        target,        "-default-device",    "-std=c++20",
+        "-fmad=false", "--ptxas-options=-v", precision == TB_PRECISION_BF16 ? "-DTB_BF16=1" : "-DTB_BF16=0"};
+    TbNvrtcJob job = {.source = files[0],
+                      .headers = files + 1,
+                      .header_count = file_count - 1,
+                      .options = options,
+                      .option_count = sizeof options / sizeof *options,
+                      .cached = true};
+    return tb_nvrtc_compile(&job, output, error);
+}
