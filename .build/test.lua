@@ -1,0 +1,108 @@
+-- ./build.lua test: builds the cmocka programs, runs them and adds up their results.
+local shell = require("shell")
+local targets = require("targets")
+
+local AT_ONCE = 2
+local LIMIT_SECONDS, FULL_LIMIT_SECONDS = 900, 7200
+local TIMED_OUT = 124
+
+---@param arguments string[]
+---@return table<string, boolean> options
+---@return TestProgram[] chosen
+local function parse(arguments)
+  local options, named = { ["--full"] = false, ["--gpu"] = false, ["--build-only"] = false }, {}
+  for _, argument in ipairs(arguments) do
+    if options[argument] ~= nil then
+      options[argument] = true
+    elseif argument:find("^%-") then
+      shell.fail(2, ("unknown option %s; test takes --full, --gpu and --build-only"):format(argument))
+    else
+      local found = false
+      for _, program in ipairs(targets.tests) do
+        if program.source:find(argument, 1, true) then named[program], found = true, true end
+      end
+      if not found then shell.fail(2, ("no test program has '%s' in its path"):format(argument)) end
+    end
+  end
+  local chosen = {}
+  for _, program in ipairs(targets.tests) do
+    if (named[program] or not next(named)) and not (options["--gpu"] and program.of_simulator) then
+      chosen[#chosen + 1] = program
+    end
+  end
+  return options, chosen
+end
+
+---@param programs TestProgram[]
+---@param on_card boolean
+---@return string[]
+local function goals_for(programs, on_card)
+  local goals, needs_product = {}, false
+  for i, program in ipairs(programs) do
+    goals[i] = program.path
+    needs_product = needs_product or not program.of_simulator
+  end
+  return shell.join(goals, targets.portable, needs_product and targets.product or {},
+    on_card and {} or targets.simulator)
+end
+
+---Adds up the closing lines of each cmocka group.
+---@param output string
+---@param label string
+---@return integer
+local function count(output, label)
+  local total = 0
+  for number in output:gmatch("%[ +" .. label .. " +%] (%d+) test%(s%)") do total = total + tonumber(number) end
+  return total
+end
+
+---@param arguments string[]
+---@return boolean
+return function(arguments)
+  local options, chosen = parse(arguments)
+  local passed, failed, skipped, faults = 0, 0, 0, {}
+  if not targets.toolkit then
+    if os.getenv("CI") == "true" or options["--gpu"] then
+      shell.fail(1, targets.why_no_toolkit .. ", and with CI=true or --gpu the CUDA tests must run")
+    end
+    shell.say(targets.why_no_toolkit .. ", so the CUDA tests are skipped")
+  end
+  local programs = {}
+  for _, program in ipairs(chosen) do
+    if targets.toolkit or not program.of_simulator then programs[#programs + 1] = program else skipped = skipped + 1 end
+  end
+  local built, unbuilt = targets.build(goals_for(programs, options["--gpu"]))
+  if options["--build-only"] then return built end
+  if not built then failed, faults = 1, { "the build" } end
+
+  local launcher = {
+    "env", "-u", "TABULA_CALLED_FROM", "-u", "TABULA_TEST_FULL", "-u", "TABULA_TEST_GPU", "-u", "CMOCKA_MESSAGE_OUTPUT",
+    "XDG_CACHE_HOME=" .. shell.output("pwd") .. "/build/test-cache",
+  }
+  if options["--full"] then table.insert(launcher, "TABULA_TEST_FULL=1") end
+  if options["--gpu"] then table.insert(launcher, "TABULA_TEST_GPU=1") end
+  local limit = tostring(options["--full"] and FULL_LIMIT_SECONDS or LIMIT_SECONDS)
+  local names, commands = {}, {}
+  for _, program in ipairs(programs) do
+    if not unbuilt[program.path] then
+      names[#names + 1] = program.source
+      commands[#commands + 1] = shell.command(launcher, "timeout", "--foreground", "-k", "10", limit, program.path)
+    end
+  end
+
+  shell.parallel(commands, AT_ONCE, function(index, status, output, seconds)
+    io.write(("==== %s (%d s)\n%s"):format(names[index], seconds, output))
+    local passes, failures, skips = count(output, "PASSED"), count(output, "FAILED"), count(output, "SKIPPED")
+    if failures == 0 and (status ~= 0 or passes + skips == 0) then
+      failures = 1
+      local ending = status == TIMED_OUT and "ran out of time" or "ended with status " .. status
+      print(("%s %s"):format(names[index], status == 0 and "ran no test" or ending))
+    end
+    if failures > 0 then faults[#faults + 1] = names[index] end
+    passed, failed, skipped = passed + passes, failed + failures, skipped + skips
+    io.flush()
+  end)
+  for _, name in ipairs(faults) do print("FAILED: " .. name) end
+  print(("%d passed, %d failed, %d skipped"):format(passed, failed, skipped))
+  return failed == 0
+end

@@ -1,0 +1,76 @@
+#!/bin/sh
+_=[==[
+# Builds, tests and lints Tabula. The shell reads this first half, which finds or installs Lua; Lua reads the rest.
+root=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 3
+. "$root/.build/packages.sh"
+find_packages "$@" || exit 3
+
+run_lua() {
+    mkdir -p "$root/build" || exit 3
+    export TABULA_CALLED_FROM="$PWD"
+    cd "$root" && exec "$TABULA_LUA" build.lua "$@" 9>>build/.lock
+}
+
+case ${1-} in
+'' | test | lint | generate | help | -h | --help) run_lua "$@" ;;
+esac
+# The shell starts tabula itself, so that signals and the exit status pass through untouched.
+(run_lua tabula) >&2 </dev/null || exit
+exec "$root/build/bin/tabula" "$@"
+]==]
+
+if not os.getenv("TABULA_CALLED_FROM") then
+  io.stderr:write("build.lua: start me as ./build.lua or as sh build.lua\n")
+  os.exit(2)
+end
+
+package.path = ".build/?.lua"
+local shell = require("shell")
+local targets = require("targets")
+
+local USAGE = [[
+./build.lua                                   build build/bin/tabula and build/gpusim/
+./build.lua COMMAND ...                       build if needed, then run `tabula COMMAND ...`
+./build.lua test [OPTION...] [NAME...]        run the test programs whose paths contain a NAME, or all
+    --full                                    with the slow matrices and soaks
+    --gpu                                     on a real card instead of the simulated one
+    --build-only                              only build them, to copy the checkout to a machine with a card
+./build.lua lint [PATH...]                    check all hand-written code, or these files and folders
+./build.lua generate                          rewrite generated/
+
+CC chooses the C compiler, CFLAGS adds to its flags, and CUDA_HOME chooses the CUDA toolkit.
+]]
+
+local GENERATED_SPECS = { "cartpole", "breakout" }
+
+---@type table<string, fun(arguments: string[]): boolean>
+local commands = {
+  test = require("test"),
+  lint = require("lint"),
+}
+
+function commands.all()
+  targets.mention_missing_toolkit()
+  return targets.build(shell.join(targets.product, targets.simulator, targets.portable))
+end
+
+function commands.tabula()
+  return targets.build(targets.product)
+end
+
+function commands.generate()
+  if not commands.tabula() then return false end
+  for _, name in ipairs(GENERATED_SPECS) do
+    local command = shell.command("build/bin/tabula", "gen", "specs/" .. name .. ".lua", "-o", "generated/" .. name)
+    if not os.execute("mkdir -p generated && " .. command) then return false end
+  end
+  return true
+end
+
+local name = arg[1] or "all"
+if not commands[name] then
+  io.write(USAGE)
+  os.exit(0)
+end
+if name == "generate" and arg[2] then shell.fail(2, "generate takes no arguments") end
+os.exit(commands[name]({ table.unpack(arg, 2) }))
