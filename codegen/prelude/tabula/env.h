@@ -1,0 +1,23 @@
+/* What an environment is written with. docs/environments.md describes the hooks and macros that it must define. */
+#ifndef TABULA_ENV_H
+#define TABULA_ENV_H
+
+#include <tabula/env_libc.h>
+#include <tabula/random.h>
+
+enum { TB_MOST_ACTIONS = 32 };
+
+/* One agent's choice: discrete[i] is in [0, size of head i). */
+typedef struct {
+    int discrete[TB_MOST_ACTIONS];
+    float continuous[TB_MOST_ACTIONS];
+} Action;
+
+/* TERMINATED is an end by the task's own rules. TRUNCATED is a cut, such as a time limit, after which more reward could
+ * have come, so the trainer still values the last observation. */
+typedef enum { RUNNING, TERMINATED, TRUNCATED } Outcome;
+
+/* What env_draw is given. No command draws yet, so it has no members. */
+typedef struct Canvas Canvas;
+
+#endif

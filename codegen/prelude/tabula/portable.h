@@ -1,0 +1,34 @@
+/* What lets one header be both C11 and CUDA C++ under NVRTC, which has no standard headers. */
+#ifndef TABULA_PORTABLE_H
+#define TABULA_PORTABLE_H
+
+#ifdef __CUDACC_RTC__
+
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef short int16_t;
+typedef unsigned short uint16_t;
+typedef int int32_t;
+typedef unsigned uint32_t;
+typedef long long int64_t;
+typedef unsigned long long uint64_t;
+
+#define TB_INLINE static __device__ __forceinline__
+#define TB_UNROLLED _Pragma("unroll")
+#define TB_LIBC(name) name
+
+#else
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TB_INLINE static inline __attribute__((always_inline, unused))
+/* Goes before a loop with a small constant count. */
+#define TB_UNROLLED _Pragma("GCC unroll 32")
+/* A function of the C library, without its header. Only for those whose result is the same everywhere. */
+#define TB_LIBC(name) __builtin_##name
+
+#endif
+
+#endif
