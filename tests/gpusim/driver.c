@@ -1,0 +1,347 @@
+/* Start-up, devices and contexts, handles, injected failures and the report. */
+#include "driver.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Each is modelled on one card: T4, A100, RTX 3090, RTX 4090, H100, B200 and RTX 5090. */
+static const Architecture architectures[] = {
+    {75, 64, 64, 1024, 16, 40, 16},    {80, 163, 164, 2048, 32, 108, 40}, {86, 99, 100, 1536, 16, 82, 24},
+    {89, 99, 100, 1536, 24, 128, 24},  {90, 227, 228, 2048, 32, 132, 80}, {100, 227, 228, 2048, 32, 148, 180},
+    {120, 99, 100, 1536, 24, 170, 32},
+};
+
+static const char *const handle_names[] = {
+    "device allocation", "pinned allocation", "module", "stream", "event", "graph", "executable graph"};
+
+Counters sim_counters;
+bool sim_counts_traffic;
+
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static Device devices[DEVICE_COUNT];
+static pid_t owner; /* the process that called cuInit */
+static bool used;   /* beyond cuInit, which NVRTC calls too, even in a process that only compiles */
+static char *report_path;
+static const char *call_in_progress;
+static _Thread_local Device *current;
+
+static struct {
+    char function[64];
+    uint64_t calls_left; /* 0 once it has fired */
+} failure;
+
+Device *sim_device(void) { return current; }
+
+CUresult sim_refuse(CUresult code, const char *format, ...) {
+    char cause[768];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    sim_say("%s: %s", call_in_progress, cause);
+    return code;
+}
+
+/* ---- Entering a call ---- */
+
+/* The length of a name without the suffix that cuda.h adds by macro. */
+static size_t stem_length(const char *function) {
+    const char *flags = strstr(function, "WithFlags");
+    return flags ? (size_t)(flags - function) : strcspn(function, "_");
+}
+
+static CUresult injected_failure(const char *function) {
+    size_t length = stem_length(function);
+    if (!failure.calls_left || length != stem_length(failure.function) ||
+        strncmp(function, failure.function, length) != 0 || --failure.calls_left)
+        return CUDA_SUCCESS;
+    CUresult code = strstr(function, "Alloc") ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_UNKNOWN;
+    if (strcmp(function, "cuInit") == 0) code = CUDA_ERROR_NO_DEVICE;
+    if (strcmp(function, "cuStreamEndCapture") == 0) code = CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+    return sim_refuse(code, "failing as GPUSIM_FAIL asks");
+}
+
+CUresult sim_enter(const char *function, Needs needs) {
+    pthread_mutex_lock(&lock);
+    call_in_progress = function;
+    used |= strcmp(function, "cuInit") != 0;
+    if (needs == NEEDS_NOTHING) return CUDA_SUCCESS;
+    if (!owner) return CUDA_ERROR_NOT_INITIALIZED;
+    if (needs >= NEEDS_CONTEXT && (!current || !current->references))
+        return sim_refuse(CUDA_ERROR_INVALID_CONTEXT, "this thread has no current context");
+    if (needs >= NEEDS_HEALTH && current->fault) return current->fault;
+    CUresult status = injected_failure(function);
+    return status == CUDA_SUCCESS && needs >= NEEDS_QUIET ? sim_check_captures(needs) : status;
+}
+
+void sim_leave(const CUresult *entered) {
+    (void)entered;
+    pthread_mutex_unlock(&lock);
+}
+
+/* ---- Handles ---- */
+
+void sim_add_handle(HandleKind kind, void *object, size_t size, void (*destroy)(void *object)) {
+    static uint64_t serial;
+    *PUSH(current->handles) = (Handle){kind, object, size, destroy, ++serial};
+    if (kind == HANDLE_MEMORY) current->memory_used += size;
+}
+
+const Handle *sim_find_handle(HandleKind kind, const void *object) {
+    for (uint32_t index = 0; index < current->handles.count; index++) {
+        const Handle *handle = &current->handles.items[index];
+        if (handle->kind == kind && handle->object == object) return handle;
+    }
+    return NULL;
+}
+
+CUresult sim_require_handle(HandleKind kind, const void *object) {
+    if (sim_find_handle(kind, object)) return CUDA_SUCCESS;
+    return sim_refuse(kind <= HANDLE_HOST_MEMORY ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_HANDLE,
+                      "that is not a live %s", handle_names[kind]);
+}
+
+CUresult sim_destroy_handle(HandleKind kind, const void *object) {
+    const Handle *found = sim_find_handle(kind, object);
+    if (!found) return sim_require_handle(kind, object);
+    Handle handle = *found;
+    current->handles.items[found - current->handles.items] = current->handles.items[--current->handles.count];
+    if (kind == HANDLE_MEMORY) current->memory_used -= handle.size;
+    handle.destroy(handle.object);
+    return current->fault;
+}
+
+static void count_leaks(const Device *device) {
+    for (uint32_t index = 0; index < device->handles.count; index++)
+        sim_say("leaked handle: %s", handle_names[device->handles.items[index].kind]);
+    sim_counters.leaked_handles += device->handles.count;
+}
+
+/* ---- Start and end ---- */
+
+static bool read_number(const char *text, uint64_t *number) {
+    char *end;
+    *number = strtoull(text, &end, 10);
+    return *text >= '0' && *text <= '9' && *end == '\0';
+}
+
+static const char *setting(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static CUresult read_failure(const char *text) {
+    failure.calls_left = text ? 1 : 0;
+    if (!text) return CUDA_SUCCESS;
+    size_t length = strcspn(text, ":");
+    (void)snprintf(failure.function, sizeof failure.function, "%.*s", (int)length, text);
+    if (sim_is_entry_point(failure.function) &&
+        (!text[length] || (read_number(text + length + 1, &failure.calls_left) && failure.calls_left)))
+        return CUDA_SUCCESS;
+    return sim_refuse(CUDA_ERROR_INVALID_VALUE, "GPUSIM_FAIL=%s is not a driver function, a colon and a count", text);
+}
+
+static CUresult read_settings(void) {
+    const char *name = setting("GPUSIM_ARCH");
+    uint64_t number = 90;
+    if (name && (strncmp(name, "sm_", 3) != 0 || !read_number(name + 3, &number))) number = 0;
+    const Architecture *architecture = NULL;
+    for (size_t index = 0; index < COUNT_OF(architectures); index++)
+        if ((uint64_t)architectures[index].number == number) architecture = &architectures[index];
+    if (!architecture)
+        return sim_refuse(CUDA_ERROR_INVALID_VALUE, "GPUSIM_ARCH=%s is none of sm_75, 80, 86, 89, 90, 100 and 120",
+                          name);
+
+    const char *size = setting("GPUSIM_MEMORY");
+    uint64_t memory = (uint64_t)architecture->memory_gib << 30;
+    if (size && !read_number(size, &memory))
+        return sim_refuse(CUDA_ERROR_INVALID_VALUE, "GPUSIM_MEMORY=%s is not a number of bytes", size);
+    for (int index = 0; index < DEVICE_COUNT; index++)
+        devices[index] = (Device){.architecture = architecture, .memory = memory};
+
+    const char *path = setting("GPUSIM_REPORT");
+    free(report_path);
+    report_path = path ? sim_copy_text(path, strlen(path)) : NULL;
+    sim_counts_traffic = path || setting("GPUSIM_PROFILE");
+    return read_failure(setting("GPUSIM_FAIL"));
+}
+
+static bool any_context(void) {
+    for (int index = 0; index < DEVICE_COUNT; index++)
+        if (devices[index].references) return true;
+    return false;
+}
+
+/* The settings are read again whenever no context is alive, so that one process can try several devices. */
+CUresult cuInit(unsigned int Flags) {
+    ENTER(NEEDS_NOTHING);
+    CUresult status = Flags ? CUDA_ERROR_INVALID_VALUE : any_context() ? CUDA_SUCCESS : read_settings();
+    if (status != CUDA_SUCCESS) return status;
+    owner = getpid();
+    return injected_failure(__func__);
+}
+
+static void write_report(void) {
+    FILE *file = fopen(report_path, "w");
+    const char *separator = "{";
+#define X(name)                                                                                   \
+    if (file) (void)fprintf(file, "%s\n  \"" #name "\": %" PRIu64, separator, sim_counters.name); \
+    separator = ",";
+    COUNTERS(X)
+#undef X
+    (void)separator;
+    if (file) (void)fputs("\n}\n", file);
+    if (!file || fclose(file) != 0) sim_say("cannot write the report to %s", report_path);
+}
+
+__attribute__((destructor)) static void finish(void) {
+    if (owner != getpid()) return;
+    for (int index = 0; index < DEVICE_COUNT; index++) {
+        count_leaks(&devices[index]);
+        if (!devices[index].references) continue;
+        sim_say("leaked handle: primary context");
+        sim_counters.leaked_handles++;
+    }
+    if (report_path && used) write_report();
+    free(report_path);
+    report_path = NULL;
+}
+
+/* ---- Devices ---- */
+
+#define ENTER_DEVICE(ordinal, pointer)                                                \
+    ENTER(NEEDS_INIT);                                                                \
+    if ((ordinal) < 0 || (ordinal) >= DEVICE_COUNT) return CUDA_ERROR_INVALID_DEVICE; \
+    if (!(pointer)) return CUDA_ERROR_INVALID_VALUE
+
+CUresult cuDriverGetVersion(int *driverVersion) {
+    ENTER(owner ? NEEDS_INIT : NEEDS_NOTHING);
+    if (!driverVersion) return CUDA_ERROR_INVALID_VALUE;
+    *driverVersion = DRIVER_VERSION;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetCount(int *count) {
+    ENTER_DEVICE(0, count);
+    *count = DEVICE_COUNT;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+    ENTER_DEVICE(ordinal, device);
+    *device = ordinal;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int len, CUdevice dev) {
+    ENTER_DEVICE(dev, name && len > 0);
+    (void)snprintf(name, (size_t)len, "simulated sm_%d GPU", devices[dev].architecture->number);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice dev) {
+    ENTER_DEVICE(dev, bytes);
+    *bytes = devices[dev].memory;
+    return CUDA_SUCCESS;
+}
+
+/* Negative for what the simulator does not know, such as a clock rate. */
+static int attribute_value(const Architecture *architecture, CUdevice_attribute attribute) {
+    switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return architecture->number / 10;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return architecture->number % 10;
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return architecture->processors;
+    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return architecture->processor_threads;
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR: return architecture->processor_blocks;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: return 48 * 1024;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return architecture->block_shared_kib * 1024;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR: return architecture->processor_shared_kib * 1024;
+    case CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK:
+        return (architecture->processor_shared_kib - architecture->block_shared_kib) * 1024;
+    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y: return 1024;
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z: return 64;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X: return INT32_MAX;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y:
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: return 65535;
+    case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK:
+    case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR:
+    case CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY: return 65536;
+    case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return LANES;
+    case CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING: return 1;
+    case CU_DEVICE_ATTRIBUTE_INTEGRATED:
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE:
+    case CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT:
+    case CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY:
+    case CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY:
+    case CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH: return 0;
+    default: return -1;
+    }
+}
+
+CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) {
+    ENTER_DEVICE(dev, pi);
+    int value = attribute_value(devices[dev].architecture, attrib);
+    if (value < 0) return sim_refuse(CUDA_ERROR_INVALID_VALUE, "attribute %d is not simulated", (int)attrib);
+    *pi = value;
+    return CUDA_SUCCESS;
+}
+
+/* ---- Contexts ---- */
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev) {
+    ENTER_DEVICE(dev, pctx);
+    devices[dev].references++;
+    *pctx = &devices[dev];
+    return CUDA_SUCCESS;
+}
+
+/* The context would free what is left in it, but a program that relies on that would leak inside a larger one. */
+CUresult cuDevicePrimaryCtxRelease(CUdevice dev) {
+    ENTER_DEVICE(dev, true);
+    Device *device = &devices[dev];
+    if (!device->references) return sim_refuse(CUDA_ERROR_INVALID_CONTEXT, "the context is not retained");
+    if (--device->references) return CUDA_SUCCESS;
+    count_leaks(device);
+    sim_deliver(device);
+    for (uint32_t index = 0; index < device->handles.count; index++)
+        device->handles.items[index].destroy(device->handles.items[index].object);
+    free(device->handles.items);
+    free(device->deliveries.items);
+    *device = (Device){.architecture = device->architecture, .memory = device->memory};
+    if (!any_context()) sim_release_machine();
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetCurrent(CUcontext ctx) {
+    ENTER(NEEDS_INIT);
+    bool known = !ctx;
+    for (int index = 0; index < DEVICE_COUNT; index++) known |= ctx == &devices[index];
+    if (!known) return sim_refuse(CUDA_ERROR_INVALID_CONTEXT, "that is not a context");
+    current = ctx;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetCurrent(CUcontext *pctx) {
+    ENTER_DEVICE(0, pctx);
+    *pctx = current;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSynchronize(void) {
+    ENTER(NEEDS_NO_CAPTURE);
+    sim_deliver(current);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSynchronize_v2(CUcontext ctx) {
+    Device *before = current;
+    CUresult status = ctx ? cuCtxSetCurrent(ctx) : CUDA_SUCCESS;
+    if (status == CUDA_SUCCESS) status = cuCtxSynchronize();
+    current = before;
+    return status;
+}

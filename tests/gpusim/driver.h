@@ -1,0 +1,127 @@
+/* What the driver API's entry points share: devices, handles, streams and the rules that every call passes. */
+#ifndef GPUSIM_DRIVER_H
+#define GPUSIM_DRIVER_H
+
+#include "machine.h"
+
+#pragma GCC visibility push(default)
+#include <cuda.h>
+#pragma GCC visibility pop
+
+#include <pthread.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+enum { DRIVER_VERSION = 13000, DEVICE_COUNT = 1 };
+
+typedef struct {
+    int number; /* 90 for sm_90 */
+    int block_shared_kib;
+    int processor_shared_kib;
+    int processor_threads;
+    int processor_blocks;
+    int processors;
+    int memory_gib;
+} Architecture;
+
+typedef enum {
+    HANDLE_MEMORY,
+    HANDLE_HOST_MEMORY,
+    HANDLE_MODULE,
+    HANDLE_STREAM,
+    HANDLE_EVENT,
+    HANDLE_GRAPH,
+    HANDLE_GRAPH_EXEC
+} HandleKind;
+
+typedef struct {
+    HandleKind kind;
+    void *object;
+    size_t size; /* of memory */
+    void (*destroy)(void *object);
+    uint64_t serial; /* never reused, unlike an address */
+} Handle;
+
+/* A finished download that the program has not waited for yet. */
+typedef struct {
+    uint8_t *target;
+    uint8_t *data;
+    size_t size;
+} Delivery;
+
+/* A device and its primary context, which is the only kind. */
+typedef struct CUctx_st {
+    const Architecture *architecture;
+    size_t memory, memory_used;
+    int references;
+    CUresult fault; /* sticks until the context is gone */
+    LIST(Handle) handles;
+    LIST(Delivery) deliveries;
+} Device;
+
+typedef enum { WORK_KERNEL, WORK_UPLOAD, WORK_DOWNLOAD, WORK_COPY, WORK_FILL } WorkKind;
+
+/* One operation on a stream, or one node of a graph. A collective would be another kind. */
+typedef struct CUgraphNode_st {
+    WorkKind kind;
+    Launch launch;
+    uint64_t module_serial;
+    CUdeviceptr target, source;
+    uint8_t *host;
+    size_t size;
+    uint32_t pattern; /* of a fill, repeated to 32 bits */
+} Work;
+
+extern Counters sim_counters;
+extern bool sim_counts_traffic;
+
+/* ---- driver.c ---- */
+
+typedef enum {
+    NEEDS_NOTHING,
+    NEEDS_INIT,
+    NEEDS_CONTEXT,    /* a current one, even if a fault has ruined it */
+    NEEDS_HEALTH,     /* and no fault */
+    NEEDS_QUIET,      /* and no capture, unless a relaxed one or another thread's local one */
+    NEEDS_NO_CAPTURE, /* and no capture at all */
+} Needs;
+
+/* Takes the driver's lock for the rest of the function, and returns from it if the call may not go on. */
+#define ENTER(needs)                                                                   \
+    __attribute__((cleanup(sim_leave))) CUresult entered = sim_enter(__func__, needs); \
+    if (entered != CUDA_SUCCESS) return entered
+CUresult sim_enter(const char *function, Needs needs);
+void sim_leave(const CUresult *entered);
+
+/* Says why the call in progress fails, and returns the code. */
+CUresult sim_refuse(CUresult code, const char *format, ...) PRINTF_LIKE(2);
+
+Device *sim_device(void); /* the calling thread's current one */
+void sim_add_handle(HandleKind kind, void *object, size_t size, void (*destroy)(void *object));
+const Handle *sim_find_handle(HandleKind kind, const void *object); /* null if it is not live */
+CUresult sim_require_handle(HandleKind kind, const void *object);
+CUresult sim_destroy_handle(HandleKind kind, const void *object);
+
+/* ---- driver_memory.c ---- */
+
+CUresult sim_check_transfer(const Work *work, bool captured);
+void sim_run_transfer(const Work *work);
+void sim_deliver(Device *device); /* what every synchronisation does */
+
+/* ---- driver_module.c ---- */
+
+CUresult sim_run_kernel(const Work *work);
+
+/* ---- driver_stream.c ---- */
+
+/* Runs the work now, or records a copy of it if the stream is capturing. */
+CUresult sim_submit(CUstream stream, const Work *work);
+
+/* Invalidates the captures that forbid the call in progress, and returns the error if there were any. */
+CUresult sim_check_captures(Needs needs);
+
+/* ---- driver_entry.c ---- */
+
+bool sim_is_entry_point(const char *name);
+
+#endif

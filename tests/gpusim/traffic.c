@@ -1,0 +1,47 @@
+/* Counts sectors and bank conflicts. */
+#include "traffic.h"
+
+enum { SECTOR_BYTES = 32, SHARED_BANKS = 32 };
+
+/* One lane for each distinct `offset >> shift` among those in the mask. */
+static uint32_t distinct_lanes(const Access *access, uint32_t mask, int shift) {
+    uint32_t chosen = 0;
+    while (mask) {
+        int first = __builtin_ctz(mask);
+        uint32_t key = access->offset[first] >> shift;
+        uint32_t same = 0;
+        EACH_LANE(lane) same |= (uint32_t)(access->offset[lane] >> shift == key) << lane;
+        chosen |= 1U << first;
+        mask &= ~same;
+    }
+    return chosen;
+}
+
+/* The most distinct words that any one bank must serve. Wide accesses are aligned, so their first words tell. */
+static uint32_t wavefronts(const Access *access, uint32_t mask) {
+    uint32_t banks = 0;
+    EACH_LANE(lane) banks |= (mask >> lane & 1U) << (access->offset[lane] / 4 % SHARED_BANKS);
+    if (__builtin_popcount(banks) == __builtin_popcount(mask)) return 1;
+    uint8_t load[SHARED_BANKS] = {0};
+    uint32_t most = 0;
+    EACH_LANE_IN(lane, distinct_lanes(access, mask, 2)) {
+        uint32_t depth = ++load[access->offset[lane] / 4 % SHARED_BANKS];
+        if (depth > most) most = depth;
+    }
+    return most;
+}
+
+void sim_count_traffic(Counters *counters, const Access *access) {
+    if (access->space == SPACE_GLOBAL) {
+        counters->global_bytes += SECTOR_BYTES * (uint64_t)__builtin_popcount(distinct_lanes(access, access->mask, 5));
+    } else if (access->space == SPACE_SHARED) {
+        /* A wavefront moves 128 bytes, so wide accesses go a half or a quarter of the warp at a time. */
+        uint32_t phase_lanes = access->size <= 4 || access->uniform ? LANES : 128 / access->size;
+        for (uint32_t first = 0; first < LANES; first += phase_lanes) {
+            uint32_t phase = access->mask & (ALL_LANES >> (LANES - phase_lanes) << first);
+            if (!phase) continue;
+            counters->shared_wavefronts += wavefronts(access, phase);
+            counters->shared_wavefronts_ideal++;
+        }
+    }
+}
