@@ -80,14 +80,23 @@ char *tb_cache_get(const char *kind, TbKey key, size_t *size) {
     return NULL;
 }
 
-void tb_cache_put(const char *kind, TbKey key, const void *bytes, size_t size) {
+static TbStatus put(const char *kind, TbKey key, const void *bytes, size_t size, TbWriteMode mode, TbError *error) {
     TbPath path;
     TbDraft draft;
-    TbError ignored;
-    if (tb_cache_path(kind, key, &path, &ignored) != TB_OK) return;
-    if (tb_draft_open(&draft, path.text, TB_WRITE_PLAIN, &ignored) != TB_OK) return;
+    TB_TRY(tb_cache_path(kind, key, &path, error));
+    TB_TRY(tb_draft_open(&draft, path.text, mode, error));
     uint64_t hash = XXH3_64bits(bytes, size);
     fwrite(bytes, 1, size, draft.stream);
     fwrite(&hash, sizeof hash, 1, draft.stream);
-    tb_draft_commit(&draft, &ignored);
+    return tb_draft_commit(&draft, error);
+}
+
+void tb_cache_put(const char *kind, TbKey key, const void *bytes, size_t size) {
+    TbError ignored;
+    put(kind, key, bytes, size, TB_WRITE_PLAIN, &ignored);
+}
+
+/* The loader ignores the hash at the end. */
+TbStatus tb_cache_put_program(const char *kind, TbKey key, const void *bytes, size_t size, TbError *error) {
+    return put(kind, key, bytes, size, TB_WRITE_EXECUTABLE, error);
 }

@@ -72,6 +72,14 @@ TbStatus tb_folder_make(const char *path, TbError *error) {
     return TB_OK;
 }
 
+TbStatus tb_folder_temporary(TbPath *folder, TbError *error) {
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !*parent) parent = "/tmp";
+    *folder = tb_path("%s/tabula-XXXXXX", parent);
+    if (mkdtemp(folder->text)) return TB_OK;
+    return TB_ERROR(error, TB_NO_RESOURCE, "cannot make a folder in %s: %s", parent, strerror(errno));
+}
+
 static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *walk) {
     (void)facts, (void)type, (void)walk;
     remove(path);

@@ -29,4 +29,7 @@ char *tb_cache_get(const char *kind, TbKey key, size_t *size);
 /* Failure is silent, since the caller already has the bytes. */
 void tb_cache_put(const char *kind, TbKey key, const void *bytes, size_t size);
 
+/* The same for a program, which can then be run from its tb_cache_path. */
+TbStatus tb_cache_put_program(const char *kind, TbKey key, const void *bytes, size_t size, TbError *error);
+
 #endif

@@ -21,6 +21,9 @@ char *tb_file_load(const char *path, size_t *size);
 /* Like `mkdir -p`. */
 TbStatus tb_folder_make(const char *path, TbError *error);
 
+/* Makes a new private folder under $TMPDIR, which the caller removes. */
+TbStatus tb_folder_temporary(TbPath *folder, TbError *error);
+
 /* Like `rm -rf`. It follows no link. */
 void tb_folder_remove(const char *path);
 

@@ -143,6 +143,8 @@ typedef struct {
     int plan_count;
     const TbFile *sources; /* what a run folder keeps: "spec.lua" and, if there is an environment, "env.h" */
     int source_count;
+    const TbFile *cuda_files; /* kernels.cu, then its headers by the names that include them; filled in at link time */
+    int cuda_file_count;
 } TbProgram;
 
 #endif

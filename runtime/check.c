@@ -1,0 +1,193 @@
+/* The `check` command: runs the program many ways that must agree to the bit, and names what differs.
+ *
+ * Every trial is 2 * HALF iterations with one thing changed, and is compared with a plain run. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <tabula/files.h>
+#include <tabula/json.h>
+#include <tabula/plan.h>
+
+#include "commands.h"
+
+enum { HALF = 2, EVALUATED_STEPS = 256 };
+
+typedef enum { NOTHING, POISON, EVALUATE, SAVE, RESTART } Disturbance;
+
+typedef struct {
+    const char *label;
+    int warmup, threads;
+    bool flip_graphs;
+    Disturbance between; /* iterations */
+} Trial;
+
+typedef struct {
+    const char *claim;
+    bool cpu_only, cuda_only;
+    Trial trials[3]; /* ends at one with no label */
+} Property;
+
+static const Property PROPERTIES[] = {
+    {"warmups of 0, 1 and 10 give the same state, though warmup changes it",
+     .trials = {{"a warmup of 1", .warmup = 1}, {"a warmup of 10", .warmup = 10}}},
+    {"graphs on and off give the same state", .cuda_only = true, .trials = {{"the other way", .flip_graphs = true}}},
+    {"1, 2 and 5 threads give the same state", .cpu_only = true,
+     .trials = {{"1 thread", .threads = 1}, {"2 threads", .threads = 2}, {"5 threads", .threads = 5}}},
+    {"NaN in all scratch between iterations changes nothing", .trials = {{"NaN in scratch", .between = POISON}}},
+    {"evaluating between iterations changes nothing", .trials = {{"evaluation", .between = EVALUATE}}},
+    {"saving between iterations changes nothing", .trials = {{"saving", .between = SAVE}}},
+    {"N iterations, a restart from the checkpoint and N more equal 2N", .trials = {{"a restart", .between = RESTART}}},
+};
+
+typedef struct {
+    char *state;
+    double *metrics;               /* [iterations, metrics] */
+    uint64_t hashes[2 * HALF + 1]; /* of the state, by iterations done */
+    uint64_t warmed_hash;
+} Outcome;
+
+typedef struct {
+    const TbProgram *program;
+    TbSessionOptions options;
+    TbPath checkpoint;
+    Outcome plain;
+} Check;
+
+static void free_outcome(Outcome *outcome) {
+    free(outcome->state);
+    free(outcome->metrics);
+}
+
+/* Episodes may be long or endless, and a few of their steps disturb the state as much as all of them would. */
+static TbStatus evaluate_briefly(TbSession *session, TbError *error) {
+    TbEvaluation ignored;
+    TbEvaluationOptions options = {.episodes = 4, .greedy = true, .max_length = EVALUATED_STEPS};
+    TbStatus status = tb_session_evaluate(session, options, &ignored, error);
+    return status == TB_BAD_INPUT ? TB_OK : status;
+}
+
+static TbStatus restart(const Check *check, TbSession *session, TbSessionOptions options, TbError *error) {
+    TB_TRY(tb_session_close(session, tb_session_save(session, check->checkpoint.text, error), error));
+    options.seed ^= 1; /* so that whatever the checkpoint fails to carry is different */
+    TB_TRY(tb_session_open(session, check->program, &options, error));
+    return tb_session_load(session, check->checkpoint.text, error);
+}
+
+static TbStatus disturb(const Check *check, Disturbance how, TbSession *session, TbSessionOptions options,
+                        TbError *error) {
+    switch (how) {
+    case POISON: return tb_session_poison(session, error);
+    case EVALUATE: return evaluate_briefly(session, error);
+    case SAVE: return tb_session_save(session, check->checkpoint.text, error);
+    case RESTART: return session->iteration == HALF ? restart(check, session, options, error) : TB_OK;
+    default: return TB_OK;
+    }
+}
+
+static TbStatus play(const Check *check, Disturbance between, TbSession *session, TbSessionOptions options,
+                     Outcome *outcome, TbError *error) {
+    size_t metric_count = (size_t)check->program->metric_count;
+    outcome->metrics = calloc(2 * HALF * metric_count + 1, sizeof(double));
+    if (!outcome->metrics) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    outcome->warmed_hash = session->warmed_hash;
+    TB_TRY(tb_session_hash(session, &outcome->hashes[0], error));
+    for (int i = 0; i < 2 * HALF; i++) {
+        TB_TRY(disturb(check, between, session, options, error));
+        TB_TRY(tb_session_iterate(session, 1, error));
+        TB_TRY(tb_session_hash(session, &outcome->hashes[i + 1], error));
+        memcpy(outcome->metrics + i * metric_count, session->metrics, metric_count * sizeof(double));
+    }
+    return tb_session_snapshot(session, &outcome->state, error);
+}
+
+static TbStatus compare(const Check *check, const Trial *trial, const Outcome *outcome, TbError *error) {
+    const TbProgram *program = check->program;
+    const Outcome *plain = &check->plain;
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+        if (row->kind == TB_STATE && memcmp(outcome->state + row->offset, plain->state + row->offset, row->bytes) != 0)
+            return TB_ERROR(error, TB_CHECK_FAILED, "'%s' differs with %s", row->name, trial->label);
+    for (int i = 0; i <= 2 * HALF; i++)
+        if (outcome->hashes[i] != plain->hashes[i])
+            return TB_ERROR(error, TB_CHECK_FAILED, "the state after %d iterations differs with %s", i, trial->label);
+    for (int i = 0; i < 2 * HALF * program->metric_count; i++) {
+        double got = outcome->metrics[i], expected = plain->metrics[i];
+        if (got != expected && !(isnan(got) && isnan(expected)))
+            return TB_ERROR(error, TB_CHECK_FAILED, "the metric '%s' is %.9g, not %.9g, with %s",
+                            program->metrics[i % program->metric_count].name, got, expected, trial->label);
+    }
+    /* A warmup that did nothing would pass everything above. */
+    bool real = trial->warmup > 2 * HALF || outcome->warmed_hash == plain->hashes[trial->warmup];
+    if (trial->warmup > 0 && (!real || outcome->warmed_hash == plain->hashes[0]))
+        return TB_ERROR(error, TB_CHECK_FAILED, "%s did not change the state as training does", trial->label);
+    return TB_OK;
+}
+
+static TbStatus run_trial(const Check *check, const Trial *trial, TbError *error) {
+    TbSessionOptions options = check->options;
+    options.warmup = trial->warmup;
+    options.no_graphs ^= trial->flip_graphs;
+    if (trial->threads) options.threads = trial->threads;
+    TbSession session;
+    Outcome outcome = {0};
+    TB_TRY(tb_session_open(&session, check->program, &options, error));
+    TbStatus status =
+        tb_session_close(&session, play(check, trial->between, &session, options, &outcome, error), error);
+    if (status == TB_OK) status = compare(check, trial, &outcome, error);
+    free_outcome(&outcome);
+    return status;
+}
+
+static bool applies(const Check *check, const Property *property) {
+    if (check->options.device == TB_DEVICE_CPU ? property->cuda_only : property->cpu_only) return false;
+    return property->trials[0].between != EVALUATE || tb_row_with_role(check->program, TB_ROLE_EVAL_REWARD);
+}
+
+/* A failed property is a result; any other failure ends the command. */
+static TbStatus run_property(const Check *check, const Property *property, json_t *results, int *failed,
+                             TbError *error) {
+    TbStatus status = TB_OK;
+    for (size_t i = 0; status == TB_OK && i < sizeof property->trials / sizeof(Trial) && property->trials[i].label; i++)
+        status = run_trial(check, &property->trials[i], error);
+    if (status != TB_OK && status != TB_CHECK_FAILED && status != TB_DIVERGED) return status;
+    bool passed = status == TB_OK;
+    const char *detail = passed ? "" : error->message;
+    printf("%-4s  %s%s%s\n", passed ? "ok" : "FAIL", property->claim, passed ? "" : ": ", detail);
+    fflush(stdout);
+    json_array_append_new(
+        results, json_pack("{ss sb so}", "claim", property->claim, "passed", passed, "detail", tb_json_text(detail)));
+    *failed += !passed;
+    return TB_OK;
+}
+
+static TbStatus run_plain(Check *check, TbError *error) {
+    TbSession session;
+    check->options.warmup = 0;
+    TB_TRY(tb_command_open(&session, check->program, &check->options, error));
+    check->options.device = session.plan->target == TB_TARGET_CPU ? TB_DEVICE_CPU : TB_DEVICE_CUDA;
+    printf("checking %s on %s (%s, %s)\n", check->program->name, tb_target_name(session.plan->target),
+           session.device_name, tb_precision_name(session.plan->precision));
+    fflush(stdout);
+    return tb_session_close(&session, play(check, NOTHING, &session, check->options, &check->plain, error), error);
+}
+
+TbStatus tb_command_check(const TbInvocation *invocation, TbError *error) {
+    TbPath folder;
+    TB_TRY(tb_folder_temporary(&folder, error));
+    Check check = {.program = invocation->program,
+                   .options = tb_session_options(&invocation->options),
+                   .checkpoint = tb_path("%s/check.safetensors", folder.text)};
+    json_t *results = json_array();
+    int failed = 0;
+    TbStatus status = run_plain(&check, error);
+    for (size_t i = 0; status == TB_OK && i < sizeof PROPERTIES / sizeof *PROPERTIES; i++)
+        if (applies(&check, &PROPERTIES[i])) status = run_property(&check, &PROPERTIES[i], results, &failed, error);
+    if (status == TB_OK && invocation->options.json)
+        tb_json_print(json_pack("{sb ss sO}", "passed", failed == 0, "device",
+                                check.options.device == TB_DEVICE_CPU ? "cpu" : "cuda", "checks", results));
+    json_decref(results);
+    free_outcome(&check.plain);
+    tb_folder_remove(folder.text);
+    if (status == TB_OK && failed) return TB_ERROR(error, TB_CHECK_FAILED, "%d of the checks failed", failed);
+    return status;
+}

@@ -1,0 +1,85 @@
+/* Chooses a training binary's command, and holds the two short ones. */
+#include "commands.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include <tabula/checkpoint.h>
+#include <tabula/host.h>
+#include <tabula/main.h>
+#include <tabula/number.h>
+#include <tabula/plan.h>
+#include <tabula/settings.h>
+
+TbStatus tb_command_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options,
+                         TbError *error) {
+    TB_TRY(tb_session_open(session, program, options, error));
+    if (*session->why_not_cuda.message) fprintf(stderr, "tabula: using the CPU: %s\n", session->why_not_cuda.message);
+    return TB_OK;
+}
+
+static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, TbEvaluation *result, TbError *error) {
+    TB_TRY(tb_session_load(session, tb_checkpoint_of(options->operand).text, error));
+    if (options->seed != TB_UNSET) session->inputs.seed = options->seed;
+    TB_TRY(tb_settings_override(session->program, options->overrides, options->override_count, session->inputs.settings,
+                                error));
+    TB_TRY(tb_session_write_inputs(session, error));
+    TbEvaluationOptions wanted = {options->episodes, options->greedy, options->max_length};
+    return tb_session_evaluate(session, wanted, result, error);
+}
+
+static TbStatus command_eval(const TbProgram *program, const TbOptions *options, TbError *error) {
+    TbSessionOptions wanted = tb_session_options(options);
+    wanted.steps = 1; /* the checkpoint has the run's real length */
+    if (options->warmup == TB_UNSET) wanted.warmup = 0;
+    TbSession session;
+    TbEvaluation result = {0};
+    TB_TRY(tb_command_open(&session, program, &wanted, error));
+    const char *device = tb_target_name(session.plan->target);
+    TB_TRY(tb_session_close(&session, load_and_evaluate(&session, options, &result, error), error));
+    printf("%" PRId64 " episodes on %s: mean return %.6g, deviation %.4g, mean length %.6g\n", result.episodes, device,
+           result.mean_return, result.std_return, result.mean_length);
+    if (options->json)
+        tb_json_print(json_pack("{sI so so so ss}", "episodes", (json_int_t)result.episodes, "mean_return",
+                                tb_json_number(result.mean_return), "std_return", tb_json_number(result.std_return),
+                                "mean_length", tb_json_number(result.mean_length), "device", device));
+    return TB_OK;
+}
+
+/* It opens no device: `--device cuda` shows the best CUDA plan, and anything else the CPU's. */
+static TbStatus command_state(const TbProgram *program, const TbOptions *options, TbError *error) {
+    TbCapability ideal = {options->device == TB_DEVICE_CUDA ? TB_TARGET_CUDA : TB_TARGET_CPU, INT32_MAX, SIZE_MAX};
+    const TbPlan *plan = NULL;
+    TB_TRY(tb_plan_choose(program, ideal, (TbPrecision)options->precision, &plan, error));
+    tb_print_rows(stdout, program, plan);
+    if (options->json) tb_json_print(json_pack("{so}", "buffers", tb_json_rows(program, plan)));
+    return TB_OK;
+}
+
+static TbStatus run_command(const TbInvocation *invocation, int *stopped_by, TbError *error) {
+    switch (invocation->options.command) {
+    case TB_COMMAND_TRAIN: return tb_command_train(invocation, stopped_by, error);
+    case TB_COMMAND_EVAL: return command_eval(invocation->program, &invocation->options, error);
+    case TB_COMMAND_CHECK: return tb_command_check(invocation, error);
+    case TB_COMMAND_STATE: return command_state(invocation->program, &invocation->options, error);
+    default: return TB_OK;
+    }
+}
+
+int tb_main(const TbProgram *program, int count, char **arguments) {
+    TbInvocation invocation = {.program = program, .command_line = getenv(TB_COMMAND_VARIABLE), .started = tb_now()};
+    const char *started = getenv(TB_STARTED_VARIABLE);
+    if (started) tb_parse_number(started, &invocation.started);
+    char *own_line = tb_command_line(count, arguments);
+    if (!invocation.command_line) invocation.command_line = own_line ? own_line : "";
+
+    TbError error;
+    int stopped_by = 0;
+    TbStatus status = tb_options_parse(&invocation.options, TB_FOR_BINARY, count, arguments, &error);
+    if (status == TB_OK) status = run_command(&invocation, &stopped_by, &error);
+    fflush(stdout);
+    if (status != TB_OK) fprintf(stderr, "tabula: %s\n", error.message);
+    tb_options_free(&invocation.options);
+    free(own_line);
+    return status == TB_OK && stopped_by ? 128 + stopped_by : (int)status;
+}

@@ -1,0 +1,21 @@
+/* The commands of a training binary. Each prints its own results. */
+#ifndef TABULA_COMMANDS_H
+#define TABULA_COMMANDS_H
+
+#include <tabula/options.h>
+
+typedef struct {
+    const TbProgram *program;
+    TbOptions options;
+    const char *command_line; /* as the user typed it */
+    double started;           /* when they did, by tb_now() */
+} TbInvocation;
+
+/* `stopped_by` is set to the signal that ended the run early, if one did. */
+TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error);
+TbStatus tb_command_check(const TbInvocation *invocation, TbError *error);
+
+/* tb_session_open, which then says on stderr why `auto` took the CPU, if it did. */
+TbStatus tb_command_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options, TbError *error);
+
+#endif

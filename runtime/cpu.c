@@ -1,0 +1,155 @@
+/* The CPU as a device: the arena is one mapping, and a launch is a run of the thread pool. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include <tabula/host.h>
+#include <tabula/number.h>
+
+#include "device.h"
+#include "pool.h"
+
+/* Workspaces start on pages of their own, so that no thread's prefetches pull in another's lines. */
+enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
+
+typedef struct {
+    TbDevice device;
+    char *mapping, *arena;
+    size_t first_workspace, workspace_stride;
+    TbSpan posted;
+    TbPool *pool;
+} Cpu;
+
+typedef struct {
+    const Cpu *cpu;
+    int64_t envs;
+    TbCpuKernel *function;
+    TbLoops loops;
+} Launch;
+
+static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+static TbStatus cpu_start(TbDevice *device, TbSpan posted, TbError *error) {
+    Cpu *cpu = (Cpu *)device;
+    cpu->posted = posted;
+    /* Linux would grant too much and kill the run later. Saving needs a second copy of the state. */
+    double needed = (double)device->bytes + (double)device->program->state_bytes, available = tb_host_memory();
+    if (needed > available)
+        return TB_ERROR(error, TB_NO_RESOURCE, "not enough memory: this run needs %s (%.0f bytes), and %s is available",
+                        tb_show_bytes(needed).text, needed, tb_show_bytes(available).text);
+    char *mapping =
+        mmap(NULL, device->bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return TB_ERROR(error, TB_NO_RESOURCE,
+                        "not enough memory: this run needs %s (%.0f bytes), which the system refused",
+                        tb_show_bytes(needed).text, needed);
+    cpu->mapping = mapping;
+    cpu->arena = mapping + (round_up((uintptr_t)mapping, HUGE_PAGE_BYTES) - (uintptr_t)mapping);
+    madvise(cpu->arena, device->bytes, MADV_HUGEPAGE);
+    return tb_pool_open(device->threads, device->threads <= tb_host_cpus(), &cpu->pool, error);
+}
+
+static TbStatus cpu_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
+    (void)error;
+    memcpy(((Cpu *)device)->arena + span.offset, bytes, span.bytes);
+    return TB_OK;
+}
+
+static TbStatus cpu_read(TbDevice *device, TbSpan span, void *bytes, TbError *error) {
+    (void)error;
+    memcpy(bytes, ((Cpu *)device)->arena + span.offset, span.bytes);
+    return TB_OK;
+}
+
+static TbStatus cpu_fill(TbDevice *device, TbSpan span, unsigned char byte, TbError *error) {
+    (void)error;
+    memset(((Cpu *)device)->arena + span.offset, byte, span.bytes);
+    return TB_OK;
+}
+
+static void run_task(void *context, int task, int thread) {
+    const Launch *launch = context;
+    const Cpu *cpu = launch->cpu;
+    char *workspace = cpu->arena + cpu->first_workspace + (size_t)thread * cpu->workspace_stride;
+    launch->function(cpu->arena, workspace, task, launch->loops);
+}
+
+static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
+    Launch *launch = context;
+    const TbKernel *kernel = &launch->cpu->device.plan->kernels[index];
+    launch->function = kernel->function;
+    launch->loops = loops;
+    tb_pool_run(launch->cpu->pool, run_task, launch, tb_tasks_for(kernel, launch->envs));
+    return TB_OK;
+}
+
+static TbStatus cpu_run(TbDevice *device, TbEntry entry, int64_t envs, TbError *error) {
+    (void)error;
+    return tb_plan_walk(device->plan, entry, launch_kernel, &(Launch){.cpu = (Cpu *)device, .envs = envs});
+}
+
+/* With one iteration under way at most, the arena itself is the copy. */
+static TbStatus cpu_post(TbDevice *device, int slot, TbError *error) {
+    (void)device, (void)slot, (void)error;
+    return TB_OK;
+}
+
+static TbStatus cpu_collect(TbDevice *device, int slot, const char **bytes, TbError *error) {
+    (void)slot, (void)error;
+    const Cpu *cpu = (Cpu *)device;
+    *bytes = cpu->arena + cpu->posted.offset;
+    return TB_OK;
+}
+
+static TbStatus cpu_close(TbDevice *device, TbError *error) {
+    (void)error;
+    Cpu *cpu = (Cpu *)device;
+    tb_pool_close(cpu->pool);
+    if (cpu->mapping) munmap(cpu->mapping, device->bytes + HUGE_PAGE_BYTES);
+    free(cpu);
+    return TB_OK;
+}
+
+static void name_cpu(TbDevice *device) {
+    snprintf(device->name, sizeof device->name, "CPU");
+    FILE *facts = fopen("/proc/cpuinfo", "re");
+    if (!facts) return;
+    char line[256];
+    while (fgets(line, sizeof line, facts) && line[0] != '\n') sscanf(line, "model name : %127[^\n]", device->name);
+    fclose(facts);
+}
+
+/* Threads beyond the widest launch would only spin. */
+static int default_threads(const TbPlan *plan) {
+    int widest = 1, cpus = tb_host_cpus();
+    for (int i = 0; i < plan->kernel_count; i++)
+        if (plan->kernels[i].tasks > widest) widest = plan->kernels[i].tasks;
+    return widest < cpus ? widest : cpus;
+}
+
+TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error) {
+    static const TbDeviceMethods methods = {.start = cpu_start,
+                                            .write = cpu_write,
+                                            .read = cpu_read,
+                                            .fill = cpu_fill,
+                                            .run = cpu_run,
+                                            .post = cpu_post,
+                                            .collect = cpu_collect,
+                                            .close = cpu_close};
+    const TbPlan *plan = NULL;
+    TB_TRY(tb_plan_choose(program, (TbCapability){.target = TB_TARGET_CPU}, options->precision, &plan, error));
+    Cpu *cpu = calloc(1, sizeof *cpu);
+    if (!cpu) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    int threads = options->threads > 0 ? options->threads : default_threads(plan);
+    cpu->first_workspace = round_up(plan->arena_bytes, PAGE_BYTES);
+    cpu->workspace_stride = round_up(plan->workspace_bytes, PAGE_BYTES);
+    cpu->device = (TbDevice){.methods = &methods,
+                             .program = program,
+                             .plan = plan,
+                             .bytes = cpu->first_workspace + (size_t)threads * cpu->workspace_stride,
+                             .depth = 1,
+                             .threads = threads};
+    name_cpu(&cpu->device);
+    *found = &cpu->device;
+    return TB_OK;
+}

@@ -1,0 +1,240 @@
+/* A GPU as a device: one allocation, one module, one stream, and a graph for each captured entry. */
+#include <stdlib.h>
+
+#include <tabula/number.h>
+#include <tabula/nvrtc.h>
+
+#include "device.h"
+#include "driver.h"
+
+/* The next iteration is queued before the host waits for this one's metrics, so the GPU never waits for the host. */
+enum { DEPTH = 2 };
+
+typedef struct {
+    TbDevice device;
+    TbDriver driver;
+    int card, arch;
+    TbSpan posted;
+
+    /* Each of these is zero until it is taken. */
+    TbCuContext context;
+    TbCuStream stream;
+    TbCuPointer arena;
+    TbCuModule module;
+    TbCuFunction *functions;
+    TbCuGraph graphs[TB_ENTRY_COUNT];
+    TbCuGraphExec replays[TB_ENTRY_COUNT];
+    void *slots[DEPTH]; /* pinned */
+    TbCuEvent copied[DEPTH];
+} Cuda;
+
+typedef struct {
+    Cuda *cuda;
+    int64_t envs;
+    TbError *error;
+} Launch;
+
+/* Calls the driver and gives a status, where `cuda` and `error` are in scope. */
+#define CALL(name, ...) tb_driver_check(&cuda->driver, "cu" #name, cuda->driver.name(__VA_ARGS__), error)
+
+static TbStatus allocate_arena(Cuda *cuda, TbError *error) {
+    size_t needed = cuda->device.bytes, free_bytes = 0, total_bytes = 0;
+    TB_TRY(CALL(MemGetInfo, &free_bytes, &total_bytes));
+    TbCuResult result = cuda->driver.MemAlloc(&cuda->arena, needed);
+    TbStatus status = tb_driver_check(&cuda->driver, "cuMemAlloc", result, error);
+    if (result != TB_CUDA_ERROR_OUT_OF_MEMORY) return status;
+    return TB_ERROR(error, status, "not enough GPU memory: this run needs %s (%zu bytes), and %s has %s free of %s; %s",
+                    tb_show_bytes((double)needed).text, needed, cuda->device.name,
+                    tb_show_bytes((double)free_bytes).text, tb_show_bytes((double)total_bytes).text, error->message);
+}
+
+static TbStatus load_image(Cuda *cuda, const TbNvrtcOutput *image, TbError *error) {
+    TbCuResult result = TB_CUDA_ERROR_NO_BINARY_FOR_GPU;
+    if (image->cubin_size) result = cuda->driver.ModuleLoadData(&cuda->module, image->cubin);
+    if (result == TB_CUDA_ERROR_NO_BINARY_FOR_GPU) result = cuda->driver.ModuleLoadData(&cuda->module, image->ptx);
+    if (tb_driver_check(&cuda->driver, "cuModuleLoadData", result, error) == TB_OK) return TB_OK;
+    int version = 0;
+    if (cuda->driver.DriverGetVersion(&version) != 0) return TB_NO_RESOURCE;
+    return TB_ERROR(error, TB_NO_RESOURCE, "%s; the driver is for CUDA %d.%d, and cannot load a newer toolkit's code",
+                    error->message, version / 1000, version % 1000 / 10);
+}
+
+static TbStatus load_module(Cuda *cuda, TbError *error) {
+    const TbProgram *program = cuda->device.program;
+    TbNvrtcOutput image;
+    TbStatus status = tb_nvrtc_compile_kernels(program->cuda_files, program->cuda_file_count, cuda->arch,
+                                               cuda->device.plan->precision, &image, error);
+    if (status == TB_OK) status = load_image(cuda, &image, error);
+    tb_nvrtc_free(&image);
+    return status == TB_OK ? TB_OK : TB_NO_RESOURCE;
+}
+
+/* Modules load lazily, which is not allowed during capture, so every function is resolved now. */
+static TbStatus resolve_functions(Cuda *cuda, TbError *error) {
+    const TbPlan *plan = cuda->device.plan;
+    cuda->functions = calloc((size_t)plan->kernel_count + 1, sizeof(TbCuFunction));
+    if (!cuda->functions) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    for (int i = 0; i < plan->kernel_count; i++) {
+        const TbKernel *kernel = &plan->kernels[i];
+        TbStatus status = CALL(ModuleGetFunction, &cuda->functions[i], cuda->module, kernel->name);
+        if (status == TB_OK && kernel->shared_bytes > 0)
+            status = CALL(FuncSetAttribute, cuda->functions[i], TB_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                          (int)kernel->shared_bytes);
+        if (status != TB_OK) return TB_ERROR(error, status, "%s for the kernel %s", error->message, kernel->name);
+    }
+    return TB_OK;
+}
+
+static TbStatus cuda_start(TbDevice *device, TbSpan posted, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    cuda->posted = posted;
+    TB_TRY(CALL(DevicePrimaryCtxRetain, &cuda->context, cuda->card));
+    TB_TRY(CALL(CtxSetCurrent, cuda->context));
+    TB_TRY(allocate_arena(cuda, error));
+    TB_TRY(CALL(StreamCreate, &cuda->stream, TB_CU_STREAM_NON_BLOCKING));
+    for (int slot = 0; slot < DEPTH; slot++) {
+        if (posted.bytes) TB_TRY(CALL(MemHostAlloc, &cuda->slots[slot], posted.bytes, 0));
+        TB_TRY(CALL(EventCreate, &cuda->copied[slot], TB_CU_EVENT_DISABLE_TIMING));
+    }
+    TB_TRY(load_module(cuda, error));
+    return resolve_functions(cuda, error);
+}
+
+static TbStatus cuda_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    if (span.bytes) TB_TRY(CALL(MemcpyHtoDAsync, cuda->arena + span.offset, bytes, span.bytes, cuda->stream));
+    return CALL(StreamSynchronize, cuda->stream);
+}
+
+static TbStatus cuda_read(TbDevice *device, TbSpan span, void *bytes, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    if (span.bytes) TB_TRY(CALL(MemcpyDtoHAsync, bytes, cuda->arena + span.offset, span.bytes, cuda->stream));
+    return CALL(StreamSynchronize, cuda->stream);
+}
+
+static TbStatus cuda_fill(TbDevice *device, TbSpan span, unsigned char byte, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    return span.bytes ? CALL(MemsetD8Async, cuda->arena + span.offset, byte, span.bytes, cuda->stream) : TB_OK;
+}
+
+static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
+    const Launch *launch = context;
+    Cuda *cuda = launch->cuda;
+    TbError *error = launch->error;
+    const TbKernel *kernel = &cuda->device.plan->kernels[index];
+    void *arguments[] = {&cuda->arena, &loops};
+    TbStatus status =
+        CALL(LaunchKernel, cuda->functions[index], (unsigned)tb_tasks_for(kernel, launch->envs), 1, 1,
+             (unsigned)kernel->threads, 1, 1, (unsigned)kernel->shared_bytes, cuda->stream, arguments, NULL);
+    return status == TB_OK ? TB_OK : TB_ERROR(error, status, "%s for the kernel %s", error->message, kernel->name);
+}
+
+static TbStatus cuda_run(TbDevice *device, TbEntry entry, int64_t envs, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    if (!cuda->replays[entry] || envs != TB_ALL_ENVS)
+        return tb_plan_walk(device->plan, entry, launch_kernel, &(Launch){cuda, envs, error});
+    TbStatus status = CALL(GraphLaunch, cuda->replays[entry], cuda->stream);
+    if (status == TB_OK) return TB_OK;
+    return TB_ERROR(error, status, "%s for the graph '%s'", error->message, tb_entry_name(entry));
+}
+
+static TbStatus record_graph(Cuda *cuda, TbEntry entry, TbError *error) {
+    TB_TRY(CALL(StreamBeginCapture, cuda->stream, TB_CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+    TbStatus launched = tb_plan_walk(cuda->device.plan, entry, launch_kernel, &(Launch){cuda, TB_ALL_ENVS, error});
+    /* Only ending a capture frees the stream, so it is ended even after a failure. */
+    TbCuResult ended = cuda->driver.StreamEndCapture(cuda->stream, &cuda->graphs[entry]);
+    TB_TRY(launched);
+    TB_TRY(tb_driver_check(&cuda->driver, "cuStreamEndCapture", ended, error));
+    return CALL(GraphInstantiateWithFlags, &cuda->replays[entry], cuda->graphs[entry], 0);
+}
+
+static TbStatus cuda_capture(TbDevice *device, TbEntry entry, TbError *error) {
+    TbStatus status = record_graph((Cuda *)device, entry, error);
+    if (status == TB_OK) return TB_OK;
+    return TB_ERROR(error, status, "cannot capture the graph '%s': %s; --no-graphs runs without graphs",
+                    tb_entry_name(entry), error->message);
+}
+
+static TbStatus cuda_post(TbDevice *device, int slot, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    TbSpan span = cuda->posted;
+    if (span.bytes)
+        TB_TRY(CALL(MemcpyDtoHAsync, cuda->slots[slot], cuda->arena + span.offset, span.bytes, cuda->stream));
+    return CALL(EventRecord, cuda->copied[slot], cuda->stream);
+}
+
+static TbStatus cuda_collect(TbDevice *device, int slot, const char **bytes, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    *bytes = cuda->slots[slot];
+    return CALL(EventSynchronize, cuda->copied[slot]);
+}
+
+/* Goes on after a failure, and reports the first. */
+static TbStatus cuda_close(TbDevice *device, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    const char *failed_call = NULL;
+    TbCuResult failure = 0;
+#define RELEASE(taken, name, handle)                                        \
+    do {                                                                    \
+        TbCuResult result = (taken) ? cuda->driver.name(handle) : 0;        \
+        if (result && !failure) failed_call = "cu" #name, failure = result; \
+    } while (0)
+    RELEASE(cuda->stream, StreamSynchronize, cuda->stream);
+    for (int entry = 0; entry < TB_ENTRY_COUNT; entry++) {
+        RELEASE(cuda->replays[entry], GraphExecDestroy, cuda->replays[entry]);
+        RELEASE(cuda->graphs[entry], GraphDestroy, cuda->graphs[entry]);
+    }
+    for (int slot = 0; slot < DEPTH; slot++) {
+        RELEASE(cuda->copied[slot], EventDestroy, cuda->copied[slot]);
+        RELEASE(cuda->slots[slot], MemFreeHost, cuda->slots[slot]);
+    }
+    RELEASE(cuda->module, ModuleUnload, cuda->module);
+    RELEASE(cuda->stream, StreamDestroy, cuda->stream);
+    RELEASE(cuda->arena, MemFree, cuda->arena);
+    RELEASE(cuda->context, DevicePrimaryCtxRelease, cuda->card);
+#undef RELEASE
+    TbStatus status = tb_driver_check(&cuda->driver, failed_call, failure, error);
+    free(cuda->functions);
+    free(cuda);
+    return status;
+}
+
+static TbStatus find_card(Cuda *cuda, TbPrecision precision, TbError *error) {
+    TbDevice *device = &cuda->device;
+    int major = 0, minor = 0, shared_bytes = 0;
+    TB_TRY(tb_driver_open(&cuda->driver, error));
+    TB_TRY(CALL(Init, 0));
+    TB_TRY(CALL(DeviceGet, &cuda->card, 0));
+    TB_TRY(CALL(DeviceGetName, device->name, sizeof device->name, cuda->card));
+    TB_TRY(CALL(DeviceGetAttribute, &major, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, cuda->card));
+    TB_TRY(CALL(DeviceGetAttribute, &minor, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, cuda->card));
+    TB_TRY(
+        CALL(DeviceGetAttribute, &shared_bytes, TB_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, cuda->card));
+    cuda->arch = 10 * major + minor;
+    TB_TRY(tb_nvrtc_open(error));
+    TbCapability capability = {TB_TARGET_CUDA, cuda->arch, (size_t)shared_bytes};
+    TB_TRY(tb_plan_choose(device->program, capability, precision, &device->plan, error));
+    device->bytes = device->plan->arena_bytes;
+    return TB_OK;
+}
+
+TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error) {
+    static const TbDeviceMethods methods = {.start = cuda_start,
+                                            .write = cuda_write,
+                                            .read = cuda_read,
+                                            .fill = cuda_fill,
+                                            .run = cuda_run,
+                                            .capture = cuda_capture,
+                                            .post = cuda_post,
+                                            .collect = cuda_collect,
+                                            .close = cuda_close};
+    Cuda *cuda = calloc(1, sizeof *cuda);
+    if (!cuda) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    cuda->device = (TbDevice){.methods = &methods, .program = program, .depth = DEPTH};
+    TbStatus status = find_card(cuda, options->precision, error);
+    if (status == TB_OK)
+        *found = &cuda->device;
+    else
+        free(cuda);
+    return status;
+}

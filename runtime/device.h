@@ -1,0 +1,67 @@
+/* What a session needs of a device: one arena, and entries that run on it in the order they were asked for. */
+#ifndef TABULA_DEVICE_H
+#define TABULA_DEVICE_H
+
+#include <tabula/plan.h>
+#include <tabula/session.h>
+
+/* For `envs`: launch every task. */
+enum { TB_ALL_ENVS = -1 };
+
+/* A range of the arena. */
+typedef struct {
+    size_t offset, bytes;
+} TbSpan;
+
+static inline TbSpan tb_row_span(const TbRow *row) { return (TbSpan){row->offset, row->bytes}; }
+
+static inline TbSpan tb_padded_span(const TbRow *row) {
+    return (TbSpan){row->offset, (row->bytes + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN};
+}
+
+typedef struct {
+    /* Takes what the plan needs: memory, threads, modules. `posted` is the span that `post` copies. */
+    TbStatus (*start)(TbDevice *device, TbSpan posted, TbError *error);
+
+    /* These two wait for earlier work, and are done when they return. */
+    TbStatus (*write)(TbDevice *device, TbSpan span, const void *bytes, TbError *error);
+    TbStatus (*read)(TbDevice *device, TbSpan span, void *bytes, TbError *error);
+
+    /* These may return before the work is done. `run` skips tasks that touch none of the first `envs` environments. */
+    TbStatus (*fill)(TbDevice *device, TbSpan span, unsigned char byte, TbError *error);
+    TbStatus (*run)(TbDevice *device, TbEntry entry, int64_t envs, TbError *error);
+
+    /* Records an entry, without running it, for `run` to replay. NULL where there is nothing to gain. */
+    TbStatus (*capture)(TbDevice *device, TbEntry entry, TbError *error);
+
+    /* `post` asks for a copy of the posted span as it will be after the work so far, into one of `depth` slots.
+     * `collect` waits for that copy alone. Its bytes last until the next `run`. */
+    TbStatus (*post)(TbDevice *device, int slot, TbError *error);
+    TbStatus (*collect)(TbDevice *device, int slot, const char **bytes, TbError *error);
+
+    /* Releases everything, however far `start` got, and frees the device. */
+    TbStatus (*close)(TbDevice *device, TbError *error);
+} TbDeviceMethods;
+
+/* The first member of each implementation's own struct. */
+struct TbDevice {
+    const TbDeviceMethods *methods;
+    const TbProgram *program;
+    const TbPlan *plan;
+    size_t bytes; /* the arena, workspaces included */
+    int depth;    /* iterations that can usefully be under way at once */
+    int threads;  /* 0 on a GPU */
+    char name[128];
+};
+
+/* Each finds its device and chooses a plan, but takes nothing yet. */
+TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error);
+TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error);
+
+static inline int tb_tasks_for(const TbKernel *kernel, int64_t envs) {
+    if (envs == TB_ALL_ENVS || kernel->rows_per_task == 0) return kernel->tasks;
+    int64_t needed = (envs + kernel->rows_per_task - 1) / kernel->rows_per_task;
+    return needed < kernel->tasks ? (int)needed : kernel->tasks;
+}
+
+#endif

@@ -1,0 +1,139 @@
+/* Plays fresh episodes with the current weights, and tallies them on the host. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "device.h"
+
+typedef struct {
+    int64_t episodes_left, length;
+    double reward;
+} Player;
+
+typedef struct {
+    TbSession *session;
+    TbEvaluationOptions options;
+    const TbRow *reward_row, *done_row;
+    int64_t envs, horizon;
+    int64_t playing; /* no environment from this index on has an episode left */
+    Player *players;
+    float *rewards, *dones; /* [playing, horizon] */
+
+    int64_t episodes;
+    double mean, squares, steps; /* by Welford's method, `squares` being about the mean */
+} Evaluation;
+
+/* Whole tasks of every kernel, so that none reads rows that an earlier one skipped. */
+static int64_t envs_to_launch(const Evaluation *evaluation, TbEntry entry) {
+    const TbPlan *plan = evaluation->session->plan;
+    const TbSchedule *schedule = &plan->entries[entry];
+    int64_t envs = evaluation->playing;
+    for (int64_t before = 0; envs != before && envs < evaluation->envs;) {
+        before = envs;
+        for (int i = 0; i < schedule->count; i++) {
+            int kernel = schedule->launches[i].kernel, unit = kernel < 0 ? 0 : plan->kernels[kernel].rows_per_task;
+            if (unit) envs = (envs + unit - 1) / unit * unit;
+        }
+    }
+    return envs < evaluation->envs ? envs : TB_ALL_ENVS;
+}
+
+static void end_episode(Evaluation *evaluation, Player *player) {
+    double surprise = player->reward - evaluation->mean;
+    evaluation->episodes++;
+    evaluation->mean += surprise / (double)evaluation->episodes;
+    evaluation->squares += surprise * (player->reward - evaluation->mean);
+    evaluation->steps += (double)player->length;
+    *player = (Player){.episodes_left = player->episodes_left - 1};
+}
+
+static TbStatus tally(Evaluation *evaluation, TbError *error) {
+    int64_t playing = 0;
+    for (int64_t env = 0; env < evaluation->playing; env++) {
+        Player *player = &evaluation->players[env];
+        for (int64_t step = 0; step < evaluation->horizon && player->episodes_left > 0; step++) {
+            player->reward += evaluation->rewards[env * evaluation->horizon + step];
+            player->length++;
+            if (evaluation->dones[env * evaluation->horizon + step] != 0) end_episode(evaluation, player);
+            if (player->length >= evaluation->options.max_length)
+                return TB_ERROR(error, TB_BAD_INPUT,
+                                "an episode of environment %" PRId64 " did not end within %" PRId64 " steps: give the "
+                                "environment a time limit, or raise --max-length",
+                                env, player->length);
+        }
+        if (player->episodes_left > 0) playing = env + 1;
+    }
+    evaluation->playing = playing;
+    return TB_OK;
+}
+
+static TbStatus set_greedy(TbSession *session, float greedy, TbError *error) {
+    TbSpan span = tb_row_span(tb_row_with_role(session->program, TB_ROLE_GREEDY));
+    return session->device->methods->write(session->device, span, &greedy, error);
+}
+
+static TbStatus play(Evaluation *evaluation, TbError *error) {
+    const TbProgram *program = evaluation->session->program;
+    TbDevice *device = evaluation->session->device;
+    const TbDeviceMethods *methods = device->methods;
+    int64_t episodes = evaluation->options.episodes;
+    for (int64_t env = 0; env < evaluation->playing; env++)
+        evaluation->players[env].episodes_left = episodes / evaluation->envs + (env < episodes % evaluation->envs);
+    for (int i = 0; i < program->row_count; i++) {
+        const TbRow *row = &program->rows[i];
+        if (row->kind == TB_STATE && row->per_env) TB_TRY(methods->fill(device, tb_padded_span(row), 0, error));
+    }
+    TB_TRY(set_greedy(evaluation->session, evaluation->options.greedy, error));
+    TB_TRY(methods->run(device, TB_ENTRY_EVALUATE_START, TB_ALL_ENVS, error));
+    while (evaluation->playing > 0) {
+        size_t bytes = (size_t)(evaluation->playing * evaluation->horizon) * sizeof(float);
+        TB_TRY(methods->run(device, TB_ENTRY_EVALUATE, envs_to_launch(evaluation, TB_ENTRY_EVALUATE), error));
+        TB_TRY(methods->read(device, (TbSpan){evaluation->reward_row->offset, bytes}, evaluation->rewards, error));
+        TB_TRY(methods->read(device, (TbSpan){evaluation->done_row->offset, bytes}, evaluation->dones, error));
+        TB_TRY(tally(evaluation, error));
+    }
+    return TB_OK;
+}
+
+static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
+    char *state = NULL;
+    TB_TRY(tb_session_snapshot(evaluation->session, &state, error));
+    TbStatus status = play(evaluation, error);
+    if (status != TB_NO_RESOURCE) {
+        TbStatus restored = tb_session_restore(evaluation->session, state, error);
+        if (restored == TB_OK) restored = set_greedy(evaluation->session, 0, error);
+        if (restored != TB_OK) status = restored;
+    }
+    free(state);
+    return status;
+}
+
+TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, TbEvaluation *result, TbError *error) {
+    Evaluation evaluation = {.session = session,
+                             .options = options,
+                             .reward_row = tb_row_with_role(session->program, TB_ROLE_EVAL_REWARD),
+                             .done_row = tb_row_with_role(session->program, TB_ROLE_EVAL_DONE)};
+    if (!evaluation.reward_row || session->plan->entries[TB_ENTRY_EVALUATE].count == 0)
+        return TB_ERROR(error, TB_BAD_INPUT, "this spec has no rollout, so it has no episodes to evaluate");
+    if (options.episodes < 1) return TB_ERROR(error, TB_BAD_INPUT, "evaluation needs at least one episode");
+    evaluation.envs = evaluation.reward_row->shape[0];
+    evaluation.horizon = evaluation.reward_row->shape[1];
+    evaluation.playing = options.episodes < evaluation.envs ? options.episodes : evaluation.envs;
+
+    size_t steps = (size_t)(evaluation.playing * evaluation.horizon);
+    Player *players = evaluation.players = calloc((size_t)evaluation.playing, sizeof(Player));
+    float *rewards = evaluation.rewards = calloc(steps, sizeof(float));
+    float *dones = evaluation.dones = calloc(steps, sizeof(float));
+    TbStatus status = players && rewards && dones ? play_and_restore(&evaluation, error)
+                                                  : TB_ERROR(error, TB_NO_RESOURCE, "out of memory while evaluating");
+    free(players);
+    free(rewards);
+    free(dones);
+    TB_TRY(status);
+    double episodes = (double)evaluation.episodes;
+    *result = (TbEvaluation){.episodes = evaluation.episodes,
+                             .mean_return = evaluation.mean,
+                             .std_return = sqrt(evaluation.squares / episodes),
+                             .mean_length = evaluation.steps / episodes};
+    return TB_OK;
+}

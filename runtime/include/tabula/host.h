@@ -1,0 +1,24 @@
+/* What this machine allows the process, and its clock. */
+#ifndef TABULA_HOST_H
+#define TABULA_HOST_H
+
+/* Seconds on a monotonic clock that every process shares. */
+double tb_now(void);
+
+/* The CPUs that the affinity mask and the cgroup's quota allow; at least 1. */
+int tb_host_cpus(void);
+
+/* The bytes that can be had, by the system's estimate and the cgroup's limit; infinity when neither is known. */
+double tb_host_memory(void);
+
+/* The most bytes that this program has had resident. */
+double tb_host_peak_memory(void);
+
+/* The tightest limits on the cgroups listed in `membership` (the text of /proc/self/cgroup) and on their ancestors, in
+ * a version 1 or 2 hierarchy under `mount`. Infinity means none. */
+typedef struct {
+    double cpus, bytes;
+} TbLimits;
+TbLimits tb_cgroup_limits(const char *mount, const char *membership);
+
+#endif

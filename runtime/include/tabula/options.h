@@ -1,0 +1,53 @@
+/* The command line of `tabula` and of a training binary, which takes the part of it that needs no compiler. */
+#ifndef TABULA_OPTIONS_H
+#define TABULA_OPTIONS_H
+
+#include <tabula/session.h>
+
+#define TB_VERSION "0.1.0"
+
+/* Variables through which `tabula` tells a binary what the user typed, and when, by tb_now(). */
+#define TB_COMMAND_VARIABLE "TABULA_COMMAND"
+#define TB_STARTED_VARIABLE "TABULA_STARTED"
+
+typedef enum { TB_FOR_TABULA, TB_FOR_BINARY } TbAudience;
+
+typedef enum {
+    TB_COMMAND_TRAIN,
+    TB_COMMAND_EVAL,
+    TB_COMMAND_BUILD,
+    TB_COMMAND_GEN,
+    TB_COMMAND_EXPLAIN,
+    TB_COMMAND_CHECK,
+    TB_COMMAND_STATE,
+    TB_COMMAND_NONE, /* help or the version was asked for, and has been printed */
+} TbCommand;
+
+/* For a count that was not given and has no default. */
+enum { TB_UNSET = -1 };
+
+typedef struct {
+    TbCommand command;
+    const char *operand; /* SPEC or RUN */
+    const char **overrides;
+    int override_count;
+
+    int device, precision; /* a TbDeviceChoice and a TbPrecision */
+    int64_t seed, threads, steps, warmup, stop_after, checkpoint_every, episodes, max_length;
+    const char *out, *arch, *dump;
+    bool greedy, no_graphs, no_fuse, json;
+
+    const char **passed_on; /* the words of the options that are a binary's business */
+    int passed_on_count;
+} TbOptions;
+
+/* The strings are those of `arguments`. Free the options whatever the status. */
+TbStatus tb_options_parse(TbOptions *options, TbAudience audience, int count, char **arguments, TbError *error);
+void tb_options_free(TbOptions *options);
+
+TbSessionOptions tb_session_options(const TbOptions *options);
+
+/* The words as a shell would need them, to be freed; or NULL. */
+char *tb_command_line(int count, char **arguments);
+
+#endif

@@ -1,0 +1,50 @@
+/* Questions about a program's tables that the runtime and the `tabula` command both ask. */
+#ifndef TABULA_PLAN_H
+#define TABULA_PLAN_H
+
+#include <stdio.h>
+
+#include <tabula/program.h>
+#include <tabula/status.h>
+
+const char *tb_dtype_name(TbDtype dtype); /* as safetensors spells it: "F32" */
+size_t tb_dtype_bytes(TbDtype dtype);
+const char *tb_kind_name(TbKind kind);
+const char *tb_target_name(TbTarget target);
+const char *tb_precision_name(TbPrecision precision);
+const char *tb_entry_name(TbEntry entry);
+
+typedef struct {
+    char text[24 * TB_ROW_RANK];
+} TbShapeText;
+
+TbShapeText tb_show_shape(const int64_t *shape, int rank); /* [64, 4] */
+
+/* The program's first row with this role, or NULL. */
+const TbRow *tb_row_with_role(const TbProgram *program, TbRole role);
+
+/* Row `index` of the program's rows followed by the plan's, or NULL past the end. */
+const TbRow *tb_row_at(const TbProgram *program, const TbPlan *plan, int index);
+
+/* What a device offers. */
+typedef struct {
+    TbTarget target;
+    int arch;            /* 90 for sm_90 */
+    size_t shared_bytes; /* the most for one block */
+} TbCapability;
+
+/* The program's best plan that the device can run at `precision`. */
+TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecision precision, const TbPlan **plan,
+                        TbError *error);
+
+/* Calls `visit` for each launch of an entry, in order and with its loops unrolled, until one fails. */
+typedef TbStatus TbVisitLaunch(void *context, int kernel, TbLoops loops);
+TbStatus tb_plan_walk(const TbPlan *plan, TbEntry entry, TbVisitLaunch *visit, void *context);
+
+/* How often one run of an entry launches `kernel`, or any kernel if that is -1: the nodes of the entry's graph. */
+int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel);
+
+/* Prints every row of the arena, and the totals. */
+void tb_print_rows(FILE *stream, const TbProgram *program, const TbPlan *plan);
+
+#endif

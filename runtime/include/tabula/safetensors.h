@@ -1,0 +1,36 @@
+/* Reads safetensors files, trusting nothing in them.
+ *
+ *     | header size, 8 bytes, little-endian | JSON header | the tensors' bytes, with no gaps | */
+#ifndef TABULA_SAFETENSORS_H
+#define TABULA_SAFETENSORS_H
+
+#include <tabula/json.h>
+#include <tabula/status.h>
+
+enum { TB_MOST_HEADER_BYTES = 16 << 20 };
+
+typedef struct {
+    const char *name, *dtype;
+    int rank;
+    int64_t shape[TB_ROW_RANK];
+    const char *data; /* inside the file, at any alignment */
+    size_t bytes;
+} TbTensor;
+
+typedef struct {
+    const char *bytes; /* the whole file */
+    size_t size;
+    json_t *header;
+    TbTensor *tensors;
+    int tensor_count;
+} TbTensorFile;
+
+/* Every refusal is TB_BAD_INPUT and names `path`. On failure nothing is left to close. */
+TbStatus tb_tensors_open(TbTensorFile *file, const char *path, TbError *error);
+void tb_tensors_close(TbTensorFile *file);
+
+/* Each gives NULL when there is none. */
+const TbTensor *tb_tensors_find(const TbTensorFile *file, const char *name);
+const char *tb_tensors_metadata(const TbTensorFile *file, const char *key);
+
+#endif

@@ -1,0 +1,106 @@
+/* A program running on a device. Every command of a training binary is built on this.
+ *
+ * After a call fails with TB_NO_RESOURCE, only tb_session_close is safe. */
+#ifndef TABULA_SESSION_H
+#define TABULA_SESSION_H
+
+#include <tabula/program.h>
+#include <tabula/status.h>
+
+typedef enum { TB_DEVICE_AUTO, TB_DEVICE_CPU, TB_DEVICE_CUDA } TbDeviceChoice;
+
+/* For `warmup`: one iteration where there are graphs to capture, and otherwise none. */
+enum { TB_USUAL_WARMUP = -1 };
+
+typedef struct {
+    TbDeviceChoice device;
+    TbPrecision precision;
+    int threads; /* 0 for as many as the machine allows */
+    int warmup;  /* iterations to run, and then undo, before capturing */
+    bool no_graphs;
+    int64_t seed;
+    int64_t steps;                /* of the whole run; 0 for the spec's */
+    const char *const *overrides; /* "key=value", of run-time floats */
+    int override_count;
+} TbSessionOptions;
+
+/* What kernels read besides the state. */
+typedef struct {
+    int64_t seed;
+    int64_t iterations; /* in the whole run */
+    double *settings;   /* for each of program->settings */
+} TbInputs;
+
+typedef struct TbDevice TbDevice;
+
+/* Callers may read every field. They may change only `inputs`, and must then call tb_session_write_inputs. */
+typedef struct {
+    const TbProgram *program;
+    const TbPlan *plan;
+    TbDevice *device;
+    const char *device_name;
+    int threads;          /* 0 on a GPU */
+    TbError why_not_cuda; /* empty unless TB_DEVICE_AUTO took the CPU */
+    int warmup;           /* the iterations that it ran */
+    uint64_t warmed_hash; /* of the state that they left, before it was restored */
+    TbInputs inputs;
+    int64_t iteration; /* completed and collected */
+    int pending;       /* launched and not yet collected */
+    double *metrics;   /* for each of program->metrics, from the iteration last collected; NaN for none */
+} TbSession;
+
+/* Opens the device, initialises the state, warms up, captures graphs and restores the state. On failure nothing is
+ * left to close. */
+TbStatus tb_session_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options, TbError *error);
+
+/* Releases everything. `status` is that of the work before: a failure there is returned, with its message untouched. */
+TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error);
+
+TbStatus tb_session_write_inputs(TbSession *session, TbError *error);
+
+/* Runs `count` iterations to their end. */
+TbStatus tb_session_iterate(TbSession *session, int64_t count, TbError *error);
+
+/* The same in two halves, to keep a GPU busy: launch while there is room, and collect the oldest otherwise. The
+ * functions after these need `pending` to be 0. */
+bool tb_session_has_room(const TbSession *session);
+TbStatus tb_session_launch(TbSession *session, TbError *error);
+TbStatus tb_session_collect(TbSession *session, TbError *error);
+
+/* Fills all scratch with bytes that are NaN as floats and -1 as integers. That must change no result. */
+TbStatus tb_session_poison(TbSession *session, TbError *error);
+
+/* Copy a whole row, whose size must be `size`. */
+TbStatus tb_session_read(TbSession *session, const char *name, void *bytes, size_t size, TbError *error);
+TbStatus tb_session_write(TbSession *session, const char *name, const void *bytes, size_t size, TbError *error);
+
+/* Copies the arena's first program->state_bytes into new memory, which the caller frees; and copies them back. */
+TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error);
+TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error);
+
+/* The hash covers the state rows in the table's order, and not their padding. */
+uint64_t tb_state_hash(const TbProgram *program, const char *state);
+TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error);
+
+/* Writes a checkpoint. If a parameter is not finite it writes nothing and fails with TB_DIVERGED. */
+TbStatus tb_session_save(TbSession *session, const char *path, TbError *error);
+
+/* Takes the state and the inputs from a checkpoint. A file that is refused changes nothing. */
+TbStatus tb_session_load(TbSession *session, const char *path, TbError *error);
+
+typedef struct {
+    int64_t episodes;
+    bool greedy;
+    int64_t max_length; /* an episode that outlasts this many steps is an error */
+} TbEvaluationOptions;
+
+typedef struct {
+    int64_t episodes;
+    double mean_return, std_return, mean_length; /* the deviation is the population's */
+} TbEvaluation;
+
+/* Plays fresh episodes, and leaves the state as it was. Each environment plays a share that is fixed beforehand, since
+ * taking the first episodes to finish would favour short ones. */
+TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, TbEvaluation *result, TbError *error);
+
+#endif

@@ -1,0 +1,312 @@
+/* Parses a command line, and prints help, from one table of commands and one of options. */
+#include <tabula/options.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <tabula/number.h>
+#include <tabula/suggest.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+enum { DEFAULT_SEED = 1, MOST_THREADS = 4096, MOST_WARMUP = 1000000 };
+
+typedef struct {
+    const char *name;
+    const char *usage[2]; /* by audience; NULL where it does not exist */
+    const char *summary, *example;
+} Command;
+
+static const Command COMMANDS[TB_COMMAND_NONE] = {
+    [TB_COMMAND_TRAIN] = {"train",
+                          {"SPEC [key=value...]", "[key=value...]"},
+                          "train, and keep the run in a folder",
+                          "specs/cartpole.lua lr=1e-3 --steps 1M --out runs/first"},
+    [TB_COMMAND_EVAL] = {"eval",
+                         {"RUN [key=value...]", "RUN [key=value...]"},
+                         "play fresh episodes from a run or a checkpoint",
+                         "runs/first --episodes 200 --greedy"},
+    [TB_COMMAND_BUILD] = {"build",
+                          {"SPEC [key=value...] -o BIN"},
+                          "make a self-contained training binary",
+                          "specs/cartpole.lua envs=256 -o cartpole"},
+    [TB_COMMAND_GEN] = {"gen",
+                        {"SPEC [key=value...] -o DIR"},
+                        "write the kernels, tables and plan",
+                        "specs/cartpole.lua -o cartpole-source"},
+    [TB_COMMAND_EXPLAIN] = {"explain",
+                            {"SPEC [key=value...]"},
+                            "show kernels, costs, memory and the state table",
+                            "specs/cartpole.lua --arch sm_89"},
+    [TB_COMMAND_CHECK] = {"check",
+                          {"SPEC [key=value...]", "[key=value...]"},
+                          "test the spec's guarantees on this device",
+                          "specs/cartpole.lua --device cpu"},
+    [TB_COMMAND_STATE] = {"state", {NULL, ""}, "print the state table", NULL},
+};
+
+enum {
+    TRAIN = 1 << TB_COMMAND_TRAIN,
+    EVAL = 1 << TB_COMMAND_EVAL,
+    BUILD = 1 << TB_COMMAND_BUILD,
+    GEN = 1 << TB_COMMAND_GEN,
+    EXPLAIN = 1 << TB_COMMAND_EXPLAIN,
+    CHECK = 1 << TB_COMMAND_CHECK,
+    STATE = 1 << TB_COMMAND_STATE,
+    RUNNING = TRAIN | EVAL | CHECK,
+    COMPILING = RUNNING | BUILD | GEN | EXPLAIN,
+};
+
+typedef enum { FLAG, COUNT, CHOICE, TEXT, UNSUPPORTED } Type;
+
+typedef struct {
+    const char *name;
+    const char *value; /* as help shows it; of a CHOICE, the values of its enum in order */
+    const char *help;
+    unsigned commands;
+    Type type;
+    size_t field;
+    int64_t least, most; /* of a COUNT; 0 for `most` is no limit */
+    bool compiler_only;
+} Option;
+
+#define FIELD(kind, name) .type = (kind), .field = offsetof(TbOptions, name)
+
+static const Option OPTIONS[] = {
+    {"--device", "auto|cpu|cuda", "auto prefers CUDA; cuda never falls back", RUNNING | EXPLAIN | STATE,
+     FIELD(CHOICE, device)},
+    {"--precision", "auto|fp32|bf16", "of matmul operands; auto is each target's fastest", COMPILING | STATE,
+     FIELD(CHOICE, precision)},
+    {"--seed", "N", "1 by default; for eval, the run's", RUNNING, FIELD(COUNT, seed)},
+    {"--threads", "N", "CPU threads; by default, all that are allowed", RUNNING, FIELD(COUNT, threads), .least = 1,
+     .most = MOST_THREADS},
+    {"--steps", "N", "agent steps in the whole run, in place of the spec's", TRAIN | CHECK, FIELD(COUNT, steps),
+     .least = 1},
+    {"--stop-after", "N", "save and stop after N iterations", TRAIN, FIELD(COUNT, stop_after)},
+    {"--out", "PATH", "or -o: where to write; train uses a new folder under runs/", TRAIN | BUILD | GEN,
+     FIELD(TEXT, out)},
+    {"--checkpoint-every", "N", "keep a checkpoint every N iterations", TRAIN, FIELD(COUNT, checkpoint_every),
+     .least = 1},
+    {"--warmup", "N", "iterations to run and undo first; changes no result", TRAIN | EVAL, FIELD(COUNT, warmup),
+     .most = MOST_WARMUP},
+    {"--no-graphs", NULL, "launch CUDA kernels one by one; changes no result", RUNNING, FIELD(FLAG, no_graphs)},
+    {"--episodes", "N", "episodes to play; 100 by default", EVAL, FIELD(COUNT, episodes), .least = 1},
+    {"--greedy", NULL, "take the likeliest action", EVAL, FIELD(FLAG, greedy)},
+    {"--max-length", "N", "fail on an episode longer than this; 100k by default", EVAL, FIELD(COUNT, max_length),
+     .least = 1},
+    {"--arch", "sm_NN", "the GPU to explain; sm_90 by default", EXPLAIN, FIELD(TEXT, arch), .compiler_only = true},
+    {"--no-fuse", NULL, "use the unfused plan", COMPILING, FIELD(FLAG, no_fuse), .compiler_only = true},
+    {"--dump", "STAGES", "print these compiler stages, with commas between, or all", COMPILING, FIELD(TEXT, dump),
+     .compiler_only = true},
+    {"--json", NULL, "end stdout with one line of JSON", COMPILING | STATE, FIELD(FLAG, json)},
+    {"--ranks", "N", "a run is one process", TRAIN, .type = UNSUPPORTED},
+    {"--resume", NULL, "a run starts from its first iteration, in an unused folder", TRAIN, .type = UNSUPPORTED},
+};
+
+typedef struct {
+    TbOptions *options;
+    TbAudience audience;
+    const char *program; /* as help names it */
+} Parser;
+
+static bool applies(const Parser *parser, const Option *option) {
+    return option->commands & 1U << parser->options->command &&
+           !(option->compiler_only && parser->audience == TB_FOR_BINARY);
+}
+
+static void print_commands(const Parser *parser) {
+    printf("Usage:\n");
+    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
+        const char *usage = COMMANDS[i].usage[parser->audience];
+        if (usage) printf("  %s %-7s %-27s %s\n", parser->program, COMMANDS[i].name, usage, COMMANDS[i].summary);
+    }
+    printf("\n`%s COMMAND --help` lists a command's options.\n", parser->program);
+}
+
+static void print_options(const Parser *parser) {
+    const Command *command = &COMMANDS[parser->options->command];
+    printf("Usage: %s %s %s\n  %s\n\nOptions:\n", parser->program, command->name, command->usage[parser->audience],
+           command->summary);
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++)
+        if (applies(parser, option) && option->type != UNSUPPORTED)
+            printf("  %s %-*s %s\n", option->name, 26 - (int)strlen(option->name), option->value ? option->value : "",
+                   option->help);
+    printf("\nCounts may be written 1e6, 1_000_000 or 1M.\n");
+    if (parser->audience == TB_FOR_TABULA) printf("Example: tabula %s %s\n", command->name, command->example);
+}
+
+static bool asks_for_help(const char *word) { return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0; }
+
+static TbStatus find_command(const Parser *parser, const char *name, TbError *error) {
+    TbSuggestion suggestion = {.name = name};
+    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (!COMMANDS[i].usage[parser->audience]) continue;
+        tb_suggestion_offer(&suggestion, COMMANDS[i].name);
+        if (strcmp(name, COMMANDS[i].name) != 0) continue;
+        parser->options->command = (TbCommand)i;
+        return TB_OK;
+    }
+    return TB_ERROR(error, TB_BAD_INPUT, "unknown command '%s'%s; `%s --help` lists them", name, suggestion.hint,
+                    parser->program);
+}
+
+static TbStatus find_option(const Parser *parser, const char *word, const Option **found, TbError *error) {
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    if (strcmp(name, "-o") == 0) snprintf(name, sizeof name, "--out");
+    const char *command = COMMANDS[parser->options->command].name;
+    TbSuggestion suggestion = {.name = name};
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        if (applies(parser, option)) tb_suggestion_offer(&suggestion, option->name);
+        if (strcmp(name, option->name) != 0) continue;
+        if (option->type == UNSUPPORTED)
+            return TB_ERROR(error, TB_BAD_INPUT, "%s is not supported: %s", name, option->help);
+        if (option->compiler_only && parser->audience == TB_FOR_BINARY)
+            return TB_ERROR(error, TB_BAD_INPUT, "%s is the compiler's option, and this binary is already built", name);
+        if (!applies(parser, option)) return TB_ERROR(error, TB_BAD_INPUT, "%s does not apply to %s", name, command);
+        *found = option;
+        return TB_OK;
+    }
+    return TB_ERROR(error, TB_BAD_INPUT, "unknown option '%s'%s; `%s %s --help` lists them", name, suggestion.hint,
+                    parser->program, command);
+}
+
+static TbStatus set_choice(const Option *option, const char *value, int *field, TbError *error) {
+    const char *choice = option->value;
+    for (*field = 0; *choice; ++*field) {
+        size_t length = strcspn(choice, "|");
+        if (strlen(value) == length && strncmp(value, choice, length) == 0) return TB_OK;
+        choice += length + (choice[length] == '|');
+    }
+    return TB_ERROR(error, TB_BAD_INPUT, "%s takes %s, not '%s'", option->name, option->value, value);
+}
+
+static TbStatus set_count(const Option *option, const char *value, int64_t *field, TbError *error) {
+    int64_t most = option->most ? option->most : INT64_MAX;
+    if (tb_parse_count(value, field) && *field >= option->least && *field <= most) return TB_OK;
+    return TB_ERROR(error, TB_BAD_INPUT, "%s takes a whole number from %" PRId64 " to %s, not '%s'", option->name,
+                    option->least, option->most ? tb_show_exact((double)most).text : "2^63 - 1", value);
+}
+
+static TbStatus set_option(TbOptions *options, const Option *option, const char *value, TbError *error) {
+    void *field = (char *)options + option->field;
+    if (option->type == FLAG && value) return TB_ERROR(error, TB_BAD_INPUT, "%s takes no value", option->name);
+    if (option->type == FLAG) {
+        *(bool *)field = true;
+        return TB_OK;
+    }
+    if (!value || !*value) return TB_ERROR(error, TB_BAD_INPUT, "%s needs a value: %s", option->name, option->value);
+    if (option->type == CHOICE) return set_choice(option, value, field, error);
+    if (option->type == COUNT) return set_count(option, value, field, error);
+    *(const char **)field = value;
+    return TB_OK;
+}
+
+/* Reads the option at words[*next] and its value, and moves past them. */
+static TbStatus take_option(const Parser *parser, char **words, int count, int *next, TbError *error) {
+    TbOptions *options = parser->options;
+    const char *word = words[(*next)++], *value = strchr(word, '=');
+    const Option *option = NULL;
+    TB_TRY(find_option(parser, word, &option, error));
+    if (value)
+        value++;
+    else if (option->type != FLAG && *next < count && strncmp(words[*next], "--", 2) != 0)
+        value = words[(*next)++];
+    TB_TRY(set_option(options, option, value, error));
+    if (option->compiler_only) return TB_OK;
+    options->passed_on[options->passed_on_count++] = option->name;
+    if (value) options->passed_on[options->passed_on_count++] = value;
+    return TB_OK;
+}
+
+static TbStatus take_words(const Parser *parser, char **words, int count, TbError *error) {
+    TbOptions *options = parser->options;
+    const Command *command = &COMMANDS[options->command];
+    const char *usage = command->usage[parser->audience];
+    bool needs_operand = *usage && *usage != '[';
+    for (int next = 0; next < count;) {
+        const char *word = words[next];
+        if (word[0] == '-')
+            TB_TRY(take_option(parser, words, count, &next, error));
+        else if (needs_operand && !options->operand)
+            options->operand = words[next++];
+        else if (word[0] != '=' && strchr(word, '=') && strstr(usage, "key=value"))
+            options->overrides[options->override_count++] = words[next++];
+        else
+            return TB_ERROR(error, TB_BAD_INPUT, "unexpected '%s'; usage: %s %s %s", word, parser->program,
+                            command->name, usage);
+    }
+    if ((needs_operand && !options->operand) || (strstr(usage, " -o ") && !options->out))
+        return TB_ERROR(error, TB_BAD_INPUT, "usage: %s %s %s", parser->program, command->name, usage);
+    return TB_OK;
+}
+
+TbStatus tb_options_parse(TbOptions *options, TbAudience audience, int count, char **arguments, TbError *error) {
+    *options = (TbOptions){.command = TB_COMMAND_NONE,
+                           .seed = TB_UNSET,
+                           .warmup = TB_UNSET,
+                           .stop_after = TB_UNSET,
+                           .episodes = 100,
+                           .max_length = 100000};
+    Parser parser = {options, audience, audience == TB_FOR_TABULA || count < 1 ? "tabula" : arguments[0]};
+    if (count < 2) {
+        print_commands(&parser);
+        return TB_ERROR(error, TB_BAD_INPUT, "a command is needed");
+    }
+    if (strcmp(arguments[1], "--version") == 0) {
+        printf("tabula %s\n", TB_VERSION);
+        return TB_OK;
+    }
+    bool help = asks_for_help(arguments[1]) || strcmp(arguments[1], "help") == 0;
+    if (help && count == 2) {
+        print_commands(&parser);
+        return TB_OK;
+    }
+    TB_TRY(find_command(&parser, arguments[help ? 2 : 1], error));
+    for (int i = 2; i < count; i++) help |= asks_for_help(arguments[i]);
+    if (help) {
+        print_options(&parser);
+        options->command = TB_COMMAND_NONE;
+        return TB_OK;
+    }
+    options->overrides = calloc((size_t)count, sizeof(char *));
+    options->passed_on = calloc(2 * (size_t)count, sizeof(char *));
+    if (!options->overrides || !options->passed_on) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    return take_words(&parser, arguments + 2, count - 2, error);
+}
+
+void tb_options_free(TbOptions *options) {
+    free(options->overrides);
+    free(options->passed_on);
+    *options = (TbOptions){0};
+}
+
+TbSessionOptions tb_session_options(const TbOptions *options) {
+    return (TbSessionOptions){.device = (TbDeviceChoice)options->device,
+                              .precision = (TbPrecision)options->precision,
+                              .threads = (int)options->threads,
+                              .warmup = options->warmup == TB_UNSET ? TB_USUAL_WARMUP : (int)options->warmup,
+                              .no_graphs = options->no_graphs,
+                              .seed = options->seed == TB_UNSET ? DEFAULT_SEED : options->seed,
+                              .steps = options->steps,
+                              .overrides = options->overrides,
+                              .override_count = options->override_count};
+}
+
+char *tb_command_line(int count, char **arguments) {
+    char *line = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&line, &size);
+    if (!stream) return NULL;
+    for (int i = 0; i < count; i++) {
+        const char *word = arguments[i];
+        bool plain = *word && !word[strcspn(word, " \t\n!\"#$&'()*;<>?[\\]^`{|}~")];
+        fprintf(stream, "%s%s", i ? " " : "", plain ? "" : "'");
+        for (; *word; word++) fputs(*word == '\'' ? "'\\''" : (char[]){*word, 0}, stream);
+        if (!plain) fputc('\'', stream);
+    }
+    fclose(stream);
+    return line;
+}

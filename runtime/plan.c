@@ -1,0 +1,153 @@
+/* Looks things up in a program's tables, and walks its schedules. */
+#include <tabula/plan.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+#include <tabula/number.h>
+
+const char *tb_dtype_name(TbDtype dtype) {
+    return (const char *[]){[TB_F32] = "F32", [TB_I64] = "I64", [TB_U8] = "U8"}[dtype];
+}
+
+size_t tb_dtype_bytes(TbDtype dtype) { return (size_t[]){[TB_F32] = 4, [TB_I64] = 8, [TB_U8] = 1}[dtype]; }
+
+const char *tb_kind_name(TbKind kind) {
+    return (const char *[]){[TB_STATE] = "state", [TB_DERIVED] = "derived", [TB_SCRATCH] = "scratch"}[kind];
+}
+
+const char *tb_target_name(TbTarget target) { return target == TB_TARGET_CPU ? "cpu" : "cuda"; }
+
+const char *tb_precision_name(TbPrecision precision) {
+    if (precision == TB_PRECISION_AUTO) return "auto";
+    return precision == TB_PRECISION_FP32 ? "fp32" : "bf16";
+}
+
+const char *tb_entry_name(TbEntry entry) {
+    static const char *const names[TB_ENTRY_COUNT] = {
+        [TB_ENTRY_INIT] = "init",
+        [TB_ENTRY_TRAIN] = "train",
+        [TB_ENTRY_EVALUATE_START] = "evaluate_start",
+        [TB_ENTRY_EVALUATE] = "evaluate",
+    };
+    return names[entry];
+}
+
+TbShapeText tb_show_shape(const int64_t *shape, int rank) {
+    TbShapeText shown = {"["};
+    size_t used = 1;
+    for (int axis = 0; axis < rank; axis++)
+        used +=
+            (size_t)snprintf(shown.text + used, sizeof shown.text - used, "%s%" PRId64, axis ? ", " : "", shape[axis]);
+    shown.text[used] = ']';
+    return shown;
+}
+
+const TbRow *tb_row_with_role(const TbProgram *program, TbRole role) {
+    for (int i = 0; i < program->row_count; i++)
+        if (program->rows[i].role == role) return &program->rows[i];
+    return NULL;
+}
+
+const TbRow *tb_row_at(const TbProgram *program, const TbPlan *plan, int index) {
+    if (index < program->row_count) return &program->rows[index];
+    index -= program->row_count;
+    return index < plan->row_count ? &plan->rows[index] : NULL;
+}
+
+static bool fits(const TbPlan *plan, TbCapability device) {
+    if (device.target == TB_TARGET_CPU) return true;
+    for (int i = 0; i < plan->kernel_count; i++)
+        if (plan->kernels[i].shared_bytes > device.shared_bytes) return false;
+    return plan->min_arch <= device.arch;
+}
+
+TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecision precision, const TbPlan **plan,
+                        TbError *error) {
+    const TbPlan *humblest = NULL;
+    for (int i = 0; i < program->plan_count; i++) {
+        const TbPlan *candidate = &program->plans[i];
+        if (candidate->target != device.target) continue;
+        if (precision != TB_PRECISION_AUTO && candidate->precision != precision) continue;
+        humblest = candidate;
+        if (!fits(candidate, device)) continue;
+        *plan = candidate;
+        return TB_OK;
+    }
+    const char *wanted = tb_precision_name(precision);
+    if (!humblest && device.target == TB_TARGET_CPU && precision == TB_PRECISION_BF16)
+        return TB_ERROR(error, TB_BAD_INPUT, "bf16 is not supported on the CPU: use --precision fp32 or --device cuda");
+    if (!humblest)
+        return TB_ERROR(error, TB_BAD_INPUT, "this binary has no %s plan for --precision %s, which is chosen at build",
+                        tb_target_name(device.target), wanted);
+    if (humblest->min_arch > device.arch)
+        return TB_ERROR(error, TB_NO_RESOURCE, "the %s plan needs sm_%d or later, and this GPU is sm_%d",
+                        tb_precision_name(humblest->precision), humblest->min_arch, device.arch);
+    return TB_ERROR(error, TB_NO_RESOURCE, "every plan needs more shared memory a block than the %s of sm_%d",
+                    tb_show_bytes((double)device.shared_bytes).text, device.arch);
+}
+
+typedef struct {
+    const TbPlan *plan;
+    TbVisitLaunch *visit;
+    void *context;
+} Walk;
+
+static TbStatus walk_launches(const Walk *walk, const TbLaunch *launches, int count, int depth, TbLoops loops) {
+    for (int i = 0; i < count; i++) {
+        const TbLaunch *launch = &launches[i];
+        if (launch->kernel >= 0) {
+            if (walk->plan->kernels[launch->kernel].tasks > 0)
+                TB_TRY(walk->visit(walk->context, launch->kernel, loops));
+            continue;
+        }
+        TbLoops inner = loops;
+        for (; inner.index[depth] < launch->count; inner.index[depth]++)
+            TB_TRY(walk_launches(walk, launch + 1, launch->length, depth + 1, inner));
+        i += launch->length;
+    }
+    return TB_OK;
+}
+
+TbStatus tb_plan_walk(const TbPlan *plan, TbEntry entry, TbVisitLaunch *visit, void *context) {
+    const TbSchedule *schedule = &plan->entries[entry];
+    return walk_launches(&(Walk){plan, visit, context}, schedule->launches, schedule->count, 0, (TbLoops){0});
+}
+
+typedef struct {
+    int kernel;
+    int64_t launches;
+} Tally;
+
+static TbStatus tally_launch(void *context, int kernel, TbLoops loops) {
+    (void)loops;
+    Tally *tally = context;
+    tally->launches += tally->kernel < 0 || tally->kernel == kernel;
+    return TB_OK;
+}
+
+int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel) {
+    Tally tally = {.kernel = kernel};
+    tb_plan_walk(plan, entry, tally_launch, &tally);
+    return tally.launches;
+}
+
+void tb_print_rows(FILE *stream, const TbProgram *program, const TbPlan *plan) {
+    int width = 4;
+    const TbRow *row = NULL;
+    for (int i = 0; (row = tb_row_at(program, plan, i)); i++)
+        if ((int)strlen(row->name) > width) width = (int)strlen(row->name);
+    fprintf(stream, "%-*s  %-7s  %-5s  %-20s %12s %12s\n", width, "name", "kind", "dtype", "shape", "offset", "bytes");
+    size_t parameters = 0;
+    for (int i = 0; (row = tb_row_at(program, plan, i)); i++) {
+        bool trained = row->role == TB_ROLE_PARAMETER;
+        if (trained) parameters += row->bytes / tb_dtype_bytes(row->dtype);
+        fprintf(stream, "%-*s  %-7s  %-5s  %-20s %12zu %12zu%s%s\n", width, row->name, tb_kind_name(row->kind),
+                tb_dtype_name(row->dtype), tb_show_shape(row->shape, row->rank).text, row->offset, row->bytes,
+                trained ? "  parameter" : "", row->per_env ? "  per environment" : "");
+    }
+    fprintf(stream, "\n%zu parameters; %s of state in an arena of %s", parameters,
+            tb_show_bytes((double)program->state_bytes).text, tb_show_bytes((double)plan->arena_bytes).text);
+    if (plan->workspace_bytes) fprintf(stream, ", and %s a thread", tb_show_bytes((double)plan->workspace_bytes).text);
+    fputc('\n', stream);
+}

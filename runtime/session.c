@@ -1,0 +1,244 @@
+/* Starts a program on a device and runs its iterations. Whatever touches the state does so through the table. */
+#include <tabula/session.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include <tabula/number.h>
+#include <tabula/settings.h>
+
+#include "device.h"
+
+static TbStatus write_row(TbSession *session, const TbRow *row, const void *bytes, TbError *error) {
+    return session->device->methods->write(session->device, tb_row_span(row), bytes, error);
+}
+
+static TbStatus fill(TbSession *session, TbSpan span, unsigned char byte, TbError *error) {
+    return session->device->methods->fill(session->device, span, byte, error);
+}
+
+static TbStatus run(TbSession *session, TbEntry entry, TbError *error) {
+    return session->device->methods->run(session->device, entry, TB_ALL_ENVS, error);
+}
+
+static TbStatus read_iteration(TbSession *session, TbError *error) {
+    const TbRow *row = tb_row_with_role(session->program, TB_ROLE_ITERATION);
+    return session->device->methods->read(session->device, tb_row_span(row), &session->iteration, error);
+}
+
+static TbSpan metrics_span(const TbProgram *program) {
+    size_t start = SIZE_MAX, end = 0;
+    for (int i = 0; i < program->metric_count; i++) {
+        const TbRow *row = &program->rows[program->metrics[i].row];
+        if (row->offset < start) start = row->offset;
+        if (row->offset + row->bytes > end) end = row->offset + row->bytes;
+    }
+    return end ? (TbSpan){start, end - start} : (TbSpan){0};
+}
+
+TbStatus tb_session_write_inputs(TbSession *session, TbError *error) {
+    const TbProgram *program = session->program;
+    const TbInputs *inputs = &session->inputs;
+    TB_TRY(write_row(session, tb_row_with_role(program, TB_ROLE_SEED), &inputs->seed, error));
+    TB_TRY(write_row(session, tb_row_with_role(program, TB_ROLE_ITERATIONS), &inputs->iterations, error));
+    for (int i = 0; i < program->setting_count; i++) {
+        float value = (float)inputs->settings[i];
+        int row = program->settings[i].row;
+        if (row >= 0) TB_TRY(write_row(session, &program->rows[row], &value, error));
+    }
+    return TB_OK;
+}
+
+static TbStatus resolve_inputs(TbSession *session, const TbSessionOptions *options, TbError *error) {
+    const TbProgram *program = session->program;
+    double *settings = session->inputs.settings = calloc((size_t)program->setting_count + 1, sizeof(double));
+    session->metrics = calloc((size_t)program->metric_count + 1, sizeof(double));
+    if (!settings || !session->metrics) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    for (int i = 0; i < program->metric_count; i++) session->metrics[i] = NAN;
+    for (int i = 0; i < program->setting_count; i++) settings[i] = program->settings[i].number;
+    session->inputs.seed = options->seed;
+    TB_TRY(tb_settings_override(program, options->overrides, options->override_count, settings, error));
+    return tb_settings_iterations(program, settings, options->steps, &session->inputs.iterations, error);
+}
+
+/* `auto` passes over a GPU that is absent or unsuitable. One that fails later is an error, not a reason to be slow. */
+static TbStatus find_device(TbSession *session, const TbSessionOptions *options, TbError *error) {
+    const TbProgram *program = session->program;
+    if (options->device == TB_DEVICE_CUDA) return tb_cuda_find(program, options, &session->device, error);
+    if (options->device == TB_DEVICE_CPU) return tb_cpu_find(program, options, &session->device, error);
+    TbStatus status = tb_cuda_find(program, options, &session->device, error);
+    if (status != TB_NO_RESOURCE) return status;
+    session->why_not_cuda = *error;
+    status = tb_cpu_find(program, options, &session->device, error);
+    if (status == TB_OK) return TB_OK;
+    return TB_ERROR(error, status, "%s; CUDA is unusable because %s", error->message, session->why_not_cuda.message);
+}
+
+/* Scratch stays as it was allocated, so that a checking driver can see a read before a write. */
+static TbStatus initialise(TbSession *session, TbError *error) {
+    const TbProgram *program = session->program;
+    TB_TRY(fill(session, (TbSpan){0, program->state_bytes}, 0, error));
+    TB_TRY(fill(session, metrics_span(program), 0, error));
+    for (int i = 0; i < program->row_count; i++)
+        if (program->rows[i].kind == TB_DERIVED) TB_TRY(fill(session, tb_padded_span(&program->rows[i]), 0, error));
+    TB_TRY(tb_session_write_inputs(session, error));
+    TB_TRY(run(session, TB_ENTRY_INIT, error));
+    return read_iteration(session, error);
+}
+
+static TbStatus warm_up(TbSession *session, TbError *error) {
+    for (int i = 0; i < session->warmup; i++) TB_TRY(run(session, TB_ENTRY_TRAIN, error));
+    return tb_session_hash(session, &session->warmed_hash, error);
+}
+
+/* Init has already run, and never runs again, so it needs no graph. */
+static TbStatus capture(TbSession *session, TbError *error) {
+    for (TbEntry entry = TB_ENTRY_TRAIN; entry < TB_ENTRY_COUNT; entry++)
+        if (session->plan->entries[entry].count > 0)
+            TB_TRY(session->device->methods->capture(session->device, entry, error));
+    return TB_OK;
+}
+
+static TbStatus start(TbSession *session, const TbSessionOptions *options, TbError *error) {
+    TB_TRY(resolve_inputs(session, options, error));
+    TB_TRY(find_device(session, options, error));
+    TbDevice *device = session->device;
+    bool graphs = device->methods->capture && !options->no_graphs;
+    session->plan = device->plan;
+    session->device_name = device->name;
+    session->threads = device->threads;
+    session->warmup = options->warmup == TB_USUAL_WARMUP ? graphs : options->warmup;
+    TB_TRY(device->methods->start(device, metrics_span(session->program), error));
+    TB_TRY(initialise(session, error));
+
+    char *state = NULL;
+    if (session->warmup > 0) TB_TRY(tb_session_snapshot(session, &state, error));
+    TbStatus status = state ? warm_up(session, error) : TB_OK;
+    if (status == TB_OK && graphs) status = capture(session, error);
+    if (status == TB_OK && state) status = tb_session_restore(session, state, error);
+    free(state);
+    return status;
+}
+
+TbStatus tb_session_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options,
+                         TbError *error) {
+    *session = (TbSession){.program = program};
+    TbStatus status = start(session, options, error);
+    if (status != TB_OK) tb_session_close(session, status, error);
+    return status;
+}
+
+TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error) {
+    TbError later;
+    TbStatus closed = TB_OK;
+    if (session->device) closed = session->device->methods->close(session->device, status == TB_OK ? error : &later);
+    free(session->inputs.settings);
+    free(session->metrics);
+    *session = (TbSession){0};
+    return status == TB_OK ? closed : status;
+}
+
+bool tb_session_has_room(const TbSession *session) { return session->pending < session->device->depth; }
+
+TbStatus tb_session_launch(TbSession *session, TbError *error) {
+    TbDevice *device = session->device;
+    TB_TRY(run(session, TB_ENTRY_TRAIN, error));
+    TB_TRY(
+        device->methods->post(device, (int)((uint64_t)(session->iteration + session->pending) % device->depth), error));
+    session->pending++;
+    return TB_OK;
+}
+
+TbStatus tb_session_collect(TbSession *session, TbError *error) {
+    const TbProgram *program = session->program;
+    TbDevice *device = session->device;
+    const char *posted = NULL;
+    TB_TRY(device->methods->collect(device, (int)((uint64_t)session->iteration % device->depth), &posted, error));
+    size_t first = metrics_span(program).offset;
+    for (int i = 0; i < program->metric_count; i++) {
+        float total = 0;
+        memcpy(&total, posted + (program->rows[program->metrics[i].row].offset - first), sizeof total);
+        session->metrics[i] = total / (double)program->metrics[i].count;
+    }
+    session->pending--;
+    session->iteration++;
+    return TB_OK;
+}
+
+TbStatus tb_session_iterate(TbSession *session, int64_t count, TbError *error) {
+    while (count > 0 || session->pending > 0) {
+        bool launch = count > 0 && tb_session_has_room(session);
+        TB_TRY(launch ? tb_session_launch(session, error) : tb_session_collect(session, error));
+        count -= launch;
+    }
+    return TB_OK;
+}
+
+TbStatus tb_session_poison(TbSession *session, TbError *error) {
+    const TbProgram *program = session->program;
+    for (int i = 0; i < program->row_count; i++)
+        if (program->rows[i].kind == TB_SCRATCH) TB_TRY(fill(session, tb_padded_span(&program->rows[i]), 0xff, error));
+    return fill(session, (TbSpan){program->shared_bytes, session->device->bytes - program->shared_bytes}, 0xff, error);
+}
+
+static TbStatus find_row(const TbSession *session, const char *name, size_t size, const TbRow **row, TbError *error) {
+    for (int i = 0; (*row = tb_row_at(session->program, session->plan, i)); i++) {
+        if (strcmp((*row)->name, name) != 0) continue;
+        if ((*row)->bytes == size) return TB_OK;
+        return TB_ERROR(error, TB_BAD_INPUT, "the row '%s' has %zu bytes, not %zu", name, (*row)->bytes, size);
+    }
+    return TB_ERROR(error, TB_BAD_INPUT, "there is no row named '%s'", name);
+}
+
+TbStatus tb_session_read(TbSession *session, const char *name, void *bytes, size_t size, TbError *error) {
+    const TbRow *row = NULL;
+    TB_TRY(find_row(session, name, size, &row, error));
+    return session->device->methods->read(session->device, tb_row_span(row), bytes, error);
+}
+
+TbStatus tb_session_write(TbSession *session, const char *name, const void *bytes, size_t size, TbError *error) {
+    const TbRow *row = NULL;
+    TB_TRY(find_row(session, name, size, &row, error));
+    TB_TRY(write_row(session, row, bytes, error));
+    return read_iteration(session, error);
+}
+
+TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error) {
+    size_t bytes = session->program->state_bytes;
+    char *copy = malloc(bytes);
+    if (!copy)
+        return TB_ERROR(error, TB_NO_RESOURCE, "not enough memory: a copy of the state needs %s",
+                        tb_show_bytes((double)bytes).text);
+    TbStatus status = session->device->methods->read(session->device, (TbSpan){0, bytes}, copy, error);
+    if (status == TB_OK)
+        *state = copy;
+    else
+        free(copy);
+    return status;
+}
+
+TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error) {
+    TB_TRY(session->device->methods->write(session->device, (TbSpan){0, session->program->state_bytes}, state, error));
+    return read_iteration(session, error);
+}
+
+uint64_t tb_state_hash(const TbProgram *program, const char *state) {
+    uint64_t hash = 0;
+    for (int i = 0; i < program->row_count; i++) {
+        const TbRow *row = &program->rows[i];
+        if (row->kind != TB_STATE) continue;
+        uint64_t chain[] = {hash, XXH3_64bits(state + row->offset, row->bytes)};
+        hash = XXH3_64bits(chain, sizeof chain);
+    }
+    return hash;
+}
+
+TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error) {
+    char *state = NULL;
+    TB_TRY(tb_session_snapshot(session, &state, error));
+    *hash = tb_state_hash(session->program, state);
+    free(state);
+    return TB_OK;
+}
