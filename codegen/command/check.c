@@ -1,0 +1,114 @@
+/* `tabula check`: the binary's own checks of its state, and then those that take more than one build. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <tabula/checkpoint.h>
+
+#include "command.h"
+
+/* Fusion may reorder sums. The tolerance is absolute up to 1, and relative beyond. */
+static const double FUSION_TOLERANCE = 1e-4;
+
+/* Shows what a failed child said, and exits as it did. */
+static _Noreturn void fail_like(const TbProcess *child) {
+    fflush(stdout);
+    fputs(tb_string(&child->errors), stderr);
+    exit(child->status);
+}
+
+/* Runs `BIN check`, shows its lines and gives its JSON: `passed`, `device` and `checks`. */
+static json_t *check_state(const TbOptions *options) {
+    TbCompileOptions wanted = tb_compile_options(options);
+    TbCompiled compiled = tb_compile_whole(&wanted);
+    TbWords words = tb_binary_words(&compiled, "check", options);
+    TB_PUSH(words, "--json");
+    TB_PUSH(words, NULL);
+    TbProcess child = {.arguments = words.items};
+    tb_process_run(&child, 1);
+    const char *output = tb_string(&child.output), *last_line = strstr(output, "\n{");
+    json_t *results = last_line ? json_loads(last_line, 0, NULL) : NULL;
+    if (results && child.status == TB_OK) fputs(tb_string(&child.errors), stderr);
+    printf("%.*s", results ? (int)(last_line + 1 - output) : (int)child.output.size, output);
+    if (!results || child.status > TB_CHECK_FAILED) fail_like(&child);
+    fflush(stdout);
+    return results;
+}
+
+static void record(json_t *results, const char *claim, bool passed, const char *detail) {
+    printf("%-4s  %s: %s\n", passed ? "ok" : "FAIL", claim, detail);
+    json_array_append_new(json_object_get(results, "checks"),
+                          json_pack("{ss sb so}", "claim", claim, "passed", passed, "detail", tb_json_text(detail)));
+    if (!passed) json_object_set_new(results, "passed", json_false());
+}
+
+/* Trains for one iteration through the command itself, and gives the run's folder; or NULL if it diverged. */
+static const char *train_once(const TbOptions *options, const char *device, bool fuse) {
+    const char *folder = tb_format("%s/%s", tb_scratch(), fuse ? "fused" : "unfused");
+    TbWords words = {0};
+    TB_PUSH(words, tb_own_path());
+    TB_PUSH(words, "train");
+    TB_PUSH(words, options->operand);
+    for (int i = 0; i < options->override_count; i++) TB_PUSH(words, options->overrides[i]);
+    for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
+    tb_split_words(&words, tb_format("--device %s --precision fp32 --warmup 0 --stop-after 1 --out", device));
+    TB_PUSH(words, folder);
+    if (!fuse) TB_PUSH(words, "--no-fuse");
+    TB_PUSH(words, NULL);
+    TbProcess child = {.arguments = words.items};
+    if (tb_process_run(&child, 1)) return folder;
+    if (child.status != TB_DIVERGED) fail_like(&child);
+    return NULL;
+}
+
+/* Infinite for any difference that is not between two finite floats. */
+static double largest_difference(const TbTensor *fused, const TbTensor *unfused) {
+    if (!unfused || fused->bytes != unfused->bytes || strcmp(fused->dtype, unfused->dtype) != 0) return INFINITY;
+    if (strcmp(fused->dtype, "F32") != 0) return memcmp(fused->data, unfused->data, fused->bytes) == 0 ? 0 : INFINITY;
+    double largest = 0;
+    for (size_t offset = 0; offset < fused->bytes; offset += sizeof(float)) {
+        float value = 0, expected = 0;
+        memcpy(&value, fused->data + offset, sizeof value);
+        memcpy(&expected, unfused->data + offset, sizeof expected);
+        if (value == expected || (isnan(value) && isnan(expected))) continue;
+        if (!isfinite(value) || !isfinite(expected)) return INFINITY;
+        largest = fmax(largest, fabs((double)value - expected) / fmaxf(1, fabsf(expected)));
+    }
+    return largest;
+}
+
+static void check_fusion(const TbOptions *options, json_t *results) {
+    static const char claim[] = "the fused and unfused plans agree after one fp32 iteration";
+    const char *device = json_string_value(json_object_get(results, "device"));
+    const char *fused_run = train_once(options, device, true), *unfused_run = train_once(options, device, false);
+    if (!fused_run || !unfused_run) {
+        record(results, claim, false, tb_format("the %s plan diverged", fused_run ? "unfused" : "fused"));
+        return;
+    }
+    TbCheckpoint fused, unfused;
+    TbError error;
+    tb_require(tb_checkpoint_open(&fused, tb_checkpoint_of(fused_run).text, &error), &error);
+    tb_require(tb_checkpoint_open(&unfused, tb_checkpoint_of(unfused_run).text, &error), &error);
+    double worst = 0;
+    const char *detail = "they are identical";
+    for (const TbTensor *tensor = fused.file.tensors; tensor < fused.file.tensors + fused.file.tensor_count; tensor++) {
+        double difference = largest_difference(tensor, tb_tensors_find(&unfused.file, tensor->name));
+        if (difference <= worst) continue;
+        worst = difference;
+        detail = isinf(worst) ? tb_format("'%s' differs", tensor->name)
+                              : tb_format("the largest difference is %.2g, in '%s'", worst, tensor->name);
+    }
+    record(results, claim, worst <= FUSION_TOLERANCE, detail);
+    tb_checkpoint_close(&fused);
+    tb_checkpoint_close(&unfused);
+}
+
+TbStatus tb_check_spec(const TbOptions *options) {
+    json_t *results = check_state(options);
+    check_fusion(options, results);
+    bool passed = json_is_true(json_object_get(results, "passed"));
+    puts(passed ? "all checks passed" : "some checks FAILED");
+    if (options->json) tb_json_print(json_incref(results));
+    json_decref(results);
+    return passed ? TB_OK : TB_CHECK_FAILED;
+}

@@ -1,0 +1,43 @@
+/* The parts of the `tabula` command. Where they cannot go on they print why and exit, with the documented status. */
+#ifndef TABULA_COMMAND_H
+#define TABULA_COMMAND_H
+
+#include <tabula/files.h>
+#include <tabula/options.h>
+
+#include "../compiler.h"
+#include "process.h"
+
+/* Exits with `status` and the message, unless the status is TB_OK. */
+void tb_require(TbStatus status, const TbError *error);
+_Noreturn void tb_give_up(TbStatus status, const char *format, ...) TB_PRINTF(2);
+
+/* This executable, and the folder that holds specs/lib, codegen/prelude, runtime/include and build/lib. */
+const char *tb_own_path(void);
+const char *tb_root(void);
+
+/* The headers of ROOT/FOLDER/tabula in order of name, each named as #include names it. */
+typedef TB_LIST(TbFile) TbFiles;
+TbFiles tb_headers_in(const char *folder);
+
+/* A folder for this process's temporary files, removed at exit or by tb_scratch_remove. */
+const char *tb_scratch(void);
+void tb_scratch_remove(void);
+
+/* Writes FOLDER/NAME atomically and gives its path. */
+const char *tb_write_text(const char *folder, const char *name, const char *text);
+
+/* What the command line asks of the compiler, and tb_compile with program.cuda_files filled in. */
+TbCompileOptions tb_compile_options(const TbOptions *options);
+TbCompiled tb_compile_whole(const TbCompileOptions *options);
+
+/* The path of the training binary in the cache, built if it is not there yet. */
+const char *tb_binary(const TbCompiled *compiled);
+
+/* BINARY COMMAND, the overrides of run-time floats and the options that are the binary's; with no closing NULL. */
+TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const TbOptions *options);
+
+void tb_explain(const TbOptions *options);
+TbStatus tb_check_spec(const TbOptions *options);
+
+#endif

@@ -1,0 +1,147 @@
+/* `tabula explain`: the plan that a device would run, with its kernels, their costs and the arena. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <tabula/json.h>
+#include <tabula/number.h>
+#include <tabula/nvrtc.h>
+#include <tabula/plan.h>
+
+#include "command.h"
+
+/* Each architecture, and the KiB of shared memory that a block can opt into. */
+static const struct {
+    int arch;
+    size_t shared_kib;
+} CARDS[] = {{75, 64}, {80, 163}, {86, 99}, {89, 99}, {90, 227}, {100, 227}, {120, 99}};
+
+/* What ptxas made of a kernel. `registers` is 0 when that is not known. */
+typedef struct {
+    long registers, spill_bytes, static_shared_bytes;
+} Usage;
+
+static TbCapability capability_for(const TbOptions *options) {
+    if (options->device == TB_DEVICE_CPU && options->arch)
+        tb_give_up(TB_BAD_INPUT, "--arch does not apply to --device cpu");
+    if (options->device == TB_DEVICE_CPU) return (TbCapability){.target = TB_TARGET_CPU};
+    const char *wanted = options->arch ? options->arch : "sm_90";
+    TbText known = {0};
+    for (int i = 0; i < TB_COUNT(CARDS); i++) {
+        if (strcmp(wanted, tb_format("sm_%d", CARDS[i].arch)) == 0)
+            return (TbCapability){TB_TARGET_CUDA, CARDS[i].arch, CARDS[i].shared_kib * 1024};
+        tb_print(&known, "%ssm_%d", i ? ", " : "", CARDS[i].arch);
+    }
+    tb_give_up(TB_BAD_INPUT, "--arch takes one of %s, not '%s'", known.data, wanted);
+}
+
+/* The number just before `label`, or 0. */
+static long number_before(const char *text, const char *label) {
+    const char *start = strstr(text, label);
+    if (!start) return 0;
+    while (start > text && start[-1] >= '0' && start[-1] <= '9') start--;
+    return strtol(start, NULL, 10);
+}
+
+static Usage usage_in_log(const char *log, const char *kernel) {
+    const char *start = strstr(log, tb_format("Function properties for %s\n", kernel));
+    if (!start) return (Usage){0};
+    const char *end = strstr(start, "Compiling entry function");
+    const char *part = end ? tb_format("%.*s", (int)(end - start), start) : start;
+    return (Usage){.registers = number_before(part, " registers"),
+                   .spill_bytes = number_before(part, " bytes spill stores"),
+                   .static_shared_bytes = number_before(part, " bytes smem")};
+}
+
+static Usage *measure_usage(const TbProgram *program, const TbPlan *plan, int arch) {
+    Usage *usage = TB_NEW(Usage, plan->kernel_count);
+    if (plan->target != TB_TARGET_CUDA) return usage;
+    TbNvrtcOutput output;
+    TbError error;
+    TbStatus status =
+        tb_nvrtc_compile_kernels(program->cuda_files, program->cuda_file_count, arch, plan->precision, &output, &error);
+    if (status == TB_BAD_INPUT) tb_bug("%s", error.message);
+    if (status != TB_OK) fprintf(stderr, "tabula: registers and spills are not known: %s\n", error.message);
+    for (int i = 0; status == TB_OK && i < plan->kernel_count; i++)
+        usage[i] = usage_in_log(output.log, plan->kernels[i].name);
+    tb_nvrtc_free(&output);
+    return usage;
+}
+
+static size_t shared_bytes(const TbKernel *kernel, Usage usage) {
+    return kernel->shared_bytes + (size_t)usage.static_shared_bytes;
+}
+
+static void print_kernel(const TbPlan *plan, int index, int64_t launches, Usage usage, int width) {
+    const TbKernel *kernel = &plan->kernels[index];
+    printf("  %-*s %8" PRId64 " %7d %8s %10s", width, kernel->name, launches, kernel->tasks,
+           tb_show_count(kernel->flops).text, tb_show_bytes(kernel->bytes).text);
+    if (plan->target == TB_TARGET_CUDA)
+        printf(" %7d %10s %9s %7s", kernel->threads, tb_show_bytes((double)shared_bytes(kernel, usage)).text,
+               usage.registers ? tb_format("%ld", usage.registers) : "?",
+               usage.registers ? tb_show_bytes((double)usage.spill_bytes).text : "?");
+    putchar('\n');
+}
+
+static void print_entry(const TbPlan *plan, TbEntry entry, const Usage *usage) {
+    bool on_gpu = plan->target == TB_TARGET_CUDA;
+    int width = (int)strlen(tb_entry_name(TB_ENTRY_EVALUATE_START));
+    for (int i = 0; i < plan->kernel_count; i++) width = tb_larger(width, (int)strlen(plan->kernels[i].name));
+    printf("\n%-*s %8s %7s %8s %10s%s\n", width + 2, tb_entry_name(entry), "launches", on_gpu ? "blocks" : "tasks",
+           "FLOPs", "traffic", on_gpu ? " threads     shared registers  spills" : "");
+    double flops = 0, bytes = 0;
+    for (int i = 0; i < plan->kernel_count; i++) {
+        int64_t launches = tb_plan_launches(plan, entry, i);
+        if (launches) print_kernel(plan, i, launches, usage[i], width);
+        flops += (double)launches * plan->kernels[i].flops;
+        bytes += (double)launches * plan->kernels[i].bytes;
+    }
+    printf("  %-*s %8" PRId64 " %7s %8s %10s\n", width, "in all", tb_plan_launches(plan, entry, -1), "",
+           tb_show_count(flops).text, tb_show_bytes(bytes).text);
+}
+
+static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
+    json_t *kernels = json_array();
+    for (int i = 0; i < plan->kernel_count; i++) {
+        const TbKernel *kernel = &plan->kernels[i];
+        json_t *item = json_object();
+        tb_json_set(item, "name", tb_json_text(kernel->name));
+        tb_json_set(item, "launches", json_integer(tb_plan_launches(plan, TB_ENTRY_TRAIN, i)));
+        tb_json_set(item, "blocks", json_integer(kernel->tasks));
+        tb_json_set(item, "threads", json_integer(kernel->threads));
+        tb_json_set(item, "registers", usage[i].registers ? json_integer(usage[i].registers) : json_null());
+        tb_json_set(item, "spill_bytes", usage[i].registers ? json_integer(usage[i].spill_bytes) : json_null());
+        tb_json_set(item, "shared_bytes", json_integer((json_int_t)shared_bytes(kernel, usage[i])));
+        tb_json_set(item, "flops", tb_json_number(kernel->flops));
+        tb_json_set(item, "bytes", tb_json_number(kernel->bytes));
+        json_array_append_new(kernels, item);
+    }
+    return kernels;
+}
+
+void tb_explain(const TbOptions *options) {
+    TbCapability device = capability_for(options);
+    TbCompileOptions wanted = tb_compile_options(options);
+    TbProgram program = tb_compile_whole(&wanted).program;
+    const TbPlan *plan = NULL;
+    TbError error;
+    tb_require(tb_plan_choose(&program, device, wanted.precision, &plan, &error), &error);
+    const Usage *usage = measure_usage(&program, plan, device.arch);
+
+    const char *target = device.target == TB_TARGET_CPU ? "cpu" : tb_format("sm_%d", device.arch);
+    int64_t nodes = tb_plan_launches(plan, TB_ENTRY_TRAIN, -1);
+    printf("%s for %s in %s: an iteration is %" PRId64 " steps and %" PRId64 " %s\n", program.name, target,
+           tb_precision_name(plan->precision), program.steps_per_iteration, nodes,
+           device.target == TB_TARGET_CPU ? "launches" : "graph nodes");
+    printf("A kernel's FLOPs and traffic are for one launch, by the plan's own count.\n");
+    for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
+        if (plan->entries[entry].count) print_entry(plan, entry, usage);
+    putchar('\n');
+    tb_print_rows(stdout, &program, plan);
+    if (options->json)
+        tb_json_print(json_pack("{ss ss sI sI sI so so}", "arch", target, "precision",
+                                tb_precision_name(plan->precision), "graph_nodes", (json_int_t)nodes,
+                                "steps_per_iteration", (json_int_t)program.steps_per_iteration, "arena_bytes",
+                                (json_int_t)plan->arena_bytes, "kernels", kernels_json(plan, usage), "buffers",
+                                tb_json_rows(&program, plan)));
+}

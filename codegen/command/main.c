@@ -1,0 +1,141 @@
+/* The `tabula` command. `train` and `eval` build a binary and then become it, so signals and statuses are its own. */
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <tabula/checkpoint.h>
+#include <tabula/host.h>
+#include <tabula/number.h>
+
+#include "command.h"
+#include "tables.h"
+
+static _Noreturn void become(TbWords words) {
+    TB_PUSH(words, NULL);
+    tb_scratch_remove();
+    fflush(stdout);
+    execv(words.items[0], (char *const *)words.items);
+    tb_give_up(TB_NO_RESOURCE, "cannot run %s: %s; TABULA_CACHE chooses another folder", words.items[0],
+               strerror(errno));
+}
+
+static _Noreturn void train(const TbOptions *options) {
+    TbCompileOptions wanted = tb_compile_options(options);
+    TbCompiled compiled = tb_compile_whole(&wanted);
+    become(tb_binary_words(&compiled, "train", options));
+}
+
+/* Every setting that the run resolved, as an override. One that JSON could not hold was left at its default. */
+static TbWords saved_overrides(const char *path) {
+    TbCheckpoint checkpoint;
+    TbError error;
+    tb_require(tb_checkpoint_open(&checkpoint, path, &error), &error);
+    TbWords overrides = {0};
+    for (void *item = json_object_iter(checkpoint.settings); item;
+         item = json_object_iter_next(checkpoint.settings, item)) {
+        const json_t *value = json_object_iter_value(item);
+        const char *text = json_string_value(value);
+        if (json_is_boolean(value)) text = json_is_true(value) ? "true" : "false";
+        if (json_is_integer(value)) text = tb_format("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        if (json_is_real(value)) text = tb_format("%s", tb_show_exact(json_real_value(value)).text);
+        if (text) TB_PUSH(overrides, tb_format("%s=%s", json_object_iter_key(item), text));
+    }
+    tb_checkpoint_close(&checkpoint);
+    return overrides;
+}
+
+/* A checkpoint lies in its run's folder, or in checkpoints/ under it. */
+static const char *run_folder_of(const char *checkpoint) {
+    const char *folder = dirname(tb_format("%s", checkpoint));
+    if (access(tb_format("%s/spec.lua", folder), F_OK) == 0) return folder;
+    if (access(tb_format("%s/../spec.lua", folder), F_OK) == 0 &&
+        access(tb_format("%s/../config.json", folder), F_OK) == 0)
+        return tb_format("%s/..", folder);
+    tb_give_up(TB_BAD_INPUT, "%s has no spec.lua: a checkpoint is evaluated from its run's folder, or by `BIN eval`",
+               folder);
+}
+
+static _Noreturn void evaluate(const TbOptions *options) {
+    const char *checkpoint = tb_format("%s", tb_checkpoint_of(options->operand).text);
+    TbWords saved = saved_overrides(checkpoint);
+    const char *folder = run_folder_of(checkpoint);
+    TbCompileOptions wanted = tb_compile_options(options);
+    wanted.spec = tb_format("%s/spec.lua", folder);
+    wanted.environment = tb_format("%s/env.h", folder);
+    wanted.overrides = saved.items;
+    wanted.override_count = saved.count;
+    TbCompiled compiled = tb_compile_whole(&wanted);
+
+    TbWords words = {0};
+    TB_PUSH(words, tb_binary(&compiled));
+    TB_PUSH(words, "eval");
+    TB_PUSH(words, checkpoint);
+    for (int i = 0; i < options->override_count; i++) TB_PUSH(words, options->overrides[i]);
+    for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
+    become(words);
+}
+
+static TbCompiled compile_with_floats(const TbOptions *options) {
+    TbCompileOptions wanted = tb_compile_options(options);
+    wanted.bake_floats = true;
+    return tb_compile_whole(&wanted);
+}
+
+static void report_output(const TbOptions *options) {
+    printf("wrote %s\n", options->out);
+    if (options->json) tb_json_print(json_pack("{so}", "out", tb_json_text(options->out)));
+}
+
+static void build(const TbOptions *options) {
+    TbPath spec, out;
+    if (realpath(options->operand, spec.text) && realpath(options->out, out.text) && strcmp(spec.text, out.text) == 0)
+        tb_give_up(TB_BAD_INPUT, "-o %s would replace the spec", options->out);
+    TbCompiled compiled = compile_with_floats(options);
+    const char *cached = tb_binary(&compiled);
+    size_t size = 0;
+    const char *bytes = tb_read_file(cached, &size);
+    if (!bytes) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", cached, strerror(errno));
+    TbError error;
+    tb_require(tb_folder_make(dirname(tb_format("%s", options->out)), &error), &error);
+    tb_require(tb_file_write(options->out, bytes, size, TB_WRITE_EXECUTABLE, &error), &error);
+    report_output(options);
+}
+
+static void generate(const TbOptions *options) {
+    TbCompiled compiled = compile_with_floats(options);
+    TbError error;
+    tb_require(tb_folder_make(options->out, &error), &error);
+    tb_write_text(options->out, "kernels.cu", compiled.kernels_cu);
+    tb_write_text(options->out, "kernels.c", compiled.kernels_c);
+    tb_write_text(options->out, "tables.c", tb_print_tables(&compiled.program));
+    tb_write_text(options->out, "plan.txt", compiled.plan_txt);
+    if (compiled.environment_h) tb_write_text(options->out, "environment.h", compiled.environment_h);
+    report_output(options);
+}
+
+static void tell_binary_of_start(int count, char **arguments) {
+    setenv(TB_STARTED_VARIABLE, tb_show_exact(tb_now()).text, true);
+    char *line = tb_command_line(count - 1, arguments + 1);
+    setenv(TB_COMMAND_VARIABLE, tb_format("tabula %s", line ? line : ""), true);
+    free(line);
+}
+
+int main(int count, char **arguments) {
+    tell_binary_of_start(count, arguments);
+    static TbOptions options; /* static, since most commands leave by exit or exec */
+    TbError error;
+    tb_require(tb_options_parse(&options, TB_FOR_TABULA, count, arguments, &error), &error);
+    switch (options.command) {
+    case TB_COMMAND_TRAIN: train(&options);
+    case TB_COMMAND_EVAL: evaluate(&options);
+    case TB_COMMAND_BUILD: build(&options); break;
+    case TB_COMMAND_GEN: generate(&options); break;
+    case TB_COMMAND_EXPLAIN: tb_explain(&options); break;
+    case TB_COMMAND_CHECK: return (int)tb_check_spec(&options);
+    case TB_COMMAND_STATE:
+    case TB_COMMAND_NONE: break;
+    }
+    return TB_OK;
+}

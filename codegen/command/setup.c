@@ -1,0 +1,109 @@
+/* What every command starts from: Tabula's own files, a scratch folder, and the compiled spec. */
+#include <dirent.h>
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "command.h"
+
+void tb_give_up(TbStatus status, const char *format, ...) {
+    TbText message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    tb_vprint(&message, format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    fprintf(stderr, "tabula: %s\n", message.data);
+    exit((int)status);
+}
+
+void tb_require(TbStatus status, const TbError *error) {
+    if (status != TB_OK) tb_give_up(status, "%s", error->message);
+}
+
+const char *tb_own_path(void) {
+    TbPath path;
+    if (!realpath("/proc/self/exe", path.text))
+        tb_give_up(TB_NO_RESOURCE, "cannot find its own file: %s", strerror(errno));
+    return tb_format("%s", path.text);
+}
+
+const char *tb_root(void) {
+    static const char *const needed[] = {"specs/lib", "codegen/prelude", "runtime/include", "build/lib"};
+    static const char *root;
+    if (root) return root;
+    root = dirname(dirname(dirname(tb_format("%s", tb_own_path())))); /* from ROOT/build/bin/tabula */
+    for (int i = 0; i < TB_COUNT(needed); i++)
+        if (access(tb_format("%s/%s", root, needed[i]), R_OK) != 0)
+            tb_give_up(TB_NO_RESOURCE, "cannot find %s/%s: run tabula from build/bin, or through a symbolic link to it",
+                       root, needed[i]);
+    return root;
+}
+
+static int is_header(const struct dirent *entry) {
+    const char *extension = strrchr(entry->d_name, '.');
+    return entry->d_name[0] != '.' && extension && (strcmp(extension, ".h") == 0 || strcmp(extension, ".cuh") == 0);
+}
+
+TbFiles tb_headers_in(const char *folder) {
+    folder = tb_format("%s/%s", tb_root(), folder);
+    struct dirent **entries = NULL;
+    int count = scandir(tb_format("%s/tabula", folder), &entries, is_header, alphasort);
+    if (count < 0) tb_give_up(TB_NO_RESOURCE, "cannot list %s/tabula: %s", folder, strerror(errno));
+    TbFiles files = {0};
+    for (int i = 0; i < count; i++) {
+        TbFile file = {.name = tb_format("tabula/%s", entries[i]->d_name)};
+        file.text = tb_read_file(tb_format("%s/%s", folder, file.name), &file.size);
+        if (!file.text) tb_give_up(TB_NO_RESOURCE, "cannot read %s/%s: %s", folder, file.name, strerror(errno));
+        TB_PUSH(files, file);
+        free(entries[i]);
+    }
+    free(entries);
+    return files;
+}
+
+static TbPath scratch;
+
+void tb_scratch_remove(void) {
+    if (*scratch.text) tb_folder_remove(scratch.text);
+    *scratch.text = '\0';
+}
+
+const char *tb_scratch(void) {
+    if (*scratch.text) return scratch.text;
+    TbError error;
+    tb_require(tb_folder_temporary(&scratch, &error), &error);
+    atexit(tb_scratch_remove);
+    return scratch.text;
+}
+
+const char *tb_write_text(const char *folder, const char *name, const char *text) {
+    const char *path = tb_format("%s/%s", folder, name);
+    TbError error;
+    tb_require(tb_file_write(path, text, strlen(text), TB_WRITE_PLAIN, &error), &error);
+    return path;
+}
+
+TbCompileOptions tb_compile_options(const TbOptions *options) {
+    return (TbCompileOptions){.spec = options->operand,
+                              .root = tb_root(),
+                              .overrides = options->overrides,
+                              .override_count = options->override_count,
+                              .precision = (TbPrecision)options->precision,
+                              .no_fuse = options->no_fuse,
+                              .dump = options->dump};
+}
+
+TbCompiled tb_compile_whole(const TbCompileOptions *options) {
+    TbCompiled compiled = tb_compile(options);
+    TbFiles files = {0}, preludes = tb_headers_in("codegen/prelude");
+    TB_PUSH(files, (TbFile){"kernels.cu", compiled.kernels_cu, strlen(compiled.kernels_cu)});
+    if (compiled.environment_h)
+        TB_PUSH(files, (TbFile){"environment.h", compiled.environment_h, strlen(compiled.environment_h)});
+    TB_EACH(prelude, preludes) TB_PUSH(files, prelude);
+    compiled.program.cuda_files = files.items;
+    compiled.program.cuda_file_count = files.count;
+    return compiled;
+}

@@ -1,0 +1,257 @@
+/* Prints tables.c and main.c. Fields that are zero are left out where zero means "none". */
+#include "tables.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include <tabula/number.h>
+#include <tabula/plan.h>
+
+#include "../base.h"
+
+/* An array that has been printed. Plans may share theirs. */
+typedef struct {
+    const void *items;
+    int count;
+    const char *name;
+} Array;
+
+typedef struct {
+    TbText text;
+    TB_LIST(Array) arrays;
+} Printer;
+
+static void print_literal(TbText *text, const char *bytes, size_t size) {
+    tb_append(text, "\"", 1);
+    for (size_t i = 0; i < size; i++) {
+        char letter = bytes[i];
+        bool trigraph = letter == '?' && i > 0 && bytes[i - 1] == '?';
+        if (letter == '\n')
+            tb_print(text, "\\n%s", i + 1 < size ? "\"\n    \"" : "");
+        else if (letter == '"' || letter == '\\' || trigraph)
+            tb_print(text, "\\%c", letter);
+        else if (letter < ' ' || letter > '~')
+            tb_print(text, "\\%03o", (unsigned char)letter);
+        else
+            tb_append(text, &letter, 1);
+    }
+    tb_append(text, "\"", 1);
+}
+
+static const char *quoted(const char *string) {
+    TbText text = {0};
+    print_literal(&text, string, strlen(string));
+    return text.data;
+}
+
+static const char *number(double value) {
+    if (isnan(value)) return "NAN";
+    if (isinf(value)) return value > 0 ? "INFINITY" : "-INFINITY";
+    return value == 0 && signbit(value) ? "-0.0" : tb_format("%s", tb_show_exact(value).text);
+}
+
+static const char *upper(const char *name) {
+    char *copy = tb_format("%s", name);
+    for (char *letter = copy; *letter; letter++) *letter = (char)toupper((unsigned char)*letter);
+    return copy;
+}
+
+static const char *role_name(TbRole role) {
+#define NAME(role) \
+    case role: return #role
+    switch (role) {
+        NAME(TB_ROLE_NONE);
+        NAME(TB_ROLE_PARAMETER);
+        NAME(TB_ROLE_ITERATION);
+        NAME(TB_ROLE_ITERATIONS);
+        NAME(TB_ROLE_SEED);
+        NAME(TB_ROLE_GREEDY);
+        NAME(TB_ROLE_SETTING);
+        NAME(TB_ROLE_METRIC);
+        NAME(TB_ROLE_EVAL_REWARD);
+        NAME(TB_ROLE_EVAL_DONE);
+    }
+#undef NAME
+    tb_bug("a row has the unknown role %d", role);
+}
+
+static const char *name_of(const Printer *printer, const void *items, int count) {
+    TB_EACH(array, printer->arrays)
+        if (array.items == items && array.count == count) return array.name;
+    return count ? NULL : "NULL";
+}
+
+/* Starts an array's definition, unless it is empty or has been printed. */
+static bool open_array(Printer *printer, const char *type, const char *name, const void *items, int count) {
+    if (name_of(printer, items, count)) return false;
+    TB_PUSH(printer->arrays, (Array){items, count, name});
+    tb_print(&printer->text, "\nstatic const %s %s[] = {\n", type, name);
+    return true;
+}
+
+static void print_rows(Printer *printer, const char *name, const TbRow *rows, int count) {
+    if (!open_array(printer, "TbRow", name, rows, count)) return;
+    TbText *text = &printer->text;
+    for (const TbRow *row = rows; row < rows + count; row++) {
+        tb_print(text, "    {.name = %s, .kind = TB_%s", quoted(row->name), upper(tb_kind_name(row->kind)));
+        if (row->role != TB_ROLE_NONE) tb_print(text, ", .role = %s", role_name(row->role));
+        if (row->per_env) tb_print(text, ", .per_env = true");
+        tb_print(text, ",\n     .dtype = TB_%s", tb_dtype_name(row->dtype));
+        if (row->rank) tb_print(text, ", .rank = %d, .shape = {", row->rank);
+        for (int axis = 0; axis < row->rank; axis++)
+            tb_print(text, "%" PRId64 "%s", row->shape[axis], axis + 1 < row->rank ? ", " : "}");
+        tb_print(text, ", .offset = %zu, .bytes = %zu},\n", row->offset, row->bytes);
+    }
+    tb_print(text, "};\n");
+}
+
+static void print_settings(Printer *printer, const TbSetting *settings, int count) {
+    static const char *const types[] = {[TB_SETTING_FLOAT] = "FLOAT",
+                                        [TB_SETTING_INTEGER] = "INTEGER",
+                                        [TB_SETTING_BOOLEAN] = "BOOLEAN",
+                                        [TB_SETTING_STRING] = "STRING"};
+    if (!open_array(printer, "TbSetting", "settings", settings, count)) return;
+    for (const TbSetting *setting = settings; setting < settings + count; setting++) {
+        bool is_text = setting->type == TB_SETTING_STRING;
+        tb_print(&printer->text, "    {.name = %s, .type = TB_SETTING_%s, .%s = %s, .row = %d},\n",
+                 quoted(setting->name), types[setting->type], is_text ? "text" : "number",
+                 is_text ? quoted(setting->text) : number(setting->number), setting->row);
+    }
+    tb_print(&printer->text, "};\n");
+}
+
+static void print_metrics(Printer *printer, const TbMetric *metrics, int count) {
+    if (!open_array(printer, "TbMetric", "metrics", metrics, count)) return;
+    for (const TbMetric *metric = metrics; metric < metrics + count; metric++)
+        tb_print(&printer->text, "    {.name = %s, .row = %d, .count = %" PRId64 "},\n", quoted(metric->name),
+                 metric->row, metric->count);
+    tb_print(&printer->text, "};\n");
+}
+
+static void print_kernels(Printer *printer, const char *name, const TbPlan *plan) {
+    TbText *text = &printer->text;
+    const TbKernel *kernels = plan->kernels, *end = kernels + plan->kernel_count;
+    bool on_cpu = plan->target == TB_TARGET_CPU;
+    if (on_cpu) tb_print(text, "\n");
+    for (const TbKernel *kernel = kernels; on_cpu && kernel < end; kernel++)
+        tb_print(text, "TbCpuKernel %s;\n", kernel->name);
+    if (!open_array(printer, "TbKernel", name, kernels, plan->kernel_count)) return;
+    for (const TbKernel *kernel = kernels; kernel < end; kernel++) {
+        tb_print(text, "    {.name = %s", quoted(kernel->name));
+        if (on_cpu) tb_print(text, ", .function = %s", kernel->name);
+        tb_print(text, ",\n     .tasks = %d", kernel->tasks);
+        if (kernel->threads) tb_print(text, ", .threads = %d", kernel->threads);
+        if (kernel->shared_bytes) tb_print(text, ", .shared_bytes = %zu", kernel->shared_bytes);
+        if (kernel->rows_per_task) tb_print(text, ", .rows_per_task = %d", kernel->rows_per_task);
+        tb_print(text, ", .flops = %s, .bytes = %s},\n", number(kernel->flops), number(kernel->bytes));
+    }
+    tb_print(text, "};\n");
+}
+
+static void print_launches(TbText *text, const TbPlan *plan, const TbLaunch *launches, int count, int indent) {
+    for (int i = 0; i < count; i++) {
+        const TbLaunch *launch = &launches[i];
+        if (launch->kernel >= 0) {
+            tb_print(text, "%*s{.kernel = %d}, /* %s */\n", indent, "", launch->kernel,
+                     plan->kernels[launch->kernel].name);
+            continue;
+        }
+        tb_print(text, "%*s{.kernel = -1, .count = %d, .length = %d},\n", indent, "", launch->count, launch->length);
+        print_launches(text, plan, launch + 1, launch->length, indent + 4);
+        i += launch->length;
+    }
+}
+
+static void print_plan_arrays(Printer *printer, const TbProgram *program, const TbPlan *plan) {
+    const char *prefix = plan->target == TB_TARGET_CPU ? "cpu" : tb_format("sm%d", plan->min_arch);
+    prefix = tb_format("%s_%s", prefix, tb_precision_name(plan->precision));
+    int twins = 0;
+    for (const TbPlan *other = program->plans; other < plan; other++)
+        twins +=
+            other->target == plan->target && other->precision == plan->precision && other->min_arch == plan->min_arch;
+    if (twins) prefix = tb_format("%s_%d", prefix, twins + 1);
+
+    print_rows(printer, tb_format("%s_rows", prefix), plan->rows, plan->row_count);
+    print_kernels(printer, tb_format("%s_kernels", prefix), plan);
+    for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++) {
+        const TbSchedule *schedule = &plan->entries[entry];
+        const char *name = tb_format("%s_%s", prefix, tb_entry_name(entry));
+        if (!open_array(printer, "TbLaunch", name, schedule->launches, schedule->count)) continue;
+        print_launches(&printer->text, plan, schedule->launches, schedule->count, 4);
+        tb_print(&printer->text, "};\n");
+    }
+}
+
+static void print_plan(Printer *printer, const TbPlan *plan) {
+    TbText *text = &printer->text;
+    tb_print(text, "    {\n        .target = TB_TARGET_%s, .precision = TB_PRECISION_%s, .min_arch = %d,\n",
+             upper(tb_target_name(plan->target)), upper(tb_precision_name(plan->precision)), plan->min_arch);
+    tb_print(text, "        .rows = %s, .row_count = %d,\n", name_of(printer, plan->rows, plan->row_count),
+             plan->row_count);
+    tb_print(text, "        .arena_bytes = %zu, .workspace_bytes = %zu,\n", plan->arena_bytes, plan->workspace_bytes);
+    tb_print(text, "        .kernels = %s, .kernel_count = %d,\n", name_of(printer, plan->kernels, plan->kernel_count),
+             plan->kernel_count);
+    for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++) {
+        const TbSchedule *schedule = &plan->entries[entry];
+        tb_print(text, "        .entries[TB_ENTRY_%s] = {%s, %d},\n", upper(tb_entry_name(entry)),
+                 name_of(printer, schedule->launches, schedule->count), schedule->count);
+    }
+    tb_print(text, "    },\n");
+}
+
+const char *tb_print_tables(const TbProgram *program) {
+    Printer printer = {0};
+    TbText *text = &printer.text;
+    tb_print(text,
+             "/* Generated by Tabula: the state table, the kernels and their schedules. See tabula/program.h. */\n"
+             "#include <math.h>\n\n#include <tabula/program.h>\n");
+    print_rows(&printer, "rows", program->rows, program->row_count);
+    print_settings(&printer, program->settings, program->setting_count);
+    print_metrics(&printer, program->metrics, program->metric_count);
+    /* The CPU's come first, so that an array it shares with another plan has the functions. */
+    for (TbTarget target = TB_TARGET_CPU; target <= TB_TARGET_CUDA; target++)
+        for (int i = 0; i < program->plan_count; i++)
+            if (program->plans[i].target == target) print_plan_arrays(&printer, program, &program->plans[i]);
+    tb_print(text, "\nstatic const TbPlan plans[] = {\n");
+    for (int i = 0; i < program->plan_count; i++) print_plan(&printer, &program->plans[i]);
+    tb_print(text, "};\n\nconst TbProgram tb_program = {\n    .name = %s,\n", quoted(program->name));
+    tb_print(text, "    .rows = rows, .row_count = %d,\n", program->row_count);
+    tb_print(text, "    .state_bytes = %zu, .shared_bytes = %zu,\n", program->state_bytes, program->shared_bytes);
+    tb_print(text, "    .settings = %s, .setting_count = %d,\n",
+             name_of(&printer, program->settings, program->setting_count), program->setting_count);
+    tb_print(text, "    .metrics = %s, .metric_count = %d,\n",
+             name_of(&printer, program->metrics, program->metric_count), program->metric_count);
+    tb_print(text, "    .steps = %s, .steps_setting = %d, .steps_per_iteration = %" PRId64 ",\n",
+             number(program->steps), program->steps_setting, program->steps_per_iteration);
+    tb_print(text, "    .plans = plans, .plan_count = %d,\n};\n", program->plan_count);
+    return text->data;
+}
+
+static void print_files(Printer *printer, const char *name, const TbFile *files, int count) {
+    if (!open_array(printer, "TbFile", name, files, count)) return;
+    for (const TbFile *file = files; file < files + count; file++) {
+        tb_print(&printer->text, "    {.name = %s, .size = %zu, .text =\n    ", quoted(file->name), file->size);
+        print_literal(&printer->text, file->text, file->size);
+        tb_print(&printer->text, "},\n");
+    }
+    tb_print(&printer->text, "};\n");
+}
+
+const char *tb_print_main(const TbProgram *program) {
+    Printer printer = {0};
+    tb_print(&printer.text, "#include <tabula/main.h>\n\nextern const TbProgram tb_program;\n");
+    print_files(&printer, "sources", program->sources, program->source_count);
+    print_files(&printer, "cuda_files", program->cuda_files, program->cuda_file_count);
+    tb_print(&printer.text,
+             "\nint main(int count, char **arguments) {\n"
+             "    TbProgram program = tb_program;\n"
+             "    program.sources = %s, program.source_count = %d;\n"
+             "    program.cuda_files = %s, program.cuda_file_count = %d;\n"
+             "    return tb_main(&program, count, arguments);\n"
+             "}\n",
+             name_of(&printer, program->sources, program->source_count), program->source_count,
+             name_of(&printer, program->cuda_files, program->cuda_file_count), program->cuda_file_count);
+    return printer.text.data;
+}

@@ -1,0 +1,13 @@
+/* Prints a program as C, for the runtime to be linked with. */
+#ifndef TABULA_TABLES_H
+#define TABULA_TABLES_H
+
+#include <tabula/program.h>
+
+/* tables.c, which defines `const TbProgram tb_program` without its files. The text is the same on any host. */
+const char *tb_print_tables(const TbProgram *program);
+
+/* main.c, which embeds program->sources and program->cuda_files, adds them to tb_program and calls tb_main. */
+const char *tb_print_main(const TbProgram *program);
+
+#endif
