@@ -57,6 +57,14 @@ static double step_rate(const Training *training) {
     return steps ? (double)steps / training->seconds : 0;
 }
 
+/* The log has failed but the state is sound, and a checkpoint may still fit. */
+static TbStatus rescue(Training *training, TbStatus cause) {
+    TbError ignored;
+    if (tb_session_iterate(&training->session, 0, &ignored) == TB_OK)
+        tb_run_folder_save(&training->folder, &training->session, false, &ignored);
+    return cause;
+}
+
 /* Runs up to iteration `target`, or as far as was under way when a signal came. */
 static TbStatus run_until(Training *training, int64_t target, TbError *error) {
     TbSession *session = &training->session;
@@ -66,7 +74,8 @@ static TbStatus run_until(Training *training, int64_t target, TbError *error) {
         if (session->pending == 0) return TB_OK;
         TB_TRY(tb_session_collect(session, error));
         training->seconds = tb_now() - training->began;
-        TB_TRY(tb_run_folder_log(&training->folder, session, training->seconds, step_rate(training), error));
+        TbStatus logged = tb_run_folder_log(&training->folder, session, training->seconds, step_rate(training), error);
+        if (logged != TB_OK) return rescue(training, logged);
         tb_progress_update(&training->progress, session, training->seconds, step_rate(training));
     }
 }
