@@ -12,29 +12,31 @@
 #include <tabula/random.h>
 
 /* Name, arguments, the error in ulp that exact.h states, and the largest argument that it is stated for. */
-#define FUNCTIONS(X)              \
-    X(log, (x), 1, INFINITY)      \
-    X(log2, (x), 1, INFINITY)     \
-    X(log10, (x), 1, INFINITY)    \
-    X(log1p, (x), 1, INFINITY)    \
-    X(exp, (x), 2, INFINITY)      \
-    X(exp2, (x), 2, INFINITY)     \
-    X(sin, (x), 2, 1e5)           \
-    X(cos, (x), 2, 1e5)           \
-    X(cbrt, (x), 2, INFINITY)     \
-    X(hypot, (x, y), 2, INFINITY) \
-    X(expm1, (x), 3, INFINITY)    \
-    X(sinh, (x), 3, INFINITY)     \
-    X(cosh, (x), 3, INFINITY)     \
-    X(tanh, (x), 3, INFINITY)     \
-    X(asinh, (x), 3, INFINITY)    \
-    X(acosh, (x), 3, INFINITY)    \
-    X(atanh, (x), 3, INFINITY)    \
-    X(atan, (x), 3, INFINITY)     \
-    X(atan2, (x, y), 3, INFINITY) \
-    X(tan, (x), 4, 1e5)           \
-    X(asin, (x), 4, INFINITY)     \
-    X(acos, (x), 4, INFINITY)     \
+#define FUNCTIONS(X)                  \
+    X(fmod, (x, y), 0, INFINITY)      \
+    X(remainder, (x, y), 0, INFINITY) \
+    X(log, (x), 1, INFINITY)          \
+    X(log2, (x), 1, INFINITY)         \
+    X(log10, (x), 1, INFINITY)        \
+    X(log1p, (x), 1, INFINITY)        \
+    X(exp, (x), 2, INFINITY)          \
+    X(exp2, (x), 2, INFINITY)         \
+    X(sin, (x), 2, 1e5)               \
+    X(cos, (x), 2, 1e5)               \
+    X(cbrt, (x), 2, INFINITY)         \
+    X(hypot, (x, y), 2, INFINITY)     \
+    X(expm1, (x), 3, INFINITY)        \
+    X(sinh, (x), 3, INFINITY)         \
+    X(cosh, (x), 3, INFINITY)         \
+    X(tanh, (x), 3, INFINITY)         \
+    X(asinh, (x), 3, INFINITY)        \
+    X(acosh, (x), 3, INFINITY)        \
+    X(atanh, (x), 3, INFINITY)        \
+    X(atan, (x), 3, INFINITY)         \
+    X(atan2, (x, y), 3, INFINITY)     \
+    X(tan, (x), 4, 1e5)               \
+    X(asin, (x), 4, INFINITY)         \
+    X(acos, (x), 4, INFINITY)         \
     X(pow, (x, y), 2, INFINITY)
 
 #define DEFINE(name, arguments, ulp, largest)                                   \

@@ -4,6 +4,7 @@
  * -ffp-contract=off or -fmad=false. Infinities, NaN and signed zeros follow C's Annex F, though the bits of a NaN may
  * differ. The greatest error, in units in the last place, for float and double alike:
  *
+ *     0    fmod remainder fmin fmax
  *     1    log log2 log10 log1p
  *     2    exp exp2 sin cos cbrt hypot
  *     3    expm1 sinh cosh tanh asinh acosh atanh atan atan2

@@ -43,6 +43,26 @@ TB_INLINE bool TB_EXACT(signbit)(TB_REAL x) { return TB_EXACT(to_bits)(x) >> (8 
 TB_INLINE TB_REAL TB_EXACT(fmin)(TB_REAL a, TB_REAL b) { return b < a || TB_EXACT(isnan)(a) ? b : a; }
 TB_INLINE TB_REAL TB_EXACT(fmax)(TB_REAL a, TB_REAL b) { return b > a || TB_EXACT(isnan)(a) ? b : a; }
 
+/* Long division, in which no step rounds. A GPU's own version starts from an approximate quotient. */
+TB_INLINE TB_REAL TB_EXACT(fmod)(TB_REAL x, TB_REAL y) {
+    TB_REAL rest = TB_R_ABS(x), unit = TB_R_ABS(y), multiple = unit;
+    if (!(rest < TB_R_INFINITY && unit > 0)) return TB_R_NAN;
+    while (2 * multiple <= rest) multiple *= 2;
+    while (rest >= unit) {
+        if (rest >= multiple) rest -= multiple;
+        multiple /= 2;
+    }
+    return TB_IEEE(copysign)(rest, x);
+}
+
+TB_INLINE TB_REAL TB_EXACT(remainder)(TB_REAL x, TB_REAL y) {
+    TB_REAL unit = TB_R_ABS(y), rest = TB_EXACT(fmod)(TB_R_ABS(x), 2 * unit);
+    bool odd = rest >= unit;
+    if (odd) rest -= unit;
+    if (rest > unit - rest || (odd && rest == unit - rest)) rest -= unit;
+    return TB_EXACT(signbit)(x) ? -rest : rest;
+}
+
 /* e^(x + low) = (1 + result) * 2^power. */
 TB_INLINE TB_REAL TB_EXACT(exp_reduced)(TB_REAL x, TB_REAL low, int *power) {
     TB_REAL whole = TB_IEEE(rint)(x * TB_R_LOG2E), sum = 0;
