@@ -1,0 +1,289 @@
+/* Checks that a header is a whole environment, and reads its sizes out of constants that the host compiler evaluates.
+ */
+#include <stdlib.h>
+
+#include "environment_parts.h"
+
+enum { MOST_HEADS = 32, MOST_CHOICES = 1 << 24, MOST_METRICS = 64, METRIC_BYTES = 64 };
+enum { MOST_OBS_BYTES = 256 << 10, MOST_STATE_BYTES = 1 << 30 };
+
+/* Each fact is the constant tb_fact_NAME, made only if the header has NAME. */
+typedef struct {
+    const char *name;
+    bool is_macro;
+    const char *value;   /* the initialiser of an array of doubles, or of strings for METRICS */
+    const char *example; /* of the right way to write it */
+} Fact;
+
+#define HAS_TYPE(name, type) "{__builtin_types_compatible_p(__typeof__(" name "), " type ")}"
+
+static const Fact FACTS[] = {
+    {"Env", false, "{sizeof(*(Env *)0)}", "typedef struct { int x; } Env;"},
+    {"env_reset", false, HAS_TYPE("env_reset", "void(Env *, Rng *)"), "static void env_reset(Env *env, Rng *rng)"},
+    {"env_observe", false, HAS_TYPE("env_observe", "void(const Env *, int, tb_fact_element *)"),
+     "static void env_observe(const Env *env, int agent, float *obs), or uint8_t *obs if that is OBS_TYPE"},
+    {"env_step", false, HAS_TYPE("env_step", "Outcome(Env *, const Action *, float *, Rng *)"),
+     "static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)"},
+    {"env_metrics", false, HAS_TYPE("env_metrics", "void(const Env *, float *)"),
+     "static void env_metrics(const Env *env, float *values)"},
+    {"OBS_TYPE", true, "{_Generic((OBS_TYPE *)0, float * : 4, uint8_t * : 1)}", "#define OBS_TYPE uint8_t, or float"},
+    {"OBS_SIZE", true, "{(OBS_SIZE)}", "#define OBS_SIZE 4"},
+    {"OBS_SHAPE", true, "OBS_SHAPE", "#define OBS_SHAPE { 3, 10, 10 }"},
+    {"ACTIONS", true, "ACTIONS", "#define ACTIONS { 2 }"},
+    {"AGENTS", true, "{(AGENTS)}", "#define AGENTS 1"},
+    {"METRICS", true, "METRICS", "#define METRICS { \"score\" }"},
+};
+
+static const struct {
+    const char *macro, *feature;
+} UNSUPPORTED[] = {
+    {"HOST_ONLY", "environments that run only on the host"},
+    {"HAS_SAVE", "environments that save their own state"},
+    {"CONTINUOUS", "continuous actions"},
+    {"HAS_MASK", "action masks"},
+    {"HAS_TURNS", "turns"},
+    {"HAS_RESPAWN", "agents that end their episodes separately"},
+};
+
+typedef struct {
+    const TbEnvSource *source;
+    TbEnvScan *scan;
+    TbEnvSymbols symbols;
+} Reader;
+
+static const Fact *fact_named(const char *name) {
+    for (int i = 0; i < TB_COUNT(FACTS); i++)
+        if (strcmp(FACTS[i].name, name) == 0) return &FACTS[i];
+    tb_bug("an environment has no fact called %s", name);
+}
+
+static const TbToken *find_macro(const Reader *reader, const char *name) {
+    const TbToken *last = NULL;
+    TB_EACH(macro, reader->scan->macros)
+        if (tb_token_is(macro, name)) last = macro;
+    return last;
+}
+
+/* Where the header last defines or declares it, or NULL. */
+static const TbToken *find(const Reader *reader, const char *name) {
+    if (fact_named(name)->is_macro) return find_macro(reader, name);
+    const TbToken *last = NULL;
+    TB_EACH(declared, reader->scan->names)
+        if (tb_token_is(declared.token, name)) last = declared.token;
+    return last;
+}
+
+static TbPlace place_of(const Reader *reader, const char *name) {
+    const TbToken *token = find(reader, name);
+    return tb_env_place(reader->source, token ? token->line : 0);
+}
+
+static _Noreturn void refuse(const Reader *reader, const char *name, const char *fault) {
+    tb_fail(place_of(reader, name), "%s %s; write it like this: %s", name, fault, fact_named(name)->example);
+}
+
+static void require(const Reader *reader, const char *name) {
+    if (find(reader, name)) return;
+    const Fact *fact = fact_named(name);
+    TB_LIST(const TbToken *) others = {0};
+    if (fact->is_macro)
+        TB_EACH(macro, reader->scan->macros) TB_PUSH(others, macro);
+    if (!fact->is_macro)
+        TB_EACH(declared, reader->scan->names) TB_PUSH(others, declared.token);
+    TB_EACH(other, others) {
+        bool has_meaning = false;
+        for (int i = 0; i < TB_COUNT(FACTS); i++) has_meaning |= tb_token_is(other, FACTS[i].name);
+        bool alike = abs((int)strlen(other->text) - (int)strlen(name)) <= 2;
+        const char *suggestion = has_meaning || !alike ? "" : tb_suggest(other->text, &name, 1);
+        if (*suggestion)
+            tb_fail(tb_env_place(reader->source, other->line), "the environment has '%s' but does not define %s%s",
+                    other->text, name, suggestion);
+    }
+    tb_fail(place_of(reader, name), "the environment does not define %s; write it like this: %s", name, fact->example);
+}
+
+static void check_macros(const Reader *reader) {
+    for (int i = 0; i < TB_COUNT(UNSUPPORTED); i++) {
+        const TbToken *macro = find_macro(reader, UNSUPPORTED[i].macro);
+        if (macro)
+            tb_fail(tb_env_place(reader->source, macro->line), "%s: %s are not supported yet", macro->text,
+                    UNSUPPORTED[i].feature);
+    }
+    TB_EACH(macro, reader->scan->macros)
+        if (tb_env_macro_is_taken(reader->source, macro))
+            tb_fail(tb_env_place(reader->source, macro->line),
+                    "the macro %s belongs to <tabula/env.h>; remove this line or choose another name", macro->text);
+    TB_EACH(parameter, reader->source->parameters) {
+        const TbToken *macro = find_macro(reader, parameter);
+        if (macro)
+            tb_fail(tb_env_place(reader->source, macro->line),
+                    "this replaces the value that the spec gives %s; put it between #ifndef %s and #endif", parameter,
+                    parameter);
+    }
+}
+
+static void compile_facts(Reader *reader) {
+    bool has_type = find(reader, "OBS_TYPE");
+    TbText closing = {0};
+    tb_print(&closing, "#line 1 \"tb_fact_OBS_TYPE\"\ntypedef %s tb_fact_element;\n", has_type ? "OBS_TYPE" : "float");
+    for (const Fact *fact = FACTS; fact < FACTS + TB_COUNT(FACTS); fact++) {
+        if (!find(reader, fact->name)) continue;
+        bool is_text = strcmp(fact->name, "METRICS") == 0;
+        tb_print(&closing, "#line 1 \"tb_fact_%s\"\nconst %s tb_fact_%s[]%s = %s;\n", fact->name,
+                 is_text ? "char" : "double", fact->name, is_text ? tb_format("[%d]", METRIC_BYTES) : "", fact->value);
+        /* Using a hook makes it an undefined symbol if it is only declared. */
+        if (strncmp(fact->name, "env_", strlen("env_")) == 0)
+            tb_print(&closing, "const void *const tb_use_%s = (const void *)&%s;\n", fact->name, fact->name);
+    }
+    const char *log;
+    reader->symbols = tb_env_symbols(reader->source, closing.data, &log);
+    for (const char *at = log; at && (at = strstr(at, "tb_fact_")); at++)
+        for (const Fact *fact = FACTS; fact < FACTS + TB_COUNT(FACTS); fact++) {
+            const char *file = tb_format("tb_fact_%s:", fact->name);
+            if (strncmp(at, file, strlen(file)) == 0) refuse(reader, fact->name, "cannot be used as it is");
+        }
+    if (log) tb_env_complain(reader->source, log);
+}
+
+static TbEnvSymbol constant_of(const Reader *reader, const char *name) {
+    const char *wanted = tb_format("tb_fact_%s", name);
+    TB_EACH(symbol, reader->symbols)
+        if (symbol.bytes && symbol.size && strcmp(symbol.name, wanted) == 0) return symbol;
+    refuse(reader, name, "is empty");
+}
+
+/* Reads a fact that is at most `capacity` whole numbers from 1 to `most`, and says how many there are. */
+static int read_counts(const Reader *reader, const char *name, int *counts, int capacity, int most) {
+    TbEnvSymbol symbol = constant_of(reader, name);
+    if (symbol.size > (size_t)capacity * sizeof(double))
+        tb_fail(place_of(reader, name), "%s has %zu sizes, and can have at most %d", name, symbol.size / sizeof(double),
+                capacity);
+    int count = (int)(symbol.size / sizeof(double));
+    for (int i = 0; i < count; i++) {
+        double value;
+        memcpy(&value, symbol.bytes + i * sizeof value, sizeof value);
+        if (!(value >= 1 && value <= most && value == (int)value))
+            tb_fail(place_of(reader, name), "%s has the size %.15g, which must be a whole number from 1 to %d", name,
+                    value, most);
+        counts[i] = (int)value;
+    }
+    return count;
+}
+
+static int read_count(const Reader *reader, const char *name, int most) {
+    int count = 0;
+    read_counts(reader, name, &count, 1, most);
+    return count;
+}
+
+static void check_hook(const Reader *reader, const char *name) {
+    double fits;
+    memcpy(&fits, constant_of(reader, name).bytes, sizeof fits);
+    if (fits == 0) refuse(reader, name, "has the wrong type");
+}
+
+/* The first mention of a name in the code, preferring one that `static` declares; or 0. */
+static int line_of(const TbEnvScan *scan, const char *name) {
+    int first = 0;
+    bool in_static = false;
+    for (const TbToken *token = scan->code.items; token->kind != TB_TOKEN_END; token++) {
+        in_static = tb_token_is(token, "static") || (in_static && !tb_token_among(token, " ; ( "));
+        if (!tb_token_is(token, name)) continue;
+        if (in_static) return token->line;
+        if (!first) first = token->line;
+    }
+    return first;
+}
+
+/* A symbol that the code never names is the compiler's own doing, such as a call to memset. */
+static void check_symbols(const Reader *reader) {
+    TB_EACH(symbol, reader->symbols) {
+        int line = symbol.undefined || symbol.writable ? line_of(reader->scan, symbol.name) : 0;
+        if (line && symbol.undefined)
+            tb_fail(tb_env_place(reader->source, line),
+                    "'%s' is not defined in the environment; define it here, as static", symbol.name);
+        if (line)
+            tb_fail(tb_env_place(reader->source, line),
+                    "'%s' is a variable outside Env, which all environments would share and no checkpoint would hold; "
+                    "move it into Env, or make it const",
+                    symbol.name);
+    }
+}
+
+static void read_observation(const Reader *reader, TbEnvFacts *facts) {
+    TbEnvironment *environment = &facts->environment;
+    facts->byte_observations = find(reader, "OBS_TYPE") && read_count(reader, "OBS_TYPE", sizeof(float)) == 1;
+    const char *name = find(reader, "OBS_SHAPE") ? "OBS_SHAPE" : "OBS_SIZE";
+    int most = MOST_OBS_BYTES / (facts->byte_observations ? 1 : (int)sizeof(float));
+    environment->obs_rank = read_counts(reader, name, environment->obs_shape, TB_COUNT(environment->obs_shape), most);
+    double size = 1;
+    for (int i = 0; i < environment->obs_rank; i++) size *= environment->obs_shape[i];
+    if (size > most)
+        tb_fail(place_of(reader, name), "%s has %.15g elements, and can have at most %d", name, size, most);
+    if (find(reader, "OBS_SIZE") && read_count(reader, "OBS_SIZE", most) != size)
+        tb_fail(place_of(reader, "OBS_SIZE"), "OBS_SIZE is %d, but OBS_SHAPE has %.15g elements",
+                read_count(reader, "OBS_SIZE", most), size);
+}
+
+static void read_metrics(const Reader *reader, TbEnvironment *environment) {
+    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    TbEnvSymbol symbol = constant_of(reader, "METRICS");
+    TbPlace place = place_of(reader, "METRICS");
+    if (symbol.size / METRIC_BYTES > MOST_METRICS) tb_fail(place, "METRICS can have at most %d names", MOST_METRICS);
+    for (size_t offset = 0; offset < symbol.size; offset += METRIC_BYTES) {
+        const char *name = tb_format("%.*s", METRIC_BYTES, symbol.bytes + offset);
+        size_t length = strlen(name);
+        if (length == 0 || length == METRIC_BYTES || strspn(name, allowed) != length)
+            tb_fail(place, "each name in METRICS must be a string of 1 to %d letters, digits and signs from _-./",
+                    METRIC_BYTES - 1);
+        TB_EACH(earlier, environment->metrics)
+            if (strcmp(earlier, name) == 0) tb_fail(place, "METRICS has '%s' twice", name);
+        TB_PUSH(environment->metrics, name);
+    }
+    check_hook(reader, "env_metrics");
+}
+
+static void list_names(const Reader *reader, TbEnvFacts *facts) {
+    TB_EACH(name, reader->scan->names) {
+        /* The members of Action must keep their names, and a keyword is refused wherever it stands. */
+        bool skipped = tb_token_among(name.token, " discrete continuous ") || tb_token_is_cpp_keyword(name.token) ||
+                       find_macro(reader, name.token->text);
+        TB_EACH(listed, facts->names) skipped |= tb_token_is(name.token, listed);
+        if (!skipped) TB_PUSH(facts->names, name.token->text);
+    }
+}
+
+TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan) {
+    const char *complaint;
+    *scan = tb_env_preprocess(source, &complaint);
+    Reader reader = {.source = source, .scan = scan};
+    check_macros(&reader); /* first, because an unsupported kind of environment has other faults too */
+    if (complaint) tb_env_complain(source, complaint);
+
+    const char *const always[] = {"Env", "env_reset", "env_observe", "env_step", "ACTIONS"};
+    for (int i = 0; i < TB_COUNT(always); i++) require(&reader, always[i]);
+    if (!find(&reader, "OBS_SHAPE")) require(&reader, "OBS_SIZE");
+    if (find(&reader, "METRICS")) require(&reader, "env_metrics");
+    compile_facts(&reader);
+
+    if (find(&reader, "AGENTS") && read_count(&reader, "AGENTS", MOST_CHOICES) > 1)
+        tb_fail(place_of(&reader, "AGENTS"), "AGENTS: environments with several agents are not supported yet");
+    TbEnvFacts facts = {0};
+    facts.environment.state_bytes = (size_t)read_count(&reader, "Env", MOST_STATE_BYTES);
+    read_observation(&reader, &facts);
+    facts.environment.heads.items = TB_NEW(int, MOST_HEADS);
+    facts.environment.heads.count =
+        read_counts(&reader, "ACTIONS", facts.environment.heads.items, MOST_HEADS, MOST_CHOICES);
+    if (find(&reader, "METRICS")) read_metrics(&reader, &facts.environment);
+    check_hook(&reader, "env_reset");
+    check_hook(&reader, "env_observe");
+    check_hook(&reader, "env_step");
+
+    int pointer_line = tb_env_find_pointer(scan, "Env");
+    if (pointer_line)
+        tb_fail(tb_env_place(source, pointer_line),
+                "Env cannot hold a pointer, because it is saved and moved between devices as bytes; keep an index");
+    check_symbols(&reader);
+    list_names(&reader, &facts);
+    return facts;
+}
