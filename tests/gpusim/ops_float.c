@@ -178,7 +178,7 @@ ALWAYS_INLINE u32 single_to_s32(f32 value) {
     X(relu_f32, f32, f32, f32, f32, choose(a <= 0, 0, a))                                               \
     X(relu_f64, f64, f64, f64, f64, a <= 0 ? 0 : a)                                                     \
     X(div_full_f32, f32, f32, f32, f32, a / b)                                                          \
-    X(div_approx_f32, f32, f32, f32, f32, (a * flush(1 / b)))                                           \
+    X(div_approx_f32, f32, f32, f32, f32, a / choose(fabsf(b) > 0x1p126F, b * INFINITY, b))             \
     X(rcp_approx_f32, f32, f32, f32, f32, 1 / a)                                                        \
     X(rcp_approx_ftz_f32, f32, f32, f32, f32, flush(1 / flush(a)))                                      \
     X(rcp_approx_ftz_f64, f64, f64, f64, f64, upper_word(1 / upper_word(a)))                            \

@@ -1,0 +1,34 @@
+/* Small kernels for the tests of the driver API and of the counters. */
+#include "tiles.cuh"
+
+extern "C" __global__ void __launch_bounds__(256) add(int *output, const int *input, int amount) {
+    output[threadIdx.x] = input[threadIdx.x] + amount;
+}
+
+/* 1024 static bytes, and the last of the dynamic ones. */
+extern "C" __global__ void use_shared(int *output, void *, int dynamic_bytes) {
+    __shared__ volatile int fixed[256];
+    extern __shared__ volatile int dynamic[];
+    fixed[dynamic_bytes % 256] = 1;
+    dynamic[dynamic_bytes / 4 - 1] = 2;
+    *output = fixed[dynamic_bytes % 256] + dynamic[dynamic_bytes / 4 - 1];
+}
+
+extern "C" __global__ void coordinates(unsigned *output) {
+    unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    unsigned lane;
+    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+    output[block * blockDim.x * blockDim.y * blockDim.z + thread] = 100 * block + lane;
+}
+
+/* One warp: a global load, a shared store and a global store with the given stride in words, and one mma. */
+extern "C" __global__ void strided(float *output, const unsigned *input, int stride) {
+    __shared__ volatile unsigned shared[32 * 33];
+    unsigned value = input[threadIdx.x * stride];
+    shared[threadIdx.x * stride] = value;
+    float sums[4] = {0, 0, 0, 0};
+    unsigned left[4] = {value, 0, 0, 0}, right[2] = {0, 0};
+    MMA_BF16(sums, left, right);
+    output[threadIdx.x] = sums[0];
+}
