@@ -182,8 +182,10 @@ static void env_observe(const Env *env, int agent, float *obs) {
     obs[7] = (float)env->score * (1.0f / (2 * WALL_SCORE));
     obs[8] = (float)env->spare_lives * (1.0f / SPARE_LIVES);
     obs[9] = env->paddle_width == PADDLE_WIDTH ? 1 : 0.5f;
+    TB_UNROLLED
     for (int row = 0; row < ROWS; row++) {
         uint32_t broken = broken_in_row(env, row);
+        TB_UNROLLED
         for (int column = 0; column < COLUMNS; column++) obs[10 + row * COLUMNS + column] = broken >> column & 1;
     }
 }

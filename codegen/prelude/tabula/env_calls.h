@@ -20,9 +20,11 @@ TB_ENV_CALL void tb_env_reset(void *env, Rng *rng) { tb_user_env_reset((tb_user_
 TB_ENV_CALL void tb_env_observe(const void *env, float *obs, int stride) {
     TB_ENV_OBS_TYPE seen[TB_ENV_OBS_SIZE] = {0};
     tb_user_env_observe((const tb_user_Env *)env, 0, seen);
-    /* Unrolled, a GPU can keep a short observation in registers. */
-#if defined(__CUDACC_RTC__) && TB_ENV_OBS_SIZE <= 256
-    TB_UNROLLED
+    /* Unrolled, a short observation goes straight from registers to `obs`. */
+#if TB_ENV_OBS_SIZE <= 256 && defined(__CUDACC_RTC__)
+#pragma unroll
+#elif TB_ENV_OBS_SIZE <= 256
+#pragma GCC unroll 256
 #endif
     for (int i = 0; i < TB_ENV_OBS_SIZE; i++) obs[(int64_t)i * stride] = (float)seen[i];
 }
