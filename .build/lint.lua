@@ -81,7 +81,8 @@ return function(arguments)
   shell.parallel(commands, shell.cores, function(index, status, output)
     if status == 0 then return end
     failures = failures + 1
-    io.write("==== ", names[index], "\n", (output:gsub("%d+ warnings? generated%.\n", ""):gsub("[^\n]*\r", "")))
+    local plain = output:gsub("%d+ warnings? generated%.\n", ""):gsub("[^\n]*\r", ""):gsub("\27%[%d+m", "")
+    io.write("==== ", names[index], "\n", plain)
     io.flush()
   end)
   print(failures == 0 and ("lint: %d files are clean"):format(#files) or ("lint: %d checks failed"):format(failures))
