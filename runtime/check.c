@@ -131,11 +131,10 @@ static TbStatus run_trial(const Check *check, const Trial *trial, TbError *error
     TbSession session;
     Outcome outcome = {0};
     TB_TRY(tb_session_open(&session, check->program, &options, error));
-    TbStatus status =
-        tb_session_close(&session, play(check, trial->between, &session, options, &outcome, error), error);
+    TbStatus status = play(check, trial->between, &session, options, &outcome, error);
     if (status == TB_OK) status = compare(check, trial, &outcome, error);
     free_outcome(&outcome);
-    return status;
+    return tb_session_close(&session, status, error);
 }
 
 static bool applies(const Check *check, const Property *property) {
