@@ -16,7 +16,7 @@ static const LaneOp *typed_op(const char *stem, const Type *type) {
     (void)snprintf(name, sizeof name, "%s_%s", stem, type->name);
     const LaneOp *exact = sim_find_op(name);
     bool moves_bits = strcmp(stem, "mov") == 0 || strcmp(stem, "selp") == 0;
-    if (exact || (type->kind == 'f' && !moves_bits)) return exact;
+    if (exact || type->kind == 'x' || (type->kind == 'f' && !moves_bits)) return exact;
     (void)snprintf(name, sizeof name, "%s_b%d", stem, 8 * type->size);
     return sim_find_op(name);
 }

@@ -26,10 +26,7 @@ typedef bool pred;
 #define GET_f64(low, high) double_of(JOINED(low, high))
 
 /* Single-precision arithmetic on a GPU gives one NaN, whatever went in. */
-ALWAYS_INLINE u32 canonical_bits(f32 value) {
-    u32 bits = bits_of(value);
-    return (bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FFFFFFFU : bits;
-}
+ALWAYS_INLINE u32 canonical_bits(f32 value) { return __builtin_isnan(value) ? 0x7FFFFFFFU : bits_of(value); }
 
 #define BITS_u16(value) ((u32)(value))
 #define BITS_s16(value) ((u32)(value))
@@ -46,24 +43,31 @@ ALWAYS_INLINE u32 canonical_bits(f32 value) {
     __attribute__((unused)) const u32 *name##_low = lanes_of(warp, instr->operand[2UL * (index)]); \
     __attribute__((unused)) const u32 *name##_high = lanes_of(warp, instr->operand[2UL * (index) + 1])
 
+#define LANE_LOOP(select, Result, First, Second, Third, expression)                         \
+    INDEPENDENT EACH_LANE(lane) {                                                           \
+        SOURCE(First, a);                                                                   \
+        SOURCE(Second, b);                                                                  \
+        SOURCE(Third, c);                                                                   \
+        SOURCE(u32, d);                                                                     \
+        u64 bits = BITS_##Result(expression);                                               \
+        low[lane] = blend(select, (u32)bits, low[lane]);                                    \
+        if (sizeof(Result) == 8) high[lane] = blend(select, (u32)(bits >> 32), high[lane]); \
+    }
+
 /* A table is a macro that applies X(name, result type, type of a, type of b, type of c, expression) to each row. */
-#define DEFINE_OP(name, Result, First, Second, Third, expression)                                           \
-    static void op_##name(Warp *warp, const Instr *instr) {                                                 \
-        u32 *low = lanes_of(warp, instr->operand[0]);                                                       \
-        u32 *high = lanes_of(warp, instr->operand[1]);                                                      \
-        PLANES(a, 1);                                                                                       \
-        PLANES(b, 2);                                                                                       \
-        PLANES(c, 3);                                                                                       \
-        PLANES(d, 4);                                                                                       \
-        INDEPENDENT EACH_LANE(lane) {                                                                       \
-            SOURCE(First, a);                                                                               \
-            SOURCE(Second, b);                                                                              \
-            SOURCE(Third, c);                                                                               \
-            SOURCE(u32, d);                                                                                 \
-            u64 bits = BITS_##Result(expression);                                                           \
-            low[lane] = blend(warp->active[lane], (u32)bits, low[lane]);                                    \
-            if (sizeof(Result) == 8) high[lane] = blend(warp->active[lane], (u32)(bits >> 32), high[lane]); \
-        }                                                                                                   \
+#define DEFINE_OP(name, Result, First, Second, Third, expression)                   \
+    static void op_##name(Warp *warp, const Instr *instr) {                         \
+        u32 *low = lanes_of(warp, instr->operand[0]);                               \
+        u32 *high = lanes_of(warp, instr->operand[1]);                              \
+        PLANES(a, 1);                                                               \
+        PLANES(b, 2);                                                               \
+        PLANES(c, 3);                                                               \
+        PLANES(d, 4);                                                               \
+        if (warp->mask == ALL_LANES) {                                              \
+            LANE_LOOP(~0U, Result, First, Second, Third, expression)                \
+        } else {                                                                    \
+            LANE_LOOP(warp->active[lane], Result, First, Second, Third, expression) \
+        }                                                                           \
     }
 #define LIST_OP(name, Result, First, Second, Third, expression) {#name, op_##name, sizeof(Result) == 8},
 

@@ -122,10 +122,10 @@ uint64_t sim_literal(Parser *parser, const Type *type) {
 
 const Type *sim_type(const char *name, size_t length) {
     static const Type types[] = {
-        {"b32", 'b', 4},    {"u32", 'u', 4},  {"s32", 's', 4},   {"f32", 'f', 4}, {"b64", 'b', 8},   {"u64", 'u', 8},
-        {"s64", 's', 8},    {"f64", 'f', 8},  {"pred", 'p', 4},  {"b16", 'b', 2}, {"u16", 'u', 2},   {"s16", 's', 2},
-        {"b8", 'b', 1},     {"u8", 'u', 1},   {"s8", 's', 1},    {"f16", 'h', 2}, {"f16x2", 'h', 4}, {"bf16", 'h', 2},
-        {"bf16x2", 'h', 4}, {"tf32", 'b', 4}, {"f32x2", 'b', 8},
+        {"b32", 'b', 4},    {"u32", 'u', 4},  {"s32", 's', 4},   {"f32", 'f', 4},   {"b64", 'b', 8},   {"u64", 'u', 8},
+        {"s64", 's', 8},    {"f64", 'f', 8},  {"pred", 'p', 4},  {"b16", 'b', 2},   {"u16", 'u', 2},   {"s16", 's', 2},
+        {"b8", 'b', 1},     {"u8", 'u', 1},   {"s8", 's', 1},    {"f16", 'h', 2},   {"f16x2", 'h', 4}, {"bf16", 'h', 2},
+        {"bf16x2", 'h', 4}, {"tf32", 'b', 4}, {"f32x2", 'b', 8}, {"u16x2", 'x', 4}, {"s16x2", 'x', 4},
     };
     for (size_t index = 0; index < COUNT_OF(types); index++)
         if (sim_is((Token){name, (uint32_t)length, 0}, types[index].name)) return &types[index];

@@ -4,14 +4,23 @@
 
 #include <fenv.h>
 #include <math.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 #define SIGN32 0x80000000U
 #define SIGN64 0x8000000000000000U
 
+/* expf rounds one of its steps downward, so this is hot, and on x86 fesetround also sets the slow x87 unit. */
 void sim_op_set_rounding(Warp *warp, const Instr *instr) {
-    static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
     (void)warp;
+#ifdef __x86_64__
+    static const unsigned modes[] = {_MM_ROUND_NEAREST, _MM_ROUND_TOWARD_ZERO, _MM_ROUND_DOWN, _MM_ROUND_UP};
+    _mm_setcsr(_MM_MASK_MASK | modes[instr->mode]);
+#else
+    static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
     fesetround(modes[instr->mode]);
+#endif
 }
 
 /* A choice by masks: the compiler will not vectorise a ?: whose arms might raise an exception. */
@@ -32,6 +41,12 @@ ALWAYS_INLINE f32 least32(f32 left, f32 right) {
 ALWAYS_INLINE f64 least64(f64 left, f64 right) {
     if (left == right) return signbit(left) ? left : right;
     return left < right || isnan(right) ? left : right;
+}
+
+/* floorf does not vectorise, because it may not raise "inexact". */
+ALWAYS_INLINE f32 floor32(f32 value) {
+    f32 nearest = rintf(value);
+    return choose(nearest > value, nearest - 1, nearest);
 }
 
 ALWAYS_INLINE f32 power_of_two(f32 value) {
@@ -132,9 +147,6 @@ ALWAYS_INLINE u32 single_to_s32(f32 value) {
     X(min_##T, T, T, T, T, least(a, b))                                         \
     X(max_##T, T, T, T, T, -least(-a, -b))                                      \
     X(rni_##T, T, T, T, T, rint##f(a))                                          \
-    X(rzi_##T, T, T, T, T, trunc##f(a))                                         \
-    X(rmi_##T, T, T, T, T, floor##f(a))                                         \
-    X(rpi_##T, T, T, T, T, ceil##f(a))                                          \
     X(setp_eq_##T, pred, T, T, T, a == b)                                       \
     X(setp_ne_##T, pred, T, T, T, (a < b) | (a > b))                            \
     X(setp_lt_##T, pred, T, T, T, a < b)                                        \
@@ -164,6 +176,12 @@ ALWAYS_INLINE u32 single_to_s32(f32 value) {
 
 #define FLOAT_OPS(X)                                                                                    \
     ARITHMETIC(X, f32, f, least32) ARITHMETIC(X, f64, , least64)                                        \
+    X(rzi_f32, f32, f32, f32, f32, copysignf(floor32(fabsf(a)), a))                                     \
+    X(rmi_f32, f32, f32, f32, f32, floor32(a))                                                          \
+    X(rpi_f32, f32, f32, f32, f32, -floor32(-a))                                                        \
+    X(rzi_f64, f64, f64, f64, f64, trunc(a))                                                            \
+    X(rmi_f64, f64, f64, f64, f64, floor(a))                                                            \
+    X(rpi_f64, f64, f64, f64, f64, ceil(a))                                                             \
     X(neg_f32, u32, u32, u32, u32, a ^ SIGN32)                                                          \
     X(neg_f64, u64, u64, u32, u32, a ^ SIGN64)                                                          \
     X(abs_f32, u32, u32, u32, u32, a & ~SIGN32)                                                         \

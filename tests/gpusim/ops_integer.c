@@ -123,6 +123,12 @@ ALWAYS_INLINE u32 dot4(u32 left, u32 right, bool left_signed, bool right_signed)
     X(difference_b##bits, T, T, T, u32, a - b - c)                   \
     X(borrow_b##bits, u32, T, T, u32, (a < b) | (a - b < c))
 
+#define PAIRS(X, T)                                                                            \
+    X(add_##T##x2, u32, u32, u32, u32, HALVES(a + b, (a >> 16) + (b >> 16)))                   \
+    X(min_##T##x2, u32, u32, u32, u32, HALVES((T)a < (T)b ? a : b, ((T)(a >> 16) < (T)(b >> 16) ? a : b) >> 16)) \
+    X(max_##T##x2, u32, u32, u32, u32, HALVES((T)a > (T)b ? a : b, ((T)(a >> 16) > (T)(b >> 16) ? a : b) >> 16))
+#define HALVES(low, high) (((low) & 0xFFFF) | (high) << 16)
+
 #define INTEGER_OPS(X)                                                                          \
     SIGNLESS(X, 16, u16, u32) SIGNLESS(X, 32, u32, u32) SIGNLESS(X, 64, u64, u64)               \
     ORDERED(X, u16, 16, u32, u32, divide_u32) ORDERED(X, s16, 16, u32, s32, divide_s32)         \
@@ -131,7 +137,7 @@ ALWAYS_INLINE u32 dot4(u32 left, u32 right, bool left_signed, bool right_signed)
     SIGNED(X, s16, 16, u32) SIGNED(X, s32, 32, u32) SIGNED(X, s64, 64, u64)                     \
     WIDENING(X, u16, u32, u32) WIDENING(X, s16, s32, u32)                                       \
     WIDENING(X, u32, u64, u64) WIDENING(X, s32, s64, u64)                                       \
-    CARRIES(X, 32, u32) CARRIES(X, 64, u64)                                                     \
+    CARRIES(X, 32, u32) CARRIES(X, 64, u64) PAIRS(X, u16) PAIRS(X, s16)                         \
     X(add_sat_s32, s32, s32, s32, s32, clamp((s64)a + b, INT32_MIN, INT32_MAX))                 \
     X(sub_sat_s32, s32, s32, s32, s32, clamp((s64)a - b, INT32_MIN, INT32_MAX))                 \
     X(mul24_lo_u32, u32, u32, u32, u32, (a & 0xFFFFFF) * (b & 0xFFFFFF))                        \

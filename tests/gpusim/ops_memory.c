@@ -351,16 +351,19 @@ static void locate_rows(const Warp *warp, const Instr *instr, Access *access) {
         sim_fault(warp, instr, 0, FAULT_ADDRESS, "a matrix's rows must be in shared memory");
 }
 
-typedef uint16_t Matrix __attribute__((vector_size(64), may_alias)); /* four of the eight rows */
-#define COLUMN(index) \
-    index, 8 + (index), 16 + (index), 24 + (index), 32 + (index), 40 + (index), 48 + (index), 56 + (index)
+typedef uint16_t Row __attribute__((vector_size(16), may_alias));
 
-static void transpose(uint32_t *fragment) {
-    Matrix *halves = (Matrix *)fragment;
-    Matrix top = halves[0];
-    Matrix bottom = halves[1];
-    halves[0] = __builtin_shufflevector(top, bottom, COLUMN(0), COLUMN(1), COLUMN(2), COLUMN(3));
-    halves[1] = __builtin_shufflevector(top, bottom, COLUMN(4), COLUMN(5), COLUMN(6), COLUMN(7));
+/* Three perfect shuffles of eight rows transpose them. */
+ALWAYS_INLINE void transpose(uint32_t *fragment) {
+    Row *rows = (Row *)fragment;
+    for (int round = 0; round < 3; round++) {
+        Row mixed[8];
+        for (size_t row = 0; row < 4; row++) {
+            mixed[2 * row] = __builtin_shufflevector(rows[row], rows[row + 4], 0, 8, 1, 9, 2, 10, 3, 11);
+            mixed[2 * row + 1] = __builtin_shufflevector(rows[row], rows[row + 4], 4, 12, 5, 13, 6, 14, 7, 15);
+        }
+        for (int row = 0; row < 8; row++) rows[row] = mixed[row];
+    }
 }
 
 void sim_op_load_matrix(Warp *warp, const Instr *instr) {

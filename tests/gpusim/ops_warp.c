@@ -109,57 +109,77 @@ void sim_op_move_matrix(Warp *warp, const Instr *instr) {
     }
 }
 
-/* A register's elements as floats: two for the 16-bit types, and for tf32 one, whose low bits the hardware ignores. */
-ALWAYS_INLINE void unpack(const uint32_t *packed, int type, float elements[2][LANES]) {
-    if (type == MMA_BF16) {
-        EACH_LANE(lane) elements[0][lane] = float_of(packed[lane] << 16);
-        EACH_LANE(lane) elements[1][lane] = float_of(packed[lane] & 0xFFFF0000U);
-    } else if (type == MMA_F16) {
-        EACH_LANE(lane) elements[0][lane] = sim_half_to_float(packed[lane]);
-        EACH_LANE(lane) elements[1][lane] = sim_half_to_float(packed[lane] >> 16);
+/* Eight lanes, which are two rows of a fragment. Wider vectors would be emulated badly on hosts that lack them. */
+typedef uint32_t Words __attribute__((vector_size(32), may_alias));
+typedef float Floats __attribute__((vector_size(32), may_alias));
+enum { PARTS = LANES / 8 };
+
+/* One of a register's elements as floats. There are two of the 16-bit types, and one of tf32, whose low bits the
+ * hardware ignores. */
+ALWAYS_INLINE void unpack(const Words *packed, int type, int element, Floats *values) {
+    if (type == MMA_F16) {
+        for (int lane = 0; lane < 8; lane++) (*values)[lane] = sim_half_to_float((*packed)[lane] >> 16 * element);
+    } else if (type == MMA_BF16 && element == 0) {
+        *values = (Floats)(*packed << 16);
     } else {
-        EACH_LANE(lane) elements[0][lane] = float_of(packed[lane] & ~0x1FFFU);
+        *values = (Floats)(*packed & (type == MMA_TF32 ? ~0x1FFFU : 0xFFFF0000U));
     }
 }
 
-/* Half of a warp's lanes: four rows of a fragment. */
-typedef float Half __attribute__((vector_size(64), may_alias));
-
-/* Gives each lane the value of the lane `k` of its quad. */
-#define FROM_QUAD(half, k)                                                                                         \
-    __builtin_shufflevector(half, half, k, k, k, k, 4 + (k), 4 + (k), 4 + (k), 4 + (k), 8 + (k), 8 + (k), 8 + (k), \
-                            8 + (k), 12 + (k), 12 + (k), 12 + (k), 12 + (k))
-/* Gives lane q of each quad the value of lane 8q + first. */
-#define FROM_COLUMN(halves, first) \
-    __builtin_shufflevector((halves)[0], (halves)[1], COLUMNS(first), COLUMNS(first), COLUMNS(first), COLUMNS(first))
-#define COLUMNS(first) first, 8 + (first), 16 + (first), 24 + (first)
+/* Gives lane q of each quad the word of lane 8q + first. */
+#define FROM_COLUMN(parts, first)                                                                                      \
+    __builtin_shufflevector(                                                                                           \
+        __builtin_shufflevector((parts)[0], (parts)[1], first, 8 + (first), -1, -1, -1, -1, -1, -1),                   \
+        __builtin_shufflevector((parts)[2], (parts)[3], first, 8 + (first), -1, -1, -1, -1, -1, -1), 0, 1, 8, 9, 0, 1, \
+        8, 9)
 
 /* Adds the products for the k that lane `k` of every quad holds. The sums stay in their fragments' own layout. */
-#define ACCUMULATE(k)                                                     \
-    for (size_t part = 0; part < 4; part++) {                             \
-        size_t rows = part / 2, half = part % 2;                          \
-        Half factor = FROM_QUAD(left[rows][half], k);                     \
-        sums[2 * rows][half] += factor * FROM_COLUMN(right, k);           \
-        sums[2 * rows + 1][half] += factor * FROM_COLUMN(right, 4 + (k)); \
+#define ACCUMULATE(k)                                                                                        \
+    for (size_t rows = 0; rows < 2; rows++) {                                                                \
+        Floats factor =                                                                                      \
+            __builtin_shufflevector(left[rows], left[rows], k, k, k, k, 4 + (k), 4 + (k), 4 + (k), 4 + (k)); \
+        sums[2 * rows] += factor * right[step][element][k];                                                  \
+        sums[2 * rows + 1] += factor * right[step][element][4 + (k)];                                        \
     }
 
-void sim_op_mma(Warp *warp, const Instr *instr) {
-    Half sums[4][2];
-    for (int index = 0; index < 4; index++) memcpy(sums[index], lanes_of(warp, instr->operand[10 + index]), SLOT_BYTES);
-    for (int step = 0; step < instr->count; step++) {
-        _Alignas(64) float upper[2][LANES], lower[2][LANES], columns[2][LANES];
-        unpack(lanes_of(warp, instr->operand[4 + 2 * step]), instr->mode, upper);
-        unpack(lanes_of(warp, instr->operand[5 + 2 * step]), instr->mode, lower);
-        unpack(lanes_of(warp, instr->operand[8 + step]), instr->mode, columns);
-        for (int element = 0; element < (instr->mode == MMA_TF32 ? 1 : 2); element++) {
-            const Half *left[2] = {(const Half *)upper[element], (const Half *)lower[element]};
-            const Half *right = (const Half *)columns[element];
-            ACCUMULATE(0)
-            ACCUMULATE(1)
-            ACCUMULATE(2)
-            ACCUMULATE(3)
-        }
+ALWAYS_INLINE void multiply(const Warp *warp, const Instr *instr, int type, int steps) {
+    int elements = type == MMA_TF32 ? 1 : 2;
+    Floats right[2][2][8]; /* [step][element][4 * (column % 2) + k] */
+    for (int step = 0; step < steps; step++) {
+        const Words *parts = (const Words *)lanes_of(warp, instr->operand[8 + step]);
+        const Words columns[8] = {FROM_COLUMN(parts, 0), FROM_COLUMN(parts, 1), FROM_COLUMN(parts, 2),
+                                  FROM_COLUMN(parts, 3), FROM_COLUMN(parts, 4), FROM_COLUMN(parts, 5),
+                                  FROM_COLUMN(parts, 6), FROM_COLUMN(parts, 7)};
+        for (int index = 0; index < 8; index++)
+            for (int element = 0; element < elements; element++)
+                unpack(&columns[index], type, element, &right[step][element][index]);
     }
-    for (int index = 0; index < 4; index++) memcpy(lanes_of(warp, instr->operand[index]), sums[index], SLOT_BYTES);
+    Words *fragments[OPERANDS];
+    for (int index = 0; index < OPERANDS; index++) fragments[index] = (Words *)lanes_of(warp, instr->operand[index]);
+    for (int part = 0; part < PARTS; part++) {
+        Floats sums[4];
+        for (int index = 0; index < 4; index++) sums[index] = (Floats)fragments[10 + index][part];
+        for (int step = 0; step < steps; step++) {
+            for (int element = 0; element < elements; element++) {
+                Floats left[2];
+                unpack(&fragments[4 + 2 * step][part], type, element, &left[0]);
+                unpack(&fragments[5 + 2 * step][part], type, element, &left[1]);
+                ACCUMULATE(0)
+                ACCUMULATE(1)
+                ACCUMULATE(2)
+                ACCUMULATE(3)
+            }
+        }
+        for (int index = 0; index < 4; index++) fragments[index][part] = (Words)sums[index];
+    }
+}
+
+void sim_op_mma(Warp *warp, const Instr *instr) {
+    if (instr->mode == MMA_BF16 && instr->count == 2)
+        multiply(warp, instr, MMA_BF16, 2);
+    else if (instr->mode == MMA_TF32 && instr->count == 2)
+        multiply(warp, instr, MMA_TF32, 2);
+    else
+        multiply(warp, instr, instr->mode, instr->count == 2 ? 2 : 1);
     warp->block->counters->mma_instructions++;
 }

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    char kind;    /* b, u, s, f, p for a predicate, or h for the 16-bit floats and their pairs */
+    char kind;    /* b, u, s, f, p (predicate), h (16-bit floats and their pairs) or x (pairs of 16-bit integers) */
     uint8_t size; /* bytes */
 } Type;
 

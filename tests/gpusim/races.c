@@ -126,11 +126,13 @@ static bool was_handed_over(const Block *block, Stamp stamp) {
 
 typedef struct {
     Stamp launch, start, barrier, synced, now;
+    uint32_t first_thread;
 } Clock;
 
 ALWAYS_INLINE Clock clock_of(const Warp *warp) {
     const Block *block = warp->block;
-    return (Clock){block->launch_time, block->start_time, block->barrier_time, warp->synced, warp->now};
+    return (Clock){block->launch_time, block->start_time, block->barrier_time,
+                   warp->synced,       warp->now,         warp->first_thread};
 }
 
 ALWAYS_INLINE uint32_t same_warp(Stamp stamp, uint32_t thread) {
@@ -209,23 +211,29 @@ ALWAYS_INLINE void visit_cell(const Visit *visit, const Shadow *shadow, size_t c
     shadow->written[cell] = visit->clock.now | thread | (visit->kind == ACCESS_ATOMIC ? STAMP_ATOMIC : 0);
 }
 
-/* Whether the latest of four stamps can stand for them all, in this block's eyes and in any other's. */
-ALWAYS_INLINE bool can_merge(Clock clock, const Stamp *stamps, Stamp *least, Stamp *most) {
-    *least = *most = stamps[0];
-    for (int byte = 1; byte < 4; byte++) {
-        *least = stamps[byte] < *least ? stamps[byte] : *least;
-        *most = stamps[byte] > *most ? stamps[byte] : *most;
-    }
-    return *least == *most || *most < clock.launch || (*least >= clock.start && *most < clock.barrier);
+static Stamp earlier(Stamp left, Stamp right) { return left < right ? left : right; }
+static Stamp later(Stamp left, Stamp right) { return left > right ? left : right; }
+
+/* The latest of four stamps if it can stand for them all, in this block's eyes and any other's; else STAMP_SPLIT. */
+ALWAYS_INLINE Stamp merged(Clock clock, const Stamp *stamps, Stamp oldest_allowed) {
+    Stamp least = earlier(earlier(stamps[0], stamps[1]), earlier(stamps[2], stamps[3]));
+    Stamp most = later(later(stamps[0], stamps[1]), later(stamps[2], stamps[3]));
+    bool alike = (least == most) | ((most < clock.launch) & (least >= oldest_allowed)) |
+                 ((least >= clock.start) & (most < clock.barrier));
+    if (alike) return most;
+    /* A warp's own tile, which it has synchronised: another warp would race with any of the four. */
+    uint32_t own_warp = ~0U;
+    for (int byte = 0; byte < 4; byte++) own_warp &= same_warp(stamps[byte], clock.first_thread);
+    return own_warp && least >= clock.start && most < clock.synced ? most : STAMP_SPLIT;
 }
 
-static void try_merge(Clock clock, const Region *region, size_t word) {
-    Stamp least, written, read;
-    if (!can_merge(clock, &region->bytes.written[4 * word], &least, &written)) return;
-    if (least == STAMP_NEVER && written != STAMP_NEVER) return;
-    if (!can_merge(clock, &region->bytes.read[4 * word], &least, &read)) return;
-    region->words.written[word] = written;
+/* Joins the stamps of a split word again, if it can. */
+ALWAYS_INLINE void try_merge(Clock clock, const Region *region, size_t word) {
+    if (region->words.written[word] != STAMP_SPLIT) return;
+    Stamp read = merged(clock, &region->bytes.read[4 * word], STAMP_NEVER);
     region->words.read[word] = read;
+    if (read != STAMP_SPLIT)
+        region->words.written[word] = merged(clock, &region->bytes.written[4 * word], STAMP_ANCIENT);
 }
 
 static void visit_lane(const Visit *visit) {
@@ -236,7 +244,7 @@ static void visit_lane(const Visit *visit) {
         size_t word = (start + done) / 4;
         uint32_t length = access->size - done < 4 ? access->size - done : 4;
         uint32_t used = (visit->instr->used_bytes >> done) & ((1U << length) - 1);
-        if (used == 15 && region->words.written[word] == STAMP_SPLIT) try_merge(visit->clock, region, word);
+        if (used == 15) try_merge(visit->clock, region, word);
         if (used == 15 && region->words.written[word] != STAMP_SPLIT) {
             visit_cell(visit, &region->words, word, start + done);
             continue;
@@ -257,54 +265,102 @@ enum { MAX_CELLS = 4 };
 /* The `cells` stamps of each lane, one lane after another. */
 ALWAYS_INLINE const Stamp *gather(const Access *access, const Stamp *stamps, size_t unit, size_t cells, Stamp *buffer) {
     if (access->contiguous) return stamps + access->offset[0] / unit;
-    EACH_LANE(lane) memcpy(buffer + cells * (size_t)lane, stamps + access->offset[lane] / unit, cells * sizeof(Stamp));
+    EACH_LANE(lane) {
+        const uint8_t *first = (const uint8_t *)stamps + access->offset[lane] * (sizeof(Stamp) / unit);
+        memcpy(buffer + cells * (size_t)lane, first, cells * sizeof(Stamp));
+    }
     return buffer;
 }
 
-/* Records the access and returns 0 if every lane is plainly ordered. Otherwise returns the lanes still to be judged.
- * A stamp covers `unit` bytes. */
-ALWAYS_INLINE uint32_t pass_plain(const Warp *warp, const Access *access, bool writes, size_t unit, size_t cells) {
-    const Shadow *shadow = unit == 4 ? &access->region->words : &access->region->bytes;
-    Stamp *all_written = shadow->written + access->base / unit;
-    Stamp *all_read = shadow->read + access->base / unit;
-    if (unit == 1) EACH_LANE(lane) sim_split_word(access->region, (access->base + access->offset[lane]) / 4);
+typedef struct {
+    Stamp least, most;
+} Extent;
 
-    _Alignas(64) Stamp written_buffer[LANES * MAX_CELLS], read_buffer[LANES * MAX_CELLS], fresh[LANES * MAX_CELLS];
-    const Stamp *written = gather(access, all_written, unit, cells, written_buffer);
-    const Stamp *read = gather(access, all_read, unit, cells, read_buffer);
-    Clock clock = clock_of(warp);
-    uint32_t mask = access->mask;
-    uint32_t first_thread = warp->first_thread;
-    uint32_t doubt = 0;
-    for (uint32_t cell = 0; cell < LANES * cells; cell++) {
-        uint32_t lane = cell / (uint32_t)cells;
-        uint32_t thread = first_thread + lane;
-        uint32_t fine = ordered(clock, written[cell], thread) &
-                        (writes ? ordered(clock, read[cell], thread) : truth(written[cell] != STAMP_NEVER));
-        doubt |= ~fine & (mask >> lane);
-        fresh[cell] = writes ? clock.now | thread : add_reader(clock, read[cell], thread);
+ALWAYS_INLINE Extent extent_of(const Stamp *stamps, size_t count) {
+    Extent extent = {STAMP_SPLIT, STAMP_NEVER};
+    for (size_t cell = 0; cell < count; cell++) {
+        extent.least = earlier(extent.least, stamps[cell]);
+        extent.most = later(extent.most, stamps[cell]);
     }
-    if (doubt & 1) return mask;
+    return extent;
+}
 
-    Stamp *target = writes ? all_written : all_read;
+/* Whether a launch or a barrier has put them all behind every thread. Shared memory holds no other block's stamps. */
+ALWAYS_INLINE bool all_settled(Clock clock, const Access *access, Extent extent) {
+    return extent.most < clock.launch ||
+           (extent.most < clock.barrier && (access->space == SPACE_SHARED || extent.least >= clock.start));
+}
+
+ALWAYS_INLINE bool all_ordered(const Warp *warp, const Access *access, const Stamp *stamps, uint32_t cells) {
+    Clock clock = clock_of(warp);
+    uint32_t doubt = 0;
+    for (uint32_t cell = 0; cell < LANES * cells; cell++)
+        doubt |= ~ordered(clock, stamps[cell], warp->first_thread + cell / cells) & (access->mask >> (cell / cells));
+    return !(doubt & 1);
+}
+
+/* Stores each lane's fresh stamps. One that has changed since it was gathered shows that two lanes share an address:
+ * readers become a crowd, and writers are returned to be judged. */
+ALWAYS_INLINE uint32_t scatter(const Access *access, Stamp *target, const Stamp *before, const Stamp *fresh,
+                               bool writes, size_t unit, size_t cells) {
     if (access->contiguous) {
         memcpy(target + access->offset[0] / unit, fresh, LANES * cells * sizeof(Stamp));
         return 0;
     }
-    /* A stamp that has changed since it was gathered shows that two lanes share an address. */
-    const Stamp *before = writes ? written : read;
     uint32_t clashes = 0;
-    EACH_LANE_IN(lane, mask) {
+    EACH_LANE_IN(lane, access->mask) {
         Stamp *stamps = target + access->offset[lane] / unit;
         uint32_t shared = truth(stamps[0] != before[cells * lane]);
         if (writes && shared) {
             clashes |= 1U << lane;
             continue;
         }
+        Stamp own[MAX_CELLS];
         for (size_t cell = 0; cell < cells; cell++)
-            stamps[cell] = fresh[cells * lane + cell] | (shared & STAMP_MANY_LANES);
+            own[cell] = fresh[cells * lane + cell] | (shared & STAMP_MANY_LANES);
+        memcpy(stamps, own, cells * sizeof(Stamp));
     }
     return clashes;
+}
+
+/* Records the access and returns 0 if every lane is plainly ordered. Otherwise returns the lanes still to be judged.
+ * A stamp covers `unit` bytes. */
+ALWAYS_INLINE uint32_t pass_plain(const Warp *warp, const Access *access, bool writes, size_t unit, uint32_t cells) {
+    const Region region = *access->region;
+    const Shadow *shadow = unit == 4 ? &region.words : &region.bytes;
+    Stamp *all_written = shadow->written + access->base / unit;
+    Stamp *all_read = shadow->read + access->base / unit;
+    Clock clock = clock_of(warp);
+    uint32_t count = LANES * cells;
+    if (unit == 1) EACH_LANE(lane) sim_split_word(&region, (access->base + access->offset[lane]) / 4);
+
+    _Alignas(64) Stamp written_buffer[LANES * MAX_CELLS], read_buffer[LANES * MAX_CELLS], fresh[LANES * MAX_CELLS];
+    const Stamp *written = gather(access, all_written, unit, cells, written_buffer);
+    Extent extent = extent_of(written, count);
+    if (extent.most == STAMP_SPLIT) {
+        for (uint32_t cell = 0; cell < count; cell++)
+            try_merge(clock, &region, (access->base + access->offset[cell / cells]) / 4 + cell % cells);
+        written = gather(access, all_written, unit, cells, written_buffer);
+        extent = extent_of(written, count);
+    }
+    if (!writes && extent.least == STAMP_NEVER) return access->mask;
+    if (!all_settled(clock, access, extent) && !all_ordered(warp, access, written, cells)) return access->mask;
+
+    const Stamp *read = gather(access, all_read, unit, cells, read_buffer);
+    bool unread = all_settled(clock, access, extent_of(read, count));
+    if (writes && !unread && !all_ordered(warp, access, read, cells)) return access->mask;
+    uint32_t first_thread = warp->first_thread;
+    if (writes || unread) {
+        for (uint32_t cell = 0; cell < count; cell++) fresh[cell] = clock.now + first_thread + cell / cells;
+    } else {
+        uint32_t changes = 0;
+        for (uint32_t cell = 0; cell < count; cell++) {
+            fresh[cell] = add_reader(clock, read[cell], first_thread + cell / cells);
+            changes |= fresh[cell] ^ read[cell];
+        }
+        if (!changes) return 0;
+    }
+    return scatter(access, writes ? all_written : all_read, writes ? written : read, fresh, writes, unit, cells);
 }
 
 ALWAYS_INLINE uint32_t pass_plain_by_size(const Warp *warp, const Access *access, bool writes) {

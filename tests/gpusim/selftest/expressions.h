@@ -51,6 +51,7 @@ typedef double f64;
     PAIR(u32, u32, __funnelshift_r(a, b, c), ((u64)b << 32 | a) >> (c & 31))             \
     PAIR(u32, u32, __funnelshift_lc(a, b, c), c < 32 ? ((u64)b << 32 | a) << c >> 32 : a) \
     PAIR(u32, u32, __funnelshift_rc(a, b, c), c < 32 ? ((u64)b << 32 | a) >> c : b)      \
+    PAIR(u32, u32, __vadd2(a, b), (u16)(a + b) + (a & 0xFFFF0000) + (b & 0xFFFF0000))    \
     PAIR(u32, u32, __usad(a, b, c), c + llabs((s64)a - b))                               \
     PAIR(u32, u32, WORDS("shl.b32 %0, %1, %2;"), b < 32 ? a << b : 0)                    \
     PAIR(u32, u32, WORDS("shr.s32 %0, %1, %2;"), (s32)a >> (b < 32 ? b : 31))            \

@@ -96,6 +96,12 @@ KERNEL(sync_the_wrong_lanes) {
     output[SELF] = shared[threadIdx.x ^ (planted ? 16 : 8)];
 }
 
+KERNEL(read_halves_of_another_warp) {
+    for (int half = 0; half < 2; half++) ((short *)shared)[threadIdx.x / 32 * 64 + half * 32 + threadIdx.x % 32] = 1;
+    __syncwarp();
+    output[SELF] = shared[threadIdx.x % (planted ? 32 : 64)];
+}
+
 KERNEL(write_one_place_together) { shared[threadIdx.x / 2] = planted ? threadIdx.x : threadIdx.x / 2; }
 
 KERNEL(load_matrix_without_syncwarp) {

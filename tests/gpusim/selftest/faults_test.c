@@ -36,6 +36,7 @@ static const Fault faults[] = {
     {"read_global_without_syncthreads", FAILED, "global", "no __syncthreads"},
     {"overwrite_after_a_shared_read", FAILED, "race: write", "several threads read"},
     {"sync_the_wrong_lanes", FAILED, "race: read", "thread 16 wrote with no __syncwarp"},
+    {"read_halves_of_another_warp", FAILED, "thread (32,0,0): race: read", "no __syncthreads"},
     {"write_one_place_together", FAILED, "race: write", "thread 0 wrote"},
     {"load_matrix_without_syncwarp", FAILED, "race: read", "no __syncwarp"},
     {"read_before_the_wait", FAILED, "missing cp.async wait", "shared"},
