@@ -1,0 +1,139 @@
+/* Builders for operations on rows and time, for random numbers, and for calls to the environment. */
+#include <string.h>
+
+#include "ir.h"
+
+/* A draw is known by its scope, its name and how many of that name came before, never by its line. */
+static uint32_t next_stream(TbGraph *graph, const char *name) {
+    const char *key = tb_format("%s/%s", graph->draw_scope, name);
+    TbDraws *draws = NULL;
+    TB_EACH(known, graph->draws)
+        if (strcmp(known->name, key) == 0) draws = known;
+    if (!draws) {
+        draws = TB_NEW(TbDraws, 1);
+        draws->name = key;
+        TB_PUSH(graph->draws, draws);
+    }
+    uint32_t hash = 2166136261U; /* FNV-1a */
+    for (const char *letter = tb_format("%s/%u", key, draws->count++); *letter; letter++)
+        hash = (hash ^ (unsigned char)*letter) * 16777619U;
+    return hash;
+}
+
+/* How many times the body of `loop`, or the entry for NULL, has run before in the whole run. */
+static TbNode *counter(TbGraph *graph, TbLoop *loop) {
+    if (loop) {
+        TbNode *turn = tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = loop}, NULL, 0);
+        return TB_MAP(graph, ADD, TB_MAP(graph, MUL, counter(graph, loop->parent), tb_integer(graph, loop->count)),
+                      turn);
+    }
+    if (graph->block->entry == TB_ENTRY_TRAIN) return tb_load(graph, graph->iteration, NULL);
+    if (graph->block->entry == TB_ENTRY_EVALUATE) return tb_load(graph, graph->round, NULL);
+    return tb_integer(graph, 0);
+}
+
+static TbNode *keyed(TbGraph *graph, TbNode node, const char *name, TbNode *third, TbNode *fourth) {
+    node.stream = next_stream(graph, name);
+    return tb_node(graph, node,
+                   TB_ARGS(tb_load(graph, graph->seed, NULL), counter(graph, graph->block->loop), third, fourth));
+}
+
+TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps) {
+    TbDomain *domain = TB_NEW(TbDomain, 1);
+    *domain = (TbDomain){.id = graph->domains.count, .rows = rows, .steps = steps, .name = name};
+    TB_PUSH(graph->domains, domain);
+    return domain;
+}
+
+/* `index` is a loop's. The order is drawn anew each time that loop starts. */
+TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index) {
+    TbDomain *domain = tb_domain(graph, "minibatch", rows, parent->steps);
+    domain->parent = parent;
+    domain->shards = TB_MAX_SHARDS;
+    while (rows % domain->shards || parent->rows % domain->shards) domain->shards /= 2;
+    TbNode shuffle = {.op = TB_OP_SHUFFLE, .domain = domain, .stream = next_stream(graph, "shuffle")};
+    domain->pick =
+        tb_node(graph, shuffle, TB_ARGS(tb_load(graph, graph->seed, NULL), counter(graph, index->loop->parent), index));
+    return domain;
+}
+
+TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain) {
+    return tb_node(graph, (TbNode){.op = row_or_time, .domain = domain, .timed = row_or_time == TB_OP_TIME}, NULL, 0);
+}
+
+TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed) {
+    if (x->domain == domain && x->timed == timed) return x;
+    TbNode copy = {.op = TB_OP_MAP, .map = TB_MAP_COPY, .shape = x->shape, .domain = domain, .timed = timed};
+    return tb_node(graph, copy, TB_ARGS(tb_float(graph, x)));
+}
+
+TbNode *tb_across(TbGraph *graph, TbMap map, TbNode *x) {
+    return tb_node(graph, (TbNode){.op = TB_OP_ACROSS, .map = map, .shape = x->shape}, TB_ARGS(x));
+}
+
+TbNode *tb_contract(TbGraph *graph, TbNode *a, TbNode *b, int k) {
+    TbNode node = {.op = TB_OP_CONTRACT, .m = tb_size(a) / k, .k = k, .n = tb_size(b) / k};
+    node.shape = (TbShape){2, {node.m, node.n}};
+    return tb_node(graph, node, TB_ARGS(a, b));
+}
+
+TbNode *tb_shift_open(TbGraph *graph, TbNode *edge, TbDomain *domain, int direction) {
+    if (edge->timed)
+        tb_fail(graph->place, "an edge stands for the step beyond the segment, so it cannot vary with the step");
+    TbNode shift = {.op = TB_OP_SHIFT, .shape = edge->shape, .domain = domain, .timed = true, .direction = direction};
+    return tb_node(graph, shift, TB_ARGS(tb_float(graph, edge)));
+}
+
+void tb_shift_close(TbGraph *graph, TbNode *shift, TbNode *source) {
+    if (shift->block != graph->block)
+        tb_fail(graph->place, "a loop or a rollout cannot begin inside the recurrence of line %d", shift->place.line);
+    if (!tb_shape_equal(source->shape, shift->shape))
+        tb_fail(graph->place, "a recurrence takes a state of shape %s and gives back one of shape %s",
+                tb_shape_text(shift->shape), tb_shape_text(source->shape));
+    TB_PUSH(shift->args, tb_spread(graph, source, shift->domain, true));
+}
+
+TbNode *tb_last(TbGraph *graph, TbNode *x) {
+    return tb_node(graph, (TbNode){.op = TB_OP_LAST, .shape = x->shape, .domain = x->domain}, TB_ARGS(x));
+}
+
+TbNode *tb_gather(TbGraph *graph, TbNode *x, TbDomain *minibatch) {
+    if (!x->domain) return x;
+    if (x->domain != minibatch->parent)
+        tb_fail(graph->place, "this field holds a value of another %s than the minibatch comes from", x->domain->name);
+    TbNode gather = {.op = TB_OP_GATHER, .shape = x->shape, .domain = minibatch, .timed = x->timed};
+    return tb_node(graph, gather, TB_ARGS(x, tb_usable(graph, minibatch->pick)));
+}
+
+TbNode *tb_guard(TbGraph *graph, TbNode *condition, TbNode *x) {
+    return tb_node(graph, (TbNode){.op = TB_OP_GUARD, .shape = x->shape},
+                   TB_ARGS(tb_broadcast(graph, condition, x->shape), tb_float(graph, x)));
+}
+
+TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *domain) {
+    if (!graph->block)
+        tb_fail(graph->place, "random numbers can be drawn only inside `train` or an initialiser, which is a function "
+                              "such as `randn` or `uniform(-1, 1)`");
+    TbNode *row = tb_const(graph, 0, TB_SCALAR);
+    if (domain) row = domain->pick ? tb_usable(graph, domain->pick) : tb_position(graph, TB_OP_ROW, domain);
+    TbNode random = {.op = TB_OP_RANDOM, .shape = shape, .domain = domain, .timed = domain != NULL};
+    return keyed(graph, random, name, tb_broadcast(graph, row, shape), tb_iota(graph, shape));
+}
+
+TbNode *tb_observe(TbGraph *graph, TbVar *state, TbNode *after) {
+    TbNode observe = {.op = TB_OP_OBSERVE, .shape.rank = graph->environment->obs_rank, .var = state};
+    memcpy(observe.shape.size, graph->environment->obs_shape, sizeof observe.shape.size);
+    return tb_node(graph, observe, TB_ARGS(after));
+}
+
+TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after) {
+    const TbDomain *domain = after->domain;
+    if (graph->block->entry == TB_ENTRY_TRAIN)
+        graph->steps_per_iteration += tb_loop_turns(graph->block->loop) * domain->rows * domain->steps;
+    TbNode step = {.op = TB_OP_STEP, .shape = {1, {3 + graph->environment->metrics.count}}, .var = state};
+    return keyed(graph, step, "env.step", tb_spread(graph, action, after->domain, true), after);
+}
+
+TbNode *tb_reset(TbGraph *graph, TbVar *state, TbNode *where, TbNode *after) {
+    return keyed(graph, (TbNode){.op = TB_OP_RESET, .var = state}, "env.reset", where, after);
+}

@@ -1,0 +1,77 @@
+/* Checks the invariants that the passes rely on. A failure here is the compiler's own. */
+#include "ir.h"
+
+static void require(bool holds, const TbNode *node, const char *claim) {
+    if (!holds)
+        tb_bug("node %%%d (%s, from line %d) breaks a rule: %s", node->id, tb_op_names[node->op], node->place.line,
+               claim);
+}
+
+static bool encloses(const TbLoop *outer, const TbLoop *inner) {
+    while (inner && inner != outer) inner = inner->parent;
+    return inner == outer;
+}
+
+static void check_use(const TbNode *arg, const TbBlock *block, const TbNode *user) {
+    if (arg->op == TB_OP_CONST) return;
+    require(arg->block && arg->block->entry == block->entry && arg->block->id <= block->id, user,
+            "it uses only what its entry computed before");
+    require(encloses(arg->block->loop, block->loop), user, "it uses nothing from a loop that has ended");
+}
+
+static int view_end(const TbView *view) { return tb_view_index(view, (int)tb_shape_size(view->shape) - 1); }
+
+static bool sizes_agree(const TbNode *node, int index) {
+    int size = tb_size(node), arg = tb_size(tb_arg(node, index));
+    switch (node->op) {
+    case TB_OP_VIEW: return view_end(node->views) < arg && tb_shape_size(node->views->shape) == size;
+    case TB_OP_JOIN: return view_end(&node->views[index]) < size && tb_shape_size(node->views[index].shape) == arg;
+    case TB_OP_REDUCE: return arg == node->m * node->k * node->n && size == node->m * node->n;
+    case TB_OP_MATMUL:
+    case TB_OP_CONTRACT: return arg == node->k * (index ? node->n : node->m) && size == node->m * node->n;
+    case TB_OP_RANDOM: return arg == (index < 2 ? 1 : size);
+    case TB_OP_GATHER: return arg == (index ? 1 : size);
+    default: return arg == size || tb_calls_environment(node);
+    }
+}
+
+static bool axes_agree(const TbNode *node, int index) {
+    const TbNode *arg = tb_arg(node, index);
+    if (tb_crosses_rows(node)) return !node->domain && arg->domain && arg->domain == tb_arg(node, 0)->domain;
+    if (node->op == TB_OP_LAST) return arg->timed && !node->timed && arg->domain == node->domain;
+    if (node->op == TB_OP_GATHER && !index) return arg->domain == node->domain->parent && arg->timed == node->timed;
+    if (node->op == TB_OP_SHIFT && arg->timed != (index == 1)) return false;
+    return (!arg->domain || arg->domain == node->domain) && arg->timed <= node->timed;
+}
+
+static void check_node(const TbNode *node) {
+    require(node->domain || !node->timed, node, "steps come only with rows");
+    require(node->dtype == TB_F32 || (!node->domain && tb_size(node) == 1), node, "an integer is one scalar");
+    require(node->op != TB_OP_SHIFT || node->args.count == 2, node, "a shift is closed");
+    require(node->op != TB_OP_MAP || node->args.count == tb_maps[node->map].arity, node, "a map has its arity");
+    bool *taken = node->op == TB_OP_JOIN ? TB_NEW(bool, tb_size(node)) : NULL;
+    for (int i = 0; i < node->args.count; i++) {
+        const TbNode *arg = tb_arg(node, i);
+        check_use(arg, node->block, node);
+        require(arg->id < node->id || (node->op == TB_OP_SHIFT && i == 1), node, "only a shift closes a cycle");
+        require(sizes_agree(node, i), node, "its arguments have the right sizes");
+        require(axes_agree(node, i), node, "its arguments have the right rows and steps");
+        require(!arg->guard || arg->guard == node->guard || tb_calls_environment(node) || arg->op == TB_OP_GUARD, node,
+                "a guarded value leaves its guard only through a GUARD");
+        if (taken) require(tb_view_claim(&node->views[i], taken), node, "the parts of a join are disjoint");
+    }
+}
+
+void tb_check(const TbGraph *graph) {
+    TB_EACH(block, graph->blocks) {
+        TB_EACH(node, block->nodes) check_node(node);
+        TB_EACH(store, block->stores) {
+            const TbNode *value = store.value;
+            check_use(value, block, value);
+            require(value->dtype == store.var->dtype && tb_size(value) == tb_shape_size(store.var->shape) &&
+                        store.var->rows == (value->domain ? value->domain->rows : 0) &&
+                        value->timed == (store.var->steps > 0),
+                    value, "a stored value fits its variable");
+        }
+    }
+}

@@ -1,0 +1,233 @@
+/* Reverse-mode differentiation. Each rule builds more graph, so gradients are fused like anything else.
+ *
+ * The sweep visits nodes by falling id, which is against their dependencies except through a shift. So the opposite of
+ * each shift is opened first and credited to the shift's source, and closed when the sweep reaches the shift.
+ *
+ * An adjoint may lack implicit axes of its node. It then has the same value in each row and step. */
+#include <math.h>
+#include <string.h>
+
+#include "ir.h"
+
+typedef struct {
+    TbGraph *graph;
+    const bool *active;
+    TbNodes *credits; /* by id: the terms of each node's adjoint */
+} Sweep;
+
+static bool is_parameter(const TbNode *node) { return node->var && node->var->role == TB_ROLE_PARAMETER; }
+
+static bool passes_gradient(const TbNode *node, int index) {
+    switch (node->op) {
+    case TB_OP_MAP:
+        if (node->map == TB_MAP_WHERE) return index > 0;
+        return node->map != TB_MAP_DETACH && node->map != TB_MAP_FLOAT && node->map != TB_MAP_FLOOR &&
+               node->map != TB_MAP_LT && node->map != TB_MAP_LE && node->map != TB_MAP_EQ;
+    case TB_OP_VIEW:
+    case TB_OP_JOIN:
+    case TB_OP_REDUCE:
+    case TB_OP_MATMUL:
+    case TB_OP_ACROSS:
+    case TB_OP_CONTRACT:
+    case TB_OP_SHIFT: return true;
+    default: return false;
+    }
+}
+
+bool *tb_active_nodes(TbGraph *graph, TbNode *loss) {
+    TbNodes reached = {0}, *users = TB_NEW(TbNodes, graph->nodes.count), active = {0};
+    bool *seen = TB_NEW(bool, graph->nodes.count), *is_active = TB_NEW(bool, graph->nodes.count);
+    TB_PUSH(reached, loss);
+    seen[loss->id] = true;
+    TB_EACH(node, reached) {
+        if (node->op == TB_OP_SHIFT && node->args.count < 2)
+            tb_fail(graph->place, "cannot take a gradient inside the recurrence of line %d", node->place.line);
+        is_active[node->id] = is_parameter(node);
+        if (is_active[node->id]) TB_PUSH(active, node);
+        for (int i = 0; i < node->args.count; i++) {
+            TbNode *arg = tb_arg(node, i);
+            if (!passes_gradient(node, i)) continue;
+            TB_PUSH(users[arg->id], node);
+            if (!seen[arg->id]) TB_PUSH(reached, arg);
+            seen[arg->id] = true;
+        }
+    }
+    TB_EACH(node, active)
+        TB_EACH(user, users[node->id]) {
+            if (!is_active[user->id]) TB_PUSH(active, user);
+            is_active[user->id] = true;
+        }
+    return is_active;
+}
+
+#define MAP(NAME, ...) TB_MAP(graph, NAME, __VA_ARGS__)
+#define NUMBER(value) tb_const(graph, value, TB_SCALAR)
+
+/* What argument `index` of y = map(a, b, c) is owed, given y's adjoint `dy`. Ties share, as in PyTorch. */
+static TbNode *map_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
+    TbNode *a = tb_arg(y, 0), *b = tb_arg(y, y->args.count > 1), *own = index ? b : a, *other = index ? a : b;
+    TbNode *zero = NUMBER(0), *one = NUMBER(1);
+    switch (y->map) {
+    case TB_MAP_COPY:
+    case TB_MAP_ADD: return dy;
+    case TB_MAP_NEG: return MAP(NEG, dy);
+    case TB_MAP_SUB: return index ? MAP(NEG, dy) : dy;
+    case TB_MAP_MUL: return MAP(MUL, dy, other);
+    case TB_MAP_DIV: return index ? MAP(NEG, MAP(MUL, MAP(DIV, dy, b), y)) : MAP(DIV, dy, b);
+    case TB_MAP_POW:
+        if (index) return MAP(WHERE, MAP(EQ, a, zero), zero, MAP(MUL, dy, MAP(MUL, y, MAP(LOG, a))));
+        return MAP(WHERE, MAP(EQ, b, zero), zero, MAP(MUL, dy, MAP(MUL, b, MAP(POW, a, MAP(SUB, b, one)))));
+    case TB_MAP_MIN:
+    case TB_MAP_MAX: return MAP(WHERE, MAP(EQ, own, y), MAP(WHERE, MAP(EQ, a, b), MAP(MUL, dy, NUMBER(0.5)), dy), zero);
+    case TB_MAP_WHERE: return index == 1 ? MAP(WHERE, a, dy, zero) : MAP(WHERE, a, zero, dy);
+    case TB_MAP_ABS: return MAP(MUL, dy, MAP(SUB, MAP(LT, zero, a), MAP(LT, a, zero)));
+    case TB_MAP_SQRT: return MAP(DIV, MAP(MUL, dy, NUMBER(0.5)), y);
+    case TB_MAP_EXP: return MAP(MUL, dy, y);
+    case TB_MAP_LOG: return MAP(DIV, dy, a);
+    case TB_MAP_SIN: return MAP(MUL, dy, MAP(COS, a));
+    case TB_MAP_COS: return MAP(NEG, MAP(MUL, dy, MAP(SIN, a)));
+    case TB_MAP_TANH: return MAP(MUL, dy, MAP(SUB, one, MAP(MUL, y, y)));
+    case TB_MAP_SIGMOID: return MAP(MUL, dy, MAP(MUL, y, MAP(SUB, one, y)));
+    case TB_MAP_ERF: return MAP(MUL, dy, MAP(MUL, NUMBER(M_2_SQRTPI), MAP(EXP, MAP(NEG, MAP(MUL, a, a)))));
+    default: tb_bug("%s has no gradient rule", tb_maps[y->map].name);
+    }
+}
+
+/* Sums over the axes that the view repeats, then puts each element back where it came from. */
+static TbNode *view_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
+    TbView view = *y->views;
+    for (int axis = 0, before = 1; axis < view.shape.rank; before *= view.shape.size[axis++]) {
+        int repeats = view.shape.size[axis];
+        if (view.stride[axis]) continue;
+        view.shape.size[axis] = 1;
+        dy = tb_reduce(graph, TB_MAP_ADD, dy, before, repeats, view.shape);
+    }
+    return tb_join(graph, tb_arg(y, 0)->shape, &dy, &view, 1);
+}
+
+/* `x`, shaped like the result of `reduce`, repeated along the reduced axis. */
+static TbNode *unreduce(TbGraph *graph, const TbNode *reduce, TbNode *x) {
+    TbView repeat = {{3, {reduce->m, reduce->k, reduce->n}}, 0, {reduce->n, 0, 1}};
+    return tb_reshape(graph, tb_view(graph, x, repeat), tb_arg(reduce, 0)->shape);
+}
+
+static TbNode *reduce_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
+    if (y->map == TB_MAP_ADD) return unreduce(graph, y, dy);
+    TbNode *hit = MAP(EQ, tb_arg(y, 0), unreduce(graph, y, y));
+    TbNode *ties = tb_reduce(graph, TB_MAP_ADD, hit, y->m, y->k, y->shape);
+    return MAP(MUL, hit, unreduce(graph, y, MAP(DIV, dy, ties)));
+}
+
+static TbNode *across_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
+    if (y->map == TB_MAP_ADD) return dy;
+    TbNode *hit = MAP(EQ, tb_arg(y, 0), y);
+    return MAP(MUL, hit, MAP(DIV, dy, tb_across(graph, TB_MAP_ADD, hit)));
+}
+
+static TbNode *matrix(TbGraph *graph, TbNode *x, int rows) {
+    return tb_reshape(graph, x, (TbShape){2, {rows, tb_size(x) / rows}});
+}
+
+static TbNode *matmul_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
+    bool a_flipped = y->transposed[0], b_flipped = y->transposed[1];
+    TbNode *a = matrix(graph, tb_arg(y, 0), a_flipped ? y->k : y->m), *b = tb_arg(y, 1);
+    dy = matrix(graph, dy, y->m);
+    if (!index && a_flipped) return tb_matmul(graph, b, dy, b_flipped, true);
+    if (!index) return tb_matmul(graph, dy, b, false, !b_flipped);
+    if (!y->domain && b_flipped) return tb_matmul(graph, dy, a, true, a_flipped);
+    if (!y->domain) return tb_matmul(graph, a, dy, !a_flipped, false);
+    dy = tb_spread(graph, dy, y->domain, y->timed);
+    return b_flipped ? tb_contract(graph, dy, a, y->m) : tb_contract(graph, a, dy, y->m);
+}
+
+static TbNode *shift_edge_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
+    TbNode *edge_step = NUMBER(y->direction > 0 ? 0 : y->domain->steps - 1);
+    return MAP(WHERE, MAP(EQ, tb_position(graph, TB_OP_TIME, y->domain), edge_step), dy, NUMBER(0));
+}
+
+static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
+    switch (y->op) {
+    case TB_OP_MAP: return map_rule(graph, y, index, dy);
+    case TB_OP_VIEW: return view_rule(graph, y, dy);
+    case TB_OP_JOIN: return tb_view(graph, dy, y->views[index]);
+    case TB_OP_REDUCE: return reduce_rule(graph, y, dy);
+    case TB_OP_ACROSS: return across_rule(graph, y, dy);
+    case TB_OP_MATMUL: return matmul_rule(graph, y, index, dy);
+    case TB_OP_CONTRACT: return tb_matmul(graph, matrix(graph, tb_arg(y, !index), y->k), dy, false, !index);
+    case TB_OP_SHIFT: return shift_edge_rule(graph, y, dy);
+    default: tb_bug("%s has no gradient rule", tb_op_names[y->op]);
+    }
+}
+
+static void credit(Sweep *sweep, TbNode *y, int index, TbNode *dy) {
+    TbGraph *graph = sweep->graph;
+    TbNode *x = tb_arg(y, index);
+    graph->adjoint = x;
+    TbNode *owed = tb_reshape(graph, rule(graph, y, index, dy), x->shape);
+    bool summed = y->op == TB_OP_MATMUL;
+    if (y->domain && !x->domain && !summed)
+        owed = tb_across(graph, TB_MAP_ADD, tb_spread(graph, owed, y->domain, y->timed));
+    if (y->timed && x->domain && !x->timed) tb_bug("a value with rows but no steps depends on a parameter");
+    TB_PUSH(sweep->credits[x->id], owed);
+}
+
+/* Joins that touch different elements become one, so the gradient of a `chunk` is written once with no zeros. */
+static TbNode *total(TbGraph *graph, TbNodes terms) {
+    TbShape shape = terms.items[0]->shape;
+    size_t size = (size_t)tb_shape_size(shape);
+    TbNode *sum = tb_const(graph, 0, shape);
+    TbNodes parts = {0};
+    TB_LIST(TbView) views = {0};
+    bool *taken = NULL;
+    TB_EACH(term, terms) {
+        bool disjoint = term->op == TB_OP_JOIN;
+        bool *trial = disjoint ? TB_NEW(bool, size) : NULL;
+        if (trial && taken) memcpy(trial, taken, size);
+        for (int i = 0; disjoint && i < term->args.count; i++) disjoint = tb_view_claim(&term->views[i], trial);
+        for (int i = 0; disjoint && i < term->args.count; i++) {
+            TB_PUSH(parts, tb_arg(term, i));
+            TB_PUSH(views, term->views[i]);
+        }
+        if (disjoint)
+            taken = trial;
+        else
+            sum = MAP(ADD, sum, term);
+    }
+    return parts.count ? MAP(ADD, sum, tb_join(graph, shape, parts.items, views.items, parts.count)) : sum;
+}
+
+TbGradients tb_gradients(TbGraph *graph, TbNode *loss) {
+    int count = graph->nodes.count;
+    TbPlace place = graph->place;
+    Sweep sweep = {graph, tb_active_nodes(graph, loss), TB_NEW(TbNodes, count)};
+    TbNode **opposite = TB_NEW(TbNode *, count);
+    for (int id = 0; id < count; id++) {
+        TbNode *shift = graph->nodes.items[id];
+        if (!sweep.active[id] || shift->op != TB_OP_SHIFT || !sweep.active[tb_arg(shift, 1)->id]) continue;
+        graph->place = shift->place;
+        graph->adjoint = tb_arg(shift, 1);
+        opposite[id] = tb_shift_open(graph, tb_const(graph, 0, shift->shape), shift->domain, -shift->direction);
+        TB_PUSH(sweep.credits[tb_arg(shift, 1)->id], opposite[id]);
+    }
+
+    TbNodes *by_var = TB_NEW(TbNodes, graph->vars.count);
+    TB_PUSH(sweep.credits[loss->id], tb_const(graph, 1, loss->shape));
+    for (int id = count - 1; id >= 0; id--) {
+        TbNode *y = graph->nodes.items[id];
+        if (!sweep.active[id]) continue;
+        graph->place = y->place;
+        graph->adjoint = y;
+        TbNode *dy = total(graph, sweep.credits[id]);
+        if (is_parameter(y)) TB_PUSH(by_var[y->var->id], dy);
+        if (opposite[id]) tb_shift_close(graph, opposite[id], dy);
+        for (int i = 0; i < (y->op == TB_OP_SHIFT ? 1 : y->args.count); i++)
+            if (passes_gradient(y, i) && sweep.active[tb_arg(y, i)->id]) credit(&sweep, y, i, dy);
+    }
+    graph->place = place;
+    graph->adjoint = NULL;
+
+    TbGradients gradients = {0};
+    TB_EACH(var, graph->vars)
+        if (by_var[var->id].count) TB_PUSH(gradients, (TbStore){var, total(graph, by_var[var->id])});
+    return gradients;
+}

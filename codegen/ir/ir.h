@@ -1,0 +1,224 @@
+/* The intermediate representation, how to build it, and the passes over it.
+ *
+ * An entry is a list of blocks, some inside counted loops. A block is a pure graph over the variables as they were when
+ * it began, and a set of stores that take effect when it ends. A node may use nodes of earlier blocks whose loops are
+ * still open. The only cycles pass through a SHIFT.
+ *
+ * Beside its feature shape a node may have two implicit axes: the rows of a domain, and, with rows, that domain's time
+ * steps. An argument that lacks one has the same value all along it. */
+#ifndef TABULA_IR_H
+#define TABULA_IR_H
+
+#include <tabula/plan.h>
+
+#include "environment.h"
+#include "ops.h"
+#include "shape.h"
+
+enum { TB_MAX_NODES = 200000, TB_MAX_SHARDS = 64 };
+
+typedef struct TbNode TbNode;
+typedef TB_LIST(TbNode *) TbNodes;
+
+/* A set of rows, each a segment of `steps` steps: a rollout's environments, or a minibatch of them. */
+typedef struct TbDomain {
+    int id, rows, steps;
+    const char *name;
+    struct TbDomain *parent; /* of a minibatch */
+    TbNode *pick;            /* of a minibatch: its SHUFFLE */
+    int shards;              /* of a minibatch: equal ranges of the parent, which each give it equally many rows */
+} TbDomain;
+
+typedef struct {
+    int id;
+    const char *name;
+    TbPlace place;
+    TbDtype dtype;
+    TbShape shape;
+    int rows, steps; /* leading axes, before `shape`; 0 for each that it lacks */
+    TbRole role;
+    TbKind kind;   /* decided by tb_state_table, like the two below */
+    int row;       /* its index in the table */
+    size_t offset; /* in the arena */
+} TbVar;
+
+typedef struct TbLoop {
+    int count, depth; /* the outermost has depth 0 */
+    struct TbLoop *parent;
+    TbPlace place;
+    bool open;
+} TbLoop;
+
+typedef struct {
+    TbVar *var;
+    TbNode *value;
+} TbStore;
+
+/* Nodes that depend on each other through time, or one node in no cycle. */
+typedef struct {
+    TbNodes nodes; /* in order of id, which is an order for computing one step */
+    int direction; /* 1 if it must run from the first step to the last, -1 for the reverse, 0 for either */
+} TbGroup;
+
+typedef struct {
+    int id;
+    TbEntry entry;
+    TbLoop *loop; /* the innermost around it */
+    TbNodes nodes;
+    TB_LIST(TbStore) stores;
+    TB_LIST(TbGroup *) groups; /* from tb_find_loops: each after those that it reads */
+} TbBlock;
+
+struct TbNode {
+    /* What it computes. Two nodes that agree in all of these are one node, unless they are shifts. */
+    TbOp op;
+    TbMap map;
+    TbDtype dtype; /* I64 only for scalars without rows */
+    TbShape shape;
+    TbDomain *domain; /* NULL without rows */
+    bool timed;
+    TbNodes args;
+    TbBlock *block; /* NULL for a constant, and for a formula written outside any entry */
+    TbNode *guard;
+    double number;
+    TbVar *var;
+    TbLoop *loop;
+    const TbView *views;
+    int m, k, n;
+    bool transposed[2];
+    int direction;
+    uint32_t stream;
+
+    int id; /* greater than its arguments', but for a shift's source */
+    TbPlace place;
+    const char *name;      /* of the Lua local that first held it */
+    const TbNode *adjoint; /* the node in whose gradient it takes part */
+    TbGroup *group;
+    TbNode *next_in_bucket;
+};
+
+typedef struct {
+    TbVar *var;
+    const char *name;
+    int64_t count; /* the values summed into `var` in one iteration */
+} TbMetricSum;
+
+typedef struct {
+    TbSetting setting;
+    TbVar *var;    /* of a run-time float */
+    double chosen; /* its value in this run, which `setting` holds only if the build bakes or fixes it */
+} TbHyper;
+
+typedef struct {
+    const char *name;
+    uint32_t count;
+} TbDraws;
+
+typedef struct {
+    TbNodes nodes; /* by id */
+    TB_LIST(TbVar *) vars;
+    TB_LIST(TbBlock *) blocks; /* each entry's are adjacent, and in order */
+    TB_LIST(TbDomain *) domains;
+    TB_LIST(TbMetricSum *) metrics;
+    TB_LIST(TbHyper *) hypers;
+    TbVar *iteration, *iterations, *seed, *greedy, *round;
+    const TbEnvironment *environment;
+    double steps;
+    TbHyper *steps_hyper;
+    int64_t steps_per_iteration;
+    TB_LIST(TbRow) table; /* from tb_state_table, like the two sizes */
+    size_t state_bytes, shared_bytes;
+
+    /* Where building is. */
+    TbBlock *block;
+    TbNode *guard;
+    TbPlace place;
+    const TbNode *adjoint;
+    const char *draw_scope; /* joins each draw's name: the variable being initialised, or the entry */
+    TB_LIST(TbDraws *) draws;
+    TbNode **buckets;
+} TbGraph;
+
+static inline int tb_size(const TbNode *node) { return (int)tb_shape_size(node->shape); }
+static inline TbNode *tb_arg(const TbNode *node, int index) { return node->args.items[index]; }
+static inline bool tb_is_const(const TbNode *node, double number) {
+    return node->op == TB_OP_CONST && node->number == number;
+}
+static inline bool tb_crosses_rows(const TbNode *node) {
+    return node->op == TB_OP_ACROSS || node->op == TB_OP_CONTRACT;
+}
+static inline bool tb_calls_environment(const TbNode *node) {
+    return node->op == TB_OP_OBSERVE || node->op == TB_OP_STEP || node->op == TB_OP_RESET;
+}
+
+/* Builders exit through tb_fail, at graph->place, on what a spec can get wrong. */
+
+/* graph.c: nodes, variables and control */
+TbGraph *tb_graph_new(void);
+TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count);
+#define TB_ARGS(...) (TbNode *[]){__VA_ARGS__}, TB_COUNT(((TbNode *[]){__VA_ARGS__}))
+TbNode *tb_usable(TbGraph *graph, TbNode *node); /* copies a formula into the block; refuses what left its loop */
+TbVar *tb_var(TbGraph *graph, TbDtype dtype, TbShape shape, TbRole role);
+TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
+void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
+void tb_metric(TbGraph *graph, const char *name, TbNode *value);
+void tb_entry_begin(TbGraph *graph, TbEntry entry);
+void tb_entry_end(TbGraph *graph);
+void tb_block_cut(TbGraph *graph);
+TbNode *tb_loop_begin(TbGraph *graph, int count); /* gives its INDEX */
+void tb_loop_end(TbGraph *graph, TbLoop *loop);
+int64_t tb_loop_turns(const TbLoop *loop); /* how often its body runs in one entry; 1 for NULL */
+
+/* math.c: operations on features */
+TbNode *tb_const(TbGraph *graph, double number, TbShape shape);
+TbNode *tb_integer(TbGraph *graph, int64_t number);
+TbNode *tb_iota(TbGraph *graph, TbShape shape);
+TbNode *tb_float(TbGraph *graph, TbNode *x);
+TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count);
+#define TB_MAP(graph, NAME, ...) tb_map(graph, TB_MAP_##NAME, TB_ARGS(__VA_ARGS__))
+TbNode *tb_view(TbGraph *graph, TbNode *x, TbView view);
+TbNode *tb_reshape(TbGraph *graph, TbNode *x, TbShape shape);
+TbNode *tb_broadcast(TbGraph *graph, TbNode *x, TbShape shape);
+TbNode *tb_join(TbGraph *graph, TbShape shape, TbNode *const *parts, const TbView *views, int count);
+TbNode *tb_reduce(TbGraph *graph, TbMap map, TbNode *x, int m, int k, TbShape shape);
+TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool b_transposed);
+
+/* axes.c: operations on rows and time, random numbers, and the environment */
+TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps);
+TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index);
+TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain);
+TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed);
+TbNode *tb_across(TbGraph *graph, TbMap map, TbNode *x);
+TbNode *tb_contract(TbGraph *graph, TbNode *a, TbNode *b, int k);
+TbNode *tb_shift_open(TbGraph *graph, TbNode *edge, TbDomain *domain, int direction);
+void tb_shift_close(TbGraph *graph, TbNode *shift, TbNode *source);
+TbNode *tb_last(TbGraph *graph, TbNode *x);
+TbNode *tb_gather(TbGraph *graph, TbNode *x, TbDomain *minibatch);
+TbNode *tb_guard(TbGraph *graph, TbNode *condition, TbNode *x);
+TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *domain);
+TbNode *tb_observe(TbGraph *graph, TbVar *state, TbNode *after);
+TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after);
+TbNode *tb_reset(TbGraph *graph, TbVar *state, TbNode *where, TbNode *after);
+
+/* grad.c: reverse-mode differentiation */
+typedef TB_LIST(TbStore) TbGradients;
+TbGradients tb_gradients(TbGraph *graph, TbNode *loss); /* one for each parameter reached, oldest first */
+bool *tb_active_nodes(TbGraph *graph, TbNode *loss);    /* by id: on a differentiable path from a parameter to it */
+
+/* Passes, in their order. */
+void tb_state_table(TbGraph *graph); /* state.c */
+void tb_simplify(TbGraph *graph);    /* simplify.c: drops dead nodes, and those that only rename. Shapes then agree in
+                                        size alone, and nothing more may be built */
+void tb_find_loops(TbGraph *graph);  /* loops.c */
+void tb_check(const TbGraph *graph); /* check.c: exits through tb_bug */
+
+size_t tb_row_bytes(const TbRow *row); /* from its type and shape */
+
+/* print.c */
+const char *tb_identifier(const char *name);
+const char *tb_node_label(const TbNode *node);             /* a C identifier made of the user's names */
+typedef enum { TB_PRINT_FORWARD, TB_PRINT_ALL } TbPrinted; /* the first leaves out what differentiation added */
+void tb_print_graph(TbText *out, const TbGraph *graph, TbPrinted printed);
+void tb_describe_rows(TbText *out, const TbRow *rows, int count);
+
+#endif

@@ -1,0 +1,158 @@
+/* Builders for operations on features. They broadcast, fold constants and merge views as they go. */
+#include <math.h>
+
+#include "ir.h"
+
+TbNode *tb_const(TbGraph *graph, double number, TbShape shape) {
+    return tb_node(graph, (TbNode){.op = TB_OP_CONST, .shape = shape, .number = number}, NULL, 0);
+}
+
+TbNode *tb_integer(TbGraph *graph, int64_t number) {
+    return tb_node(graph, (TbNode){.op = TB_OP_CONST, .dtype = TB_I64, .number = (double)number}, NULL, 0);
+}
+
+TbNode *tb_iota(TbGraph *graph, TbShape shape) {
+    if (tb_shape_size(shape) == 1) return tb_const(graph, 0, shape);
+    return tb_node(graph, (TbNode){.op = TB_OP_IOTA, .shape = shape}, NULL, 0);
+}
+
+TbNode *tb_float(TbGraph *graph, TbNode *x) {
+    if (x->dtype == TB_F32) return x;
+    if (x->op == TB_OP_CONST) return tb_const(graph, x->number, TB_SCALAR);
+    return tb_node(graph, (TbNode){.op = TB_OP_MAP, .map = TB_MAP_FLOAT}, TB_ARGS(x));
+}
+
+static bool is_whole(const TbNode *x) {
+    bool literal = x->op == TB_OP_CONST && !x->shape.rank && x->number == floor(x->number) && fabs(x->number) < 0x1p53;
+    return x->dtype == TB_I64 || literal;
+}
+
+/* Sums, differences and products of counters and whole numbers stay exact. */
+static bool stays_integer(TbMap map, TbNode *const *args) {
+    if (map != TB_MAP_ADD && map != TB_MAP_SUB && map != TB_MAP_MUL) return false;
+    return (args[0]->dtype == TB_I64 || args[1]->dtype == TB_I64) && is_whole(args[0]) && is_whole(args[1]);
+}
+
+/* An argument that is the whole result, or NULL. A result never loses an axis this way, since the others are constant.
+ */
+static TbNode *shortcut(TbMap map, TbNode *const *args) {
+    switch (map) {
+    case TB_MAP_ADD: return tb_is_const(args[0], 0) ? args[1] : tb_is_const(args[1], 0) ? args[0] : NULL;
+    case TB_MAP_SUB: return tb_is_const(args[1], 0) ? args[0] : NULL;
+    case TB_MAP_MUL: return tb_is_const(args[0], 1) ? args[1] : tb_is_const(args[1], 1) ? args[0] : NULL;
+    case TB_MAP_DIV:
+    case TB_MAP_POW: return tb_is_const(args[1], 1) ? args[0] : NULL;
+    case TB_MAP_NEG: return args[0]->op == TB_OP_MAP && args[0]->map == TB_MAP_NEG ? tb_arg(args[0], 0) : NULL;
+    default: return NULL;
+    }
+}
+
+TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count) {
+    if (arg_count != tb_maps[map].arity) tb_bug("%s has %d arguments", tb_maps[map].name, arg_count);
+    TbNode node = {.op = TB_OP_MAP, .map = map, .dtype = stays_integer(map, args) ? TB_I64 : TB_F32};
+    for (int i = 0; i < arg_count; i++) {
+        TbShape so_far = node.shape;
+        if (!tb_shape_broadcast(so_far, args[i]->shape, &node.shape))
+            tb_fail(graph->place, "shapes %s and %s do not match in `%s`", tb_shape_text(so_far),
+                    tb_shape_text(args[i]->shape), tb_maps[map].name);
+    }
+    TbNode *fitted[3] = {args[0], args[0], args[0]};
+    double numbers[3] = {0};
+    bool constant = true;
+    for (int i = 0; i < arg_count; i++) {
+        numbers[i] = args[i]->number;
+        constant &= args[i]->op == TB_OP_CONST;
+        if (node.dtype == TB_F32)
+            fitted[i] = tb_broadcast(graph, tb_float(graph, args[i]), node.shape);
+        else
+            fitted[i] = args[i]->op == TB_OP_CONST ? tb_integer(graph, (int64_t)numbers[i]) : args[i];
+    }
+    if (constant && node.dtype == TB_I64) return tb_integer(graph, (int64_t)tb_map_fold(map, numbers));
+    if (constant) return tb_const(graph, tb_map_fold(map, numbers), node.shape);
+    if (map == TB_MAP_POW && tb_is_const(fitted[1], 2)) return TB_MAP(graph, MUL, fitted[0], fitted[0]);
+    if (map == TB_MAP_POW && tb_is_const(fitted[1], 0.5)) return TB_MAP(graph, SQRT, fitted[0]);
+    TbNode *same = shortcut(map, fitted);
+    return same ? same : tb_node(graph, node, fitted, arg_count);
+}
+
+static TbView *kept_views(const TbView *views, int count) {
+    TbView *kept = TB_NEW(TbView, count);
+    for (int i = 0; i < count; i++) {
+        kept[i].shape.rank = views[i].shape.rank;
+        kept[i].offset = views[i].offset;
+        for (int axis = 0; axis < views[i].shape.rank; axis++) {
+            kept[i].shape.size[axis] = views[i].shape.size[axis];
+            kept[i].stride[axis] = views[i].shape.size[axis] > 1 ? views[i].stride[axis] : 0;
+        }
+    }
+    return kept;
+}
+
+TbNode *tb_view(TbGraph *graph, TbNode *x, TbView view) {
+    if (tb_view_is_identity(&view, tb_size(x)) && tb_shape_equal(view.shape, x->shape)) return x;
+    x = tb_float(graph, x);
+    if (x->op == TB_OP_CONST) return tb_const(graph, x->number, view.shape);
+    if (x->op == TB_OP_VIEW) {
+        TbView both;
+        if (tb_view_is_identity(x->views, tb_size(tb_arg(x, 0)))) return tb_view(graph, tb_arg(x, 0), view);
+        if (tb_view_compose(&view, x->views, &both)) return tb_view(graph, tb_arg(x, 0), both);
+    }
+    return tb_node(graph, (TbNode){.op = TB_OP_VIEW, .shape = view.shape, .views = kept_views(&view, 1)}, TB_ARGS(x));
+}
+
+TbNode *tb_reshape(TbGraph *graph, TbNode *x, TbShape shape) {
+    if (tb_shape_size(shape) != tb_size(x))
+        tb_fail(graph->place, "cannot reshape %s to %s", tb_shape_text(x->shape), tb_shape_text(shape));
+    return tb_view(graph, x, tb_view_identity(shape));
+}
+
+TbNode *tb_broadcast(TbGraph *graph, TbNode *x, TbShape shape) {
+    return tb_view(graph, x, tb_view_broadcast(x->shape, shape));
+}
+
+TbNode *tb_join(TbGraph *graph, TbShape shape, TbNode *const *parts, const TbView *views, int count) {
+    if (count == 1 && tb_view_is_identity(views, tb_shape_size(shape))) return tb_reshape(graph, parts[0], shape);
+    TbNodes floats = {0};
+    for (int i = 0; i < count; i++) TB_PUSH(floats, tb_float(graph, parts[i]));
+    TbNode join = {.op = TB_OP_JOIN, .shape = shape, .views = kept_views(views, count)};
+    return tb_node(graph, join, floats.items, count);
+}
+
+TbNode *tb_reduce(TbGraph *graph, TbMap map, TbNode *x, int m, int k, TbShape shape) {
+    if (k == 1) return tb_reshape(graph, x, shape);
+    if (x->op == TB_OP_CONST) return tb_const(graph, map == TB_MAP_ADD ? x->number * k : x->number, shape);
+    TbNode reduce = {.op = TB_OP_REDUCE, .map = map, .shape = shape, .m = m, .k = k, .n = tb_size(x) / (m * k)};
+    return tb_node(graph, reduce, TB_ARGS(x));
+}
+
+/* The matrix under `x` if `x` is its transpose, which a matmul can read in place. Otherwise NULL. */
+static TbNode *under_transpose(TbNode *x) {
+    if (x->op != TB_OP_VIEW || x->shape.rank != 2 || x->views->offset) return NULL;
+    TbShape swapped = {2, {x->shape.size[1], x->shape.size[0]}};
+    TbView identity = tb_view_identity(swapped);
+    bool strides = x->views->stride[0] == identity.stride[1] && x->views->stride[1] == identity.stride[0];
+    return strides && tb_shape_equal(tb_arg(x, 0)->shape, swapped) ? tb_arg(x, 0) : NULL;
+}
+
+/* `a` is [..., k], or [k, m] when transposed, which it cannot be if it has rows. `b` is [k, n], or [n, k]. */
+TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool b_transposed) {
+    if (b->domain || b->shape.rank != 2 || !a->shape.rank || (a_transposed && (a->domain || a->shape.rank != 2)))
+        tb_bug("a matmul of %s and %s was not brought to its plain form", tb_shape_text(a->shape),
+               tb_shape_text(b->shape));
+    TbNode node = {.op = TB_OP_MATMUL, .shape = a->shape, .transposed = {a_transposed, b_transposed}};
+    node.k = a->shape.size[a_transposed ? 0 : a->shape.rank - 1];
+    node.m = tb_size(a) / node.k;
+    node.n = b->shape.size[!b_transposed];
+    if (node.k != b->shape.size[b_transposed])
+        tb_fail(graph->place, "shapes %s and %s do not match in `matmul`", tb_shape_text(a->shape),
+                tb_shape_text(b->shape));
+    if (a_transposed) node.shape.size[0] = node.m;
+    node.shape.size[node.shape.rank - 1] = node.n;
+    TbNode *args[] = {a, b};
+    for (int i = 0; i < 2; i++) {
+        TbNode *matrix = args[i]->domain ? NULL : under_transpose(args[i]);
+        if (matrix) args[i] = matrix;
+        node.transposed[i] ^= matrix != NULL;
+    }
+    return tb_node(graph, node, args, 2);
+}

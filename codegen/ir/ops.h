@@ -1,0 +1,75 @@
+/* The operations of the IR, and the facts about each. */
+#ifndef TABULA_IR_OPS_H
+#define TABULA_IR_OPS_H
+
+/* X(NAME, name). Arguments are a, b, c... in order; other words are fields of TbNode. */
+#define TB_OPS(X)                                                                                                   \
+    X(CONST, const)       /* `number` in every element */                                                           \
+    X(IOTA, iota)         /* each element's own flat index */                                                       \
+    X(ROW, row)           /* the row's index in its domain */                                                       \
+    X(TIME, time)         /* the step's index in its segment */                                                     \
+    X(INDEX, index)       /* the turn that `loop` is on; I64 */                                                     \
+    X(LOAD, load)         /* `var` as it was when the block began */                                                \
+    X(MAP, map)           /* `map` of arguments with the node's own shape */                                        \
+    X(RANDOM, random)     /* uniform in (0, 1): Philox of seed a, `stream`, counter b and time, row c, element d */ \
+    X(VIEW, view)         /* element i is element views[0](i) of a */                                               \
+    X(JOIN, join)         /* element i of argument k goes to views[k](i); parts are disjoint, and the rest is 0 */  \
+    X(REDUCE, reduce)     /* `map` (ADD or MAX) over the middle axis of a, seen as [m, k, n] */                     \
+    X(MATMUL, matmul)     /* [m, k] a times [k, n] b, each stored transposed if `transposed`; b has no rows */      \
+    X(ACROSS, across)     /* `map` (ADD or MAX) of a over all rows and steps */                                     \
+    X(CONTRACT, contract) /* [m, n]: the sum over rows, steps and k of [k, m] a times [k, n] b */                   \
+    X(SHIFT, shift)       /* b at the step before (`direction` 1) or after (-1); the edge a where there is none */  \
+    X(LAST, last)         /* a at the last step */                                                                  \
+    X(SHUFFLE, shuffle)   /* the parent's row for each row of minibatch c, by seed a, `stream` and counter b */     \
+    X(GATHER, gather)     /* row b of a, which lives in the parent domain */                                        \
+    X(GUARD, guard)       /* b where a is set, else 0; nodes guarded by a need not run where it is clear */         \
+    X(OBSERVE, observe)   /* the observation of the environment in `var`, once a is known */                        \
+    X(STEP, step)   /* steps it with action c, after d: reward, terminated, truncated, metrics. a, b as RANDOM */   \
+    X(RESET, reset) /* resets it where c is set, after d, and gives c. a, b as RANDOM */
+
+/* X(NAME, name, arity, flops). The preludes supply tb_NAME for each. Comparisons give 0 or 1. */
+#define TB_MAPS(X)                                                                          \
+    X(COPY, copy, 1, 0)     /* may have axes that its argument lacks */                     \
+    X(DETACH, detach, 1, 0) /* with `var` set, it is that variable as read after a store */ \
+    X(FLOAT, float, 1, 0)   /* I64 to F32 */                                                \
+    X(NEG, neg, 1, 1)                                                                       \
+    X(ADD, add, 2, 1)                                                                       \
+    X(SUB, sub, 2, 1)                                                                       \
+    X(MUL, mul, 2, 1)                                                                       \
+    X(DIV, div, 2, 1)                                                                       \
+    X(POW, pow, 2, 40)                                                                      \
+    X(MIN, min, 2, 1)                                                                       \
+    X(MAX, max, 2, 1)                                                                       \
+    X(LT, lt, 2, 1)                                                                         \
+    X(LE, le, 2, 1)                                                                         \
+    X(EQ, eq, 2, 1)                                                                         \
+    X(WHERE, where, 3, 1)                                                                   \
+    X(ABS, abs, 1, 1)                                                                       \
+    X(FLOOR, floor, 1, 1)                                                                   \
+    X(SQRT, sqrt, 1, 1)                                                                     \
+    X(EXP, exp, 1, 16)                                                                      \
+    X(LOG, log, 1, 20)                                                                      \
+    X(SIN, sin, 1, 20)                                                                      \
+    X(COS, cos, 1, 20)                                                                      \
+    X(TANH, tanh, 1, 30)                                                                    \
+    X(SIGMOID, sigmoid, 1, 18)                                                              \
+    X(ERF, erf, 1, 30)
+
+#define TB_OP_ENUM(NAME, name) TB_OP_##NAME,
+typedef enum { TB_OPS(TB_OP_ENUM) TB_OP_COUNT } TbOp;
+
+#define TB_MAP_ENUM(NAME, name, arity, flops) TB_MAP_##NAME,
+typedef enum { TB_MAPS(TB_MAP_ENUM) TB_MAP_COUNT } TbMap;
+
+typedef struct {
+    const char *name;
+    int arity, flops;
+} TbMapFacts;
+
+extern const char *const tb_op_names[TB_OP_COUNT];
+extern const TbMapFacts tb_maps[TB_MAP_COUNT];
+
+/* The value of `map` on constants. */
+double tb_map_fold(TbMap map, const double *arguments);
+
+#endif

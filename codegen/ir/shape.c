@@ -1,0 +1,94 @@
+/* Arithmetic on shapes and views. */
+#include "shape.h"
+
+int64_t tb_shape_size(TbShape shape) {
+    int64_t size = 1;
+    /* Stopping once it is too large keeps the product from overflowing. */
+    for (int axis = 0; axis < shape.rank && size <= TB_MAX_SIZE; axis++) size *= shape.size[axis];
+    return size;
+}
+
+bool tb_shape_equal(TbShape a, TbShape b) {
+    for (int axis = 0; axis < a.rank && a.rank == b.rank; axis++)
+        if (a.size[axis] != b.size[axis]) return false;
+    return a.rank == b.rank;
+}
+
+const char *tb_shape_text(TbShape shape) {
+    TbText text = {0};
+    for (int axis = 0; axis < shape.rank; axis++) tb_print(&text, "%s%d", axis ? ", " : "", shape.size[axis]);
+    return tb_format("[%s]", tb_string(&text));
+}
+
+static int size_from_end(TbShape shape, int back) { return back <= shape.rank ? shape.size[shape.rank - back] : 1; }
+
+bool tb_shape_broadcast(TbShape a, TbShape b, TbShape *both) {
+    *both = (TbShape){.rank = tb_larger(a.rank, b.rank)};
+    for (int back = 1; back <= both->rank; back++) {
+        int left = size_from_end(a, back), right = size_from_end(b, back);
+        if (left != right && left != 1 && right != 1) return false;
+        both->size[both->rank - back] = tb_larger(left, right);
+    }
+    return true;
+}
+
+TbView tb_view_identity(TbShape shape) { return tb_view_broadcast(shape, shape); }
+
+TbView tb_view_broadcast(TbShape from, TbShape to) {
+    TbView view = {.shape = to};
+    for (int back = 1, stride = 1; back <= to.rank; back++) {
+        int size = size_from_end(from, back);
+        view.stride[to.rank - back] = size == 1 ? 0 : stride;
+        stride *= size;
+    }
+    return view;
+}
+
+int tb_view_index(const TbView *view, int element) {
+    int index = view->offset;
+    for (int axis = view->shape.rank - 1; axis >= 0; axis--) {
+        index += element % view->shape.size[axis] * view->stride[axis];
+        element /= view->shape.size[axis];
+    }
+    return index;
+}
+
+bool tb_view_is_identity(const TbView *view, int64_t size) {
+    TbView identity = tb_view_identity(view->shape);
+    for (int axis = 0; axis < view->shape.rank; axis++)
+        if (view->shape.size[axis] > 1 && view->stride[axis] != identity.stride[axis]) return false;
+    return view->offset == 0 && tb_shape_size(view->shape) == size;
+}
+
+/* Adds `times` the coordinates of flat `index` in `shape` to `coordinates`. */
+static void add_coordinates(TbShape shape, int index, int times, int64_t *coordinates) {
+    for (int axis = shape.rank - 1; axis >= 0; axis--) {
+        coordinates[axis] += (int64_t)times * (axis ? index % shape.size[axis] : index);
+        index /= shape.size[axis];
+    }
+}
+
+/* The composition is affine when no step along an outer axis carries from one inner axis into the next. */
+bool tb_view_compose(const TbView *outer, const TbView *inner, TbView *both) {
+    int64_t furthest[TB_RANK] = {0};
+    *both = (TbView){.shape = outer->shape, .offset = tb_view_index(inner, outer->offset)};
+    add_coordinates(inner->shape, outer->offset, 1, furthest);
+    for (int axis = 0; axis < outer->shape.rank; axis++) {
+        if (outer->shape.size[axis] == 1) continue;
+        add_coordinates(inner->shape, outer->stride[axis], outer->shape.size[axis] - 1, furthest);
+        both->stride[axis] = tb_view_index(inner, outer->stride[axis]) - inner->offset;
+    }
+    for (int axis = 0; axis < inner->shape.rank; axis++)
+        if (furthest[axis] >= inner->shape.size[axis]) return false;
+    return true;
+}
+
+bool tb_view_claim(const TbView *view, bool *taken) {
+    bool alone = true;
+    for (int element = (int)tb_shape_size(view->shape) - 1; element >= 0; element--) {
+        int index = tb_view_index(view, element);
+        alone &= !taken[index];
+        taken[index] = true;
+    }
+    return alone;
+}

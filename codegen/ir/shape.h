@@ -1,0 +1,44 @@
+/* Feature shapes, and affine maps from one shape's elements to another's. Layouts are row-major. */
+#ifndef TABULA_IR_SHAPE_H
+#define TABULA_IR_SHAPE_H
+
+#include "base.h"
+
+/* Indices travel as floats, which are exact up to TB_MAX_SIZE. */
+enum { TB_RANK = 4, TB_MAX_SIZE = 1 << 24 };
+
+typedef struct {
+    int rank;
+    int size[TB_RANK];
+} TbShape;
+
+/* Sends element (i, j, ...) of `shape` to the flat index offset + i * stride[0] + j * stride[1] + ... */
+typedef struct {
+    TbShape shape;
+    int offset;
+    int stride[TB_RANK];
+} TbView;
+
+#define TB_SCALAR ((TbShape){0})
+
+int64_t tb_shape_size(TbShape shape);
+bool tb_shape_equal(TbShape a, TbShape b);
+const char *tb_shape_text(TbShape shape);
+
+/* The shape that both stretch to, by NumPy's rule. False when there is none. */
+bool tb_shape_broadcast(TbShape a, TbShape b, TbShape *both);
+
+TbView tb_view_identity(TbShape shape);
+TbView tb_view_broadcast(TbShape from, TbShape to);
+int tb_view_index(const TbView *view, int element);
+
+/* Whether element i goes to index i, for all of `size` elements. */
+bool tb_view_is_identity(const TbView *view, int64_t size);
+
+/* The one view that is `outer` and then `inner`. False when that map is not affine. */
+bool tb_view_compose(const TbView *outer, const TbView *inner, TbView *both);
+
+/* Marks the view's indices in `taken`. False if one of them was marked already. */
+bool tb_view_claim(const TbView *view, bool *taken);
+
+#endif

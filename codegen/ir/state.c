@@ -1,0 +1,94 @@
+/* Decides which variables are state, and lays out the rows that all plans share. It runs before any optimisation, so a
+ * better compiler never changes a checkpoint. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "ir.h"
+
+typedef struct {
+    bool stored, read_first, read_after_store;
+    bool read_elsewhere; /* by another entry than `train`, before that entry stored it */
+} Use;
+
+/* Loops run at least once, so the order of blocks settles what comes first. */
+static Use *find_uses(const TbGraph *graph) {
+    Use *uses = TB_NEW(Use, graph->vars.count);
+    TB_EACH(block, graph->blocks) {
+        bool training = block->entry == TB_ENTRY_TRAIN;
+        TB_EACH(node, block->nodes) {
+            if (!node->var) continue;
+            Use *use = &uses[node->var->id];
+            bool after_store = use->stored || node->op == TB_OP_MAP;
+            use->read_after_store |= training && after_store;
+            use->read_first |= training && !after_store;
+            use->read_elsewhere |= !training && node->op != TB_OP_MAP;
+        }
+        TB_EACH(store, block->stores) uses[store.var->id].stored |= training;
+    }
+    return uses;
+}
+
+/* A variable that is only ever written is there to be looked at, so it is kept. */
+static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
+    switch (var->role) {
+    case TB_ROLE_PARAMETER:
+    case TB_ROLE_ITERATION: return TB_STATE;
+    case TB_ROLE_ITERATIONS:
+    case TB_ROLE_SEED:
+    case TB_ROLE_GREEDY:
+    case TB_ROLE_SETTING: return TB_DERIVED;
+    case TB_ROLE_METRIC:
+    case TB_ROLE_EVAL_REWARD:
+    case TB_ROLE_EVAL_DONE: return TB_SCRATCH;
+    case TB_ROLE_NONE: break;
+    }
+    bool temporary = use.read_after_store && !use.read_first && !use.read_elsewhere;
+    return temporary || var == graph->round ? TB_SCRATCH : TB_STATE;
+}
+
+static int table_order(const void *left, const void *right) {
+    const TbVar *a = *(TbVar *const *)left, *b = *(TbVar *const *)right;
+    if (a->kind != b->kind) return (int)a->kind - (int)b->kind;
+    int metrics = (a->role == TB_ROLE_METRIC) - (b->role == TB_ROLE_METRIC);
+    return metrics ? metrics : strcmp(a->name, b->name);
+}
+
+size_t tb_row_bytes(const TbRow *row) {
+    double bytes = (double)tb_dtype_bytes(row->dtype);
+    for (int axis = 0; axis < row->rank; axis++) bytes *= (double)row->shape[axis];
+    if (bytes > 0x1p50) tb_fail((TbPlace){0}, "'%s' would need %.3g bytes, which no machine has", row->name, bytes);
+    return (size_t)bytes;
+}
+
+static TbRow row_of(const TbVar *var) {
+    TbRow row = {.name = var->name, .kind = var->kind, .role = var->role, .dtype = var->dtype, .offset = var->offset};
+    row.per_env = var->rows > 0;
+    if (var->rows) row.shape[row.rank++] = var->rows;
+    if (var->steps) row.shape[row.rank++] = var->steps;
+    for (int axis = 0; axis < var->shape.rank; axis++) row.shape[row.rank++] = var->shape.size[axis];
+    row.bytes = tb_row_bytes(&row);
+    return row;
+}
+
+void tb_state_table(TbGraph *graph) {
+    const Use *uses = find_uses(graph);
+    TB_LIST(TbVar *) vars = {0};
+    TB_EACH(var, graph->vars) {
+        TB_EACH(other, vars) {
+            if (strcmp(other->name, var->name) != 0) continue;
+            tb_fail(var->place.file ? var->place : other->place,
+                    "two variables would both be named '%s'; rename a global or field on the way to one", var->name);
+        }
+        var->kind = kind_of(graph, var, uses[var->id]);
+        TB_PUSH(vars, var);
+    }
+    if (vars.count) qsort(vars.items, (size_t)vars.count, sizeof(TbVar *), table_order);
+    TB_EACH(var, vars) {
+        var->row = graph->table.count;
+        var->offset = graph->shared_bytes;
+        TbRow row = row_of(var);
+        TB_PUSH(graph->table, row);
+        graph->shared_bytes += (size_t)tb_round_up((int64_t)row.bytes, TB_ALIGN);
+        if (var->kind == TB_STATE) graph->state_bytes = graph->shared_bytes;
+    }
+}
