@@ -1,0 +1,139 @@
+/* Names each variable by the shortest path to it from a global of the spec, and among those by the alphabetical first.
+ *
+ * A path goes through table fields and through the upvalues of functions. A function in a named field adds no word of
+ * its own, so a layer's cell gives `memory.gates.weight`. A field whose key is a variable adds that variable's name, as
+ * in `optimizer.actor.weight.m`. Names that begin with an underscore are private, and no path goes through them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "tracer.h"
+
+typedef struct {
+    const char *path;
+    int slot;         /* of its value in the `values` table */
+    const TbVar *key; /* for a field keyed by a variable, whose name `path` still lacks */
+} Visit;
+
+typedef TB_LIST(Visit) Visits;
+
+typedef struct {
+    lua_State *lua;
+    int values, seen; /* stack indices of two tables */
+    int slots;
+    Visits next, keyed;
+} Walk;
+
+/* Pops the value on top of the stack into `list`. */
+static void plan_visit(Walk *walk, Visits *list, const char *path, const TbVar *key) {
+    lua_rawseti(walk->lua, walk->values, ++walk->slots);
+    TB_PUSH(*list, (Visit){path, walk->slots, key});
+}
+
+/* Whether the value on top of the stack is new to the walk. From now on it is not. */
+static bool first_sight(Walk *walk) {
+    lua_State *lua = walk->lua;
+    int type = lua_type(lua, -1);
+    if (type != LUA_TTABLE && type != LUA_TFUNCTION && type != LUA_TUSERDATA) return false;
+    lua_pushvalue(lua, -1);
+    bool seen = lua_rawget(lua, walk->seen) != LUA_TNIL;
+    lua_pop(lua, 1);
+    lua_pushvalue(lua, -1);
+    lua_pushboolean(lua, true);
+    lua_rawset(lua, walk->seen);
+    return !seen;
+}
+
+static const char *extend(const char *path, const char *word) {
+    return tb_format("%s%s%s", path, *path ? "." : "", word);
+}
+
+static void open_function(Walk *walk, const char *path) {
+    const char *name;
+    for (int i = 1; (name = lua_getupvalue(walk->lua, -1, i)); i++) {
+        if (name[0] && name[0] != '_')
+            plan_visit(walk, &walk->next, extend(path, name), NULL);
+        else
+            lua_pop(walk->lua, 1);
+    }
+}
+
+static void open_table(Walk *walk, const char *path) {
+    lua_State *lua = walk->lua;
+    for (lua_pushnil(lua); lua_next(lua, -2);) {
+        const TbTensor *key = luaL_testudata(lua, -2, TB_TENSOR_TYPE);
+        bool named = lua_type(lua, -2) == LUA_TSTRING && lua_tostring(lua, -2)[0] != '_';
+        if (named && *path && lua_isfunction(lua, -1)) {
+            open_function(walk, path);
+            lua_pop(lua, 1);
+        } else if (named) {
+            plan_visit(walk, &walk->next, extend(path, lua_tostring(lua, -2)), NULL);
+        } else if (lua_isinteger(lua, -2)) {
+            plan_visit(walk, &walk->next, extend(path, tb_format("%lld", lua_tointeger(lua, -2))), NULL);
+        } else if (key && key->var) {
+            plan_visit(walk, &walk->keyed, path, key->var);
+        } else {
+            lua_pop(lua, 1);
+        }
+    }
+    if (luaL_getmetafield(lua, -1, "__call") != LUA_TNIL) {
+        open_function(walk, path);
+        lua_pop(lua, 1);
+    }
+}
+
+static int by_path(const void *a, const void *b) { return strcmp(((const Visit *)a)->path, ((const Visit *)b)->path); }
+
+static void visit_level(Walk *walk) {
+    lua_State *lua = walk->lua;
+    Visits level = walk->next;
+    walk->next = (Visits){0};
+    qsort(level.items, (size_t)level.count, sizeof(Visit), by_path);
+    TB_EACH(visit, level) {
+        lua_rawgeti(lua, walk->values, visit.slot);
+        if (first_sight(walk)) {
+            TbTensor *tensor = luaL_testudata(lua, -1, TB_TENSOR_TYPE);
+            if (tensor && tensor->var && !tensor->var->name) tensor->var->name = visit.path;
+            if (lua_istable(lua, -1)) open_table(walk, visit.path);
+            if (lua_isfunction(lua, -1)) open_function(walk, visit.path);
+        }
+        lua_pop(lua, 1);
+    }
+}
+
+static void release_keyed(Walk *walk) {
+    Visits waiting = {0};
+    TB_EACH(visit, walk->keyed) {
+        if (visit.key->name)
+            TB_PUSH(walk->next, (Visit){extend(visit.path, visit.key->name), visit.slot, NULL});
+        else
+            TB_PUSH(waiting, visit);
+    }
+    walk->keyed = waiting;
+}
+
+/* The library's own tables know every variable, and no name should go through them. */
+static void hide_values_of(Walk *walk, const char *registry_key) {
+    lua_getfield(walk->lua, LUA_REGISTRYINDEX, registry_key);
+    for (lua_pushnil(walk->lua); lua_next(walk->lua, -2); lua_pop(walk->lua, 1)) first_sight(walk);
+    lua_pop(walk->lua, 1);
+}
+
+void tb_name_variables(lua_State *lua) {
+    lua_newtable(lua);
+    lua_newtable(lua);
+    Walk walk = {.lua = lua, .values = lua_gettop(lua) - 1, .seen = lua_gettop(lua)};
+    hide_values_of(&walk, TB_KEY_LIBRARY);
+    hide_values_of(&walk, TB_KEY_MODULES);
+    lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_SPEC);
+    plan_visit(&walk, &walk.next, "", NULL);
+    while (walk.next.count) {
+        visit_level(&walk);
+        if (!walk.next.count) release_keyed(&walk);
+    }
+    lua_pop(lua, 2);
+    TB_EACH(var, tb_tracer(lua)->graph->vars) {
+        if (var->name) continue;
+        tb_fail(var->place, "a variable made here cannot be reached from any global, so it has no name for the "
+                            "checkpoint; keep it, or the layer that owns it, in a global");
+    }
+}

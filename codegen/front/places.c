@@ -1,0 +1,65 @@
+/* Follows the running spec through Lua's debug hooks, so that every node and every error knows its line. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "tracer.h"
+
+enum { MOST_EVENTS = 30000000 };
+
+static TbFrame *frame(TbTracer *tracer, int up) { return &tracer->frames.items[tracer->frames.count - 1 - up]; }
+
+static void name_nodes(lua_State *lua, lua_Debug *debug, const TbFrame *running) {
+    const char *name;
+    for (int i = running->in_spec ? 1 : running->parameters + 1; (name = lua_getlocal(lua, debug, i)); i++) {
+        TbTensor *tensor = name[0] == '(' ? NULL : luaL_testudata(lua, -1, TB_TENSOR_TYPE);
+        if (tensor && tensor->node && !tensor->node->name) tensor->node->name = tb_format("%s", name);
+        lua_pop(lua, 1);
+    }
+}
+
+static void hook(lua_State *lua, lua_Debug *debug) {
+    TbTracer *tracer = tb_tracer(lua);
+    if (debug->event == LUA_HOOKCALL) TB_PUSH(tracer->frames, *frame(tracer, 0));
+    if (debug->event == LUA_HOOKCALL || debug->event == LUA_HOOKTAILCALL) {
+        lua_getinfo(lua, "Su", debug);
+        frame(tracer, 0)->in_spec = strcmp(debug->source, TB_SPEC_CHUNK) == 0;
+        frame(tracer, 0)->parameters = debug->nparams;
+    }
+    if (debug->event == LUA_HOOKRET) tracer->frames.count--;
+    if (debug->event == LUA_HOOKLINE) {
+        if (frame(tracer, 0)->in_spec) frame(tracer, 0)->line = debug->currentline;
+        name_nodes(lua, debug, frame(tracer, 0));
+    }
+    tracer->graph->place.line = frame(tracer, 0)->line;
+    if (++tracer->events > MOST_EVENTS)
+        tb_fail(tracer->graph->place, "the spec does not seem to end: it is still here");
+}
+
+void tb_follow_places(lua_State *lua) {
+    TbTracer *tracer = tb_tracer(lua);
+    tracer->graph->place.file = tracer->options->spec;
+    TB_PUSH(tracer->frames, (TbFrame){0});
+    lua_sethook(lua, hook, LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE, 0);
+}
+
+int tb_lua_place(lua_State *lua) {
+    lua_pushinteger(lua, tb_tracer(lua)->graph->place.line);
+    return 1;
+}
+
+int tb_lua_at(lua_State *lua) {
+    frame(tb_tracer(lua), 1)->line = (int)luaL_checkinteger(lua, 1);
+    return 0;
+}
+
+/* Lua begins a message with "spec:LINE: " when the spec itself went wrong. */
+int tb_lua_error(lua_State *lua) {
+    TbPlace place = tb_tracer(lua)->graph->place;
+    const char *message = luaL_tolstring(lua, 1, NULL), *prefix = tb_format("%s:", &TB_SPEC_CHUNK[1]);
+    if (strncmp(message, prefix, strlen(prefix)) == 0) {
+        char *rest;
+        long line = strtol(message + strlen(prefix), &rest, 10);
+        if (strncmp(rest, ": ", 2) == 0) tb_fail((TbPlace){place.file, (int)line}, "%s", rest + 2);
+    }
+    tb_fail(place, "%s", message);
+}

@@ -1,0 +1,227 @@
+/* What a spec settles before any tracing: its Hyper values with their overrides, `steps`, and its environment. */
+#include <glob.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include <tabula/number.h>
+
+#include "tracer.h"
+
+static const char *override_of(const TbCompileOptions *options, const char *name) {
+    const char *text = NULL;
+    size_t length = strlen(name);
+    for (int i = 0; i < options->override_count; i++)
+        if (strncmp(options->overrides[i], name, length) == 0 && options->overrides[i][length] == '=')
+            text = options->overrides[i] + length + 1;
+    return text;
+}
+
+static bool is_fixed(const TbTracer *tracer, const char *name) {
+    TB_EACH(fixed, *tracer->fixed)
+        if (strcmp(fixed, name) == 0) return true;
+    return false;
+}
+
+static TbSetting read_default(lua_State *lua, const char *name, TbPlace place) {
+    TbSetting setting = {.name = name, .row = -1};
+    if (lua_type(lua, 2) == LUA_TNUMBER) {
+        setting.type = lua_isinteger(lua, 2) ? TB_SETTING_INTEGER : TB_SETTING_FLOAT;
+        setting.number = lua_tonumber(lua, 2);
+    } else if (lua_isboolean(lua, 2)) {
+        setting.type = TB_SETTING_BOOLEAN;
+        setting.number = lua_toboolean(lua, 2);
+    } else if (lua_type(lua, 2) == LUA_TSTRING) {
+        setting.type = TB_SETTING_STRING;
+        setting.text = tb_format("%s", lua_tostring(lua, 2));
+    } else {
+        tb_fail(place, "setting '%s' must be a number, a string or a boolean, not a %s", name, luaL_typename(lua, 2));
+    }
+    if (!isfinite(setting.number)) tb_fail(place, "setting '%s' must be finite", name);
+    return setting;
+}
+
+static TbSetting overridden(TbSetting setting, const char *text, TbPlace place) {
+    if (setting.type == TB_SETTING_STRING) {
+        setting.text = text;
+    } else if (setting.type == TB_SETTING_BOOLEAN) {
+        setting.number = strcmp(text, "true") == 0 || strcmp(text, "1") == 0;
+        if (setting.number == 0 && strcmp(text, "false") != 0 && strcmp(text, "0") != 0)
+            tb_fail(place, "the override %s=%s must be true or false", setting.name, text);
+    } else {
+        if (!tb_parse_number(text, &setting.number))
+            tb_fail(place, "the override %s=%s must be a number", setting.name, text);
+        if (setting.number != floor(setting.number) || fabs(setting.number) > 0x1p53) setting.type = TB_SETTING_FLOAT;
+    }
+    return setting;
+}
+
+int tb_lua_hyper(lua_State *lua) {
+    TbTracer *tracer = tb_tracer(lua);
+    TbGraph *graph = tracer->graph;
+    const char *name = tb_format("%s", luaL_checkstring(lua, 1)), *text = override_of(tracer->options, name);
+    if (graph->block) tb_fail(graph->place, "declare settings at the top of the spec, not inside `train`");
+    TB_EACH(known, graph->hypers)
+        if (strcmp(known->setting.name, name) == 0) tb_fail(graph->place, "setting '%s' is declared twice", name);
+
+    TbSetting declared = read_default(lua, name, graph->place);
+    TbSetting chosen = text ? overridden(declared, text, graph->place) : declared;
+    TbHyper *hyper = TB_NEW(TbHyper, 1);
+    *hyper = (TbHyper){.setting = chosen, .chosen = chosen.number};
+    TB_PUSH(graph->hypers, hyper);
+
+    if (chosen.type == TB_SETTING_FLOAT && !is_fixed(tracer, name)) {
+        if (!tracer->options->bake_floats) hyper->setting.number = declared.number;
+        hyper->var = tb_var(graph, TB_F32, TB_SCALAR, TB_ROLE_SETTING);
+        hyper->var->name = tb_format("setting.%s", name);
+        tb_push_node(lua, tb_load(graph, hyper->var, NULL));
+    } else if (chosen.type == TB_SETTING_FLOAT) {
+        lua_pushnumber(lua, chosen.number);
+    } else if (chosen.type == TB_SETTING_INTEGER) {
+        lua_pushinteger(lua, (lua_Integer)chosen.number);
+    } else if (chosen.type == TB_SETTING_BOOLEAN) {
+        lua_pushboolean(lua, chosen.number != 0);
+    } else {
+        lua_pushstring(lua, chosen.text);
+    }
+    return 1;
+}
+
+void tb_check_overrides(lua_State *lua) {
+    const TbTracer *tracer = tb_tracer(lua);
+    TbNames names = {0};
+    TbText listed = {0};
+    TB_EACH(hyper, tracer->graph->hypers) {
+        TB_PUSH(names, hyper->setting.name);
+        tb_print(&listed, "%s%s", listed.size ? ", " : "the spec's Hyper declares ", hyper->setting.name);
+    }
+    for (int i = 0; i < tracer->options->override_count; i++) {
+        const char *override = tracer->options->overrides[i];
+        const char *key = tb_format("%.*s", (int)strcspn(override, "="), override);
+        bool known = false;
+        TB_EACH(name, names) known |= strcmp(name, key) == 0;
+        if (known) continue;
+        bool is_option = strcmp(key, "steps") == 0 || strcmp(key, "seed") == 0;
+        tb_fail((TbPlace){tracer->options->spec, 0}, "unknown override '%s'%s; %s", key,
+                is_option ? tb_format(" (did you mean '--%s'?)", key) : tb_suggest(key, names.items, names.count),
+                listed.size ? tb_string(&listed) : "the spec has no Hyper");
+    }
+}
+
+static TbHyper *hyper_of(const TbGraph *graph, const TbNode *node) {
+    TB_EACH(hyper, graph->hypers)
+        if (node->op == TB_OP_LOAD && hyper->var == node->var) return hyper;
+    return NULL;
+}
+
+/* The value of a formula of settings, each of which is fixed from now on. False for anything else. */
+static bool evaluate(TbTracer *tracer, const TbNode *node, double *value) {
+    const TbHyper *hyper = hyper_of(tracer->graph, node);
+    if (hyper && !is_fixed(tracer, hyper->setting.name)) TB_PUSH(*tracer->fixed, hyper->setting.name);
+    *value = hyper ? hyper->chosen : node->number;
+    if (hyper || node->op == TB_OP_CONST) return tb_size(node) == 1;
+    if (node->op != TB_OP_MAP || node->var || node->domain) return false;
+    double arguments[3] = {0};
+    for (int i = 0; i < node->args.count; i++)
+        if (!evaluate(tracer, tb_arg(node, i), &arguments[i])) return false;
+    *value = tb_map_fold(node->map, arguments);
+    return true;
+}
+
+static bool fix(lua_State *lua, int index, double *value) {
+    const TbTensor *tensor = luaL_testudata(lua, index, TB_TENSOR_TYPE);
+    *value = lua_tonumber(lua, index);
+    return tensor ? tensor->node && evaluate(tb_tracer(lua), tensor->node, value) : lua_type(lua, index) == LUA_TNUMBER;
+}
+
+int tb_lua_fix(lua_State *lua) {
+    double value;
+    if (!fix(lua, 1, &value))
+        lua_pushnil(lua);
+    else if (lua_type(lua, 1) == LUA_TNUMBER)
+        lua_pushvalue(lua, 1);
+    else
+        lua_pushnumber(lua, value);
+    return 1;
+}
+
+/* `steps` is on the stack. Only the runtime needs it, so a setting that gives it directly stays open. */
+void tb_read_steps(lua_State *lua) {
+    TbGraph *graph = tb_tracer(lua)->graph;
+    const TbTensor *tensor = luaL_testudata(lua, -1, TB_TENSOR_TYPE);
+    graph->steps_hyper = tensor && tensor->node ? hyper_of(graph, tensor->node) : NULL;
+    if (graph->steps_hyper)
+        graph->steps = graph->steps_hyper->setting.number;
+    else if (!fix(lua, -1, &graph->steps) || !(graph->steps >= 1 && graph->steps <= 0x1p62))
+        tb_fail(graph->place, "the spec must set `steps` to the number of agent steps to train for, as in steps = 1e6");
+}
+
+static bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static const char *find_environment(lua_State *lua, const char *name) {
+    const TbCompileOptions *options = tb_tracer(lua)->options;
+    if (options->environment) return options->environment;
+    const char *slash = strrchr(options->spec, '/'), *shipped = tb_format("%s/specs/envs", options->root);
+    const char *beside =
+        name[0] == '/' || !slash ? name : tb_format("%.*s/%s", (int)(slash - options->spec), options->spec, name);
+    TbPlace place = tb_tracer(lua)->graph->place;
+    if (strpbrk(name, "./")) {
+        if (!is_file(beside)) tb_fail(place, "cannot find the environment '%s': there is no file %s", name, beside);
+        return beside;
+    }
+    const char *path = tb_format("%s/%s.h", shipped, name);
+    if (is_file(path)) return path;
+
+    TbNames names = {0};
+    glob_t found;
+    if (glob(tb_format("%s/*.h", shipped), 0, NULL, &found) == 0) {
+        for (size_t i = 0; i < found.gl_pathc; i++) {
+            const char *file = strrchr(found.gl_pathv[i], '/') + 1;
+            TB_PUSH(names, tb_format("%.*s", (int)strlen(file) - 2, file));
+        }
+        globfree(&found);
+    }
+    tb_fail(place, "unknown environment '%s'%s; for one of your own, give the header's path, as in Env(\"%s.h\")", name,
+            tb_suggest(name, names.items, names.count), name);
+}
+
+/* Takes a name and a list of {name, C literal}. */
+int tb_lua_environment(lua_State *lua) {
+    TbTracer *tracer = tb_tracer(lua);
+    TbGraph *graph = tracer->graph;
+    if (graph->environment) tb_fail(graph->place, "a spec can have only one Env");
+    int count = (int)luaL_len(lua, 2);
+    TbEnvParameter *parameters = TB_NEW(TbEnvParameter, count);
+    for (int i = 0; i < count; i++) {
+        lua_geti(lua, 2, i + 1);
+        lua_geti(lua, -1, 1);
+        lua_geti(lua, -2, 2);
+        parameters[i] =
+            (TbEnvParameter){tb_format("%s", lua_tostring(lua, -2)), tb_format("%s", lua_tostring(lua, -1))};
+        lua_pop(lua, 3);
+    }
+    const char *path = find_environment(lua, luaL_checkstring(lua, 1));
+    const TbEnvironment *environment =
+        tb_environment_read(path, parameters, count, tracer->options->root, graph->place);
+    graph->environment = environment;
+
+    lua_pushinteger(lua, (lua_Integer)environment->state_bytes);
+    TbShape observation = {.rank = environment->obs_rank};
+    memcpy(observation.size, environment->obs_shape, sizeof observation.size);
+    tb_push_shape(lua, observation);
+    lua_newtable(lua);
+    for (int i = 0; i < environment->heads.count; i++) {
+        lua_pushinteger(lua, environment->heads.items[i]);
+        lua_seti(lua, -2, i + 1);
+    }
+    lua_newtable(lua);
+    for (int i = 0; i < environment->metrics.count; i++) {
+        lua_pushstring(lua, environment->metrics.items[i]);
+        lua_seti(lua, -2, i + 1);
+    }
+    return 4;
+}

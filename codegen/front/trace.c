@@ -1,0 +1,185 @@
+/* Loads the library, runs the spec in its own environment, and traces each entry. */
+#include <errno.h>
+#include <string.h>
+
+#include <lualib.h>
+
+#include "tracer.h"
+
+static int field(lua_State *lua, const char *registry_key, const char *name) {
+    lua_getfield(lua, LUA_REGISTRYINDEX, registry_key);
+    lua_pushstring(lua, name);
+    int type = lua_rawget(lua, -2);
+    lua_remove(lua, -2);
+    return type;
+}
+
+/* Leaves the chunk's first result on the stack. */
+static void run_file(lua_State *lua, const char *path, const char *chunk_name, const char *globals_key) {
+    size_t size;
+    const char *text = tb_read_file(path, &size);
+    if (!text) tb_fail((TbPlace){path, 0}, "cannot read it: %s", strerror(errno));
+    size_t skipped = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; /* a byte-order mark */
+    if (text[skipped] == '#') skipped += strcspn(text + skipped, "\r\n");
+    if (memchr(text, 0, size)) tb_fail((TbPlace){path, 0}, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+    if (luaL_loadbufferx(lua, text + skipped, size - skipped, chunk_name, "t") != LUA_OK) lua_error(lua);
+    lua_getfield(lua, LUA_REGISTRYINDEX, globals_key);
+    lua_setupvalue(lua, -2, 1);
+    lua_call(lua, 0, 1);
+}
+
+static int require_module(lua_State *lua) {
+    const char *name = luaL_checkstring(lua, 1);
+    if (field(lua, TB_KEY_MODULES, name) != LUA_TNIL) return 1;
+    lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_MODULES);
+    run_file(lua, tb_format("%s/specs/lib/%s.lua", tb_tracer(lua)->options->root, name),
+             tb_format("=specs/lib/%s.lua", name), TB_KEY_LIBRARY);
+    if (lua_isnil(lua, -1)) {
+        lua_pop(lua, 1);
+        lua_pushboolean(lua, true);
+    }
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, -3, name);
+    return 1;
+}
+
+static bool is_internal(const char *name) { return strcmp(name, "core") == 0 || strcmp(name, "require") == 0; }
+
+static void add_names(lua_State *lua, const char *registry_key, TbNames *names) {
+    lua_getfield(lua, LUA_REGISTRYINDEX, registry_key);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
+        if (lua_type(lua, -2) == LUA_TSTRING && !is_internal(lua_tostring(lua, -2)))
+            TB_PUSH(*names, lua_tostring(lua, -2));
+    lua_pop(lua, 1);
+}
+
+static int read_unset_global(lua_State *lua) {
+    const char *name = luaL_tolstring(lua, 2, NULL);
+    if (!is_internal(name) && field(lua, TB_KEY_LIBRARY, name) != LUA_TNIL) return 1;
+    TbNames names = {0};
+    add_names(lua, TB_KEY_SPEC, &names);
+    add_names(lua, TB_KEY_LIBRARY, &names);
+    tb_fail(tb_tracer(lua)->graph->place, "unknown name '%s'%s", name, tb_suggest(name, names.items, names.count));
+}
+
+/* A spec gets no files, clock or coroutines: the same text must always give the same program. It gets no pcall either,
+ * since a mistake ends the process. */
+static void open_library(lua_State *lua) {
+    static const char *const tables[] = {TB_KEY_MODULES, TB_KEY_SPEC, TB_KEY_INITS};
+    static const char *const withheld[] = {"dofile", "loadfile", "load", "pcall", "xpcall", "collectgarbage", "_G"};
+    static const luaL_Reg standard[] = {{LUA_MATHLIBNAME, luaopen_math},
+                                        {LUA_STRLIBNAME, luaopen_string},
+                                        {LUA_TABLIBNAME, luaopen_table},
+                                        {LUA_GNAME, luaopen_base}};
+    for (int i = 0; i < TB_COUNT(tables); i++) {
+        lua_newtable(lua);
+        lua_setfield(lua, LUA_REGISTRYINDEX, tables[i]);
+    }
+    for (int i = 0; i < TB_COUNT(standard); i++) luaL_requiref(lua, standard[i].name, standard[i].func, true);
+    lua_setfield(lua, LUA_REGISTRYINDEX, TB_KEY_LIBRARY);
+    for (int i = 0; i < TB_COUNT(withheld); i++) {
+        lua_pushnil(lua);
+        lua_setglobal(lua, withheld[i]);
+    }
+    tb_open_core(lua);
+    lua_setglobal(lua, "core");
+    lua_register(lua, "require", require_module);
+    lua_pushcfunction(lua, require_module);
+    lua_pushstring(lua, "init");
+    lua_call(lua, 1, 0);
+
+    lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_SPEC);
+    lua_newtable(lua);
+    lua_pushcfunction(lua, read_unset_global);
+    lua_setfield(lua, -2, "__index");
+    lua_setmetatable(lua, -2);
+    lua_settop(lua, 0);
+}
+
+/* Calls the function that the library left in core.entries for `entry`, if there is one. */
+static void trace_library_part(lua_State *lua, TbEntry entry) {
+    field(lua, TB_KEY_LIBRARY, "core");
+    lua_getfield(lua, -1, "entries");
+    if (lua_getfield(lua, -1, tb_entry_name(entry)) != LUA_TNIL) lua_call(lua, 0, 0);
+    lua_settop(lua, 0);
+}
+
+static void trace_train(lua_State *lua) {
+    TbGraph *graph = tb_tracer(lua)->graph;
+    field(lua, TB_KEY_SPEC, "steps");
+    tb_read_steps(lua);
+    int type = field(lua, TB_KEY_SPEC, "train");
+    if (type != LUA_TFUNCTION && type != LUA_TTABLE)
+        tb_fail(graph->place, "the spec must set `train` to a function that does one iteration, or to an algorithm");
+    tb_entry_begin(graph, TB_ENTRY_TRAIN);
+    lua_call(lua, 0, 0);
+    tb_entry_end(graph);
+}
+
+static void initialise(lua_State *lua, TbVar *var) {
+    TbTracer *tracer = tb_tracer(lua);
+    TbGraph *graph = tracer->graph;
+    lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);
+    if (lua_geti(lua, -1, var->id) == LUA_TNIL) return;
+    graph->draw_scope = var->name;
+    graph->place.line = tracer->frames.items[tracer->frames.count - 1].line = var->place.line;
+    if (lua_isfunction(lua, -1)) {
+        tb_push_shape(lua, var->shape);
+        lua_call(lua, 1, 1);
+    }
+    TbNode *value = tb_to_node(lua, -1);
+    if (!tb_is_const(value, 0)) tb_store(graph, var, value); /* the runtime zeroes all state */
+}
+
+static void trace_init(lua_State *lua) {
+    TbGraph *graph = tb_tracer(lua)->graph;
+    tb_entry_begin(graph, TB_ENTRY_INIT);
+    trace_library_part(lua, TB_ENTRY_INIT);
+    TB_EACH(var, graph->vars) {
+        if (!var->name) tb_fail(var->place, "an initialiser cannot make a variable");
+        initialise(lua, var);
+        lua_settop(lua, 0);
+    }
+    tb_entry_end(graph);
+}
+
+static int trace_all(lua_State *lua) {
+    TbTracer *tracer = tb_tracer(lua);
+    TbGraph *graph = tracer->graph;
+    open_library(lua);
+    run_file(lua, tracer->options->spec, TB_SPEC_CHUNK, TB_KEY_SPEC);
+    tb_check_overrides(lua);
+    trace_train(lua);
+    for (TbEntry entry = TB_ENTRY_EVALUATE_START; graph->steps_per_iteration && entry <= TB_ENTRY_EVALUATE; entry++) {
+        tb_entry_begin(graph, entry);
+        trace_library_part(lua, entry);
+        tb_entry_end(graph);
+    }
+    tb_name_variables(lua);
+    trace_init(lua);
+    return 0;
+}
+
+static TbGraph *trace_once(const TbCompileOptions *options, TbNames *fixed) {
+    TbTracer tracer = {.options = options, .graph = tb_graph_new(), .fixed = fixed};
+    lua_State *lua = luaL_newstate();
+    if (!lua) tb_bug("Lua could not start");
+    *(TbTracer **)lua_getextraspace(lua) = &tracer;
+    tb_follow_places(lua);
+    lua_pushcfunction(lua, tb_lua_error);
+    lua_pushcfunction(lua, trace_all);
+    /* Only a lack of memory gets past the message handler. */
+    if (lua_pcall(lua, 0, 0, 1) != LUA_OK) tb_fail(tracer.graph->place, "%s", lua_tostring(lua, -1));
+    lua_sethook(lua, NULL, 0, 0);
+    lua_close(lua);
+    return tracer.graph;
+}
+
+/* A float that turns out to be a size was a traced value until then, so the spec runs again with it as a number. */
+TbGraph *tb_trace(const TbCompileOptions *options) {
+    for (TbNames fixed = {0};;) {
+        int known = fixed.count;
+        TbGraph *graph = trace_once(options, &fixed);
+        if (fixed.count == known) return graph;
+    }
+}

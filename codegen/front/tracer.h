@@ -1,0 +1,66 @@
+/* What the files of the Lua front end share. */
+#ifndef TABULA_FRONT_TRACER_H
+#define TABULA_FRONT_TRACER_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "trace.h"
+
+#define TB_SPEC_CHUNK "=spec"
+
+/* Fields of the Lua registry. */
+#define TB_TENSOR_TYPE "Tensor"
+#define TB_KEY_LIBRARY "tabula.library" /* the library's globals */
+#define TB_KEY_MODULES "tabula.modules" /* what `require` has loaded, by name */
+#define TB_KEY_SPEC "tabula.spec"       /* the spec's globals */
+#define TB_KEY_INITS "tabula.inits"     /* initialisers, by variable id */
+
+/* The Lua userdata. It is a variable, read afresh at each use, or else a node. */
+typedef struct {
+    TbNode *node;
+    TbVar *var;
+} TbTensor;
+
+/* A running Lua function. A tail call keeps its caller's, which Lua's own stack forgets. */
+typedef struct {
+    int line; /* the spec's line that it runs for */
+    bool in_spec;
+    int parameters;
+} TbFrame;
+
+typedef TB_LIST(const char *) TbNames;
+
+typedef struct {
+    const TbCompileOptions *options;
+    TbGraph *graph;
+    TB_LIST(TbFrame) frames;
+    int64_t events;
+    TbNames *fixed; /* floats known to be used as sizes; it grows, and the spec is then traced again */
+} TbTracer;
+
+static inline TbTracer *tb_tracer(lua_State *lua) { return *(TbTracer **)lua_getextraspace(lua); }
+
+/* places.c: keeps graph->place at the spec's line, and names nodes after the locals that hold them */
+void tb_follow_places(lua_State *lua);
+int tb_lua_place(lua_State *lua);
+int tb_lua_at(lua_State *lua);
+int tb_lua_error(lua_State *lua); /* a message handler that never returns */
+
+/* core.c: the `core` table, which specs/lib/core.d.lua describes */
+void tb_open_core(lua_State *lua);
+void tb_push_node(lua_State *lua, TbNode *node);
+TbNode *tb_to_node(lua_State *lua, int index);
+void tb_push_shape(lua_State *lua, TbShape shape);
+
+/* settings.c */
+int tb_lua_hyper(lua_State *lua);
+int tb_lua_fix(lua_State *lua);
+int tb_lua_environment(lua_State *lua);
+void tb_read_steps(lua_State *lua);
+void tb_check_overrides(lua_State *lua);
+
+/* names.c */
+void tb_name_variables(lua_State *lua);
+
+#endif

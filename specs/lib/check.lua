@@ -1,0 +1,119 @@
+-- Checks on what a spec passes to the library. A failure names the cause at the spec's own line.
+local check = {}
+
+local LARGEST_SIZE = 1 << 24
+
+---@param format string
+---@param ... any
+function check.fail(format, ...)
+  core.fail(format:format(...))
+end
+
+---@param value any
+---@return boolean
+function check.is_tensor(value)
+  return getmetatable(value) == core.tensor_metatable
+end
+
+---@param value any
+---@return string
+function check.describe(value)
+  if check.is_tensor(value) then return "a traced value" end
+  if type(value) == "string" then return ("%q"):format(value) end
+  if type(value) == "table" or type(value) == "function" then return "a " .. type(value) end
+  return tostring(value)
+end
+
+---@param shape Shape
+---@return string
+function check.shape_text(shape)
+  return "[" .. table.concat(shape, ", ") .. "]"
+end
+
+---A whole number known at build. Whole floats count, since `/` gives floats.
+---@param value any
+---@param what string
+---@param least? integer 1 by default
+---@return integer
+function check.size(value, what, least)
+  local number = core.fix(value)
+  local size = number and math.tointeger(number)
+  if not size or size < (least or 1) or size > LARGEST_SIZE then
+    local given = check.describe(number or value)
+    check.fail("%s must be a whole number from %d to %d, not %s", what, least or 1, LARGEST_SIZE, given)
+  end
+  return size --[[@as integer]]
+end
+
+---A list of sizes, or one size for a vector.
+---@param value any
+---@param what string
+---@return Shape
+function check.shape(value, what)
+  local shape = {}
+  for axis, size in ipairs(type(value) == "table" and value or { value or false }) do
+    shape[axis] = check.size(size, "each size in " .. what)
+  end
+  return shape
+end
+
+---@param value any
+---@param what string
+function check.callable(value, what)
+  local metatable = type(value) == "table" and getmetatable(value)
+  if type(value) ~= "function" and not (metatable and metatable.__call) then
+    check.fail("%s must be a function or a layer, not %s", what, check.describe(value))
+  end
+end
+
+---@type table<string, fun(value: any): boolean>
+local kinds = {
+  ["a number"] = function(value) return type(value) == "number" or check.is_tensor(value) end,
+  ["true or false"] = function(value) return type(value) == "boolean" end,
+  ["a table"] = function(value) return type(value) == "table" end,
+  ["a function"] = function(value) return type(value) == "function" or type(value) == "table" end,
+}
+
+---@class Option
+---@field [1] string Its kind.
+---@field default? any
+---@field required? boolean
+
+---The given options over their defaults. A number whose default is false can be switched off with false.
+---@param owner string
+---@param given any
+---@param known table<string, Option>
+---@return table<string, any>
+function check.options(owner, given, known)
+  if given ~= nil and type(given) ~= "table" then
+    check.fail("%s takes a table of options, not %s", owner, check.describe(given))
+  end
+  local options = {}
+  for name, value in pairs(given or {}) do
+    local option = known[name]
+    if not option then check.fail("%s has no option '%s'%s", owner, tostring(name), core.suggest(name, known)) end
+    if not kinds[option[1]](value) and not (value == false and option.default == false) then
+      check.fail("%s's option '%s' must be %s, not %s", owner, name, option[1], check.describe(value))
+    end
+    options[name] = value
+  end
+  for name, option in pairs(known) do
+    if options[name] == nil and option.required then check.fail("%s needs the option '%s'", owner, name) end
+    if options[name] == nil then options[name] = option.default end
+  end
+  return options
+end
+
+---An `__index` that finds `methods`, and refuses any other name.
+---@param what string
+---@param methods table
+---@return fun(object: table, name: any): any
+function check.strict_index(what, methods)
+  return function(object, name)
+    if methods[name] ~= nil then return methods[name] end
+    local hint = core.suggest(name, object)
+    check.fail("%s has no '%s'%s", what, tostring(name), hint ~= "" and hint or core.suggest(name, methods))
+  end
+end
+
+return check

@@ -1,0 +1,21 @@
+-- What the library knows about the trace in progress.
+local context = {}
+
+---What a set of rows carries, so that `policy(b.obs)` and `mean(x)` can find it from a value alone.
+---@class Rows
+---@field count integer
+---@field steps integer
+---@field starts Tensor 1 on the first step of an episode.
+---@field recall fun(layer: table): Tensor[], fun(states: Tensor[]) A layer's states, and where its new ones go.
+---@field origins table<table, Tensor[][]> For each layer and each call of it, the states before the first step.
+
+---@type table<Domain, Rows>
+context.rows = {}
+
+---Whether a rollout is running the policy.
+context.acting = false
+
+---Whether this code is being traced an extra time, in which it must log nothing.
+context.muted = false
+
+return context

@@ -1,0 +1,56 @@
+---@meta
+-- What the compiler gives the library. Specs cannot see it. The operations are described in codegen/ir/ops.h.
+
+---@alias Shape integer[] Sizes of the feature axes.
+---@alias Operand Tensor|number
+---@alias Domain lightuserdata A set of rows, each a segment of steps.
+---@alias Initialiser Operand|fun(shape: Shape): Operand
+
+---@class Core
+---@field tensor_metatable table
+---@field entries table<string, fun()> What the library adds to `init`, `evaluate_start` and `evaluate`.
+---@field iteration Tensor Completed iterations.
+---@field iterations Tensor Iterations in the whole run.
+---@field greedy Tensor 1 when evaluation takes the likeliest action.
+---@field tensor fun(x: Operand): Tensor Reads a variable, or makes a constant.
+---@field shape fun(x: Tensor): Shape
+---@field map fun(name: string, ...: Operand): Tensor
+---@field iota fun(shape: Shape): Tensor
+---@field reshape fun(x: Operand, shape: Shape): Tensor
+---@field view fun(x: Operand, shape: Shape, offset: integer, strides: integer[]): Tensor
+---@field join fun(shape: Shape, parts: Tensor[], offsets: integer[], strides: integer[]): Tensor
+---@field reduce fun(map: "add"|"max", x: Tensor, before: integer, length: integer, shape: Shape): Tensor
+---@field matmul fun(a: Tensor, b: Tensor, b_transposed?: boolean): Tensor `b` is a matrix without rows.
+---@field random fun(name: string, shape: Shape, domain?: Domain): Tensor
+---@field domain_of fun(x: Operand): Domain?
+---@field domain fun(rows: integer, steps: integer): Domain Begins a rollout.
+---@field minibatch fun(parent: Domain, rows: integer, turn: Tensor): Domain
+---@field gather fun(x: Operand, minibatch: Domain): Tensor
+---@field row fun(domain: Domain): Tensor
+---@field time fun(domain: Domain): Tensor
+---@field spread fun(x: Operand, domain: Domain): Tensor Gives `x` the domain's rows and steps.
+---@field across fun(map: "add"|"max", x: Tensor): Tensor
+---@field shift fun(edge: Operand, domain: Domain, direction: 1|-1): Tensor Opens a shift.
+---@field close fun(shift: Tensor, source: Operand)
+---@field last fun(x: Tensor): Tensor
+---@field guard fun(condition: Tensor, compute: fun(): Operand): Tensor
+---@field observe fun(state: Tensor, after: Tensor): Tensor
+---@field step fun(state: Tensor, action: Tensor, after: Tensor): Tensor
+---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor
+---@field variable fun(kind: string, shape: Shape, init?: Initialiser, rows?: integer, steps?: integer): Tensor
+---@field variable_id fun(x: any): integer? The order in which it was made; nil for anything but a variable.
+---@field load fun(variable: Tensor, domain: Domain): Tensor Reads a variable that has rows.
+---@field store fun(variable: Tensor, value: Operand, has_rows?: boolean)
+---@field metric fun(name: string, value: Tensor)
+---@field loop fun(count: integer): Tensor Begins a traced loop, and gives its turn.
+---@field end_loop fun(turn: Tensor)
+---@field gradients fun(loss: Tensor): table<Tensor, Tensor>
+---@field entry fun(): string? The entry being traced.
+---@field fail fun(message: string) Ends the process with an error at the spec's line.
+---@field suggest fun(name: any, known: table): string " (did you mean ...?)" for the nearest key, or "".
+---@field place fun(): integer The spec's current line.
+---@field at fun(line: integer) The rest of the calling function works for that line.
+---@field hyper fun(name: string, default: any): any
+---@field fix fun(x: any): number? The value of a number or a formula of settings, which the build then fixes.
+---@field environment fun(name: string, parameters: string[][]): integer, Shape, integer[], string[]
+core = {}

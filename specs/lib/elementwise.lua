@@ -1,0 +1,66 @@
+-- Math on each element. Shapes broadcast as in NumPy, and comparisons give 0 or 1.
+---@class Tensor
+local Tensor = require("tensor")
+
+---@param name string
+---@return fun(x: Operand): Tensor
+local function unary(name)
+  return function(x) return core.map(name, x) end
+end
+
+---@param name string
+---@return fun(a: Operand, b: Operand): Tensor
+local function binary(name)
+  return function(a, b) return core.map(name, a, b) end
+end
+
+exp, log, sqrt, abs, floor = unary("exp"), unary("log"), unary("sqrt"), unary("abs"), unary("floor")
+sin, cos, tanh, sigmoid, erf = unary("sin"), unary("cos"), unary("tanh"), unary("sigmoid"), unary("erf")
+min, max, lt, le, eq = binary("min"), binary("max"), binary("lt"), binary("le"), binary("eq")
+
+---The same value, through which no gradient flows.
+detach = unary("detach")
+
+---@type fun(a: Operand, b: Operand): Tensor
+function gt(a, b) return lt(b, a) end
+
+---@type fun(a: Operand, b: Operand): Tensor
+function ge(a, b) return le(b, a) end
+
+---`a` where `condition` is not 0, and `b` elsewhere.
+---@type fun(condition: Operand, a: Operand, b: Operand): Tensor
+function where(condition, a, b) return core.map("where", condition, a, b) end
+
+---`a` at weight 0, and `b` at weight 1.
+---@type fun(a: Operand, b: Operand, weight: Operand): Tensor
+function lerp(a, b, weight) return a + weight * (core.tensor(b) - a) end
+
+---Either bound may be nil. The gradient passes at a bound itself.
+---@type fun(x: Operand, low?: Operand, high?: Operand): Tensor
+function clamp(x, low, high)
+  if low ~= nil then x = where(lt(x, low), low, x) end
+  if high ~= nil then x = where(gt(x, high), high, x) end
+  return core.tensor(x)
+end
+
+---@type fun(x: Operand): Tensor
+function relu(x) return where(le(x, 0), 0, x) end
+
+---@type fun(x: Operand): Tensor
+function gelu(x) return (0.5 + 0.5 * erf(core.tensor(x) * math.sqrt(0.5))) * x end
+
+---@type fun(x: Operand): Tensor
+function silu(x) return sigmoid(x) * x end
+
+---@type fun(x: Operand): Tensor
+function softplus(x)
+  local small = exp(-abs(x))
+  -- log(1 + small) would round to 0 where its series is exact.
+  return max(x, 0) + where(lt(small, 0.01), small * (1 - small * (0.5 - small / 3)), log(1 + small))
+end
+
+Tensor.exp, Tensor.log, Tensor.sqrt, Tensor.abs, Tensor.floor = exp, log, sqrt, abs, floor
+Tensor.sin, Tensor.cos, Tensor.tanh, Tensor.sigmoid, Tensor.erf = sin, cos, tanh, sigmoid, erf
+Tensor.min, Tensor.max, Tensor.lt, Tensor.le, Tensor.gt, Tensor.ge, Tensor.eq = min, max, lt, le, gt, ge, eq
+Tensor.detach, Tensor.where, Tensor.lerp, Tensor.clamp = detach, where, lerp, clamp
+Tensor.relu, Tensor.gelu, Tensor.silu, Tensor.softplus = relu, gelu, silu, softplus

@@ -1,0 +1,131 @@
+-- Optimizers. `optimizer:step(loss)` updates only the parameters that the loss reaches.
+local axes = require("axes")
+local check = require("check")
+
+---What belongs to a parameter is kept under it as a key, so `optimizer[weight].m` is saved as "optimizer.weight.m".
+---@class Optimizer
+---@field step fun(self: Optimizer, loss: Tensor)
+---@field [Tensor] table<string, Tensor>
+
+---@class OptimizerRule
+---@field max_grad_norm? Operand|false Gradients are scaled down together to this norm, if they exceed it.
+---@field slots? fun(shape: Shape): table<string, Tensor> The variables that each parameter needs.
+---@field update fun(weight: Tensor, gradient: Tensor, slots: table<string, Tensor>)
+
+---Makes an optimizer from its rule for one parameter.
+---@param rule OptimizerRule
+---@return Optimizer
+function Optimizer(rule)
+  rule = check.options("Optimizer", rule, {
+    update = { "a function", required = true }, slots = { "a function" }, max_grad_norm = { "a number", default = false },
+  })
+  local optimizer = {}
+  function optimizer.step(self, loss)
+    if self ~= optimizer then check.fail("call it with a colon, as in optimizer:step(loss)") end
+    local found, scale = gradients(loss), core.tensor(1)
+    if rule.max_grad_norm then
+      local squares = core.tensor(0)
+      for _, gradient in pairs(found) do squares = squares + sum(gradient ^ 2) end
+      scale = min(1, rule.max_grad_norm / (sqrt(squares) + 1e-6))
+    end
+    for weight, gradient in pairs(found) do
+      self[weight] = self[weight] or rule.slots and rule.slots(weight.shape) or {}
+      rule.update(weight, gradient * scale, self[weight])
+    end
+  end
+  return optimizer
+end
+
+---@param name string
+---@param given? table
+---@param defaults table<string, number>
+---@return table<string, any>
+local function settings(name, given, defaults)
+  local known = { max_grad_norm = { "a number", default = false } }
+  for option, default in pairs(defaults) do known[option] = { "a number", default = default } end
+  return check.options(name, given, known)
+end
+
+---@param options? {lr?: Operand, momentum?: Operand, max_grad_norm?: Operand}
+---@return Optimizer
+function SGD(options)
+  local o = settings("SGD", options, { lr = 1e-3, momentum = 0 })
+  return Optimizer{
+    max_grad_norm = o.max_grad_norm,
+    slots = function(shape) return { m = o.momentum ~= 0 and Var(shape) or nil } end,
+    update = function(weight, gradient, slots)
+      if slots.m then slots.m:set(o.momentum * slots.m + gradient) end
+      weight:set(weight - o.lr * (slots.m or gradient))
+    end,
+  }
+end
+
+---1 - beta ^ step, without the cancellation that would cost it four digits for a beta near 1.
+---@param beta Operand
+---@param step Tensor
+---@return Tensor
+local function bias_correction(beta, step)
+  local half = tanh(0.5 * step * log(beta))
+  return 2 * half / (half - 1)
+end
+
+---Adam, with decoupled weight decay.
+---@param options? {lr?: Operand, beta1?: Operand, beta2?: Operand, eps?: Operand, weight_decay?: Operand,
+---max_grad_norm?: Operand}
+---@return Optimizer
+function Adam(options)
+  local o = settings("Adam", options, { lr = 1e-3, beta1 = 0.9, beta2 = 0.999, eps = 1e-8, weight_decay = 0 })
+  return Optimizer{
+    max_grad_norm = o.max_grad_norm,
+    slots = function(shape) return { m = Var(shape), v = Var(shape), step = Counter() } end,
+    update = function(weight, gradient, slots)
+      slots.step:set(slots.step + 1)
+      slots.m:set(lerp(slots.m, gradient, 1 - o.beta1))
+      slots.v:set(lerp(slots.v, gradient ^ 2, 1 - o.beta2))
+      local rate = o.lr / bias_correction(o.beta1, slots.step)
+      local deviation = sqrt(slots.v / bias_correction(o.beta2, slots.step)) + o.eps
+      weight:set(weight * (1 - o.lr * o.weight_decay) - rate * slots.m / deviation)
+    end,
+  }
+end
+
+local NEWTON_SCHULZ = {
+  { 4.0848, -6.8946, 2.9270 },
+  { 3.9505, -6.3029, 2.6377 },
+  { 3.7418, -5.5913, 2.3037 },
+  { 2.8769, -3.1427, 1.2046 },
+  { 2.8366, -3.0525, 1.2012 },
+}
+
+---Pushes the singular values of matrix `x` towards 1, through the smaller of its two Gram matrices.
+---@param x Tensor
+---@return Tensor
+local function orthogonalize(x)
+  local tall = x.shape[1] > x.shape[2]
+  x = x / max(sqrt(sum(x ^ 2)), 1e-7)
+  for _, step in ipairs(NEWTON_SCHULZ) do
+    local gram = tall and x:transpose():matmul(x) or x:matmul(x:transpose())
+    local polynomial = step[2] * gram + step[3] * gram:matmul(gram)
+    x = step[1] * x + (tall and x:matmul(polynomial) or polynomial:matmul(x))
+  end
+  return x
+end
+
+---Nesterov momentum, orthogonalised. Every parameter is taken as a matrix, and a vector as one row.
+---@param options? {lr?: Operand, momentum?: Operand, weight_decay?: Operand, max_grad_norm?: Operand}
+---@return Optimizer
+function Muon(options)
+  local o = settings("Muon", options, { lr = 0.02, momentum = 0.95, weight_decay = 0 })
+  return Optimizer{
+    max_grad_norm = o.max_grad_norm,
+    slots = function(shape) return { m = Var(shape) } end,
+    update = function(weight, gradient, slots)
+      local rows = #weight.shape > 1 and weight.shape[1] or 1
+      local columns = axes.size(weight.shape) // rows
+      slots.m:set(o.momentum * slots.m + gradient)
+      local direction = orthogonalize(reshape(gradient + o.momentum * slots.m, rows, columns))
+      local rate = o.lr * math.sqrt(math.max(1, rows / columns))
+      weight:set(weight * (1 - o.lr * o.weight_decay) - rate * direction:reshape(weight.shape))
+    end,
+  }
+end

@@ -1,0 +1,123 @@
+-- Variables, their initialisers, random numbers, gradients and metrics.
+local axes = require("axes")
+local check = require("check")
+local context = require("context")
+---@class Tensor
+local Tensor = require("tensor")
+
+---@param kind string
+---@param what string
+---@return fun(shape: Shape|integer, init?: Initialiser|table): Tensor
+local function variable(kind, what)
+  ---@param list table Numbers, or lists of them.
+  ---@return Tensor
+  local function flatten(list)
+    local parts = {}
+    for i, item in ipairs(list) do parts[i] = type(item) == "table" and flatten(item) or item end
+    return concat(parts)
+  end
+
+  return function(shape, init)
+    shape = check.shape(shape, "the shape of a " .. what)
+    if type(init) == "table" then init = core.reshape(flatten(init), shape) end
+    if init ~= nil and type(init) ~= "number" and type(init) ~= "function" and not check.is_tensor(init) then
+      check.fail("a %s starts from a number, a list or an initialiser, not %s", what, check.describe(init))
+    end
+    return core.variable(kind, shape, init)
+  end
+end
+
+---A variable that optimizers train. `init` is 0 by default.
+Param = variable("parameter", "Param")
+
+---A variable that changes only by `v:set(x)`. `init` is 0 by default.
+Var = variable("float", "Var")
+
+---A Var that holds one 64-bit integer. It stays exact under +, - and * with whole numbers.
+---@param start? integer
+---@return Tensor
+function Counter(start)
+  if start and not math.tointeger(start) then check.fail("a Counter starts from a whole number") end
+  return core.variable("counter", {}, start)
+end
+
+---Later reads of the variable give `value`.
+---@param value Operand
+function Tensor:set(value)
+  if context.acting or context.muted then
+    check.fail("a variable cannot be set inside %s, which runs for each row and step; set it in `train`",
+      context.acting and "the policy" or "a recurrence")
+  end
+  core.store(self, value)
+end
+
+---Uniform in (0, 1). Given a traced value, it draws one for each of its rows, steps and features. Given a shape, all
+---rows share the draw. Draws with a `name` of their own do not change when others are added.
+---@param like? Tensor|Shape|integer
+---@param name? string
+---@return Tensor
+function rand(like, name)
+  if check.is_tensor(like) then
+    like = core.tensor(like --[[@as Tensor]])
+    return core.random(name or "rand", like.shape, core.domain_of(like))
+  end
+  if context.acting then
+    check.fail("every environment would share this draw; pass a traced value of the shape you want, as in rand(x)")
+  end
+  return core.random(name or "rand", check.shape(like or {}, "the shape of a draw"))
+end
+
+---Standard normal, taking what `rand` takes.
+---@param like? Tensor|Shape|integer
+---@param name? string
+---@return Tensor
+function randn(like, name)
+  name = name or "randn"
+  return sqrt(-2 * log(rand(like, name))) * cos(2 * math.pi * rand(like, name))
+end
+
+---@type fun(low: Operand, high: Operand): Initialiser
+function uniform(low, high)
+  return function(shape) return lerp(low, high, rand(shape)) end
+end
+
+---@type fun(centre: Operand, deviation: Operand): Initialiser
+function normal(centre, deviation)
+  return function(shape) return randn(shape) * deviation + centre end
+end
+
+---The gradient of `loss` for each Param that it reaches. `pairs` visits them in the order they were made.
+---@param loss Tensor
+---@return table<Tensor, Tensor>
+function gradients(loss)
+  loss = core.tensor(loss)
+  if core.entry() ~= "train" or context.acting then check.fail("gradients can be taken only in `train`") end
+  if core.domain_of(loss) or axes.size(loss.shape) ~= 1 then
+    check.fail("a loss must be one number, and this has %s; reduce it, as with mean(loss)",
+      core.domain_of(loss) and "one for each row" or "shape " .. check.shape_text(loss.shape))
+  end
+  local found = core.gradients(loss)
+  if not next(found) then
+    check.fail("this loss reaches no Param; a batch's fields carry no gradient, so run the policy on them again")
+  end
+  return found
+end
+
+local LOG_COLUMNS = { iteration = true, steps = true, seconds = true, sps = true }
+
+---Logs the mean of `x`. Several calls in an iteration, as in a minibatch loop, are averaged.
+---@param name string
+---@param x Operand
+function metric(name, x)
+  if type(name) ~= "string" or not name:match("^[%g ]+$") or LOG_COLUMNS[name] then
+    check.fail("a metric needs a name of its own in plain ASCII, not %s", check.describe(name))
+  end
+  if not core.entry() then check.fail("a metric can be logged only inside `train`") end
+  if context.muted or core.entry() ~= "train" then return end
+  local acting = context.acting
+  context.acting = false -- nothing in the policy reads this mean
+  core.metric(name, mean(x))
+  context.acting = acting
+end
+
+Tensor.rand, Tensor.randn = rand, randn
