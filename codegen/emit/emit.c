@@ -1,0 +1,140 @@
+/* Prints kernels: their buffers, tiles, sweeps, jobs and barriers. */
+#include "printer.h"
+
+static void declare(TbPrinter *printer, const TbBuffer *buffer) {
+    static const char *const types[] = {[TB_F32] = "float", [TB_I64] = "int64_t", [TB_U8] = "char"};
+    static const char *const bases[] = {[TB_IN_ARENA] = "arena", [TB_IN_FAST] = "fast", [TB_IN_SLOW] = "slow"};
+    TbText shape = {0};
+    for (int axis = 0; axis < buffer->rank; axis++) tb_print(&shape, "[%lld]", (long long)buffer->shape[axis]);
+    if (buffer->space != TB_IN_ARENA)
+        tb_print(&shape, "%s[%d][ROWS]", buffer->per_step ? "[SPAN]" : "", buffer->features);
+    const char *note =
+        tb_format("%s%s%s", buffer->var ? "variable" : "", buffer->var && shape.size ? " " : "", tb_string(&shape));
+    tb_line(printer, "%s *const %s = (%s *)(%s + %zu);%s", types[buffer->dtype], tb_buffer_name(printer, buffer),
+            types[buffer->dtype], bases[buffer->space], buffer->offset, *note ? tb_format(" /* %s */", note) : "");
+}
+
+static TbBuffers buffers_of(const TbSection *section) {
+    TbKernelPlan alone = {0};
+    TB_PUSH(alone.sections, (TbSection *)section);
+    return tb_kernel_buffers(&alone);
+}
+
+static const char *range_of(const TbStep *step, int first_task) {
+    if (step->piece >= step->size) return tb_format("0, %d", step->size);
+    const char *start =
+        first_task ? tb_format("(task - %d) * %d", first_task, step->piece) : tb_format("task * %d", step->piece);
+    return tb_format("%s, tb_least(%s + %d, %d)", start, start, step->piece, step->size);
+}
+
+/* A level with nothing but skipped steps needs no barrier, unless it is the one that reads the guard. */
+static void emit_level(TbPrinter *printer, TbStep *const *steps, int count, int first_task, bool barrier,
+                       TbBuffers *tested) {
+    const TbBuffer *open = NULL;
+    bool skippable = true;
+    for (int i = 0; i < count; i++) {
+        TbBuffer *guard = steps[i]->guard;
+        skippable &= guard && guard == steps[0]->guard && tb_has_buffer(*tested, guard);
+        if (open && open != guard) tb_line(printer, "}");
+        if (guard && !tb_has_buffer(*tested, guard)) {
+            tb_line(printer, "const bool any_%s = tb_any(tile, %s);", tb_buffer_name(printer, guard),
+                    tb_buffer_name(printer, guard));
+            TB_PUSH(*tested, guard);
+        }
+        if (guard && guard != open) tb_line(printer, "if (any_%s) {", tb_buffer_name(printer, guard));
+        open = guard;
+        tb_emit_step(printer, steps[i], printer->kernel->domain ? NULL : range_of(steps[i], first_task));
+    }
+    if (open && !skippable) tb_line(printer, "}");
+    if (barrier) tb_line(printer, "tb_barrier();");
+    if (open && skippable) tb_line(printer, "}");
+}
+
+static void emit_steps(TbPrinter *printer, TbSteps steps, int first_task) {
+    TbBuffers tested = {0};
+    for (int start = 0, end; start < steps.count; start = end) {
+        for (end = start; end < steps.count && steps.items[end]->level == steps.items[start]->level;) end++;
+        emit_level(printer, steps.items + start, end - start, first_task, end < steps.count || printer->kernel->domain,
+                   &tested);
+    }
+}
+
+/* Inside the sweep, a buffer that keeps every step goes by a second name, for this step's part. */
+static void emit_sweep(TbPrinter *printer, const TbSection *section) {
+    if (section->direction > 0)
+        tb_line(printer, "for (int t = start; t < start + SPAN; t++) {");
+    else
+        tb_line(printer, "for (int t = start + SPAN - 1; t >= start; t--) {");
+    int names = printer->names.count;
+    TbBuffers buffers = buffers_of(section);
+    TB_EACH(buffer, buffers) {
+        if (!buffer->per_step) continue;
+        const char *whole = tb_buffer_name(printer, buffer), *part = tb_format("%s_t", whole);
+        tb_line(printer, "float *const %s = %s + (size_t)(t - start) * %d * ROWS;", part, whole, buffer->features);
+        TB_PUSH(printer->names, (TbName){buffer, "", part});
+    }
+    emit_steps(printer, section->steps, 0);
+    printer->names.count = names;
+    tb_line(printer, "}");
+}
+
+static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
+    int spans = kernel->domain->steps / kernel->span, each = kernel->tiles_per_task;
+    tb_line(printer, "enum { ROWS = %d, SPAN = %d };", kernel->rows, kernel->span);
+    tb_line(printer, "TB_TASK_MEMORY(%zu, %zu, %zu);", kernel->fast_bytes,
+            kernel->workspace ? kernel->workspace->offset : 0, kernel->slow_bytes);
+    TbBuffers buffers = tb_kernel_buffers(kernel);
+    for (TbSpace space = TB_IN_ARENA; space <= TB_IN_SLOW; space++)
+        TB_EACH(buffer, buffers)
+            if (buffer->space == space) declare(printer, buffer);
+    tb_line(printer, "%s", "");
+    tb_line(printer, "for (int index = task * %d; index < tb_least((task + 1) * %d, %d); index++) {", each, each,
+            kernel->tiles);
+    tb_line(printer, "const TbTile tile = tb_tile(ROWS, index%s * ROWS, %d, index == task * %d);",
+            spans > 1 ? tb_format(" / %d", spans) : "", kernel->domain->rows, each);
+    tb_line(printer, "const int start = %s;", spans > 1 ? tb_format("index %% %d * SPAN", spans) : "0");
+    TB_EACH(section, kernel->sections) {
+        if (section->direction)
+            emit_sweep(printer, section);
+        else
+            emit_steps(printer, section->steps, 0);
+    }
+    tb_line(printer, "}");
+}
+
+static void emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel) {
+    int first_task = 0;
+    TB_EACH(job, kernel->sections) {
+        tb_line(printer, "%sif (task < %d) {", first_task ? "} else " : "", first_task + job->tasks);
+        printer->names.count = 0;
+        TbBuffers buffers = buffers_of(job);
+        TB_EACH(buffer, buffers) declare(printer, buffer);
+        emit_steps(printer, job->steps, first_task);
+        first_task += job->tasks;
+    }
+    tb_line(printer, "}");
+}
+
+const char *tb_emit(const TbGraph *graph, const TbMachinePlan *plan, const char *spec_name) {
+    TbPrinter printer = {0};
+    bool cpu = plan->target == TB_TARGET_CPU;
+    tb_line(&printer, "/* The %s kernels that Tabula generated for the spec \"%s\". Edit the spec, not this file. */",
+            cpu ? "CPU" : "CUDA", tb_identifier(spec_name));
+    tb_line(&printer, "#include <tabula/%s.h>", cpu ? "cpu" : "cuda");
+    if (graph->environment) tb_line(&printer, "\n#include \"environment.h\"\n\n#include <tabula/tile_env.h>");
+    TB_EACH(kernel, plan->kernels) {
+        printer.kernel = kernel;
+        printer.names.count = 0;
+        tb_line(&printer, "\n/*");
+        tb_describe_kernel(&printer.out, kernel, plan->target, " * ");
+        tb_line(&printer, " */\nTB_KERNEL(%s, %d) {", kernel->name, kernel->threads);
+        tb_line(&printer, "TB_KERNEL_BEGIN(%d);", kernel->threads);
+        if (kernel->domain)
+            emit_rows(&printer, kernel);
+        else
+            emit_jobs(&printer, kernel);
+        tb_line(&printer, "TB_KERNEL_END();");
+        tb_line(&printer, "}");
+    }
+    return tb_string(&printer.out);
+}

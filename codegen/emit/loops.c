@@ -1,0 +1,208 @@
+/* Prints fused loops and reductions. Every value is a TbVec: one float on a GPU, and a vector of them on a CPU. */
+#include <math.h>
+#include <string.h>
+
+#include "printer.h"
+
+enum { LONGEST_INLINE = 56 };
+
+/* What a CPU's lanes are. */
+typedef enum {
+    CELLS,    /* rows of a tile */
+    RUNS,     /* neighbouring elements of a tensor */
+    ELEMENTS, /* copies of one element, since the loop does not walk all its tensors in order */
+} Walk;
+
+typedef struct {
+    TbPrinter *printer;
+    const TbStep *step;
+    Walk walk;
+} Body;
+
+static const char *infix(const TbNode *node) {
+    static const char *const signs[TB_MAP_COUNT] = {
+        [TB_MAP_ADD] = "+", [TB_MAP_SUB] = "-", [TB_MAP_MUL] = "*", [TB_MAP_DIV] = "/"};
+    return node->op == TB_OP_MAP ? signs[node->map] : NULL;
+}
+
+const char *tb_integer_text(TbPrinter *printer, const TbTerm *term) {
+    if (term->buffer) return tb_format("%s[0]", tb_buffer_name(printer, term->buffer));
+    if (term->node->op == TB_OP_CONST) return tb_format("%.0fLL", term->node->number);
+    if (term->node->op == TB_OP_INDEX) return tb_format("(int64_t)loops.index[%d]", term->node->loop->depth);
+    if (term->name) return term->name;
+    return tb_format("(%s %s %s)", tb_integer_text(printer, term->args[0]), infix(term->node),
+                     tb_integer_text(printer, term->args[1]));
+}
+
+static const char *index_in(const TbBuffer *buffer, const TbView *view) {
+    return buffer->features == 1 ? "0" : tb_index_text(view);
+}
+
+static const char *read_text(Body body, const TbTerm *term) {
+    const char *name = tb_buffer_name(body.printer, term->buffer), *index = index_in(term->buffer, term->view);
+    if (term->buffer->space != TB_IN_ARENA) return tb_format("TB_CELL(%s, %s)", name, index);
+    if (body.walk == RUNS && term->varies) return tb_format("TB_RUN(%s, %s)", name, index);
+    return tb_format("tb_splat(%s[%s])", name, index);
+}
+
+static bool is_literal(const TbTerm *term) { return !term->buffer && term->node->op == TB_OP_CONST; }
+
+/* Beside a vector a number can stand bare. */
+static const char *operand_text(const TbTerm *term, const TbTerm *other) {
+    if (is_literal(term) && !is_literal(other)) return tb_literal(term->node->number);
+    const char *text = term->name;
+    bool compound = !term->buffer && infix(term->node) && strchr(text, ' ');
+    return compound ? tb_format("(%s)", text) : text;
+}
+
+static const char *random_text(Body body, const TbTerm *term) {
+    const char *turn = tb_integer_text(body.printer, term->args[1]);
+    if (term->node->timed) turn = tb_format("%s * %d + t", turn, term->node->domain->steps);
+    return tb_format("tb_random(%s, 0x%08xu, %s, %s, %s)", tb_integer_text(body.printer, term->args[0]),
+                     term->node->stream, turn, term->args[2]->name, term->args[3]->name);
+}
+
+static const char *call_text(const char *function, const TbTerm *term) {
+    TbText text = {0};
+    for (int i = 0; i < term->node->args.count; i++) tb_print(&text, "%s%s", i ? ", " : "", term->args[i]->name);
+    return tb_format("tb_%s(%s)", function, text.data);
+}
+
+static const char *value_text(Body body, const TbTerm *term) {
+    const TbNode *node = term->node;
+    if (node->dtype == TB_I64) return tb_integer_text(body.printer, term);
+    if (term->buffer) return read_text(body, term);
+    switch (node->op) {
+    case TB_OP_CONST: return tb_format("tb_splat(%s)", tb_literal(node->number));
+    case TB_OP_IOTA:
+        return tb_format("%s(%s)", body.walk == RUNS && term->varies ? "tb_count_from" : "tb_splat",
+                         tb_index_text(term->view));
+    case TB_OP_ROW: return "tb_count_from(tile.first + r)";
+    case TB_OP_TIME: return "tb_splat(t)";
+    case TB_OP_RANDOM: return random_text(body, term);
+    case TB_OP_GUARD: return tb_format("tb_where(%s, %s, tb_splat(0))", term->args[0]->name, term->args[1]->name);
+    default: break;
+    }
+    if (node->map == TB_MAP_FLOAT)
+        return tb_format("tb_splat((float)%s)", tb_integer_text(body.printer, term->args[0]));
+    if (!infix(node)) return call_text(tb_maps[node->map].name, term);
+    return tb_format("%s %s %s", operand_text(term->args[0], term->args[1]), infix(node),
+                     operand_text(term->args[1], term->args[0]));
+}
+
+/* A short value that is used once, and that the user did not name, is written where it is used. What a loop writes is
+ * always named, so all its reads come before any of its writes. */
+static bool needs_name(Body body, const TbTerm *term, const char *text) {
+    int uses = 0;
+    TB_EACH(user, body.step->terms)
+        for (int i = 0; i < TB_COUNT(user->args); i++)
+            if (user->args[i] == term) uses += body.walk != CELLS && user->varies != term->varies ? 2 : 1;
+    TB_EACH(output, body.step->outputs) uses += 2 * (output.term == term);
+    if (is_literal(term)) return false;
+    return uses > 1 || strlen(text) > LONGEST_INLINE || (term->node->name && !term->buffer);
+}
+
+static void define(Body body, TbTerm *term) {
+    term->name = NULL;
+    const char *text = value_text(body, term);
+    if (!needs_name(body, term, text)) {
+        term->name = text;
+        return;
+    }
+    term->name = tb_new_name(body.printer, term, tb_node_label(term->node));
+    tb_line(body.printer, "const %s %s = %s;", term->node->dtype == TB_I64 ? "int64_t" : "TbVec", term->name, text);
+}
+
+static void write_output(Body body, TbOutput output) {
+    const char *name = tb_buffer_name(body.printer, output.buffer), *index = index_in(output.buffer, output.view);
+    const char *value = output.term->name;
+    if (body.walk == ELEMENTS) {
+        tb_line(body.printer, output.buffer->dtype == TB_I64 ? "%s[%s] = %s;" : "%s[%s] = tb_first(%s);", name, index,
+                value);
+        return;
+    }
+    const char *target = tb_format("%s(%s, %s)", body.walk == CELLS ? "TB_CELL" : "TB_RUN", name, index);
+    if (output.combine == TB_MAP_MAX)
+        tb_line(body.printer, "%s = tb_max(%s, %s);", target, target, value);
+    else
+        tb_line(body.printer, "%s %s %s;", target, output.combine == TB_MAP_ADD ? "+=" : "=", value);
+}
+
+static bool in_order(const TbView *view, const TbBuffer *buffer) {
+    return !view || (buffer && tb_view_is_identity(view, buffer->features));
+}
+
+static Walk choose_walk(const TbPrinter *printer, const TbStep *step) {
+    if (printer->kernel->domain) return CELLS;
+    bool runs = step->size > 1 && (step->kind == TB_STEP_LOOP || tb_size(step->node) == 1);
+    TB_EACH(term, step->terms) runs &= !term->varies || in_order(term->view, term->buffer);
+    TB_EACH(output, step->outputs) runs &= in_order(output.view, output.buffer);
+    return runs ? RUNS : ELEMENTS;
+}
+
+/* What does not change with a tensor's index is computed before its loop. A loop of one element keeps everything, since
+ * on a GPU the other threads must not read a scalar that it is overwriting. */
+static bool is_hoisted(Body body, const TbTerm *term) {
+    return body.walk != CELLS && body.step->size > 1 && !term->varies;
+}
+
+static bool open_scope(Body body) {
+    bool any = false;
+    TB_EACH(term, body.step->terms) any |= is_hoisted(body, term) && !is_literal(term);
+    any |= body.step->kind == TB_STEP_REDUCE && body.walk == RUNS;
+    if (any) tb_line(body.printer, "{");
+    TB_EACH(term, body.step->terms)
+        if (is_hoisted(body, term)) define(body, term);
+    return any;
+}
+
+static void print_body(Body body) {
+    TB_EACH(term, body.step->terms)
+        if (!is_hoisted(body, term)) define(body, term);
+    TB_EACH(output, body.step->outputs) write_output(body, output);
+}
+
+void tb_emit_loop(TbPrinter *printer, const TbStep *step, const char *range) {
+    Body body = {printer, step, choose_walk(printer, step)};
+    bool scoped = open_scope(body);
+    if (body.walk == CELLS)
+        tb_line(printer, "TB_CELLS(f, %d) {", step->size);
+    else
+        tb_line(printer, "%s(f, %s) {", body.walk == RUNS ? "TB_RUNS" : "TB_ELEMENTS", range);
+    print_body(body);
+    tb_line(printer, "}");
+    if (scoped) tb_line(printer, "}");
+}
+
+static const char *reduced_index(const TbNode *node) {
+    if (node->n == 1) return node->m == 1 ? "k" : tb_format("i * %d + k", node->k);
+    if (node->m == 1) return tb_format("k * %d + i", node->n);
+    return tb_format("(i / %d * %d + k) * %d + i %% %d", node->n, node->k, node->n, node->n);
+}
+
+void tb_emit_reduce(TbPrinter *printer, const TbStep *step) {
+    Body body = {printer, step, choose_walk(printer, step)};
+    const TbNode *node = step->node;
+    bool adds = node->map == TB_MAP_ADD, scoped = open_scope(body);
+    const char *start = tb_literal(adds ? 0 : -INFINITY), *out = tb_buffer_name(printer, step->out);
+    if (body.walk == CELLS) tb_line(printer, "TB_CELLS(i, %d) {", tb_size(node));
+    if (body.walk == ELEMENTS) tb_line(printer, "TB_ELEMENTS(i, 0, %d) {", tb_size(node));
+    tb_line(printer, "TbVec total = tb_splat(%s);", start);
+    if (body.walk == RUNS) {
+        tb_line(printer, "TB_RUNS(f, 0, %d) {", step->size);
+    } else {
+        tb_line(printer, "for (int k = 0; k < %d; k++) {", node->k);
+        tb_line(printer, "const int f = %s;", reduced_index(node));
+    }
+    print_body(body);
+    const char *value = step->scalars[0]->name;
+    if (body.walk == RUNS) value = tb_format("tb_below(f, %d, %s, %s)", step->size, value, start);
+    tb_line(printer, adds ? "total += %s;" : "total = tb_max(total, %s);", value);
+    tb_line(printer, "}");
+    if (body.walk == RUNS)
+        tb_line(printer, "tb_total(%s, total, %s);", out, adds ? "TB_SUM" : "TB_LARGEST");
+    else
+        tb_line(printer, body.walk == CELLS ? "TB_CELL(%s, i) = total;" : "%s[i] = tb_first(total);", out);
+    if (body.walk != RUNS) tb_line(printer, "}");
+    if (scoped) tb_line(printer, "}");
+}

@@ -1,0 +1,34 @@
+/* What the files of the printer share. */
+#ifndef TABULA_EMIT_PRINTER_H
+#define TABULA_EMIT_PRINTER_H
+
+#include "emit.h"
+
+typedef struct {
+    const void *owner;
+    const char *label, *name;
+} TbName;
+
+typedef struct {
+    TbText out;
+    int depth;
+    const TbKernelPlan *kernel;
+    TB_LIST(TbName) names; /* in scope */
+} TbPrinter;
+
+/* text.c. A line that ends in a brace indents what follows, and one that starts with a brace ends that. */
+void tb_line(TbPrinter *printer, const char *format, ...) TB_PRINTF(2);
+const char *tb_new_name(TbPrinter *printer, const void *owner, const char *label);
+const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer);
+const char *tb_literal(double number);
+const char *tb_index_text(const TbView *view);
+
+/* loops.c. `range` is the first and the last-plus-one element of a tensor kernel's task. */
+void tb_emit_loop(TbPrinter *printer, const TbStep *step, const char *range);
+void tb_emit_reduce(TbPrinter *printer, const TbStep *step);
+const char *tb_integer_text(TbPrinter *printer, const TbTerm *term);
+
+/* steps.c */
+void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range);
+
+#endif

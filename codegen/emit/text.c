@@ -1,0 +1,74 @@
+/* Lines, names, numbers and indices of generated code. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "printer.h"
+
+void tb_line(TbPrinter *printer, const char *format, ...) {
+    TbText text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    tb_vprint(&text, format, arguments);
+    va_end(arguments);
+    printer->depth -= text.data[0] == '}';
+    tb_print(&printer->out, "%*s%s\n", text.size ? 4 * printer->depth : 0, "", text.data);
+    printer->depth += text.size && text.data[text.size - 1] == '{';
+}
+
+/* The number keeps a user's name apart from its twins, from keywords and from the kernel's own variables. */
+const char *tb_new_name(TbPrinter *printer, const void *owner, const char *label) {
+    int twins = 0;
+    TB_EACH(known, printer->names) twins += strcmp(known.label, label) == 0;
+    const char *name = tb_format("%s_%d", label, twins);
+    TB_PUSH(printer->names, (TbName){owner, label, name});
+    return name;
+}
+
+const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer) {
+    for (int i = printer->names.count - 1; i >= 0; i--)
+        if (printer->names.items[i].owner == buffer) return printer->names.items[i].name;
+    return tb_new_name(printer, buffer, buffer->label);
+}
+
+/* The fewest digits that give the same float back. */
+const char *tb_literal(double number) {
+    float value = (float)number;
+    if (isnan(value)) return "TB_NAN";
+    if (isinf(value)) return value > 0 ? "TB_INFINITY" : "-TB_INFINITY";
+    if (value == floorf(value) && fabsf(value) < 1e9F) return tb_format("%.1ff", value);
+    const char *text = NULL;
+    for (int digits = 1; !text || strtof(text, NULL) != value; digits++) text = tb_format("%.*g", digits, value);
+    return tb_format("%sf", text);
+}
+
+/* Drops axes of size 1, and merges neighbours that step evenly. */
+static TbView simplified(const TbView *view) {
+    TbView simple = {.offset = view->offset};
+    for (int axis = 0; axis < view->shape.rank; axis++) {
+        int size = view->shape.size[axis], last = simple.shape.rank - 1;
+        if (size == 1) continue;
+        bool merges = last >= 0 && simple.stride[last] == view->stride[axis] * size;
+        if (!merges) simple.shape.size[last = simple.shape.rank++] = 1;
+        simple.shape.size[last] *= size;
+        simple.stride[last] = view->stride[axis];
+    }
+    return simple;
+}
+
+/* Where the view sends the loop's index, `f`. */
+const char *tb_index_text(const TbView *view) {
+    if (!view) return "f";
+    TbView simple = simplified(view);
+    TbText text = {0};
+    if (simple.offset) tb_print(&text, "%d", simple.offset);
+    for (int axis = 0, inner = (int)tb_shape_size(simple.shape); axis < simple.shape.rank; axis++) {
+        inner /= simple.shape.size[axis];
+        if (!simple.stride[axis]) continue;
+        tb_print(&text, "%sf", text.size ? " + " : "");
+        if (inner > 1) tb_print(&text, " / %d", inner);
+        if (axis) tb_print(&text, " %% %d", simple.shape.size[axis]);
+        if (simple.stride[axis] > 1) tb_print(&text, " * %d", simple.stride[axis]);
+    }
+    return text.size ? text.data : "0";
+}

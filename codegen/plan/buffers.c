@@ -1,0 +1,118 @@
+/* The arena's buffers, made when a kernel first asks for them, and the buffers that steps touch. */
+#include <string.h>
+
+#include "planner.h"
+
+/* Both preludes pad a packed matrix to whole panels, and need at most this much of it. */
+enum { PACK_PADDING = 16 };
+
+TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape) {
+    TbBuffer *buffer = TB_NEW(TbBuffer, 1);
+    *buffer = (TbBuffer){.label = label, .space = TB_IN_ARENA, .dtype = dtype, .rank = rank};
+    memcpy(buffer->shape, shape, sizeof(int64_t) * (size_t)rank);
+    return buffer;
+}
+
+TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
+    TbBuffer **array = &planner->arrays[node->id];
+    if (*array) return *array;
+    int64_t shape[TB_ROW_RANK];
+    int rank = 0;
+    if (node->domain) shape[rank++] = node->domain->rows;
+    if (node->domain && node->timed) shape[rank++] = node->domain->steps;
+    for (int axis = 0; axis < node->shape.rank; axis++) shape[rank++] = node->shape.size[axis];
+    *array = tb_arena_buffer(tb_node_label(node), node->dtype, rank, shape);
+    (*array)->features = tb_size(node);
+    return *array;
+}
+
+/* The first size, the number of tasks, is filled in when the kernel that writes them has its tiles. */
+TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node) {
+    TbBuffer **partials = &planner->partials[node->id];
+    if (!*partials) {
+        int64_t shape[] = {0, tb_round_up(tb_size(node), TB_ALIGN / sizeof(float))};
+        *partials = tb_arena_buffer(tb_format("%s_parts", tb_node_label(node)), TB_F32, 2, shape);
+        (*partials)->features = (int)shape[1];
+    }
+    return *partials;
+}
+
+TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var) {
+    TbBuffer **buffer = &planner->variables[var->id];
+    if (!*buffer) {
+        const TbRow *row = &planner->graph->table.items[var->row];
+        *buffer = tb_arena_buffer(tb_identifier(var->name), var->dtype, row->rank, row->shape);
+        (*buffer)->var = var;
+        (*buffer)->features = (int)tb_shape_size(var->shape);
+        (*buffer)->offset = row->offset;
+        (*buffer)->bytes = row->bytes;
+    }
+    return *buffer;
+}
+
+TbBuffer *tb_packed(TbPlanner *planner, const TbNode *matmul, int stage) {
+    TB_EACH(pack, planner->packs) {
+        const TbNode *other = pack.matmul;
+        if (pack.stage == stage && other->block == matmul->block && tb_arg(other, 1) == tb_arg(matmul, 1) &&
+            other->transposed[1] == matmul->transposed[1] && other->k == matmul->k)
+            return pack.buffer;
+    }
+    int64_t shape[] = {matmul->n + PACK_PADDING, tb_round_up(matmul->k, PACK_PADDING)};
+    TbBuffer *buffer = tb_arena_buffer(tb_format("%s_packed", tb_node_label(tb_arg(matmul, 1))), TB_F32, 2, shape);
+    TB_PUSH(planner->packs, (TbPack){matmul, stage, buffer});
+    return buffer;
+}
+
+/* A block's stores come last, so it reads variables in place. A later block gets a copy of what it read. */
+TbBuffer *tb_tensor_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader) {
+    bool in_place = node->op == TB_OP_LOAD && (node->block == reader || node->var->kind == TB_DERIVED);
+    return in_place ? tb_variable_buffer(planner, node->var) : tb_array_of(planner, node);
+}
+
+bool tb_has_buffer(TbBuffers buffers, const TbBuffer *buffer) {
+    TB_EACH(known, buffers)
+        if (known == buffer) return true;
+    return false;
+}
+
+static void add_once(TbBuffers *buffers, TbBuffer *buffer) {
+    if (buffer && !tb_has_buffer(*buffers, buffer)) TB_PUSH(*buffers, buffer);
+}
+
+TbAccess tb_step_access(const TbStep *step) {
+    TbAccess access = {0};
+    add_once(&access.reads, step->guard);
+    for (int i = 0; i < TB_COUNT(step->in); i++) add_once(&access.reads, step->in[i]);
+    TB_EACH(term, step->terms) add_once(&access.reads, term->buffer);
+    add_once(&access.writes, step->out);
+    if (step->kind == TB_STEP_STEP || step->kind == TB_STEP_RESET) add_once(&access.writes, step->in[0]);
+    TB_EACH(output, step->outputs) {
+        if (output.combine != TB_MAP_COPY) add_once(&access.reads, output.buffer);
+        add_once(&access.writes, output.buffer);
+    }
+    return access;
+}
+
+TbBuffers tb_step_buffers(const TbStep *step) {
+    TbAccess access = tb_step_access(step);
+    TB_EACH(buffer, access.writes) add_once(&access.reads, buffer);
+    return access.reads;
+}
+
+bool tb_conflict(TbAccess a, TbAccess b) {
+    TB_EACH(buffer, a.writes)
+        if (tb_has_buffer(b.reads, buffer) || tb_has_buffer(b.writes, buffer)) return true;
+    TB_EACH(buffer, b.writes)
+        if (tb_has_buffer(a.reads, buffer)) return true;
+    return false;
+}
+
+TbBuffers tb_kernel_buffers(const TbKernelPlan *kernel) {
+    TbBuffers buffers = {0};
+    TB_EACH(section, kernel->sections)
+        TB_EACH(step, section->steps) {
+            TbBuffers touched = tb_step_buffers(step);
+            TB_EACH(buffer, touched) add_once(&buffers, buffer);
+        }
+    return buffers;
+}

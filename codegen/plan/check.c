@@ -1,0 +1,81 @@
+/* Checks a finished plan: scratch is written before it is read, and nothing that runs side by side conflicts. */
+#include "plan.h"
+
+static bool overlap(const TbBuffer *a, const TbBuffer *b) {
+    return a->space == b->space && a->offset < b->offset + b->bytes && b->offset < a->offset + a->bytes;
+}
+
+static bool is_scratch(const TbBuffer *buffer) {
+    /* Evaluation's own variables last from one of its entries to the next. */
+    return !buffer->var || buffer->var->role == TB_ROLE_METRIC;
+}
+
+/* `intact` holds the scratch that has been written, and not written over through another buffer. */
+static void follow(const TbKernelPlan *kernel, TbAccess access, TbBuffers *intact) {
+    TB_EACH(buffer, access.reads)
+        if (is_scratch(buffer) && !tb_has_buffer(*intact, buffer))
+            tb_bug("%s reads %s before it is written", kernel->name, buffer->label);
+    TB_EACH(buffer, access.writes) {
+        int kept = 0;
+        TB_EACH(other, *intact)
+            if (other != buffer && !overlap(other, buffer)) intact->items[kept++] = other;
+        intact->count = kept;
+        TB_PUSH(*intact, buffer);
+    }
+}
+
+static void check_apart(const TbKernelPlan *kernel, TbAccess writer, TbAccess other) {
+    TB_EACH(written, writer.writes) {
+        TB_EACH(buffer, other.reads)
+            if (overlap(written, buffer))
+                tb_bug("%s writes %s while it reads %s", kernel->name, written->label, buffer->label);
+        /* The parts of a join go to one buffer, but to different elements. */
+        TB_EACH(buffer, other.writes)
+            if (buffer != written && overlap(written, buffer))
+                tb_bug("%s writes %s over %s", kernel->name, written->label, buffer->label);
+    }
+}
+
+typedef struct {
+    const TbSection *section;
+    int level;
+    TbAccess access;
+} Use;
+
+static void check_kernel(const TbKernelPlan *kernel, TbBuffers *intact) {
+    TB_LIST(Use) uses = {0};
+    TB_EACH(section, kernel->sections) {
+        TB_EACH(step, section->steps) TB_PUSH(uses, (Use){section, step->level, tb_step_access(step)});
+        /* A second pass finds what one step of a sweep destroys for the next. */
+        for (int pass = 0; pass < (section->direction ? 2 : 1); pass++)
+            for (int i = uses.count - section->steps.count; i < uses.count; i++)
+                follow(kernel, uses.items[i].access, intact);
+    }
+    for (int i = 0; i < uses.count; i++)
+        for (int j = 0; j < uses.count; j++) {
+            Use a = uses.items[i], b = uses.items[j];
+            bool side_by_side = a.section == b.section ? a.level == b.level : !kernel->domain;
+            if (i != j && side_by_side) check_apart(kernel, a.access, b.access);
+        }
+}
+
+static void check_launches(const TbMachinePlan *plan, const TbLaunch *launches, int count, TbBuffers *intact) {
+    for (int i = 0; i < count; i += 1 + launches[i].length) {
+        if (launches[i].kernel >= 0) {
+            const TbKernelPlan *kernel = plan->kernels.items[launches[i].kernel];
+            TbAccess workspace = {0};
+            if (kernel->workspace) TB_PUSH(workspace.writes, kernel->workspace);
+            follow(kernel, workspace, intact);
+            check_kernel(kernel, intact);
+        }
+        for (int turn = 0; turn < tb_smaller(launches[i].count, 2); turn++)
+            check_launches(plan, launches + i + 1, launches[i].length, intact);
+    }
+}
+
+void tb_check_plan(const TbMachinePlan *plan) {
+    for (int entry = 0; entry < TB_ENTRY_COUNT; entry++) {
+        TbBuffers intact = {0};
+        check_launches(plan, plan->launches[entry].items, plan->launches[entry].count, &intact);
+    }
+}

@@ -1,0 +1,250 @@
+/* Decides what is held in memory, and gives each piece of work a level and a loop.
+ *
+ * Elementwise nodes are not work of their own: each loop that needs one computes it from held values. So a backward
+ * sweep recomputes activations from the matmul results that the forward sweep kept. The pieces of work, or items, are
+ * the held elementwise nodes and the writes into joins, carries and sums. Items of one size and level share a loop. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "planner.h"
+
+void tb_add_member(TbLowering *lowering, TbNode *node) {
+    TbFacts *facts = tb_facts(lowering, node);
+    if (facts->member) return;
+    facts->member = true;
+    facts->cluster = node->id;
+    TB_PUSH(lowering->members, node);
+}
+
+static int by_id(const void *a, const void *b) { return (*(TbNode *const *)a)->id - (*(TbNode *const *)b)->id; }
+
+void tb_sort_members(TbLowering *lowering) {
+    qsort(lowering->members.items, (size_t)lowering->members.count, sizeof(TbNode *), by_id);
+}
+
+void tb_end_lowering(TbLowering *lowering) {
+    TB_EACH(node, lowering->members) memset(tb_facts(lowering, node), 0, sizeof(TbFacts));
+}
+
+/* Skipping is optional, so it is done only where it is simple: within the condition's own time loop. */
+const TbNode *tb_guard_of(const TbLowering *lowering, const TbNode *node) {
+    return lowering->planner->fuse && node->guard && node->guard->group == node->group ? node->guard : NULL;
+}
+
+static bool is_leaf(const TbLowering *lowering, const TbNode *node) {
+    return tb_facts(lowering, node)->source ||
+           (!node->args.count && node->op != TB_OP_LOAD && !tb_facts(lowering, node)->outside);
+}
+
+/* Whether a loop can have it as a term. */
+bool tb_is_elementwise(const TbLowering *lowering, const TbNode *node) {
+    if (is_leaf(lowering, node)) return true;
+    if (tb_facts(lowering, node)->outside) return false;
+    return node->op == TB_OP_MAP || node->op == TB_OP_VIEW || node->op == TB_OP_RANDOM ||
+           (node->op == TB_OP_GUARD && !tb_guard_of(lowering, node));
+}
+
+/* Whether any loop can have it, at any index, without waiting for a loop that holds it. Among tensors that includes
+ * scalar formulas, which would otherwise tie every job that needs a norm or a rate to the one that computed it. */
+bool tb_is_free(const TbLowering *lowering, const TbNode *node) {
+    if (node->op == TB_OP_SHIFT || !tb_is_elementwise(lowering, node)) return false;
+    return is_leaf(lowering, node) || node->dtype == TB_I64 || (!lowering->domain && tb_size(node) == 1);
+}
+
+static int find_cluster(TbLowering *lowering, int id) {
+    TbFacts *facts = lowering->planner->facts;
+    while (facts[id].cluster != id) id = facts[id].cluster = facts[facts[id].cluster].cluster;
+    return id;
+}
+
+static bool is_uniform(const TbNode *node) {
+    return node->op == TB_OP_CONST || tb_size(node->op == TB_OP_VIEW ? tb_arg(node, 0) : node) == 1;
+}
+
+void tb_hold_shared(TbLowering *lowering) {
+    TB_EACH(node, lowering->members) {
+        TbFacts *facts = tb_facts(lowering, node);
+        bool costly = node->op == TB_OP_RANDOM || (!lowering->planner->fuse && node->op == TB_OP_MAP);
+        facts->held |= !tb_is_elementwise(lowering, node) || (costly && !tb_is_free(lowering, node));
+        if (facts->outside || facts->source) continue;
+        TB_EACH(arg, node->args) {
+            if (!tb_facts(lowering, arg)->member) continue;
+            bool hoisted = node->timed && !arg->timed && arg->op == TB_OP_MAP;
+            bool enters_guard = tb_guard_of(lowering, node) != tb_guard_of(lowering, arg) && arg->timed;
+            if ((node->op == TB_OP_VIEW || hoisted || enters_guard) && !tb_is_free(lowering, arg))
+                tb_facts(lowering, arg)->held = true;
+            if (node->op != TB_OP_VIEW && tb_is_elementwise(lowering, node) && !is_uniform(arg))
+                lowering->planner->facts[find_cluster(lowering, arg->id)].cluster = find_cluster(lowering, node->id);
+        }
+    }
+}
+
+void tb_begin_section(TbLowering *lowering, int position) {
+    *lowering = (TbLowering){lowering->planner, lowering->block,   lowering->stage,
+                             lowering->domain,  lowering->members, .position = position};
+}
+
+typedef struct {
+    int joined, apart;
+} Levels;
+
+static Levels levels_to_compute(TbLowering *lowering, const TbNode *node);
+
+/* The first level at which a loop of the node's own size, and any other step, can have its value. */
+static Levels levels_to_use(TbLowering *lowering, const TbNode *node) {
+    TbFacts *facts = tb_facts(lowering, node);
+    if (tb_is_free(lowering, node)) return levels_to_compute(lowering, node);
+    if (facts->held && facts->position != lowering->position) return (Levels){0, 0};
+    if (facts->levels_in != lowering->position + 1) {
+        if (facts->held) tb_bug("%%%d is used before it is scheduled", node->id);
+        return levels_to_compute(lowering, node);
+    }
+    return (Levels){facts->joined, facts->apart};
+}
+
+static void set_levels(TbLowering *lowering, const TbNode *node, Levels levels) {
+    TbFacts *facts = tb_facts(lowering, node);
+    facts->levels_in = lowering->position + 1;
+    facts->joined = levels.joined;
+    facts->apart = levels.apart;
+}
+
+static Levels levels_to_compute(TbLowering *lowering, const TbNode *node) {
+    TbFacts *facts = tb_facts(lowering, node);
+    if (facts->levels_in == lowering->position + 1) return (Levels){facts->joined, facts->apart};
+    Levels levels = {0, 0};
+    for (int i = 0; i < node->args.count && !is_leaf(lowering, node); i++) {
+        const TbNode *arg = tb_arg(node, i);
+        Levels use = levels_to_use(lowering, arg);
+        bool same_loop = lowering->planner->fuse && node->op != TB_OP_VIEW &&
+                         tb_guard_of(lowering, arg) == tb_guard_of(lowering, node);
+        levels.joined = tb_larger(levels.joined, same_loop ? use.joined : use.apart);
+        levels.apart = tb_larger(levels.apart, use.apart);
+    }
+    set_levels(lowering, node, levels);
+    return levels;
+}
+
+/* The first level at which a step can read the node's buffer. */
+int tb_level_after(TbLowering *lowering, const TbNode *node) {
+    const TbFacts *facts = tb_facts(lowering, node);
+    if (facts->held && facts->position == lowering->position && tb_is_free(lowering, node))
+        return facts->step->level + 1;
+    return levels_to_use(lowering, node).apart;
+}
+
+static int guarded_level(TbLowering *lowering, const TbNode *guard, int level) {
+    return guard ? tb_larger(level, tb_level_after(lowering, guard)) : level;
+}
+
+TbStep *tb_add_step(TbLowering *lowering, TbStepKind kind, const TbNode *node, int level) {
+    TbStep *step = TB_NEW(TbStep, 1);
+    *step = (TbStep){.kind = kind, .node = node, .size = tb_size(node), .level = level};
+    TB_PUSH(lowering->steps, step);
+    return step;
+}
+
+static void set_guard(TbLowering *lowering, TbStep *step, const TbNode *guard) {
+    if (guard) step->guard = tb_result(lowering, guard);
+}
+
+/* A step that is not a loop, and that computes `node` into a buffer. */
+TbStep *tb_add_primitive(TbLowering *lowering, TbStepKind kind, const TbNode *node, int level) {
+    const TbNode *guard = tb_guard_of(lowering, node);
+    TbStep *step = tb_add_step(lowering, kind, node, guarded_level(lowering, guard, level));
+    set_guard(lowering, step, guard);
+    step->out = tb_new_buffer(lowering, node);
+    set_levels(lowering, node, (Levels){step->level + 1, step->level + 1});
+    return step;
+}
+
+static TbStep *loop_for(TbLowering *lowering, const TbNode *root, const TbNode *guard, int level) {
+    int cluster = !lowering->planner->fuse ? root->id : lowering->domain ? 0 : find_cluster(lowering, root->id);
+    level = guarded_level(lowering, guard, level);
+    TB_EACH(loop, lowering->loops)
+        if (loop.step->level == level && loop.step->size == tb_size(root) && loop.guard == guard &&
+            loop.cluster == cluster)
+            return loop.step;
+    TbStep *step = tb_add_step(lowering, TB_STEP_LOOP, root, level);
+    set_guard(lowering, step, guard);
+    TB_PUSH(lowering->loops, (TbOpenLoop){step, guard, cluster});
+    return step;
+}
+
+void tb_add_item(TbLowering *lowering, const TbNode *root, TbOutput output, const TbNode *guard, int least_level) {
+    Levels levels = levels_to_use(lowering, root);
+    int level = tb_guard_of(lowering, root) == guard ? levels.joined : levels.apart;
+    TbStep *step = loop_for(lowering, root, guard, tb_larger(level, least_level));
+    TB_PUSH(lowering->items, (TbItem){step, root, output});
+}
+
+static int newest_level(const TbLowering *lowering) {
+    return lowering->items.items[lowering->items.count - 1].step->level;
+}
+
+static void schedule_elementwise(TbLowering *lowering, const TbNode *node) {
+    TbFacts *facts = tb_facts(lowering, node);
+    TbStep *step = loop_for(lowering, node, tb_guard_of(lowering, node), levels_to_compute(lowering, node).joined);
+    TB_PUSH(lowering->items, (TbItem){step, node, {0}});
+    facts->step = step;
+    facts->computed_in = lowering->position;
+    if (!tb_is_free(lowering, node)) set_levels(lowering, node, (Levels){step->level, step->level + 1});
+}
+
+/* Zeroes the buffer of `node` first. Gives the level after that. */
+static int schedule_zeros(TbLowering *lowering, const TbNode *node, const TbNode *guard) {
+    tb_add_fill(lowering, node, tb_facts(lowering, node)->buffer, 0, guard);
+    return lowering->steps.items[lowering->steps.count - 1]->level + 1;
+}
+
+void tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, double number, const TbNode *guard) {
+    TbStep *step = tb_add_step(lowering, TB_STEP_LOOP, like, guarded_level(lowering, guard, 0));
+    set_guard(lowering, step, guard);
+    TbNode *constant = TB_NEW(TbNode, 1);
+    *constant = (TbNode){.op = TB_OP_CONST, .shape = like->shape, .number = number, .place = like->place};
+    TbTerm *term = TB_NEW(TbTerm, 1);
+    term->node = constant;
+    TB_PUSH(step->terms, term);
+    TB_PUSH(step->outputs, (TbOutput){term, buffer, NULL, TB_MAP_COPY});
+}
+
+static void schedule_join(TbLowering *lowering, const TbNode *node) {
+    TbBuffer *buffer = tb_new_buffer(lowering, node);
+    const TbNode *guard = tb_guard_of(lowering, node);
+    int covered = 0, done = 0;
+    TB_EACH(part, node->args) covered += tb_size(part);
+    int start = covered < tb_size(node) ? schedule_zeros(lowering, node, guard) : 0;
+    for (int i = 0; i < node->args.count; i++) {
+        tb_add_item(lowering, tb_arg(node, i), (TbOutput){NULL, buffer, &node->views[i], TB_MAP_COPY}, guard, start);
+        done = tb_larger(done, newest_level(lowering) + 1);
+    }
+    set_levels(lowering, node, (Levels){done, done});
+}
+
+/* The result is zero in a tile that skips the guarded steps. */
+static void schedule_guard(TbLowering *lowering, const TbNode *node) {
+    TbBuffer *buffer = tb_new_buffer(lowering, node);
+    int level = tb_larger(schedule_zeros(lowering, node, NULL), levels_to_compute(lowering, node).apart);
+    TbStep *step = loop_for(lowering, node, tb_guard_of(lowering, node), level);
+    TB_PUSH(lowering->items, (TbItem){step, node, {NULL, buffer, NULL, TB_MAP_COPY}});
+    set_levels(lowering, node, (Levels){step->level + 1, step->level + 1});
+}
+
+/* Schedules a held node that is the same for rows and for tensors. False for any other. */
+bool tb_schedule_features(TbLowering *lowering, const TbNode *node) {
+    if (tb_is_elementwise(lowering, node))
+        schedule_elementwise(lowering, node);
+    else if (tb_facts(lowering, node)->outside)
+        return false;
+    else if (node->op == TB_OP_JOIN)
+        schedule_join(lowering, node);
+    else if (node->op == TB_OP_GUARD)
+        schedule_guard(lowering, node);
+    else if (node->op != TB_OP_REDUCE)
+        return false;
+    else {
+        TbStep *step = tb_add_primitive(lowering, TB_STEP_REDUCE, node, levels_to_use(lowering, tb_arg(node, 0)).apart);
+        step->size = tb_size(tb_arg(node, 0));
+    }
+    return true;
+}

@@ -1,0 +1,91 @@
+/* The planner's pipeline. */
+#include "planner.h"
+
+/* One lowered stage: a row kernel, or tensor steps that have yet to become kernels. */
+typedef struct {
+    const TbBlock *block;
+    TbKernelPlan *kernel;
+    TbSteps steps;
+} Stage;
+typedef TB_LIST(Stage) Stages;
+
+/* Later stages go first, so each knows what it has to write for the others. */
+static Stages lower_backwards(TbPlanner *planner) {
+    const TbGraph *graph = planner->graph;
+    Stages stages = {0};
+    for (int index = graph->blocks.count - 1; index >= 0; index--) {
+        const TbBlock *block = graph->blocks.items[index];
+        for (int stage = planner->last_stage[index]; stage >= 0; stage--) {
+            if (stage % 2 == 0)
+                TB_PUSH(stages, (Stage){block, NULL, tb_lower_tensors(planner, block, stage)});
+            else
+                TB_EACH(domain, graph->domains)
+                    TB_PUSH(stages, (Stage){block, tb_lower_rows(planner, block, stage, domain), {0}});
+        }
+    }
+    return stages;
+}
+
+/* Adds the launches of the kernels from `*next` on that lie inside `loop`. */
+static void add_launches(TbMachinePlan *plan, TbEntry entry, const TbLoop *loop, int *next) {
+    while (*next < plan->kernels.count && plan->kernels.items[*next]->block->entry == entry) {
+        const TbLoop *inner = plan->kernels.items[*next]->block->loop;
+        if (inner == loop) {
+            TB_PUSH(plan->launches[entry], (TbLaunch){.kernel = (*next)++});
+            continue;
+        }
+        while (inner && inner->parent != loop) inner = inner->parent;
+        if (!inner) return;
+        int header = plan->launches[entry].count;
+        TB_PUSH(plan->launches[entry], (TbLaunch){.kernel = -1, .count = inner->count});
+        add_launches(plan, entry, inner, next);
+        plan->launches[entry].items[header].length = plan->launches[entry].count - header - 1;
+    }
+}
+
+static void name_kernels(const TbMachinePlan *plan) {
+    int counts[TB_ENTRY_COUNT] = {0};
+    TB_EACH(kernel, plan->kernels) {
+        TbEntry entry = kernel->block->entry;
+        const char *what = kernel->domain ? kernel->domain->name : "tensors";
+        kernel->name = tb_format("tb_%s_%d_%s", tb_entry_name(entry), ++counts[entry], what);
+    }
+}
+
+TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget target, bool fuse) {
+    int nodes = graph->nodes.count;
+    TbMachinePlan *plan = TB_NEW(TbMachinePlan, 1);
+    plan->target = target;
+    TbPlanner planner = {
+        .graph = graph,
+        .plan = plan,
+        .fuse = fuse,
+        .stage = TB_NEW(int, nodes),
+        .last_stage = TB_NEW(int, graph->blocks.count),
+        .arrays = TB_NEW(TbBuffer *, nodes),
+        .partials = TB_NEW(TbBuffer *, nodes),
+        .variables = TB_NEW(TbBuffer *, graph->vars.count),
+        .positions = TB_NEW(int, nodes),
+        .facts = TB_NEW(TbFacts, nodes),
+    };
+    tb_assign_stages(&planner);
+    Stages stages = lower_backwards(&planner);
+    for (int index = stages.count - 1; index >= 0; index--) {
+        Stage stage = stages.items[index];
+        if (stage.kernel)
+            TB_PUSH(plan->kernels, stage.kernel);
+        else
+            tb_split_into_jobs(&planner, stage.block, stage.steps);
+    }
+    name_kernels(plan);
+    for (int next = 0; next < plan->kernels.count;)
+        add_launches(plan, plan->kernels.items[next]->block->entry, NULL, &next);
+
+    tb_place_arena_buffers(plan, graph->shared_bytes);
+    TB_EACH(kernel, plan->kernels) {
+        tb_count_cost(kernel, target);
+        size_t workspace = target == TB_TARGET_CPU ? kernel->fast_bytes + kernel->slow_bytes : 0;
+        if (workspace > plan->workspace_bytes) plan->workspace_bytes = workspace;
+    }
+    return plan;
+}

@@ -1,0 +1,137 @@
+/* A plan: the kernels that run a graph on one class of machine, with their loops, barriers and memory.
+ *
+ * A row kernel takes a tile of rows through sections. A section is a sweep over time, forwards or backwards, or runs
+ * once between sweeps. A tile's values are laid out as [feature][row]; what a later section needs of every step is kept
+ * as [step][feature][row]. Weight gradients are left for a last section, where each is one matmul over all the steps.
+ * Between kernels, values are plain [row][step][feature] arrays.
+ *
+ * A tensor kernel does the math that has no rows. Its sections are independent jobs, and each task runs one of them,
+ * or one piece of a job that is too large for a task.
+ *
+ * A section is a list of steps by rising level. Steps of one level are independent, and a barrier ends each level. */
+#ifndef TABULA_PLAN_PLAN_H
+#define TABULA_PLAN_PLAN_H
+
+#include "ir/ir.h"
+
+typedef enum {
+    TB_IN_ARENA,
+    TB_IN_FAST, /* a task's shared memory; on a CPU, the part of its workspace that stays in cache */
+    TB_IN_SLOW, /* a task's workspace */
+} TbSpace;
+
+typedef struct {
+    const char *label;
+    TbSpace space;
+    TbDtype dtype;
+    const TbVar *var; /* if it is a variable's row */
+    int rank;         /* in the arena; a tile's buffer has only `features` */
+    int64_t shape[TB_ROW_RANK];
+    int features;
+    bool timed;    /* it takes a new value at each step of `section` */
+    bool per_step; /* and keeps them all */
+    int section;
+    size_t bytes, offset;
+    int first, last; /* when it is in use, counted from 1: in launches for the arena, and in levels for a tile */
+} TbBuffer;
+
+typedef TB_LIST(TbBuffer *) TbBuffers;
+
+/* One line of a loop's body: `node` at the loop's index, computed from earlier terms or read from `buffer`. */
+typedef struct TbTerm {
+    const TbNode *node;
+    struct TbTerm *args[4];
+    TbBuffer *buffer;
+    const TbView *view; /* between the loop's index and the buffer's, or an IOTA's; NULL when they are the same */
+    bool varies;        /* with the loop's index */
+    const char *name;   /* the printer's */
+} TbTerm;
+
+typedef struct {
+    TbTerm *term;
+    TbBuffer *buffer;
+    const TbView *view;
+    TbMap combine; /* COPY, or how it joins what the buffer holds */
+} TbOutput;
+
+/* X(NAME, name). `in` and `out` are the step's buffers, and `node` gives sizes. */
+#define TB_STEPS(X)                                                                                               \
+    X(LOOP, loop)         /* terms and outputs, for each of `size` elements */                                    \
+    X(REDUCE, reduce)     /* the same, and out = the node's reduction of the term in scalars[0] */                \
+    X(READ, read)         /* tile out = array in[0], at the rows in tile in[1] if there is one */                 \
+    X(WRITE, write)       /* array out = tile in[0] */                                                            \
+    X(PACK, pack)         /* out = matrix in[0], arranged for the MATMUL of a row kernel */                       \
+    X(MATMUL, matmul)     /* out = in[0] times in[1] */                                                           \
+    X(CONTRACT, contract) /* the task's part of out gains the product of in[0] and in[1] over the tile's steps */ \
+    X(ACROSS, across)     /* the task's part of out gains the reduction of in[0] over the tile's rows */          \
+    X(COMBINE, combine)   /* out = the reduction of the tasks' parts in in[0] */                                  \
+    X(SHUFFLE, shuffle)   /* out = the minibatch's rows, by scalars */                                            \
+    X(OBSERVE, observe)   /* out = the observations of environments in[0] */                                      \
+    X(STEP, step)         /* out = the outcome of actions in[1] in environments in[0] */                          \
+    X(RESET, reset)       /* resets environments in[0] where in[1] is set; out = in[1] */
+
+#define TB_STEP_ENUM(NAME, name) TB_STEP_##NAME,
+typedef enum { TB_STEPS(TB_STEP_ENUM) } TbStepKind;
+
+typedef struct {
+    TbStepKind kind;
+    const TbNode *node;
+    int size, level;
+    TB_LIST(TbTerm *) terms; /* each after its arguments */
+    TB_LIST(TbOutput) outputs;
+    TbTerm *scalars[3];
+    TbBuffer *in[2], *out;
+    TbBuffer *guard; /* it is skipped in a tile where no row has this set */
+    int piece;       /* in a tensor kernel: how much of `size` one task takes */
+} TbStep;
+
+typedef TB_LIST(TbStep *) TbSteps;
+
+typedef struct {
+    int direction; /* 1 or -1 for a sweep, and 0 to run once */
+    TbSteps steps;
+    int tasks; /* of a job */
+} TbSection;
+
+typedef struct {
+    const char *name;
+    const TbBlock *block;
+    const TbDomain *domain; /* NULL for a tensor kernel */
+    TB_LIST(TbSection *) sections;
+    int tasks, threads;
+    int rows, span;            /* a tile is `span` steps of `rows` rows */
+    int tiles, tiles_per_task; /* a task takes its tiles in order, and sums across them */
+    size_t fast_bytes, slow_bytes;
+    TbBuffer *workspace; /* on a GPU, where each block has its slow memory */
+    double flops, bytes;
+} TbKernelPlan;
+
+typedef struct {
+    TbTarget target;
+    TB_LIST(TbKernelPlan *) kernels; /* in the order of their first launch */
+    TB_LIST(TbLaunch) launches[TB_ENTRY_COUNT];
+    TB_LIST(TbRow) rows;
+    size_t arena_bytes, workspace_bytes;
+} TbMachinePlan;
+
+/* The graph has been through tb_find_loops. Without `fuse`, each node or time loop gets a kernel of its own. */
+TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget target, bool fuse);
+
+typedef struct {
+    TbBuffers reads, writes;
+} TbAccess;
+
+TbAccess tb_step_access(const TbStep *step);
+TbBuffers tb_step_buffers(const TbStep *step);
+bool tb_has_buffer(TbBuffers buffers, const TbBuffer *buffer);
+bool tb_conflict(TbAccess a, TbAccess b);                /* whether their order matters */
+TbBuffers tb_kernel_buffers(const TbKernelPlan *kernel); /* each once, in order of first use */
+
+/* Exits through tb_bug if a step reads scratch that nothing wrote, or two steps of one level conflict. */
+void tb_check_plan(const TbMachinePlan *plan);
+
+/* A kernel's spec lines, shape and cost, a fact a line, each line begun by `prefix`. */
+void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, TbTarget target, const char *prefix);
+void tb_print_plan(TbText *out, const TbMachinePlan *plan);
+
+#endif

@@ -1,0 +1,137 @@
+/* What the files of the planner share. plan.c has the order in which they run. */
+#ifndef TABULA_PLAN_PLANNER_H
+#define TABULA_PLAN_PLANNER_H
+
+#include "plan.h"
+
+/* A matrix that a row kernel wants arranged by the tensor stage before it. */
+typedef struct {
+    const TbNode *matmul;
+    int stage;
+    TbBuffer *buffer;
+} TbPack;
+
+/* What the kernel being lowered knows about a node. */
+typedef struct {
+    bool member;
+    bool outside; /* computed by another kernel */
+    bool held;    /* computed once, in section `position`. Any other node is computed again by each loop that uses it */
+    int position;
+    TbBuffer *source; /* where a leaf is read from: a variable, another kernel's result, or a shift's carry */
+    TbBuffer *buffer; /* where it is written, once some other step needs it */
+    TbStep *step;     /* the step that computes it in section `computed_in` */
+    TbTerm *term;
+    int computed_in;
+    const TbStep *memo_step; /* its term in the step being built */
+    TbTerm *memo;
+    int levels_in;     /* 1 + the section that the next two are for */
+    int joined, apart; /* the first level at which its own loop, and any other step, can have it */
+    int cluster;       /* a union-find link between tensors that meet elementwise */
+} TbFacts;
+
+typedef struct {
+    const TbGraph *graph;
+    TbMachinePlan *plan;
+    bool fuse;
+    int *stage;          /* by node id. Even stages are tensor math and odd ones are row kernels */
+    int *last_stage;     /* by block id: the even stage that makes its stores */
+    TbBuffer **arrays;   /* by node id: where it goes for other kernels, once one has asked */
+    TbBuffer **partials; /* by node id: the tasks' parts of a result that crosses rows */
+    TbBuffer **variables;
+    TB_LIST(TbPack) packs;
+    int *positions; /* by node id; room for tb_place to work in */
+    TbFacts *facts; /* by node id; all zero between kernels */
+} TbPlanner;
+
+/* place.c: puts each group at the latest place that delays nothing, so that what a result needs is computed with it */
+typedef struct {
+    TbNodes nodes;
+    int modulus, residue; /* the places that suit it */
+    bool eager;           /* it takes its earliest place instead */
+} TbUnit;
+typedef TB_LIST(TbUnit) TbUnits;
+
+/* How many places argument `index` must come before `node`, or -1 if it does not matter. */
+typedef int TbGap(const TbPlanner *planner, const TbNode *node, int index);
+
+/* `units` are in order of dependence. Fills `places` by node id, and gives the first even place that none exceeds. */
+int tb_place(const TbPlanner *planner, TbUnits units, TbGap *gap, int *places);
+
+/* stages.c: cuts each block into stages, only where rows read a result that crosses rows */
+void tb_assign_stages(TbPlanner *planner);
+
+/* buffers.c */
+TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape);
+TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node);
+TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node);
+TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var);
+TbBuffer *tb_packed(TbPlanner *planner, const TbNode *matmul, int stage);
+TbBuffer *tb_tensor_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader);
+
+/* fuse.c and terms.c: turn the nodes of one section into fused loops */
+typedef struct {
+    TbStep *step;
+    const TbNode *root;
+    TbOutput output; /* with no buffer, the item only computes `root` */
+} TbItem;
+
+typedef struct {
+    TbStep *step;
+    const TbNode *guard;
+    int cluster;
+} TbOpenLoop;
+
+typedef struct {
+    TbPlanner *planner;
+    const TbBlock *block;
+    int stage;
+    const TbDomain *domain; /* NULL for tensor math */
+    TbNodes members;        /* by rising id */
+    int position;           /* of the section being built */
+    TbSteps steps;
+    TB_LIST(TbItem) items;
+    TB_LIST(TbOpenLoop) loops;
+} TbLowering;
+
+static inline TbFacts *tb_facts(const TbLowering *lowering, const TbNode *node) {
+    return &lowering->planner->facts[node->id];
+}
+
+void tb_add_member(TbLowering *lowering, TbNode *node);
+void tb_sort_members(TbLowering *lowering);
+void tb_end_lowering(TbLowering *lowering);
+const TbNode *tb_guard_of(const TbLowering *lowering, const TbNode *node);
+bool tb_is_elementwise(const TbLowering *lowering, const TbNode *node);
+bool tb_is_free(const TbLowering *lowering, const TbNode *node);
+void tb_hold_shared(TbLowering *lowering);
+void tb_begin_section(TbLowering *lowering, int position);
+bool tb_schedule_features(TbLowering *lowering, const TbNode *node);
+void tb_add_item(TbLowering *lowering, const TbNode *root, TbOutput output, const TbNode *guard, int least_level);
+void tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, double number, const TbNode *guard);
+TbStep *tb_add_step(TbLowering *lowering, TbStepKind kind, const TbNode *node, int level);
+TbStep *tb_add_primitive(TbLowering *lowering, TbStepKind kind, const TbNode *node, int level);
+int tb_level_after(TbLowering *lowering, const TbNode *node);
+
+TbBuffer *tb_new_buffer(TbLowering *lowering, const TbNode *node);
+TbBuffer *tb_operand(TbLowering *lowering, const TbNode *node);
+TbBuffer *tb_result(TbLowering *lowering, const TbNode *node);
+TbTerm *tb_term(TbLowering *lowering, TbStep *step, const TbNode *node);
+void tb_build_terms(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *));
+void tb_overwrite(TbLowering *lowering, TbBuffer *target, const TbNode *value, int final_level);
+int tb_final_level(const TbLowering *lowering);
+
+/* rows.c and tensors.c: lower one stage. NULL, or no steps, when it has nothing to do */
+TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain);
+TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage);
+
+/* tiles.c: a row kernel's tile, tasks and threads. jobs.c: tensor steps become jobs, in as few kernels as can be */
+void tb_choose_tiles(TbPlanner *planner, TbKernelPlan *kernel, bool steps_are_independent);
+void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps);
+
+/* memory.c and cost.c */
+void tb_place_tile_buffers(TbKernelPlan *kernel, TbTarget target);
+void tb_place_arena_buffers(TbMachinePlan *plan, size_t start);
+double tb_step_flops(const TbStep *step);
+void tb_count_cost(TbKernelPlan *kernel, TbTarget target);
+
+#endif

@@ -1,0 +1,105 @@
+/* Prints a plan for people to read. */
+#include "plan.h"
+
+#define STEP_NAME(NAME, name) #name,
+static const char *const step_names[] = {TB_STEPS(STEP_NAME)};
+
+static int next_line(const TbKernelPlan *kernel, int after) {
+    int next = 0;
+    TB_EACH(section, kernel->sections)
+        TB_EACH(step, section->steps)
+            for (int i = -1; i < step->terms.count; i++) {
+                const TbNode *node = i < 0 ? step->node : step->terms.items[i]->node;
+                if (node->op != TB_OP_CONST && node->place.line > after && (!next || node->place.line < next))
+                    next = node->place.line;
+            }
+    return next;
+}
+
+static const char *spec_lines(const TbKernelPlan *kernel) {
+    TbText text = {0};
+    for (int first = next_line(kernel, 0), last; first; first = next_line(kernel, last)) {
+        for (last = first; next_line(kernel, last) == last + 1;) last++;
+        tb_print(&text, "%s%d%s", text.size ? ", " : "", first, last > first ? tb_format("-%d", last) : "");
+    }
+    return text.size ? tb_string(&text) : "none";
+}
+
+static const char *amount(double value, const char *unit) {
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
+    int power = 0;
+    for (; value >= 999.5 && power + 1 < TB_COUNT(prefixes); power++) value /= 1000;
+    return tb_format("%.3g %s%s", value, prefixes[power], unit);
+}
+
+void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, TbTarget target, const char *prefix) {
+    tb_print(out, "%sSpec lines: %s\n", prefix, spec_lines(kernel));
+    tb_print(out, "%sTasks: %d", prefix, kernel->tasks);
+    if (target == TB_TARGET_CUDA) tb_print(out, ", each a block of %d threads", kernel->threads);
+    if (kernel->domain) {
+        tb_print(out, "\n%sTiles: %d, each %d rows by %d steps of a %s of %d by %d", prefix, kernel->tiles,
+                 kernel->rows, kernel->span, kernel->domain->name, kernel->domain->rows, kernel->domain->steps);
+        tb_print(out, "\n%sA task's memory: %s fast, %s slow", prefix, amount((double)kernel->fast_bytes, "B"),
+                 amount((double)kernel->slow_bytes, "B"));
+    }
+    tb_print(out, "\n%sCost: %s, %s\n", prefix, amount(kernel->flops, "FLOP"), amount(kernel->bytes, "B"));
+}
+
+static void print_buffers(TbText *out, TbBuffers buffers) {
+    TB_EACH(buffer, buffers)
+        tb_print(out, " %s%s", buffer->var ? buffer->var->name : buffer->label, buffer->per_step ? "[t]" : "");
+}
+
+static void print_step(TbText *out, const TbStep *step, bool new_level, int level) {
+    TbAccess access = tb_step_access(step);
+    const TbNode *node = step->node;
+    bool product = step->kind == TB_STEP_MATMUL || step->kind == TB_STEP_CONTRACT;
+    tb_print(out, "    %3s  %s%s %s:", new_level ? tb_format("%d", level) : "", step->guard ? "guarded " : "",
+             step_names[step->kind],
+             product ? tb_format("%dx%dx%d", node->m, node->k, node->n) : tb_format("%d", step->size));
+    print_buffers(out, access.writes);
+    if (access.reads.count) tb_print(out, " <-");
+    print_buffers(out, access.reads);
+    tb_print(out, "\n");
+}
+
+static void print_section(TbText *out, const TbKernelPlan *kernel, const TbSection *section) {
+    if (!kernel->domain)
+        tb_print(out, "  job of %d task%s\n", section->tasks, section->tasks > 1 ? "s" : "");
+    else
+        tb_print(out, "  %s\n",
+                 !section->direction      ? "once"
+                 : section->direction > 0 ? "sweep forwards"
+                                          : "sweep backwards");
+    int level = -1, shown = 0;
+    TB_EACH(step, section->steps) {
+        shown += step->level != level;
+        print_step(out, step, step->level != level, shown);
+        level = step->level;
+    }
+}
+
+static void print_launches(TbText *out, const TbMachinePlan *plan, const TbLaunch *launches, int count, int indent) {
+    for (int i = 0; i < count; i += 1 + launches[i].length) {
+        if (launches[i].kernel >= 0)
+            tb_print(out, "%*s%s\n", indent, "", plan->kernels.items[launches[i].kernel]->name);
+        else
+            tb_print(out, "%*s%d times\n", indent, "", launches[i].count);
+        print_launches(out, plan, launches + i + 1, launches[i].length, indent + 2);
+    }
+}
+
+void tb_print_plan(TbText *out, const TbMachinePlan *plan) {
+    tb_print(out, "== The %s plan ==\n\n", plan->target == TB_TARGET_CPU ? "CPU" : "CUDA");
+    for (int entry = 0; entry < TB_ENTRY_COUNT; entry++) {
+        tb_print(out, "%s\n", tb_entry_name((TbEntry)entry));
+        print_launches(out, plan, plan->launches[entry].items, plan->launches[entry].count, 2);
+    }
+    TB_EACH(kernel, plan->kernels) {
+        tb_print(out, "\n%s\n", kernel->name);
+        tb_describe_kernel(out, kernel, plan->target, "  ");
+        TB_EACH(section, kernel->sections) print_section(out, kernel, section);
+    }
+    tb_print(out, "\nScratch, in an arena of %s\n", amount((double)plan->arena_bytes, "B"));
+    tb_describe_rows(out, plan->rows.items, plan->rows.count);
+}

@@ -1,0 +1,100 @@
+/* Fills in a TbProgram. */
+#include "program.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { FIRST_ARCH = 75, FIRST_BF16_ARCH = 80 };
+
+static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
+    bool own_environments = kernel->domain && !kernel->domain->parent && kernel->span == kernel->domain->steps;
+    return (TbKernel){
+        .name = kernel->name,
+        .tasks = kernel->tasks,
+        .threads = kernel->threads,
+        .shared_bytes = target == TB_TARGET_CUDA ? kernel->fast_bytes : 0,
+        .rows_per_task = own_environments ? kernel->rows * kernel->tiles_per_task : 0,
+        .flops = kernel->flops,
+        .bytes = kernel->bytes,
+    };
+}
+
+static TbPlan plan_of(const TbMachinePlan *plan) {
+    TB_LIST(TbKernel) kernels = {0};
+    TB_EACH(kernel, plan->kernels) TB_PUSH(kernels, kernel_of(kernel, plan->target));
+    TbPlan table = {
+        .target = plan->target,
+        .precision = TB_PRECISION_FP32,
+        .min_arch = plan->target == TB_TARGET_CUDA ? FIRST_ARCH : 0,
+        .rows = plan->rows.items,
+        .row_count = plan->rows.count,
+        .arena_bytes = plan->arena_bytes,
+        .workspace_bytes = plan->workspace_bytes,
+        .kernels = kernels.items,
+        .kernel_count = kernels.count,
+    };
+    for (int entry = 0; entry < TB_ENTRY_COUNT; entry++)
+        table.entries[entry] = (TbSchedule){plan->launches[entry].items, plan->launches[entry].count};
+    return table;
+}
+
+/* The two precisions differ only inside the CUDA prelude's matmuls, so they share their tables. */
+static void add_plans(TbProgram *program, TbPrecision precision, const TbMachinePlan *cpu, const TbMachinePlan *cuda) {
+    TB_LIST(TbPlan) plans = {0};
+    TbPlan fp32 = plan_of(cuda), bf16 = fp32;
+    bf16.precision = TB_PRECISION_BF16;
+    bf16.min_arch = FIRST_BF16_ARCH;
+    if (precision != TB_PRECISION_FP32) TB_PUSH(plans, bf16);
+    if (precision != TB_PRECISION_BF16) TB_PUSH(plans, fp32);
+    TB_PUSH(plans, plan_of(cpu));
+    program->plans = plans.items;
+    program->plan_count = plans.count;
+}
+
+static void add_settings(TbProgram *program, const TbGraph *graph) {
+    TB_LIST(TbSetting) settings = {0};
+    program->steps = graph->steps;
+    program->steps_setting = -1;
+    TB_EACH(hyper, graph->hypers) {
+        if (hyper == graph->steps_hyper) program->steps_setting = settings.count;
+        TB_PUSH(settings, hyper->setting);
+        settings.items[settings.count - 1].row = hyper->var ? hyper->var->row : -1;
+    }
+    program->settings = settings.items;
+    program->setting_count = settings.count;
+}
+
+static void add_sources(TbProgram *program, const char *spec, const TbEnvironment *environment) {
+    TbFile *files = TB_NEW(TbFile, 2);
+    files[0].name = "spec.lua";
+    files[0].text = tb_read_file(spec, &files[0].size);
+    if (!files[0].text) tb_fail((TbPlace){spec, 0}, "cannot read it: %s", strerror(errno));
+    if (environment) files[1] = (TbFile){"env.h", environment->source, strlen(environment->source)};
+    program->sources = files;
+    program->source_count = environment ? 2 : 1;
+}
+
+static const char *stem(const char *path) {
+    const char *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *dot = strrchr(file, '.');
+    return dot && dot != file ? tb_format("%.*s", (int)(dot - file), file) : file;
+}
+
+TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph, const TbMachinePlan *cpu,
+                          const TbMachinePlan *cuda) {
+    TB_LIST(TbMetric) metrics = {0};
+    TB_EACH(sum, graph->metrics) TB_PUSH(metrics, (TbMetric){sum->name, sum->var->row, sum->count});
+    TbProgram program = {
+        .name = stem(options->spec),
+        .rows = graph->table.items,
+        .row_count = graph->table.count,
+        .state_bytes = graph->state_bytes,
+        .shared_bytes = graph->shared_bytes,
+        .metrics = metrics.items,
+        .metric_count = metrics.count,
+        .steps_per_iteration = graph->steps_per_iteration ? graph->steps_per_iteration : 1,
+    };
+    add_settings(&program, graph);
+    add_plans(&program, options->precision, cpu, cuda);
+    add_sources(&program, options->spec, graph->environment);
+    return program;
+}

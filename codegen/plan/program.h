@@ -1,0 +1,11 @@
+/* Turns a graph and its plans into the tables that the runtime reads. */
+#ifndef TABULA_PLAN_PROGRAM_H
+#define TABULA_PLAN_PROGRAM_H
+
+#include "compiler.h"
+#include "plan.h"
+
+TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph, const TbMachinePlan *cpu,
+                          const TbMachinePlan *cuda);
+
+#endif

@@ -1,0 +1,108 @@
+/* Lowers one stage of the math that has no rows: gradient sums, optimizers, metrics and packed weights. */
+#include "planner.h"
+
+static bool at_stage(const TbLowering *lowering, const TbNode *node) {
+    return node->block == lowering->block &&
+           lowering->planner->stage[node->id] + tb_crosses_rows(node) == lowering->stage;
+}
+
+static bool computes_here(const TbLowering *lowering, const TbNode *node) {
+    if (node->op == TB_OP_LOAD) return false;
+    if (!node->args.count || at_stage(lowering, node)) return true;
+    bool scalar_formula = lowering->planner->fuse && node->op == TB_OP_MAP && tb_size(node) == 1;
+    return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);
+}
+
+static void hold(TbLowering *lowering, TbNode *node) {
+    tb_add_member(lowering, node);
+    tb_facts(lowering, node)->held = true;
+}
+
+/* A step that is not a loop reads it, so it must be in memory. */
+static void need_in_memory(TbLowering *lowering, TbNode *node) {
+    tb_add_member(lowering, node);
+    tb_facts(lowering, node)->held |= computes_here(lowering, node);
+}
+
+static bool makes_store(const TbLowering *lowering, TbStore store) {
+    return !store.var->rows && lowering->stage == lowering->planner->last_stage[lowering->block->id];
+}
+
+static bool makes_pack(const TbLowering *lowering, TbPack pack) {
+    return pack.matmul->block == lowering->block && pack.stage == lowering->stage;
+}
+
+/* Gives the nodes that other kernels asked for. */
+static TbNodes find_members(TbLowering *lowering) {
+    TbPlanner *planner = lowering->planner;
+    TbNodes wanted = {0};
+    TB_EACH(node, lowering->block->nodes)
+        if (!node->domain && at_stage(lowering, node) && planner->arrays[node->id]) TB_PUSH(wanted, node);
+    TB_EACH(node, wanted) hold(lowering, node);
+    TB_EACH(store, lowering->block->stores)
+        if (makes_store(lowering, store)) hold(lowering, store.value);
+    TB_EACH(pack, planner->packs)
+        if (makes_pack(lowering, pack)) need_in_memory(lowering, tb_arg(pack.matmul, 1));
+
+    TB_EACH(node, lowering->members) {
+        if (!computes_here(lowering, node))
+            tb_facts(lowering, node)->source = tb_tensor_source(planner, node, lowering->block);
+        else if (node->op == TB_OP_MATMUL)
+            TB_EACH(arg, node->args) need_in_memory(lowering, arg);
+        else if (!tb_crosses_rows(node))
+            TB_EACH(arg, node->args) tb_add_member(lowering, arg);
+    }
+    return wanted;
+}
+
+static int level_in_memory(TbLowering *lowering, const TbNode *node) {
+    return tb_facts(lowering, node)->source ? 0 : tb_level_after(lowering, node);
+}
+
+static void schedule(TbLowering *lowering, const TbNode *node) {
+    if (tb_schedule_features(lowering, node)) return;
+    if (tb_crosses_rows(node)) {
+        tb_add_primitive(lowering, TB_STEP_COMBINE, node, 0);
+    } else {
+        int level = tb_larger(level_in_memory(lowering, tb_arg(node, 0)), level_in_memory(lowering, tb_arg(node, 1)));
+        tb_add_primitive(lowering, TB_STEP_MATMUL, node, level)->size = node->m;
+    }
+}
+
+static void connect(TbLowering *lowering, TbStep *step) {
+    if (step->kind == TB_STEP_COMBINE) step->in[0] = tb_partials_of(lowering->planner, step->node);
+    if (step->kind == TB_STEP_PACK) step->in[0] = tb_operand(lowering, tb_arg(step->node, 1));
+    for (int i = 0; i < 2 && step->kind == TB_STEP_MATMUL; i++)
+        step->in[i] = tb_operand(lowering, tb_arg(step->node, i));
+}
+
+TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage) {
+    TbLowering lowering = {.planner = planner, .block = block, .stage = stage};
+    TbNodes wanted = find_members(&lowering);
+    if (!lowering.members.count) return lowering.steps;
+    tb_sort_members(&lowering);
+    tb_hold_shared(&lowering);
+
+    TB_EACH(node, lowering.members)
+        if (tb_facts(&lowering, node)->held) schedule(&lowering, node);
+    TB_EACH(pack, planner->packs) {
+        if (!makes_pack(&lowering, pack)) continue;
+        TbStep *step =
+            tb_add_step(&lowering, TB_STEP_PACK, pack.matmul, level_in_memory(&lowering, tb_arg(pack.matmul, 1)));
+        step->size = pack.matmul->n;
+        step->out = pack.buffer;
+    }
+    tb_build_terms(&lowering, connect);
+    TB_EACH(node, wanted) tb_result(&lowering, node);
+    int final_level = tb_final_level(&lowering);
+    TB_EACH(store, block->stores)
+        if (makes_store(&lowering, store))
+            tb_overwrite(&lowering, tb_variable_buffer(planner, store.var), store.value, final_level);
+    tb_end_lowering(&lowering);
+
+    /* A loop that held a value for a store may have turned out to be unneeded. */
+    TbSteps steps = {0};
+    TB_EACH(step, lowering.steps)
+        if (step->out || step->outputs.count) TB_PUSH(steps, step);
+    return steps;
+}

@@ -1,0 +1,161 @@
+/* Writes the bodies of a section's loops. A value gets a buffer only when a step other than its own reads it. */
+#include "planner.h"
+
+TbBuffer *tb_new_buffer(TbLowering *lowering, const TbNode *node) {
+    TbFacts *facts = tb_facts(lowering, node);
+    TbBuffer *buffer = lowering->domain ? TB_NEW(TbBuffer, 1) : tb_array_of(lowering->planner, node);
+    if (lowering->domain)
+        *buffer = (TbBuffer){.label = tb_node_label(node),
+                             .space = TB_IN_FAST,
+                             .features = tb_size(node),
+                             .timed = node->timed,
+                             .section = facts->held ? facts->position : lowering->position};
+    return facts->buffer = buffer;
+}
+
+/* The buffer that has `node`, which is made an output of its loop if it was not one. */
+TbBuffer *tb_result(TbLowering *lowering, const TbNode *node) {
+    TbFacts *facts = tb_facts(lowering, node);
+    if (!facts->buffer) {
+        tb_new_buffer(lowering, node);
+        if (facts->term) TB_PUSH(facts->step->outputs, (TbOutput){facts->term, facts->buffer, NULL, TB_MAP_COPY});
+    }
+    facts->buffer->per_step |= facts->buffer->timed && facts->buffer->section != lowering->position;
+    return facts->buffer;
+}
+
+/* The same, but a tensor that is in memory already is read where it is. */
+TbBuffer *tb_operand(TbLowering *lowering, const TbNode *node) {
+    TbBuffer *source = tb_facts(lowering, node)->source;
+    return source && source->space == TB_IN_ARENA ? source : tb_result(lowering, node);
+}
+
+static TbTerm *add_term(TbStep *step, TbTerm term) {
+    TbTerm *added = TB_NEW(TbTerm, 1);
+    *added = term;
+    TB_PUSH(step->terms, added);
+    return added;
+}
+
+static bool moves(const TbView *view) {
+    bool any = false;
+    for (int axis = 0; axis < view->shape.rank; axis++) any |= view->stride[axis] != 0;
+    return any;
+}
+
+static TbTerm *read_term(TbStep *step, const TbNode *node, TbBuffer *buffer, const TbView *view) {
+    bool varies = view ? moves(view) : tb_size(node) > 1;
+    return add_term(step, (TbTerm){.node = node, .buffer = buffer, .view = view, .varies = varies});
+}
+
+static TbTerm *view_term(TbLowering *lowering, TbStep *step, const TbNode *node) {
+    const TbNode *arg = tb_arg(node, 0);
+    if (tb_is_free(lowering, arg) && tb_size(arg) == 1) return tb_term(lowering, step, arg);
+    if (arg->op == TB_OP_IOTA)
+        return add_term(step, (TbTerm){.node = arg, .view = node->views, .varies = moves(node->views)});
+    return read_term(step, node->name || node->adjoint ? node : arg, tb_operand(lowering, arg), node->views);
+}
+
+static TbTerm *compute(TbLowering *lowering, TbStep *step, const TbNode *node) {
+    TbBuffer *source = tb_facts(lowering, node)->source;
+    if (source) return read_term(step, node, source, NULL);
+    if (node->op == TB_OP_VIEW) return view_term(lowering, step, node);
+    if (node->op == TB_OP_MAP && node->map == TB_MAP_COPY) return tb_term(lowering, step, tb_arg(node, 0));
+    TbTerm term = {.node = node, .varies = node->op == TB_OP_IOTA};
+    for (int i = 0; i < node->args.count; i++) {
+        term.args[i] = tb_term(lowering, step, tb_arg(node, i));
+        term.varies |= term.args[i]->varies;
+    }
+    return add_term(step, term);
+}
+
+/* Whether an earlier loop of this section computed it on the way, and can hand it over. */
+static bool passed_by(const TbLowering *lowering, const TbStep *step, const TbNode *node) {
+    const TbFacts *facts = tb_facts(lowering, node);
+    return facts->step && facts->computed_in == lowering->position && facts->step->level < step->level &&
+           (!facts->step->guard || facts->step->guard == step->guard);
+}
+
+static TbTerm *remember(TbFacts *facts, const TbStep *step, TbTerm *term) {
+    facts->memo_step = step;
+    return facts->memo = term;
+}
+
+TbTerm *tb_term(TbLowering *lowering, TbStep *step, const TbNode *node) {
+    TbFacts *facts = tb_facts(lowering, node);
+    if (facts->memo_step == step) return facts->memo;
+    bool is_free = tb_is_free(lowering, node), own = facts->step == step;
+    if (!is_free && !own && (facts->held || passed_by(lowering, step, node)))
+        return remember(facts, step, read_term(step, node, tb_result(lowering, node), NULL));
+
+    TbTerm *term = remember(facts, step, compute(lowering, step, node));
+    bool worth_keeping = !is_free && !facts->held && term->args[0] && term->node == node;
+    if (worth_keeping && (!facts->step || facts->computed_in != lowering->position)) {
+        facts->step = step;
+        facts->computed_in = lowering->position;
+        facts->buffer = NULL;
+        own = true;
+    }
+    if (own) facts->term = term;
+    if (own && facts->buffer) TB_PUSH(step->outputs, (TbOutput){term, facts->buffer, NULL, TB_MAP_COPY});
+    return term;
+}
+
+static void sort_by_level(TbSteps steps) {
+    for (int i = 1; i < steps.count; i++)
+        for (int j = i; j > 0 && steps.items[j - 1]->level > steps.items[j]->level; j--) {
+            TbStep *swapped = steps.items[j];
+            steps.items[j] = steps.items[j - 1];
+            steps.items[j - 1] = swapped;
+        }
+}
+
+/* `connect` gives each step that is not a loop its buffers. */
+void tb_build_terms(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *)) {
+    sort_by_level(lowering->steps);
+    TB_EACH(step, lowering->steps) {
+        if (step->kind == TB_STEP_REDUCE)
+            step->scalars[0] = tb_term(lowering, step, tb_arg(step->node, 0));
+        else if (step->kind != TB_STEP_LOOP)
+            connect(lowering, step);
+        TB_EACH(item, lowering->items) {
+            if (item.step != step) continue;
+            bool makes_guard = item.root->op == TB_OP_GUARD &&
+                               item.output.buffer == tb_facts(lowering, item.root)->buffer &&
+                               !tb_is_elementwise(lowering, item.root);
+            item.output.term = makes_guard ? compute(lowering, step, item.root) : tb_term(lowering, step, item.root);
+            if (item.output.buffer) TB_PUSH(step->outputs, item.output);
+        }
+    }
+}
+
+int tb_final_level(const TbLowering *lowering) {
+    return lowering->steps.count ? lowering->steps.items[lowering->steps.count - 1]->level + 1 : 0;
+}
+
+/* Whether `loop` can overwrite `target` as it goes: no other step still needs it, nor this one at another index. */
+static bool can_overwrite(const TbLowering *lowering, const TbStep *loop, const TbBuffer *target) {
+    TB_EACH(term, loop->terms)
+        if (term->buffer == target && term->view) return false;
+    TB_EACH(step, lowering->steps)
+        if (step != loop && step->level >= loop->level && tb_has_buffer(tb_step_access(step).reads, target))
+            return false;
+    return !loop->guard && loop->size == target->features;
+}
+
+/* Puts the held `value` in a variable or a carry, after all that read the old one. */
+void tb_overwrite(TbLowering *lowering, TbBuffer *target, const TbNode *value, int final_level) {
+    const TbFacts *facts = tb_facts(lowering, value);
+    if (facts->term && facts->computed_in == lowering->position && can_overwrite(lowering, facts->step, target)) {
+        TB_PUSH(facts->step->outputs, (TbOutput){facts->term, target, NULL, TB_MAP_COPY});
+        return;
+    }
+    TbStep *step = NULL;
+    TB_EACH(other, lowering->steps)
+        if (lowering->domain && other->level == final_level && other->size == tb_size(value)) step = other;
+    if (!step) step = tb_add_step(lowering, TB_STEP_LOOP, value, final_level);
+    /* Another kernel's array is safe to read late, but a variable or a carry may be overwritten at this very level. */
+    bool in_array = facts->source && facts->source->space == TB_IN_ARENA && !facts->source->var;
+    TbTerm *term = read_term(step, value, in_array ? facts->source : tb_result(lowering, value), NULL);
+    TB_PUSH(step->outputs, (TbOutput){term, target, NULL, TB_MAP_COPY});
+}

@@ -1,0 +1,106 @@
+/* The primitives of generated kernels. <tabula/cpu.h> and <tabula/cuda.h> each supply all that is listed here, and this
+ * file holds what they share. Every thread of a task calls a primitive, and a barrier follows before its result is
+ * read.
+ *
+ * Kernels    TB_KERNEL(name, threads), TB_KERNEL_BEGIN(threads), TB_KERNEL_END(), tb_barrier()
+ *            TB_TASK_MEMORY(fast_bytes, slow_offset, slow_bytes) declares `fast` and `slow`
+ * Values     TbVec, with + - * / and tb_NAME for each map of the IR; tb_splat(x); tb_first(v), its first lane;
+ *            tb_count_from(i), which is i, i + 1... across its lanes; tb_random(seed, stream, step, row, element)
+ * Loops      TB_CELLS(f, features) over a tile, in which TB_CELL(buffer, feature) is at row r
+ *            TB_RUNS(f, begin, end) over a tensor, with TB_RUN(buffer, f); it may run into the padding after `end`
+ *            TB_ELEMENTS(f, begin, end), one element at a time
+ * Tiles      tb_read(tile, out, array, picks, features, t, steps)   from rows `picks`, or the tile's own for TB_NONE
+ *            tb_write(tile, array, in, features, t, steps)
+ *            tb_matmul(tile, out, in, packed, m, k, n)              [m][n][rows] = [m][k][rows] times packed [k][n]
+ *            tb_contract(tile, part, a, b, m, k, n)                 [m][n] += [k][m][rows] times [k][n][rows]
+ * Tensors    tb_pack(packed, matrix, begin, end, k, n, transposed)  columns begin to end of a [k][n] matrix
+ *            tb_product(out, a, b, begin, end, m, k, n, a_transposed, b_transposed)   rows begin to end
+ *            tb_combine(out, parts, begin, end, count, stride, how) over `count` parts, in a fixed order
+ *            tb_below(f, size, v, otherwise) masks a run's lanes, and tb_total(out, v, how) reduces a task's runs
+ *
+ * The last tile of a domain may have fewer valid rows than it has room for. The others hold arbitrary numbers, which
+ * never reach an array, a sum or an environment. */
+#ifndef TABULA_TILE_H
+#define TABULA_TILE_H
+
+#include <tabula/random.h>
+
+#define TB_NONE ((const float *)0)
+#define TB_INFINITY tb_exact_from_bitsf(0x7f800000u)
+#define TB_NAN tb_exact_from_bitsf(0x7fc00000u)
+
+typedef enum { TB_SUM, TB_LARGEST } TbReduction;
+
+typedef struct {
+    int rows, first, valid;
+    bool opens_task; /* its sums replace the task's part, and later tiles add to it */
+} TbTile;
+
+TB_INLINE int tb_least(int a, int b) { return a < b ? a : b; }
+
+TB_INLINE TbTile tb_tile(int rows, int first, int domain_rows, bool opens_task) {
+    TbTile tile = {rows, first, domain_rows % rows ? tb_least(rows, domain_rows - first) : rows, opens_task};
+    return tile;
+}
+
+TB_INLINE float tb_reduce_pair(float a, float b, TbReduction how) { return how == TB_SUM ? a + b : a > b ? a : b; }
+
+TB_INLINE bool tb_any(TbTile tile, const float *flags) {
+    bool any = false;
+    for (int r = 0; r < tile.valid; r++) any |= flags[r] != 0;
+    return any;
+}
+
+/* Where row r of the tile has step t in an array. */
+TB_INLINE size_t tb_array_offset(TbTile tile, const float *picks, int r, int features, int t, int steps) {
+    return ((size_t)(picks ? (int)picks[r] : tile.first + r) * steps + t) * features;
+}
+
+/* Reduces `in`, a value for each feature and row, over the valid rows into the task's part. */
+TB_INLINE void tb_across(TbTile tile, float *part, const float *in, int features, TbReduction how) {
+    TB_ELEMENTS(f, 0, features) {
+        float total = in[f * tile.rows];
+        for (int r = 1; r < tile.valid; r++) total = tb_reduce_pair(total, in[f * tile.rows + r], how);
+        part[f] = tile.opens_task ? total : tb_reduce_pair(part[f], total, how);
+    }
+}
+
+/* An odd multiple of 2^-24, so neither 0 nor 1. An element's index is below 2^24. */
+TB_INLINE float tb_random_lane(uint64_t seed, uint32_t stream, uint64_t step, float row, float element) {
+    uint32_t high = (uint32_t)(int)element | (uint32_t)(step >> 32) << 24;
+    uint32_t word = tb_philox(seed, stream, (uint32_t)(int)row, (uint32_t)step, high).word[0];
+    return (float)(int)(word >> 8 | 1) * (1.0f / 16777216);
+}
+
+TB_INLINE uint32_t tb_mix(uint32_t bits) {
+    bits = (bits ^ bits >> 16) * 0x85ebca6bu;
+    bits = (bits ^ bits >> 13) * 0xc2b2ae35u;
+    return bits ^ bits >> 16;
+}
+
+/* Where a keyed permutation of 0 to count - 1 sends `position`, by Hoang, Morris and Rogaway's swap-or-not shuffle. It
+ * needs no table, so a minibatch is a pure function of its key. */
+TB_INLINE uint32_t tb_permute(TbBits key, uint32_t position, uint32_t count) {
+    for (uint32_t pass = 0; pass < 32; pass++) {
+        uint32_t pivot = (uint32_t)((uint64_t)tb_mix(key.word[0] + pass * (key.word[1] | 1)) * count >> 32);
+        uint32_t partner = pivot >= position ? pivot - position : pivot + count - position;
+        uint32_t pair = partner > position ? partner : position;
+        if (tb_mix((key.word[2] + pair * 32 + pass) ^ key.word[3]) & 1) position = partner;
+    }
+    return position;
+}
+
+/* The rows of minibatch `turn`. Each shard has `held` rows and gives `taken` to a minibatch, in a new order each time
+ * it has given them all. */
+TB_INLINE void tb_shuffle(TbTile tile, float *out, uint64_t seed, uint32_t stream, uint64_t count, int64_t turn,
+                          int taken, int held) {
+    TB_ELEMENTS(r, 0, tile.rows) {
+        int row = tile.first + tb_least(r, tile.valid - 1), shard = row / taken;
+        int64_t draw = turn * taken + row % taken;
+        TbBits key = tb_philox(seed, stream, (uint32_t)(draw / held), (uint32_t)count,
+                               (uint32_t)shard | (uint32_t)(count >> 32) << 8);
+        out[r] = (float)(shard * held + (int)tb_permute(key, (uint32_t)(draw % held), (uint32_t)held));
+    }
+}
+
+#endif
