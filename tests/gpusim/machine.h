@@ -130,9 +130,11 @@ bool sim_is_builtin(const char *name);
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
+/* NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared here. */
 #define EACH_LANE(lane) for (int lane = 0; (lane) < LANES; (lane)++)
 #define EACH_LANE_IN(lane, mask) \
     for (uint32_t rest = (mask), lane; rest && ((lane) = (uint32_t)__builtin_ctz(rest), true); rest &= rest - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 ALWAYS_INLINE uint32_t *lanes_of(const Warp *warp, Operand operand) {
     return __builtin_assume_aligned(warp->bank[operand % BANKS] + (operand - operand % BANKS), 64);

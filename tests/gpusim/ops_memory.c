@@ -136,6 +136,7 @@ static void read_local(const Warp *warp, const Instr *instr, const Access *acces
             INDEPENDENT EACH_LANE(lane) words[word][lane] = row[lane] >> (offset % 4 * 8);
         }
     } else {
+        memset(words, 0, round_up(access->size, 4) * LANES);
         EACH_LANE_IN(lane, access->mask) {
             uint32_t offset = access->offset[lane];
             unwritten |= unwritten_lanes(warp, instr, offset, access->size) & (1U << lane);
@@ -159,6 +160,7 @@ static void write_local(const Warp *warp, const Access *access, Lanes *words) {
         for (uint32_t word = 0; 4 * word < size; word++) {
             uint32_t *row = warp->local[offset / 4 + word];
             INDEPENDENT EACH_LANE(lane) {
+                /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): width * count bytes are set. */
                 row[lane] = blend((0U - (mask >> lane & 1U)) & field << shift, words[word][lane] << shift, row[lane]);
             }
         }
@@ -264,6 +266,7 @@ void sim_op_load(Warp *warp, const Instr *instr) {
     for (uint32_t element = 0; element < instr->count; element++) {
         uint32_t start = element * instr->width;
         Lanes value;
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): width * count bytes are set. */
         EACH_LANE(lane) value[lane] = (((words[start / 4][lane] >> (start % 4 * 8)) & field) ^ sign) - sign;
         put_result(warp, instr->operand[element], value);
     }

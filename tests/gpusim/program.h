@@ -17,15 +17,16 @@ enum { BANK_FRAME, BANK_CONSTANT, BANK_SPECIAL, BANK_SYMBOL, BANKS };
 #define OPERAND(bank, slot) ((Operand)(slot)*SLOT_BYTES + (bank))
 #define ZERO OPERAND(BANK_CONSTANT, 0)
 
-#define SPECIAL_REGISTERS(X)                                                                                        \
-    X(TID_X, "%tid.x")                                                                                              \
-    X(TID_Y, "%tid.y")                                                                                              \
-    X(TID_Z, "%tid.z")                                                                                              \
-    X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z") X(CTAID_X, "%ctaid.x") X(CTAID_Y, "%ctaid.y")    \
-        X(CTAID_Z, "%ctaid.z") X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y") X(NCTAID_Z, "%nctaid.z")           \
-            X(LANEID, "%laneid") X(WARPID, "%warpid") X(LANEMASK_EQ, "%lanemask_eq") X(LANEMASK_LT, "%lanemask_lt") \
-                X(LANEMASK_LE, "%lanemask_le") X(LANEMASK_GT, "%lanemask_gt") X(LANEMASK_GE, "%lanemask_ge")        \
-                    X(DYNAMIC_SHARED, "%dynamic_smem_size")
+/* clang-format off */
+#define SPECIAL_REGISTERS(X)                                                                       \
+    X(TID_X, "%tid.x") X(TID_Y, "%tid.y") X(TID_Z, "%tid.z")                                       \
+    X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z")                                 \
+    X(CTAID_X, "%ctaid.x") X(CTAID_Y, "%ctaid.y") X(CTAID_Z, "%ctaid.z")                           \
+    X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y") X(NCTAID_Z, "%nctaid.z")                     \
+    X(LANEID, "%laneid") X(WARPID, "%warpid") X(DYNAMIC_SHARED, "%dynamic_smem_size")              \
+    X(LANEMASK_EQ, "%lanemask_eq") X(LANEMASK_LT, "%lanemask_lt") X(LANEMASK_LE, "%lanemask_le")   \
+    X(LANEMASK_GT, "%lanemask_gt") X(LANEMASK_GE, "%lanemask_ge")
+/* clang-format on */
 #define X(name, text) SPECIAL_##name,
 enum { SPECIAL_REGISTERS(X) SPECIALS };
 #undef X
@@ -90,11 +91,11 @@ typedef struct {
     uint32_t size;
 } Parameter;
 
-#define COUNTERS(X)    \
-    X(graph_launches)  \
-    X(kernel_launches) \
-    X(global_bytes)    \
-    X(shared_wavefronts) X(shared_wavefronts_ideal) X(mma_instructions) X(warp_instructions) X(leaked_handles)
+/* clang-format off */
+#define COUNTERS(X)                                                                                      \
+    X(graph_launches) X(kernel_launches) X(global_bytes) X(shared_wavefronts) X(shared_wavefronts_ideal) \
+    X(mma_instructions) X(warp_instructions) X(leaked_handles)
+/* clang-format on */
 typedef struct {
 #define X(name) uint64_t name;
     COUNTERS(X)

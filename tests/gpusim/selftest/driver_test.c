@@ -51,7 +51,8 @@ static void the_device_says_what_it_is(void **state) {
 
 static void shared_memory_is_limited(void **state) {
     (void)state;
-    int most = (chosen_architecture() == 90 ? 227 : 99) * 1024;
+    int number = chosen_architecture();
+    int most = (number == 80 ? 163 : number == 90 || number == 100 ? 227 : 99) * 1024;
     assert_int_equal(attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN), most);
     CUdeviceptr output = allocate(4);
     CUfunction kernel = kernel_named("use_shared");

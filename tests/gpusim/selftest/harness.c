@@ -57,9 +57,11 @@ int chosen_architecture(void) { return architecture; }
 const char *chosen_cubin(void) { return cubin; }
 
 int run_on_each_architecture(const char *source, const struct CMUnitTest *tests, size_t count) {
-    static const int numbers[] = {89, 90, 120};
+    static const int numbers[] = {89, 90, 120, 80, 86, 100};
+    const char *full = getenv("TABULA_TEST_FULL");
+    size_t wanted = full && strcmp(full, "1") == 0 ? COUNT_OF(numbers) : 3;
     int failures = 0;
-    for (size_t index = 0; index < COUNT_OF(numbers); index++) {
+    for (size_t index = 0; index < wanted; index++) {
         choose_program(source, numbers[index]);
         print_message("%s for sm_%d\n", source, numbers[index]);
         failures += _cmocka_run_group_tests(source, tests, count, NULL, NULL);

@@ -15,6 +15,7 @@
 #define SUCCEEDS(call) assert_int_equal(call, CUDA_SUCCESS)
 
 /* Runs a group once for each of sm_89, sm_90 and sm_120, with `source` (a file of this folder) compiled for it.
+ * TABULA_TEST_FULL=1 adds sm_80, sm_86 and sm_100.
  * Tests of the group name `open_device` and `close_device` as their set-up and tear-down. */
 int run_on_each_architecture(const char *source, const struct CMUnitTest *tests, size_t count);
 #define DEVICE_TEST(test) cmocka_unit_test_setup_teardown(test, open_device, close_device)
