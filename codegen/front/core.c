@@ -84,6 +84,13 @@ static int push_domain(lua_State *lua, TbDomain *domain) {
 
 static int core_tensor(lua_State *lua) { return give(lua, tb_float(graph_of(lua), tb_to_node(lua, 1))); }
 
+static int core_name(lua_State *lua) {
+    const TbTensor *tensor = luaL_testudata(lua, 1, TB_TENSOR_TYPE);
+    if (tensor && tensor->node) tensor->node->name = tb_format("%s", luaL_tolstring(lua, 2, NULL));
+    lua_settop(lua, 1);
+    return 1;
+}
+
 static int core_shape(lua_State *lua) {
     const TbTensor *tensor = luaL_checkudata(lua, 1, TB_TENSOR_TYPE);
     tb_push_shape(lua, tensor->var ? tensor->var->shape : tensor->node->shape);
@@ -290,6 +297,7 @@ static int core_suggest(lua_State *lua) {
 
 static const luaL_Reg functions[] = {
     {"tensor", core_tensor},
+    {"name", core_name},
     {"shape", core_shape},
     {"map", core_map},
     {"iota", core_iota},

@@ -33,6 +33,8 @@ static bool stays_integer(TbMap map, TbNode *const *args) {
     return (args[0]->dtype == TB_I64 || args[1]->dtype == TB_I64) && is_whole(args[0]) && is_whole(args[1]);
 }
 
+static bool is_negation(const TbNode *x) { return x->op == TB_OP_MAP && x->map == TB_MAP_NEG; }
+
 /* An argument that is the whole result, or NULL. A result never loses an axis this way, since the others are constant.
  */
 static TbNode *shortcut(TbMap map, TbNode *const *args) {
@@ -42,7 +44,7 @@ static TbNode *shortcut(TbMap map, TbNode *const *args) {
     case TB_MAP_MUL: return tb_is_const(args[0], 1) ? args[1] : tb_is_const(args[1], 1) ? args[0] : NULL;
     case TB_MAP_DIV:
     case TB_MAP_POW: return tb_is_const(args[1], 1) ? args[0] : NULL;
-    case TB_MAP_NEG: return args[0]->op == TB_OP_MAP && args[0]->map == TB_MAP_NEG ? tb_arg(args[0], 0) : NULL;
+    case TB_MAP_NEG: return is_negation(args[0]) ? tb_arg(args[0], 0) : NULL;
     default: return NULL;
     }
 }
@@ -71,6 +73,8 @@ TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count) {
     if (constant) return tb_const(graph, tb_map_fold(map, numbers), node.shape);
     if (map == TB_MAP_POW && tb_is_const(fitted[1], 2)) return TB_MAP(graph, MUL, fitted[0], fitted[0]);
     if (map == TB_MAP_POW && tb_is_const(fitted[1], 0.5)) return TB_MAP(graph, SQRT, fitted[0]);
+    if (map == TB_MAP_ADD && is_negation(fitted[1])) return TB_MAP(graph, SUB, fitted[0], tb_arg(fitted[1], 0));
+    if (map == TB_MAP_ADD && is_negation(fitted[0])) return TB_MAP(graph, SUB, fitted[1], tb_arg(fitted[0], 0));
     TbNode *same = shortcut(map, fitted);
     return same ? same : tb_node(graph, node, fitted, arg_count);
 }

@@ -10,7 +10,9 @@ static const char *plain_label(const TbNode *node) {
     const char *owner_end = weight && weight->op == TB_OP_LOAD ? strrchr(weight->var->name, '.') : NULL;
     if (owner_end) return tb_format("%.*s", (int)(owner_end - weight->var->name), weight->var->name);
     if (node->adjoint) return tb_format("d.%s", plain_label(node->adjoint));
+    if (node->op == TB_OP_ACROSS && tb_arg(node, 0)->name) return tb_format("all.%s", tb_arg(node, 0)->name);
     if (node->name) return node->name;
+    if (node->op == TB_OP_LAST) return tb_format("last.%s", plain_label(tb_arg(node, 0)));
     if (node->op == TB_OP_GATHER) return plain_label(tb_arg(node, 0));
     if (node->op == TB_OP_REDUCE || node->op == TB_OP_ACROSS) return node->map == TB_MAP_ADD ? "sum" : "largest";
     return node->op == TB_OP_MAP ? tb_maps[node->map].name : tb_op_names[node->op];

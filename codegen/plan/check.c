@@ -42,10 +42,25 @@ typedef struct {
     TbAccess access;
 } Use;
 
+typedef TB_LIST(Use) Uses;
+
+/* What a sweep writes at each step and does not keep has only one step's value for any other section. */
+static void check_steps_meant(const TbKernelPlan *kernel, const TbSection *section, const TbStep *step, Uses uses) {
+    TbAccess access = tb_step_access(step);
+    TB_EACH(buffer, access.reads)
+        TB_EACH(use, uses) {
+            bool fleeting = (buffer->timed || buffer->carries) && !buffer->per_step;
+            if (fleeting && use.section != section && use.section->direction &&
+                tb_has_buffer(use.access.writes, buffer))
+                tb_bug("%s reads %s after its sweep", kernel->name, buffer->label);
+        }
+}
+
 static void check_kernel(const TbKernelPlan *kernel, TbBuffers *intact) {
-    TB_LIST(Use) uses = {0};
+    Uses uses = {0};
     TB_EACH(section, kernel->sections) {
         TB_EACH(step, section->steps) TB_PUSH(uses, (Use){section, step->level, tb_step_access(step)});
+        TB_EACH(step, section->steps) check_steps_meant(kernel, section, step, uses);
         /* A second pass finds what one step of a sweep destroys for the next. */
         for (int pass = 0; pass < (section->direction ? 2 : 1); pass++)
             for (int i = uses.count - section->steps.count; i < uses.count; i++)

@@ -191,21 +191,16 @@ static void schedule_elementwise(TbLowering *lowering, const TbNode *node) {
     if (!tb_is_free(lowering, node)) set_levels(lowering, node, (Levels){step->level, step->level + 1});
 }
 
-/* Zeroes the buffer of `node` first. Gives the level after that. */
-static int schedule_zeros(TbLowering *lowering, const TbNode *node, const TbNode *guard) {
-    tb_add_fill(lowering, node, tb_facts(lowering, node)->buffer, 0, guard);
-    return lowering->steps.items[lowering->steps.count - 1]->level + 1;
-}
-
-void tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, double number, const TbNode *guard) {
-    TbStep *step = tb_add_step(lowering, TB_STEP_LOOP, like, guarded_level(lowering, guard, 0));
-    set_guard(lowering, step, guard);
+/* Gives the first level after the fill. */
+int tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, double number, const TbNode *guard) {
+    TbStep *step = loop_for(lowering, like, guard, 0);
     TbNode *constant = TB_NEW(TbNode, 1);
     *constant = (TbNode){.op = TB_OP_CONST, .shape = like->shape, .number = number, .place = like->place};
     TbTerm *term = TB_NEW(TbTerm, 1);
     term->node = constant;
     TB_PUSH(step->terms, term);
     TB_PUSH(step->outputs, (TbOutput){term, buffer, NULL, TB_MAP_COPY});
+    return step->level + 1;
 }
 
 static void schedule_join(TbLowering *lowering, const TbNode *node) {
@@ -213,7 +208,7 @@ static void schedule_join(TbLowering *lowering, const TbNode *node) {
     const TbNode *guard = tb_guard_of(lowering, node);
     int covered = 0, done = 0;
     TB_EACH(part, node->args) covered += tb_size(part);
-    int start = covered < tb_size(node) ? schedule_zeros(lowering, node, guard) : 0;
+    int start = covered < tb_size(node) ? tb_add_fill(lowering, node, buffer, 0, guard) : 0;
     for (int i = 0; i < node->args.count; i++) {
         tb_add_item(lowering, tb_arg(node, i), (TbOutput){NULL, buffer, &node->views[i], TB_MAP_COPY}, guard, start);
         done = tb_larger(done, newest_level(lowering) + 1);
@@ -224,7 +219,7 @@ static void schedule_join(TbLowering *lowering, const TbNode *node) {
 /* The result is zero in a tile that skips the guarded steps. */
 static void schedule_guard(TbLowering *lowering, const TbNode *node) {
     TbBuffer *buffer = tb_new_buffer(lowering, node);
-    int level = tb_larger(schedule_zeros(lowering, node, NULL), levels_to_compute(lowering, node).apart);
+    int level = tb_larger(tb_add_fill(lowering, node, buffer, 0, NULL), levels_to_compute(lowering, node).apart);
     TbStep *step = loop_for(lowering, node, tb_guard_of(lowering, node), level);
     TB_PUSH(lowering->items, (TbItem){step, node, {NULL, buffer, NULL, TB_MAP_COPY}});
     set_levels(lowering, node, (Levels){step->level + 1, step->level + 1});

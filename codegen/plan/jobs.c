@@ -1,6 +1,8 @@
 /* Deals a stage's tensor steps into jobs. One task runs a job from start to end, so a chain of small steps, such as an
  * optimizer's for one parameter, needs no launch of its own. A large step is a job alone, in many pieces. A step begins
  * a new kernel only when it waits for a large step, or for jobs that are worth keeping side by side. */
+#include <math.h>
+
 #include "planner.h"
 
 enum {
@@ -36,78 +38,119 @@ static Job *current(Job *job) {
     return job;
 }
 
+typedef struct {
+    TbAccess access;
+    double work;
+    bool *follows; /* by index: the earlier steps that it must wait for, directly or not */
+    Job *job;
+} Entry;
+
+typedef TB_LIST(Entry) Entries;
 typedef TB_LIST(Job *) Jobs;
 
-/* The jobs of the latest kernel that hold a step that step `index` must follow. */
-static Jobs awaited(Job **job_of, const TbAccess *access, int index) {
+static Entries find_order(TbSteps steps) {
+    Entries entries = {0};
+    TB_EACH(step, steps) {
+        Entry entry = {tb_step_access(step), tb_step_flops(step), TB_NEW(bool, entries.count), NULL};
+        for (int earlier = entries.count - 1; earlier >= 0; earlier--) {
+            if (entry.follows[earlier] || !tb_conflict(entries.items[earlier].access, entry.access)) continue;
+            entry.follows[earlier] = true;
+            for (int i = 0; i < earlier; i++) entry.follows[i] |= entries.items[earlier].follows[i];
+        }
+        TB_PUSH(entries, entry);
+    }
+    return entries;
+}
+
+static bool has_job(Jobs jobs, const Job *job) {
+    TB_EACH(other, jobs)
+        if (other == job) return true;
+    return false;
+}
+
+/* The jobs that step `index` must wait for, in the latest kernel that has any. */
+static Jobs awaited(Entries entries, int index) {
     Jobs jobs = {0};
     for (int earlier = 0; earlier < index; earlier++) {
-        if (!tb_conflict(access[earlier], access[index])) continue;
-        Job *job = current(job_of[earlier]);
-        if (jobs.count && job->wave < jobs.items[0]->wave) continue;
+        Job *job = current(entries.items[earlier].job);
+        if (!entries.items[index].follows[earlier] || (jobs.count && job->wave < jobs.items[0]->wave)) continue;
         if (jobs.count && job->wave > jobs.items[0]->wave) jobs = (Jobs){0};
-        bool known = false;
-        TB_EACH(other, jobs) known |= other == job;
-        if (!known) TB_PUSH(jobs, job);
+        if (!has_job(jobs, job)) TB_PUSH(jobs, job);
     }
     return jobs;
 }
 
-static Job *choose_job(Jobs jobs, const TbStep *step) {
-    Job *job = TB_NEW(Job, 1);
-    *job = (Job){.work = tb_step_flops(step), .tasks = (int)tb_ceil_div(step->size, step->piece)};
-    if (!jobs.count) return job;
-    bool joins = job->tasks == 1;
-    double total = 0, largest = 0;
-    TB_EACH(other, jobs) {
-        joins &= other->tasks == 1;
-        total += other->work;
-        largest = other->work > largest ? other->work : largest;
+/* The work that would stop running side by side if step `index` joined `jobs` into one: all those jobs but the largest,
+ * and the lesser of what follows the step and what else follows the jobs. */
+static double serialised(Entries entries, int index, Jobs jobs) {
+    double total = 0, largest = 0, own = entries.items[index].work, others = 0;
+    TB_EACH(job, jobs) {
+        total += job->work;
+        largest = fmax(largest, job->work);
     }
-    /* Merging makes the lesser jobs wait their turn, and all that follows them: only small ones may. */
-    joins &= jobs.count == 1 || (tb_size(step->node) > 1 ? total - largest : total * 16) < SMALL_WORK;
+    TB_LIST(int) members = {0};
+    for (int i = 0; i < index; i++)
+        if (has_job(jobs, current(entries.items[i].job))) TB_PUSH(members, i);
+    for (int later = index + 1; later < entries.count; later++) {
+        const Entry *entry = &entries.items[later];
+        bool follows_jobs = false;
+        TB_EACH(member, members) follows_jobs |= entry->follows[member];
+        if (entry->follows[index])
+            own += entry->work;
+        else if (follows_jobs)
+            others += entry->work;
+    }
+    return total - largest + fmin(own, others);
+}
+
+static Job *choose_job(Entries entries, int index, int tasks) {
+    Jobs jobs = awaited(entries, index);
+    Job *job = TB_NEW(Job, 1);
+    *job = (Job){.work = entries.items[index].work, .tasks = tasks};
+    if (!jobs.count) return job;
+    bool joins = tasks == 1;
+    TB_EACH(other, jobs) joins &= other->tasks == 1;
+    joins = joins && serialised(entries, index, jobs) < SMALL_WORK;
     job->wave = jobs.items[0]->wave + !joins;
-    if (joins) job->work += total;
-    if (joins)
-        TB_EACH(other, jobs) other->merged_into = job;
+    for (int i = 0; joins && i < jobs.count; i++) {
+        jobs.items[i]->merged_into = job;
+        job->work += jobs.items[i]->work;
+    }
     return job;
 }
 
 /* Within a job, a step moves to a new level only if it must wait for one of the level before. */
-static TbSection *collect(TbSteps steps, Job **job_of, const TbAccess *access, const Job *job) {
+static TbSection *collect(TbSteps steps, Entries entries, const Job *job) {
     TbSection *section = TB_NEW(TbSection, 1);
     section->tasks = job->tasks;
     for (int i = 0, level = 0, level_start = 0; i < steps.count; i++) {
-        if (current(job_of[i]) != job) continue;
+        if (current(entries.items[i].job) != job) continue;
+        bool waits = false;
         for (int j = level_start; j < i; j++)
-            if (current(job_of[j]) == job && tb_conflict(access[j], access[i])) {
-                level++;
-                level_start = i;
-                break;
-            }
-        steps.items[i]->level = level;
+            waits |= entries.items[i].follows[j] && current(entries.items[j].job) == job;
+        if (waits) level_start = i;
+        steps.items[i]->level = level += waits;
         TB_PUSH(section->steps, steps.items[i]);
     }
     return section;
 }
 
 void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps) {
-    Job **job_of = TB_NEW(Job *, steps.count);
-    TbAccess *access = TB_NEW(TbAccess, steps.count);
+    Entries entries = find_order(steps);
     int waves = 0;
     for (int i = 0; i < steps.count; i++) {
-        access[i] = tb_step_access(steps.items[i]);
-        steps.items[i]->piece = choose_piece(steps.items[i]);
-        job_of[i] = choose_job(awaited(job_of, access, i), steps.items[i]);
-        waves = tb_larger(waves, job_of[i]->wave + 1);
+        TbStep *step = steps.items[i];
+        step->piece = choose_piece(step);
+        entries.items[i].job = choose_job(entries, i, (int)tb_ceil_div(step->size, step->piece));
+        waves = tb_larger(waves, entries.items[i].job->wave + 1);
     }
     for (int wave = 0; wave < waves; wave++) {
         TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
         *kernel = (TbKernelPlan){.block = block, .threads = planner->plan->target == TB_TARGET_CPU ? 1 : GPU_THREADS};
-        for (int i = 0; i < steps.count; i++) {
-            if (job_of[i]->merged_into || job_of[i]->wave != wave) continue;
-            TB_PUSH(kernel->sections, collect(steps, job_of, access, job_of[i]));
-            kernel->tasks += job_of[i]->tasks;
+        TB_EACH(entry, entries) {
+            if (entry.job->merged_into || entry.job->wave != wave) continue;
+            TB_PUSH(kernel->sections, collect(steps, entries, entry.job));
+            kernel->tasks += entry.job->tasks;
         }
         TB_PUSH(planner->plan->kernels, kernel);
     }

@@ -30,6 +30,7 @@ typedef struct {
     int features;
     bool timed;    /* it takes a new value at each step of `section` */
     bool per_step; /* and keeps them all */
+    bool carries;  /* it passes a value from each step of one sweep to the next */
     int section;
     size_t bytes, offset;
     int first, last; /* when it is in use, counted from 1: in launches for the arena, and in levels for a tile */

@@ -17,6 +17,7 @@ typedef struct {
     bool outside; /* computed by another kernel */
     bool held;    /* computed once, in section `position`. Any other node is computed again by each loop that uses it */
     int position;
+    int needed_until; /* the last section that uses it */
     TbBuffer *source; /* where a leaf is read from: a variable, another kernel's result, or a shift's carry */
     TbBuffer *buffer; /* where it is written, once some other step needs it */
     TbStep *step;     /* the step that computes it in section `computed_in` */
@@ -107,7 +108,7 @@ void tb_hold_shared(TbLowering *lowering);
 void tb_begin_section(TbLowering *lowering, int position);
 bool tb_schedule_features(TbLowering *lowering, const TbNode *node);
 void tb_add_item(TbLowering *lowering, const TbNode *root, TbOutput output, const TbNode *guard, int least_level);
-void tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, double number, const TbNode *guard);
+int tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, double number, const TbNode *guard);
 TbStep *tb_add_step(TbLowering *lowering, TbStepKind kind, const TbNode *node, int level);
 TbStep *tb_add_primitive(TbLowering *lowering, TbStepKind kind, const TbNode *node, int level);
 int tb_level_after(TbLowering *lowering, const TbNode *node);
@@ -117,6 +118,7 @@ TbBuffer *tb_operand(TbLowering *lowering, const TbNode *node);
 TbBuffer *tb_result(TbLowering *lowering, const TbNode *node);
 TbTerm *tb_term(TbLowering *lowering, TbStep *step, const TbNode *node);
 void tb_build_terms(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *));
+void tb_keep_carry(TbLowering *lowering, const TbNode *shift, int final_level);
 void tb_overwrite(TbLowering *lowering, TbBuffer *target, const TbNode *value, int final_level);
 int tb_final_level(const TbLowering *lowering);
 

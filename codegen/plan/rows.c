@@ -82,7 +82,8 @@ static Exports find_members(TbLowering *lowering) {
             facts->source = TB_NEW(TbBuffer, 1);
             *facts->source = (TbBuffer){.label = tb_format("%s_carry", tb_node_label(tb_arg(node, 1))),
                                         .space = TB_IN_FAST,
-                                        .features = tb_size(node)};
+                                        .features = tb_size(node),
+                                        .carries = true};
         }
         if (!facts->outside && tb_guard_of(lowering, node)) {
             tb_add_member(lowering, node->guard);
@@ -127,6 +128,20 @@ static int find_positions(TbLowering *lowering, Exports exports) {
     int last = tb_place(lowering->planner, units, position_gap, positions);
     TB_EACH(node, lowering->members) tb_facts(lowering, node)->position = positions[node->id];
     return last;
+}
+
+/* A node that is not held is computed wherever its users are. */
+static void find_last_uses(TbLowering *lowering) {
+    for (int at = lowering->members.count - 1; at >= 0; at--) {
+        const TbNode *node = lowering->members.items[at];
+        const TbFacts *facts = tb_facts(lowering, node);
+        if (facts->outside || facts->source) continue;
+        TB_EACH(arg, node->args) {
+            TbFacts *used = tb_facts(lowering, arg);
+            if (used->member)
+                used->needed_until = tb_larger(used->needed_until, facts->held ? facts->position : facts->needed_until);
+        }
+    }
 }
 
 static int level_of_operands(TbLowering *lowering, const TbNode *node) {
@@ -217,6 +232,12 @@ static void build_section(TbLowering *lowering, Exports exports) {
     int final_level = tb_final_level(lowering);
     TB_EACH(node, lowering->members) {
         const TbFacts *facts = tb_facts(lowering, node);
+        if (is_own(lowering, node, TB_OP_SHIFT) && facts->position == position && facts->needed_until > position &&
+            !facts->held)
+            tb_keep_carry(lowering, node, final_level);
+    }
+    TB_EACH(node, lowering->members) {
+        const TbFacts *facts = tb_facts(lowering, node);
         if (is_own(lowering, node, TB_OP_SHIFT) && facts->position == position)
             tb_overwrite(lowering, facts->source, tb_arg(node, 1), final_level);
     }
@@ -257,6 +278,7 @@ TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage,
     tb_sort_members(&lowering);
     tb_hold_shared(&lowering);
     int last = find_positions(&lowering, exports);
+    find_last_uses(&lowering);
 
     TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
     *kernel = (TbKernelPlan){.block = block, .domain = domain};

@@ -143,6 +143,33 @@ static bool can_overwrite(const TbLowering *lowering, const TbStep *loop, const 
     return !loop->guard && loop->size == target->features;
 }
 
+/* Rows share one last loop for each size. Tensors do not, so that their jobs stay apart. */
+static TbStep *final_loop(TbLowering *lowering, const TbNode *node, int final_level) {
+    TB_EACH(step, lowering->steps)
+        if (lowering->domain && step->level == final_level && step->size == tb_size(node)) return step;
+    return tb_add_step(lowering, TB_STEP_LOOP, node, final_level);
+}
+
+/* A carry means nothing outside its sweep, so a shift that a later section uses is copied, by a loop that reads it
+ * anyway if there is one. It is held from now on. */
+void tb_keep_carry(TbLowering *lowering, const TbNode *shift, int final_level) {
+    TbFacts *facts = tb_facts(lowering, shift);
+    facts->held = true;
+    TbOutput output = {NULL, tb_new_buffer(lowering, shift), NULL, TB_MAP_COPY};
+    TbStep *reader = NULL;
+    TB_EACH(step, lowering->steps)
+        TB_EACH(term, step->terms) {
+            if (term->buffer != facts->source || step->guard) continue;
+            reader = step;
+            output.term = term;
+        }
+    if (!reader) {
+        reader = final_loop(lowering, shift, final_level);
+        output.term = read_term(reader, shift, facts->source, NULL);
+    }
+    TB_PUSH(reader->outputs, output);
+}
+
 /* Puts the held `value` in a variable or a carry, after all that read the old one. */
 void tb_overwrite(TbLowering *lowering, TbBuffer *target, const TbNode *value, int final_level) {
     const TbFacts *facts = tb_facts(lowering, value);
@@ -150,10 +177,7 @@ void tb_overwrite(TbLowering *lowering, TbBuffer *target, const TbNode *value, i
         TB_PUSH(facts->step->outputs, (TbOutput){facts->term, target, NULL, TB_MAP_COPY});
         return;
     }
-    TbStep *step = NULL;
-    TB_EACH(other, lowering->steps)
-        if (lowering->domain && other->level == final_level && other->size == tb_size(value)) step = other;
-    if (!step) step = tb_add_step(lowering, TB_STEP_LOOP, value, final_level);
+    TbStep *step = final_loop(lowering, value, final_level);
     /* Another kernel's array is safe to read late, but a variable or a carry may be overwritten at this very level. */
     bool in_array = facts->source && facts->source->space == TB_IN_ARENA && !facts->source->var;
     TbTerm *term = read_term(step, value, in_array ? facts->source : tb_result(lowering, value), NULL);

@@ -29,7 +29,11 @@ function metatable.__index(self, name)
   local source = facts.parent or self
   local field = rawget(source, name)
   if field == nil then check.fail("the batch has no field '%s'%s", tostring(name), core.suggest(name, source)) end
-  return check.is_tensor(field) and core.gather(field, facts.domain) or field
+  return check.is_tensor(field) and core.name(core.gather(field, facts.domain), name) or field
+end
+
+function metatable.__newindex(self, name, field)
+  rawset(self, name, core.name(field, name))
 end
 
 ---Gives a layer the states that begin at `origins` and follow its new states from step to step.

@@ -13,6 +13,7 @@
 ---@field iterations Tensor Iterations in the whole run.
 ---@field greedy Tensor 1 when evaluation takes the likeliest action.
 ---@field tensor fun(x: Operand): Tensor Reads a variable, or makes a constant.
+---@field name fun(x: any, name: any): any Gives a traced value its name in generated code, and returns it.
 ---@field shape fun(x: Tensor): Shape
 ---@field map fun(name: string, ...: Operand): Tensor
 ---@field iota fun(shape: Shape): Tensor

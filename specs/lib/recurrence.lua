@@ -30,7 +30,8 @@ function Recurrent:__call(x)
       #states, results.n)
   end
   keep(table.move(results, 2, results.n, 1, {}))
-  return results[1]
+  local output = results[1]
+  return output
 end
 
 ---A layer with memory. `cell(x, states...)` returns its output, then the new states. States start at zero, are zeroed
@@ -78,7 +79,7 @@ function backwards(edge, step)
   local sample = step(core.tensor(edge)) -- only for its shape and rows
   context.muted = muted
   local later = open_later(edge, sample, "backwards")
-  local now = step(later)
-  core.close(later, now)
-  return now
+  local value = step(later)
+  core.close(later, value)
+  return value
 end

@@ -37,8 +37,8 @@ function sum(x, axis, keep) return (reduce("add", x, axis, keep)) end
 
 ---@type Reduction
 function mean(x, axis, keep)
-  local total, count = reduce("add", x, axis, keep)
-  return total / count
+  local summed, count = reduce("add", x, axis, keep)
+  return summed / count
 end
 
 ---@type Reduction

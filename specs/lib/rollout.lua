@@ -113,7 +113,7 @@ local function play(rollout)
   core.at(rollout._line)
   local domain, state = core.domain(rollout.envs, rollout.horizon), rollout.env.state --[[@as Tensor]]
   local running, set_running = carried(rollout.running, domain)
-  local rows = { count = rollout.envs, steps = rollout.horizon, starts = 1 - running, origins = {} } --[[@as Rows]]
+  local rows = { count = rollout.envs, steps = rollout.horizon, starts = core.name(1 - running, "starts"), origins = {} } --[[@as Rows]]
   context.rows[domain] = rows
 
   local obs, memories = core.observe(state, running), {}
@@ -150,7 +150,7 @@ local function play(rollout)
     fields.next_value = where(terminated, 0, where(cut_off, final_value, value:next(0)))
   end
   local ended = core.reset(state, max(terminated, truncated), last_use)
-  set_running(1 - ended)
+  set_running(core.name(1 - ended, "running"))
   return fields, domain, outcome
 end
 
@@ -184,7 +184,7 @@ function metatable:__call()
   for i, name in ipairs(self.env.metrics) do
     metric("env/" .. name, sum(element(outcome, 3 + i)) / sum(max(fields.terminated, fields.truncated)))
   end
-  for name, field in pairs(fields) do fields[name] = detach(field) end
+  for name, field in pairs(fields) do fields[name] = detach(core.name(field, name)) end
   return batch.new(domain, fields)
 end
 
