@@ -20,7 +20,7 @@ static _Noreturn void fail_like(const TbProcess *child) {
 /* Runs `BIN check`, shows its lines and gives its JSON: `passed`, `device` and `checks`. */
 static json_t *check_state(const TbOptions *options) {
     TbCompileOptions wanted = tb_compile_options(options);
-    TbCompiled compiled = tb_compile_whole(&wanted);
+    TbCompiled compiled = tb_compile_to_run(&wanted);
     TbWords words = tb_binary_words(&compiled, "check", options);
     TB_PUSH(words, "--json");
     TB_PUSH(words, NULL);

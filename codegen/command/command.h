@@ -27,9 +27,11 @@ void tb_scratch_remove(void);
 /* Writes FOLDER/NAME atomically and gives its path. */
 const char *tb_write_text(const char *folder, const char *name, const char *text);
 
-/* What the command line asks of the compiler, and tb_compile with program.cuda_files filled in. */
+/* What the command line asks of the compiler. */
 TbCompileOptions tb_compile_options(const TbOptions *options);
-TbCompiled tb_compile_whole(const TbCompileOptions *options);
+
+/* tb_compile, with the result made ready for the C compiler and NVRTC: program.cuda_files is filled in. */
+TbCompiled tb_compile_to_run(const TbCompileOptions *options);
 
 /* The path of the training binary in the cache, built if it is not there yet. */
 const char *tb_binary(const TbCompiled *compiled);

@@ -122,7 +122,7 @@ static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
 void tb_explain(const TbOptions *options) {
     TbCapability device = capability_for(options);
     TbCompileOptions wanted = tb_compile_options(options);
-    TbProgram program = tb_compile_whole(&wanted).program;
+    TbProgram program = tb_compile_to_run(&wanted).program;
     const TbPlan *plan = NULL;
     TbError error;
     tb_require(tb_plan_choose(&program, device, wanted.precision, &plan, &error), &error);

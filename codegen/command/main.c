@@ -23,7 +23,7 @@ static _Noreturn void become(TbWords words) {
 
 static _Noreturn void train(const TbOptions *options) {
     TbCompileOptions wanted = tb_compile_options(options);
-    TbCompiled compiled = tb_compile_whole(&wanted);
+    TbCompiled compiled = tb_compile_to_run(&wanted);
     become(tb_binary_words(&compiled, "train", options));
 }
 
@@ -66,7 +66,7 @@ static _Noreturn void evaluate(const TbOptions *options) {
     wanted.environment = tb_format("%s/env.h", folder);
     wanted.overrides = saved.items;
     wanted.override_count = saved.count;
-    TbCompiled compiled = tb_compile_whole(&wanted);
+    TbCompiled compiled = tb_compile_to_run(&wanted);
 
     TbWords words = {0};
     TB_PUSH(words, tb_binary(&compiled));
@@ -77,10 +77,10 @@ static _Noreturn void evaluate(const TbOptions *options) {
     become(words);
 }
 
-static TbCompiled compile_with_floats(const TbOptions *options) {
+static TbCompileOptions with_floats_baked(const TbOptions *options) {
     TbCompileOptions wanted = tb_compile_options(options);
     wanted.bake_floats = true;
-    return tb_compile_whole(&wanted);
+    return wanted;
 }
 
 static void report_output(const TbOptions *options) {
@@ -92,7 +92,8 @@ static void build(const TbOptions *options) {
     TbPath spec, out;
     if (realpath(options->operand, spec.text) && realpath(options->out, out.text) && strcmp(spec.text, out.text) == 0)
         tb_give_up(TB_BAD_INPUT, "-o %s would replace the spec", options->out);
-    TbCompiled compiled = compile_with_floats(options);
+    TbCompileOptions wanted = with_floats_baked(options);
+    TbCompiled compiled = tb_compile_to_run(&wanted);
     const char *cached = tb_binary(&compiled);
     size_t size = 0;
     const char *bytes = tb_read_file(cached, &size);
@@ -104,7 +105,8 @@ static void build(const TbOptions *options) {
 }
 
 static void generate(const TbOptions *options) {
-    TbCompiled compiled = compile_with_floats(options);
+    TbCompileOptions wanted = with_floats_baked(options);
+    TbCompiled compiled = tb_compile(&wanted);
     TbError error;
     tb_require(tb_folder_make(options->out, &error), &error);
     tb_write_text(options->out, "kernels.cu", compiled.kernels_cu);

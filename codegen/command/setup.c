@@ -96,8 +96,16 @@ TbCompileOptions tb_compile_options(const TbOptions *options) {
                               .dump = options->dump};
 }
 
-TbCompiled tb_compile_whole(const TbCompileOptions *options) {
+/* The opening comment names the spec's file. Without it, a run folder's copy finds the original's kernels cached. */
+static const char *without_banner(const char *source) {
+    const char *end = strncmp(source, "/*", 2) == 0 ? strstr(source, "*/") : NULL;
+    return end ? end + 2 : source;
+}
+
+TbCompiled tb_compile_to_run(const TbCompileOptions *options) {
     TbCompiled compiled = tb_compile(options);
+    compiled.kernels_c = without_banner(compiled.kernels_c);
+    compiled.kernels_cu = without_banner(compiled.kernels_cu);
     TbFiles files = {0}, preludes = tb_headers_in("codegen/prelude");
     TB_PUSH(files, (TbFile){"kernels.cu", compiled.kernels_cu, strlen(compiled.kernels_cu)});
     if (compiled.environment_h)
