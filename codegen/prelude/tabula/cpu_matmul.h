@@ -17,7 +17,7 @@ TB_INLINE void tb_clear_sums(TbSums sums, int count) {
 /* sums[i][j] += a[i * a_output + k * a_depth] * b[k][j], over `depth` values of k. */
 TB_INLINE void tb_multiply(TbSums sums, int count, const float *a, ptrdiff_t a_output, ptrdiff_t a_depth,
                            const float *b, int depth) {
-    _Pragma("GCC unroll 2") for (int k = 0; k < depth; k++, a += a_depth, b += TB_WIDTH) {
+    for (int k = 0; k < depth; k++, a += a_depth, b += TB_WIDTH) {
         TbVec columns[TB_VECTORS];
         TB_UNROLLED
         for (int j = 0; j < TB_VECTORS; j++) columns[j] = ((const TbVec *)b)[j];
