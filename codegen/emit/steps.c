@@ -20,6 +20,12 @@ static const char *key(TbPrinter *printer, const TbStep *step) {
     return tb_format("%s, 0x%08xu, %s", tb_integer_text(printer, step->scalars[0]), node->stream, turn);
 }
 
+static void emit_combine(TbPrinter *printer, const TbStep *step, const char *range) {
+    const TbBuffer *parts = step->in[0];
+    tb_line(printer, "tb_combine(%s, %s, %s, %d, %d, %s);", tb_buffer_name(printer, step->out),
+            tb_buffer_name(printer, parts), range, (int)parts->shape[0], parts->features, reduction(step->node));
+}
+
 static void emit_call(TbPrinter *printer, const TbStep *step, const char *range) {
     const TbNode *node = step->node;
     const char *out = tb_buffer_name(printer, step->out), *sizes = tb_format("%d, %d, %d", node->m, node->k, node->n);
@@ -51,10 +57,6 @@ static void emit_call(TbPrinter *printer, const TbStep *step, const char *range)
     case TB_STEP_ACROSS:
         tb_line(printer, "tb_across(tile, %s, %s, %d, %s);", part, a, step->size, reduction(node));
         break;
-    case TB_STEP_COMBINE:
-        tb_line(printer, "tb_combine(%s, %s, %s, %d, %d, %s);", out, a, range, (int)step->in[0]->shape[0],
-                step->in[0]->features, reduction(node));
-        break;
     case TB_STEP_SHUFFLE:
         tb_line(printer, "tb_shuffle(tile, %s, %s, %s, %d, %d);", out, key(printer, step),
                 tb_integer_text(printer, step->scalars[2]), node->domain->rows / node->domain->shards,
@@ -65,6 +67,7 @@ static void emit_call(TbPrinter *printer, const TbStep *step, const char *range)
         tb_line(printer, "tb_step(tile, %s, %s, %s, %d, %s);", out, a, b, step->size, key(printer, step));
         break;
     case TB_STEP_RESET: tb_line(printer, "tb_reset(tile, %s, %s, %s, %s);", out, a, b, key(printer, step)); break;
+    case TB_STEP_COMBINE:
     case TB_STEP_LOOP:
     case TB_STEP_REDUCE: break;
     }
@@ -76,6 +79,8 @@ void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range) {
         tb_emit_loop(printer, step, range);
     else if (step->kind == TB_STEP_REDUCE)
         tb_emit_reduce(printer, step);
+    else if (step->kind == TB_STEP_COMBINE)
+        emit_combine(printer, step, range);
     else
         emit_call(printer, step, range);
     printer->names.count = names;

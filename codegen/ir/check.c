@@ -39,7 +39,8 @@ static bool axes_agree(const TbNode *node, int index) {
     const TbNode *arg = tb_arg(node, index);
     if (tb_crosses_rows(node)) return !node->domain && arg->domain && arg->domain == tb_arg(node, 0)->domain;
     if (node->op == TB_OP_LAST) return arg->timed && !node->timed && arg->domain == node->domain;
-    if (node->op == TB_OP_GATHER && !index) return arg->domain == node->domain->parent && arg->timed == node->timed;
+    if (node->op == TB_OP_GATHER && !index)
+        return node->domain && arg->domain == node->domain->parent && arg->timed == node->timed;
     if (node->op == TB_OP_SHIFT && arg->timed != (index == 1)) return false;
     return (!arg->domain || arg->domain == node->domain) && arg->timed <= node->timed;
 }

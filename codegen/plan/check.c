@@ -63,8 +63,8 @@ static void check_kernel(const TbKernelPlan *kernel, TbBuffers *intact) {
         TB_EACH(step, section->steps) check_steps_meant(kernel, section, step, uses);
         /* A second pass finds what one step of a sweep destroys for the next. */
         for (int pass = 0; pass < (section->direction ? 2 : 1); pass++)
-            for (int i = uses.count - section->steps.count; i < uses.count; i++)
-                follow(kernel, uses.items[i].access, intact);
+            TB_EACH(use, uses)
+                if (use.section == section) follow(kernel, use.access, intact);
     }
     for (int i = 0; i < uses.count; i++)
         for (int j = 0; j < uses.count; j++) {

@@ -16,12 +16,13 @@ TbBuffer *tb_new_buffer(TbLowering *lowering, const TbNode *node) {
 /* The buffer that has `node`, which is made an output of its loop if it was not one. */
 TbBuffer *tb_result(TbLowering *lowering, const TbNode *node) {
     TbFacts *facts = tb_facts(lowering, node);
-    if (!facts->buffer) {
-        tb_new_buffer(lowering, node);
-        if (facts->term) TB_PUSH(facts->step->outputs, (TbOutput){facts->term, facts->buffer, NULL, TB_MAP_COPY});
+    TbBuffer *buffer = facts->buffer;
+    if (!buffer) {
+        buffer = tb_new_buffer(lowering, node);
+        if (facts->term) TB_PUSH(facts->step->outputs, (TbOutput){facts->term, buffer, NULL, TB_MAP_COPY});
     }
-    facts->buffer->per_step |= facts->buffer->timed && facts->buffer->section != lowering->position;
-    return facts->buffer;
+    if (lowering->domain) buffer->per_step |= buffer->timed && buffer->section != lowering->position;
+    return buffer;
 }
 
 /* The same, but a tensor that is in memory already is read where it is. */

@@ -117,7 +117,7 @@ function Batch:minibatches(options)
     turn = core.loop(count)
     local domain = core.minibatch(facts.domain, segments, turn)
     local starts = core.gather(whole.starts, domain)
-    context.rows[domain] = { count = segments, steps = whole.steps, starts = starts, origins = whole.origins } --[[@as Rows]]
+    context.rows[domain] = { count = segments, steps = whole.steps, starts = starts, origins = whole.origins }
     return batch.new(domain, {}, self)
   end
 end

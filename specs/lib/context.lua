@@ -6,7 +6,7 @@ local context = {}
 ---@field count integer
 ---@field steps integer
 ---@field starts Tensor 1 on the first step of an episode.
----@field recall fun(layer: table): Tensor[], fun(states: Tensor[]) A layer's states, and where its new ones go.
+---@field recall? fun(layer: table): Tensor[], fun(states: Tensor[]) A layer's states, and where its new ones go.
 ---@field origins table<table, Tensor[][]> For each layer and each call of it, the states before the first step.
 
 ---@type table<Domain, Rows>

@@ -57,7 +57,7 @@ end
 ---A linear head that gives the distribution over `env`'s actions. It has a Linear's options, `weight` and `bias`.
 ---@param env Environment
 ---@param options? LinearOptions
----@return fun(x: Tensor): Distribution
+---@return table|fun(x: Tensor): Distribution
 function Actor(env, options)
   if type(env) ~= "table" or not rawget(env, "heads") then check.fail("Actor takes an Env, as in Actor(env)") end
   if #env.heads > 1 then check.fail("Actor supports one discrete head, and this environment has %d", #env.heads) end

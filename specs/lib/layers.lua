@@ -1,7 +1,8 @@
 -- Layers. Build one, then call it. Input widths are inferred at the first call.
 local check = require("check")
 
----@alias Layer fun(x: Tensor): Tensor
+---A function, or a table that holds its variables and can be called like one.
+---@alias Layer table|fun(x: Tensor): Tensor
 
 ---@class LinearOptions
 ---@field bias? boolean True by default.
@@ -88,5 +89,5 @@ function MinGRU(width)
     local candidate = where(hidden:ge(0), hidden + 0.5, sigmoid(hidden))
     local state = lerp(h, candidate, sigmoid(gate))
     return lerp(x, state, sigmoid(highway)), state
-  end) --[[@as Layer]]
+  end)
 end

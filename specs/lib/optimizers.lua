@@ -17,7 +17,9 @@ local check = require("check")
 ---@return Optimizer
 function Optimizer(rule)
   rule = check.options("Optimizer", rule, {
-    update = { "a function", required = true }, slots = { "a function" }, max_grad_norm = { "a number", default = false },
+    update = { "a function", required = true },
+    slots = { "a function" },
+    max_grad_norm = { "a number", default = false },
   })
   local optimizer = {}
   function optimizer.step(self, loss)

@@ -113,7 +113,8 @@ local function play(rollout)
   core.at(rollout._line)
   local domain, state = core.domain(rollout.envs, rollout.horizon), rollout.env.state --[[@as Tensor]]
   local running, set_running = carried(rollout.running, domain)
-  local rows = { count = rollout.envs, steps = rollout.horizon, starts = core.name(1 - running, "starts"), origins = {} } --[[@as Rows]]
+  local starts = 1 - running
+  local rows = { count = rollout.envs, steps = rollout.horizon, starts = starts, origins = {} }
   context.rows[domain] = rows
 
   local obs, memories = core.observe(state, running), {}

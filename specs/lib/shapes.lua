@@ -10,8 +10,9 @@ local Tensor = require("tensor")
 ---@return Tensor
 function reshape(x, ...)
   x = core.tensor(x)
+  local sizes = type((...)) == "table" and (...) or { ... } ---@type any
   local shape, open = {}, nil
-  for axis, size in ipairs(type((...)) == "table" and (...) or { ... }) do
+  for axis, size in ipairs(sizes) do
     if size == -1 and not open then open = axis end
     shape[axis] = open == axis and 1 or check.size(size, "each size in reshape")
   end
@@ -58,7 +59,8 @@ end
 function concat(values, ...)
   local listed = type(values) == "table"
   local parts, offsets, length, axis = {}, {}, 0, 0
-  for i, value in ipairs(listed and values or { values, ... }) do
+  local given = listed and values or { values, ... } ---@type any
+  for i, value in ipairs(given) do
     parts[i], axis = axes.resolve(value, listed and (...) or nil)
     local own, first = parts[i].shape, parts[1].shape
     if #own ~= #first or check.shape_text(axes.with(own, axis)) ~= check.shape_text(axes.with(first, axis)) then

@@ -36,7 +36,12 @@ function metatable.__index(x, name)
   return Tensor[name] or check.fail("a traced value has no '%s'%s", tostring(name), core.suggest(name, Tensor))
 end
 
-function metatable.__newindex() check.fail("a traced value has no fields to assign; change a variable with v:set(x)") end
-function metatable.__call() check.fail("a traced value was called as if it were a function or a layer") end
+function metatable.__newindex()
+  check.fail("a traced value has no fields to assign; change a variable with v:set(x)")
+end
+
+function metatable.__call()
+  check.fail("a traced value was called as if it were a function or a layer")
+end
 
 return Tensor

@@ -20,7 +20,8 @@ TB_INLINE void tb_add_to_part(TbTile tile, float *part, int i, int j, int m, int
  * rows g and g + 8 of A, column g of B, four of the 16 terms of their sums, and columns 2q and 2q + 1 of the result.
  * Which terms it holds is free, so long as A and B agree. */
 TB_INLINE void tb_mma(float sums[4], uint4 a, uint2 b) {
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, "
+    asm volatile(
+        "mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, "
         "%2, %3};"
         : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
         : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
