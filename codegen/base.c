@@ -5,9 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-enum { BLOCK_BYTES = 1 << 20, FIRST_CAPACITY = 4, LONGEST_NAME = 63 };
+#include <tabula/suggest.h>
+
+enum { BLOCK_BYTES = 1 << 20, FIRST_CAPACITY = 4 };
 
 /* Blocks are chained from here, so that a leak checker sees them as reachable. */
 static void **newest_block;
@@ -95,38 +96,10 @@ char *tb_read_file(const char *path, size_t *size) {
     return error ? NULL : text.data;
 }
 
-/* Edit distance, ignoring case, in which swapping two neighbours is one edit. */
-static int distance(const char *a, const char *b) {
-    int rows = (int)strnlen(a, LONGEST_NAME), columns = (int)strnlen(b, LONGEST_NAME);
-    int cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
-    for (int i = 0; i <= rows; i++)
-        for (int j = 0; j <= columns; j++) {
-            int best = i + j;
-            if (i && j) {
-                best = cost[i - 1][j - 1] + (strncasecmp(a + i - 1, b + j - 1, 1) != 0);
-                best = tb_smaller(best, 1 + tb_smaller(cost[i - 1][j], cost[i][j - 1]));
-            }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = tb_smaller(best, cost[i - 2][j - 2] + 1);
-            cost[i][j] = best;
-        }
-    return cost[rows][columns];
-}
-
 const char *tb_suggest(const char *name, const char *const *candidates, int count) {
-    const char *nearest = NULL;
-    int length = (int)strlen(name), limit = 1 + length / 3, least = limit;
-    for (int i = 0; i < count; i++) {
-        int edits = distance(name, candidates[i]);
-        bool contained =
-            length >= 3 && strlen(candidates[i]) >= 3 && (strstr(candidates[i], name) || strstr(name, candidates[i]));
-        if (contained) edits = tb_smaller(edits, limit);
-        if (edits < least || (edits == least && (!nearest || strcmp(candidates[i], nearest) < 0))) {
-            least = edits;
-            nearest = candidates[i];
-        }
-    }
-    return nearest ? tb_format(" (did you mean '%s'?)", nearest) : "";
+    TbSuggestion suggestion = {.name = name};
+    for (int i = 0; i < count; i++) tb_suggestion_offer(&suggestion, candidates[i]);
+    return tb_format("%s", suggestion.hint);
 }
 
 static void show_line(TbPlace place) {

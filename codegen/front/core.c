@@ -25,7 +25,7 @@ TbNode *tb_to_node(lua_State *lua, int index) {
     if (lua_isboolean(lua, index))
         tb_fail(graph->place, "a boolean cannot be an operand; Lua's `x == y` and `x ~= y` give one without looking at "
                               "traced values, so write x:eq(y)");
-    tb_fail(graph->place, "expected a number or a traced value, but got %s",
+    tb_fail(graph->place, "%sexpected a number or a traced value, but got %s", tb_called_function(lua),
             lua_isnoneornil(lua, index) ? "nil" : tb_format("a %s", luaL_typename(lua, index)));
 }
 

@@ -21,7 +21,9 @@ static void hook(lua_State *lua, lua_Debug *debug) {
     TbTracer *tracer = tb_tracer(lua);
     if (debug->event == LUA_HOOKCALL) TB_PUSH(tracer->frames, *frame(tracer, 0));
     if (debug->event == LUA_HOOKCALL || debug->event == LUA_HOOKTAILCALL) {
-        lua_getinfo(lua, "Su", debug);
+        bool from_spec = frame(tracer, 0)->in_spec;
+        lua_getinfo(lua, from_spec ? "Sun" : "Su", debug);
+        if (from_spec) frame(tracer, 0)->called = strcmp(debug->namewhat, "metamethod") != 0 ? debug->name : NULL;
         frame(tracer, 0)->in_spec = strcmp(debug->source, TB_SPEC_CHUNK) == 0;
         frame(tracer, 0)->parameters = debug->nparams;
     }
@@ -40,6 +42,11 @@ void tb_follow_places(lua_State *lua) {
     tracer->graph->place.file = tracer->options->spec;
     TB_PUSH(tracer->frames, (TbFrame){0});
     lua_sethook(lua, hook, LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE, 0);
+}
+
+const char *tb_called_function(lua_State *lua) {
+    const char *name = frame(tb_tracer(lua), 0)->called;
+    return name ? tb_format("%s: ", name) : "";
 }
 
 int tb_lua_place(lua_State *lua) {
@@ -61,5 +68,9 @@ int tb_lua_error(lua_State *lua) {
         long line = strtol(message + strlen(prefix), &rest, 10);
         if (strncmp(rest, ": ", 2) == 0) tb_fail((TbPlace){place.file, (int)line}, "%s", rest + 2);
     }
+    const char *cause =
+        strncmp(message, TB_LIBRARY_FOLDER, strlen(TB_LIBRARY_FOLDER)) == 0 ? strstr(message, ": ") : NULL;
+    if (cause)
+        tb_fail(place, "%sthe library was given something that it cannot use: %s", tb_called_function(lua), cause + 2);
     tb_fail(place, "%s", message);
 }

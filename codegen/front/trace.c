@@ -32,8 +32,8 @@ static int require_module(lua_State *lua) {
     const char *name = luaL_checkstring(lua, 1);
     if (field(lua, TB_KEY_MODULES, name) != LUA_TNIL) return 1;
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_MODULES);
-    run_file(lua, tb_format("%s/specs/lib/%s.lua", tb_tracer(lua)->options->root, name),
-             tb_format("=specs/lib/%s.lua", name), TB_KEY_LIBRARY);
+    run_file(lua, tb_format("%s/" TB_LIBRARY_FOLDER "%s.lua", tb_tracer(lua)->options->root, name),
+             tb_format("=" TB_LIBRARY_FOLDER "%s.lua", name), TB_KEY_LIBRARY);
     if (lua_isnil(lua, -1)) {
         lua_pop(lua, 1);
         lua_pushboolean(lua, true);

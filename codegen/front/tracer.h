@@ -8,6 +8,7 @@
 #include "trace.h"
 
 #define TB_SPEC_CHUNK "=spec"
+#define TB_LIBRARY_FOLDER "specs/lib/"
 
 /* Fields of the Lua registry. */
 #define TB_TENSOR_TYPE "Tensor"
@@ -24,7 +25,8 @@ typedef struct {
 
 /* A running Lua function. A tail call keeps its caller's, which Lua's own stack forgets. */
 typedef struct {
-    int line; /* the spec's line that it runs for */
+    int line;           /* the spec's line that it runs for */
+    const char *called; /* the library function that the spec called, if Lua knows its name */
     bool in_spec;
     int parameters;
 } TbFrame;
@@ -43,6 +45,7 @@ static inline TbTracer *tb_tracer(lua_State *lua) { return *(TbTracer **)lua_get
 
 /* places.c: keeps graph->place at the spec's line, and names nodes after the locals that hold them */
 void tb_follow_places(lua_State *lua);
+const char *tb_called_function(lua_State *lua); /* "NAME: ", or "" */
 int tb_lua_place(lua_State *lua);
 int tb_lua_at(lua_State *lua);
 int tb_lua_error(lua_State *lua); /* a message handler that never returns */

@@ -54,9 +54,11 @@ static void inherit_axes(TbGraph *graph, TbNode *node) {
     TB_EACH(arg, node->args) {
         if (arg->domain && node->domain && arg->domain != node->domain)
             tb_fail(graph->place,
-                    "this mixes values of a %s (%d rows) and of another %s (%d rows); inside a minibatch loop, read "
+                    "this mixes values of a %s (%d rows) and of %s %s (%d rows); inside a minibatch loop, read "
                     "fields from the minibatch",
-                    node->domain->name, node->domain->rows, arg->domain->name, arg->domain->rows);
+                    node->domain->name, node->domain->rows,
+                    !arg->domain->parent == !node->domain->parent ? "another" : "a", arg->domain->name,
+                    arg->domain->rows);
         if (arg->domain) node->domain = arg->domain;
         node->timed |= arg->timed;
     }

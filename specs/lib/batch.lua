@@ -28,7 +28,7 @@ function metatable.__index(self, name)
   local facts = batch.facts[self]
   local source = facts.parent or self
   local field = rawget(source, name)
-  if field == nil then check.fail("the batch has no field '%s'%s", tostring(name), core.suggest(name, source)) end
+  if field == nil then check.strict_index("the batch", Batch)(source, name) end
   return check.is_tensor(field) and core.name(core.gather(field, facts.domain), name) or field
 end
 

@@ -50,8 +50,10 @@ end
 ---@param what string
 ---@return Shape
 function check.shape(value, what)
+  if type(value) ~= "table" then return { check.size(value, what) } end
   local shape = {}
-  for axis, size in ipairs(type(value) == "table" and value or { value or false }) do
+  for axis, size in pairs(value) do
+    if axis ~= #shape + 1 then check.fail("%s must be a list of sizes, as in { 3, 4 }", what) end
     shape[axis] = check.size(size, "each size in " .. what)
   end
   return shape

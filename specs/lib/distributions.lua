@@ -1,4 +1,5 @@
 -- Distributions over actions, and the head that makes one.
+local axes = require("axes")
 local check = require("check")
 
 ---@class Distribution
@@ -15,6 +16,15 @@ local methods = {}
 
 local metatable = { __index = check.strict_index("a Categorical", methods) }
 
+---@param distribution any
+---@return Tensor
+local function logits_of(distribution)
+  if getmetatable(distribution) ~= metatable then
+    check.fail("call a distribution's method with a colon, as in pi:entropy()")
+  end
+  return distribution.logits
+end
+
 ---A choice among the last axis of `logits`, counting from 0. A logit of -math.huge is never chosen.
 ---@param logits Tensor
 ---@return Categorical
@@ -25,15 +35,20 @@ end
 
 ---By the Gumbel-max trick, which needs no running sum.
 function methods:sample()
-  return argmax(self.logits - log(-log(rand(self.logits, "action"))), -1)
+  return argmax(logits_of(self) - log(-log(rand(self.logits, "action"))), -1)
 end
 
 function methods:mode()
-  return argmax(self.logits, -1)
+  return argmax(logits_of(self), -1)
 end
 
 function methods:log_prob(action)
-  return gather(self.logits, action)
+  local shape, given = logits_of(self).shape, core.tensor(action).shape
+  local wanted = axes.with(shape, #shape)
+  if #given > 0 and axes.size(given) ~= axes.size(wanted) then
+    check.fail("log_prob takes an action of shape %s, not %s", check.shape_text(wanted), check.shape_text(given))
+  end
+  return gather(self.logits, #given > 0 and reshape(action, wanted) or action)
 end
 
 ---The mean of `x` under `distribution`, in which impossible choices count for nothing even if x is infinite.
@@ -46,12 +61,14 @@ local function expectation(distribution, x)
 end
 
 function methods:entropy()
-  return -expectation(self, self.logits)
+  return -expectation(self, logits_of(self))
 end
 
 ---@param other Categorical
 function methods:kl(other)
-  return expectation(self, self.logits - other.logits)
+  local logits = logits_of(self)
+  if getmetatable(other) ~= metatable then check.fail("kl takes another Categorical, not %s", check.describe(other)) end
+  return expectation(self, logits - other.logits)
 end
 
 ---A linear head that gives the distribution over `env`'s actions. It has a Linear's options, `weight` and `bias`.
@@ -64,5 +81,7 @@ function Actor(env, options)
   check.options("Actor", options, { bias = { "true or false" }, gain = { "a number" } })
   local head = Linear(env.heads[1], options)
   local linear = getmetatable(head).__call
-  return setmetatable(head --[[@as table]], { __call = function(layer, x) return Categorical(linear(layer, x)) end })
+  return setmetatable(head --[[@as table]], {
+    __call = function(...) return Categorical(linear(...)) end,
+  })
 end

@@ -1,4 +1,5 @@
 -- Math on each element. Shapes broadcast as in NumPy, and comparisons give 0 or 1.
+local check = require("check")
 ---@class Tensor
 local Tensor = require("tensor")
 
@@ -16,7 +17,20 @@ end
 
 exp, log, sqrt, abs, floor = unary("exp"), unary("log"), unary("sqrt"), unary("abs"), unary("floor")
 sin, cos, tanh, sigmoid, erf = unary("sin"), unary("cos"), unary("tanh"), unary("sigmoid"), unary("erf")
-min, max, lt, le, eq = binary("min"), binary("max"), binary("lt"), binary("le"), binary("eq")
+lt, le, eq = binary("lt"), binary("le"), binary("eq")
+
+---@param name "min"|"max"
+---@return fun(a: Operand, b: Operand): Tensor
+local function extreme(name)
+  return function(a, b, ...)
+    if b == nil or ... ~= nil then
+      check.fail("%s compares two values element by element; to reduce, use a%s(x, axis)", name, name)
+    end
+    return core.map(name, a, b)
+  end
+end
+
+min, max = extreme("min"), extreme("max")
 
 ---The same value, through which no gradient flows.
 detach = unary("detach")
@@ -38,6 +52,7 @@ function lerp(a, b, weight) return a + weight * (core.tensor(b) - a) end
 ---Either bound may be nil. The gradient passes at a bound itself.
 ---@type fun(x: Operand, low?: Operand, high?: Operand): Tensor
 function clamp(x, low, high)
+  if low == nil and high == nil then check.fail("clamp needs a lower or an upper bound") end
   if low ~= nil then x = where(lt(x, low), low, x) end
   if high ~= nil then x = where(gt(x, high), high, x) end
   return core.tensor(x)

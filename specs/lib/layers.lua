@@ -27,7 +27,8 @@ function Linear(outputs, options)
   end
 
   return setmetatable({}, {
-    __call = function(layer, x)
+    __call = function(layer, x, ...)
+      if ... ~= nil then check.fail("a Linear takes one value; join several with concat({ a, b })") end
       x = core.tensor(x)
       if #x.shape == 0 then x = x:reshape(1) end
       local inputs = x.shape[#x.shape]

@@ -45,7 +45,14 @@ end
 local function settings(name, given, defaults)
   local known = { max_grad_norm = { "a number", default = false } }
   for option, default in pairs(defaults) do known[option] = { "a number", default = default } end
-  return check.options(name, given, known)
+  local options = check.options(name, given, known)
+  for option, value in pairs(options) do
+    local decays = option == "momentum" or option:match("^beta")
+    if type(value) == "number" and (value < 0 or decays and value >= 1) then
+      check.fail("%s's option '%s' must be at least 0%s, not %s", name, option, decays and " and below 1" or "", value)
+    end
+  end
+  return options
 end
 
 ---@param options? {lr?: Operand, momentum?: Operand, max_grad_norm?: Operand}

@@ -75,8 +75,9 @@ local function run_policy(rollout, obs, recall)
   context.acting = true
   local pi, value = rollout.policy(obs)
   context.acting = false
-  if type(pi) ~= "table" or not pi.sample then
-    check.fail("the policy must first return a distribution, as from an Actor, not %s", check.describe(pi))
+  if type(pi) ~= "table" or type(pi.sample) ~= "function" or type(pi.log_prob) ~= "function" then
+    check.fail("the policy must first return a distribution, as from an Actor, with `sample` and `log_prob` methods; "
+      .. "it returned %s", check.describe(pi))
   end
   local sizes, heads = rawget(pi, "sizes"), rollout.env.heads
   if sizes and check.shape_text(sizes) ~= check.shape_text(heads) then
@@ -95,7 +96,7 @@ end
 ---@param heads integer
 ---@return Tensor
 local function choose(pi, heads)
-  local action = pi:sample()
+  local action = core.tensor(pi:sample())
   if core.entry() == "evaluate" and pi.mode then action = where(core.greedy, pi:mode(), action) end
   if axes.size(action.shape) ~= heads then
     check.fail("the policy gives actions of shape %s, but the environment has %d head(s)",
@@ -141,7 +142,10 @@ local function play(rollout)
     context.muted = true
     local final_value = core.guard(cut_off, function()
       local _, worth = run_policy(rollout, core.observe(state, outcome), function(layer, call)
-        return memories[layer][call], function() end
+        if not memories[layer] then
+          check.fail("a recurrent layer is built anew at each call; build it once, outside the policy, in a global")
+        end
+        return memories[layer][(call - 1) % #memories[layer] + 1], function() end
       end)
       return worth
     end)

@@ -44,4 +44,15 @@ for _, name in ipairs{ "floor", "ceil", "tointeger" } do
   end)
 end
 
+for name, own in pairs{ exp = "exp(x)", log = "log(x)", sqrt = "sqrt(x)", abs = "abs(x)", sin = "sin(x)",
+                        cos = "cos(x)", tanh = "tanh(x)", min = "min(a, b)", max = "max(a, b)" } do
+  local plain = math[name] or function() check.fail("Lua has no math.%s; write %s", name, own) end
+  rawset(math, name, function(...)
+    for _, x in ipairs{ ... } do
+      if check.is_tensor(x) then check.fail("math.%s takes plain numbers; for a traced value write %s", name, own) end
+    end
+    return plain(...)
+  end)
+end
+
 math.randomseed(0)

@@ -61,6 +61,9 @@ function concat(values, ...)
   local parts, offsets, length, axis = {}, {}, 0, 0
   local given = listed and values or { values, ... } ---@type any
   for i, value in ipairs(given) do
+    if not listed and type(value) == "number" then
+      check.fail("to give an axis or to join a number, write concat({ a, b }, axis)")
+    end
     parts[i], axis = axes.resolve(value, listed and (...) or nil)
     local own, first = parts[i].shape, parts[1].shape
     if #own ~= #first or check.shape_text(axes.with(own, axis)) ~= check.shape_text(axes.with(first, axis)) then
@@ -102,7 +105,7 @@ end
 function one_hot(index, count)
   local shape = core.tensor(index).shape
   if shape[#shape] ~= 1 then shape[#shape + 1] = 1 end
-  return eq(core.reshape(index, shape), arange(count))
+  return eq(core.reshape(index, shape), arange(check.size(count, "one_hot's count")))
 end
 
 ---The elements of `x` at `index` along `axis`, counting from 0. An index without that axis picks one element and drops

@@ -17,7 +17,8 @@ local function variable(kind, what)
     return concat(parts)
   end
 
-  return function(shape, init)
+  return function(shape, init, ...)
+    if ... ~= nil then check.fail("give a shape as a list, as in %s({ 3, 4 }, init)", what) end
     shape = check.shape(shape, "the shape of a " .. what)
     if type(init) == "table" then init = core.reshape(flatten(init), shape) end
     if init ~= nil and type(init) ~= "number" and type(init) ~= "function" and not check.is_tensor(init) then
@@ -103,13 +104,15 @@ function gradients(loss)
   return found
 end
 
-local LOG_COLUMNS = { iteration = true, steps = true, seconds = true, sps = true }
+local LOGGED_ALREADY = {
+  iteration = true, steps = true, seconds = true, sps = true, mean_return = true, mean_length = true, episodes = true,
+}
 
 ---Logs the mean of `x`. Several calls in an iteration, as in a minibatch loop, are averaged.
 ---@param name string
 ---@param x Operand
 function metric(name, x)
-  if type(name) ~= "string" or not name:match("^[%g ]+$") or LOG_COLUMNS[name] then
+  if type(name) ~= "string" or not name:match("^[%g ]+$") or LOGGED_ALREADY[name] then
     check.fail("a metric needs a name of its own in plain ASCII, not %s", check.describe(name))
   end
   if not core.entry() then check.fail("a metric can be logged only inside `train`") end
