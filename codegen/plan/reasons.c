@@ -1,0 +1,57 @@
+/* Says why each kernel is not part of the one before it. */
+#include "planner.h"
+
+static TbBuffers written_by(const TbKernelPlan *kernel) {
+    TbBuffers written = {0};
+    TB_EACH(section, kernel->sections)
+        TB_EACH(step, section->steps) {
+            TbAccess access = tb_step_access(step);
+            TB_EACH(buffer, access.writes) TB_PUSH(written, buffer);
+        }
+    return written;
+}
+
+/* The last step that reads what `before` wrote, and that buffer. Packed weights count only if there is nothing else. */
+static const TbStep *find_wait(const TbKernelPlan *kernel, const TbKernelPlan *before, const TbBuffer **awaited) {
+    TbBuffers written = written_by(before);
+    const TbStep *waiting = NULL;
+    TB_EACH(section, kernel->sections)
+        TB_EACH(step, section->steps) {
+            TbAccess access = tb_step_access(step);
+            TB_EACH(buffer, access.reads) {
+                if (!tb_has_buffer(written, buffer) || (waiting && step->kind == TB_STEP_MATMUL)) continue;
+                waiting = step;
+                *awaited = buffer;
+            }
+        }
+    return waiting;
+}
+
+static const char *reason_for(const TbKernelPlan *kernel, const TbKernelPlan *before, bool fuse) {
+    if (!before || before->block->entry != kernel->block->entry) return "it begins the entry";
+    const TbLoop *loop = kernel->block->loop, *earlier = before->block->loop;
+    if (loop != earlier && loop && (!earlier || loop->depth >= earlier->depth))
+        return tb_format("it begins the loop of line %d", loop->place.line);
+    if (loop != earlier && earlier) return tb_format("it follows the loop of line %d", earlier->place.line);
+    if (!fuse) return "fusion is off";
+
+    const TbBuffer *awaited = NULL;
+    const TbStep *step = find_wait(kernel, before, &awaited);
+    if (!step && !kernel->domain == !before->domain) return "it must wait until the kernel before has read its inputs";
+    if (!step)
+        return kernel->domain ? "it has rows, and the kernel before has none"
+                              : "it has no rows, and the kernel before has";
+    if (step->kind == TB_STEP_COMBINE) return "it combines results over all the rows of the kernel before";
+    if (step->kind == TB_STEP_MATMUL && kernel->domain)
+        return "every tile reads the weights that the kernel before packs";
+    if (kernel->domain) return tb_format("every tile reads %s, which the kernel before computes", awaited->label);
+    return tb_format("it needs %s, from other tasks of the kernel before", awaited->label);
+}
+
+void tb_explain_cuts(const TbMachinePlan *plan, bool fuse) {
+    const TbKernelPlan *before = NULL;
+    TB_EACH(kernel, plan->kernels) {
+        kernel->reason = reason_for(kernel, before, fuse);
+        before = kernel;
+    }
+}
