@@ -78,6 +78,7 @@ TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget target, bool fuse) {
             tb_split_into_jobs(&planner, stage.block, stage.steps);
     }
     name_kernels(plan);
+    tb_explain_cuts(plan, fuse);
     for (int next = 0; next < plan->kernels.count;)
         add_launches(plan, plan->kernels.items[next]->block->entry, NULL, &next);
 

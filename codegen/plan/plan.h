@@ -96,6 +96,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const char *reason; /* why it is not part of the kernel before it */
     const TbBlock *block;
     const TbDomain *domain; /* NULL for a tensor kernel */
     TB_LIST(TbSection *) sections;

@@ -130,7 +130,8 @@ TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage);
 void tb_choose_tiles(TbPlanner *planner, TbKernelPlan *kernel, bool steps_are_independent);
 void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps);
 
-/* memory.c and cost.c */
+/* memory.c, cost.c and reasons.c */
+void tb_explain_cuts(const TbMachinePlan *plan, bool fuse);
 void tb_place_tile_buffers(TbKernelPlan *kernel, TbTarget target);
 void tb_place_arena_buffers(TbMachinePlan *plan, size_t start);
 double tb_step_flops(const TbStep *step);

@@ -34,6 +34,7 @@ static const char *amount(double value, const char *unit) {
 
 void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, TbTarget target, const char *prefix) {
     tb_print(out, "%sSpec lines: %s\n", prefix, spec_lines(kernel));
+    tb_print(out, "%sCut: %s\n", prefix, kernel->reason);
     tb_print(out, "%sTasks: %d", prefix, kernel->tasks);
     if (target == TB_TARGET_CUDA) tb_print(out, ", each a block of %d threads", kernel->threads);
     if (kernel->domain) {

@@ -16,6 +16,7 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
         .rows_per_task = own_environments ? kernel->rows * kernel->tiles_per_task : 0,
         .flops = kernel->flops,
         .bytes = kernel->bytes,
+        .reason = kernel->reason,
     };
 }
 
