@@ -1,0 +1,194 @@
+/* Seeded random programs agree across the interpreter, unfused, fused and simulated CUDA.
+ *
+ * To try other programs, give a range and any overrides: build/tests/compiler/program_test 100 120 "length=3". */
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "front/trace.h"
+#include "oracle/oracle.h"
+#include "plan/plan.h"
+#include "support/harness.h"
+
+enum { ITERATIONS = 2, FIRST_SEED = 11, SHOWN_BYTES = 600 };
+static const char SPEC[] = "tests/compiler/random_program.lua";
+static const double RELATIVE = 1e-4, ABSOLUTE = 3e-6;
+
+typedef struct {
+    TbTestDevice device;
+    const char *variables, *flags;
+} Way;
+
+/* Optimising kernels takes most of the time, so only the way that users run has it. */
+static const Way FUSED = {TB_ON_CPU, "", ""};
+static const Way FUSED_QUICKLY = {TB_ON_CPU, "TABULA_CFLAGS=-O0", ""};
+static const Way UNFUSED = {TB_ON_CPU, "TABULA_CFLAGS=-O0", "--no-fuse"};
+static const Way CUDA = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32"};
+static const Way CUDA_UNFUSED = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32 --no-fuse"};
+
+typedef struct {
+    int first, last;
+    const char *overrides;
+} Programs;
+
+/* The state after the iterations, or NULL if this seed makes an action a close call. */
+static TbOracle *interpret(const char *overrides, int seed) {
+    TbOracle *oracle = tb_oracle_open(SPEC, overrides, seed);
+    bool close = false;
+    for (int i = 0; i < ITERATIONS && !close; i++) {
+        tb_oracle_run(oracle, TB_ENTRY_TRAIN);
+        close = oracle->graph->environment && *tb_oracle_var(oracle, "metric.close_calls")->values > 0;
+    }
+    tb_oracle_close(oracle);
+    return close ? NULL : oracle;
+}
+
+static const char *differences(const TbOracle *oracle, const char *overrides, int seed, Way way) {
+    const char *folder = tb_test_path("run");
+    TbTestRun run = tb_test_tabula(way.device, "%s train %s %s %s --seed %d --warmup 0 --stop-after %d --out %s",
+                                   way.variables, SPEC, overrides, way.flags, seed, ITERATIONS, folder);
+    const char *wrong = run.status ? tb_format("status %d: %s", run.status, run.errors)
+                                   : tb_oracle_differences(oracle, folder, RELATIVE, ABSOLUTE);
+    return *wrong ? tb_format("%s\n%.*s\n", run.command, SHOWN_BYTES, wrong) : "";
+}
+
+static void assert_agreement(Programs programs, Way way) {
+    int wrong = 0;
+    for (int program = programs.first; program <= programs.last; program++) {
+        const char *overrides = tb_format("program=%d %s", program, programs.overrides);
+        int seed = FIRST_SEED;
+        const TbOracle *oracle = NULL;
+        while (!(oracle = interpret(overrides, seed))) seed++;
+        const char *report = differences(oracle, overrides, seed, way);
+        fputs(report, stderr);
+        wrong += *report != '\0';
+    }
+    assert_int_equal(wrong, 0);
+}
+
+/* In a process of its own, since the compiler exits when its checks fail and never frees its memory. */
+static bool plans(int program) {
+    const char *override = tb_format("program=%d", program);
+    TbCompileOptions options = {.spec = SPEC, .root = ".", .overrides = &override, .override_count = 1};
+    options.no_fuse = program % 5 == 0;
+    options.probe = program % 7 == 0;
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        tb_compile(&options);
+        _exit(0);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    if (status)
+        fprintf(stderr, "%s cannot be planned (no_fuse %d, probe %d)\n", override, options.no_fuse, options.probe);
+    return !status;
+}
+
+static void assert_planned(Programs programs) {
+    int wrong = 0;
+    for (int program = programs.first; program <= programs.last; program++) wrong += !plans(program);
+    assert_int_equal(wrong, 0);
+}
+
+/* In every eight programs there is one of each kind. */
+static void fused_on_the_cpu(void **state) {
+    (void)state;
+    assert_agreement((Programs){1, 8, ""}, FUSED);
+}
+
+static void unfused_on_the_cpu(void **state) {
+    (void)state;
+    assert_agreement((Programs){1, 8, ""}, UNFUSED);
+}
+
+static void fused_on_cuda(void **state) {
+    (void)state;
+    assert_agreement((Programs){1, 8, ""}, CUDA);
+}
+
+static void many_programs_can_be_planned(void **state) {
+    (void)state;
+    assert_planned((Programs){1, 200, ""});
+}
+
+static void many_more(void **state) {
+    (void)state;
+    tb_test_need_full();
+    assert_planned((Programs){201, 2000, ""});
+    assert_agreement((Programs){9, 48, ""}, FUSED);
+    assert_agreement((Programs){49, 300, ""}, FUSED_QUICKLY);
+    assert_agreement((Programs){1000, 1100, "length=12"}, FUSED_QUICKLY);
+    assert_agreement((Programs){9, 100, ""}, UNFUSED);
+    assert_agreement((Programs){9, 100, ""}, CUDA);
+    assert_agreement((Programs){1, 16, ""}, CUDA_UNFUSED);
+}
+
+typedef struct {
+    int several_tiles, ragged_tile, slow_memory, pieces, time_split, both_directions, nested_loops, two_rollouts;
+} Stress;
+
+static void count_stress(Stress *stress, const TbMachinePlan *plan) {
+    TB_EACH(kernel, plan->kernels) {
+        bool forwards = false, backwards = false;
+        TB_EACH(section, kernel->sections) {
+            stress->pieces += !kernel->domain && section->tasks > 1;
+            forwards |= section->direction > 0;
+            backwards |= section->direction < 0;
+        }
+        if (!kernel->domain) continue;
+        stress->several_tiles += kernel->tiles_per_task > 1;
+        stress->ragged_tile += kernel->domain->rows % kernel->rows != 0;
+        stress->slow_memory += kernel->slow_bytes > 0;
+        stress->time_split += kernel->span < kernel->domain->steps;
+        stress->both_directions += forwards && backwards;
+        stress->nested_loops += kernel->block->loop && kernel->block->loop->parent;
+    }
+}
+
+/* A change to the generator or to the planner's limits could otherwise leave the tests above with nothing hard. */
+static void the_ordinary_programs_reach_the_hard_cases(void **state) {
+    (void)state;
+    Stress stress[2] = {0};
+    for (int program = 1; program <= 8; program++) {
+        const char *override = tb_format("program=%d", program);
+        TbGraph *graph =
+            tb_trace(&(TbCompileOptions){.spec = SPEC, .root = ".", .overrides = &override, .override_count = 1});
+        tb_state_table(graph);
+        tb_simplify(graph);
+        tb_find_loops(graph);
+        for (TbTarget target = TB_TARGET_CPU; target <= TB_TARGET_CUDA; target++) {
+            count_stress(&stress[target], tb_plan(graph, target, true));
+            const TbDomain *rollout = graph->environment ? graph->domains.items[0] : NULL;
+            stress[target].two_rollouts += rollout && graph->steps_per_iteration > rollout->rows * rollout->steps;
+        }
+    }
+    for (const Stress *seen = stress; seen < stress + 2; seen++) {
+        assert_true(seen->several_tiles && seen->ragged_tile && seen->slow_memory && seen->pieces);
+        assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);
+    }
+}
+
+static void the_chosen_programs(void **state) {
+    assert_agreement(*(Programs *)*state, FUSED);
+    assert_agreement(*(Programs *)*state, UNFUSED);
+    assert_agreement(*(Programs *)*state, CUDA);
+}
+
+int main(int count, char **arguments) {
+    if (count > 2) {
+        Programs chosen = {(int)strtol(arguments[1], NULL, 10), (int)strtol(arguments[2], NULL, 10),
+                           count > 3 ? arguments[3] : ""};
+        const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(the_chosen_programs, &chosen)};
+        return cmocka_run_group_tests(tests, NULL, NULL);
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_ordinary_programs_reach_the_hard_cases),
+        cmocka_unit_test(many_programs_can_be_planned),
+        cmocka_unit_test(fused_on_the_cpu),
+        cmocka_unit_test(unfused_on_the_cpu),
+        cmocka_unit_test(fused_on_cuda),
+        cmocka_unit_test(many_more),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

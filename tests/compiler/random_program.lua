@@ -1,0 +1,446 @@
+-- A spec that makes itself up from the number `program`, to stress the planner. Values stay near 1 and depend smoothly
+-- on their inputs almost everywhere, so that float32 and float64 agree. To shrink a failure, lower `length`, give
+-- `envs` and `horizon`, or record `only` one result.
+hp = Hyper{ program = 1, length = 0, envs = 0, horizon = 0, only = 0, scale = 0.75 }
+steps = 1e6
+
+---------------------------------------------------------------------------------------------------------------- Chance
+
+-- Dice with the same seed make the same choices and find the same layers, so a policy can run again.
+local Dice = {}
+Dice.__index = Dice
+made = {}
+
+local function dice(seed) return setmetatable({ state = seed, seed = seed, count = 0 }, Dice) end
+
+function Dice:roll(sides)
+  self.state = self.state + 0x9e3779b97f4a7c15
+  local bits = (self.state ~ self.state >> 30) * 0xbf58476d1ce4e5b9
+  bits = (bits ~ bits >> 27) * 0x94d049bb133111eb
+  return (bits >> 33) % sides + 1
+end
+
+function Dice:one_in(sides) return self:roll(sides) == 1 end
+function Dice:pick(list) return list[self:roll(#list)] end
+function Dice:fork() return self:roll(1 << 30) end
+
+-- Mostly the newest, so that chains grow long; sometimes an old one, so that values are shared.
+function Dice:recent(list) return self:one_in(3) and self:pick(list) or list[#list] end
+
+function Dice:keep(make, ...)
+  self.count = self.count + 1
+  local key = ("s%d_%d"):format(self.seed, self.count)
+  made[key] = made[key] or make(...)
+  return made[key]
+end
+
+function Dice:param(shape, bound) return self:keep(Param, shape, uniform(-(bound or 1), bound or 1)) end
+
+local top = dice(hp.program)
+
+-- One program in eight is tall, with more tiles than tasks; one is wide, with tiles too large for shared memory and
+-- tensors that are split into pieces; and one has no rollout.
+local KINDS = {
+  [3] = { envs = { 1043, 4131 }, horizons = { 1, 2, 3 }, widths = { 1, 2, 3 }, most = 6, length = 3 },
+  [5] = { envs = { 3, 9 }, horizons = { 1, 2, 4 }, widths = { 3, 33, 130, 515 }, most = 2100, length = 4 },
+  [7] = { widths = { 1, 3, 17, 33, 130 }, most = 40000, length = 8 },
+}
+local kind = KINDS[hp.program % 8] or {
+  envs = { 1, 2, 3, 6, 17, 24, 33 }, horizons = { 1, 2, 3, 5, 8, 20 }, widths = { 1, 2, 3, 4, 6, 17, 33 }, most = 70,
+  length = 6,
+}
+local length = hp.length > 0 and hp.length or kind.length
+
+---------------------------------------------------------------------------------------------------------------- Shapes
+
+local function size(shape)
+  local count = 1
+  for _, extent in ipairs(shape) do count = count * extent end
+  return count
+end
+
+local function copy(list) return table.move(list, 1, #list, 1, {}) end
+local function flat(x) return reshape(x, -1) end
+local function with_axis(x) return #x.shape == 0 and flat(x) or x end
+
+local function divisor(d, count)
+  local divisors = {}
+  for candidate = 1, count do
+    if count % candidate == 0 then divisors[#divisors + 1] = candidate end
+  end
+  return d:pick(divisors)
+end
+
+local function shape_of_size(d, count, rank)
+  local shape = {}
+  for axis = 1, rank - 1 do
+    shape[axis] = divisor(d, count)
+    count = count // shape[axis]
+  end
+  shape[rank] = count
+  return shape
+end
+
+local function any_shape(d)
+  local shape = {}
+  for axis = 1, d:pick{ 1, 1, 2, 2, 3 } do
+    shape[axis] = d:pick(kind.widths)
+    if size(shape) > kind.most then shape[axis] = 1 end
+  end
+  return shape
+end
+
+-- `x` cut, repeated or projected to `shape`.
+local function fit(d, x, shape)
+  local have, want = size(x.shape), size(shape)
+  if have > want then
+    x = flat(x):slice(d:roll(have - want + 1), want)
+  elseif have < want and have * want < 50000 and d:one_in(2) then
+    x = d:keep(Linear, want)(flat(x))
+  elseif have < want then
+    local repeats = (want + have - 1) // have
+    x = flat(flat(x) * cos(arange(repeats)):reshape(repeats, 1)):slice(1, want)
+  end
+  return reshape(x, shape)
+end
+
+------------------------------------------------------------------------------------------------------------ Operations
+
+-- A scope has dice `d`, the `pool` of values that it grows, `shared` values without rows, and the `operations` allowed.
+local function grow(scope, count)
+  for _ = 1, count do
+    local x = scope.d:pick(scope.operations)(scope.d, scope.d:recent(scope.pool), scope)
+    if size(x.shape) > kind.most then x = fit(scope.d, x, any_shape(scope.d)) end
+    table.insert(scope.pool, x)
+  end
+  return scope.pool[#scope.pool]
+end
+
+local function other(d, scope)
+  if d:one_in(4) then return #scope.shared > 0 and d:recent(scope.shared) or d:param(any_shape(d)) end
+  return d:pick(scope.pool)
+end
+
+-- Another value, which broadcasts against `x`.
+local function partner(d, x, scope)
+  local shape = x.shape
+  if d:one_in(3) then
+    for axis = 1, #shape do shape[axis] = d:one_in(2) and 1 or shape[axis] end
+    if d:one_in(2) then table.remove(shape, #shape > 0 and 1 or nil) end
+  end
+  return fit(d, other(d, scope), shape)
+end
+
+local UNARY = {
+  tanh, sigmoid, sin, cos, erf, gelu, silu, relu, abs, softplus, detach,
+  function(x) return -x * hp.scale end,
+  function(x) return exp(-x ^ 2) end,
+  function(x) return log(1 + x ^ 2) end,
+  function(x) return sqrt(0.5 + x ^ 2) end,
+  function(x) return x:clamp(-0.31, 0.43) end,
+  function(x) return x * (1 - progress) + 0.1 end,
+}
+
+local BINARY = {
+  min, max,
+  function(x, y) return 0.7 * (x + y) end,
+  function(x, y) return x - 0.6 * y end,
+  function(x, y) return tanh(x * y) end,
+  function(x, y) return x / (1 + y ^ 2) end,
+  function(x, y) return (1.5 + sin(x)) ^ tanh(y) - 1 end,
+  function(x, y) return where(x:gt(0.137), x - 0.137, (x - 0.137) * sin(y)) end,
+  function(x, y) return lerp(x, y, sigmoid(x)) end,
+}
+
+local function unary(d, x) return d:pick(UNARY)(x) end
+local function binary(d, x, scope) return d:pick(BINARY)(x, partner(d, x, scope)) end
+
+local function linear(d, x)
+  x = with_axis(x)
+  local inputs, outputs = x.shape[#x.shape], d:pick(kind.widths)
+  if size(x.shape) * outputs > 300000 or size(x.shape) // inputs * outputs > 4 * kind.most then outputs = 2 end
+  return d:keep(Linear, outputs, { bias = d:one_in(2), gain = 1.5 })(x)
+end
+
+-- Either side may be transposed, and either may have rows.
+local function product(d, x, scope)
+  x = fit(d, x, shape_of_size(d, math.min(size(x.shape), 4290), 2))
+  if d:one_in(2) then x = x:transpose() end
+  local inner, outer = x.shape[2], math.min(d:pick(kind.widths), size(x.shape) > 500 and 3 or 33)
+  local y = d:one_in(2) and fit(d, other(d, scope), { inner, outer })
+    or fit(d, other(d, scope), { outer, inner }):transpose()
+  return tanh((d:one_in(3) and y:transpose():matmul(x:transpose()) or x:matmul(y)) / inner)
+end
+
+local function regroup(d, x) return reshape(x, shape_of_size(d, size(x.shape), d:roll(3))) end
+
+local function swap_axes(d, x)
+  if #x.shape < 2 then x = reshape(x, shape_of_size(d, size(x.shape), d:roll(2) + 1)) end
+  return x:transpose(d:roll(#x.shape - 1), #x.shape)
+end
+
+local function cut(d, x)
+  x = with_axis(x)
+  local axis = d:roll(#x.shape)
+  local count = d:roll(x.shape[axis])
+  return x:slice(d:roll(x.shape[axis] - count + 1), count, axis)
+end
+
+local function views(d, x)
+  for _ = 1, 3 do x = d:pick{ regroup, swap_axes, cut }(d, x) end
+  return x
+end
+
+local function gate(d, x)
+  x = with_axis(x)
+  local axis = d:roll(#x.shape)
+  if x.shape[axis] % 2 == 1 then x = concat({ x, cos(x) }, axis) end
+  local left, right = x:chunk(2, axis)
+  return left * sigmoid(right)
+end
+
+local function join(d, x, scope)
+  x = with_axis(x)
+  local parts, axis = { x }, d:roll(#x.shape)
+  for _ = 1, d:roll(2) do
+    local shape = x.shape
+    shape[axis] = d:roll(3)
+    table.insert(parts, d:roll(#parts + 1), d:one_in(4) and x or fit(d, other(d, scope), shape))
+  end
+  return concat(parts, axis)
+end
+
+local function outer_product(d, x, scope)
+  return tanh(flat(x):reshape(-1, 1) * fit(d, other(d, scope), { d:roll(3) }))
+end
+
+local function reduction(d, x)
+  x = with_axis(x)
+  local axis = d:roll(#x.shape)
+  if d:one_in(3) then return x - d:pick{ mean, amax }(x, axis, true) / 2 end
+  if d:one_in(4) then return softmax(x, axis) end
+  return d:pick{ mean, amax, amin }(x, axis, d:one_in(2))
+end
+
+local function noise(d, x)
+  if d:one_in(2) then return x + 0.3 * d:pick{ rand, randn }(x) end
+  x = flat(x)
+  return gather(x, floor(rand(x:slice(1, 1)) * math.min(x.shape[1], 4)))
+end
+
+local PLAIN = { unary, unary, binary, binary, binary, linear, linear, product, regroup, swap_axes, cut, views, gate, join,
+  outer_product, reduction, reduction }
+
+local function plain_and(...)
+  local operations = copy(PLAIN)
+  for _, operation in ipairs{ ... } do table.insert(operations, operation) end
+  return operations
+end
+
+local memories = {} -- each recurrent layer, with the shape of its input
+
+local function Memory(seed, input)
+  local shapes, shaper = {}, dice(seed + 1)
+  for i = 1, shaper:pick{ 1, 1, 2, 3 } do shapes[i] = any_shape(shaper) end
+  local layer = recurrent(shapes, function(x, ...)
+    local d, old, new = dice(seed), { ... }, {}
+    local scope = { d = d, pool = { x, ... }, shared = {}, operations = PLAIN }
+    grow(scope, d:roll(3) - 1)
+    for i, state in ipairs(old) do
+      local carried = d:one_in(2) and linear(d, d:pick(old)) or d:recent(scope.pool)
+      if d:one_in(6) then
+        new[i] = fit(d, i > 1 and old[i - 1] or x, state.shape) -- a delay line
+      else
+        new[i] = tanh(fit(d, carried, state.shape) + fit(d, x, state.shape) + 0.5 * state)
+      end
+    end
+    return d:pick{ new[1], new[#new], old[1], binary(d, new[1], scope) }, table.unpack(new)
+  end)
+  table.insert(memories, { layer = layer, input = input })
+  return layer
+end
+
+local function remember(d, x)
+  local layer = d:keep(Memory, d:fork(), x.shape)
+  local y = layer(x)
+  return d:one_in(3) and layer(fit(d, y, x.shape)) or y
+end
+
+local function remember_again(d, x)
+  if #memories == 0 then return x end
+  local memory = d:pick(memories)
+  return memory.layer(fit(d, x, memory.input))
+end
+
+local function edge(d, shape) return d:one_in(2) and d:param(shape) or d:pick{ 0, 0.4 } end
+local function following(d, x) return x:next(edge(d, x.shape)) end
+
+local function from_the_end(d, x, scope)
+  local seed, beside = d:fork(), d:pick(scope.pool)
+  return backwards(d:param(x.shape), function(later)
+    local inner = { d = dice(seed), pool = { beside, x, later }, shared = scope.shared, operations = PLAIN }
+    return tanh(x + 0.5 * later + 0.5 * fit(inner.d, grow(inner, inner.d:roll(3) - 1), x.shape))
+  end)
+end
+
+local function over_the_batch(d, x, scope)
+  local total = d:pick{ mean, mean, amax, amin }(x)
+  table.insert(scope.shared, total)
+  return d:one_in(2) and x - 0.5 * total or x / sqrt(0.5 + mean((x - total) ^ 2))
+end
+
+local ACTING = plain_and(remember, remember, remember, remember, noise)
+local LEARNING = plain_and(following, following, from_the_end, from_the_end, over_the_batch, over_the_batch,
+  remember_again, remember_again, noise)
+local TENSORS = plain_and(over_the_batch, noise)
+
+--------------------------------------------------------------------------------------------------------------- Effects
+
+local pair_shape = any_shape(top)
+left, right = Var(pair_shape, uniform(-1, 1)), Var(pair_shape, normal(0, 0.5))
+clock, turns = Counter(), Counter(16777216)
+results = {}
+optimizers = {
+  SGD{ lr = 0.05 },
+  SGD{ lr = cosine_decay(0.05), momentum = 0.5, max_grad_norm = 0.3 },
+  Adam{ lr = 0.01, eps = 0.05, weight_decay = 0.1 }, -- a small eps would magnify rounding where a gradient is 0
+}
+
+local recorded = 0
+
+local function record(x)
+  recorded = recorded + 1
+  if hp.only > 0 and hp.only ~= recorded then return end
+  results[recorded] = Var(x.shape)
+  results[recorded]:set(x)
+end
+
+-- One number that changes if any element of `x` is wrong or out of place.
+local function digest(x, scope) return mean(flat(x) * sin(1.7 * arange(size(x.shape)) + 1 + 5 * scope.tag)) end
+
+local function loss_of(d, scope)
+  local last = scope.pool[#scope.pool]
+  return digest(last * d:param(last.shape), scope) + digest(d:pick(scope.pool), scope) + mean(d:pick(scope.pool) ^ 2)
+end
+
+local function keep_gradients(d, scope)
+  local found = {}
+  for _, gradient in pairs(gradients(loss_of(d, scope))) do
+    record(gradient)
+    table.insert(found, gradient)
+  end
+  table.insert(scope.shared, detach(tanh(d:pick(found))))
+end
+
+local function descend(d, scope) d:pick(optimizers):step(loss_of(d, scope)) end
+
+local function tensor_math(d, scope)
+  local pool = { d:param(any_shape(d)), d:recent(scope.shared) }
+  local x = grow({ d = d, pool = pool, shared = copy(scope.shared), operations = TENSORS }, d:roll(4))
+  table.insert(scope.shared, x)
+  record(x)
+end
+
+local function swap_variables(d, scope)
+  local old = left:reshape(pair_shape)
+  left:set(right)
+  right:set(d:one_in(2) and old or fit(d, swap_axes(d, old), pair_shape))
+  table.insert(scope.shared, old)
+end
+
+local function update_variable(d, scope)
+  local variable = d:keep(Var, any_shape(d), uniform(-1, 1))
+  table.insert(scope.shared, sin(variable))
+  local rearranged = fit(d, swap_axes(d, variable), variable.shape)
+  variable:set(d:one_in(3) and rearranged or 0.5 * rearranged + tanh(fit(d, d:recent(scope.shared), variable.shape)))
+  table.insert(scope.shared, variable * hp.scale)
+end
+
+local function count(_, scope)
+  turns:set(turns + 1)
+  clock:set(clock + 2)
+  table.insert(scope.shared, sin(clock * 0.5))
+end
+
+local function log_one(d, scope) metric("logged" .. d:roll(2), d:recent(scope.pool)) end
+
+local EFFECTS = { descend, descend, keep_gradients, tensor_math, swap_variables, update_variable, count, log_one }
+
+local function work(scope, rounds)
+  for _ = 1, rounds do
+    record(digest(grow(scope, scope.d:roll(length)), scope))
+    for _ = 1, scope.d:roll(2) do scope.d:pick(EFFECTS)(scope.d, scope) end
+  end
+end
+
+----------------------------------------------------------------------------------------------------------- The program
+
+local policy_seed, train_seed = top:fork(), top:fork()
+
+-- Where two actions all but tie, rounding picks one, and from then on everything differs. The test looks at this count
+-- and takes another seed.
+local function sample(pi)
+  local scores = pi.logits - log(-log(rand(pi.logits, "action")))
+  metric("close_calls", scores:gt(amax(scores, -1) - 1e-5):sum(-1) - 1)
+  return argmax(scores, -1)
+end
+
+local function policy(obs)
+  local d = dice(policy_seed)
+  local scope = { d = d, pool = { obs }, shared = { left }, operations = ACTING }
+  local features = grow(scope, d:roll(length))
+  local function head(layer) return layer(fit(d, d:recent(scope.pool), { d:roll(5) })) end
+  local pi = head(d:keep(Actor, env))
+  pi.sample = sample
+  return pi, head(d:keep(Linear, 1)), features
+end
+
+local function batch_scope(d, b, shared)
+  local pool = { b.obs, concat{ b.reward, b.value, b.next_value, b.log_prob, b.action, b.terminated - b.truncated } }
+  if d:one_in(2) then
+    local pi, value, features = policy(b.obs)
+    table.insert(pool, concat{ pi:log_prob(b.action), pi:entropy(), value })
+    table.insert(pool, features)
+  end
+  return { d = d, pool = pool, shared = copy(shared), operations = LEARNING, tag = b.obs:slice(1, 1) }
+end
+
+local function minibatches(d, r, whole, shared, depth)
+  local segments = d:one_in(2) and divisor(d, rollout.envs) or d:roll(rollout.envs)
+  for b in r:minibatches{ size = segments * rollout.horizon, count = d:roll(depth > 1 and 2 or 3) } do
+    local scope = batch_scope(d, b, shared)
+    table.insert(scope.pool, d:roll(#scope.pool + 1), b.added)
+    table.insert(scope.pool, 1, b.advantage)
+    if d:one_in(4) then table.insert(scope.shared, digest(whole.pool[#whole.pool] * mean(b.reward), whole)) end
+    work(scope, 1)
+    if depth == 1 and d:one_in(3) then minibatches(d, r, whole, scope.shared, 2) end
+    if d:one_in(2) then descend(d, scope) end
+  end
+end
+
+local function learn_from_rollout(d, shared)
+  local r = rollout()
+  local whole = batch_scope(d, r, shared)
+  work(whole, 1)
+  r.added, r.advantage = d:recent(whole.pool), gae(r, 0.9, hp.scale)
+  if not d:one_in(4) then minibatches(d, r, whole, whole.shared, 1) end
+  if d:one_in(3) then work(whole, 1) end
+  return whole.shared
+end
+
+if kind.envs then
+  local envs, horizon = top:pick(kind.envs), top:pick(kind.horizons)
+  env = Env("../oracle/drift.h")
+  rollout = Rollout{
+    env = env, policy = policy, envs = hp.envs > 0 and hp.envs or envs, horizon = hp.horizon > 0 and hp.horizon or horizon,
+  }
+end
+
+function train()
+  local d, shared = dice(train_seed), { right, left * 0.5 }
+  if kind.envs then
+    for _ = 1, d:pick{ 1, 1, 1, 2 } do shared = learn_from_rollout(d, shared) end
+  else
+    work({ d = d, pool = { d:param(any_shape(d)), left }, shared = shared, operations = TENSORS, tag = 0 }, 5)
+  end
+end

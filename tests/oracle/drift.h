@@ -1,0 +1,38 @@
+/* An environment for comparing implementations: every row differs, and episodes of a few steps end in both ways. */
+#include <tabula/env.h>
+
+#define OBS_SIZE 5
+#define ACTIONS \
+    { 3 }
+#define METRICS \
+    { "place" }
+
+typedef struct {
+    float place, noise;
+    int tick, limit;
+} Env;
+
+static void env_reset(Env *env, Rng *rng) {
+    env->place = rng_uniform(rng) - 0.5f;
+    env->noise = rng_uniform(rng);
+    env->tick = 0;
+    env->limit = 1 + rng_int(rng, 6);
+}
+
+static void env_observe(const Env *env, int agent, float *obs) {
+    obs[0] = env->noise;
+    obs[1] = env->place;
+    obs[2] = (float)env->tick * 0.21f - 0.4f;
+    obs[3] = env->place * env->noise - 0.3f;
+    obs[4] = 0.7f - (float)env->limit * 0.17f;
+}
+
+static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng) {
+    env->noise = rng_uniform(rng);
+    env->place += 0.3f * (float)(action[0].discrete[0] - 1) + 0.1f * env->noise;
+    reward[0] = env->place + 0.25f;
+    if (env->place > 0.7f || env->place < -0.7f) return TERMINATED;
+    return ++env->tick == env->limit ? TRUNCATED : RUNNING;
+}
+
+static void env_metrics(const Env *env, float *values) { values[0] = env->place; }

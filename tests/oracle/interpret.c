@@ -1,0 +1,278 @@
+/* The meaning of each operation. A node is computed for one row and step when something asks for it, and remembered, so
+ * there is no schedule to get wrong: a recurrence simply asks for its earlier step. */
+#include <math.h>
+#include <string.h>
+
+#include "draws.h"
+#include "oracle.h"
+
+enum { MOST_SCALARS = 64 };
+
+typedef struct {
+    int row, step;
+} Cell;
+
+static int rows_of(const TbNode *node) { return node->domain ? node->domain->rows : 1; }
+static int steps_of(const TbNode *node) { return node->timed ? node->domain->steps : 1; }
+static size_t cells_of(const TbNode *node) { return (size_t)rows_of(node) * steps_of(node); }
+static Cell cell_at(const TbNode *node, size_t index) {
+    return (Cell){(int)(index / steps_of(node)), (int)(index % steps_of(node))};
+}
+
+static const double *value(TbOracle *oracle, const TbNode *node, Cell cell);
+
+static const double *argument(TbOracle *oracle, const TbNode *node, int index, Cell cell) {
+    return value(oracle, tb_arg(node, index), cell);
+}
+
+static double map(TbMap how, double a, double b, double c) {
+    switch (how) {
+    case TB_MAP_COPY:
+    case TB_MAP_DETACH:
+    case TB_MAP_FLOAT: return a;
+    case TB_MAP_NEG: return -a;
+    case TB_MAP_ADD: return a + b;
+    case TB_MAP_SUB: return a - b;
+    case TB_MAP_MUL: return a * b;
+    case TB_MAP_DIV: return a / b;
+    case TB_MAP_POW: return pow(a, b);
+    case TB_MAP_MIN: return a < b ? a : b;
+    case TB_MAP_MAX: return a > b ? a : b;
+    case TB_MAP_LT: return a < b;
+    case TB_MAP_LE: return a <= b;
+    case TB_MAP_EQ: return a == b;
+    case TB_MAP_WHERE: return a != 0 ? b : c;
+    case TB_MAP_ABS: return fabs(a);
+    case TB_MAP_FLOOR: return floor(a);
+    case TB_MAP_SQRT: return sqrt(a);
+    case TB_MAP_EXP: return exp(a);
+    case TB_MAP_LOG: return log(a);
+    case TB_MAP_SIN: return sin(a);
+    case TB_MAP_COS: return cos(a);
+    case TB_MAP_TANH: return tanh(a);
+    case TB_MAP_SIGMOID: return 1 / (1 + exp(-a));
+    case TB_MAP_ERF: return erf(a);
+    case TB_MAP_COUNT: break;
+    }
+    return NAN;
+}
+
+static int viewed(const TbView *view, int element) {
+    int index = view->offset, block = (int)tb_shape_size(view->shape);
+    for (int axis = 0; axis < view->shape.rank; axis++) {
+        block /= view->shape.size[axis];
+        index += element / block * view->stride[axis];
+        element %= block;
+    }
+    return index;
+}
+
+static void fill(double *out, const TbNode *node, double number) {
+    for (int i = 0, size = tb_size(node); i < size; i++) out[i] = number;
+}
+
+static void copy(double *out, const TbNode *node, const double *in) { memcpy(out, in, sizeof *out * tb_size(node)); }
+
+static void compute_map(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    const double *in[3];
+    for (int i = 0; i < 3; i++) in[i] = argument(oracle, node, i % node->args.count, cell);
+    for (int i = 0, size = tb_size(node); i < size; i++) out[i] = map(node->map, in[0][i], in[1][i], in[2][i]);
+}
+
+static void compute_view(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    const double *in = argument(oracle, node, 0, cell);
+    for (int i = 0, size = tb_size(node); i < size; i++) out[i] = in[viewed(node->views, i)];
+}
+
+static void compute_join(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    fill(out, node, 0);
+    for (int part = 0; part < node->args.count; part++) {
+        const double *in = argument(oracle, node, part, cell);
+        for (int i = 0, size = tb_size(tb_arg(node, part)); i < size; i++) out[viewed(&node->views[part], i)] = in[i];
+    }
+}
+
+static void compute_reduce(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    const double *in = argument(oracle, node, 0, cell);
+    fill(out, node, node->map == TB_MAP_ADD ? 0 : -INFINITY);
+    for (int m = 0; m < node->m; m++)
+        for (int k = 0; k < node->k; k++)
+            for (int n = 0; n < node->n; n++)
+                out[m * node->n + n] = map(node->map, out[m * node->n + n], in[(m * node->k + k) * node->n + n], 0);
+}
+
+static void add_product(const TbNode *node, const double *a, bool a_transposed, const double *b, bool b_transposed,
+                        double *out) {
+    for (int m = 0; m < node->m; m++)
+        for (int k = 0; k < node->k; k++)
+            for (int n = 0; n < node->n; n++)
+                out[m * node->n + n] += a[a_transposed ? k * node->m + m : m * node->k + k] *
+                                        b[b_transposed ? n * node->k + k : k * node->n + n];
+}
+
+static void compute_matmul(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    fill(out, node, 0);
+    add_product(node, argument(oracle, node, 0, cell), node->transposed[0], argument(oracle, node, 1, cell),
+                node->transposed[1], out);
+}
+
+static void compute_across(TbOracle *oracle, const TbNode *node, double *out) {
+    const TbNode *x = tb_arg(node, 0);
+    fill(out, node, node->map == TB_MAP_ADD ? 0 : -INFINITY);
+    for (size_t index = 0; index < cells_of(x); index++) {
+        const double *in = value(oracle, x, cell_at(x, index));
+        for (int i = 0, size = tb_size(node); i < size; i++) out[i] = map(node->map, out[i], in[i], 0);
+    }
+}
+
+static void compute_contract(TbOracle *oracle, const TbNode *node, double *out) {
+    const TbNode *a = tb_arg(node, 0), *b = tb_arg(node, 1), *longer = a->timed ? a : b;
+    fill(out, node, 0);
+    for (size_t index = 0; index < cells_of(longer); index++) {
+        Cell cell = cell_at(longer, index);
+        add_product(node, value(oracle, a, cell), true, value(oracle, b, cell), false, out);
+    }
+}
+
+static const double *shifted(TbOracle *oracle, const TbNode *node, Cell cell) {
+    Cell source = {cell.row, cell.step - node->direction};
+    bool inside = source.step >= 0 && source.step < node->domain->steps;
+    return inside ? argument(oracle, node, 1, source) : argument(oracle, node, 0, cell);
+}
+
+static uint64_t seed_of(TbOracle *oracle, const TbNode *node) {
+    return (uint64_t)(int64_t)*argument(oracle, node, 0, (Cell){0});
+}
+
+/* How many draws of this node, in this row, came before in the whole run. */
+static uint64_t count_of(TbOracle *oracle, const TbNode *node, Cell cell) {
+    return (uint64_t)*argument(oracle, node, 1, cell) * steps_of(node) + cell.step;
+}
+
+static void compute_random(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    const double *row = argument(oracle, node, 2, cell), *element = argument(oracle, node, 3, cell);
+    uint64_t seed = seed_of(oracle, node), count = count_of(oracle, node, cell);
+    for (int i = 0, size = tb_size(node); i < size; i++)
+        out[i] = tb_oracle_uniform(seed, node->stream, count, (int)row[i], (int)element[i]);
+}
+
+/* Each shard deals out its rows pass after pass, in a new order for each pass. */
+static double shuffled_row(TbOracle *oracle, const TbNode *node, Cell cell) {
+    const TbDomain *domain = node->domain;
+    int taken = domain->rows / domain->shards, held = domain->parent->rows / domain->shards, shard = cell.row / taken;
+    int dealt = (int)*argument(oracle, node, 2, cell) * taken + cell.row % taken;
+    TbBits key =
+        tb_philox(seed_of(oracle, node), node->stream, dealt / held, (uint32_t)count_of(oracle, node, cell), shard);
+    return shard * held + tb_oracle_permute(key, dealt % held, held);
+}
+
+/* The arguments come first, since asking for them is what puts an environment's calls in order. */
+static void call_environment(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    TB_EACH(arg, node->args) value(oracle, arg, cell);
+    void *env = oracle->vars[node->var->id].bytes + cell.row * oracle->graph->environment->state_bytes;
+    float result[tb_size(node)], action[MOST_SCALARS];
+    if (node->op == TB_OP_OBSERVE) {
+        oracle->environment.observe(env, result, 1);
+    } else {
+        Rng rng = tb_rng(seed_of(oracle, node), node->stream, count_of(oracle, node, cell), cell.row);
+        const double *given = argument(oracle, node, 2, cell);
+        for (int i = 0; i < tb_size(tb_arg(node, 2)); i++) action[i] = (float)given[i];
+        result[0] = (float)given[0];
+        if (node->op == TB_OP_STEP) oracle->environment.step(env, action, result, 1, &rng);
+        if (node->op == TB_OP_RESET && given[0] != 0) oracle->environment.reset(env, &rng);
+    }
+    for (int i = 0; i < tb_size(node); i++) out[i] = result[i];
+}
+
+static void compute_guard(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    const double *condition = argument(oracle, node, 0, cell), *in = argument(oracle, node, 1, cell);
+    for (int i = 0; i < tb_size(node); i++) out[i] = condition[i] != 0 ? in[i] : 0;
+}
+
+static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    switch (node->op) {
+    case TB_OP_CONST: fill(out, node, node->number); break;
+    case TB_OP_IOTA:
+        for (int i = 0; i < tb_size(node); i++) out[i] = i;
+        break;
+    case TB_OP_ROW: fill(out, node, cell.row); break;
+    case TB_OP_TIME: fill(out, node, cell.step); break;
+    case TB_OP_INDEX: fill(out, node, oracle->turns[node->loop->depth]); break;
+    case TB_OP_LOAD: copy(out, node, oracle->vars[node->var->id].values + (size_t)cell.row * tb_size(node)); break;
+    case TB_OP_MAP: compute_map(oracle, node, cell, out); break;
+    case TB_OP_RANDOM: compute_random(oracle, node, cell, out); break;
+    case TB_OP_VIEW: compute_view(oracle, node, cell, out); break;
+    case TB_OP_JOIN: compute_join(oracle, node, cell, out); break;
+    case TB_OP_REDUCE: compute_reduce(oracle, node, cell, out); break;
+    case TB_OP_MATMUL: compute_matmul(oracle, node, cell, out); break;
+    case TB_OP_ACROSS: compute_across(oracle, node, out); break;
+    case TB_OP_CONTRACT: compute_contract(oracle, node, out); break;
+    case TB_OP_SHIFT: copy(out, node, shifted(oracle, node, cell)); break;
+    case TB_OP_LAST: copy(out, node, argument(oracle, node, 0, (Cell){cell.row, node->domain->steps - 1})); break;
+    case TB_OP_SHUFFLE: fill(out, node, shuffled_row(oracle, node, cell)); break;
+    case TB_OP_GATHER:
+        cell.row = (int)*argument(oracle, node, 1, cell);
+        copy(out, node, argument(oracle, node, 0, cell));
+        break;
+    case TB_OP_GUARD: compute_guard(oracle, node, cell, out); break;
+    case TB_OP_OBSERVE:
+    case TB_OP_STEP:
+    case TB_OP_RESET: call_environment(oracle, node, cell, out); break;
+    case TB_OP_COUNT: break;
+    }
+}
+
+static const double *value(TbOracle *oracle, const TbNode *node, Cell cell) {
+    cell = (Cell){node->domain ? cell.row : 0, node->timed ? cell.step : 0};
+    size_t index = (size_t)cell.row * steps_of(node) + cell.step;
+    TbOracleNode *memory = &oracle->nodes[node->id];
+    double *out = memory->values + index * tb_size(node);
+    if (!memory->known[index]) compute(oracle, node, cell, out);
+    memory->known[index] = true;
+    return out;
+}
+
+static void compute_everywhere(TbOracle *oracle, const TbNode *node) {
+    for (size_t index = 0; index < cells_of(node); index++) value(oracle, node, cell_at(node, index));
+}
+
+static void run_block(TbOracle *oracle, const TbBlock *block) {
+    TB_EACH(node, block->nodes) {
+        bool held = oracle->hold_detached && node->op == TB_OP_MAP && node->map == TB_MAP_DETACH && !node->var;
+        memset(oracle->nodes[node->id].known, held, cells_of(node));
+    }
+    TB_EACH(node, block->nodes) compute_everywhere(oracle, node);
+    TB_EACH(store, block->stores) {
+        TbOracleVar *var = &oracle->vars[store.var->id];
+        compute_everywhere(oracle, store.value);
+        memcpy(var->values, oracle->nodes[store.value->id].values, sizeof(double) * var->count);
+    }
+}
+
+/* Runs blocks from `next` on while they are inside `loop`, and gives the first that is not. A loop's first and last
+ * blocks are its own, never an inner loop's. */
+static int run_body(TbOracle *oracle, TbEntry entry, const TbLoop *loop, int next) {
+    while (next < oracle->graph->blocks.count) {
+        const TbBlock *block = oracle->graph->blocks.items[next];
+        if (block->entry == entry && block->loop == loop) {
+            run_block(oracle, block);
+            next++;
+        } else if (block->entry == entry && block->loop && block->loop->parent == loop) {
+            for (int turn = 0; turn < block->loop->count; turn++) {
+                oracle->turns[block->loop->depth] = turn;
+                next = run_body(oracle, entry, block->loop, block->id);
+            }
+        } else {
+            break;
+        }
+    }
+    return next;
+}
+
+void tb_oracle_run(TbOracle *oracle, TbEntry entry) {
+    TB_EACH(block, oracle->graph->blocks) {
+        if (block->entry != entry) continue;
+        run_body(oracle, entry, NULL, block->id);
+        break;
+    }
+}
