@@ -6,6 +6,7 @@
 
 #include "emit/emit.h"
 #include "front/trace.h"
+#include "ir/probe.h"
 #include "plan/program.h"
 
 static const char *const stages[] = {"all", "trace", "grad", "state", "simplify", "loops", "plan", "emit"};
@@ -48,6 +49,7 @@ static const TbMachinePlan *checked_plan(const TbGraph *graph, TbTarget target, 
 }
 
 static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph) {
+    if (options->probe) tb_probe_finish(graph);
     after_stage(options, "trace", graph, TB_PRINT_FORWARD);
     after_stage(options, "grad", graph, TB_PRINT_ALL);
 

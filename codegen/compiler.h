@@ -17,6 +17,7 @@ typedef struct {
     bool bake_floats;
     TbPrecision precision; /* of the CUDA plans; AUTO gives both */
     bool no_fuse;
+    bool probe;       /* adds what <tabula/probe.h> describes */
     const char *dump; /* if not NULL, stages to print on stdout, with commas between, or "all" */
 } TbCompileOptions;
 

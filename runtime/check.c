@@ -171,6 +171,7 @@ static TbStatus run_plain(Check *check, TbError *error) {
 }
 
 TbStatus tb_command_check(const TbInvocation *invocation, TbError *error) {
+    if (tb_has_probes(invocation->program)) return tb_command_probe(invocation, error);
     TbPath folder;
     TB_TRY(tb_folder_temporary(&folder, error));
     Check check = {.program = invocation->program,

@@ -17,19 +17,19 @@ static _Noreturn void fail_like(const TbProcess *child) {
     exit(child->status);
 }
 
-/* Runs `BIN check`, shows its lines and gives its JSON: `passed`, `device` and `checks`. */
-static json_t *check_state(const TbOptions *options) {
-    TbCompileOptions wanted = tb_compile_options(options);
+/* Runs `BIN check`, shows its lines and gives its JSON: `passed`, `checks` and, without probes, `device`. */
+static json_t *check_binary(const TbOptions *options, TbCompileOptions wanted) {
     TbCompiled compiled = tb_compile_to_run(&wanted);
     TbWords words = tb_binary_words(&compiled, "check", options);
     TB_PUSH(words, "--json");
     TB_PUSH(words, NULL);
     TbProcess child = {.arguments = words.items};
     tb_process_run(&child, 1);
-    const char *output = tb_string(&child.output), *last_line = strstr(output, "\n{");
+    const char *output = tb_string(&child.output), *newline = strstr(output, "\n{");
+    const char *last_line = newline ? newline + 1 : *output == '{' ? output : NULL;
     json_t *results = last_line ? json_loads(last_line, 0, NULL) : NULL;
     if (results && child.status == TB_OK) fputs(tb_string(&child.errors), stderr);
-    printf("%.*s", results ? (int)(last_line + 1 - output) : (int)child.output.size, output);
+    printf("%.*s", results ? (int)(last_line - output) : (int)child.output.size, output);
     if (!results || child.status > TB_CHECK_FAILED) fail_like(&child);
     fflush(stdout);
     return results;
@@ -40,6 +40,18 @@ static void record(json_t *results, const char *claim, bool passed, const char *
     json_array_append_new(json_object_get(results, "checks"),
                           json_pack("{ss sb so}", "claim", claim, "passed", passed, "detail", tb_json_text(detail)));
     if (!passed) json_object_set_new(results, "passed", json_false());
+}
+
+/* Gradients are checked in fp32 whatever the precision asked for, so this build has every plan. */
+static void check_probes(const TbOptions *options, json_t *results) {
+    TbCompileOptions wanted = tb_compile_options(options);
+    wanted.probe = true;
+    wanted.precision = TB_PRECISION_AUTO;
+    wanted.dump = NULL;
+    json_t *probed = check_binary(options, wanted);
+    json_array_extend(json_object_get(results, "checks"), json_object_get(probed, "checks"));
+    if (!json_is_true(json_object_get(probed, "passed"))) json_object_set_new(results, "passed", json_false());
+    json_decref(probed);
 }
 
 /* Trains for one iteration through the command itself, and gives the run's folder; or NULL if it diverged. */
@@ -104,7 +116,8 @@ static void check_fusion(const TbOptions *options, json_t *results) {
 }
 
 TbStatus tb_check_spec(const TbOptions *options) {
-    json_t *results = check_state(options);
+    json_t *results = check_binary(options, tb_compile_options(options));
+    check_probes(options, results);
     check_fusion(options, results);
     bool passed = json_is_true(json_object_get(results, "passed"));
     puts(passed ? "all checks passed" : "some checks FAILED");

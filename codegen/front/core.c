@@ -1,6 +1,7 @@
 /* The `core` table: the IR's builders, as the library calls them. specs/lib/core.d.lua describes each function. */
 #include <string.h>
 
+#include "ir/probe.h"
 #include "tracer.h"
 
 static TbGraph *graph_of(lua_State *lua) { return tb_tracer(lua)->graph; }
@@ -266,8 +267,20 @@ static int core_end_loop(lua_State *lua) {
     return 0;
 }
 
+static int core_probing(lua_State *lua) {
+    lua_pushboolean(lua, tb_tracer(lua)->options->probe);
+    return 1;
+}
+
+static int core_claim(lua_State *lua) {
+    tb_probe_claim(graph_of(lua), luaL_checkstring(lua, 1), tb_to_node(lua, 2));
+    return 0;
+}
+
 static int core_gradients(lua_State *lua) {
-    TbGradients gradients = tb_gradients(graph_of(lua), tb_to_node(lua, 1));
+    TbNode *loss = tb_to_node(lua, 1);
+    TbGradients gradients = tb_gradients(graph_of(lua), loss);
+    if (tb_tracer(lua)->options->probe) tb_probe_gradients(graph_of(lua), loss, gradients);
     lua_newtable(lua);
     TB_EACH(gradient, gradients) {
         lua_rawgetp(lua, LUA_REGISTRYINDEX, gradient.var);
@@ -329,6 +342,8 @@ static const luaL_Reg functions[] = {
     {"metric", core_metric},
     {"loop", core_loop},
     {"end_loop", core_end_loop},
+    {"probing", core_probing},
+    {"claim", core_claim},
     {"gradients", core_gradients},
     {"entry", core_entry},
     {"fail", core_fail},

@@ -45,6 +45,8 @@
 ---@field metric fun(name: string, value: Tensor)
 ---@field loop fun(count: integer): Tensor Begins a traced loop, and gives its turn.
 ---@field end_loop fun(turn: Tensor)
+---@field probing fun(): boolean Whether this build is for `tabula check`.
+---@field claim fun(words: string, error: Tensor) While probing: `error` must be 0 but for rounding.
 ---@field gradients fun(loss: Tensor): table<Tensor, Tensor>
 ---@field entry fun(): string? The entry being traced.
 ---@field fail fun(message: string) Ends the process with an error at the spec's line.

@@ -179,6 +179,16 @@ local function log_episodes(rollout, fields, domain)
   core.metric("episodes", sum(ended))
 end
 
+---Until something is updated, every ratio of new to old probabilities should be 1.
+---@param rollout Rollout
+---@param played Batch
+local function claim_replay(rollout, played)
+  for b in played:minibatches{ size = rollout.envs * rollout.horizon } do
+    local miss = core.reshape(rollout.policy(b.obs):log_prob(b.action), {}) - b.log_prob
+    core.claim("replaying the policy on its rollout gives the stored log_prob", amax(abs(miss)))
+  end
+end
+
 ---@return Batch
 function metatable:__call()
   if context.acting or context.muted then check.fail("a rollout cannot run inside a policy or a recurrence") end
@@ -190,7 +200,9 @@ function metatable:__call()
     metric("env/" .. name, sum(element(outcome, 3 + i)) / sum(max(fields.terminated, fields.truncated)))
   end
   for name, field in pairs(fields) do fields[name] = detach(core.name(field, name)) end
-  return batch.new(domain, fields)
+  local played = batch.new(domain, fields)
+  if core.probing() then claim_replay(self, played) end
+  return played
 end
 
 ---@param rollout Rollout
