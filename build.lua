@@ -13,6 +13,11 @@ run_lua() {
 
 case ${1-} in
 '' | test | lint | generate | help | -h | --help) run_lua "$@" ;;
+bench)
+    (run_lua "$@") >&2 </dev/null || exit
+    shift
+    exec python3 -B "$root/tests/bench/bench.py" "$@"
+    ;;
 esac
 # The shell starts tabula itself, so that signals and the exit status pass through untouched.
 (run_lua tabula) >&2 </dev/null || exit
@@ -36,6 +41,7 @@ local USAGE = [[
     --gpu                                     on a real card instead of the simulated one
     --build-only                              only build them, to copy the checkout to a machine with a card
 ./build.lua lint [PATH...]                    check all hand-written code, or these files and folders
+./build.lua bench [OPTION...] [NAME...]       measure Tabula and its peers; --help lists cases and options
 ./build.lua generate                          rewrite generated/
 
 CC chooses the C compiler, CFLAGS adds to its flags, and CUDA_HOME chooses the CUDA toolkit.
@@ -56,6 +62,13 @@ end
 
 function commands.tabula()
   return targets.build(targets.product)
+end
+
+---Only builds what the benchmark runs; the shell then starts it.
+function commands.bench(arguments)
+  if shell.output("command -v python3") == "" then shell.fail(3, "bench needs python3, with python3-venv for peers") end
+  local on_card = #shell.filter(arguments, "^%-%-gpu$") > 0
+  return targets.build(shell.join(targets.product, on_card and {} or shell.join(targets.ceiling, targets.simulator)))
 end
 
 function commands.generate()

@@ -43,6 +43,7 @@ local system_libraries = { "-lm", "-ldl", "-lpthread" }
 function targets.flags(source)
   if source:find("^runtime/") then return join(common, "-O2", "-fPIC", "-Iruntime/include") end
   if source:find("^tests/gpusim/[^/]*$") then return join(common, simulator_flags) end
+  if source:find("^tests/bench/") then return join(common, codegen_flags, "-march=native", "-ffp-contract=fast") end
   if source:find("^tests/") or source:find("^specs/") then return join(common, test_flags) end
   return join(common, codegen_flags)
 end
@@ -113,6 +114,7 @@ local libraries = join(archive("build/lib/libcodegen.a", codegen_sources), runti
 
 targets.product = { link("build/bin/tabula", join(objects({ "codegen/command/main.c" }), libraries), {}) }
 targets.portable = { link("build/bin/lua", join(objects({ ".build/runner.c" }), lua), {}) }
+targets.ceiling = { link("build/bench/ceiling", join(objects({ "tests/bench/ceiling.c" }), runtime_libraries), {}) }
 targets.simulator = {}
 if toolkit then
   local parts = objects(filter(sources, "^tests/gpusim/[^/]*$"))

@@ -1,0 +1,214 @@
+"""The benchmark's cases. Each adds its figures to the report."""
+
+import json
+import os
+import statistics
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from report import Report, count, mebibytes, seconds, share, table, times
+from trainers import GOAL, ROOT, YARDSTICK, Failure, OutOfTime, Peer, Run, Tabula, say
+
+BREAKOUT, CUSTOM = "specs/breakout.lua", "specs/custom.lua"
+REFERENCE = (BREAKOUT, "envs=4096", "horizon=64", "hidden=64", "layers=2", "minibatch=65536", "minibatches=5")
+
+Runs = dict[str, list[Run]]
+
+
+def matmul_flops(hidden: int, gates: int, epochs: int) -> float:
+    """Of a CartPole step, the same for every trainer: 2 a weight in the rollout, and 6 in each epoch."""
+    weights = 4 * hidden + gates * hidden * hidden + 3 * hidden
+    return weights * (2 + 6 * epochs)
+
+
+def yardstick_flops(hidden: int) -> float:
+    return matmul_flops(hidden, gates=6, epochs=1)
+
+
+def each(runs: Runs, figure: Callable[[Run], float]) -> dict[str, list[float]]:
+    return {name: [figure(run) for run in group] for name, group in runs.items()}
+
+
+@dataclass
+class Bench:
+    tabula: Tabula
+    peers: list[Peer]
+    report: Report
+    window: float  # seconds
+    peak_flops: float | None  # of the CPU
+    failed: bool = False
+
+    @property
+    def trainers(self) -> list[Tabula | Peer]:
+        return [self.tabula, *self.peers]
+
+    def in_turn(self, case: str, entrants: dict[str, Callable[[int], Run]]) -> Runs:
+        """Each round runs every entrant once, so that a change in the machine's speed falls on all alike."""
+        runs: Runs = {name: [] for name in entrants}
+        for number in range(1, self.report.runs + 1):
+            for name, entrant in entrants.items():
+                if len(runs[name]) < number - 1:
+                    continue
+                try:
+                    runs[name].append(entrant(number))
+                    say(f"{case}, run {number}: {name} at {count(runs[name][-1].rate)} steps a second")
+                except Failure as failure:
+                    self.report.notes.append(f"{case}: {name} stopped at run {number}: {failure}")
+                    self.failed |= not isinstance(failure, OutOfTime) and not any(
+                        name.startswith(peer.name) for peer in self.peers
+                    )
+        return runs
+
+    def windows(self, case: str, **variants: tuple[str, ...]) -> Runs:
+        def window(words: tuple[str, ...], _number: int) -> Run:
+            return self.tabula.window(self.window, *words)
+
+        return self.in_turn(case, {name: partial(window, words) for name, words in variants.items()})
+
+    def add_own(self, figure: str, samples: Iterable[float], show: Callable[[float], str]) -> None:
+        self.report.add(figure, {self.tabula.name: list(samples)}, show)
+
+    def add_throughput(self, label: str, runs: Runs, flops: float) -> None:
+        self.report.add(f"{label}, steps/s", each(runs, lambda run: run.rate), count)
+        if peak := self.peak_flops:
+            self.report.add(f"{label}, share of peak", each(runs, lambda run: run.rate * flops / peak), share)
+        else:
+            self.report.add(f"{label}, matmul FLOP/s", each(runs, lambda run: run.rate * flops), count)
+
+
+def width(bench: Bench, hidden: int) -> None:
+    def window(trainer: Tabula | Peer, _number: int) -> Run:
+        return trainer.yardstick(bench.window, hidden)
+
+    label = f"Width {hidden}"
+    runs = bench.in_turn(label, {trainer.name: partial(window, trainer) for trainer in bench.trainers})
+    bench.add_throughput(label, runs, yardstick_flops(hidden))
+    memory = each(runs, lambda run: run.peak_mib)
+    bench.report.add(f"{label}, peak host memory", memory, mebibytes, lower_is_better=True)
+
+
+def solve(bench: Bench) -> None:
+    """Run n uses the seed n: first with an empty cache, and then with the cache which that left."""
+
+    def attempt(trainer: Tabula | Peer, seed: int) -> Run:
+        cache = trainer.shell.scratch / f"solve-{trainer.name}-{seed}"
+        cache.mkdir(exist_ok=True)
+        return trainer.solve(seed, cache)
+
+    caches = ("empty cache", "warm cache")
+    entrants = {f"{trainer.name}, {cache}": trainer for trainer in bench.trainers for cache in caches}
+    runs = bench.in_turn("Solve", {name: partial(attempt, trainer) for name, trainer in entrants.items()})
+    for cache in caches:
+        group = {trainer.name: runs[f"{trainer.name}, {cache}"] for trainer in bench.trainers}
+        started, solved = each(group, lambda run: run.times[0]), each(group, lambda run: run.seconds_to_goal)
+        bench.report.add(f"To the first iteration's end, {cache}", started, seconds, lower_is_better=True)
+        bench.report.add(f"To a return of {GOAL}, {cache}", solved, seconds, lower_is_better=True)
+
+
+def threads(bench: Bench) -> None:
+    runs = bench.windows("Threads", one=(YARDSTICK, "--threads=1"), two=(YARDSTICK, "--threads=2"))
+    bench.add_own("One thread, steps/s", (run.rate for run in runs["one"]), count)
+    bench.add_own("Two threads over one", (two.rate / one.rate for one, two in zip(runs["one"], runs["two"])), times)
+
+
+def envs(bench: Bench) -> None:
+    runs = bench.windows("Environments", few=(YARDSTICK, "envs=1024"), many=(YARDSTICK, "envs=10240"))
+    pairs = list(zip(runs["few"], runs["many"]))
+    bench.add_own("10 times the environments, rate", (many.rate / few.rate for few, many in pairs), times)
+    bench.add_own("10 times the environments, memory", (many.peak_mib / few.peak_mib for few, many in pairs), times)
+
+
+def custom(bench: Bench) -> None:
+    runs = bench.windows("Custom", yardstick=(YARDSTICK, "hidden=64"), custom=(CUSTOM, "hidden=64"))
+    flops = matmul_flops(64, gates=2, epochs=2)
+    bench.add_throughput("custom.lua", {bench.tabula.name: runs["custom"]}, flops)
+    pairs = zip(runs["custom"], runs["yardstick"])
+    ratios = (own.rate * flops / (other.rate * yardstick_flops(64)) for own, other in pairs)
+    bench.add_own("custom.lua's FLOP/s over the yardstick's", ratios, times)
+
+
+def breakout(bench: Bench) -> None:
+    rows = []
+    try:
+        for seed in (1, 2, 3):
+            cache = bench.tabula.shell.new_folder()
+            run = bench.tabula.train(BREAKOUT, "--seed", seed, cache=cache)
+            score = bench.tabula.command("eval", run.summary["run"], cache=cache)["mean_return"]
+            rows.append([str(seed), seconds(run.summary["wall_s"]), count(run.rate), f"{score:.1f}"])
+            say(f"Breakout, seed {seed}: {score:.1f} in {rows[-1][1]}")
+    finally:
+        if rows:
+            heading = ["breakout.lua, seed", "Wall time, empty cache", "Steps/s", "Score over 100 episodes"]
+            bench.report.sections.append(table(heading, rows))
+
+
+def kernel_times(bench: Bench, label: str, words: tuple[str, ...]) -> None:
+    runs = bench.windows(f"Kernels of {label}", profile=(*words, "--profile"))["profile"]
+    if not runs:
+        return
+    kernels = runs[0].summary["profile"]
+    medians = [statistics.median(run.summary["profile"][i]["seconds"] for run in runs) for i in range(len(kernels))]
+    total = sum(kernel["launches"] * median for kernel, median in zip(kernels, medians))
+    rows = [
+        [kernel["name"], str(kernel["launches"]), f"{median * 1e6:.1f} µs", share(kernel["launches"] * median / total)]
+        for kernel, median in zip(kernels, medians)
+    ]
+    bench.report.sections.append(table([f"Kernels of {label}", "Launches", "Measured, each", "Share"], rows))
+
+
+def kernels(bench: Bench) -> None:
+    kernel_times(bench, "the yardstick", (YARDSTICK,))
+
+
+def reference(bench: Bench) -> None:
+    label = "Breakout at the reference shape"
+    runs = bench.windows(label, reference=REFERENCE)["reference"]
+    bench.add_own(f"{label}, steps/s", (run.rate for run in runs), count)
+    kernel_times(bench, label, REFERENCE)
+
+
+def simulated(bench: Bench) -> None:
+    """A run of no iterations counts what initialising costs, which is then taken away."""
+    simulator, shell = ROOT / "build/gpusim", bench.tabula.shell
+    if not (simulator / "libcuda.so.1").exists():
+        bench.report.notes.append("The simulated case is left out: the simulator needs a CUDA toolkit to build.")
+        return
+    search = ":".join(filter(None, [str(simulator), os.environ.get("LD_LIBRARY_PATH")]))
+    totals = []
+    for iterations in (0, 1):
+        path = shell.new_folder() / "report.json"
+        words = ("train", *REFERENCE, "--warmup", 0, "--stop-after", iterations, "--out", shell.new_folder())
+        summary = Tabula(shell, "cuda").command(*words, LD_LIBRARY_PATH=search, GPUSIM_REPORT=path)
+        totals.append(json.loads(path.read_text()))
+    counted = {key: totals[1][key] - totals[0][key] for key in totals[1]}
+    rows = [
+        ["Graph nodes", str(counted["kernel_launches"])],
+        ["Global bytes a step", f"{counted['global_bytes'] / summary['steps']:.0f}"],
+        ["Shared wavefronts over the ideal", times(counted["shared_wavefronts"] / counted["shared_wavefronts_ideal"])],
+        ["Warp instructions a step", f"{counted['warp_instructions'] / summary['steps']:.0f}"],
+        ["Of them, mma", f"{counted['mma_instructions'] / summary['steps']:.1f}"],
+    ]
+    heading = [f"One iteration of Breakout at the reference shape, {summary['precision']}", "Simulated"]
+    bench.report.sections.append(table(heading, [["Device", summary["device_name"]], *rows]))
+
+
+CASES: dict[str, Callable[[Bench], None]] = {
+    "width64": partial(width, hidden=64),
+    "width256": partial(width, hidden=256),
+    "solve": solve,
+    "threads": threads,
+    "envs": envs,
+    "custom": custom,
+    "kernels": kernels,
+    "reference": reference,
+    "breakout": breakout,
+    "simulated": simulated,
+}
+WITH_PEERS = {"width64", "width256", "solve"}
+
+# A card's come in order of worth, since the time limit cuts the last.
+USUAL = {
+    "cpu": ["width64", "width256", "solve", "threads", "envs", "custom", "kernels", "breakout", "simulated"],
+    "cuda": ["reference", "kernels", "breakout", "width64", "width256", "envs", "custom", "solve"],
+}
