@@ -83,3 +83,13 @@ int tb_main(const TbProgram *program, int count, char **arguments) {
     free(own_line);
     return status == TB_OK && stopped_by ? 128 + stopped_by : (int)status;
 }
+
+int tb_main_linked(const TbProgram *tables, const TbProgram *linked, int count, char **arguments) {
+    TbProgram program = *tables;
+    program.sources = linked->sources;
+    program.source_count = linked->source_count;
+    program.cuda_files = linked->cuda_files;
+    program.cuda_file_count = linked->cuda_file_count;
+    program.cpu_features = linked->cpu_features;
+    return tb_main(&program, count, arguments);
+}

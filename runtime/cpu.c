@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include <tabula/cpu_features.h>
 #include <tabula/host.h>
 #include <tabula/number.h>
 
@@ -25,6 +26,7 @@ typedef struct {
     int64_t envs;
     TbCpuKernel *function;
     TbLoops loops;
+    double *seconds; /* for each kernel, when timing */
 } Launch;
 
 static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
@@ -88,6 +90,19 @@ static TbStatus cpu_run(TbDevice *device, TbEntry entry, int64_t envs, TbError *
     return tb_plan_walk(device->plan, entry, launch_kernel, &(Launch){.cpu = (Cpu *)device, .envs = envs});
 }
 
+static TbStatus time_kernel(void *context, int index, TbLoops loops) {
+    double began = tb_now();
+    TbStatus status = launch_kernel(context, index, loops);
+    ((Launch *)context)->seconds[index] += tb_now() - began;
+    return status;
+}
+
+static TbStatus cpu_time(TbDevice *device, TbEntry entry, double *seconds, TbError *error) {
+    (void)error;
+    return tb_plan_walk(device->plan, entry, time_kernel,
+                        &(Launch){.cpu = (Cpu *)device, .envs = TB_ALL_ENVS, .seconds = seconds});
+}
+
 /* With one iteration under way at most, the arena itself is the copy. */
 static TbStatus cpu_post(TbDevice *device, int slot, TbError *error) {
     (void)device, (void)slot, (void)error;
@@ -133,11 +148,13 @@ TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, 
                                             .read = cpu_read,
                                             .fill = cpu_fill,
                                             .run = cpu_run,
+                                            .time = cpu_time,
                                             .post = cpu_post,
                                             .collect = cpu_collect,
                                             .close = cpu_close};
     const TbPlan *plan = NULL;
     TB_TRY(tb_plan_choose(program, (TbCapability){.target = TB_TARGET_CPU}, options->precision, &plan, error));
+    TB_TRY(tb_cpu_require(program->cpu_features, error));
     Cpu *cpu = calloc(1, sizeof *cpu);
     if (!cpu) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     int threads = options->threads > 0 ? options->threads : default_threads(plan);

@@ -10,6 +10,9 @@
 /* The next iteration is queued before the host waits for this one's metrics, so the GPU never waits for the host. */
 enum { DEPTH = 2 };
 
+/* The launches that are timed between two waits for the GPU. */
+enum { MOST_TIMED = 256 };
+
 typedef struct {
     TbDevice device;
     TbDriver driver;
@@ -26,6 +29,7 @@ typedef struct {
     TbCuGraphExec replays[TB_ENTRY_COUNT];
     void *slots[DEPTH]; /* pinned */
     TbCuEvent copied[DEPTH];
+    TbCuEvent marks[MOST_TIMED + 1]; /* timed launch i lies between marks i and i + 1 */
 } Cuda;
 
 typedef struct {
@@ -138,6 +142,45 @@ static TbStatus cuda_run(TbDevice *device, TbEntry entry, int64_t envs, TbError 
     return TB_ERROR(error, status, "%s for the graph '%s'", error->message, tb_entry_name(entry));
 }
 
+typedef struct {
+    Launch launch;
+    double *seconds;
+    int kernels[MOST_TIMED], count; /* the launches whose marks have not been read */
+} Timer;
+
+static TbStatus mark(Cuda *cuda, int index, TbError *error) {
+    if (!cuda->marks[index]) TB_TRY(CALL(EventCreate, &cuda->marks[index], 0));
+    return CALL(EventRecord, cuda->marks[index], cuda->stream);
+}
+
+static TbStatus read_marks(Timer *timer) {
+    Cuda *cuda = timer->launch.cuda;
+    TbError *error = timer->launch.error;
+    if (timer->count) TB_TRY(CALL(EventSynchronize, cuda->marks[timer->count]));
+    for (int i = 0; i < timer->count; i++) {
+        float milliseconds = 0;
+        TB_TRY(CALL(EventElapsedTime, &milliseconds, cuda->marks[i], cuda->marks[i + 1]));
+        timer->seconds[timer->kernels[i]] += milliseconds * 1e-3;
+    }
+    timer->count = 0;
+    return TB_OK;
+}
+
+static TbStatus time_kernel(void *context, int index, TbLoops loops) {
+    Timer *timer = context;
+    if (timer->count == 0) TB_TRY(mark(timer->launch.cuda, 0, timer->launch.error));
+    TB_TRY(launch_kernel(&timer->launch, index, loops));
+    timer->kernels[timer->count++] = index;
+    TB_TRY(mark(timer->launch.cuda, timer->count, timer->launch.error));
+    return timer->count == MOST_TIMED ? read_marks(timer) : TB_OK;
+}
+
+static TbStatus cuda_time(TbDevice *device, TbEntry entry, double *seconds, TbError *error) {
+    Timer timer = {.launch = {(Cuda *)device, TB_ALL_ENVS, error}, .seconds = seconds};
+    TB_TRY(tb_plan_walk(device->plan, entry, time_kernel, &timer));
+    return read_marks(&timer);
+}
+
 static TbStatus record_graph(Cuda *cuda, TbEntry entry, TbError *error) {
     TB_TRY(CALL(StreamBeginCapture, cuda->stream, TB_CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
     TbStatus launched = tb_plan_walk(cuda->device.plan, entry, launch_kernel, &(Launch){cuda, TB_ALL_ENVS, error});
@@ -188,6 +231,7 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
         RELEASE(cuda->copied[slot], EventDestroy, cuda->copied[slot]);
         RELEASE(cuda->slots[slot], MemFreeHost, cuda->slots[slot]);
     }
+    for (int i = 0; i <= MOST_TIMED; i++) RELEASE(cuda->marks[i], EventDestroy, cuda->marks[i]);
     RELEASE(cuda->module, ModuleUnload, cuda->module);
     RELEASE(cuda->stream, StreamDestroy, cuda->stream);
     RELEASE(cuda->arena, MemFree, cuda->arena);
@@ -224,6 +268,7 @@ TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options,
                                             .read = cuda_read,
                                             .fill = cuda_fill,
                                             .run = cuda_run,
+                                            .time = cuda_time,
                                             .capture = cuda_capture,
                                             .post = cuda_post,
                                             .collect = cuda_collect,

@@ -31,6 +31,9 @@ typedef struct {
     TbStatus (*fill)(TbDevice *device, TbSpan span, unsigned char byte, TbError *error);
     TbStatus (*run)(TbDevice *device, TbEntry entry, int64_t envs, TbError *error);
 
+    /* Runs an entry to its end, and adds the time of each launch to its kernel's element of `seconds`. */
+    TbStatus (*time)(TbDevice *device, TbEntry entry, double *seconds, TbError *error);
+
     /* Records an entry, without running it, for `run` to replay. NULL where there is nothing to gain. */
     TbStatus (*capture)(TbDevice *device, TbEntry entry, TbError *error);
 

@@ -67,6 +67,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
     X(EventCreate, 2000, (TbCuEvent *, unsigned))                                                               \
     X(EventDestroy, 4000, (TbCuEvent))                                                                          \
     X(EventRecord, 2000, (TbCuEvent, TbCuStream))                                                               \
+    X(EventElapsedTime, 2000, (float *, TbCuEvent, TbCuEvent))                                                  \
     X(EventSynchronize, 2000, (TbCuEvent))
 
 #define TB_DECLARE_CONSTANT(name, value) TB_##name = (value),

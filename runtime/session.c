@@ -110,6 +110,8 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     session->device_name = device->name;
     session->threads = device->threads;
     session->warmup = options->warmup == TB_USUAL_WARMUP ? graphs : options->warmup;
+    if (options->profile && !(session->kernel_seconds = calloc((size_t)device->plan->kernel_count + 1, sizeof(double))))
+        return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     TB_TRY(device->methods->start(device, metrics_span(session->program), error));
     TB_TRY(initialise(session, error));
 
@@ -136,6 +138,7 @@ TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error) {
     if (session->device) closed = session->device->methods->close(session->device, status == TB_OK ? error : &later);
     free(session->inputs.settings);
     free(session->metrics);
+    free(session->kernel_seconds);
     *session = (TbSession){0};
     return status == TB_OK ? closed : status;
 }
@@ -144,7 +147,8 @@ bool tb_session_has_room(const TbSession *session) { return session->pending < s
 
 TbStatus tb_session_launch(TbSession *session, TbError *error) {
     TbDevice *device = session->device;
-    TB_TRY(run(session, TB_ENTRY_TRAIN, error));
+    TB_TRY(session->kernel_seconds ? device->methods->time(device, TB_ENTRY_TRAIN, session->kernel_seconds, error)
+                                   : run(session, TB_ENTRY_TRAIN, error));
     TB_TRY(
         device->methods->post(device, (int)((uint64_t)(session->iteration + session->pending) % device->depth), error));
     session->pending++;

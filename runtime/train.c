@@ -11,6 +11,7 @@
 #include <tabula/plan.h>
 
 #include "commands.h"
+#include "profile.h"
 #include "progress.h"
 #include "run_folder.h"
 
@@ -108,6 +109,8 @@ static json_t *summarise(const Training *training, uint64_t hash) {
     tb_json_set(summary, "state_hash", tb_json_hash(hash));
     tb_json_set(summary, "peak_rss_mb", tb_json_number(tb_host_peak_memory() / (1 << 20)));
     tb_json_set(summary, "run", tb_json_text(training->folder.path.text));
+    if (session->kernel_seconds)
+        tb_json_set(summary, "profile", tb_profile_json(session, session->iteration - training->first_iteration));
     return summary;
 }
 
@@ -115,6 +118,7 @@ static TbStatus report(Training *training, TbError *error) {
     TbSession *session = &training->session;
     uint64_t hash = 0;
     TB_TRY(tb_session_hash(session, &hash, error));
+    if (session->kernel_seconds) tb_profile_print(session, session->iteration - training->first_iteration);
     printf("%s after %" PRId64 " steps in %s (%s a second)",
            session->iteration < session->inputs.iterations ? "stopped" : "done",
            session->iteration * session->program->steps_per_iteration, tb_show_seconds(training->seconds).text,

@@ -1,4 +1,4 @@
-/* Makes a training binary with the host's C compiler. The kernels' object and the binary are cached separately, each
+/* Makes a training binary with the host's C compiler. The kernels' objects and the binary are cached separately, each
  * under a hash of all that went into it. */
 #include <errno.h>
 #include <stdlib.h>
@@ -7,15 +7,33 @@
 #include <unistd.h>
 
 #include <tabula/cache.h>
+#include <tabula/host.h>
 #include <tabula/settings.h>
 
 #include "command.h"
+#include "parts.h"
 #include "tables.h"
 
-static const char KERNEL_FLAGS[] = "-std=gnu11 -O2 -march=native -ffp-contract=off -fno-math-errno";
-static const char TABLE_FLAGS[] = "-std=gnu11";
-static const char LINK_FLAGS[] = "-Wl,--strip-debug -Wl,--as-needed -lm -ldl -lpthread";
+static const char KERNEL_FLAGS[] = "-std=gnu11 -O2 -ffp-contract=off -fno-math-errno";
+/* Each part of the kernels has its own copy of whatever an environment did not make static. */
+static const char LINK_FLAGS[] = "-Wl,--strip-debug -Wl,--as-needed -Wl,-z,muldefs -lm -ldl -lpthread";
 static const char *const LIBRARIES[] = {"libtabula.a", "libjansson.a", "libxxhash.a"};
+
+static const char *const CPUS[] = {
+    "native",
+#if defined(__x86_64__)
+    "x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4",
+#elif defined(__aarch64__)
+    "armv8-a",
+#endif
+};
+
+typedef struct {
+    const TbCompiled *compiled;
+    const char *flags;          /* for every object, so that main.c records the kernels' CPU features */
+    const char *tables, *entry; /* tables.c and main.c */
+    TbKey shared;               /* of all that an object depends on besides its own source */
+} Build;
 
 static const char *library_path(int index) { return tb_format("%s/build/lib/%s", tb_root(), LIBRARIES[index]); }
 
@@ -59,20 +77,27 @@ static void add_headers(TbKey *key, const char *folder) {
     }
 }
 
-static TbKey key_of_kernels(const TbCompiled *compiled) {
+static TbKey shared_key(const Build *build) {
     TbKey key = {0};
     TbWords compiler = tb_host_compiler();
     TB_EACH(word, compiler) add_program(&key, word);
     add_host_cpu(&key);
     add_headers(&key, "codegen/prelude");
     add_headers(&key, "runtime/include");
-    const char *parts[] = {KERNEL_FLAGS, getenv("TABULA_CFLAGS"), compiled->environment_h, compiled->kernels_c};
+    const char *parts[] = {build->flags, getenv("TABULA_CFLAGS"), build->compiled->environment_h};
     for (int i = 0; i < TB_COUNT(parts); i++) tb_key_add_text(&key, parts[i]);
     return key;
 }
 
-static TbKey key_of_binary(TbKey key, const char *tables, const char *entry) {
-    const char *parts[] = {TABLE_FLAGS, LINK_FLAGS, tables, entry};
+static TbKey key_of_object(const Build *build, const char *source) {
+    TbKey key = build->shared;
+    tb_key_add_text(&key, source);
+    return key;
+}
+
+static TbKey key_of_binary(const Build *build) {
+    TbKey key = build->shared;
+    const char *parts[] = {LINK_FLAGS, build->compiled->kernels_c, build->tables, build->entry};
     for (int i = 0; i < TB_COUNT(parts); i++) tb_key_add_text(&key, parts[i]);
     for (int i = 0; i < TB_COUNT(LIBRARIES); i++) {
         size_t size = 0;
@@ -107,43 +132,62 @@ static TbProcess object_step(const char *name, const char *text, const char *fla
 }
 
 /* The fault is Tabula's only if the same compiler and flags can compile something. */
-static _Noreturn void report_failure(const TbProcess *step) {
+static _Noreturn void report_failure(const Build *build, const TbProcess *step) {
     const char *said = tb_string(&step->errors);
-    TbProcess probe = object_step("probe", "#include <math.h>\nint probe;\n", KERNEL_FLAGS);
+    TbProcess probe = object_step("probe", "#include <math.h>\nint probe;\n", build->flags);
     bool in_source = strstr(said, ": error: ") && !strstr(said, "No space left");
     if (in_source && tb_process_run(&probe, 1)) tb_bug("the C compiler refused the generated code:\n%.6000s", said);
     tb_give_up(TB_NO_RESOURCE, "the C compiler '%s' failed (CC and TABULA_CFLAGS choose it and its flags):\n%.6000s",
                step->arguments[0], said);
 }
 
-static void make_objects(const TbCompiled *compiled, TbKey kernels_key, const char *tables, const char *entry) {
-    TbProcess steps[3] = {object_step("tables", tables, TABLE_FLAGS), object_step("main", entry, TABLE_FLAGS)};
-    int count = 2;
+static const char *part_name(int index) { return index ? tb_format("kernels_%d", index + 1) : "kernels"; }
+
+static bool object_from_cache(const Build *build, const char *name, const char *source) {
     size_t size = 0;
     TbError error;
-    char *object = tb_cache_get("object", kernels_key, &size);
-    if (object) {
-        tb_require(tb_file_write(object_path("kernels"), object, size, TB_WRITE_PLAIN, &error), &error);
-    } else {
-        fprintf(stderr, "tabula: compiling the kernels of %s\n", compiled->program.name);
-        if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
-        steps[count++] = object_step("kernels", compiled->kernels_c, KERNEL_FLAGS);
-    }
-    tb_process_run(steps, count);
-    for (int i = count - 1; i >= 0; i--)
-        if (steps[i].status != 0) report_failure(&steps[i]);
-    if (!object) {
-        object = load(object_path("kernels"), &size);
-        tb_cache_put("object", kernels_key, object, size);
-    }
+    char *object = tb_cache_get("object", key_of_object(build, source), &size);
+    if (!object) return false;
+    TbStatus status = tb_file_write(object_path(name), object, size, TB_WRITE_PLAIN, &error);
+    free(object);
+    tb_require(status, &error);
+    return true;
+}
+
+static void object_to_cache(const Build *build, const char *name, const char *source) {
+    size_t size = 0;
+    char *object = load(object_path(name), &size);
+    tb_cache_put("object", key_of_object(build, source), object, size);
     free(object);
 }
 
-static void link_into_cache(TbKey key) {
-    TbWords inputs = {0};
-    TB_PUSH(inputs, object_path("main"));
-    TB_PUSH(inputs, object_path("tables"));
-    TB_PUSH(inputs, object_path("kernels"));
+/* Compiles them all at once, and gives their paths. */
+static TbWords make_objects(const Build *build) {
+    const TbCompiled *compiled = build->compiled;
+    TbWords parts = tb_split_kernels(compiled->kernels_c, tb_host_cpus()), objects = {0};
+    TB_LIST(TbProcess) steps = {0};
+    TB_LIST(int) missing = {0};
+    for (int i = 0; i < parts.count; i++) {
+        TB_PUSH(objects, object_path(part_name(i)));
+        if (object_from_cache(build, part_name(i), parts.items[i])) continue;
+        TB_PUSH(missing, i);
+        TB_PUSH(steps, object_step(part_name(i), parts.items[i], build->flags));
+    }
+    if (missing.count) fprintf(stderr, "tabula: compiling the kernels of %s\n", compiled->program.name);
+    if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
+    TB_PUSH(steps, object_step("tables", build->tables, build->flags));
+    TB_PUSH(steps, object_step("main", build->entry, build->flags));
+    TB_PUSH(objects, object_path("tables"));
+    TB_PUSH(objects, object_path("main"));
+
+    tb_process_run(steps.items, steps.count);
+    for (int i = 0; i < steps.count; i++)
+        if (steps.items[i].status != 0) report_failure(build, &steps.items[i]);
+    TB_EACH(index, missing) object_to_cache(build, part_name(index), parts.items[index]);
+    return objects;
+}
+
+static void link_into_cache(TbWords inputs, TbKey key) {
     for (int i = 0; i < TB_COUNT(LIBRARIES); i++) TB_PUSH(inputs, library_path(i));
     const char *output = tb_format("%s/binary", tb_scratch());
     TbProcess step = compiler_step(inputs, LINK_FLAGS, output);
@@ -158,17 +202,30 @@ static void link_into_cache(TbKey key) {
     tb_require(status, &error);
 }
 
-const char *tb_binary(const TbCompiled *compiled) {
-    const char *tables = tb_print_tables(&compiled->program), *entry = tb_print_main(&compiled->program);
-    TbKey kernels_key = key_of_kernels(compiled), key = key_of_binary(kernels_key, tables, entry);
+static const char *flags_for(const char *cpu) {
+    TbText known = {0};
+    for (int i = 0; i < TB_COUNT(CPUS); i++) {
+        if (!cpu || strcmp(cpu, CPUS[i]) == 0) return tb_format("-march=%s %s", CPUS[i], KERNEL_FLAGS);
+        tb_print(&known, "%s%s", i ? ", " : "", CPUS[i]);
+    }
+    tb_give_up(TB_BAD_INPUT, "--cpu takes one of %s, not '%s': a binary is for the architecture that builds it",
+               known.data, cpu);
+}
+
+const char *tb_binary(const TbCompiled *compiled) { return tb_binary_for(compiled, NULL); }
+
+const char *tb_binary_for(const TbCompiled *compiled, const char *cpu) {
+    Build build = {.compiled = compiled,
+                   .flags = flags_for(cpu),
+                   .tables = tb_print_tables(&compiled->program),
+                   .entry = tb_print_main(&compiled->program)};
+    build.shared = shared_key(&build);
+    TbKey key = key_of_binary(&build);
     TbPath path;
     TbError error;
     tb_require(tb_cache_path("binary", key, &path, &error), &error);
     char *intact = tb_cache_get("binary", key, NULL);
-    if (!intact) {
-        make_objects(compiled, kernels_key, tables, entry);
-        link_into_cache(key);
-    }
+    if (!intact) link_into_cache(make_objects(&build), key);
     free(intact);
     return tb_format("%s", path.text);
 }

@@ -36,6 +36,9 @@ TbCompiled tb_compile_to_run(const TbCompileOptions *options);
 /* The path of the training binary in the cache, built if it is not there yet. */
 const char *tb_binary(const TbCompiled *compiled);
 
+/* The same for a level of CPU that --cpu names, or for this CPU if that is NULL. */
+const char *tb_binary_for(const TbCompiled *compiled, const char *cpu);
+
 /* BINARY COMMAND, the overrides of run-time floats and the options that are the binary's; with no closing NULL. */
 TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const TbOptions *options);
 

@@ -1,5 +1,6 @@
 /* `tabula explain`: the plan that a device would run, with its kernels, their costs and the arena. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,31 +9,21 @@
 #include <tabula/nvrtc.h>
 #include <tabula/plan.h>
 
+#include "cards.h"
 #include "command.h"
 
-/* Each architecture, and the KiB of shared memory that a block can opt into. */
-static const struct {
-    int arch;
-    size_t shared_kib;
-} CARDS[] = {{75, 64}, {80, 163}, {86, 99}, {89, 99}, {90, 227}, {100, 227}, {120, 99}};
-
-/* What ptxas made of a kernel. `registers` is 0 when that is not known. */
+/* What ptxas made of a kernel, and what that comes to on the card. `registers` is 0, and an estimate is NaN, when it
+ * is not known. */
 typedef struct {
     long registers, spill_bytes, static_shared_bytes;
+    double occupancy, floor_seconds;
 } Usage;
 
-static TbCapability capability_for(const TbOptions *options) {
-    if (options->device == TB_DEVICE_CPU && options->arch)
-        tb_give_up(TB_BAD_INPUT, "--arch does not apply to --device cpu");
-    if (options->device == TB_DEVICE_CPU) return (TbCapability){.target = TB_TARGET_CPU};
-    const char *wanted = options->arch ? options->arch : "sm_90";
-    TbText known = {0};
-    for (int i = 0; i < TB_COUNT(CARDS); i++) {
-        if (strcmp(wanted, tb_format("sm_%d", CARDS[i].arch)) == 0)
-            return (TbCapability){TB_TARGET_CUDA, CARDS[i].arch, CARDS[i].shared_kib * 1024};
-        tb_print(&known, "%ssm_%d", i ? ", " : "", CARDS[i].arch);
-    }
-    tb_give_up(TB_BAD_INPUT, "--arch takes one of %s, not '%s'", known.data, wanted);
+/* NULL for the CPU. */
+static const TbCard *card_for(const TbOptions *options) {
+    if (options->device != TB_DEVICE_CPU) return tb_card(options->arch ? options->arch : "sm_90");
+    if (options->arch) tb_give_up(TB_BAD_INPUT, "--arch does not apply to --device cpu");
+    return NULL;
 }
 
 /* The number just before `label`, or 0. */
@@ -72,15 +63,39 @@ static size_t shared_bytes(const TbKernel *kernel, Usage usage) {
     return kernel->shared_bytes + (size_t)usage.static_shared_bytes;
 }
 
+static void estimate(const TbCard *card, const TbPlan *plan, Usage *usage) {
+    for (int i = 0; i < plan->kernel_count; i++) {
+        const TbKernel *kernel = &plan->kernels[i];
+        usage[i].floor_seconds = card ? tb_floor_seconds(card, kernel, plan->precision) : NAN;
+        usage[i].occupancy = card && usage[i].registers ? tb_occupancy(card, kernel->threads, (int)usage[i].registers,
+                                                                       shared_bytes(kernel, usage[i]))
+                                                        : NAN;
+    }
+}
+
+static void print_card(const TbCard *card, TbPrecision precision) {
+    printf(
+        "Occupancy and floors are estimates, from the quoted figures of the %s: %d SMs, %g TFLOP/s in %s, %g GB/s.\n",
+        card->name, card->multiprocessors, tb_peak_flops(card, precision) / 1e12, tb_precision_name(precision),
+        card->bandwidth / 1e9);
+}
+
+static json_t *card_json(const TbCard *card, TbPrecision precision) {
+    if (!card) return json_null();
+    return json_pack("{ss si sf sf}", "name", card->name, "multiprocessors", card->multiprocessors, "flops",
+                     tb_peak_flops(card, precision), "bandwidth", card->bandwidth);
+}
+
 static void print_kernel(const TbPlan *plan, int index, int64_t launches, Usage usage, int width) {
     const TbKernel *kernel = &plan->kernels[index];
     printf("  %-*s %8" PRId64 " %7d %8s %10s", width, kernel->name, launches, kernel->tasks,
            tb_show_count(kernel->flops).text, tb_show_bytes(kernel->bytes).text);
     if (plan->target == TB_TARGET_CUDA)
-        printf(" %7d %10s %9s %7s", kernel->threads, tb_show_bytes((double)shared_bytes(kernel, usage)).text,
+        printf(" %7d %10s %9s %7s %9s %10.2f", kernel->threads, tb_show_bytes((double)shared_bytes(kernel, usage)).text,
                usage.registers ? tb_format("%ld", usage.registers) : "?",
-               usage.registers ? tb_show_bytes((double)usage.spill_bytes).text : "?");
-    putchar('\n');
+               usage.registers ? tb_show_bytes((double)usage.spill_bytes).text : "?",
+               usage.registers ? tb_format("%.0f%%", 100 * usage.occupancy) : "?", usage.floor_seconds * 1e6);
+    printf("\n      cut: %s\n", kernel->reason);
 }
 
 static void print_entry(const TbPlan *plan, TbEntry entry, const Usage *usage) {
@@ -88,16 +103,19 @@ static void print_entry(const TbPlan *plan, TbEntry entry, const Usage *usage) {
     int width = (int)strlen(tb_entry_name(TB_ENTRY_EVALUATE_START));
     for (int i = 0; i < plan->kernel_count; i++) width = tb_larger(width, (int)strlen(plan->kernels[i].name));
     printf("\n%-*s %8s %7s %8s %10s%s\n", width + 2, tb_entry_name(entry), "launches", on_gpu ? "blocks" : "tasks",
-           "FLOPs", "traffic", on_gpu ? " threads     shared registers  spills" : "");
-    double flops = 0, bytes = 0;
+           "FLOPs", "traffic", on_gpu ? " threads     shared registers  spills occupancy floor (us)" : "");
+    double flops = 0, bytes = 0, floor_seconds = 0;
     for (int i = 0; i < plan->kernel_count; i++) {
         int64_t launches = tb_plan_launches(plan, entry, i);
         if (launches) print_kernel(plan, i, launches, usage[i], width);
         flops += (double)launches * plan->kernels[i].flops;
         bytes += (double)launches * plan->kernels[i].bytes;
+        floor_seconds += (double)launches * usage[i].floor_seconds;
     }
-    printf("  %-*s %8" PRId64 " %7s %8s %10s\n", width, "in all", tb_plan_launches(plan, entry, -1), "",
+    printf("  %-*s %8" PRId64 " %7s %8s %10s", width, "in all", tb_plan_launches(plan, entry, -1), "",
            tb_show_count(flops).text, tb_show_bytes(bytes).text);
+    if (on_gpu) printf(" %57.2f", floor_seconds * 1e6);
+    putchar('\n');
 }
 
 static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
@@ -114,19 +132,25 @@ static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
         tb_json_set(item, "shared_bytes", json_integer((json_int_t)shared_bytes(kernel, usage[i])));
         tb_json_set(item, "flops", tb_json_number(kernel->flops));
         tb_json_set(item, "bytes", tb_json_number(kernel->bytes));
+        tb_json_set(item, "occupancy", tb_json_number(usage[i].occupancy));
+        tb_json_set(item, "floor_seconds", tb_json_number(usage[i].floor_seconds));
+        tb_json_set(item, "reason", tb_json_text(kernel->reason));
         json_array_append_new(kernels, item);
     }
     return kernels;
 }
 
 void tb_explain(const TbOptions *options) {
-    TbCapability device = capability_for(options);
+    const TbCard *card = card_for(options);
+    TbCapability device = {.target = TB_TARGET_CPU};
+    if (card) device = (TbCapability){TB_TARGET_CUDA, card->arch, (size_t)card->block_shared_kib * 1024};
     TbCompileOptions wanted = tb_compile_options(options);
     TbProgram program = tb_compile_to_run(&wanted).program;
     const TbPlan *plan = NULL;
     TbError error;
     tb_require(tb_plan_choose(&program, device, wanted.precision, &plan, &error), &error);
-    const Usage *usage = measure_usage(&program, plan, device.arch);
+    Usage *usage = measure_usage(&program, plan, device.arch);
+    estimate(card, plan, usage);
 
     const char *target = device.target == TB_TARGET_CPU ? "cpu" : tb_format("sm_%d", device.arch);
     int64_t nodes = tb_plan_launches(plan, TB_ENTRY_TRAIN, -1);
@@ -134,14 +158,15 @@ void tb_explain(const TbOptions *options) {
            tb_precision_name(plan->precision), program.steps_per_iteration, nodes,
            device.target == TB_TARGET_CPU ? "launches" : "graph nodes");
     printf("A kernel's FLOPs and traffic are for one launch, by the plan's own count.\n");
+    if (card) print_card(card, plan->precision);
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (plan->entries[entry].count) print_entry(plan, entry, usage);
     putchar('\n');
     tb_print_rows(stdout, &program, plan);
     if (options->json)
-        tb_json_print(json_pack("{ss ss sI sI sI so so}", "arch", target, "precision",
+        tb_json_print(json_pack("{ss ss sI sI sI so so so}", "arch", target, "precision",
                                 tb_precision_name(plan->precision), "graph_nodes", (json_int_t)nodes,
                                 "steps_per_iteration", (json_int_t)program.steps_per_iteration, "arena_bytes",
-                                (json_int_t)plan->arena_bytes, "kernels", kernels_json(plan, usage), "buffers",
-                                tb_json_rows(&program, plan)));
+                                (json_int_t)plan->arena_bytes, "card", card_json(card, plan->precision), "kernels",
+                                kernels_json(plan, usage), "buffers", tb_json_rows(&program, plan)));
 }

@@ -94,7 +94,7 @@ static void build(const TbOptions *options) {
         tb_give_up(TB_BAD_INPUT, "-o %s would replace the spec", options->out);
     TbCompileOptions wanted = with_floats_baked(options);
     TbCompiled compiled = tb_compile_to_run(&wanted);
-    const char *cached = tb_binary(&compiled);
+    const char *cached = tb_binary_for(&compiled, options->cpu);
     size_t size = 0;
     const char *bytes = tb_read_file(cached, &size);
     if (!bytes) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", cached, strerror(errno));

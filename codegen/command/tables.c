@@ -145,7 +145,9 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->threads) tb_print(text, ", .threads = %d", kernel->threads);
         if (kernel->shared_bytes) tb_print(text, ", .shared_bytes = %zu", kernel->shared_bytes);
         if (kernel->rows_per_task) tb_print(text, ", .rows_per_task = %d", kernel->rows_per_task);
-        tb_print(text, ", .flops = %s, .bytes = %s},\n", number(kernel->flops), number(kernel->bytes));
+        tb_print(text, ", .flops = %s, .bytes = %s", number(kernel->flops), number(kernel->bytes));
+        if (kernel->reason) tb_print(text, ",\n     .reason = %s", quoted(kernel->reason));
+        tb_print(text, "},\n");
     }
     tb_print(text, "};\n");
 }
@@ -241,17 +243,19 @@ static void print_files(Printer *printer, const char *name, const TbFile *files,
 
 const char *tb_print_main(const TbProgram *program) {
     Printer printer = {0};
-    tb_print(&printer.text, "#include <tabula/main.h>\n\nextern const TbProgram tb_program;\n");
+    tb_print(&printer.text,
+             "#include <tabula/cpu_features.h>\n#include <tabula/main.h>\n\nextern const TbProgram tb_program;\n");
     print_files(&printer, "sources", program->sources, program->source_count);
     print_files(&printer, "cuda_files", program->cuda_files, program->cuda_file_count);
-    tb_print(&printer.text,
-             "\nint main(int count, char **arguments) {\n"
-             "    TbProgram program = tb_program;\n"
-             "    program.sources = %s, program.source_count = %d;\n"
-             "    program.cuda_files = %s, program.cuda_file_count = %d;\n"
-             "    return tb_main(&program, count, arguments);\n"
-             "}\n",
-             name_of(&printer, program->sources, program->source_count), program->source_count,
-             name_of(&printer, program->cuda_files, program->cuda_file_count), program->cuda_file_count);
+    tb_print(
+        &printer.text,
+        "\nstatic const TbProgram linked = {\n"
+        "    .sources = %s, .source_count = %d,\n"
+        "    .cuda_files = %s, .cuda_file_count = %d,\n"
+        "    .cpu_features = TB_COMPILED_FEATURES,\n"
+        "};\n\n"
+        "int main(int count, char **arguments) { return tb_main_linked(&tb_program, &linked, count, arguments); }\n",
+        name_of(&printer, program->sources, program->source_count), program->source_count,
+        name_of(&printer, program->cuda_files, program->cuda_file_count), program->cuda_file_count);
     return printer.text.data;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "command/parts.h"
 #include "command/process.h"
 #include "support/harness.h"
 
@@ -56,7 +57,7 @@ static void only_what_shapes_the_code_recompiles(void **state) {
     assert_int_equal(times_compiled(workshop, "kernels.c"), 2);
     tb_test_train(TB_ON_CPU, spec, "%s TABULA_CFLAGS=-O1", workshop.variables);
     assert_int_equal(times_compiled(workshop, "kernels.c"), 3);
-    assert_int_equal(times_compiled(workshop, "-fno-math-errno -O1"), 1);
+    assert_int_equal(times_compiled(workshop, "-fno-math-errno -O1"), 3); /* kernels.c, tables.c and main.c */
 
     /* A damaged binary is linked again, from the object that is still sound. */
     tb_assert_status(tb_test_run(TB_ON_CPU, "find %s/binary -type f -exec truncate -s 999 {} +", workshop.cache), 0);
@@ -75,6 +76,33 @@ static void builds_may_race(void **state) {
         builds[i] = (TbProcess){.arguments = words.items, .variables = variables};
     }
     assert_true(tb_process_run(builds, TB_COUNT(builds)));
+}
+
+static void each_kernel_goes_to_one_part(void **state) {
+    (void)state;
+    static const char kernel[] = "\nTB_KERNEL(%s, 1) {\n    {%*s\n    }\n}";
+    const char *large = tb_format(kernel, "large", 50000, ""), *first = tb_format(kernel, "first", 20000, "");
+    const char *last = tb_format(kernel, "last", 20000, ""),
+               *source = tb_format("head%s\nbetween%s%s\n", first, large, last);
+    TbWords parts = tb_split_kernels(source, 2);
+    assert_int_equal(parts.count, 2);
+    assert_string_equal(parts.items[0], tb_format("head\nbetween%s\n", large));
+    assert_string_equal(parts.items[1], tb_format("head%s\nbetween%s\n", first, last));
+    assert_string_equal(tb_split_kernels(source, 1).items[0], source);
+    assert_int_equal(tb_split_kernels(source, 64).count, 3);
+    assert_int_equal(tb_split_kernels("no kernels", 64).count, 1);
+}
+
+/* Every part of the kernels then defines them. */
+static void an_environment_may_have_external_functions(void **state) {
+    (void)state;
+    const char *header = tb_test_run(TB_ON_CPU, "sed 's/^static //' specs/envs/cartpole.h").output;
+    const char *text = tb_test_run(TB_ON_CPU, "sed 's/Env(\"cartpole\"/Env(\"env.h\"/' specs/cartpole.lua").output;
+    tb_assert_contains(text, "env.h");
+    const char *words = tb_format("%s --stop-after 2", strchr(SMALL, ' '));
+    assert_string_equal(
+        tb_test_string(tb_test_train(TB_ON_CPU, tb_test_spec(text, header), "%s", words).json, "state_hash"),
+        tb_test_string(tb_test_train(TB_ON_CPU, "specs/cartpole.lua", "%s", words).json, "state_hash"));
 }
 
 static void a_broken_compiler_exits_3(void **state) {
@@ -134,6 +162,7 @@ static void gen_writes_the_same_files_from_anywhere(void **state) {
                         "environment.h\nkernels.c\nkernels.cu\nplan.txt\ntables.c\n");
     tb_assert_contains(tb_test_read(tb_format("%s/tables.c", here)),
                        "{.name = \"lr\", .type = TB_SETTING_FLOAT, .number = 0.25,");
+    tb_assert_contains(tb_test_read(tb_format("%s/tables.c", here)), ".reason = \"it begins the entry\"");
     tb_assert_status(
         tb_test_run(TB_ON_CPU, "env -C specs ../build/bin/tabula gen %s lr=0.25 -o %s", strchr(SMALL, '/') + 1, there),
         0);
@@ -152,10 +181,15 @@ static void explain_gives_kernels_and_buffers(void **state) {
         assert_true(tb_test_number(kernel, "blocks") >= 1 && tb_test_number(kernel, "shared_bytes") >= 0);
         assert_int_equal(tb_test_number(kernel, "registers") >= 1, device == TB_ON_CUDA);
         assert_int_equal(tb_test_number(kernel, "spill_bytes") >= 0, device == TB_ON_CUDA);
+        double occupancy = tb_test_number(kernel, "occupancy");
+        assert_int_equal(occupancy > 0 && occupancy <= 1, device == TB_ON_CUDA);
+        assert_int_equal(tb_test_number(kernel, "floor_seconds") > 0, device == TB_ON_CUDA);
+        tb_assert_contains(run.output, tb_format("cut: %s\n", tb_test_string(kernel, "reason")));
         launches += tb_test_number(kernel, "launches");
         flops += tb_test_number(kernel, "flops");
     }
     assert_true(flops > 0);
+    if (device == TB_ON_CUDA) tb_assert_contains(run.output, "are estimates, from the quoted figures of the H100");
     tb_assert_near(tb_test_number(run.json, "graph_nodes"), launches, 0);
     const char *weight = NULL;
     for (size_t i = 0; i < json_array_size(buffers); i++) {
@@ -205,6 +239,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_shapes_the_code_recompiles),
         cmocka_unit_test(builds_may_race),
+        cmocka_unit_test(each_kernel_goes_to_one_part),
+        cmocka_unit_test(an_environment_may_have_external_functions),
         cmocka_unit_test(a_broken_compiler_exits_3),
         cmocka_unit_test(any_text_survives_being_embedded),
         TB_TEST_ON_BOTH(a_binary_stands_alone),

@@ -61,11 +61,11 @@ static void a_failed_capture_names_the_call_and_the_graph(void **state) {
 }
 
 /* Fails a call's first use, its second, and so on, until a run no longer makes that many. */
-static void fail_in_turn(const char *call) {
+static void fail_in_turn(const char *call, const char *words) {
     bool releases =
         strstr(call, "Destroy") || strstr(call, "Free") || strstr(call, "Unload") || strstr(call, "Release");
     for (int use = 1;; use++) {
-        Simulated result = simulate(tb_format("GPUSIM_FAIL=%s:%d", call, use), "--stop-after 2");
+        Simulated result = simulate(tb_format("GPUSIM_FAIL=%s:%d", call, use), words);
         if (result.run.status == 0 && use > 1) return;
         tb_assert_status(result.run, 3);
         tb_assert_contains(result.run.errors, call);
@@ -79,7 +79,8 @@ static void every_failed_call_exits_3_and_leaks_nothing(void **state) {
     static const char *const calls[] = {TB_DRIVER_FUNCTIONS(NAME)};
     for (int i = 0; i < TB_COUNT(calls); i++) {
         bool only_for_messages = strstr(calls[i], "ErrorName") || strstr(calls[i], "GetVersion");
-        if (!only_for_messages) fail_in_turn(calls[i]);
+        if (!only_for_messages && !strstr(calls[i], "Elapsed")) fail_in_turn(calls[i], "--stop-after 2");
+        if (strstr(calls[i], "Event")) fail_in_turn(calls[i], "--stop-after 1 --profile");
     }
 }
 

@@ -146,6 +146,7 @@ typedef struct {
     int source_count;
     const TbFile *cuda_files; /* kernels.cu, then its headers by the names that include them; filled in at link time */
     int cuda_file_count;
+    const char *cpu_features; /* what the CPU kernels may use, for tb_cpu_require; filled in at link time */
 } TbProgram;
 
 #endif

@@ -18,6 +18,7 @@ typedef struct {
     int threads; /* 0 for as many as the machine allows */
     int warmup;  /* iterations to run, and then undo, before capturing */
     bool no_graphs;
+    bool profile; /* time each kernel of each iteration */
     int64_t seed;
     int64_t steps;                /* of the whole run; 0 for the spec's */
     const char *const *overrides; /* "key=value", of run-time floats */
@@ -44,9 +45,10 @@ typedef struct {
     int warmup;           /* the iterations that it ran */
     uint64_t warmed_hash; /* of the state that they left, before it was restored */
     TbInputs inputs;
-    int64_t iteration; /* completed and collected */
-    int pending;       /* launched and not yet collected */
-    double *metrics;   /* for each of program->metrics, from the iteration last collected; NaN for none */
+    int64_t iteration;      /* completed and collected */
+    int pending;            /* launched and not yet collected */
+    double *metrics;        /* for each of program->metrics, from the iteration last collected; NaN for none */
+    double *kernel_seconds; /* when profiling, for each of plan->kernels, over the iterations launched; else NULL */
 } TbSession;
 
 /* Opens the device, initialises the state, warms up, captures graphs and restores the state. On failure nothing is
