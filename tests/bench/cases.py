@@ -210,5 +210,5 @@ WITH_PEERS = {"width64", "width256", "solve"}
 # A card's come in order of worth, since the time limit cuts the last.
 USUAL = {
     "cpu": ["width64", "width256", "solve", "threads", "envs", "custom", "kernels", "breakout", "simulated"],
-    "cuda": ["reference", "kernels", "breakout", "width64", "width256", "envs", "custom", "solve"],
+    "cuda": ["reference", "kernels", "breakout", "envs", "custom", "width64", "width256", "solve"],
 }
