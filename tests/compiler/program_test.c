@@ -14,26 +14,35 @@ enum { ITERATIONS = 2, FIRST_SEED = 11, SHOWN_BYTES = 600 };
 static const char SPEC[] = "tests/compiler/random_program.lua";
 static const double RELATIVE = 1e-4, ABSOLUTE = 3e-6;
 
+/* The oracle rounds to bf16 too, but now and then an operand falls the other way, which moves it by up to 2^-7. */
+static const double BF16_ROOM = 80;
+
 typedef struct {
     TbTestDevice device;
     const char *variables, *flags;
+    bool bf16;
 } Way;
 
 /* Optimising kernels takes most of the time, so only the way that users run has it. */
-static const Way FUSED = {TB_ON_CPU, "", ""};
-static const Way FUSED_QUICKLY = {TB_ON_CPU, "TABULA_CFLAGS=-O0", ""};
-static const Way UNFUSED = {TB_ON_CPU, "TABULA_CFLAGS=-O0", "--no-fuse"};
-static const Way CUDA = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32"};
-static const Way CUDA_UNFUSED = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32 --no-fuse"};
+static const Way FUSED = {TB_ON_CPU, "", "", false};
+static const Way FUSED_QUICKLY = {TB_ON_CPU, "TABULA_CFLAGS=-O0", "", false};
+static const Way UNFUSED = {TB_ON_CPU, "TABULA_CFLAGS=-O0", "--no-fuse", false};
+static const Way CUDA = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32", false};
+static const Way CUDA_BF16 = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision bf16", true};
+static const Way CUDA_UNFUSED = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32 --no-fuse", false};
 
 typedef struct {
     int first, last;
     const char *overrides;
 } Programs;
 
+/* A tall one, a wide one, one without a rollout and two plain ones. */
+static const Programs ORDINARY = {59, 63, ""};
+
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
-static TbOracle *interpret(const char *overrides, int seed) {
+static TbOracle *interpret(const char *overrides, int seed, bool bf16) {
     TbOracle *oracle = tb_oracle_open(SPEC, overrides, seed);
+    oracle->bf16 = bf16;
     bool close = false;
     for (int i = 0; i < ITERATIONS && !close; i++) {
         tb_oracle_run(oracle, TB_ENTRY_TRAIN);
@@ -47,8 +56,9 @@ static const char *differences(const TbOracle *oracle, const char *overrides, in
     const char *folder = tb_test_path("run");
     TbTestRun run = tb_test_tabula(way.device, "%s train %s %s %s --seed %d --warmup 0 --stop-after %d --out %s",
                                    way.variables, SPEC, overrides, way.flags, seed, ITERATIONS, folder);
+    double room = way.bf16 ? BF16_ROOM : 1;
     const char *wrong = run.status ? tb_format("status %d: %s", run.status, run.errors)
-                                   : tb_oracle_differences(oracle, folder, RELATIVE, ABSOLUTE);
+                                   : tb_oracle_differences(oracle, folder, room * RELATIVE, room * ABSOLUTE);
     return *wrong ? tb_format("%s\n%.*s\n", run.command, SHOWN_BYTES, wrong) : "";
 }
 
@@ -58,7 +68,7 @@ static void assert_agreement(Programs programs, Way way) {
         const char *overrides = tb_format("program=%d %s", program, programs.overrides);
         int seed = FIRST_SEED;
         const TbOracle *oracle = NULL;
-        while (!(oracle = interpret(overrides, seed))) seed++;
+        while (!(oracle = interpret(overrides, seed, way.bf16))) seed++;
         const char *report = differences(oracle, overrides, seed, way);
         fputs(report, stderr);
         wrong += *report != '\0';
@@ -91,20 +101,41 @@ static void assert_planned(Programs programs) {
     assert_int_equal(wrong, 0);
 }
 
-/* In every eight programs there is one of each kind. */
 static void fused_on_the_cpu(void **state) {
     (void)state;
-    assert_agreement((Programs){1, 8, ""}, FUSED);
+    assert_agreement(ORDINARY, FUSED);
 }
 
 static void unfused_on_the_cpu(void **state) {
     (void)state;
-    assert_agreement((Programs){1, 8, ""}, UNFUSED);
+    assert_agreement(ORDINARY, UNFUSED);
 }
 
 static void fused_on_cuda(void **state) {
     (void)state;
-    assert_agreement((Programs){1, 8, ""}, CUDA);
+    assert_agreement(ORDINARY, CUDA);
+}
+
+static void fused_on_tensor_cores(void **state) {
+    (void)state;
+    assert_agreement((Programs){ORDINARY.first + 1, ORDINARY.first + 2, ""}, CUDA_BF16);
+}
+
+static void the_shipped_specs(void **state) {
+    static const char *const specs[][2] = {
+        {"specs/breakout.lua", "envs=20 horizon=12 hidden=17 layers=2 minibatch=120"},
+        {"specs/cartpole.lua", "envs=20 horizon=12 hidden=17 layers=2 minibatch=120"},
+        {"specs/custom.lua", "envs=20 horizon=12 hidden=17 minibatch=120"},
+    };
+    if (tb_test_device(state) == TB_ON_CUDA) tb_test_need_full();
+    for (int i = 0; i < TB_COUNT(specs); i++) {
+        TbOracle *oracle = tb_oracle_open(specs[i][0], specs[i][1], 1);
+        for (int iteration = 0; iteration < ITERATIONS; iteration++) tb_oracle_run(oracle, TB_ENTRY_TRAIN);
+        tb_oracle_close(oracle);
+        TbTestRun run = tb_test_train(tb_test_device(state), specs[i][0],
+                                      "TABULA_CFLAGS=-O0 %s --precision fp32 --stop-after %d", specs[i][1], ITERATIONS);
+        assert_string_equal(tb_oracle_differences(oracle, run.folder, RELATIVE, ABSOLUTE), "");
+    }
 }
 
 static void many_programs_can_be_planned(void **state) {
@@ -116,11 +147,12 @@ static void many_more(void **state) {
     (void)state;
     tb_test_need_full();
     assert_planned((Programs){201, 2000, ""});
-    assert_agreement((Programs){9, 48, ""}, FUSED);
+    assert_agreement((Programs){1, 48, ""}, FUSED);
     assert_agreement((Programs){49, 300, ""}, FUSED_QUICKLY);
     assert_agreement((Programs){1000, 1100, "length=12"}, FUSED_QUICKLY);
-    assert_agreement((Programs){9, 100, ""}, UNFUSED);
-    assert_agreement((Programs){9, 100, ""}, CUDA);
+    assert_agreement((Programs){1, 100, ""}, UNFUSED);
+    assert_agreement((Programs){1, 100, ""}, CUDA);
+    assert_agreement((Programs){1, 24, ""}, CUDA_BF16);
     assert_agreement((Programs){1, 16, ""}, CUDA_UNFUSED);
 }
 
@@ -150,7 +182,7 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
 static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     (void)state;
     Stress stress[2] = {0};
-    for (int program = 1; program <= 8; program++) {
+    for (int program = ORDINARY.first; program <= ORDINARY.last; program++) {
         const char *override = tb_format("program=%d", program);
         TbGraph *graph =
             tb_trace(&(TbCompileOptions){.spec = SPEC, .root = ".", .overrides = &override, .override_count = 1});
@@ -188,6 +220,8 @@ int main(int count, char **arguments) {
         cmocka_unit_test(fused_on_the_cpu),
         cmocka_unit_test(unfused_on_the_cpu),
         cmocka_unit_test(fused_on_cuda),
+        cmocka_unit_test(fused_on_tensor_cores),
+        TB_TEST_ON_BOTH(the_shipped_specs),
         cmocka_unit_test(many_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

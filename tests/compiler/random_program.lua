@@ -92,14 +92,15 @@ end
 
 -- `x` cut, repeated or projected to `shape`.
 local function fit(d, x, shape)
+  x = flat(x)
   local have, want = size(x.shape), size(shape)
   if have > want then
-    x = flat(x):slice(d:roll(have - want + 1), want)
+    x = x:slice(d:roll(have - want + 1), want)
   elseif have < want and have * want < 50000 and d:one_in(2) then
-    x = d:keep(Linear, want)(flat(x))
+    x = d:keep(Linear, want)(x)
   elseif have < want then
     local repeats = (want + have - 1) // have
-    x = flat(flat(x) * cos(arange(repeats)):reshape(repeats, 1)):slice(1, want)
+    x = flat(x * cos(arange(repeats)):reshape(repeats, 1)):slice(1, want)
   end
   return reshape(x, shape)
 end
@@ -117,6 +118,7 @@ local function grow(scope, count)
 end
 
 local function other(d, scope)
+  if d:one_in(12) then return d:pick{ cos(arange(d:roll(40))), arange(2), exp(-1), hp.scale, progress } end
   if d:one_in(4) then return #scope.shared > 0 and d:recent(scope.shared) or d:param(any_shape(d)) end
   return d:pick(scope.pool)
 end
@@ -228,8 +230,10 @@ local function noise(d, x)
   return gather(x, floor(rand(x:slice(1, 1)) * math.min(x.shape[1], 4)))
 end
 
-local PLAIN = { unary, unary, binary, binary, binary, linear, linear, product, regroup, swap_axes, cut, views, gate, join,
-  outer_product, reduction, reduction }
+local PLAIN = {
+  unary, unary, binary, binary, binary, linear, linear, product, regroup, swap_axes, cut, views, gate, join,
+  outer_product, reduction, reduction,
+}
 
 local function plain_and(...)
   local operations = copy(PLAIN)
@@ -245,16 +249,18 @@ local function Memory(seed, input)
   local layer = recurrent(shapes, function(x, ...)
     local d, old, new = dice(seed), { ... }, {}
     local scope = { d = d, pool = { x, ... }, shared = {}, operations = PLAIN }
+    local with_rows = 0
     grow(scope, d:roll(3) - 1)
     for i, state in ipairs(old) do
       local carried = d:one_in(2) and linear(d, d:pick(old)) or d:recent(scope.pool)
-      if d:one_in(6) then
-        new[i] = fit(d, i > 1 and old[i - 1] or x, state.shape) -- a delay line
+      if d:one_in(4) then -- a state that is only copied
+        new[i] = fit(d, d:pick{ x, x, old[i % #old + 1], new[i - 1] or x, d:param(state.shape), exp(-1) }, state.shape)
+        with_rows = mean(flat(x), -1)
       else
         new[i] = tanh(fit(d, carried, state.shape) + fit(d, x, state.shape) + 0.5 * state)
       end
     end
-    return d:pick{ new[1], new[#new], old[1], binary(d, new[1], scope) }, table.unpack(new)
+    return d:pick{ new[1], new[#new], old[1], binary(d, new[1], scope) } + with_rows, table.unpack(new)
   end)
   table.insert(memories, { layer = layer, input = input })
   return layer
@@ -272,12 +278,18 @@ local function remember_again(d, x)
   return memory.layer(fit(d, x, memory.input))
 end
 
-local function edge(d, shape) return d:one_in(2) and d:param(shape) or d:pick{ 0, 0.4 } end
-local function following(d, x) return x:next(edge(d, x.shape)) end
+local function edge(d, shape, scope)
+  return d:pick{ d:param(shape), d:param({}), 0, 0.4, fit(d, d:recent(scope.shared), shape) }
+end
+
+local function following(d, x, scope)
+  for _ = 1, d:pick{ 1, 1, 2 } do x = x:next(edge(d, x.shape, scope)) end
+  return x
+end
 
 local function from_the_end(d, x, scope)
   local seed, beside = d:fork(), d:pick(scope.pool)
-  return backwards(d:param(x.shape), function(later)
+  return backwards(fit(d, edge(d, x.shape, scope), x.shape), function(later)
     local inner = { d = dice(seed), pool = { beside, x, later }, shared = scope.shared, operations = PLAIN }
     return tanh(x + 0.5 * later + 0.5 * fit(inner.d, grow(inner, inner.d:roll(3) - 1), x.shape))
   end)
@@ -329,7 +341,8 @@ local function keep_gradients(d, scope)
     record(gradient)
     table.insert(found, gradient)
   end
-  table.insert(scope.shared, detach(tanh(d:pick(found))))
+  local gradient = tanh(d:pick(found))
+  table.insert(scope.shared, d:one_in(3) and gradient or detach(gradient))
 end
 
 local function descend(d, scope) d:pick(optimizers):step(loss_of(d, scope)) end
@@ -356,15 +369,34 @@ local function update_variable(d, scope)
   table.insert(scope.shared, variable * hp.scale)
 end
 
-local function count(_, scope)
-  turns:set(turns + 1)
-  clock:set(clock + 2)
+-- Stores that compute nothing.
+local function copy_variables(d, scope)
+  local value = d:pick{ left, right, d:pick(scope.shared), exp(-1), arange(3), mean(d:recent(scope.pool)) }
+  record(value)
+  record(value)
+  d:pick{ left, right }:set(d:one_in(2) and mean(value) or fit(d, value, pair_shape))
+end
+
+-- Large enough to be split among tasks.
+local function gram(d, scope)
+  local tall = fit(d, d:recent(scope.shared), { 170, 161 }) + d:param({ 170, 161 })
+  local square = d:one_in(2) and tall:matmul(tall:transpose()) or tall:transpose():matmul(tall)
+  table.insert(scope.pool, tanh(square / 60))
+end
+
+local function count(d, scope)
+  local before = clock + 1
+  clock:set(d:one_in(2) and clock + 2 or turns - 16777216)
+  turns:set(turns + before - clock + 1)
   table.insert(scope.shared, sin(clock * 0.5))
 end
 
 local function log_one(d, scope) metric("logged" .. d:roll(2), d:recent(scope.pool)) end
 
-local EFFECTS = { descend, descend, keep_gradients, tensor_math, swap_variables, update_variable, count, log_one }
+local EFFECTS = {
+  descend, descend, keep_gradients, tensor_math, swap_variables, update_variable, copy_variables, count, log_one,
+  not kind.envs and gram or nil,
+}
 
 local function work(scope, rounds)
   for _ = 1, rounds do
@@ -376,11 +408,12 @@ end
 ----------------------------------------------------------------------------------------------------------- The program
 
 local policy_seed, train_seed = top:fork(), top:fork()
+local first_features -- from the policy's first call since this was cleared
 
 -- Where two actions all but tie, rounding picks one, and from then on everything differs. The test looks at this count
 -- and takes another seed.
-local function sample(pi)
-  local scores = pi.logits - log(-log(rand(pi.logits, "action")))
+local function sample(pi, obs)
+  local scores = pi.logits - log(-log(rand(obs:slice(1, 3), "action")))
   metric("close_calls", scores:gt(amax(scores, -1) - 1e-5):sum(-1) - 1)
   return argmax(scores, -1)
 end
@@ -390,9 +423,10 @@ local function policy(obs)
   local scope = { d = d, pool = { obs }, shared = { left }, operations = ACTING }
   local features = grow(scope, d:roll(length))
   local function head(layer) return layer(fit(d, d:recent(scope.pool), { d:roll(5) })) end
-  local pi = head(d:keep(Actor, env))
-  pi.sample = sample
-  return pi, head(d:keep(Linear, 1)), features
+  local pi = d:one_in(8) and Categorical(d:param({ 3 })) or head(d:keep(Actor, env))
+  pi.sample = function() return sample(pi, obs) end
+  first_features = first_features or features
+  return pi, d:one_in(8) and 0.5 or head(d:keep(Linear, 1)), features
 end
 
 local function batch_scope(d, b, shared)
@@ -405,6 +439,8 @@ local function batch_scope(d, b, shared)
   return { d = d, pool = pool, shared = copy(shared), operations = LEARNING, tag = b.obs:slice(1, 1) }
 end
 
+local learn_from_rollout
+
 local function minibatches(d, r, whole, shared, depth)
   local segments = d:one_in(2) and divisor(d, rollout.envs) or d:roll(rollout.envs)
   for b in r:minibatches{ size = segments * rollout.horizon, count = d:roll(depth > 1 and 2 or 3) } do
@@ -414,17 +450,20 @@ local function minibatches(d, r, whole, shared, depth)
     if d:one_in(4) then table.insert(scope.shared, digest(whole.pool[#whole.pool] * mean(b.reward), whole)) end
     work(scope, 1)
     if depth == 1 and d:one_in(3) then minibatches(d, r, whole, scope.shared, 2) end
+    if depth == 1 and d:one_in(10) then learn_from_rollout(d, scope.shared, 2) end
     if d:one_in(2) then descend(d, scope) end
   end
 end
 
-local function learn_from_rollout(d, shared)
+function learn_from_rollout(d, shared, depth)
+  first_features = nil
   local r = rollout()
   local whole = batch_scope(d, r, shared)
-  work(whole, 1)
+  if d:one_in(3) then table.insert(whole.pool, first_features) end -- its gradient passes into the rollout's own loop
+  if not d:one_in(4) then work(whole, 1) end
   r.added, r.advantage = d:recent(whole.pool), gae(r, 0.9, hp.scale)
-  if not d:one_in(4) then minibatches(d, r, whole, whole.shared, 1) end
-  if d:one_in(3) then work(whole, 1) end
+  if not d:one_in(4) then minibatches(d, r, whole, whole.shared, depth) end
+  if d:one_in(3) or recorded == 0 then work(whole, 1) end
   return whole.shared
 end
 
@@ -432,15 +471,18 @@ if kind.envs then
   local envs, horizon = top:pick(kind.envs), top:pick(kind.horizons)
   env = Env("../oracle/drift.h")
   rollout = Rollout{
-    env = env, policy = policy, envs = hp.envs > 0 and hp.envs or envs, horizon = hp.horizon > 0 and hp.horizon or horizon,
+    env = env, policy = policy,
+    envs = hp.envs > 0 and hp.envs or envs, horizon = hp.horizon > 0 and hp.horizon or horizon,
   }
 end
 
 function train()
   local d, shared = dice(train_seed), { right, left * 0.5 }
+  local tensors = { d = d, pool = { d:param(any_shape(d)), left }, shared = shared, operations = TENSORS, tag = 0 }
   if kind.envs then
-    for _ = 1, d:pick{ 1, 1, 1, 2 } do shared = learn_from_rollout(d, shared) end
+    if d:one_in(4) then work(tensors, 1) end
+    for _ = 1, d:pick{ 1, 1, 1, 2 } do shared = learn_from_rollout(d, shared, 1) end
   else
-    work({ d = d, pool = { d:param(any_shape(d)), left }, shared = shared, operations = TENSORS, tag = 0 }, 5)
+    work(tensors, 5)
   end
 end

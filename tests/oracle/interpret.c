@@ -13,7 +13,7 @@ typedef struct {
 } Cell;
 
 static int rows_of(const TbNode *node) { return node->domain ? node->domain->rows : 1; }
-static int steps_of(const TbNode *node) { return node->timed ? node->domain->steps : 1; }
+static int steps_of(const TbNode *node) { return node->domain && node->timed ? node->domain->steps : 1; }
 static size_t cells_of(const TbNode *node) { return (size_t)rows_of(node) * steps_of(node); }
 static Cell cell_at(const TbNode *node, size_t index) {
     return (Cell){(int)(index / steps_of(node)), (int)(index % steps_of(node))};
@@ -101,19 +101,27 @@ static void compute_reduce(TbOracle *oracle, const TbNode *node, Cell cell, doub
                 out[m * node->n + n] = map(node->map, out[m * node->n + n], in[(m * node->k + k) * node->n + n], 0);
 }
 
-static void add_product(const TbNode *node, const double *a, bool a_transposed, const double *b, bool b_transposed,
-                        double *out) {
+/* To 8 significant bits, and ties to even. */
+static double operand(double number, bool bf16) {
+    int exponent = 0;
+    if (!bf16) return number;
+    double fraction = frexpf((float)number, &exponent);
+    return ldexp(nearbyint(fraction * 256), exponent - 8);
+}
+
+static void add_product(const TbNode *node, const double *a, const double *b, bool bf16, double *out) {
+    bool a_transposed = node->op == TB_OP_CONTRACT || node->transposed[0], b_transposed = node->transposed[1];
     for (int m = 0; m < node->m; m++)
         for (int k = 0; k < node->k; k++)
             for (int n = 0; n < node->n; n++)
-                out[m * node->n + n] += a[a_transposed ? k * node->m + m : m * node->k + k] *
-                                        b[b_transposed ? n * node->k + k : k * node->n + n];
+                out[m * node->n + n] += operand(a[a_transposed ? k * node->m + m : m * node->k + k], bf16) *
+                                        operand(b[b_transposed ? n * node->k + k : k * node->n + n], bf16);
 }
 
 static void compute_matmul(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
     fill(out, node, 0);
-    add_product(node, argument(oracle, node, 0, cell), node->transposed[0], argument(oracle, node, 1, cell),
-                node->transposed[1], out);
+    add_product(node, argument(oracle, node, 0, cell), argument(oracle, node, 1, cell), oracle->bf16 && node->domain,
+                out);
 }
 
 static void compute_across(TbOracle *oracle, const TbNode *node, double *out) {
@@ -130,13 +138,13 @@ static void compute_contract(TbOracle *oracle, const TbNode *node, double *out) 
     fill(out, node, 0);
     for (size_t index = 0; index < cells_of(longer); index++) {
         Cell cell = cell_at(longer, index);
-        add_product(node, value(oracle, a, cell), true, value(oracle, b, cell), false, out);
+        add_product(node, value(oracle, a, cell), value(oracle, b, cell), oracle->bf16, out);
     }
 }
 
 static const double *shifted(TbOracle *oracle, const TbNode *node, Cell cell) {
     Cell source = {cell.row, cell.step - node->direction};
-    bool inside = source.step >= 0 && source.step < node->domain->steps;
+    bool inside = source.step >= 0 && source.step < steps_of(node);
     return inside ? argument(oracle, node, 1, source) : argument(oracle, node, 0, cell);
 }
 
@@ -159,6 +167,7 @@ static void compute_random(TbOracle *oracle, const TbNode *node, Cell cell, doub
 /* Each shard deals out its rows pass after pass, in a new order for each pass. */
 static double shuffled_row(TbOracle *oracle, const TbNode *node, Cell cell) {
     const TbDomain *domain = node->domain;
+    if (!domain) return NAN;
     int taken = domain->rows / domain->shards, held = domain->parent->rows / domain->shards, shard = cell.row / taken;
     int dealt = (int)*argument(oracle, node, 2, cell) * taken + cell.row % taken;
     TbBits key =
@@ -208,7 +217,7 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_ACROSS: compute_across(oracle, node, out); break;
     case TB_OP_CONTRACT: compute_contract(oracle, node, out); break;
     case TB_OP_SHIFT: copy(out, node, shifted(oracle, node, cell)); break;
-    case TB_OP_LAST: copy(out, node, argument(oracle, node, 0, (Cell){cell.row, node->domain->steps - 1})); break;
+    case TB_OP_LAST: copy(out, node, argument(oracle, node, 0, (Cell){cell.row, steps_of(tb_arg(node, 0)) - 1})); break;
     case TB_OP_SHUFFLE: fill(out, node, shuffled_row(oracle, node, cell)); break;
     case TB_OP_GATHER:
         cell.row = (int)*argument(oracle, node, 1, cell);

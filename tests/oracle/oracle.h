@@ -36,6 +36,7 @@ typedef struct {
     TbOracleVar *vars;   /* by id */
     TbOracleNode *nodes; /* by id */
     int turns[TB_LOOP_DEPTH];
+    bool bf16;          /* rounds the operands of products that have rows, as tensor cores do */
     bool hold_detached; /* makes each `detach` keep the value that it last had, as differentiation supposes */
 } TbOracle;
 
