@@ -34,6 +34,7 @@ static const char *sound_spec(void) { return tb_test_spec(SOUND, tb_test_read("t
 static void a_sound_spec_passes(void **state) {
     static const char *const names[] = {"memory.gates.weight", "actor.weight", "actor.bias", "critic.weight",
                                         "critic.bias",         "tied",         "idle"};
+    if (tb_test_device(state) == TB_ON_CUDA) tb_test_need_full();
     TbTestRun run = tb_test_tabula(tb_test_device(state), "TABULA_CFLAGS=-O0 check %s", sound_spec());
     tb_assert_status(run, 0);
     tb_assert_contains(run.output, "ok    replaying the policy");

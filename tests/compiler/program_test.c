@@ -127,7 +127,7 @@ static void the_shipped_specs(void **state) {
         {"specs/cartpole.lua", "envs=20 horizon=12 hidden=17 layers=2 minibatch=120"},
         {"specs/custom.lua", "envs=20 horizon=12 hidden=17 minibatch=120"},
     };
-    if (tb_test_device(state) == TB_ON_CUDA) tb_test_need_full();
+    tb_test_need_full();
     for (int i = 0; i < TB_COUNT(specs); i++) {
         TbOracle *oracle = tb_oracle_open(specs[i][0], specs[i][1], 1);
         for (int iteration = 0; iteration < ITERATIONS; iteration++) tb_oracle_run(oracle, TB_ENTRY_TRAIN);
