@@ -129,7 +129,7 @@ static void an_open_float_does_not_shape_the_kernels(void **state) {
 static void whole_floats_are_sizes(void **state) {
     (void)state;
     TbProgram program = compile("steps, layer, part = 1, Linear(12 / 2), Var{ 6 / 3, 1e1 }\n"
-                                "function train() metric('x', layer(arange(8 / 2):chunk(4 / 2))) end",
+                                "function train() metric('x', layer((arange(8 / 2):chunk(4 / 2)))) end",
                                 "")
                             .program;
     assert_memory_equal(row_named(&program, "layer.weight")->shape, ((int64_t[]){6, 2}), 2 * sizeof(int64_t));

@@ -140,12 +140,27 @@ static void initial_values_follow_name_and_seed_alone(void **state) {
     assert_memory_not_equal(weight.data, tb_test_tensor(initial(state, "--seed 2"), "layer.weight").data, weight.bytes);
 }
 
+static void an_initialiser_never_reads_a_variable_that_has_no_value_yet(void **state) {
+    (void)state;
+    const char *spec = tb_test_spec("early = Var({}, function() return later + 1 end)\n"
+                                    "later = Var({}, 5)\n"
+                                    "steps = 1 function train() end",
+                                    NULL);
+    const char *folder = tb_test_path("run");
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "train %s --out %s", spec, folder);
+    if (run.status == 2)
+        tb_assert_contains(run.errors, "'later'");
+    else
+        tb_assert_near(tb_test_tensor(folder, "early").values[0], 6, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(a_horizon_of_one_learns_a_bandit),
                                        TB_TEST_ON_BOTH(samples_follow_their_probabilities),
                                        TB_TEST_ON_BOTH(each_replay_of_a_graph_draws_anew),
                                        TB_TEST_ON_BOTH(an_epoch_takes_each_segment_once_and_each_shard_evenly),
                                        TB_TEST_ON_BOTH(initialisers_have_their_ranges),
-                                       TB_TEST_ON_BOTH(initial_values_follow_name_and_seed_alone)};
+                                       TB_TEST_ON_BOTH(initial_values_follow_name_and_seed_alone),
+                                       cmocka_unit_test(an_initialiser_never_reads_a_variable_that_has_no_value_yet)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
