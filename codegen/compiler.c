@@ -40,12 +40,32 @@ static void after_stage(const TbCompileOptions *options, const char *stage, cons
     fputs(tb_string(&text), stdout);
 }
 
-static const TbMachinePlan *checked_plan(const TbGraph *graph, TbTarget target, bool fuse, TbText *description) {
-    const TbMachinePlan *plan = tb_plan(graph, target, fuse);
-    tb_check_plan(plan);
-    tb_print(description, "\n");
-    tb_print_plan(description, plan);
-    return plan;
+/* Best first. Cards differ most in their shared memory: 227 KiB on sm_90 and sm_100, at least 99 KiB on the others that
+ * have bf16, and 64 KiB on sm_75. */
+static const TbMachine machines[] = {
+    {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 227 * 1024},
+    {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 99 * 1024},
+    {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 64 * 1024},
+    {TB_TARGET_CPU, TB_PRECISION_FP32, 0, SIZE_MAX},
+};
+
+/* A machine needs no plan of its own if the one before it fits there too. */
+static TbMachinePlans make_plans(const TbCompileOptions *options, const TbGraph *graph, TbText *description) {
+    TbMachinePlans plans = {0};
+    const TbMachinePlan *plan = NULL;
+    for (const TbMachine *machine = machines; machine < machines + TB_COUNT(machines); machine++) {
+        bool gpu = machine->target == TB_TARGET_CUDA;
+        if (gpu && options->precision != TB_PRECISION_AUTO && options->precision != machine->precision) continue;
+        if (gpu && plan && plan->machine.precision == machine->precision &&
+            tb_most_fast_bytes(plan) < machine->fast_bytes - 1024)
+            continue;
+        plan = tb_plan(graph, *machine, !options->no_fuse);
+        tb_check_plan(plan);
+        tb_print(description, "\n");
+        tb_print_plan(description, plan);
+        TB_PUSH(plans, plan);
+    }
+    return plans;
 }
 
 static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph) {
@@ -64,13 +84,12 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
     tb_find_loops(graph);
     after_stage(options, "loops", graph, TB_PRINT_ALL);
 
-    const TbMachinePlan *cuda = checked_plan(graph, TB_TARGET_CUDA, !options->no_fuse, &description);
-    const TbMachinePlan *cpu = checked_plan(graph, TB_TARGET_CPU, !options->no_fuse, &description);
+    TbMachinePlans plans = make_plans(options, graph, &description);
     if (dumps(options, "plan")) fputs(description.data, stdout);
 
-    TbCompiled compiled = {.program = tb_make_program(options, graph, cpu, cuda), .plan_txt = description.data};
-    compiled.kernels_c = tb_emit(graph, cpu, compiled.program.name);
-    compiled.kernels_cu = tb_emit(graph, cuda, compiled.program.name);
+    TbCompiled compiled = {.program = tb_make_program(options, graph, plans), .plan_txt = description.data};
+    compiled.kernels_c = tb_emit(graph, plans, TB_TARGET_CPU, compiled.program.name);
+    compiled.kernels_cu = tb_emit(graph, plans, TB_TARGET_CUDA, compiled.program.name);
     compiled.environment_h = graph->environment ? graph->environment->wrapped : NULL;
     if (dumps(options, "emit")) printf("%s\n%s", compiled.kernels_cu, compiled.kernels_c);
     return compiled;

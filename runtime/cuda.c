@@ -67,7 +67,8 @@ static TbStatus load_module(Cuda *cuda, TbError *error) {
     const TbProgram *program = cuda->device.program;
     TbNvrtcOutput image;
     TbStatus status = tb_nvrtc_compile_kernels(program->cuda_files, program->cuda_file_count, cuda->arch,
-                                               cuda->device.plan->precision, &image, error);
+                                               cuda->device.plan->precision, (int)(cuda->device.plan - program->plans),
+                                               &image, error);
     if (status == TB_OK) status = load_image(cuda, &image, error);
     tb_nvrtc_free(&image);
     return status == TB_OK ? TB_OK : TB_NO_RESOURCE;

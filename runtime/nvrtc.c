@@ -202,17 +202,22 @@ TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError 
     return status;
 }
 
-TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch, TbPrecision precision,
+TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch, TbPrecision precision, int plan_index,
                                   TbNvrtcOutput *output, TbError *error) {
     *output = (TbNvrtcOutput){0};
     TB_TRY(tb_nvrtc_open(error));
     int nearest = tb_nvrtc_nearest_arch(arch);
     if (!nearest) return TB_ERROR(error, TB_NO_RESOURCE, "sm_%d is older than any GPU that this NVRTC supports", arch);
-    char target[32];
+    char target[32], plan[32];
+    snprintf(plan, sizeof plan, "-DTB_PLAN=%d", plan_index);
     snprintf(target, sizeof target, "-arch=%s_%d", nearest == arch ? "sm" : "compute", nearest);
-    const char *options[] = {
-        target,        "-default-device",    "-std=c++20",
-        "-fmad=false", "--ptxas-options=-v", precision == TB_PRECISION_BF16 ? "-DTB_BF16=1" : "-DTB_BF16=0"};
+    const char *options[] = {target,
+                             plan,
+                             "-default-device",
+                             "-std=c++20",
+                             "-fmad=false",
+                             "--ptxas-options=-v",
+                             precision == TB_PRECISION_BF16 ? "-DTB_BF16=1" : "-DTB_BF16=0"};
     TbNvrtcJob job = {.source = files[0],
                       .headers = files + 1,
                       .header_count = file_count - 1,

@@ -49,8 +49,8 @@ static Usage *measure_usage(const TbProgram *program, const TbPlan *plan, int ar
     if (plan->target != TB_TARGET_CUDA) return usage;
     TbNvrtcOutput output;
     TbError error;
-    TbStatus status =
-        tb_nvrtc_compile_kernels(program->cuda_files, program->cuda_file_count, arch, plan->precision, &output, &error);
+    TbStatus status = tb_nvrtc_compile_kernels(program->cuda_files, program->cuda_file_count, arch, plan->precision,
+                                               (int)(plan - program->plans), &output, &error);
     if (status == TB_BAD_INPUT) tb_bug("%s", error.message);
     if (status != TB_OK) fprintf(stderr, "tabula: registers and spills are not known: %s\n", error.message);
     for (int i = 0; status == TB_OK && i < plan->kernel_count; i++)

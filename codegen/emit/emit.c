@@ -6,8 +6,8 @@ static void declare(TbPrinter *printer, const TbBuffer *buffer) {
     static const char *const bases[] = {[TB_IN_ARENA] = "arena", [TB_IN_FAST] = "fast", [TB_IN_SLOW] = "slow"};
     TbText shape = {0};
     for (int axis = 0; axis < buffer->rank; axis++) tb_print(&shape, "[%lld]", (long long)buffer->shape[axis]);
-    if (buffer->space != TB_IN_ARENA)
-        tb_print(&shape, "%s[%d][ROWS]", buffer->per_step ? "[SPAN]" : "", buffer->features);
+    if (buffer->per_step) tb_print(&shape, "[%d]", printer->kernel->span);
+    if (tb_is_tile(printer, buffer)) tb_print(&shape, "[%d][LANES]", buffer->features);
     const char *note =
         tb_format("%s%s%s", buffer->var ? "variable" : "", buffer->var && shape.size ? " " : "", tb_string(&shape));
     tb_line(printer, "%s *const %s = (%s *)(%s + %zu);%s", types[buffer->dtype], tb_buffer_name(printer, buffer),
@@ -61,16 +61,19 @@ static void emit_steps(TbPrinter *printer, TbSteps steps, int first_task) {
 
 /* Inside the sweep, a buffer that keeps every step goes by a second name, for this step's part. */
 static void emit_sweep(TbPrinter *printer, const TbSection *section) {
+    const TbKernelPlan *kernel = printer->kernel;
+    int stride = kernel->along_time ? kernel->lanes : 1;
     if (section->direction > 0)
-        tb_line(printer, "for (int t = start; t < start + SPAN; t++) {");
+        tb_line(printer, "for (int t = start; t < start + %d; t += %d) {", section->length, stride);
     else
-        tb_line(printer, "for (int t = start + SPAN - 1; t >= start; t--) {");
+        tb_line(printer, "for (int t = start + %d; t >= start + %d; t -= %d) {", kernel->span - stride,
+                kernel->span - section->length, stride);
     int names = printer->names.count;
     TbBuffers buffers = buffers_of(section);
     TB_EACH(buffer, buffers) {
         if (!buffer->per_step) continue;
         const char *whole = tb_buffer_name(printer, buffer), *part = tb_format("%s_t", whole);
-        tb_line(printer, "float *const %s = %s + (size_t)(t - start) * %d * ROWS;", part, whole, buffer->features);
+        tb_line(printer, "float *const %s = %s + (size_t)(t - start) * %d * LANES;", part, whole, buffer->pitch);
         TB_PUSH(printer->names, (TbName){buffer, "", part});
     }
     emit_steps(printer, section->steps, 0);
@@ -78,32 +81,54 @@ static void emit_sweep(TbPrinter *printer, const TbSection *section) {
     tb_line(printer, "}");
 }
 
-static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
-    int spans = kernel->domain->steps / kernel->span, each = kernel->tiles_per_task;
-    tb_line(printer, "enum { ROWS = %d, SPAN = %d };", kernel->rows, kernel->span);
+static void emit_sections(TbPrinter *printer, TbScope scope) {
+    TB_EACH(section, printer->kernel->sections) {
+        if (section->scope != scope) continue;
+        if (section->direction)
+            emit_sweep(printer, section);
+        else
+            emit_steps(printer, section->steps, 0);
+    }
+}
+
+static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
+    tb_line(printer, "enum { LANES = %d };", kernel->lanes);
     tb_line(printer, "TB_TASK_MEMORY(%zu, %zu, %zu);", kernel->fast_bytes,
             kernel->workspace ? kernel->workspace->offset : 0, kernel->slow_bytes);
     TbBuffers buffers = tb_kernel_buffers(kernel);
     for (TbSpace space = TB_IN_ARENA; space <= TB_IN_SLOW; space++)
         TB_EACH(buffer, buffers)
             if (buffer->space == space) declare(printer, buffer);
+    TB_EACH(section, kernel->sections)
+        TB_EACH(step, section->steps)
+            if (step->kind == TB_STEP_FLUSH)
+                tb_line(printer, "TB_SUMS(%s_sums, %s, %d, %d);", tb_buffer_name(printer, step->out),
+                        tb_part_text(printer, step->out), step->node->m, step->node->n);
+}
+
+static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
+    int spans = kernel->domain->steps / kernel->span, each = kernel->tiles_per_task;
+    declare_rows(printer, kernel);
     tb_line(printer, "%s", "");
+    tb_line(printer, "TbTile tile = tb_task_tile(LANES, THREADS, %s);",
+            kernel->along_time ? "TB_ALONG_TIME" : "TB_ALONG_ROWS");
+    emit_sections(printer, TB_BEFORE_TILES);
     tb_line(printer, "for (int index = task * %d; index < tb_least((task + 1) * %d, %d); index++) {", each, each,
             kernel->tiles);
-    tb_line(printer, "const TbTile tile = tb_tile(ROWS, index%s * ROWS, %d, index == task * %d);",
-            spans > 1 ? tb_format(" / %d", spans) : "", kernel->domain->rows, each);
-    tb_line(printer, "const int start = %s;", spans > 1 ? tb_format("index %% %d * SPAN", spans) : "0");
-    TB_EACH(section, kernel->sections) {
-        if (section->direction)
-            emit_sweep(printer, section);
-        else
-            emit_steps(printer, section->steps, 0);
-    }
+    if (kernel->along_time)
+        tb_line(printer, "tile.first = index;");
+    else
+        tb_line(printer, "tile = tb_move_tile(tile, index%s * LANES, %d, index == task * %d);",
+                spans > 1 ? tb_format(" / %d", spans) : "", kernel->domain->rows, each);
+    tb_line(printer, "const int start = %s;", spans > 1 ? tb_format("index %% %d * %d", spans, kernel->span) : "0");
+    emit_sections(printer, TB_FOR_EACH_TILE);
     tb_line(printer, "}");
+    emit_sections(printer, TB_AFTER_TILES);
 }
 
 static void emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel) {
     int first_task = 0;
+    if (kernel->fast_bytes) tb_line(printer, "TB_TASK_MEMORY(%zu, 0, 0);", kernel->fast_bytes);
     TB_EACH(job, kernel->sections) {
         tb_line(printer, "%sif (task < %d) {", first_task ? "} else " : "", first_task + job->tasks);
         printer->names.count = 0;
@@ -115,26 +140,33 @@ static void emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel) {
     tb_line(printer, "}");
 }
 
-const char *tb_emit(const TbGraph *graph, const TbMachinePlan *plan, const char *spec_name) {
+static void emit_kernel(TbPrinter *printer, const TbKernelPlan *kernel, TbTarget target) {
+    printer->kernel = kernel;
+    printer->names.count = 0;
+    tb_line(printer, "\n/*");
+    tb_describe_kernel(&printer->out, kernel, target, " * ");
+    tb_line(printer, " */\nTB_KERNEL(%s, %d) {", kernel->name, kernel->threads);
+    tb_line(printer, "TB_KERNEL_BEGIN(%d);", kernel->threads);
+    if (kernel->domain)
+        emit_rows(printer, kernel);
+    else
+        emit_jobs(printer, kernel);
+    tb_line(printer, "TB_KERNEL_END();");
+    tb_line(printer, "}");
+}
+
+const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbTarget target, const char *spec_name) {
     TbPrinter printer = {0};
-    bool cpu = plan->target == TB_TARGET_CPU;
+    bool cpu = target == TB_TARGET_CPU;
     tb_line(&printer, "/* The %s kernels that Tabula generated for the spec \"%s\". Edit the spec, not this file. */",
             cpu ? "CPU" : "CUDA", tb_identifier(spec_name));
     tb_line(&printer, "#include <tabula/%s.h>", cpu ? "cpu" : "cuda");
     if (graph->environment) tb_line(&printer, "\n#include \"environment.h\"\n\n#include <tabula/tile_env.h>");
-    TB_EACH(kernel, plan->kernels) {
-        printer.kernel = kernel;
-        printer.names.count = 0;
-        tb_line(&printer, "\n/*");
-        tb_describe_kernel(&printer.out, kernel, plan->target, " * ");
-        tb_line(&printer, " */\nTB_KERNEL(%s, %d) {", kernel->name, kernel->threads);
-        tb_line(&printer, "TB_KERNEL_BEGIN(%d);", kernel->threads);
-        if (kernel->domain)
-            emit_rows(&printer, kernel);
-        else
-            emit_jobs(&printer, kernel);
-        tb_line(&printer, "TB_KERNEL_END();");
-        tb_line(&printer, "}");
+    TB_EACH(plan, plans) {
+        if (plan->machine.target != target) continue;
+        if (!cpu) tb_line(&printer, "\n#if TB_PLAN == %d /* %s */", plan_at, tb_machine_name(plan->machine));
+        TB_EACH(kernel, plan->kernels) emit_kernel(&printer, kernel, target);
+        if (!cpu) tb_line(&printer, "\n#endif");
     }
     return tb_string(&printer.out);
 }

@@ -4,7 +4,7 @@
 
 #include "plan/plan.h"
 
-/* The source of all the plan's kernels: C for a CPU plan and CUDA for the other. */
-const char *tb_emit(const TbGraph *graph, const TbMachinePlan *plan, const char *spec_name);
+/* The source of the kernels of all the target's plans. In CUDA source, TB_PLAN chooses one by its index in `plans`. */
+const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbTarget target, const char *spec_name);
 
 #endif

@@ -11,6 +11,7 @@ typedef enum {
     CELLS,    /* rows of a tile */
     RUNS,     /* neighbouring elements of a tensor */
     ELEMENTS, /* copies of one element, since the loop does not walk all its tensors in order */
+    SCAN,     /* copies of one step of one feature of a tile */
 } Walk;
 
 typedef struct {
@@ -40,7 +41,8 @@ static const char *index_in(const TbBuffer *buffer, const TbView *view) {
 
 static const char *read_text(Body body, const TbTerm *term) {
     const char *name = tb_buffer_name(body.printer, term->buffer), *index = index_in(term->buffer, term->view);
-    if (term->buffer->space != TB_IN_ARENA) return tb_format("TB_CELL(%s, %s)", name, index);
+    if (body.walk == SCAN && tb_is_tile(body.printer, term->buffer)) return tb_format("tb_splat(%s[i])", term->quad);
+    if (tb_is_tile(body.printer, term->buffer)) return tb_format("TB_CELL(%s, %s)", name, index);
     if (body.walk == RUNS && term->varies) return tb_format("TB_RUN(%s, %s)", name, index);
     return tb_format("tb_splat(%s[%s])", name, index);
 }
@@ -55,11 +57,17 @@ static const char *operand_text(const TbTerm *term, const TbTerm *other) {
     return compound ? tb_format("(%s)", text) : text;
 }
 
+static const char *time_text(Body body) {
+    if (body.walk == SCAN) return "tb_splat(t + r + i)";
+    return body.printer->kernel->along_time ? "tb_count_from(t + r)" : "tb_splat(t)";
+}
+
 static const char *random_text(Body body, const TbTerm *term) {
     const char *turn = tb_integer_text(body.printer, term->args[1]);
-    if (term->node->timed) turn = tb_format("%s * %d + t", turn, term->node->domain->steps);
-    return tb_format("tb_random(%s, 0x%08xu, %s, %s, %s)", tb_integer_text(body.printer, term->args[0]),
-                     term->node->stream, turn, term->args[2]->name, term->args[3]->name);
+    if (term->node->timed) turn = tb_format("%s * %d", turn, term->node->domain->steps);
+    return tb_format("tb_random(%s, 0x%08xu, %s, %s, %s, %s)", tb_integer_text(body.printer, term->args[0]),
+                     term->node->stream, turn, term->node->timed ? time_text(body) : "tb_splat(0)", term->args[2]->name,
+                     term->args[3]->name);
 }
 
 static const char *call_text(const char *function, const TbTerm *term) {
@@ -77,8 +85,8 @@ static const char *value_text(Body body, const TbTerm *term) {
     case TB_OP_IOTA:
         return tb_format("%s(%s)", body.walk == RUNS && term->varies ? "tb_count_from" : "tb_splat",
                          tb_index_text(term->view));
-    case TB_OP_ROW: return "tb_count_from(tile.first + r)";
-    case TB_OP_TIME: return "tb_splat(t)";
+    case TB_OP_ROW: return body.printer->kernel->along_time ? "tb_splat(tile.first)" : "tb_count_from(tile.first + r)";
+    case TB_OP_TIME: return time_text(body);
     case TB_OP_RANDOM: return random_text(body, term);
     case TB_OP_GUARD: return tb_format("tb_where(%s, %s, tb_splat(0))", term->args[0]->name, term->args[1]->name);
     default: break;
@@ -96,8 +104,9 @@ static bool needs_name(Body body, const TbTerm *term, const char *text) {
     int uses = 0;
     TB_EACH(user, body.step->terms)
         for (int i = 0; i < TB_COUNT(user->args); i++)
-            if (user->args[i] == term) uses += body.walk != CELLS && user->varies != term->varies ? 2 : 1;
+            if (user->args[i] == term) uses += !body.printer->kernel->domain && user->varies != term->varies ? 2 : 1;
     TB_EACH(output, body.step->outputs) uses += 2 * (output.term == term);
+    TB_EACH(carry, body.step->carries) uses += 2 * (carry.source == term);
     if (is_literal(term)) return false;
     return uses > 1 || strlen(text) > LONGEST_INLINE || (term->node->name && !term->buffer);
 }
@@ -143,7 +152,7 @@ static Walk choose_walk(const TbPrinter *printer, const TbStep *step) {
 /* What does not change with a tensor's index is computed before its loop. A loop of one element keeps everything, since
  * on a GPU the other threads must not read a scalar that it is overwriting. */
 static bool is_hoisted(Body body, const TbTerm *term) {
-    return body.walk != CELLS && body.step->size > 1 && !term->varies;
+    return !body.printer->kernel->domain && body.step->size > 1 && !term->varies;
 }
 
 static bool open_scope(Body body) {
@@ -205,4 +214,50 @@ void tb_emit_reduce(TbPrinter *printer, const TbStep *step) {
         tb_line(printer, body.walk == CELLS ? "TB_CELL(%s, i) = total;" : "%s[i] = tb_first(total);", out);
     if (body.walk != RUNS) tb_line(printer, "}");
     if (scoped) tb_line(printer, "}");
+}
+
+static bool is_carried(const TbTerm *term) { return !term->buffer && term->node->op == TB_OP_SHIFT; }
+
+/* The carry at the start of this chunk, or at its end. */
+static const char *slot_text(TbPrinter *printer, const TbStep *step, TbCarry carry, bool at_end) {
+    return tb_format("%s[(t / LANES%s) * %d + f]", tb_buffer_name(printer, carry.slots), at_end ? " + 1" : "",
+                     step->size);
+}
+
+/* One thread takes a feature along the lanes, reading and writing four steps at a time. */
+void tb_emit_scan(TbPrinter *printer, const TbStep *step) {
+    Body body = {printer, step, SCAN};
+    int direction = step->node->group->direction;
+    tb_line(printer, "TB_ELEMENTS(f, 0, %d) {", step->size);
+    TB_EACH(carry, step->carries) {
+        carry.shift->quad = tb_new_name(printer, carry.shift, "carry");
+        tb_line(printer, "TbVec %s = tb_splat(%s);", carry.shift->quad, slot_text(printer, step, carry, direction < 0));
+    }
+    tb_line(printer, "TB_IN_ORDER(r, LANES, 4, %d) {", direction);
+    TB_EACH(term, step->terms) {
+        if (!term->buffer || !tb_is_tile(printer, term->buffer)) continue;
+        term->quad = tb_new_name(printer, term, "steps");
+        tb_line(printer, "const TbQuad %s = TB_QUAD(%s, %s);", term->quad, tb_buffer_name(printer, term->buffer),
+                index_in(term->buffer, term->view));
+    }
+    TB_EACH(output, step->outputs) tb_line(printer, "TbQuad %s_steps;", output.term->quad);
+    tb_line(printer, "TB_IN_ORDER(i, 4, 1, %d) {", direction);
+    TB_EACH(term, step->terms) {
+        if (is_carried(term)) term->name = tb_new_name(printer, term, tb_node_label(term->node));
+        if (is_carried(term))
+            tb_line(printer, "const TbVec %s = %s;", term->name, term->quad);
+        else
+            define(body, term);
+    }
+    TB_EACH(carry, step->carries) {
+        tb_line(printer, "%s_steps[i] = tb_first(%s);", carry.shift->quad, carry.shift->name);
+        tb_line(printer, "%s = %s;", carry.shift->quad, carry.source->name);
+    }
+    tb_line(printer, "}");
+    TB_EACH(output, step->outputs)
+        tb_line(printer, "TB_QUAD(%s, f) = %s_steps;", tb_buffer_name(printer, output.buffer), output.term->quad);
+    tb_line(printer, "}");
+    TB_EACH(carry, step->carries)
+        tb_line(printer, "%s = tb_first(%s);", slot_text(printer, step, carry, direction > 0), carry.shift->quad);
+    tb_line(printer, "}");
 }

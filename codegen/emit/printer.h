@@ -20,11 +20,14 @@ typedef struct {
 void tb_line(TbPrinter *printer, const char *format, ...) TB_PRINTF(2);
 const char *tb_new_name(TbPrinter *printer, const void *owner, const char *label);
 const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer);
+const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials); /* the task's own part */
+bool tb_is_tile(const TbPrinter *printer, const TbBuffer *buffer);
 const char *tb_literal(double number);
 const char *tb_index_text(const TbView *view);
 
 /* loops.c. `range` is the first and the last-plus-one element of a tensor kernel's task. */
 void tb_emit_loop(TbPrinter *printer, const TbStep *step, const char *range);
+void tb_emit_scan(TbPrinter *printer, const TbStep *step);
 void tb_emit_reduce(TbPrinter *printer, const TbStep *step);
 const char *tb_integer_text(TbPrinter *printer, const TbTerm *term);
 

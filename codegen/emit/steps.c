@@ -1,76 +1,113 @@
 /* Prints each step that is a call to a primitive. <tabula/tile.h> describes them. */
 #include "printer.h"
 
+/* A step, with the names of its buffers. */
+typedef struct {
+    TbPrinter *printer;
+    const TbStep *step;
+    const TbNode *node;
+    const char *out, *a, *b;
+} Call;
+
 static const char *yes_no(bool value) { return value ? "true" : "false"; }
 
 static const char *reduction(const TbNode *node) {
     return node->op == TB_OP_ACROSS && node->map == TB_MAP_MAX ? "TB_LARGEST" : "TB_SUM";
 }
 
-/* Which step of an array's rows, and how many each has. */
-static const char *array_step(const TbNode *node) {
-    return node->timed ? tb_format("t, %d", node->domain->steps) : "0, 1";
+static const char *sizes(const TbNode *node) { return tb_format("%d, %d, %d", node->m, node->k, node->n); }
+
+/* An array's features and their pitch, which of its steps is meant, and how many each row has. */
+static const char *array_layout(const TbNode *node, const TbBuffer *array) {
+    return tb_format("%d, %d, %s", tb_size(node), array->pitch,
+                     node->timed ? tb_format("t, %d", node->domain->steps) : "0, 1");
 }
 
 /* The seed, stream and count of a step's random numbers. */
-static const char *key(TbPrinter *printer, const TbStep *step) {
-    const TbNode *node = step->node;
-    const char *turn = tb_integer_text(printer, step->scalars[1]);
-    if (node->timed) turn = tb_format("%s * %d + t", turn, node->domain->steps);
-    return tb_format("%s, 0x%08xu, %s", tb_integer_text(printer, step->scalars[0]), node->stream, turn);
+static const char *key(Call call) {
+    const char *turn = tb_integer_text(call.printer, call.step->scalars[1]);
+    if (call.node->timed) turn = tb_format("%s * %d + t", turn, call.node->domain->steps);
+    return tb_format("%s, 0x%08xu, %s", tb_integer_text(call.printer, call.step->scalars[0]), call.node->stream, turn);
 }
 
-static void emit_combine(TbPrinter *printer, const TbStep *step, const char *range) {
-    const TbBuffer *parts = step->in[0];
-    tb_line(printer, "tb_combine(%s, %s, %s, %d, %d, %s);", tb_buffer_name(printer, step->out),
-            tb_buffer_name(printer, parts), range, (int)parts->shape[0], parts->features, reduction(step->node));
+/* Where the tile's environments begin. */
+static const char *environments(const TbBuffer *buffer, const char *name) {
+    return buffer->var ? tb_format("%s + (size_t)tile.first * TB_ENV_BYTES", name) : name;
 }
 
-static void emit_call(TbPrinter *printer, const TbStep *step, const char *range) {
-    const TbNode *node = step->node;
-    const char *out = tb_buffer_name(printer, step->out), *sizes = tb_format("%d, %d, %d", node->m, node->k, node->n);
-    const char *a = step->in[0] ? tb_buffer_name(printer, step->in[0]) : "TB_NONE";
-    const char *b = step->in[1] ? tb_buffer_name(printer, step->in[1]) : "TB_NONE";
-    const char *part = tb_format("%s + (size_t)task * %d", out, step->out->features);
+static const char *environment_call(Call call) {
+    const TbStep *step = call.step;
+    const char *envs = environments(step->in[0], call.a);
+    switch (step->kind) {
+    case TB_STEP_OBSERVE: return tb_format("TB_OBSERVE(tile, %s, %s, %d)", call.out, envs, step->size);
+    case TB_STEP_STEP:
+        return tb_format("TB_STEP(tile, %s, %s, %s, %d, %d, %s)", call.out, envs, call.b, tb_size(tb_arg(call.node, 2)),
+                         step->size, key(call));
+    case TB_STEP_RESET: return tb_format("tb_reset(tile, %s, %s, %s, %s)", call.out, envs, call.b, key(call));
+    default: return tb_format("tb_copy_environments(tile, %s, %s)", environments(step->out, call.out), envs);
+    }
+}
+
+static const char *tensor_call(Call call, const char *range) {
+    const TbNode *node = call.node;
+    const TbBuffer *parts = call.step->in[0];
+    if (call.step->kind == TB_STEP_PACK)
+        return tb_format("tb_pack(%s, %s, %s, %d, %d, %s)", call.out, call.a, range, node->k, node->n,
+                         yes_no(node->transposed[1]));
+    if (call.step->kind == TB_STEP_MATMUL)
+        return tb_format("tb_product(%s, %s, %s, %s, %s, %s, %s)", call.out, call.a, call.b, range, sizes(node),
+                         yes_no(node->transposed[0]), yes_no(node->transposed[1]));
+    return tb_format("tb_combine(%s, %s, %s, %d, %d, %s)", call.out, call.a, range, (int)parts->shape[0],
+                     parts->features, reduction(node));
+}
+
+static const char *tile_call(Call call) {
+    const TbStep *step = call.step;
+    const TbNode *node = call.node;
+    const TbKernelPlan *kernel = call.printer->kernel;
+    const char *part = tb_part_text(call.printer, step->out);
     switch (step->kind) {
     case TB_STEP_READ:
-        tb_line(printer, "tb_read(tile, %s, %s, %s, %d, %s);", out, a, b, step->size, array_step(node));
-        break;
-    case TB_STEP_WRITE:
-        tb_line(printer, "tb_write(tile, %s, %s, %d, %s);", out, a, step->size, array_step(node));
-        break;
-    case TB_STEP_PACK:
-        tb_line(printer, "tb_pack(%s, %s, %s, %d, %d, %s);", out, a, range, node->k, node->n,
-                yes_no(node->transposed[1]));
-        break;
+        return tb_format("tb_read(tile, %s, %s, %s, %s)", call.out, call.a, call.b, array_layout(node, step->in[0]));
+    case TB_STEP_WRITE: return tb_format("tb_write(tile, %s, %s, %s)", call.out, call.a, array_layout(node, step->out));
+    case TB_STEP_FETCH: return tb_format("tb_fetch(%s, %s, %d)", call.out, call.a, step->size);
+    case TB_STEP_EDGE:
+        return tb_format("tb_first_lanes(tile, %s + %d, %s, %d)", call.out,
+                         node->direction > 0 ? 0 : kernel->span / kernel->lanes * step->size, call.a, step->size);
     case TB_STEP_MATMUL:
-        if (node->domain)
-            tb_line(printer, "tb_matmul(tile, %s, %s, %s, %s);", out, a, b, sizes);
-        else
-            tb_line(printer, "tb_product(%s, %s, %s, %s, %s, %s, %s);", out, a, b, range, sizes,
-                    yes_no(node->transposed[0]), yes_no(node->transposed[1]));
-        break;
+        return tb_format("tb_matmul(tile, %s, %s, %s, %s, %s)", call.out, call.a, call.b, sizes(node),
+                         step->turned        ? "TB_FETCHED_TURNED"
+                         : step->in[1]->flat ? "TB_FETCHED"
+                                             : "TB_IN_PLACE");
     case TB_STEP_CONTRACT:
-        tb_line(printer, "tb_contract(tile, %s, %s, %s, %d, %d, %d);", part, a, b, node->m,
-                node->k * (tb_arg(node, 0)->timed ? printer->kernel->span : 1), node->n);
-        break;
-    case TB_STEP_ACROSS:
-        tb_line(printer, "tb_across(tile, %s, %s, %d, %s);", part, a, step->size, reduction(node));
-        break;
+        if (kernel->along_time)
+            return tb_format("tb_accumulate(tile, %s_sums, %s, %s, %s)", call.out, call.a, call.b, sizes(node));
+        return tb_format("tb_contract(tile, %s, %s, %s, %s, %d)", part, call.a, call.b, sizes(node),
+                         tb_arg(node, 0)->timed ? kernel->span : 1);
+    case TB_STEP_FLUSH: return tb_format("tb_flush(tile, %s, %s_sums, %d, %d)", part, call.out, node->m, node->n);
+    case TB_STEP_ACROSS: return tb_format("tb_across(tile, %s, %s, %d, %s)", part, call.a, step->size, reduction(node));
     case TB_STEP_SHUFFLE:
-        tb_line(printer, "tb_shuffle(tile, %s, %s, %s, %d, %d);", out, key(printer, step),
-                tb_integer_text(printer, step->scalars[2]), node->domain->rows / node->domain->shards,
-                node->domain->parent->rows / node->domain->shards);
-        break;
-    case TB_STEP_OBSERVE: tb_line(printer, "tb_observe(tile, %s, %s, %d);", out, a, step->size); break;
-    case TB_STEP_STEP:
-        tb_line(printer, "tb_step(tile, %s, %s, %s, %d, %s);", out, a, b, step->size, key(printer, step));
-        break;
-    case TB_STEP_RESET: tb_line(printer, "tb_reset(tile, %s, %s, %s, %s);", out, a, b, key(printer, step)); break;
-    case TB_STEP_COMBINE:
-    case TB_STEP_LOOP:
-    case TB_STEP_REDUCE: break;
+        return tb_format("tb_shuffle(tile, %s, %s, %s, %d, %d)", call.out, key(call),
+                         tb_integer_text(call.printer, step->scalars[2]), node->domain->rows / node->domain->shards,
+                         node->domain->parent->rows / node->domain->shards);
+    default: tb_bug("a row kernel has a step of kind %d", step->kind);
     }
+}
+
+static const char *name_or_none(TbPrinter *printer, const TbBuffer *buffer) {
+    return buffer ? tb_buffer_name(printer, buffer) : "TB_NONE";
+}
+
+static const char *call_text(TbPrinter *printer, const TbStep *step, const char *range) {
+    Call call = {printer,
+                 step,
+                 step->node,
+                 name_or_none(printer, step->out),
+                 name_or_none(printer, step->in[0]),
+                 name_or_none(printer, step->in[1])};
+    if (!printer->kernel->domain) return tensor_call(call, range);
+    bool moves_values = step->kind == TB_STEP_READ || step->kind == TB_STEP_WRITE;
+    return tb_calls_environment(step->node) && !moves_values ? environment_call(call) : tile_call(call);
 }
 
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range) {
@@ -79,9 +116,9 @@ void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range) {
         tb_emit_loop(printer, step, range);
     else if (step->kind == TB_STEP_REDUCE)
         tb_emit_reduce(printer, step);
-    else if (step->kind == TB_STEP_COMBINE)
-        emit_combine(printer, step, range);
+    else if (step->kind == TB_STEP_SCAN)
+        tb_emit_scan(printer, step);
     else
-        emit_call(printer, step, range);
+        tb_line(printer, "%s;", call_text(printer, step, range));
     printer->names.count = names;
 }

@@ -31,6 +31,14 @@ const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer) {
     return tb_new_name(printer, buffer, buffer->label);
 }
 
+const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials) {
+    return tb_format("%s + (size_t)task * %d", tb_buffer_name(printer, partials), partials->features);
+}
+
+bool tb_is_tile(const TbPrinter *printer, const TbBuffer *buffer) {
+    return printer->kernel->domain && buffer->space != TB_IN_ARENA && !buffer->flat;
+}
+
 /* The fewest digits that give the same float back. */
 const char *tb_literal(double number) {
     float value = (float)number;

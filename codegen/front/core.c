@@ -22,6 +22,9 @@ TbNode *tb_to_node(lua_State *lua, int index) {
     TbGraph *graph = graph_of(lua);
     if (lua_type(lua, index) == LUA_TNUMBER) return tb_const(graph, lua_tonumber(lua, index), TB_SCALAR);
     const TbTensor *tensor = luaL_testudata(lua, index, TB_TENSOR_TYPE);
+    if (tensor && tensor->var && tb_tracer(lua)->initialising && tensor->var->id >= tb_tracer(lua)->initialising->id)
+        tb_fail(graph->place, "this initialiser reads '%s', which has no value yet; make that variable first",
+                tensor->var->name);
     if (tensor) return tensor->var ? tb_load(graph, tensor->var, NULL) : tb_usable(graph, tensor->node);
     if (lua_isboolean(lua, index))
         tb_fail(graph->place, "a boolean cannot be an operand; Lua's `x == y` and `x ~= y` give one without looking at "

@@ -121,6 +121,7 @@ static void initialise(lua_State *lua, TbVar *var) {
     TbGraph *graph = tracer->graph;
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);
     if (lua_geti(lua, -1, var->id) == LUA_TNIL) return;
+    tracer->initialising = var;
     graph->draw_scope = var->name;
     graph->place.line = tracer->frames.items[tracer->frames.count - 1].line = var->place.line;
     if (lua_isfunction(lua, -1)) {

@@ -38,6 +38,7 @@ typedef struct {
     TbGraph *graph;
     TB_LIST(TbFrame) frames;
     int64_t events;
+    const TbVar *initialising;
     TbNames *fixed; /* floats known to be used as sizes; it grows, and the spec is then traced again */
 } TbTracer;
 

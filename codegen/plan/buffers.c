@@ -3,8 +3,8 @@
 
 #include "planner.h"
 
-/* Both preludes pad a packed matrix to whole panels, and need at most this much of it. */
-enum { PACK_PADDING = 16 };
+/* Both preludes pad a packed matrix to whole panels, of at most PANEL outputs and terms. */
+enum { PANEL = 16, SECTOR_FLOATS = 8 };
 
 TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape) {
     TbBuffer *buffer = TB_NEW(TbBuffer, 1);
@@ -13,6 +13,13 @@ TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int6
     return buffer;
 }
 
+TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes) {
+    TbBuffer *buffer = TB_NEW(TbBuffer, 1);
+    *buffer = (TbBuffer){.label = label, .space = TB_IN_FAST, .dtype = dtype, .flat = true, .bytes = bytes};
+    return buffer;
+}
+
+/* On a GPU the features of each row and step begin a memory sector, unless they are fewer than fill one. */
 TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
     TbBuffer **array = &planner->arrays[node->id];
     if (*array) return *array;
@@ -20,9 +27,14 @@ TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
     int rank = 0;
     if (node->domain) shape[rank++] = node->domain->rows;
     if (node->domain && node->timed) shape[rank++] = node->domain->steps;
-    for (int axis = 0; axis < node->shape.rank; axis++) shape[rank++] = node->shape.size[axis];
+    int pitch = tb_size(node);
+    if (node->domain && pitch > SECTOR_FLOATS && planner->plan->machine.target == TB_TARGET_CUDA)
+        pitch = (int)tb_round_up(pitch, SECTOR_FLOATS);
+    TbShape features = pitch == tb_size(node) ? node->shape : (TbShape){1, {pitch}};
+    for (int axis = 0; axis < features.rank; axis++) shape[rank++] = features.size[axis];
     *array = tb_arena_buffer(tb_node_label(node), node->dtype, rank, shape);
     (*array)->features = tb_size(node);
+    (*array)->pitch = pitch;
     return *array;
 }
 
@@ -43,7 +55,7 @@ TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var) {
         const TbRow *row = &planner->graph->table.items[var->row];
         *buffer = tb_arena_buffer(tb_identifier(var->name), var->dtype, row->rank, row->shape);
         (*buffer)->var = var;
-        (*buffer)->features = (int)tb_shape_size(var->shape);
+        (*buffer)->features = (*buffer)->pitch = (int)tb_shape_size(var->shape);
         (*buffer)->offset = row->offset;
         (*buffer)->bytes = row->bytes;
     }
@@ -57,7 +69,10 @@ TbBuffer *tb_packed(TbPlanner *planner, const TbNode *matmul, int stage) {
             other->transposed[1] == matmul->transposed[1] && other->k == matmul->k)
             return pack.buffer;
     }
-    int64_t shape[] = {matmul->n + PACK_PADDING, tb_round_up(matmul->k, PACK_PADDING)};
+    TbMachine machine = planner->plan->machine;
+    int64_t shape[] = {machine.target == TB_TARGET_CPU ? matmul->n + PANEL : tb_round_up(matmul->n, PANEL),
+                       tb_round_up(matmul->k, PANEL)};
+    if (machine.precision == TB_PRECISION_BF16) shape[1] /= 2; /* two to a word */
     TbBuffer *buffer = tb_arena_buffer(tb_format("%s_packed", tb_node_label(tb_arg(matmul, 1))), TB_F32, 2, shape);
     TB_PUSH(planner->packs, (TbPack){matmul, stage, buffer});
     return buffer;
@@ -84,6 +99,10 @@ TbAccess tb_step_access(const TbStep *step) {
     add_once(&access.reads, step->guard);
     for (int i = 0; i < TB_COUNT(step->in); i++) add_once(&access.reads, step->in[i]);
     TB_EACH(term, step->terms) add_once(&access.reads, term->buffer);
+    TB_EACH(carry, step->carries) {
+        add_once(&access.reads, carry.slots);
+        add_once(&access.writes, carry.slots);
+    }
     add_once(&access.writes, step->out);
     if (step->kind == TB_STEP_STEP || step->kind == TB_STEP_RESET) add_once(&access.writes, step->in[0]);
     TB_EACH(output, step->outputs) {

@@ -24,8 +24,10 @@ static void follow(const TbKernelPlan *kernel, TbAccess access, TbBuffers *intac
     }
 }
 
-static void check_apart(const TbKernelPlan *kernel, TbAccess writer, TbAccess other) {
+/* Different tasks have only the arena in common. */
+static void check_apart(const TbKernelPlan *kernel, TbAccess writer, TbAccess other, bool same_task) {
     TB_EACH(written, writer.writes) {
+        if (!same_task && written->space != TB_IN_ARENA) continue;
         TB_EACH(buffer, other.reads)
             if (overlap(written, buffer))
                 tb_bug("%s writes %s while it reads %s", kernel->name, written->label, buffer->label);
@@ -61,16 +63,20 @@ static void check_kernel(const TbKernelPlan *kernel, TbBuffers *intact) {
     TB_EACH(section, kernel->sections) {
         TB_EACH(step, section->steps) TB_PUSH(uses, (Use){section, step->level, tb_step_access(step)});
         TB_EACH(step, section->steps) check_steps_meant(kernel, section, step, uses);
-        /* A second pass finds what one step of a sweep destroys for the next. */
-        for (int pass = 0; pass < (section->direction ? 2 : 1); pass++)
-            TB_EACH(use, uses)
-                if (use.section == section) follow(kernel, use.access, intact);
     }
+    /* Second passes find what one tile, or one step of a sweep, destroys for the next. */
+    static const TbScope order[] = {TB_FOR_EACH_TILE, TB_BEFORE_TILES, TB_FOR_EACH_TILE, TB_FOR_EACH_TILE,
+                                    TB_AFTER_TILES};
+    for (int i = kernel->domain != NULL; i < (kernel->domain ? TB_COUNT(order) : 1); i++)
+        TB_EACH(section, kernel->sections)
+            for (int pass = 0; section->scope == order[i] && pass < (section->direction ? 2 : 1); pass++)
+                TB_EACH(use, uses)
+                    if (use.section == section) follow(kernel, use.access, intact);
     for (int i = 0; i < uses.count; i++)
         for (int j = 0; j < uses.count; j++) {
             Use a = uses.items[i], b = uses.items[j];
             bool side_by_side = a.section == b.section ? a.level == b.level : !kernel->domain;
-            if (i != j && side_by_side) check_apart(kernel, a.access, b.access);
+            if (i != j && side_by_side) check_apart(kernel, a.access, b.access, a.section == b.section);
         }
 }
 

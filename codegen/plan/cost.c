@@ -32,8 +32,9 @@ void tb_count_cost(TbKernelPlan *kernel, TbTarget target) {
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps) {
             double runs = kernel->domain ? kernel->domain->rows : 1;
-            if (kernel->domain && (section->direction || step->kind == TB_STEP_CONTRACT))
-                runs *= step->guard ? 1 : kernel->domain->steps;
+            if (section->direction && !step->guard)
+                runs *= (double)section->length * kernel->domain->steps / kernel->span;
+            if (!section->direction && step->kind == TB_STEP_CONTRACT) runs *= kernel->domain->steps;
             kernel->flops += runs * tb_step_flops(step);
             kernel->bytes += traffic(kernel, step, runs, target);
             if (!kernel->domain || step->kind == TB_STEP_READ || step->kind == TB_STEP_WRITE) continue;

@@ -80,8 +80,9 @@ void tb_hold_shared(TbLowering *lowering) {
 }
 
 void tb_begin_section(TbLowering *lowering, int position) {
-    *lowering = (TbLowering){lowering->planner, lowering->block,   lowering->stage,
-                             lowering->domain,  lowering->members, .position = position};
+    lowering->position = position;
+    lowering->steps = (TbSteps){0};
+    lowering->items.count = lowering->loops.count = 0;
 }
 
 typedef struct {
@@ -125,6 +126,14 @@ static Levels levels_to_compute(TbLowering *lowering, const TbNode *node) {
     return levels;
 }
 
+/* Says that any step can read the node's buffer from `level` on. */
+void tb_set_ready(TbLowering *lowering, const TbNode *node, int level) {
+    set_levels(lowering, node, (Levels){level, level});
+}
+
+/* The first level at which a loop of the node's size can have it. */
+int tb_level_within(TbLowering *lowering, const TbNode *node) { return levels_to_use(lowering, node).joined; }
+
 /* The first level at which a step can read the node's buffer. */
 int tb_level_after(TbLowering *lowering, const TbNode *node) {
     const TbFacts *facts = tb_facts(lowering, node);
@@ -154,7 +163,7 @@ TbStep *tb_add_primitive(TbLowering *lowering, TbStepKind kind, const TbNode *no
     TbStep *step = tb_add_step(lowering, kind, node, guarded_level(lowering, guard, level));
     set_guard(lowering, step, guard);
     step->out = tb_new_buffer(lowering, node);
-    set_levels(lowering, node, (Levels){step->level + 1, step->level + 1});
+    tb_set_ready(lowering, node, step->level + 1);
     return step;
 }
 
@@ -203,17 +212,19 @@ int tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, doub
     return step->level + 1;
 }
 
+/* The parts wait for each other, so that they share a loop and the buffer is not taken early. */
 static void schedule_join(TbLowering *lowering, const TbNode *node) {
     TbBuffer *buffer = tb_new_buffer(lowering, node);
     const TbNode *guard = tb_guard_of(lowering, node);
     int covered = 0, done = 0;
     TB_EACH(part, node->args) covered += tb_size(part);
     int start = covered < tb_size(node) ? tb_add_fill(lowering, node, buffer, 0, guard) : 0;
+    TB_EACH(part, node->args) start = tb_larger(start, tb_level_within(lowering, part));
     for (int i = 0; i < node->args.count; i++) {
         tb_add_item(lowering, tb_arg(node, i), (TbOutput){NULL, buffer, &node->views[i], TB_MAP_COPY}, guard, start);
         done = tb_larger(done, newest_level(lowering) + 1);
     }
-    set_levels(lowering, node, (Levels){done, done});
+    tb_set_ready(lowering, node, done);
 }
 
 /* The result is zero in a tile that skips the guarded steps. */
@@ -222,7 +233,7 @@ static void schedule_guard(TbLowering *lowering, const TbNode *node) {
     int level = tb_larger(tb_add_fill(lowering, node, buffer, 0, NULL), levels_to_compute(lowering, node).apart);
     TbStep *step = loop_for(lowering, node, tb_guard_of(lowering, node), level);
     TB_PUSH(lowering->items, (TbItem){step, node, {NULL, buffer, NULL, TB_MAP_COPY}});
-    set_levels(lowering, node, (Levels){step->level + 1, step->level + 1});
+    tb_set_ready(lowering, node, step->level + 1);
 }
 
 /* Schedules a held node that is the same for rows and for tensors. False for any other. */

@@ -146,7 +146,8 @@ void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps)
     }
     for (int wave = 0; wave < waves; wave++) {
         TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
-        *kernel = (TbKernelPlan){.block = block, .threads = planner->plan->target == TB_TARGET_CPU ? 1 : GPU_THREADS};
+        *kernel =
+            (TbKernelPlan){.block = block, .threads = planner->plan->machine.target == TB_TARGET_CPU ? 1 : GPU_THREADS};
         TB_EACH(entry, entries) {
             if (entry.job->merged_into || entry.job->wave != wave) continue;
             TB_PUSH(kernel->sections, collect(steps, entries, entry.job));

@@ -1,10 +1,12 @@
 /* Gives buffers their offsets. Those that are never in use together share memory. */
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "planner.h"
 
-/* What every supported card allows a block. Tile buffers beyond it go to the block's workspace. */
-enum { GPU_FAST_BYTES = 64 * 1024 };
+/* Shared memory that a tensor kernel's primitives declare for themselves. */
+enum { RESERVED_BYTES = 1024 };
 
 static void touch(TbBuffer *buffer, int from, int until) {
     buffer->first = buffer->first ? tb_smaller(buffer->first, from) : from;
@@ -34,37 +36,103 @@ static void settle(TbBuffer *buffer, TbBuffers *placed, size_t *extent) {
     if (end_of(buffer) > *extent) *extent = end_of(buffer);
 }
 
-/* A buffer that outlives a step is in use for the whole of any sweep that touches it. */
-static void find_tile_lifetimes(const TbKernelPlan *kernel) {
+/* A buffer that outlives a step is in use for the whole of any sweep that touches it, and one that is filled before the
+ * tiles is in use for all of them. */
+static void find_task_lifetimes(const TbKernelPlan *kernel) {
     int start = 1;
     TB_EACH(section, kernel->sections) {
-        int end = start + section->steps.items[section->steps.count - 1]->level;
+        int end =
+            section->scope == TB_BEFORE_TILES ? INT_MAX : start + section->steps.items[section->steps.count - 1]->level;
         TB_EACH(step, section->steps) {
             TbBuffers buffers = tb_step_buffers(step);
             TB_EACH(buffer, buffers) {
                 if (buffer->space == TB_IN_ARENA) continue;
-                bool lasting = section->direction && (!buffer->timed || buffer->per_step);
+                bool lasting = end == INT_MAX || (section->direction && (!buffer->timed || buffer->per_step));
                 touch(buffer, lasting ? start : start + step->level, lasting ? end : start + step->level);
             }
         }
-        start = end + 1;
+        if (end != INT_MAX) start = end + 1;
     }
 }
 
-void tb_place_tile_buffers(TbKernelPlan *kernel, TbTarget target) {
-    find_tile_lifetimes(kernel);
-    TbBuffers buffers = tb_kernel_buffers(kernel), fast = {0}, slow = {0};
-    TB_EACH(buffer, buffers) {
+static int largest_first(const void *left, const void *right) {
+    const TbBuffer *a = *(TbBuffer *const *)left, *b = *(TbBuffer *const *)right;
+    if (a->bytes != b->bytes) return a->bytes > b->bytes ? -1 : 1;
+    return a->offset < b->offset ? -1 : 1;
+}
+
+/* The task's own buffers. Placing the largest first leaves the fewest gaps. */
+static TbBuffers own_buffers(const TbKernelPlan *kernel) {
+    TbBuffers all = tb_kernel_buffers(kernel), own = {0};
+    TB_EACH(buffer, all) {
         if (buffer->space == TB_IN_ARENA) continue;
-        buffer->bytes = sizeof(float) * (size_t)buffer->features * (size_t)kernel->rows *
+        buffer->offset = (size_t)own.count; /* breaks ties */
+        TB_PUSH(own, buffer);
+    }
+    if (own.count) qsort(own.items, (size_t)own.count, sizeof(TbBuffer *), largest_first);
+    return own;
+}
+
+/* A GPU permutes a tile's features within pairs, so their number is made even. */
+static void size_tile_buffers(const TbKernelPlan *kernel, TbTarget target) {
+    TbBuffers buffers = tb_kernel_buffers(kernel);
+    TB_EACH(buffer, buffers) {
+        if (buffer->space == TB_IN_ARENA || buffer->flat) continue;
+        buffer->pitch =
+            target == TB_TARGET_CUDA && buffer->features > 4 ? (int)tb_round_up(buffer->features, 2) : buffer->features;
+        buffer->bytes = sizeof(float) * (size_t)buffer->pitch * (size_t)kernel->lanes *
                         (size_t)(buffer->per_step ? kernel->span : 1);
+    }
+}
+
+bool tb_place_tile_buffers(TbKernelPlan *kernel, TbMachine machine) {
+    find_task_lifetimes(kernel);
+    size_tile_buffers(kernel, machine.target);
+    TbBuffers buffers = own_buffers(kernel), fast = {0}, slow = {0};
+    bool all_fit = true;
+    TB_EACH(buffer, buffers) {
         fit(buffer, fast, 0);
-        if (buffer->per_step || (target == TB_TARGET_CUDA && end_of(buffer) > GPU_FAST_BYTES)) {
-            buffer->space = TB_IN_SLOW;
-            fit(buffer, slow, 0);
-            settle(buffer, &slow, &kernel->slow_bytes);
-        } else {
+        if (!buffer->per_step && end_of(buffer) <= machine.fast_bytes) {
             settle(buffer, &fast, &kernel->fast_bytes);
+            continue;
+        }
+        all_fit &= buffer->per_step;
+        buffer->space = TB_IN_SLOW;
+        fit(buffer, slow, 0);
+        settle(buffer, &slow, &kernel->slow_bytes);
+    }
+    return all_fit;
+}
+
+/* Scratch that only one job of one task touches need not leave the chip. What does not fit stays in the arena. */
+void tb_keep_job_buffers_on_chip(TbMachinePlan *plan) {
+    TB_EACH(kernel, plan->kernels)
+        TB_EACH(section, kernel->sections)
+            TB_EACH(step, section->steps) {
+                TbBuffers buffers = tb_step_buffers(step);
+                TB_EACH(buffer, buffers) {
+                    bool private = !kernel->domain && section->tasks == 1 && (!buffer->job || buffer->job == section);
+                    buffer->job = private ? (const void *)section : plan;
+                }
+            }
+    TB_EACH(kernel, plan->kernels) {
+        if (kernel->domain) continue;
+        TbBuffers all = tb_kernel_buffers(kernel), fast = {0};
+        TB_EACH(buffer, all) {
+            if (buffer->var || buffer->job == plan || buffer->dtype != TB_F32) continue;
+            buffer->space = TB_IN_FAST;
+            buffer->bytes = sizeof(float) * (size_t)buffer->features;
+        }
+        find_task_lifetimes(kernel);
+        TbBuffers own = own_buffers(kernel);
+        TB_EACH(buffer, own) {
+            fit(buffer, fast, 0);
+            if (end_of(buffer) + RESERVED_BYTES <= plan->machine.fast_bytes) {
+                settle(buffer, &fast, &kernel->fast_bytes);
+            } else {
+                buffer->space = TB_IN_ARENA;
+                buffer->first = buffer->last = 0;
+            }
         }
     }
 }

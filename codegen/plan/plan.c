@@ -52,10 +52,10 @@ static void name_kernels(const TbMachinePlan *plan) {
     }
 }
 
-TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget target, bool fuse) {
+TbMachinePlan *tb_plan(const TbGraph *graph, TbMachine machine, bool fuse) {
     int nodes = graph->nodes.count;
     TbMachinePlan *plan = TB_NEW(TbMachinePlan, 1);
-    plan->target = target;
+    plan->machine = machine;
     TbPlanner planner = {
         .graph = graph,
         .plan = plan,
@@ -82,11 +82,19 @@ TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget target, bool fuse) {
     for (int next = 0; next < plan->kernels.count;)
         add_launches(plan, plan->kernels.items[next]->block->entry, NULL, &next);
 
+    if (machine.target == TB_TARGET_CUDA && fuse) tb_keep_job_buffers_on_chip(plan);
     tb_place_arena_buffers(plan, graph->shared_bytes);
     TB_EACH(kernel, plan->kernels) {
-        tb_count_cost(kernel, target);
-        size_t workspace = target == TB_TARGET_CPU ? kernel->fast_bytes + kernel->slow_bytes : 0;
+        tb_count_cost(kernel, machine.target);
+        size_t workspace = machine.target == TB_TARGET_CPU ? kernel->fast_bytes + kernel->slow_bytes : 0;
         if (workspace > plan->workspace_bytes) plan->workspace_bytes = workspace;
     }
     return plan;
+}
+
+size_t tb_most_fast_bytes(const TbMachinePlan *plan) {
+    size_t most = 0;
+    TB_EACH(kernel, plan->kernels)
+        if (kernel->fast_bytes > most) most = kernel->fast_bytes;
+    return most;
 }

@@ -5,6 +5,10 @@
  * as [step][feature][row]. Weight gradients are left for a last section, where each is one matmul over all the steps.
  * Between kernels, values are plain [row][step][feature] arrays.
  *
+ * A tile's lanes are rows, at one step. When all its recurrences are elementwise they may instead run along time: the
+ * tile is one segment, a sweep takes a chunk of steps at once, and only the recurrences themselves go step by step.
+ * Such a sweep keeps nothing but the carries between chunks, and a later one computes again what it needs.
+ *
  * A tensor kernel does the math that has no rows. Its sections are independent jobs, and each task runs one of them,
  * or one piece of a job that is too large for a task.
  *
@@ -13,6 +17,14 @@
 #define TABULA_PLAN_PLAN_H
 
 #include "ir/ir.h"
+
+/* A class of devices that share a plan. */
+typedef struct {
+    TbTarget target;
+    TbPrecision precision;
+    int min_arch;
+    size_t fast_bytes; /* the shared memory that a block may have */
+} TbMachine;
 
 typedef enum {
     TB_IN_ARENA,
@@ -28,10 +40,13 @@ typedef struct {
     int rank;         /* in the arena; a tile's buffer has only `features` */
     int64_t shape[TB_ROW_RANK];
     int features;
+    int pitch;     /* its features, with padding */
+    bool flat;     /* it is a task's own, but not a tile: `bytes` is given */
     bool timed;    /* it takes a new value at each step of `section` */
     bool per_step; /* and keeps them all */
     bool carries;  /* it passes a value from each step of one sweep to the next */
     int section;
+    const void *job; /* the one section that touches it, or the plan if there are several */
     size_t bytes, offset;
     int first, last; /* when it is in use, counted from 1: in launches for the arena, and in levels for a tile */
 } TbBuffer;
@@ -43,9 +58,9 @@ typedef struct TbTerm {
     const TbNode *node;
     struct TbTerm *args[4];
     TbBuffer *buffer;
-    const TbView *view; /* between the loop's index and the buffer's, or an IOTA's; NULL when they are the same */
-    bool varies;        /* with the loop's index */
-    const char *name;   /* the printer's */
+    const TbView *view;      /* between the loop's index and the buffer's, or an IOTA's; NULL when they are the same */
+    bool varies;             /* with the loop's index */
+    const char *name, *quad; /* the printer's */
 } TbTerm;
 
 typedef struct {
@@ -59,6 +74,11 @@ typedef struct {
 #define TB_STEPS(X)                                                                                               \
     X(LOOP, loop)         /* terms and outputs, for each of `size` elements */                                    \
     X(REDUCE, reduce)     /* the same, and out = the node's reduction of the term in scalars[0] */                \
+    X(SCAN, scan)         /* the same, step by step along the lanes, for the time loop that `node` is in */       \
+    X(EDGE, edge)         /* the first of the carries in out = tile in[0] */                                      \
+    X(FETCH, fetch)       /* out, in fast memory = packed weights or the tile's environments, in[0] */            \
+    X(RETURN, return )    /* the tile's environments in out = in[0] */                                            \
+    X(FLUSH, flush)       /* the task's part of out = what CONTRACT steps have summed for it in registers */      \
     X(READ, read)         /* tile out = array in[0], at the rows in tile in[1] if there is one */                 \
     X(WRITE, write)       /* array out = tile in[0] */                                                            \
     X(PACK, pack)         /* out = matrix in[0], arranged for the MATMUL of a row kernel */                       \
@@ -74,13 +94,21 @@ typedef struct {
 #define TB_STEP_ENUM(NAME, name) TB_STEP_##NAME,
 typedef enum { TB_STEPS(TB_STEP_ENUM) } TbStepKind;
 
+/* One shift of a SCAN. `slots` has its value at each boundary between chunks, and at both ends. */
+typedef struct {
+    TbTerm *shift, *source;
+    TbBuffer *slots;
+} TbCarry;
+
 typedef struct {
     TbStepKind kind;
     const TbNode *node;
     int size, level;
     TB_LIST(TbTerm *) terms; /* each after its arguments */
     TB_LIST(TbOutput) outputs;
+    TB_LIST(TbCarry) carries;
     TbTerm *scalars[3];
+    bool turned; /* of a MATMUL: in[1] was packed for the transposed product */
     TbBuffer *in[2], *out;
     TbBuffer *guard; /* it is skipped in a tile where no row has this set */
     int piece;       /* in a tensor kernel: how much of `size` one task takes */
@@ -88,8 +116,12 @@ typedef struct {
 
 typedef TB_LIST(TbStep *) TbSteps;
 
+typedef enum { TB_FOR_EACH_TILE, TB_BEFORE_TILES, TB_AFTER_TILES } TbScope;
+
 typedef struct {
+    TbScope scope;
     int direction; /* 1 or -1 for a sweep, and 0 to run once */
+    int length;    /* the steps that a sweep covers, from its own end of the tile */
     TbSteps steps;
     int tasks; /* of a job */
 } TbSection;
@@ -101,7 +133,8 @@ typedef struct {
     const TbDomain *domain; /* NULL for a tensor kernel */
     TB_LIST(TbSection *) sections;
     int tasks, threads;
-    int rows, span;            /* a tile is `span` steps of `rows` rows */
+    bool along_time;
+    int lanes, span;           /* a tile is `span` steps of `lanes` rows, or of one row when its lanes run along time */
     int tiles, tiles_per_task; /* a task takes its tiles in order, and sums across them */
     size_t fast_bytes, slow_bytes;
     TbBuffer *workspace; /* on a GPU, where each block has its slow memory */
@@ -109,7 +142,7 @@ typedef struct {
 } TbKernelPlan;
 
 typedef struct {
-    TbTarget target;
+    TbMachine machine;
     TB_LIST(TbKernelPlan *) kernels; /* in the order of their first launch */
     TB_LIST(TbLaunch) launches[TB_ENTRY_COUNT];
     TB_LIST(TbRow) rows;
@@ -117,7 +150,12 @@ typedef struct {
 } TbMachinePlan;
 
 /* The graph has been through tb_find_loops. Without `fuse`, each node or time loop gets a kernel of its own. */
-TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget target, bool fuse);
+TbMachinePlan *tb_plan(const TbGraph *graph, TbMachine machine, bool fuse);
+
+const char *tb_machine_name(TbMachine machine);
+size_t tb_most_fast_bytes(const TbMachinePlan *plan);
+
+typedef TB_LIST(const TbMachinePlan *) TbMachinePlans;
 
 typedef struct {
     TbBuffers reads, writes;

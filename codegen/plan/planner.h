@@ -11,6 +11,14 @@ typedef struct {
     TbBuffer *buffer;
 } TbPack;
 
+/* One way to lay out a row kernel. */
+typedef struct {
+    int lanes;
+    bool along_time;
+    bool resident; /* a task copies its weights to fast memory */
+    bool frugal;   /* loops compute activations again, even when a loop just before had them */
+} TbTiling;
+
 /* What the kernel being lowered knows about a node. */
 typedef struct {
     bool member;
@@ -63,6 +71,7 @@ void tb_assign_stages(TbPlanner *planner);
 
 /* buffers.c */
 TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape);
+TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes);
 TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var);
@@ -82,13 +91,32 @@ typedef struct {
     int cluster;
 } TbOpenLoop;
 
+/* A value that a row kernel writes out. */
+typedef struct {
+    const TbNode *node;
+    TbBuffer *array;
+} TbExport;
+typedef TB_LIST(TbExport) TbExports;
+
+/* Weights or environments that a task keeps a copy of. `node` is the first to use them. */
+typedef struct {
+    const TbNode *node;
+    TbBuffer *original, *copy;
+} TbFetch;
+
 typedef struct {
     TbPlanner *planner;
     const TbBlock *block;
     int stage;
     const TbDomain *domain; /* NULL for tensor math */
     TbNodes members;        /* by rising id */
-    int position;           /* of the section being built */
+    TbTiling tiling;
+    TbExports exports;
+    TbUnits units; /* the members again, by group and in order of dependence */
+    TB_LIST(TbFetch) fetches;
+
+    /* The section being built. */
+    int position;
     TbSteps steps;
     TB_LIST(TbItem) items;
     TB_LIST(TbOpenLoop) loops;
@@ -111,6 +139,8 @@ void tb_add_item(TbLowering *lowering, const TbNode *root, TbOutput output, cons
 int tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, double number, const TbNode *guard);
 TbStep *tb_add_step(TbLowering *lowering, TbStepKind kind, const TbNode *node, int level);
 TbStep *tb_add_primitive(TbLowering *lowering, TbStepKind kind, const TbNode *node, int level);
+int tb_level_within(TbLowering *lowering, const TbNode *node);
+void tb_set_ready(TbLowering *lowering, const TbNode *node, int level);
 int tb_level_after(TbLowering *lowering, const TbNode *node);
 
 TbBuffer *tb_new_buffer(TbLowering *lowering, const TbNode *node);
@@ -122,17 +152,39 @@ void tb_keep_carry(TbLowering *lowering, const TbNode *shift, int final_level);
 void tb_overwrite(TbLowering *lowering, TbBuffer *target, const TbNode *value, int final_level);
 int tb_final_level(const TbLowering *lowering);
 
-/* rows.c and tensors.c: lower one stage. NULL, or no steps, when it has nothing to do */
+/* members.c: what a row kernel computes, and in which section. Gives the last position, or -1 if there is nothing */
+int tb_find_row_members(TbLowering *lowering);
+bool tb_reads_arena(const TbNode *node, int index);
+bool tb_reads_tile(const TbNode *node, int index);
+static inline bool tb_is_own(const TbLowering *lowering, const TbNode *node, TbOp op) {
+    return node->op == op && !tb_facts(lowering, node)->outside;
+}
+
+/* row_steps.c: the steps and sections that both layouts of a tile have */
+void tb_schedule_rows(TbLowering *lowering, const TbNode *node);
+void tb_connect_rows(TbLowering *lowering, TbStep *step);
+void tb_schedule_write(TbLowering *lowering, TbExport export);
+void tb_start_sums(TbLowering *lowering);
+TbSection *tb_end_section(const TbLowering *lowering, TbKernelPlan *kernel, TbScope scope);
+void tb_add_fetches(TbLowering *lowering, TbKernelPlan *kernel);
+
+/* sweeps.c and segments.c: a kernel's sections, with rows in the lanes or with steps in them */
+void tb_lower_sweeps(TbLowering *lowering, TbKernelPlan *kernel, int last);
+bool tb_steps_are_independent(const TbLowering *lowering);
+void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last);
+bool tb_can_run_along_time(const TbLowering *lowering);
+
+/* tiles.c and tensors.c: lower one stage. NULL, or no steps, when it has nothing to do */
 TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain);
 TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage);
 
-/* tiles.c: a row kernel's tile, tasks and threads. jobs.c: tensor steps become jobs, in as few kernels as can be */
-void tb_choose_tiles(TbPlanner *planner, TbKernelPlan *kernel, bool steps_are_independent);
+/* jobs.c: tensor steps become jobs, in as few kernels as can be */
 void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps);
 
 /* memory.c, cost.c and reasons.c */
 void tb_explain_cuts(const TbMachinePlan *plan, bool fuse);
-void tb_place_tile_buffers(TbKernelPlan *kernel, TbTarget target);
+bool tb_place_tile_buffers(TbKernelPlan *kernel, TbMachine machine); /* false if some did not fit in fast memory */
+void tb_keep_job_buffers_on_chip(TbMachinePlan *plan);
 void tb_place_arena_buffers(TbMachinePlan *plan, size_t start);
 double tb_step_flops(const TbStep *step);
 void tb_count_cost(TbKernelPlan *kernel, TbTarget target);

@@ -32,14 +32,22 @@ static const char *amount(double value, const char *unit) {
     return tb_format("%.3g %s%s", value, prefixes[power], unit);
 }
 
+const char *tb_machine_name(TbMachine machine) {
+    if (machine.target == TB_TARGET_CPU) return "the CPU";
+    return tb_format("CUDA in %s with %zu KiB of shared memory", tb_precision_name(machine.precision),
+                     machine.fast_bytes / 1024);
+}
+
 void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, TbTarget target, const char *prefix) {
     tb_print(out, "%sSpec lines: %s\n", prefix, spec_lines(kernel));
     tb_print(out, "%sCut: %s\n", prefix, kernel->reason);
     tb_print(out, "%sTasks: %d", prefix, kernel->tasks);
     if (target == TB_TARGET_CUDA) tb_print(out, ", each a block of %d threads", kernel->threads);
     if (kernel->domain) {
-        tb_print(out, "\n%sTiles: %d, each %d rows by %d steps of a %s of %d by %d", prefix, kernel->tiles,
-                 kernel->rows, kernel->span, kernel->domain->name, kernel->domain->rows, kernel->domain->steps);
+        tb_print(out, "\n%sTiles: %d, each %s of a %s of %d by %d", prefix, kernel->tiles,
+                 kernel->along_time ? tb_format("a segment in chunks of %d steps", kernel->lanes)
+                                    : tb_format("%d rows by %d steps", kernel->lanes, kernel->span),
+                 kernel->domain->name, kernel->domain->rows, kernel->domain->steps);
         tb_print(out, "\n%sA task's memory: %s fast, %s slow", prefix, amount((double)kernel->fast_bytes, "B"),
                  amount((double)kernel->slow_bytes, "B"));
     }
@@ -65,13 +73,13 @@ static void print_step(TbText *out, const TbStep *step, bool new_level, int leve
 }
 
 static void print_section(TbText *out, const TbKernelPlan *kernel, const TbSection *section) {
+    static const char *const scopes[] = {"once", "before the task's tiles", "after the task's tiles"};
     if (!kernel->domain)
         tb_print(out, "  job of %d task%s\n", section->tasks, section->tasks > 1 ? "s" : "");
+    else if (!section->direction)
+        tb_print(out, "  %s\n", scopes[section->scope]);
     else
-        tb_print(out, "  %s\n",
-                 !section->direction      ? "once"
-                 : section->direction > 0 ? "sweep forwards"
-                                          : "sweep backwards");
+        tb_print(out, "  sweep %s over %d steps\n", section->direction > 0 ? "forwards" : "backwards", section->length);
     int level = -1, shown = 0;
     TB_EACH(step, section->steps) {
         shown += step->level != level;
@@ -91,14 +99,14 @@ static void print_launches(TbText *out, const TbMachinePlan *plan, const TbLaunc
 }
 
 void tb_print_plan(TbText *out, const TbMachinePlan *plan) {
-    tb_print(out, "== The %s plan ==\n\n", plan->target == TB_TARGET_CPU ? "CPU" : "CUDA");
+    tb_print(out, "== The plan for %s ==\n\n", tb_machine_name(plan->machine));
     for (int entry = 0; entry < TB_ENTRY_COUNT; entry++) {
         tb_print(out, "%s\n", tb_entry_name((TbEntry)entry));
         print_launches(out, plan, plan->launches[entry].items, plan->launches[entry].count, 2);
     }
     TB_EACH(kernel, plan->kernels) {
         tb_print(out, "\n%s\n", kernel->name);
-        tb_describe_kernel(out, kernel, plan->target, "  ");
+        tb_describe_kernel(out, kernel, plan->machine.target, "  ");
         TB_EACH(section, kernel->sections) print_section(out, kernel, section);
     }
     tb_print(out, "\nScratch, in an arena of %s\n", amount((double)plan->arena_bytes, "B"));

@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <string.h>
 
-enum { FIRST_ARCH = 75, FIRST_BF16_ARCH = 80 };
-
 static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
     bool own_environments = kernel->domain && !kernel->domain->parent && kernel->span == kernel->domain->steps;
     return (TbKernel){
@@ -13,7 +11,7 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
         .tasks = kernel->tasks,
         .threads = kernel->threads,
         .shared_bytes = target == TB_TARGET_CUDA ? kernel->fast_bytes : 0,
-        .rows_per_task = own_environments ? kernel->rows * kernel->tiles_per_task : 0,
+        .rows_per_task = own_environments ? (kernel->along_time ? 1 : kernel->lanes) * kernel->tiles_per_task : 0,
         .flops = kernel->flops,
         .bytes = kernel->bytes,
         .reason = kernel->reason,
@@ -22,11 +20,11 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
 
 static TbPlan plan_of(const TbMachinePlan *plan) {
     TB_LIST(TbKernel) kernels = {0};
-    TB_EACH(kernel, plan->kernels) TB_PUSH(kernels, kernel_of(kernel, plan->target));
+    TB_EACH(kernel, plan->kernels) TB_PUSH(kernels, kernel_of(kernel, plan->machine.target));
     TbPlan table = {
-        .target = plan->target,
-        .precision = TB_PRECISION_FP32,
-        .min_arch = plan->target == TB_TARGET_CUDA ? FIRST_ARCH : 0,
+        .target = plan->machine.target,
+        .precision = plan->machine.precision,
+        .min_arch = plan->machine.min_arch,
         .rows = plan->rows.items,
         .row_count = plan->rows.count,
         .arena_bytes = plan->arena_bytes,
@@ -39,17 +37,11 @@ static TbPlan plan_of(const TbMachinePlan *plan) {
     return table;
 }
 
-/* The two precisions differ only inside the CUDA prelude's matmuls, so they share their tables. */
-static void add_plans(TbProgram *program, TbPrecision precision, const TbMachinePlan *cpu, const TbMachinePlan *cuda) {
-    TB_LIST(TbPlan) plans = {0};
-    TbPlan fp32 = plan_of(cuda), bf16 = fp32;
-    bf16.precision = TB_PRECISION_BF16;
-    bf16.min_arch = FIRST_BF16_ARCH;
-    if (precision != TB_PRECISION_FP32) TB_PUSH(plans, bf16);
-    if (precision != TB_PRECISION_BF16) TB_PUSH(plans, fp32);
-    TB_PUSH(plans, plan_of(cpu));
-    program->plans = plans.items;
-    program->plan_count = plans.count;
+static void add_plans(TbProgram *program, TbMachinePlans plans) {
+    TB_LIST(TbPlan) tables = {0};
+    TB_EACH(plan, plans) TB_PUSH(tables, plan_of(plan));
+    program->plans = tables.items;
+    program->plan_count = tables.count;
 }
 
 static void add_settings(TbProgram *program, const TbGraph *graph) {
@@ -80,8 +72,7 @@ static const char *stem(const char *path) {
     return dot && dot != file ? tb_format("%.*s", (int)(dot - file), file) : file;
 }
 
-TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph, const TbMachinePlan *cpu,
-                          const TbMachinePlan *cuda) {
+TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph, TbMachinePlans plans) {
     TB_LIST(TbMetric) metrics = {0};
     TB_EACH(sum, graph->metrics) TB_PUSH(metrics, (TbMetric){sum->name, sum->var->row, sum->count});
     TbProgram program = {
@@ -95,7 +86,7 @@ TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph,
         .steps_per_iteration = graph->steps_per_iteration ? graph->steps_per_iteration : 1,
     };
     add_settings(&program, graph);
-    add_plans(&program, options->precision, cpu, cuda);
+    add_plans(&program, plans);
     add_sources(&program, options->spec, graph->environment);
     return program;
 }

@@ -5,7 +5,6 @@
 #include "compiler.h"
 #include "plan.h"
 
-TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph, const TbMachinePlan *cpu,
-                          const TbMachinePlan *cuda);
+TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph, TbMachinePlans plans);
 
 #endif

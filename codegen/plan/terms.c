@@ -70,11 +70,24 @@ static TbTerm *compute(TbLowering *lowering, TbStep *step, const TbNode *node) {
     return add_term(step, term);
 }
 
-/* Whether an earlier loop of this section computed it on the way, and can hand it over. */
+/* Whether an earlier loop of this section computed it on the way, and should hand it over. Along time the forward and
+ * backward passes are one section, and fast memory cannot hold every activation from the one until the other. */
 static bool passed_by(const TbLowering *lowering, const TbStep *step, const TbNode *node) {
+    enum { NARROW = 8, NEAR = 2 };
     const TbFacts *facts = tb_facts(lowering, node);
-    return facts->step && facts->computed_in == lowering->position && facts->step->level < step->level &&
-           (!facts->step->guard || facts->step->guard == step->guard);
+    if (!facts->step || facts->computed_in != lowering->position || facts->step->level >= step->level) return false;
+    if (facts->step->guard && facts->step->guard != step->guard) return false;
+    if (!lowering->tiling.along_time || step->kind == TB_STEP_SCAN || node->adjoint || tb_size(node) <= NARROW)
+        return true;
+    return !lowering->tiling.frugal && step->level - facts->step->level <= NEAR;
+}
+
+/* A scan has its own copy of its time loop's nodes. It writes only the shifts, from which other loops get the rest. */
+static TbTerm *scan_term(TbLowering *lowering, TbStep *step, const TbNode *node) {
+    if (node->op != TB_OP_SHIFT) return compute(lowering, step, node);
+    TbTerm *term = add_term(step, (TbTerm){.node = node, .varies = true});
+    TB_PUSH(step->outputs, (TbOutput){term, tb_facts(lowering, node)->buffer, NULL, TB_MAP_COPY});
+    return term;
 }
 
 static TbTerm *remember(TbFacts *facts, const TbStep *step, TbTerm *term) {
@@ -85,13 +98,16 @@ static TbTerm *remember(TbFacts *facts, const TbStep *step, TbTerm *term) {
 TbTerm *tb_term(TbLowering *lowering, TbStep *step, const TbNode *node) {
     TbFacts *facts = tb_facts(lowering, node);
     if (facts->memo_step == step) return facts->memo;
+    if (step->kind == TB_STEP_SCAN && node->group == step->node->group)
+        return remember(facts, step, scan_term(lowering, step, node));
     bool is_free = tb_is_free(lowering, node), own = facts->step == step;
     if (!is_free && !own && (facts->held || passed_by(lowering, step, node)))
         return remember(facts, step, read_term(step, node, tb_result(lowering, node), NULL));
 
     TbTerm *term = remember(facts, step, compute(lowering, step, node));
     bool worth_keeping = !is_free && !facts->held && term->args[0] && term->node == node;
-    if (worth_keeping && (!facts->step || facts->computed_in != lowering->position)) {
+    bool newest = !facts->step || facts->computed_in != lowering->position || facts->step->level < step->level;
+    if (worth_keeping && newest && step->kind != TB_STEP_SCAN) {
         facts->step = step;
         facts->computed_in = lowering->position;
         facts->buffer = NULL;

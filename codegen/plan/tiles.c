@@ -1,33 +1,87 @@
-/* Chooses a row kernel's tile, how tiles are dealt to tasks, and a block's threads. */
+/* Chooses a row kernel's tile, by lowering it in each way that might suit, best first, until one fits the machine. */
 #include "planner.h"
 
 enum {
-    CPU_ROWS = 16,           /* whole vectors on every instruction set, so that all hosts share one plan */
+    CPU_LANES = 16,          /* whole vectors on every instruction set, so that all hosts share one plan */
     CPU_SUMMING_TASKS = 64,  /* each has its own partial sums, whatever the number of threads */
     GPU_BLOCKS_WANTED = 128, /* about one for each multiprocessor of a large card */
     GPU_SUMMING_TASKS = 256,
+    GPU_THREADS = 256,
+    GPU_MOST_SUMS = 144 * GPU_THREADS, /* weight gradients that a block can keep in registers */
     FEWEST_TASKS = 8,
     LONGEST_SPAN = 16,
 };
 static const double MOST_TASK_MEMORY[] = {[TB_TARGET_CPU] = 64e6, [TB_TARGET_CUDA] = 1e9};
 
-/* A tensor core's narrow side is 8, and it carries the rows. */
-static int choose_rows(TbTarget target, int rows, int spans) {
-    if (target == TB_TARGET_CPU) return CPU_ROWS;
-    return tb_ceil_div(rows, 16) * spans >= GPU_BLOCKS_WANTED ? 16 : 8;
+typedef TB_LIST(TbTiling) Tilings;
+
+/* Padded as a warp holds them, in tiles of 16 by 8. */
+static int64_t weight_gradients(const TbLowering *lowering) {
+    int64_t count = 0;
+    TB_EACH(node, lowering->members)
+        if (tb_is_own(lowering, node, TB_OP_CONTRACT))
+            count += tb_round_up(tb_round_up(node->m, 16) * tb_round_up(node->n, 8), 4 * GPU_THREADS);
+    return count;
+}
+
+/* Evaluation launches only its first tasks, so there a task must have whole segments. */
+static int choose_span(const TbLowering *lowering) {
+    int steps = lowering->domain->steps, span = steps;
+    if (lowering->tiling.along_time || lowering->block->entry != TB_ENTRY_TRAIN || !tb_steps_are_independent(lowering))
+        return span;
+    for (int shorter = LONGEST_SPAN / 4; shorter <= LONGEST_SPAN; shorter++)
+        if (steps % shorter == 0) span = shorter;
+    return span;
+}
+
+/* Along time a CPU computes most of the forward pass twice, which pays only when rows would leave half its lanes empty.
+ */
+static Tilings cpu_tilings(const TbLowering *lowering, bool along_time) {
+    Tilings tilings = {0};
+    along_time &= lowering->domain->rows <= CPU_LANES / 2 && lowering->domain->steps % CPU_LANES == 0;
+    TB_PUSH(tilings, (TbTiling){.lanes = CPU_LANES, .along_time = along_time});
+    return tilings;
+}
+
+/* Longer chunks mean fewer barriers and less to compute twice. With rows in the lanes, a tile is as wide as leaves
+ * enough blocks, and at least the 8 that fill a tensor core. */
+static Tilings gpu_tilings(const TbLowering *lowering, bool along_time) {
+    Tilings tilings = {0};
+    const TbDomain *domain = lowering->domain;
+    bool bf16 = lowering->planner->plan->machine.precision == TB_PRECISION_BF16 && lowering->planner->fuse;
+    along_time &= weight_gradients(lowering) <= GPU_MOST_SUMS;
+    for (int resident = bf16; resident >= 0 && along_time; resident--)
+        for (int lanes = 64; lanes >= 16; lanes /= 2)
+            for (int frugal = 0; frugal < 2 && domain->steps % lanes == 0; frugal++)
+                TB_PUSH(tilings, (TbTiling){lanes, true, resident, frugal});
+
+    int widest = 32, spans = domain->steps / choose_span(lowering);
+    while (widest > 8 && tb_ceil_div(domain->rows, widest) * spans < GPU_BLOCKS_WANTED) widest /= 2;
+    if (bf16) TB_PUSH(tilings, (TbTiling){.lanes = widest, .resident = true});
+    for (int lanes = widest; lanes >= tb_smaller(widest, 16); lanes /= 2) TB_PUSH(tilings, (TbTiling){.lanes = lanes});
+    return tilings;
 }
 
 static int choose_threads(const TbKernelPlan *kernel) {
-    int widest = 1;
+    int64_t work = 0;
     TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps)
-            if (step->kind == TB_STEP_LOOP || step->kind == TB_STEP_MATMUL) widest = tb_larger(widest, step->size);
-    int threads = 32;
-    while (threads < 256 && threads * 4 < widest * kernel->rows) threads *= 2;
+        TB_EACH(step, section->steps) {
+            int64_t cells =
+                step->kind == TB_STEP_LOOP || step->kind == TB_STEP_MATMUL ? (int64_t)step->size * kernel->lanes : 0;
+            if (step->kind == TB_STEP_FLUSH) cells = step->size;
+            if (cells > work) work = cells;
+        }
+    int threads = tb_larger(32, kernel->lanes);
+    while (threads < GPU_THREADS && threads * 4 < work) threads *= 2;
     return threads;
 }
 
 static void deal_tiles(TbKernelPlan *kernel, TbTarget target) {
+    const TbDomain *domain = kernel->domain;
+    int64_t tiles = tb_ceil_div(domain->rows, kernel->along_time ? 1 : kernel->lanes) * (domain->steps / kernel->span);
+    if (tiles > INT32_MAX)
+        tb_fail(kernel->sections.items[0]->steps.items[0]->node->place, "%d rows of %d steps are too many for one %s",
+                domain->rows, domain->steps, domain->name);
     TbBuffers partials = {0};
     double task_bytes = target == TB_TARGET_CUDA ? (double)kernel->slow_bytes : 0;
     TB_EACH(section, kernel->sections)
@@ -36,33 +90,53 @@ static void deal_tiles(TbKernelPlan *kernel, TbTarget target) {
             TB_PUSH(partials, step->out);
             task_bytes += sizeof(float) * (double)step->out->features;
         }
-    int most = kernel->tiles;
-    if (task_bytes > 0) most = target == TB_TARGET_CPU ? CPU_SUMMING_TASKS : GPU_SUMMING_TASKS;
+    int most = kernel->tiles = (int)tiles;
+    if (task_bytes > 0)
+        most = target == TB_TARGET_CPU ? CPU_SUMMING_TASKS : kernel->along_time ? GPU_BLOCKS_WANTED : GPU_SUMMING_TASKS;
     while (most > FEWEST_TASKS && most * task_bytes > MOST_TASK_MEMORY[target]) most /= 2;
     kernel->tiles_per_task = (int)tb_ceil_div(kernel->tiles, most);
     kernel->tasks = (int)tb_ceil_div(kernel->tiles, kernel->tiles_per_task);
     TB_EACH(buffer, partials) buffer->shape[0] = kernel->tasks;
 }
 
-void tb_choose_tiles(TbPlanner *planner, TbKernelPlan *kernel, bool steps_are_independent) {
-    TbTarget target = planner->plan->target;
-    const TbDomain *domain = kernel->domain;
-    kernel->span = domain->steps;
-    /* Evaluation launches only its first tasks, so there a task must have whole segments. */
-    if (steps_are_independent && kernel->block->entry == TB_ENTRY_TRAIN)
-        for (int span = LONGEST_SPAN / 4; span <= LONGEST_SPAN; span++)
-            if (domain->steps % span == 0) kernel->span = span;
-    int spans = domain->steps / kernel->span;
-    kernel->rows = choose_rows(target, domain->rows, spans);
-    int64_t tiles = tb_ceil_div(domain->rows, kernel->rows) * spans;
-    if (tiles > INT32_MAX)
-        tb_fail(kernel->sections.items[0]->steps.items[0]->node->place, "%d rows of %d steps are too many for one %s",
-                domain->rows, domain->steps, domain->name);
-    kernel->tiles = (int)tiles;
+/* NULL if it does not fit in fast memory, unless it is the last resort. */
+static TbKernelPlan *attempt(TbLowering lowering, bool last_resort) {
+    TbPlanner *planner = lowering.planner;
+    int packs = planner->packs.count, last = tb_find_row_members(&lowering);
+    TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
+    *kernel = (TbKernelPlan){.block = lowering.block,
+                             .domain = lowering.domain,
+                             .along_time = lowering.tiling.along_time,
+                             .lanes = lowering.tiling.lanes,
+                             .span = choose_span(&lowering)};
+    if (kernel->along_time)
+        tb_lower_segments(&lowering, kernel, last);
+    else
+        tb_lower_sweeps(&lowering, kernel, last);
+    tb_add_fetches(&lowering, kernel);
+    tb_end_lowering(&lowering);
+    if (tb_place_tile_buffers(kernel, planner->plan->machine) || last_resort) return kernel;
+    planner->packs.count = packs;
+    return NULL;
+}
+
+TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain) {
+    TbLowering fresh = {.planner = planner, .block = block, .stage = stage, .domain = domain}, survey = fresh;
+    if (tb_find_row_members(&survey) < 0) return NULL;
+    TbTarget target = planner->plan->machine.target;
+    bool along_time = planner->fuse && weight_gradients(&survey) > 0 && tb_can_run_along_time(&survey);
+    Tilings tilings = target == TB_TARGET_CPU ? cpu_tilings(&survey, along_time) : gpu_tilings(&survey, along_time);
+    tb_end_lowering(&survey);
+
+    TbKernelPlan *kernel = NULL;
+    for (int i = 0; !kernel; i++) {
+        fresh.tiling = tilings.items[i];
+        kernel = attempt(fresh, i == tilings.count - 1);
+    }
     kernel->threads = target == TB_TARGET_CPU ? 1 : choose_threads(kernel);
-    tb_place_tile_buffers(kernel, target);
     deal_tiles(kernel, target);
     if (target == TB_TARGET_CUDA && kernel->slow_bytes)
         kernel->workspace =
             tb_arena_buffer("workspace", TB_U8, 2, (int64_t[]){kernel->tasks, (int64_t)kernel->slow_bytes});
+    return kernel;
 }

@@ -8,13 +8,19 @@
 #define TB_ELEMENTS(f, begin, end) for (int f = (begin); f < (end); f++)
 #define TB_RUNS(f, begin, end) for (int f = (begin); f < (end); f += TB_LANES)
 #define TB_RUN(buffer, f) (*(TbVec *)&(buffer)[f])
-#define TB_CELLS(f, features) TB_ELEMENTS(f, 0, features) for (int r = 0; r < ROWS; r += TB_LANES)
-#define TB_CELL(buffer, f) (*(TbVec *)&(buffer)[(f)*ROWS + r])
+#define TB_CELLS(f, features) TB_ELEMENTS(f, 0, features) for (int r = 0; r < LANES; r += TB_LANES)
+#define TB_CELL(buffer, f) (*(TbVec *)&(buffer)[(f)*LANES + r])
+#define TB_QUAD(buffer, f) (*(TbQuad *)&(buffer)[(f)*LANES + r])
+#define TB_LANE_FEATURES(f, count) TB_ELEMENTS(f, 0, count)
+
+static inline int tb_cell(int lanes, int f, int r) { return f * lanes + r; }
 
 #include <tabula/cpu_matmul.h>
 
 #define TB_KERNEL(name, threads) void name(char *arena, char *workspace, int task, TbLoops loops)
-#define TB_KERNEL_BEGIN(threads) const TbFloatMode callers_mode = tb_flushing_mode()
+#define TB_KERNEL_BEGIN(threads)  \
+    enum { THREADS = (threads) }; \
+    const TbFloatMode callers_mode = tb_flushing_mode()
 #define TB_KERNEL_END() tb_restore_mode(callers_mode)
 #define TB_TASK_MEMORY(fast_bytes, slow_offset, slow_bytes) \
     char *const fast = workspace, *const slow = fast + (fast_bytes)
@@ -44,17 +50,18 @@ TB_INLINE void tb_turn_rows(TbTile tile, float *cells, float *array, const size_
         }
 }
 
-TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *picks, int features, int t, int steps) {
+TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *picks, int features, int pitch, int t,
+                         int steps) {
     size_t offsets[TB_WIDTH] = {0};
-    for (int r = 0; r < tile.valid; r++) offsets[r] = tb_array_offset(tile, picks, r, features, t, steps);
+    for (int r = 0; r < tile.valid; r++) offsets[r] = tb_array_offset(tile, picks, r, pitch, t, steps);
     tb_turn_rows(tile, out, array, offsets, features, true);
     for (int r = tile.valid; r < TB_WIDTH; r++)
         for (int f = 0; f < features; f++) out[f * TB_WIDTH + r] = 0;
 }
 
-TB_OUTLINED void tb_write(TbTile tile, float *array, float *in, int features, int t, int steps) {
+TB_OUTLINED void tb_write(TbTile tile, float *array, float *in, int features, int pitch, int t, int steps) {
     size_t offsets[TB_WIDTH] = {0};
-    for (int r = 0; r < tile.valid; r++) offsets[r] = tb_array_offset(tile, TB_NONE, r, features, t, steps);
+    for (int r = 0; r < tile.valid; r++) offsets[r] = tb_array_offset(tile, TB_NONE, r, pitch, t, steps);
     tb_turn_rows(tile, in, array, offsets, features, false);
 }
 

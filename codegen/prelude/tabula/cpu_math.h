@@ -62,17 +62,18 @@ TB_INLINE TbVec tb_erf(TbVec x) {
 }
 
 TB_INLINE TbVec tb_pow(TbVec x, TbVec y) {
-    TbVec size = tb_blend((y == 0) | (x == 1), tb_splat(1), tb_exp(y * tb_log(tb_abs(x))));
+    TbVec size = tb_blend((y == 0) | (tb_abs(x) == 1), tb_splat(1), tb_exp(y * tb_log(tb_abs(x))));
     TbVec of_negative =
-        tb_blend(tb_floor(y * 0.5f) == y * 0.5f, size, tb_blend(tb_floor(y) == y, -size, tb_splat(TB_NAN)));
+        tb_blend(tb_floor(y * 0.5f) == y * 0.5f, size,
+                 tb_blend(tb_floor(y) == y, -size, tb_blend(x == -TB_INFINITY, size, tb_splat(TB_NAN))));
     return tb_blend(x < 0, of_negative, size);
 }
 
 TB_OUTLINED TbVec tb_sin(TbVec x) { TB_BY_LANE(tb_exact_sinf(x[i])); }
 TB_OUTLINED TbVec tb_cos(TbVec x) { TB_BY_LANE(tb_exact_cosf(x[i])); }
 
-TB_OUTLINED TbVec tb_random(uint64_t seed, uint32_t stream, uint64_t step, TbVec row, TbVec element) {
-    TB_BY_LANE(tb_random_lane(seed, stream, step, row[i], element[i]));
+TB_OUTLINED TbVec tb_random(uint64_t seed, uint32_t stream, uint64_t start, TbVec t, TbVec row, TbVec element) {
+    TB_BY_LANE(tb_random_lane(seed, stream, start + (uint32_t)(int)t[i], row[i], element[i]));
 }
 
 #endif

@@ -63,8 +63,10 @@ TB_INLINE void tb_matmul_block(int count, float *out, const float *in, const flo
     tb_store_sums(sums, count, out + (size_t)first * TB_WIDTH, TB_WIDTH, false);
 }
 
-TB_OUTLINED void tb_matmul(TbTile tile, float *out, const float *in, const float *packed, int m, int k, int n) {
-    for (int i = 0; i < m; i++, in += (size_t)k * tile.rows, out += (size_t)n * tile.rows) {
+TB_OUTLINED void tb_matmul(TbTile tile, float *out, const float *in, const float *packed, int m, int k, int n,
+                           TbWeights where) {
+    (void)where;
+    for (int i = 0; i < m; i++, in += (size_t)k * tile.lanes, out += (size_t)n * tile.lanes) {
         int first = 0;
 #define TB_BLOCK(count) tb_matmul_block(count, out, in, packed, first, k)
         TB_PANELS(first, n, TB_BLOCK);
@@ -124,8 +126,9 @@ TB_INLINE void tb_contract_block(int count, const TbStrip *strip, const float *a
 
 /* The sum runs along the tile's rows, so `b` is turned to put its features in the lanes, a cache-sized panel at a time.
  * If it has too few features to fill them, the operands change places. */
-TB_OUTLINED void tb_contract(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n) {
+TB_OUTLINED void tb_contract(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n, int steps) {
     enum { SLABS = TB_DEPTH / TB_WIDTH };
+    k *= steps;
     _Alignas(64) float panel[TB_DEPTH * TB_WIDTH];
     bool swapped = n < TB_WIDTH && n < m;
     const float *broadcast = swapped ? b : a, *turned = swapped ? a : b;
@@ -145,6 +148,15 @@ TB_OUTLINED void tb_contract(TbTile tile, float *part, const float *a, const flo
             TB_PANELS(first, outputs, TB_BLOCK);
 #undef TB_BLOCK
         }
+}
+
+/* There are too few registers to keep sums in, so they gather in the part itself. */
+#define TB_SUMS(sums, part, m, n) float *const sums = __builtin_memset(part, 0, sizeof(float) * (m) * (n))
+#define tb_flush(tile, part, sums, m, n) (void)(sums)
+
+TB_INLINE void tb_accumulate(TbTile tile, float *sums, const float *a, const float *b, int m, int k, int n) {
+    tile.opens_task = false;
+    tb_contract(tile, sums, a, b, m, k, n, 1);
 }
 
 TB_INLINE void tb_product_block(int count, const TbStrip *strip, const float *a, ptrdiff_t a_output, ptrdiff_t a_depth,

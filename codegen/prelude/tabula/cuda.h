@@ -5,13 +5,32 @@
 #define TB_ELEMENTS(f, begin, end) _Pragma("unroll 1") for (int f = (begin) + threadIdx.x; f < (end); f += blockDim.x)
 #define TB_RUNS(f, begin, end) TB_ELEMENTS(f, begin, end)
 #define TB_RUN(buffer, f) (buffer)[f]
-/* A block has a multiple of ROWS threads, so each keeps to one row. */
+/* A block has a multiple of LANES threads, so each keeps to one lane. */
 #define TB_CELLS(f, features) \
-    for (int f = threadIdx.x / ROWS, r = threadIdx.x % ROWS; f < (features); f += THREADS / ROWS)
-#define TB_CELL(buffer, f) (buffer)[(f)*ROWS + r]
+    for (int f = threadIdx.x / LANES, r = threadIdx.x % LANES; f < (features); f += THREADS / LANES)
+#define TB_CELL(buffer, f) (buffer)[tb_cell(LANES, f, r)]
+#define TB_QUAD(buffer, f) (*(TbQuad *)&TB_CELL(buffer, f))
+#define TB_LANE_FEATURES(f, count) _Pragma("unroll 128") for (int f = 0; f < (count); f++)
+
+struct __align__(16) TbQuad {
+    float lanes[4];
+    __device__ float &operator[](int i) { return lanes[i]; }
+    __device__ float operator[](int i) const { return lanes[i]; }
+};
+
+/* A tile is [feature][lane], permuted by the feature's low three bits so that none of these meets a bank twice: 8 lanes
+ * of features f, f + 2, f + 4 and f + 6, or of f to f + 3, as a tensor core reads and writes them; 16 lanes of two
+ * features, as a weight gradient reads them; 4 lanes of 8 features, as scans and copies take them. Groups of four lanes
+ * stay together, and feature 0 stays in place. */
+static __device__ __forceinline__ int tb_cell(int lanes, int f, int r) {
+    int low = f & 1, middle = f >> 1 & 1, high = f >> 2 & 1;
+    int twist = lanes == 8 ? high * 12 : (lanes == 16 ? high : high ^ low) * 16 + middle * 8 + high * 4;
+    return (f * lanes + r) ^ twist;
+}
 
 #include <tabula/tile.h>
 
+#include <tabula/cuda_contract.h>
 #include <tabula/cuda_matmul.h>
 
 /* As in <tabula/program.h>, which NVRTC cannot read. */
@@ -61,21 +80,33 @@ TB_INLINE float tb_sigmoid(float x) { return __fdividef(1.0f, 1.0f + __expf(-x))
 TB_INLINE float tb_sin(float x) { return tb_exact_sinf(x); }
 TB_INLINE float tb_cos(float x) { return tb_exact_cosf(x); }
 
-TB_INLINE float tb_random(uint64_t seed, uint32_t stream, uint64_t step, float row, float element) {
-    return tb_random_lane(seed, stream, step, row, element);
+TB_INLINE float tb_random(uint64_t seed, uint32_t stream, uint64_t start, float t, float row, float element) {
+    return tb_random_lane(seed, stream, start + (uint32_t)(int)t, row, element);
 }
 
-TB_INLINE void tb_read(TbTile tile, float *out, const float *array, const float *picks, int features, int t,
+/* Neighbouring threads take up to 8 features of one lane, which is a sector of the array. */
+template <typename Copy> TB_INLINE void tb_each_sector(TbTile tile, int features, Copy copy) {
+    const int width = features > 4 ? 8 : features > 2 ? 4 : features;
+#pragma unroll 4
+    for (int i = threadIdx.x; i < tb_parts(features, width) * width * tile.lanes; i += tile.threads) {
+        int f = i / (width * tile.lanes) * width + i % width;
+        if (features % width == 0 || f < features) copy(f, i / width % tile.lanes);
+    }
+}
+
+TB_INLINE void tb_read(TbTile tile, float *out, const float *array, const float *picks, int features, int pitch, int t,
                        int steps) {
-    int r = threadIdx.x % tile.rows;
-    TB_ELEMENTS(cell, 0, features * tile.rows)
-    out[cell] = r < tile.valid ? array[tb_array_offset(tile, picks, r, features, t, steps) + cell / tile.rows] : 0.0f;
+    tb_each_sector(tile, features, [=](int f, int r) {
+        out[tb_cell(tile.lanes, f, r)] =
+            r < tile.valid ? array[tb_array_offset(tile, picks, r, pitch, t, steps) + f] : 0.0f;
+    });
 }
 
-TB_INLINE void tb_write(TbTile tile, float *array, const float *in, int features, int t, int steps) {
-    int r = threadIdx.x % tile.rows;
-    TB_ELEMENTS(cell, 0, r < tile.valid ? features * tile.rows : 0)
-    array[tb_array_offset(tile, TB_NONE, r, features, t, steps) + cell / tile.rows] = in[cell];
+TB_INLINE void tb_write(TbTile tile, float *array, const float *in, int features, int pitch, int t, int steps) {
+    tb_each_sector(tile, features, [=](int f, int r) {
+        if (r < tile.valid)
+            array[tb_array_offset(tile, TB_NONE, r, pitch, t, steps) + f] = in[tb_cell(tile.lanes, f, r)];
+    });
 }
 
 TB_INLINE void tb_combine(float *out, const float *parts, int begin, int end, int count, int stride, TbReduction how) {

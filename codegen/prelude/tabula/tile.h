@@ -5,20 +5,23 @@
  * Kernels    TB_KERNEL(name, threads), TB_KERNEL_BEGIN(threads), TB_KERNEL_END(), tb_barrier()
  *            TB_TASK_MEMORY(fast_bytes, slow_offset, slow_bytes) declares `fast` and `slow`
  * Values     TbVec, with + - * / and tb_NAME for each map of the IR; tb_splat(x); tb_first(v), its first lane;
- *            tb_count_from(i), which is i, i + 1... across its lanes; tb_random(seed, stream, step, row, element)
- * Loops      TB_CELLS(f, features) over a tile, in which TB_CELL(buffer, feature) is at row r
+ *            tb_count_from(i), which is i, i + 1... across its lanes; tb_random(seed, stream, start, t, row, element)
+ * Loops      TB_CELLS(f, features) over a tile, in which TB_CELL(buffer, feature) is at lane r
+ *            TB_QUAD(buffer, feature), the four floats from lane r on; tb_cell(lanes, f, r), a float's index
  *            TB_RUNS(f, begin, end) over a tensor, with TB_RUN(buffer, f); it may run into the padding after `end`
- *            TB_ELEMENTS(f, begin, end), one element at a time
- * Tiles      tb_read(tile, out, array, picks, features, t, steps)   from rows `picks`, or the tile's own for TB_NONE
- *            tb_write(tile, array, in, features, t, steps)
- *            tb_matmul(tile, out, in, packed, m, k, n)              [m][n][rows] = [m][k][rows] times packed [k][n]
- *            tb_contract(tile, part, a, b, m, k, n)                 [m][n] += [k][m][rows] times [k][n][rows]
+ *            TB_ELEMENTS(f, begin, end), one element at a time; TB_LANE_FEATURES(f, count), all in one thread
+ * Tiles      tb_read(tile, out, array, picks, features, pitch, t, steps)   from rows `picks`, or its own for TB_NONE
+ *            tb_write(tile, array, in, features, pitch, t, steps)
+ *            tb_matmul(tile, out, in, packed, m, k, n, where)   [m][n][lanes] = [m][k][lanes] times packed [k][n]
+ *            tb_contract(tile, part, a, b, m, k, n, steps)      [m][n] += [steps][k][m][lanes] times the like with n
+ *            TB_SUMS(sums, part, m, n), tb_accumulate(tile, sums, a, b, m, k, n), tb_flush(tile, part, sums, m, n)
+ *                                                               the same, a step at a time, in registers if it can
  * Tensors    tb_pack(packed, matrix, begin, end, k, n, transposed)  columns begin to end of a [k][n] matrix
  *            tb_product(out, a, b, begin, end, m, k, n, a_transposed, b_transposed)   rows begin to end
  *            tb_combine(out, parts, begin, end, count, stride, how) over `count` parts, in a fixed order
  *            tb_below(f, size, v, otherwise) masks a run's lanes, and tb_total(out, v, how) reduces a task's runs
  *
- * The last tile of a domain may have fewer valid rows than it has room for. The others hold arbitrary numbers, which
+ * The last tile of a domain may have fewer rows than lanes. The other lanes hold arbitrary numbers, which
  * never reach an array, a sum or an environment. */
 #ifndef TABULA_TILE_H
 #define TABULA_TILE_H
@@ -31,17 +34,37 @@
 
 typedef enum { TB_SUM, TB_LARGEST } TbReduction;
 
+typedef enum { TB_ALONG_ROWS, TB_ALONG_TIME } TbLanes;
+
+/* Where a matmul's weights are. Only a bf16 plan fetches them, with tb_fetch(copy, packed, bytes). */
+typedef enum { TB_IN_PLACE, TB_FETCHED, TB_FETCHED_TURNED } TbWeights;
+
 typedef struct {
-    int rows, first, valid;
+    int lanes, threads;
+    TbLanes along;
+    int first;       /* row */
+    int valid;       /* lanes */
     bool opens_task; /* its sums replace the task's part, and later tiles add to it */
 } TbTile;
 
 TB_INLINE int tb_least(int a, int b) { return a < b ? a : b; }
 
-TB_INLINE TbTile tb_tile(int rows, int first, int domain_rows, bool opens_task) {
-    TbTile tile = {rows, first, domain_rows % rows ? tb_least(rows, domain_rows - first) : rows, opens_task};
+TB_INLINE TbTile tb_task_tile(int lanes, int threads, TbLanes along) {
+    TbTile tile = {lanes, threads, along, 0, lanes, true};
     return tile;
 }
+
+TB_INLINE TbTile tb_move_tile(TbTile tile, int first, int domain_rows, bool opens_task) {
+    tile.first = first;
+    if (domain_rows % tile.lanes) tile.valid = tb_least(tile.lanes, domain_rows - first);
+    tile.opens_task = opens_task;
+    return tile;
+}
+
+/* Goes through 0, stride... up to `count`, backwards if `direction` is negative. */
+#define TB_IN_ORDER(i, count, stride, direction) \
+    TB_UNROLLED                                  \
+    for (int i = (direction) > 0 ? 0 : (count) - (stride); (unsigned)i < (count); i += (direction) * (stride))
 
 TB_INLINE float tb_reduce_pair(float a, float b, TbReduction how) { return how == TB_SUM ? a + b : a > b ? a : b; }
 
@@ -51,16 +74,23 @@ TB_INLINE bool tb_any(TbTile tile, const float *flags) {
     return any;
 }
 
-/* Where row r of the tile has step t in an array. */
-TB_INLINE size_t tb_array_offset(TbTile tile, const float *picks, int r, int features, int t, int steps) {
-    return ((size_t)(picks ? (int)picks[r] : tile.first + r) * steps + t) * features;
+TB_INLINE int tb_row_of_lane(TbTile tile, int r) { return tile.first + (tile.along == TB_ALONG_ROWS ? r : 0); }
+
+/* Where lane r of the tile is in an array, when the tile is at step t. */
+TB_INLINE size_t tb_array_offset(TbTile tile, const float *picks, int r, int pitch, int t, int steps) {
+    int row = picks ? (int)picks[r] : tb_row_of_lane(tile, r);
+    return ((size_t)row * steps + t + (tile.along == TB_ALONG_TIME && steps > 1 ? r : 0)) * pitch;
 }
 
-/* Reduces `in`, a value for each feature and row, over the valid rows into the task's part. */
+TB_INLINE void tb_first_lanes(TbTile tile, float *out, const float *in, int features) {
+    TB_ELEMENTS(f, 0, features) out[f] = in[tb_cell(tile.lanes, f, 0)];
+}
+
+/* Reduces `in` over the valid lanes into the task's part. */
 TB_INLINE void tb_across(TbTile tile, float *part, const float *in, int features, TbReduction how) {
     TB_ELEMENTS(f, 0, features) {
-        float total = in[f * tile.rows];
-        for (int r = 1; r < tile.valid; r++) total = tb_reduce_pair(total, in[f * tile.rows + r], how);
+        float total = in[tb_cell(tile.lanes, f, 0)];
+        for (int r = 1; r < tile.valid; r++) total = tb_reduce_pair(total, in[tb_cell(tile.lanes, f, r)], how);
         part[f] = tile.opens_task ? total : tb_reduce_pair(part[f], total, how);
     }
 }
@@ -94,8 +124,8 @@ TB_INLINE uint32_t tb_permute(TbBits key, uint32_t position, uint32_t count) {
  * it has given them all. */
 TB_INLINE void tb_shuffle(TbTile tile, float *out, uint64_t seed, uint32_t stream, uint64_t count, int64_t turn,
                           int taken, int held) {
-    TB_ELEMENTS(r, 0, tile.rows) {
-        int row = tile.first + tb_least(r, tile.valid - 1), shard = row / taken;
+    TB_ELEMENTS(r, 0, tile.lanes) {
+        int row = tb_row_of_lane(tile, tb_least(r, tile.valid - 1)), shard = row / taken;
         int64_t draw = turn * taken + row % taken;
         TbBits key = tb_philox(seed, stream, (uint32_t)(draw / held), (uint32_t)count,
                                (uint32_t)shard | (uint32_t)(count >> 32) << 8);

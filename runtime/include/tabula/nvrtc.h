@@ -36,7 +36,7 @@ TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError 
 /* Compiles, through the cache, as every program's kernels are compiled: files[0] is the source and the rest are its
  * headers. For an `arch` that the library does not know there is no cubin, only the PTX of the nearest. The log has
  * each kernel's registers and spills. */
-TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch, TbPrecision precision,
+TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch, TbPrecision precision, int plan_index,
                                   TbNvrtcOutput *output, TbError *error);
 
 void tb_nvrtc_free(TbNvrtcOutput *output);

@@ -108,7 +108,7 @@ typedef struct {
     int count; /* the evaluation entries are empty when the spec has no rollout */
 } TbSchedule;
 
-/* One way to run the program on a class of devices. Plans may share their arrays. */
+/* One way to run the program on a class of devices. CUDA source is compiled with TB_PLAN defined as its index. */
 typedef struct {
     TbTarget target;
     TbPrecision precision; /* never AUTO. CUDA source is compiled with TB_BF16 defined as 0 or 1 to match */

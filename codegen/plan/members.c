@@ -1,0 +1,146 @@
+/* Finds what a row kernel computes, and in which section. Positions number the sections: 1, 5, 9... are sweeps
+ * forwards, 3, 7... are sweeps backwards, and the even ones run once, between them. */
+#include "planner.h"
+
+static const TbDomain *domain_of(const TbNode *node) {
+    return tb_crosses_rows(node) ? tb_arg(node, 0)->domain : node->domain;
+}
+
+static bool at_home(const TbLowering *lowering, const TbNode *node) {
+    return node->block == lowering->block && lowering->planner->stage[node->id] == lowering->stage &&
+           domain_of(node) == lowering->domain;
+}
+
+static bool computes_here(const TbLowering *lowering, const TbNode *node) {
+    if (node->op == TB_OP_LOAD || tb_crosses_rows(node)) return at_home(lowering, node);
+    if (!node->args.count || node->op == TB_OP_SHUFFLE || node->op == TB_OP_GATHER) return true;
+    if (node->domain) return at_home(lowering, node);
+    bool scalar_formula = lowering->planner->fuse && node->op == TB_OP_MAP && tb_size(node) == 1;
+    return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);
+}
+
+/* Arguments that are read from the arena as they are: a matmul's matrix, and the rows that a minibatch comes from. */
+bool tb_reads_arena(const TbNode *node, int index) {
+    return (node->op == TB_OP_MATMUL && index == 1) || (node->op == TB_OP_GATHER && index == 0);
+}
+
+/* Whether the step for `node` takes the argument as a whole tile, not as a term of a loop. */
+bool tb_reads_tile(const TbNode *node, int index) {
+    if (tb_calls_environment(node)) return tb_arg(node, index)->dtype == TB_F32;
+    return node->op == TB_OP_MATMUL || node->op == TB_OP_CONTRACT || node->op == TB_OP_GATHER;
+}
+
+/* A variable's rows are stored once its old ones have been read. */
+static bool makes_store(const TbLowering *lowering, TbStore store) {
+    if (store.value->domain != lowering->domain) return false;
+    int stage = lowering->planner->stage[store.value->id];
+    TB_EACH(node, lowering->block->nodes)
+        if (node->op == TB_OP_LOAD && node->var == store.var)
+            stage = tb_larger(stage, lowering->planner->stage[node->id]);
+    return stage == lowering->stage;
+}
+
+static void add_export(TbLowering *lowering, TbNode *node, TbBuffer *array) {
+    tb_add_member(lowering, node);
+    tb_facts(lowering, node)->held = true;
+    TB_PUSH(lowering->exports, (TbExport){node, array});
+}
+
+static void find_members(TbLowering *lowering) {
+    TbPlanner *planner = lowering->planner;
+    TB_EACH(node, lowering->block->nodes) {
+        if (!at_home(lowering, node)) continue;
+        if (tb_crosses_rows(node))
+            tb_add_member(lowering, node);
+        else if (planner->arrays[node->id])
+            add_export(lowering, node, planner->arrays[node->id]);
+    }
+    TB_EACH(store, lowering->block->stores)
+        if (makes_store(lowering, store)) add_export(lowering, store.value, tb_variable_buffer(planner, store.var));
+
+    TB_EACH(node, lowering->members) {
+        TbFacts *facts = tb_facts(lowering, node);
+        facts->outside = !computes_here(lowering, node);
+        if (facts->outside && !node->domain) facts->source = tb_tensor_source(planner, node, lowering->block);
+        for (int i = 0; i < node->args.count && !facts->outside; i++) {
+            if (tb_reads_arena(node, i)) continue;
+            tb_add_member(lowering, tb_arg(node, i));
+            /* A carry is written from a held source, and a scan starts from a held edge. */
+            bool shifted = node->op == TB_OP_SHIFT && i == !lowering->tiling.along_time;
+            tb_facts(lowering, tb_arg(node, i))->held |= shifted || tb_reads_tile(node, i);
+        }
+        if (tb_is_own(lowering, node, TB_OP_SHIFT) && !lowering->tiling.along_time) {
+            facts->source = TB_NEW(TbBuffer, 1);
+            *facts->source = (TbBuffer){.label = tb_format("%s_carry", tb_node_label(tb_arg(node, 1))),
+                                        .space = TB_IN_FAST,
+                                        .features = tb_size(node),
+                                        .carries = true};
+        }
+        if (!facts->outside && tb_guard_of(lowering, node)) {
+            tb_add_member(lowering, node->guard);
+            tb_facts(lowering, node->guard)->held = true;
+        }
+    }
+}
+
+static int position_gap(const TbPlanner *planner, const TbNode *node, int index) {
+    if (planner->facts[node->id].outside || tb_reads_arena(node, index)) return -1;
+    const TbNode *arg = tb_arg(node, index);
+    return arg->op == TB_OP_LAST && !planner->facts[arg->id].outside;
+}
+
+static TbUnit unit_of(const TbLowering *lowering, TbNodes nodes) {
+    const TbNode *node = nodes.items[0];
+    bool outside = tb_facts(lowering, node)->outside;
+    bool sweeps =
+        node->timed || (!outside && (tb_crosses_rows(node) || node->op == TB_OP_LAST) && tb_arg(node, 0)->timed);
+    int direction = outside || !node->group ? 0 : node->group->direction;
+    TbUnit unit = {nodes, direction ? 4 : 2, direction < 0 ? 3 : sweeps, !outside && node->op == TB_OP_LAST};
+    TB_EACH(member, nodes)
+        TB_EACH(export, lowering->exports) unit.eager |= export.node == member;
+    return unit;
+}
+
+/* Gives the last position, which is even. */
+static int find_positions(TbLowering *lowering) {
+    TbUnits units = {0};
+    TB_EACH(node, lowering->members) {
+        TbNodes alone = {0};
+        TB_PUSH(alone, node);
+        if (tb_facts(lowering, node)->outside || node->block != lowering->block)
+            TB_PUSH(units, unit_of(lowering, alone));
+    }
+    TB_EACH(group, lowering->block->groups) {
+        const TbFacts *facts = tb_facts(lowering, group->nodes.items[0]);
+        if (facts->member && !facts->outside) TB_PUSH(units, unit_of(lowering, group->nodes));
+    }
+    lowering->units = units;
+    int *positions = lowering->planner->positions;
+    int last = tb_place(lowering->planner, units, position_gap, positions);
+    TB_EACH(node, lowering->members) tb_facts(lowering, node)->position = positions[node->id];
+    return last;
+}
+
+/* A node that is not held is computed wherever its users are. */
+static void find_last_uses(TbLowering *lowering) {
+    for (int at = lowering->members.count - 1; at >= 0; at--) {
+        const TbNode *node = lowering->members.items[at];
+        const TbFacts *facts = tb_facts(lowering, node);
+        if (facts->outside || facts->source) continue;
+        TB_EACH(arg, node->args) {
+            TbFacts *used = tb_facts(lowering, arg);
+            if (used->member)
+                used->needed_until = tb_larger(used->needed_until, facts->held ? facts->position : facts->needed_until);
+        }
+    }
+}
+
+int tb_find_row_members(TbLowering *lowering) {
+    find_members(lowering);
+    if (!lowering->members.count) return -1;
+    tb_sort_members(lowering);
+    tb_hold_shared(lowering);
+    int last = find_positions(lowering);
+    find_last_uses(lowering);
+    return last;
+}

@@ -1,0 +1,147 @@
+/* The steps of row kernels, whichever way their tiles are laid out. */
+#include <math.h>
+
+#include "planner.h"
+
+/* Environments that take more than this in a tile stay in global memory. */
+enum { MOST_FETCHED_ENVIRONMENT_BYTES = 8 * 1024 };
+
+static int level_of_operands(TbLowering *lowering, const TbNode *node) {
+    int level = 0;
+    for (int i = 0; i < node->args.count; i++)
+        if (tb_reads_tile(node, i) && !tb_reads_arena(node, i))
+            level = tb_larger(level, tb_level_after(lowering, tb_arg(node, i)));
+    return level;
+}
+
+/* Schedules a held node. With rows in the lanes, a contraction waits for the last section. */
+void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
+    static const TbStepKind kinds[TB_OP_COUNT] = {
+        [TB_OP_LOAD] = TB_STEP_READ,       [TB_OP_GATHER] = TB_STEP_READ, [TB_OP_MATMUL] = TB_STEP_MATMUL,
+        [TB_OP_SHUFFLE] = TB_STEP_SHUFFLE, [TB_OP_STEP] = TB_STEP_STEP,   [TB_OP_OBSERVE] = TB_STEP_OBSERVE,
+        [TB_OP_RESET] = TB_STEP_RESET};
+    const TbFacts *facts = tb_facts(lowering, node);
+    if (tb_schedule_features(lowering, node)) return;
+    if (facts->outside) {
+        tb_add_primitive(lowering, TB_STEP_READ, node, 0);
+    } else if (node->op == TB_OP_ACROSS || node->op == TB_OP_LAST) {
+        TbOutput output = {NULL, facts->buffer, NULL, node->map};
+        if (node->op == TB_OP_LAST) output = (TbOutput){NULL, tb_new_buffer(lowering, node), NULL, TB_MAP_COPY};
+        tb_add_item(lowering, tb_arg(node, 0), output, NULL, 0);
+    } else if (node->op != TB_OP_CONTRACT) {
+        tb_add_primitive(lowering, kinds[node->op], node, level_of_operands(lowering, node));
+    } else if (lowering->tiling.along_time) {
+        TbStep *step = tb_add_step(lowering, TB_STEP_CONTRACT, node, level_of_operands(lowering, node));
+        step->out = tb_partials_of(lowering->planner, node);
+    }
+}
+
+void tb_schedule_write(TbLowering *lowering, TbExport export) {
+    tb_add_step(lowering, TB_STEP_WRITE, export.node, tb_level_after(lowering, export.node))->out = export.array;
+}
+
+static void connect_read(TbLowering *lowering, TbStep *step) {
+    const TbNode *node = step->node;
+    if (tb_facts(lowering, node)->outside) {
+        step->in[0] = tb_array_of(lowering->planner, node);
+    } else if (node->op == TB_OP_LOAD) {
+        step->in[0] = tb_variable_buffer(lowering->planner, node->var);
+    } else {
+        step->in[0] = tb_array_of(lowering->planner, tb_arg(node, 0));
+        step->in[1] = tb_result(lowering, tb_arg(node, 1));
+    }
+}
+
+static TbBuffer *fetch(TbLowering *lowering, const TbNode *node, TbBuffer *original, size_t bytes) {
+    TB_EACH(known, lowering->fetches)
+        if (known.original == original) return known.copy;
+    TbBuffer *copy = tb_flat_buffer(tb_format("%s_near", original->label), original->dtype, bytes);
+    TB_PUSH(lowering->fetches, (TbFetch){node, original, copy});
+    return copy;
+}
+
+/* One resident copy of a matrix serves its product and the transposed one. */
+static void connect_weights(TbLowering *lowering, TbStep *step) {
+    const TbNode *node = step->node;
+    TB_EACH(known, lowering->fetches) {
+        const TbNode *other = known.node;
+        step->turned = other->op == TB_OP_MATMUL && tb_arg(other, 1) == tb_arg(node, 1) && other->k == node->n &&
+                       other->transposed[1] != node->transposed[1];
+        step->in[1] = known.copy;
+        if (step->turned) return;
+    }
+    TbBuffer *packed = tb_packed(lowering->planner, node, lowering->stage - 1);
+    size_t bytes = sizeof(float) * (size_t)(packed->shape[0] * packed->shape[1]);
+    step->in[1] = lowering->tiling.resident ? fetch(lowering, node, packed, bytes) : packed;
+}
+
+static TbBuffer *environments(TbLowering *lowering, const TbNode *node) {
+    TbBuffer *all = tb_variable_buffer(lowering->planner, node->var);
+    size_t bytes = (size_t)all->features * (size_t)lowering->tiling.lanes;
+    bool fetched = lowering->planner->plan->machine.target == TB_TARGET_CUDA && lowering->domain->steps > 1 &&
+                   bytes <= MOST_FETCHED_ENVIRONMENT_BYTES;
+    return fetched ? fetch(lowering, node, all, bytes) : all;
+}
+
+void tb_connect_rows(TbLowering *lowering, TbStep *step) {
+    const TbNode *node = step->node;
+    switch (step->kind) {
+    case TB_STEP_READ: connect_read(lowering, step); return;
+    case TB_STEP_WRITE:
+    case TB_STEP_ACROSS: step->in[0] = tb_result(lowering, node); return;
+    case TB_STEP_CONTRACT:
+        for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
+        return;
+    case TB_STEP_MATMUL:
+        step->in[0] = tb_result(lowering, tb_arg(node, 0));
+        connect_weights(lowering, step);
+        return;
+    default:
+        for (int i = 0; i < node->args.count && tb_arg(node, i)->dtype == TB_I64; i++)
+            step->scalars[i] = tb_term(lowering, step, tb_arg(node, i));
+        if (tb_calls_environment(node)) step->in[0] = environments(lowering, node);
+        if (node->op == TB_OP_STEP || node->op == TB_OP_RESET) step->in[1] = tb_result(lowering, tb_arg(node, 2));
+    }
+}
+
+/* Sums start at position -1, before any section that adds to them. */
+void tb_start_sums(TbLowering *lowering) {
+    tb_begin_section(lowering, -1);
+    TB_EACH(node, lowering->members)
+        if (tb_is_own(lowering, node, TB_OP_ACROSS))
+            tb_add_fill(lowering, node, tb_new_buffer(lowering, node), node->map == TB_MAP_ADD ? 0 : -INFINITY, NULL);
+}
+
+/* A section with no steps is not added. */
+TbSection *tb_end_section(const TbLowering *lowering, TbKernelPlan *kernel, TbScope scope) {
+    TbSection *section = TB_NEW(TbSection, 1);
+    *section = (TbSection){.scope = scope, .steps = lowering->steps, .length = kernel->span};
+    if (lowering->position > 0 && lowering->position % 2) section->direction = 2 - lowering->position % 4;
+    if (lowering->steps.count) TB_PUSH(kernel->sections, section);
+    return section;
+}
+
+static void add_copies(TbLowering *lowering, TbStepKind kind, bool of_environments) {
+    tb_begin_section(lowering, 0);
+    TB_EACH(fetch, lowering->fetches) {
+        if (tb_calls_environment(fetch.node) != of_environments) continue;
+        TbStep *step = tb_add_step(lowering, kind, fetch.node, 0);
+        step->size = (int)fetch.copy->bytes;
+        step->in[0] = kind == TB_STEP_FETCH ? fetch.original : fetch.copy;
+        step->out = kind == TB_STEP_FETCH ? fetch.copy : fetch.original;
+    }
+}
+
+/* Weights are fetched once for a task, and environments are fetched and returned for each tile. */
+void tb_add_fetches(TbLowering *lowering, TbKernelPlan *kernel) {
+    TbKernelPlan body = *kernel;
+    kernel->sections.items = NULL;
+    kernel->sections.count = 0;
+    add_copies(lowering, TB_STEP_FETCH, false);
+    tb_end_section(lowering, kernel, TB_BEFORE_TILES);
+    add_copies(lowering, TB_STEP_FETCH, true);
+    tb_end_section(lowering, kernel, TB_FOR_EACH_TILE);
+    TB_EACH(section, body.sections) TB_PUSH(kernel->sections, section);
+    add_copies(lowering, TB_STEP_RETURN, true);
+    tb_end_section(lowering, kernel, TB_FOR_EACH_TILE);
+}

@@ -1,0 +1,153 @@
+/* The sections of a kernel whose lanes are a chunk of one segment's steps. All but the time loops themselves is batched
+ * over the chunk, and each time loop is a scan along the lanes, which can run either way within any sweep.
+ *
+ * So a sweep computes all that its results need, earlier sweeps' work included, starting from the carries that those
+ * left between chunks. Nothing else passes from sweep to sweep, and if a segment is one chunk, one sweep does it all.
+ */
+#include "planner.h"
+
+static bool is_scanned(const TbLowering *lowering, const TbNode *node) {
+    return node->group && node->group->direction && !tb_facts(lowering, node)->outside;
+}
+
+/* A value without steps is repeated in every lane, so it must not be summed or written. */
+bool tb_can_run_along_time(const TbLowering *lowering) {
+    TB_EACH(export, lowering->exports)
+        if (!export.node->timed) return false;
+    TB_EACH(node, lowering->members) {
+        if (is_scanned(lowering, node) && node->op != TB_OP_MAP && node->op != TB_OP_SHIFT) return false;
+        if (tb_crosses_rows(node) && !tb_facts(lowering, node)->outside && !tb_arg(node, 0)->timed) return false;
+    }
+    return true;
+}
+
+typedef struct {
+    int *home;        /* by node id: the position that it would have with rows in the lanes */
+    TbBuffer **slots; /* by node id: a shift's carries */
+} Segments;
+
+static bool is_result(const TbLowering *lowering, const TbNode *node) {
+    TB_EACH(export, lowering->exports)
+        if (export.node == node) return true;
+    return tb_crosses_rows(node) && !tb_facts(lowering, node)->outside;
+}
+
+static bool in_sweeps(const TbLowering *lowering, const TbNode *node) {
+    return node->timed || is_result(lowering, node);
+}
+
+/* Moves `node`, and all with steps that it needs, into the current sweep. */
+static void bring(TbLowering *lowering, const TbNode *node) {
+    TbFacts *facts = tb_facts(lowering, node);
+    if (!in_sweeps(lowering, node) || facts->position == lowering->position) return;
+    facts->position = lowering->position;
+    facts->step = NULL;
+    facts->term = NULL;
+    if (node->timed) facts->buffer = NULL;
+    for (int i = 0; i < node->args.count && !facts->outside; i++)
+        if (!tb_reads_arena(node, i)) bring(lowering, tb_arg(node, i));
+}
+
+/* Its inputs are computed for the whole chunk first, and no sooner than they must be. */
+static void schedule_scan(TbLowering *lowering, TbNodes group, const Segments *segments) {
+    TbNodes inputs = {0};
+    int level = 0;
+    TB_EACH(node, group)
+        for (int i = node->op == TB_OP_SHIFT; i < node->args.count; i++) {
+            TbNode *arg = tb_arg(node, i);
+            if (arg->group == node->group) continue;
+            bool computed = arg->op == TB_OP_MAP && arg->timed && !tb_facts(lowering, arg)->held;
+            if (computed) TB_PUSH(inputs, arg);
+            level = tb_larger(level, computed ? tb_level_within(lowering, arg) + 1 : tb_level_after(lowering, arg));
+        }
+    TB_EACH(input, inputs) tb_add_item(lowering, input, (TbOutput){0}, NULL, level - 1);
+
+    TbStep *scan = tb_add_step(lowering, TB_STEP_SCAN, group.items[0], level);
+    TB_EACH(node, group) {
+        if (node->op != TB_OP_SHIFT) continue;
+        tb_new_buffer(lowering, node);
+        tb_set_ready(lowering, node, level + 1);
+        TB_PUSH(scan->carries, (TbCarry){.slots = segments->slots[node->id]});
+    }
+}
+
+static void connect(TbLowering *lowering, TbStep *step) {
+    if (step->kind == TB_STEP_EDGE)
+        step->in[0] = tb_result(lowering, tb_arg(step->node, 0));
+    else if (step->kind != TB_STEP_SCAN)
+        tb_connect_rows(lowering, step);
+    if (step->kind != TB_STEP_SCAN) return;
+    TbCarry *carry = step->carries.items;
+    TB_EACH(node, step->node->group->nodes) {
+        if (node->op != TB_OP_SHIFT) continue;
+        carry->shift = tb_term(lowering, step, node);
+        carry++->source = tb_term(lowering, step, tb_arg(node, 1));
+    }
+}
+
+static void schedule_held(TbLowering *lowering, const Segments *segments) {
+    TB_EACH(unit, lowering->units) {
+        if (tb_facts(lowering, unit.nodes.items[0])->position != lowering->position) continue;
+        if (is_scanned(lowering, unit.nodes.items[0])) schedule_scan(lowering, unit.nodes, segments);
+        TB_EACH(node, unit.nodes)
+            if (tb_facts(lowering, node)->held && !tb_is_own(lowering, node, TB_OP_SHIFT))
+                tb_schedule_rows(lowering, node);
+    }
+}
+
+/* All that has no steps, and then the edges of the scans. */
+static void build_start(TbLowering *lowering, Segments *segments, int chunks) {
+    tb_begin_section(lowering, 0);
+    TB_EACH(node, lowering->members) {
+        segments->home[node->id] = tb_facts(lowering, node)->position;
+        tb_facts(lowering, node)->position = in_sweeps(lowering, node) ? -1 : 0;
+    }
+    schedule_held(lowering, segments);
+    TB_EACH(node, lowering->members) {
+        if (!tb_is_own(lowering, node, TB_OP_SHIFT)) continue;
+        TbBuffer *slots = tb_flat_buffer(tb_format("%s_carries", tb_node_label(tb_arg(node, 1))), TB_F32,
+                                         sizeof(float) * (size_t)tb_size(node) * (size_t)(chunks + 1));
+        segments->slots[node->id] = slots;
+        tb_add_step(lowering, TB_STEP_EDGE, node, tb_level_after(lowering, tb_arg(node, 0)))->out = slots;
+    }
+    tb_build_terms(lowering, connect);
+}
+
+/* A sweep without results only prepares carries. The next one goes the other way, so it does this one's last chunk
+ * first, and that chunk need not be done twice. Gives the steps that the sweep must cover. */
+static int build_sweep(TbLowering *lowering, const Segments *segments, int position, int span) {
+    bool whole = span == lowering->tiling.lanes, has_results = false;
+    tb_begin_section(lowering, position);
+    TB_EACH(node, lowering->members) {
+        bool due = whole || segments->home[node->id] == position;
+        has_results |= due && is_result(lowering, node);
+        if (due && (is_result(lowering, node) || is_scanned(lowering, node))) bring(lowering, node);
+    }
+    schedule_held(lowering, segments);
+    TB_EACH(export, lowering->exports)
+        if (whole || segments->home[export.node->id] == position) tb_schedule_write(lowering, export);
+    tb_build_terms(lowering, connect);
+    return has_results ? span : span - lowering->tiling.lanes;
+}
+
+void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last) {
+    int nodes = lowering->planner->graph->nodes.count, chunks = kernel->span / kernel->lanes;
+    Segments segments = {TB_NEW(int, nodes), TB_NEW(TbBuffer *, nodes)};
+    tb_start_sums(lowering);
+    tb_end_section(lowering, kernel, TB_BEFORE_TILES);
+    build_start(lowering, &segments, chunks);
+    tb_end_section(lowering, kernel, TB_FOR_EACH_TILE);
+    for (int position = 1; position < (chunks > 1 ? last : 2); position += 2) {
+        int length = build_sweep(lowering, &segments, position, kernel->span);
+        tb_end_section(lowering, kernel, TB_FOR_EACH_TILE)->length = length;
+    }
+
+    tb_begin_section(lowering, last + 2);
+    TB_EACH(node, lowering->members) {
+        if (!tb_crosses_rows(node) || tb_facts(lowering, node)->outside) continue;
+        TbStep *step = tb_add_step(lowering, node->op == TB_OP_ACROSS ? TB_STEP_ACROSS : TB_STEP_FLUSH, node, 0);
+        step->in[0] = tb_facts(lowering, node)->buffer;
+        step->out = tb_partials_of(lowering->planner, node);
+    }
+    tb_end_section(lowering, kernel, TB_AFTER_TILES);
+}

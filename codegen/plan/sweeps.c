@@ -1,0 +1,67 @@
+/* The sections of a kernel whose lanes are rows. A sweep takes one step at a time, so it suits any time loop, and it
+ * keeps for every step what later sections need. */
+#include "planner.h"
+
+static void pass_carries(TbLowering *lowering) {
+    int final_level = tb_final_level(lowering);
+    TbNodes shifts = {0};
+    TB_EACH(node, lowering->members)
+        if (tb_is_own(lowering, node, TB_OP_SHIFT) && tb_facts(lowering, node)->position == lowering->position)
+            TB_PUSH(shifts, node);
+    TB_EACH(shift, shifts)
+        if (tb_facts(lowering, shift)->needed_until > lowering->position && !tb_facts(lowering, shift)->held)
+            tb_keep_carry(lowering, shift, final_level);
+    TB_EACH(shift, shifts) tb_overwrite(lowering, tb_facts(lowering, shift)->source, tb_arg(shift, 1), final_level);
+}
+
+static void build_section(TbLowering *lowering) {
+    int position = lowering->position;
+    TB_EACH(node, lowering->members)
+        if (tb_facts(lowering, node)->held && tb_facts(lowering, node)->position == position)
+            tb_schedule_rows(lowering, node);
+    TB_EACH(node, lowering->members) {
+        const TbFacts *facts = tb_facts(lowering, node);
+        if (tb_is_own(lowering, node, TB_OP_SHIFT) && facts->position == position + 1)
+            tb_add_item(lowering, tb_arg(node, 0), (TbOutput){NULL, facts->source, NULL, TB_MAP_COPY}, NULL, 0);
+    }
+    TB_EACH(export, lowering->exports)
+        if (export.node->timed && tb_facts(lowering, export.node)->position == position)
+            tb_schedule_write(lowering, export);
+    tb_build_terms(lowering, tb_connect_rows);
+    pass_carries(lowering);
+}
+
+static void build_last_section(TbLowering *lowering) {
+    TB_EACH(export, lowering->exports)
+        if (!export.node->timed) tb_schedule_write(lowering, export);
+    TB_EACH(node, lowering->members) {
+        if (!tb_crosses_rows(node) || tb_facts(lowering, node)->outside) continue;
+        TbStep *step = tb_add_step(lowering, node->op == TB_OP_ACROSS ? TB_STEP_ACROSS : TB_STEP_CONTRACT, node, 0);
+        step->out = tb_partials_of(lowering->planner, node);
+    }
+    tb_build_terms(lowering, tb_connect_rows);
+}
+
+void tb_lower_sweeps(TbLowering *lowering, TbKernelPlan *kernel, int last) {
+    tb_start_sums(lowering);
+    tb_end_section(lowering, kernel, TB_FOR_EACH_TILE);
+    for (int position = 0; position <= last; position++) {
+        tb_begin_section(lowering, position);
+        build_section(lowering);
+        tb_end_section(lowering, kernel, TB_FOR_EACH_TILE);
+    }
+    tb_begin_section(lowering, last + 2);
+    build_last_section(lowering);
+    tb_end_section(lowering, kernel, TB_FOR_EACH_TILE);
+}
+
+/* Whether a tile may be some of a segment's steps: nothing passes between steps, and nothing is written once a row. */
+bool tb_steps_are_independent(const TbLowering *lowering) {
+    TB_EACH(export, lowering->exports)
+        if (!export.node->timed) return false;
+    TB_EACH(node, lowering->members) {
+        if (tb_facts(lowering, node)->outside || !node->group) continue;
+        if (node->group->direction || (tb_crosses_rows(node) && !tb_arg(node, 0)->timed)) return false;
+    }
+    return true;
+}

@@ -1,0 +1,142 @@
+/* Weight gradients on a GPU: products that sum over a tile's lanes. A warp keeps a patch of the result in registers, as
+ * a tensor core would leave it, in either precision. */
+#ifndef TABULA_CUDA_CONTRACT_H
+#define TABULA_CUDA_CONTRACT_H
+
+#include <tabula/cuda_mma.h>
+
+/* `tall` by `wide` blocks of 16 x 8, from row `top` and column `left` of an m x n result. */
+typedef struct {
+    int tall, wide, top, left, m, n;
+} TbPatch;
+
+/* Where this lane's sum number `cell` belongs. */
+TB_INLINE int tb_patch_row(TbPatch patch, int cell) {
+    return patch.top + cell / 4 / patch.wide * 16 + cell % 4 / 2 * 8 + threadIdx.x % 32 / 4;
+}
+
+TB_INLINE int tb_patch_column(TbPatch patch, int cell) {
+    return patch.left + cell / 4 % patch.wide * 8 + threadIdx.x % 4 * 2 + cell % 2;
+}
+
+/* A kept tile: `steps` of [k][features][lanes], each padded as the planner pads it. */
+typedef struct {
+    const float *cells;
+    int features, k, steps;
+} TbOperand;
+
+/* Four neighbouring terms of one feature, from `term` on, or zeros. Terms run over steps, then k, then lanes. */
+TB_INLINE float4 tb_terms(TbTile tile, TbOperand x, int feature, int term) {
+    int slab = term / tile.lanes, r = term % tile.lanes, size = x.k * x.features,
+        pitch = size > 4 ? size + size % 2 : size;
+    const float *step = x.cells + (size_t)(slab / x.k) * pitch * tile.lanes;
+    float4 v = make_float4(0, 0, 0, 0);
+    if (feature < x.features && (tile.lanes > 8 || slab < x.k * x.steps))
+        v = *(const float4 *)&step[tb_cell(tile.lanes, slab % x.k * x.features + feature, r)];
+    if (tile.valid == tile.lanes) return v;
+    return make_float4(r < tile.valid ? v.x : 0.0f, r + 1 < tile.valid ? v.y : 0.0f, r + 2 < tile.valid ? v.z : 0.0f,
+                       r + 3 < tile.valid ? v.w : 0.0f);
+}
+
+#if TB_BF16
+
+/* Which four of 16 terms a lane holds is free, so long as A and B agree. Here they are 4q to 4q + 3. */
+TB_INLINE void tb_add_products(TbTile tile, float *sums, TbPatch patch, TbOperand a, TbOperand b) {
+    int g = threadIdx.x % 32 / 4;
+#pragma unroll 1
+    for (int step = 0; step < tb_parts(a.steps * a.k * tile.lanes, 16); step++) {
+        auto pairs = [=](TbOperand x, int feature) {
+            float4 v = tb_terms(tile, x, feature + g, 16 * step + threadIdx.x % 4 * 4);
+            return make_uint2(tb_pair(v.x, v.y), tb_pair(v.z, v.w));
+        };
+        TB_UNROLLED
+        for (int i = 0; i < patch.tall; i++) {
+            uint2 upper = pairs(a, patch.top + 16 * i), lower = pairs(a, patch.top + 16 * i + 8);
+            TB_UNROLLED
+            for (int j = 0; j < patch.wide; j++)
+                tb_mma(sums + 4 * (i * patch.wide + j), make_uint4(upper.x, lower.x, upper.y, lower.y),
+                       pairs(b, patch.left + 8 * j));
+        }
+    }
+}
+
+#else
+
+TB_INLINE void tb_add_products(TbTile tile, float *sums, TbPatch patch, TbOperand a, TbOperand b) {
+#pragma unroll 1
+    for (int term = 0; term < a.steps * a.k * tile.lanes; term += 4) {
+        TB_UNROLLED
+        for (int cell = 0; cell < 4 * patch.tall * patch.wide; cell++) {
+            float4 x = tb_terms(tile, a, tb_patch_row(patch, cell), term),
+                   y = tb_terms(tile, b, tb_patch_column(patch, cell), term);
+            sums[cell] = fmaf(x.w, y.w, fmaf(x.z, y.z, fmaf(x.y, y.y, fmaf(x.x, y.x, sums[cell]))));
+        }
+    }
+}
+
+#endif
+
+/* Pairs of columns go as one 8-byte access when they are aligned. */
+TB_INLINE void tb_store_patch(TbTile tile, float *part, const float *sums, TbPatch patch) {
+    TB_UNROLLED
+    for (int cell = 0; cell < 4 * patch.tall * patch.wide; cell += 2) {
+        int i = tb_patch_row(patch, cell), j = tb_patch_column(patch, cell);
+        float *target = part + i * patch.n + j;
+        if (i >= patch.m || j >= patch.n) continue;
+        if (patch.n % 2 == 0 && tile.opens_task) {
+            *(float2 *)target = make_float2(sums[cell], sums[cell + 1]);
+        } else {
+            target[0] = tile.opens_task ? sums[cell] : target[0] + sums[cell];
+            if (j + 1 < patch.n) target[1] = tile.opens_task ? sums[cell + 1] : target[1] + sums[cell + 1];
+        }
+    }
+}
+
+/* Warps take patches of up to 32 x 32 in turn, each through all the tile's lanes and steps. */
+TB_INLINE void tb_contract(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n, int steps) {
+    const int tall = m > 16 ? 2 : 1, wide = tb_least(4, tb_parts(n, 8)), across = tb_parts(n, 8 * wide);
+    for (int job = threadIdx.x / 32; job < tb_parts(m, 16 * tall) * across; job += tile.threads / 32) {
+        TbPatch patch = {tall, wide, job / across * 16 * tall, job % across * 8 * wide, m, n};
+        float sums[32] = {};
+        tb_add_products(tile, sums, patch, {a, m, k, steps}, {b, n, k, steps});
+        tb_store_patch(tile, part, sums, patch);
+    }
+}
+
+/* To keep a whole result, the warps form a grid over it: the one with the smallest patches, and then the squarest. Its
+ * `top` is the number of warps down it. */
+static __device__ constexpr TbPatch tb_grid(int m, int n, int threads) {
+    TbPatch best = {};
+    for (int down = 1, least = 0; down <= threads / 32; down *= 2) {
+        int tall = tb_parts(tb_parts(m, 16), down), wide = tb_parts(tb_parts(n, 8), threads / 32 / down);
+        int cost = 64 * tall * wide + 2 * tall + wide;
+        if (least && cost >= least) continue;
+        least = cost;
+        best = {tall, wide, down, 0, m, n};
+    }
+    return best;
+}
+
+template <int M, int N, int THREADS> struct TbSums {
+    static constexpr int tall = tb_grid(M, N, THREADS).tall, wide = tb_grid(M, N, THREADS).wide,
+                         down = tb_grid(M, N, THREADS).top;
+    float cells[4 * tall * wide];
+
+    __device__ __forceinline__ TbPatch patch() const {
+        int warp = threadIdx.x / 32;
+        return {tall, wide, warp % down * 16 * tall, warp / down * 8 * wide, M, N};
+    }
+};
+
+#define TB_SUMS(sums, part, m, n) TbSums<m, n, THREADS> sums = {}
+
+template <typename Sums>
+TB_INLINE void tb_accumulate(TbTile tile, Sums &sums, const float *a, const float *b, int m, int k, int n) {
+    tb_add_products(tile, sums.cells, sums.patch(), {a, m, k, 1}, {b, n, k, 1});
+}
+
+template <typename Sums> TB_INLINE void tb_flush(TbTile tile, float *part, const Sums &sums, int, int) {
+    tb_store_patch(tile, part, sums.cells, sums.patch());
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* What a GPU's matrix products share. With TB_BF16, those of a tile round their operands to bf16 and run on tensor
+ * cores. Sums are always fp32. */
+#ifndef TABULA_CUDA_MMA_H
+#define TABULA_CUDA_MMA_H
+
+static __device__ constexpr int tb_parts(int size, int part) { return (size + part - 1) / part; }
+
+#if TB_BF16
+
+/* mma.m16n8k16 multiplies a 16 x 16 matrix A by a 16 x 8 matrix B. With g = lane / 4 and q = lane % 4, a lane holds
+ * rows g and g + 8 of A, column g of B, terms 2q, 2q + 1, 2q + 8 and 2q + 9 of their sums, and columns 2q and 2q + 1 of
+ * rows g and g + 8 of the result. */
+TB_INLINE void tb_mma(float sums[4], uint4 a, uint2 b) {
+    asm volatile(
+        "mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, "
+        "%2, %3};"
+        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
+}
+
+TB_INLINE uint32_t tb_pair(float low, float high) {
+    uint32_t pair;
+    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+    return pair;
+}
+
+#endif
+#endif
