@@ -39,6 +39,8 @@ typedef struct {
 /* A tall one, a wide one, one without a rollout and two plain ones. */
 static const Programs ORDINARY = {59, 63, ""};
 
+static const Programs SCANS = {1, 2, "scans=true"};
+
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
 static TbOracle *interpret(const char *overrides, int seed, bool bf16) {
     TbOracle *oracle = tb_oracle_open(SPEC, overrides, seed);
@@ -76,10 +78,17 @@ static void assert_agreement(Programs programs, Way way) {
     assert_int_equal(wrong, 0);
 }
 
+/* `more` is one more override, or empty. */
+static TbCompileOptions options_for(int program, const char *more) {
+    const char **overrides = TB_NEW(const char *, 2);
+    overrides[0] = tb_format("program=%d", program);
+    overrides[1] = more;
+    return (TbCompileOptions){.spec = SPEC, .root = ".", .overrides = overrides, .override_count = *more ? 2 : 1};
+}
+
 /* In a process of its own, since the compiler exits when its checks fail and never frees its memory. */
-static bool plans(int program) {
-    const char *override = tb_format("program=%d", program);
-    TbCompileOptions options = {.spec = SPEC, .root = ".", .overrides = &override, .override_count = 1};
+static bool plans(int program, const char *more) {
+    TbCompileOptions options = options_for(program, more);
     options.no_fuse = program % 5 == 0;
     options.probe = program % 7 == 0;
     fflush(NULL);
@@ -91,13 +100,13 @@ static bool plans(int program) {
     int status = -1;
     waitpid(child, &status, 0);
     if (status)
-        fprintf(stderr, "%s cannot be planned (no_fuse %d, probe %d)\n", override, options.no_fuse, options.probe);
+        fprintf(stderr, "program=%d %s cannot be planned (no_fuse %d, probe %d)\n", program, more, options.no_fuse, options.probe);
     return !status;
 }
 
 static void assert_planned(Programs programs) {
     int wrong = 0;
-    for (int program = programs.first; program <= programs.last; program++) wrong += !plans(program);
+    for (int program = programs.first; program <= programs.last; program++) wrong += !plans(program, programs.overrides);
     assert_int_equal(wrong, 0);
 }
 
@@ -121,6 +130,11 @@ static void fused_on_tensor_cores(void **state) {
     assert_agreement((Programs){ORDINARY.first + 1, ORDINARY.first + 2, ""}, CUDA_BF16);
 }
 
+static void along_time(void **state) {
+    assert_agreement(SCANS, tb_test_device(state) == TB_ON_CPU ? FUSED : CUDA);
+    if (tb_test_device(state) == TB_ON_CUDA) assert_agreement(SCANS, CUDA_BF16);
+}
+
 static void the_shipped_specs(void **state) {
     static const char *const specs[][2] = {
         {"specs/breakout.lua", "envs=20 horizon=12 hidden=17 layers=2 minibatch=120"},
@@ -141,6 +155,7 @@ static void the_shipped_specs(void **state) {
 static void many_programs_can_be_planned(void **state) {
     (void)state;
     assert_planned((Programs){1, 200, ""});
+    assert_planned((Programs){1, 60, SCANS.overrides});
 }
 
 static void many_more(void **state) {
@@ -154,10 +169,14 @@ static void many_more(void **state) {
     assert_agreement((Programs){1, 100, ""}, CUDA);
     assert_agreement((Programs){1, 24, ""}, CUDA_BF16);
     assert_agreement((Programs){1, 16, ""}, CUDA_UNFUSED);
+    assert_agreement((Programs){3, 60, SCANS.overrides}, FUSED_QUICKLY);
+    assert_agreement((Programs){3, 20, SCANS.overrides}, CUDA);
+    assert_agreement((Programs){3, 12, SCANS.overrides}, CUDA_BF16);
 }
 
 typedef struct {
     int several_tiles, ragged_tile, slow_memory, pieces, time_split, both_directions, nested_loops, two_rollouts;
+    int coupled_scans, chunks;
 } Stress;
 
 static void count_stress(Stress *stress, const TbMachinePlan *plan) {
@@ -165,12 +184,14 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
         bool forwards = false, backwards = false;
         TB_EACH(section, kernel->sections) {
             stress->pieces += !kernel->domain && section->tasks > 1;
+            TB_EACH(step, section->steps) stress->coupled_scans += step->carries.count > 1;
+            stress->chunks += kernel->along_time && section->direction && section->length < kernel->span;
             forwards |= section->direction > 0;
             backwards |= section->direction < 0;
         }
         if (!kernel->domain) continue;
         stress->several_tiles += kernel->tiles_per_task > 1;
-        stress->ragged_tile += kernel->domain->rows % kernel->rows != 0;
+        stress->ragged_tile += !kernel->along_time && kernel->domain->rows % kernel->lanes != 0;
         stress->slow_memory += kernel->slow_bytes > 0;
         stress->time_split += kernel->span < kernel->domain->steps;
         stress->both_directions += forwards && backwards;
@@ -178,33 +199,40 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
     }
 }
 
+static void survey(Stress *stress, Programs programs) {
+    static const TbMachine machines[] = {{TB_TARGET_CPU, TB_PRECISION_FP32, 0, SIZE_MAX}, {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 65536}};
+    for (int program = programs.first; program <= programs.last; program++) {
+        TbCompileOptions options = options_for(program, programs.overrides);
+        TbGraph *graph = tb_trace(&options);
+        tb_state_table(graph);
+        tb_simplify(graph);
+        tb_find_loops(graph);
+        for (int i = 0; i < TB_COUNT(machines); i++) {
+            count_stress(&stress[i], tb_plan(graph, machines[i], true));
+            const TbDomain *rollout = graph->environment ? graph->domains.items[0] : NULL;
+            stress[i].two_rollouts += rollout && graph->steps_per_iteration > rollout->rows * rollout->steps;
+        }
+    }
+}
+
 /* A change to the generator or to the planner's limits could otherwise leave the tests above with nothing hard. */
 static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     (void)state;
     Stress stress[2] = {0};
-    for (int program = ORDINARY.first; program <= ORDINARY.last; program++) {
-        const char *override = tb_format("program=%d", program);
-        TbGraph *graph =
-            tb_trace(&(TbCompileOptions){.spec = SPEC, .root = ".", .overrides = &override, .override_count = 1});
-        tb_state_table(graph);
-        tb_simplify(graph);
-        tb_find_loops(graph);
-        for (TbTarget target = TB_TARGET_CPU; target <= TB_TARGET_CUDA; target++) {
-            count_stress(&stress[target], tb_plan(graph, target, true));
-            const TbDomain *rollout = graph->environment ? graph->domains.items[0] : NULL;
-            stress[target].two_rollouts += rollout && graph->steps_per_iteration > rollout->rows * rollout->steps;
-        }
-    }
+    survey(stress, ORDINARY);
+    survey(stress, SCANS);
     for (const Stress *seen = stress; seen < stress + 2; seen++) {
         assert_true(seen->several_tiles && seen->ragged_tile && seen->slow_memory && seen->pieces);
         assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);
+        assert_true(seen->coupled_scans && seen->chunks);
     }
 }
 
 static void the_chosen_programs(void **state) {
-    assert_agreement(*(Programs *)*state, FUSED);
+    assert_agreement(*(Programs *)*state, FUSED_QUICKLY);
     assert_agreement(*(Programs *)*state, UNFUSED);
     assert_agreement(*(Programs *)*state, CUDA);
+    assert_agreement(*(Programs *)*state, CUDA_BF16);
 }
 
 int main(int count, char **arguments) {
@@ -221,6 +249,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(unfused_on_the_cpu),
         cmocka_unit_test(fused_on_cuda),
         cmocka_unit_test(fused_on_tensor_cores),
+        TB_TEST_ON_BOTH(along_time),
         TB_TEST_ON_BOTH(the_shipped_specs),
         cmocka_unit_test(many_more),
     };

@@ -1,7 +1,7 @@
 -- A spec that makes itself up from the number `program`, to stress the planner. Values stay near 1 and depend smoothly
 -- on their inputs almost everywhere, so that float32 and float64 agree. To shrink a failure, lower `length`, give
 -- `envs` and `horizon`, or record `only` one result.
-hp = Hyper{ program = 1, length = 0, envs = 0, horizon = 0, only = 0, scale = 0.75 }
+hp = Hyper{ program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, scale = 0.75 }
 steps = 1e6
 
 ---------------------------------------------------------------------------------------------------------------- Chance
@@ -49,6 +49,10 @@ local kind = KINDS[hp.program % 8] or {
   envs = { 1, 2, 3, 6, 17, 24, 33 }, horizons = { 1, 2, 3, 5, 8, 20 }, widths = { 1, 2, 3, 4, 6, 17, 33 }, most = 70,
   length = 6,
 }
+-- With `scans`, recurrences are elementwise and segments are long and few, so that tiles run along time.
+if hp.scans then
+  kind = { envs = { 2, 3, 6, 8 }, horizons = { 16, 32, 48, 64, 128 }, widths = { 1, 2, 5, 17, 33 }, most = 70, length = 5 }
+end
 local length = hp.length > 0 and hp.length or kind.length
 
 ---------------------------------------------------------------------------------------------------------------- Shapes
@@ -243,10 +247,21 @@ end
 
 local memories = {} -- each recurrent layer, with the shape of its input
 
+-- Up to three states that feed each other, the last of them only copied.
+local function scanned_cell(seed)
+  return function(x, a, b, c)
+    local d = dice(seed)
+    local target, rate = fit(d, x, a.shape), sigmoid(fit(d, linear(d, x), a.shape))
+    local first = lerp(a, tanh(target + 0.5 * (c or b or d:param(a.shape))), rate)
+    local second = b and tanh(d:one_in(2) and b * hp.scale + first or b * rate + mean(flat(x), -1))
+    return d:pick{ first, second or a, a * first }, table.unpack{ first, second, c and d:pick{ a, first, target } }
+  end
+end
+
 local function Memory(seed, input)
   local shapes, shaper = {}, dice(seed + 1)
-  for i = 1, shaper:pick{ 1, 1, 2, 3 } do shapes[i] = any_shape(shaper) end
-  local layer = recurrent(shapes, function(x, ...)
+  for i = 1, shaper:pick{ 1, 1, 2, 3 } do shapes[i] = hp.scans and shapes[1] or any_shape(shaper) end
+  local layer = recurrent(shapes, hp.scans and scanned_cell(seed) or function(x, ...)
     local d, old, new = dice(seed), { ... }, {}
     local scope = { d = d, pool = { x, ... }, shared = {}, operations = PLAIN }
     local with_rows = 0
@@ -291,6 +306,7 @@ local function from_the_end(d, x, scope)
   local seed, beside = d:fork(), d:pick(scope.pool)
   return backwards(fit(d, edge(d, x.shape, scope), x.shape), function(later)
     local inner = { d = dice(seed), pool = { beside, x, later }, shared = scope.shared, operations = PLAIN }
+    if hp.scans then return tanh(x + 0.5 * later * cos(fit(inner.d, beside, x.shape))) end
     return tanh(x + 0.5 * later + 0.5 * fit(inner.d, grow(inner, inner.d:roll(3) - 1), x.shape))
   end)
 end
@@ -421,6 +437,7 @@ end
 local function policy(obs)
   local d = dice(policy_seed)
   local scope = { d = d, pool = { obs }, shared = { left }, operations = ACTING }
+  if hp.scans then table.insert(scope.pool, remember(d, linear(d, obs))) end
   local features = grow(scope, d:roll(length))
   local function head(layer) return layer(fit(d, d:recent(scope.pool), { d:roll(5) })) end
   local pi = d:one_in(8) and Categorical(d:param({ 3 })) or head(d:keep(Actor, env))
@@ -431,7 +448,7 @@ end
 
 local function batch_scope(d, b, shared)
   local pool = { b.obs, concat{ b.reward, b.value, b.next_value, b.log_prob, b.action, b.terminated - b.truncated } }
-  if d:one_in(2) then
+  if d:one_in(2) or hp.scans then
     local pi, value, features = policy(b.obs)
     table.insert(pool, concat{ pi:log_prob(b.action), pi:entropy(), value })
     table.insert(pool, features)

@@ -1,8 +1,7 @@
 /* The only part of the kernels' prelude that the oracle uses. */
 #include "draws.h"
 
-#define TB_ELEMENTS(index, begin, end) for (int(index) = (begin); (index) < (end); (index)++)
-#include <tabula/tile.h>
+#include <tabula/draws.h>
 
 double tb_oracle_uniform(uint64_t seed, uint32_t stream, uint64_t count, int row, int element) {
     return tb_random_lane(seed, stream, count, (float)row, (float)element);

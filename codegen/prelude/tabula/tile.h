@@ -26,7 +26,7 @@
 #ifndef TABULA_TILE_H
 #define TABULA_TILE_H
 
-#include <tabula/random.h>
+#include <tabula/draws.h>
 
 #define TB_NONE ((const float *)0)
 #define TB_INFINITY tb_exact_from_bitsf(0x7f800000u)
@@ -93,31 +93,6 @@ TB_INLINE void tb_across(TbTile tile, float *part, const float *in, int features
         for (int r = 1; r < tile.valid; r++) total = tb_reduce_pair(total, in[tb_cell(tile.lanes, f, r)], how);
         part[f] = tile.opens_task ? total : tb_reduce_pair(part[f], total, how);
     }
-}
-
-/* An odd multiple of 2^-24, so neither 0 nor 1. An element's index is below 2^24. */
-TB_INLINE float tb_random_lane(uint64_t seed, uint32_t stream, uint64_t step, float row, float element) {
-    uint32_t high = (uint32_t)(int)element | (uint32_t)(step >> 32) << 24;
-    uint32_t word = tb_philox(seed, stream, (uint32_t)(int)row, (uint32_t)step, high).word[0];
-    return (float)(int)(word >> 8 | 1) * (1.0f / 16777216);
-}
-
-TB_INLINE uint32_t tb_mix(uint32_t bits) {
-    bits = (bits ^ bits >> 16) * 0x85ebca6bu;
-    bits = (bits ^ bits >> 13) * 0xc2b2ae35u;
-    return bits ^ bits >> 16;
-}
-
-/* Where a keyed permutation of 0 to count - 1 sends `position`, by Hoang, Morris and Rogaway's swap-or-not shuffle. It
- * needs no table, so a minibatch is a pure function of its key. */
-TB_INLINE uint32_t tb_permute(TbBits key, uint32_t position, uint32_t count) {
-    for (uint32_t pass = 0; pass < 32; pass++) {
-        uint32_t pivot = (uint32_t)((uint64_t)tb_mix(key.word[0] + pass * (key.word[1] | 1)) * count >> 32);
-        uint32_t partner = pivot >= position ? pivot - position : pivot + count - position;
-        uint32_t pair = partner > position ? partner : position;
-        if (tb_mix((key.word[2] + pair * 32 + pass) ^ key.word[3]) & 1) position = partner;
-    }
-    return position;
 }
 
 /* The rows of minibatch `turn`. Each shard has `held` rows and gives `taken` to a minibatch, in a new order each time

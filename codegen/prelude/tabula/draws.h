@@ -1,0 +1,32 @@
+/* The random numbers and permutations of a spec, as pure functions of their keys. */
+#ifndef TABULA_DRAWS_H
+#define TABULA_DRAWS_H
+
+#include <tabula/random.h>
+
+/* An odd multiple of 2^-24, so neither 0 nor 1. An element's index is below 2^24. */
+TB_INLINE float tb_random_lane(uint64_t seed, uint32_t stream, uint64_t step, float row, float element) {
+    uint32_t high = (uint32_t)(int)element | (uint32_t)(step >> 32) << 24;
+    uint32_t word = tb_philox(seed, stream, (uint32_t)(int)row, (uint32_t)step, high).word[0];
+    return (float)(int)(word >> 8 | 1) * (1.0f / 16777216);
+}
+
+TB_INLINE uint32_t tb_mix(uint32_t bits) {
+    bits = (bits ^ bits >> 16) * 0x85ebca6bu;
+    bits = (bits ^ bits >> 13) * 0xc2b2ae35u;
+    return bits ^ bits >> 16;
+}
+
+/* Where a keyed permutation of 0 to count - 1 sends `position`, by Hoang, Morris and Rogaway's swap-or-not shuffle. It
+ * needs no table, so a minibatch is a pure function of its key. */
+TB_INLINE uint32_t tb_permute(TbBits key, uint32_t position, uint32_t count) {
+    for (uint32_t pass = 0; pass < 32; pass++) {
+        uint32_t pivot = (uint32_t)((uint64_t)tb_mix(key.word[0] + pass * (key.word[1] | 1)) * count >> 32);
+        uint32_t partner = pivot >= position ? pivot - position : pivot + count - position;
+        uint32_t pair = partner > position ? partner : position;
+        if (tb_mix((key.word[2] + pair * 32 + pass) ^ key.word[3]) & 1) position = partner;
+    }
+    return position;
+}
+
+#endif
