@@ -50,13 +50,13 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 64
  * Tiles: 256, each 16 rows by 32 steps of a rollout of 4096 by 32
- * A task's memory: 45.7 kB fast, 18.4 kB slow
+ * A task's memory: 45.6 kB fast, 18.4 kB slow
  * Cost: 5.52 GFLOP, 72.9 MB
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 32 };
-    TB_TASK_MEMORY(45696, 0, 18432);
+    enum { LANES = 16 };
+    TB_TASK_MEMORY(45632, 0, 18432);
     float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
     float *const memory_1_state_1_0 = (float *)(arena + 257280); /* variable [4096][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 793856); /* variable [4096][32] */
@@ -94,90 +94,91 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const all_total_parts_1 = (float *)(arena + 71840192); /* [64][16] */
     float *const all_ended_parts_0 = (float *)(arena + 71844288); /* [64][16] */
     float *const sum_parts_0 = (float *)(arena + 71848384); /* [64][16] */
-    float *const finished_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const all_total_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const all_total_1 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const all_ended_0 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const sum_0 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const rollout_running_1 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const memory_1_state_1_2 = (float *)(fast + 384); /* [32][ROWS] */
-    float *const memory_2_state_1_2 = (float *)(fast + 2432); /* [32][ROWS] */
-    float *const memory_3_state_1_2 = (float *)(fast + 4480); /* [32][ROWS] */
-    float *const memory_4_state_1_2 = (float *)(fast + 6528); /* [32][ROWS] */
-    float *const rollout_episode_length_1 = (float *)(fast + 8576); /* [1][ROWS] */
-    float *const rollout_latest_length_1 = (float *)(fast + 8640); /* [1][ROWS] */
-    float *const rollout_episode_return_1 = (float *)(fast + 8704); /* [1][ROWS] */
-    float *const rollout_latest_return_1 = (float *)(fast + 8768); /* [1][ROWS] */
-    float *const running_carry_0 = (float *)(fast + 8832); /* [1][ROWS] */
-    float *const where_carry_0 = (float *)(fast + 8896); /* [1][ROWS] */
-    float *const latest_carry_0 = (float *)(fast + 8960); /* [1][ROWS] */
-    float *const where_carry_1 = (float *)(fast + 9024); /* [1][ROWS] */
-    float *const latest_carry_1 = (float *)(fast + 9088); /* [1][ROWS] */
-    float *const state_carry_0 = (float *)(fast + 9152); /* [32][ROWS] */
-    float *const state_carry_1 = (float *)(fast + 11200); /* [32][ROWS] */
-    float *const state_carry_2 = (float *)(fast + 13248); /* [32][ROWS] */
-    float *const state_carry_3 = (float *)(fast + 15296); /* [32][ROWS] */
-    float *const starts_1 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const random_0 = (float *)(fast + 8576); /* [3][ROWS] */
-    float *const obs_1 = (float *)(fast + 17344); /* [118][ROWS] */
-    float *const encoder_0 = (float *)(fast + 24896); /* [32][ROWS] */
-    float *const memory_1_gates_0 = (float *)(fast + 17344); /* [96][ROWS] */
-    float *const last_state_0 = (float *)(fast + 26944); /* [32][ROWS] */
-    float *const output_0 = (float *)(fast + 28992); /* [32][ROWS] */
-    float *const state_0 = (float *)(fast + 31040); /* [32][ROWS] */
-    float *const memory_2_gates_0 = (float *)(fast + 17344); /* [96][ROWS] */
-    float *const last_state_1 = (float *)(fast + 33088); /* [32][ROWS] */
-    float *const output_1 = (float *)(fast + 23488); /* [32][ROWS] */
-    float *const state_1 = (float *)(fast + 35136); /* [32][ROWS] */
-    float *const memory_3_gates_0 = (float *)(fast + 17344); /* [96][ROWS] */
-    float *const last_state_2 = (float *)(fast + 37184); /* [32][ROWS] */
-    float *const output_2 = (float *)(fast + 28992); /* [32][ROWS] */
-    float *const state_2 = (float *)(fast + 39232); /* [32][ROWS] */
-    float *const memory_4_gates_0 = (float *)(fast + 17344); /* [96][ROWS] */
-    float *const last_state_3 = (float *)(fast + 41280); /* [32][ROWS] */
-    float *const output_3 = (float *)(fast + 23488); /* [32][ROWS] */
-    float *const state_3 = (float *)(fast + 43328); /* [32][ROWS] */
-    float *const actor_0 = (float *)(fast + 17344); /* [3][ROWS] */
-    float *const largest_0 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const sum_1 = (float *)(fast + 8768); /* [1][ROWS] */
-    float *const shifted_0 = (float *)(fast + 17536); /* [3][ROWS] */
-    float *const log_0 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const largest_1 = (float *)(fast + 8768); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 17344); /* [3][ROWS] */
-    float *const log_probs_0 = (float *)(fast + 17728); /* [3][ROWS] */
-    float *const largest_2 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const action_1 = (float *)(fast + 8576); /* [1][ROWS] */
-    float *const log_prob_1 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const last_where_0 = (float *)(fast + 45376); /* [1][ROWS] */
-    float *const total_0 = (float *)(fast + 45440); /* [1][ROWS] */
-    float *const last_where_1 = (float *)(fast + 45504); /* [1][ROWS] */
-    float *const total_1 = (float *)(fast + 45568); /* [1][ROWS] */
-    float *const truncated_1 = (float *)(fast + 8576); /* [1][ROWS] */
-    float *const field_1 = (float *)(fast + 8640); /* [1][ROWS] */
-    float *const obs_2 = (float *)(fast + 17344); /* [118][ROWS] */
-    float *const encoder_1 = (float *)(fast + 24896); /* [32][ROWS] */
-    float *const memory_1_gates_1 = (float *)(fast + 17344); /* [96][ROWS] */
-    float *const output_4 = (float *)(fast + 28992); /* [32][ROWS] */
-    float *const memory_2_gates_1 = (float *)(fast + 17344); /* [96][ROWS] */
-    float *const output_5 = (float *)(fast + 23488); /* [32][ROWS] */
-    float *const memory_3_gates_1 = (float *)(fast + 17344); /* [96][ROWS] */
-    float *const output_6 = (float *)(fast + 28992); /* [32][ROWS] */
-    float *const memory_4_gates_1 = (float *)(fast + 17344); /* [96][ROWS] */
-    float *const output_7 = (float *)(fast + 23488); /* [32][ROWS] */
-    float *const critic_1 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const ended_0 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const last_running_0 = (float *)(fast + 45632); /* [1][ROWS] */
-    float *const critic_carry_0 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const next_value_1 = (float *)(fast + 8576); /* [1][ROWS] */
-    float *const final_value_0 = (float *)(slow + 0); /* [SPAN][1][ROWS] */
-    float *const critic_2 = (float *)(slow + 2048); /* [SPAN][1][ROWS] */
-    float *const outcome_0 = (float *)(slow + 4096); /* [SPAN][4][ROWS] */
-    float *const cut_off_0 = (float *)(slow + 12288); /* [SPAN][1][ROWS] */
-    float *const terminated_1 = (float *)(slow + 14336); /* [SPAN][1][ROWS] */
-    float *const ended_1 = (float *)(slow + 16384); /* [SPAN][1][ROWS] */
+    float *const finished_0 = (float *)(fast + 44608); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 44672); /* [1][LANES] */
+    float *const all_total_1 = (float *)(fast + 44736); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 44800); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 44864); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const memory_1_state_1_2 = (float *)(fast + 7552); /* [32][LANES] */
+    float *const memory_2_state_1_2 = (float *)(fast + 9600); /* [32][LANES] */
+    float *const memory_3_state_1_2 = (float *)(fast + 11648); /* [32][LANES] */
+    float *const memory_4_state_1_2 = (float *)(fast + 13696); /* [32][LANES] */
+    float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 44928); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 44992); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 45056); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 45120); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 45184); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 15744); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(fast + 17792); /* [32][LANES] */
+    float *const state_carry_2 = (float *)(fast + 19840); /* [32][LANES] */
+    float *const state_carry_3 = (float *)(fast + 21888); /* [32][LANES] */
+    float *const starts_1 = (float *)(fast + 45248); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 44416); /* [3][LANES] */
+    float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
+    float *const encoder_0 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 25984); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 28032); /* [32][LANES] */
+    float *const state_0 = (float *)(fast + 30080); /* [32][LANES] */
+    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_1 = (float *)(fast + 32128); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const state_1 = (float *)(fast + 34176); /* [32][LANES] */
+    float *const memory_3_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_2 = (float *)(fast + 36224); /* [32][LANES] */
+    float *const output_2 = (float *)(fast + 28032); /* [32][LANES] */
+    float *const state_2 = (float *)(fast + 38272); /* [32][LANES] */
+    float *const memory_4_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_3 = (float *)(fast + 40320); /* [32][LANES] */
+    float *const output_3 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const state_3 = (float *)(fast + 42368); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
+    float *const largest_0 = (float *)(fast + 384); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 448); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 192); /* [3][LANES] */
+    float *const log_0 = (float *)(fast + 576); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 640); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [3][LANES] */
+    float *const log_probs_0 = (float *)(fast + 384); /* [3][LANES] */
+    float *const largest_2 = (float *)(fast + 192); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 45312); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 45376); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 45440); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 45504); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 23936); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 24000); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 0); /* [118][LANES] */
+    float *const encoder_1 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const memory_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
+    float *const output_4 = (float *)(fast + 28032); /* [32][LANES] */
+    float *const memory_2_gates_1 = (float *)(fast + 0); /* [96][LANES] */
+    float *const output_5 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const memory_3_gates_1 = (float *)(fast + 0); /* [96][LANES] */
+    float *const output_6 = (float *)(fast + 28032); /* [32][LANES] */
+    float *const memory_4_gates_1 = (float *)(fast + 0); /* [96][LANES] */
+    float *const output_7 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 45568); /* [1][LANES] */
+    float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 64); /* [1][LANES] */
+    float *const final_value_0 = (float *)(slow + 8192); /* [32][1][LANES] */
+    float *const critic_2 = (float *)(slow + 10240); /* [32][1][LANES] */
+    float *const outcome_0 = (float *)(slow + 0); /* [32][4][LANES] */
+    float *const cut_off_0 = (float *)(slow + 12288); /* [32][1][LANES] */
+    float *const terminated_1 = (float *)(slow + 14336); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(slow + 16384); /* [32][1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 4; index < tb_least((task + 1) * 4, 256); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 4096, index == task * 4);
+        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 4);
         const int start = 0;
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -187,15 +188,15 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(sum_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, memory_1_state_1_2, memory_1_state_1_0, TB_NONE, 32, 0, 1);
-        tb_read(tile, memory_2_state_1_2, memory_2_state_1_0, TB_NONE, 32, 0, 1);
-        tb_read(tile, memory_3_state_1_2, memory_3_state_1_0, TB_NONE, 32, 0, 1);
-        tb_read(tile, memory_4_state_1_2, memory_4_state_1_0, TB_NONE, 32, 0, 1);
-        tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 0, 1);
+        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, memory_1_state_1_2, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read(tile, memory_2_state_1_2, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read(tile, memory_3_state_1_2, memory_3_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read(tile, memory_4_state_1_2, memory_4_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 1, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
@@ -220,30 +221,30 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(state_carry_3, f) = memory_4_state_1_3;
         }
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * ROWS;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * ROWS;
-            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * ROWS;
+        for (int t = start; t < start + 32; t += 1) {
+            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
+            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * LANES;
+            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
+            float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
+            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
                 TB_CELL(starts_1, 0) = starts_2;
             }
             TB_CELLS(f, 3) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32 + t, tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_0, 118);
-            tb_write(tile, starts_0, starts_1, 1, t, 32);
+            TB_OBSERVE(tile, obs_1, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 118);
+            tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32);
-            tb_write(tile, obs_0, obs_1, 118, t, 32);
+            tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+            tb_write(tile, obs_0, obs_1, 118, 118, t, 32);
             tb_barrier();
-            tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
@@ -260,7 +261,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(state_carry_0, f) = state_4;
             }
             tb_barrier();
-            tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
@@ -277,7 +278,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(state_carry_1, f) = state_4;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_2, f));
@@ -294,7 +295,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(state_carry_2, f) = state_4;
             }
             tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_3, f));
@@ -311,8 +312,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(state_carry_3, f) = state_4;
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_3, actor_weight_packed_0, 1, 32, 3);
-            tb_matmul(tile, critic_2_t, output_3, critic_weight_packed_0, 1, 32, 1);
+            tb_matmul(tile, actor_0, output_3, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
+            tb_matmul(tile, critic_2_t, output_3, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -322,7 +323,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 }
                 TB_CELL(largest_0, i) = total;
             }
-            tb_write(tile, critic_0, critic_2_t, 1, t, 32);
+            tb_write(tile, critic_0, critic_2_t, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
@@ -368,7 +369,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, outcome_0_t, env_state_0, action_1, 4, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            TB_STEP(tile, outcome_0_t, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, action_1, 1, 4, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 for (int k = 0; k < 3; k++) {
@@ -379,7 +380,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 }
                 TB_CELL(log_prob_1, i) = total;
             }
-            tb_write(tile, action_0, action_1, 1, t, 32);
+            tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec terminated_2 = TB_CELL(outcome_0_t, 1);
@@ -409,22 +410,22 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(where_carry_1, 0) = where_1;
                 TB_CELL(latest_carry_1, 0) = latest_1;
             }
-            tb_write(tile, log_prob_0, log_prob_1, 1, t, 32);
+            tb_write(tile, log_prob_0, log_prob_1, 1, 1, t, 32);
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_0, 118);
+                TB_OBSERVE(tile, obs_2, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 118);
             }
-            tb_write(tile, terminated_0, terminated_1_t, 1, t, 32);
-            tb_write(tile, truncated_0, truncated_1, 1, t, 32);
-            tb_write(tile, field_0, field_1, 1, t, 32);
+            tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
+            tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
+            tb_write(tile, field_0, field_1, 1, 1, t, 32);
             tb_barrier();
             if (any_cut_off_0_t) {
-                tb_matmul(tile, encoder_1, obs_2, encoder_weight_packed_0, 1, 118, 32);
+                tb_matmul(tile, encoder_1, obs_2, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_0, 1, 32, 96);
+                tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -442,7 +443,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_2_gates_1, output_4, memory_2_gates_weight_packed_0, 1, 32, 96);
+                tb_matmul(tile, memory_2_gates_1, output_4, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -460,7 +461,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_3_gates_1, output_5, memory_3_gates_weight_packed_0, 1, 32, 96);
+                tb_matmul(tile, memory_3_gates_1, output_5, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -478,7 +479,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_4_gates_1, output_6, memory_4_gates_weight_packed_0, 1, 32, 96);
+                tb_matmul(tile, memory_4_gates_1, output_6, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -496,7 +497,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, critic_1, output_7, critic_weight_packed_0, 1, 32, 1);
+                tb_matmul(tile, critic_1, output_7, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -506,7 +507,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 }
                 tb_barrier();
             }
-            tb_reset(tile, ended_0, env_state_0, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
+            tb_reset(tile, ended_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -519,13 +520,13 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(critic_carry_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        for (int t = start + SPAN - 1; t >= start; t--) {
-            float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * ROWS;
-            float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * ROWS;
+        for (int t = start + 31; t >= start + 0; t -= 1) {
+            float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
+            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
+            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
+            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * LANES;
+            float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(critic_carry_0, 0));
                 const TbVec next_value_2 = tb_where(TB_CELL(terminated_1_t, 0), tb_splat(0.0f), where_0);
@@ -536,7 +537,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
             tb_barrier();
-            tb_write(tile, next_value_0, next_value_1, 1, t, 32);
+            tb_write(tile, next_value_0, next_value_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec critic_3 = TB_CELL(critic_2_t, 0);
@@ -553,19 +554,19 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(all_total_1, 0) += total_3;
         }
         tb_barrier();
-        tb_write(tile, memory_1_state_1_1, memory_1_state_1_2, 32, 0, 1);
-        tb_write(tile, memory_2_state_1_1, memory_2_state_1_2, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_1, memory_3_state_1_2, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_1, memory_4_state_1_2, 32, 0, 1);
-        tb_write(tile, memory_1_state_1_0, last_state_0, 32, 0, 1);
-        tb_write(tile, memory_2_state_1_0, last_state_1, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_0, last_state_2, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_0, last_state_3, 32, 0, 1);
-        tb_write(tile, rollout_running_0, last_running_0, 1, 0, 1);
-        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 0, 1);
-        tb_write(tile, rollout_latest_length_0, total_0, 1, 0, 1);
-        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 0, 1);
-        tb_write(tile, rollout_latest_return_0, total_1, 1, 0, 1);
+        tb_write(tile, memory_1_state_1_1, memory_1_state_1_2, 32, 32, 0, 1);
+        tb_write(tile, memory_2_state_1_1, memory_2_state_1_2, 32, 32, 0, 1);
+        tb_write(tile, memory_3_state_1_1, memory_3_state_1_2, 32, 32, 0, 1);
+        tb_write(tile, memory_4_state_1_1, memory_4_state_1_2, 32, 32, 0, 1);
+        tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
+        tb_write(tile, memory_3_state_1_0, last_state_2, 32, 32, 0, 1);
+        tb_write(tile, memory_4_state_1_0, last_state_3, 32, 32, 0, 1);
+        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_return_0, total_1, 1, 1, 0, 1);
         tb_across(tile, finished_parts_0 + (size_t)task * 16, finished_0, 1, TB_SUM);
         tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
@@ -710,13 +711,13 @@ TB_KERNEL(tb_train_4_tensors, 1) {
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 64
  * Tiles: 128, each 16 rows by 32 steps of a minibatch of 2048 by 32
- * A task's memory: 22.5 kB fast, 2.74 MB slow
+ * A task's memory: 21.6 kB fast, 2.74 MB slow
  * Cost: 7.07 GFLOP, 38.4 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 32 };
-    TB_TASK_MEMORY(22528, 0, 2742272);
+    enum { LANES = 16 };
+    TB_TASK_MEMORY(21568, 0, 2742272);
     int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
     float *const memory_1_state_1_0 = (float *)(arena + 69734848); /* [4096][32] */
@@ -763,104 +764,105 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 73537984); /* [64][3072] */
     float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 74324416); /* [64][3072] */
     float *const d_encoder_weight_parts_0 = (float *)(arena + 75110848); /* [64][3776] */
-    float *const all_gain_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const all_miss_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const summed_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const summed_1 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const summed_2 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const shuffle_0 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const origin_0 = (float *)(fast + 384); /* [32][ROWS] */
-    float *const origin_1 = (float *)(fast + 2432); /* [32][ROWS] */
-    float *const origin_2 = (float *)(fast + 4480); /* [32][ROWS] */
-    float *const origin_3 = (float *)(fast + 6528); /* [32][ROWS] */
-    float *const state_carry_0 = (float *)(fast + 8576); /* [32][ROWS] */
-    float *const state_carry_1 = (float *)(fast + 10624); /* [32][ROWS] */
-    float *const state_carry_2 = (float *)(fast + 12672); /* [32][ROWS] */
-    float *const state_carry_3 = (float *)(fast + 14720); /* [32][ROWS] */
-    float *const add_carry_0 = (float *)(fast + 384); /* [1][ROWS] */
-    float *const critic_carry_0 = (float *)(fast + 448); /* [1][ROWS] */
-    float *const value_carry_0 = (float *)(fast + 512); /* [1][ROWS] */
-    float *const mul_0 = (float *)(fast + 576); /* [1][ROWS] */
-    float *const d_miss_0 = (float *)(fast + 640); /* [1][ROWS] */
-    float *const d_all_miss_0 = (float *)(fast + 704); /* [1][ROWS] */
-    float *const add_0 = (float *)(fast + 768); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 832); /* [1][ROWS] */
-    float *const d_sum_0 = (float *)(fast + 896); /* [1][ROWS] */
-    float *const d_earlier_carry_0 = (float *)(fast + 960); /* [32][ROWS] */
-    float *const d_earlier_carry_1 = (float *)(fast + 3008); /* [32][ROWS] */
-    float *const d_earlier_carry_2 = (float *)(fast + 5056); /* [32][ROWS] */
-    float *const d_earlier_carry_3 = (float *)(fast + 7104); /* [32][ROWS] */
-    float *const sub_1 = (float *)(fast + 9152); /* [32][ROWS] */
-    float *const sigmoid_0 = (float *)(fast + 11200); /* [32][ROWS] */
-    float *const truncated_1 = (float *)(fast + 13248); /* [1][ROWS] */
-    float *const reward_0 = (float *)(fast + 13312); /* [1][ROWS] */
-    float *const terminated_1 = (float *)(fast + 13376); /* [1][ROWS] */
-    float *const next_value_1 = (float *)(fast + 13440); /* [1][ROWS] */
-    float *const action_1 = (float *)(fast + 13504); /* [1][ROWS] */
-    float *const log_prob_1 = (float *)(fast + 13568); /* [1][ROWS] */
-    float *const value_0 = (float *)(fast + 13632); /* [1][ROWS] */
-    float *const actor_0 = (float *)(fast + 13696); /* [3][ROWS] */
-    float *const critic_1 = (float *)(fast + 13888); /* [1][ROWS] */
-    float *const add_1 = (float *)(fast + 13952); /* [1][ROWS] */
-    float *const largest_0 = (float *)(fast + 14016); /* [1][ROWS] */
-    float *const value_1 = (float *)(fast + 14080); /* [1][ROWS] */
-    float *const sum_0 = (float *)(fast + 13248); /* [1][ROWS] */
-    float *const shifted_0 = (float *)(fast + 13312); /* [3][ROWS] */
-    float *const exp_0 = (float *)(fast + 14144); /* [3][ROWS] */
-    float *const d_output_0 = (float *)(fast + 14336); /* [32][ROWS] */
-    float *const log_0 = (float *)(fast + 13632); /* [1][ROWS] */
-    float *const sum_1 = (float *)(fast + 13696); /* [1][ROWS] */
-    float *const hit_0 = (float *)(fast + 16384); /* [3][ROWS] */
-    float *const sum_2 = (float *)(fast + 13760); /* [1][ROWS] */
-    float *const lt_0 = (float *)(fast + 16576); /* [3][ROWS] */
-    float *const probability_0 = (float *)(fast + 16768); /* [3][ROWS] */
-    float *const where_0 = (float *)(fast + 16960); /* [3][ROWS] */
-    float *const d_log_ratio_0 = (float *)(fast + 13312); /* [1][ROWS] */
-    float *const d_log_0 = (float *)(fast + 13376); /* [1][ROWS] */
-    float *const d_log_probs_0 = (float *)(fast + 13440); /* [3][ROWS] */
-    float *const d_sum_1 = (float *)(fast + 13312); /* [1][ROWS] */
-    float *const d_output_1 = (float *)(fast + 16384); /* [32][ROWS] */
-    float *const d_output_2 = (float *)(fast + 18432); /* [32][ROWS] */
-    float *const d_sub_0 = (float *)(fast + 20480); /* [32][ROWS] */
-    float *const d_output_3 = (float *)(fast + 9152); /* [32][ROWS] */
-    float *const d_output_4 = (float *)(fast + 11200); /* [32][ROWS] */
-    float *const d_sub_1 = (float *)(fast + 14016); /* [32][ROWS] */
-    float *const d_output_5 = (float *)(fast + 9152); /* [32][ROWS] */
-    float *const d_output_6 = (float *)(fast + 16064); /* [32][ROWS] */
-    float *const d_sub_2 = (float *)(fast + 18112); /* [32][ROWS] */
-    float *const d_output_7 = (float *)(fast + 9152); /* [32][ROWS] */
-    float *const d_output_8 = (float *)(fast + 11200); /* [32][ROWS] */
-    float *const d_sub_3 = (float *)(fast + 14016); /* [32][ROWS] */
-    float *const d_encoder_0 = (float *)(fast + 9152); /* [32][ROWS] */
-    float *const starts_1 = (float *)(slow + 0); /* [SPAN][1][ROWS] */
-    float *const obs_1 = (float *)(slow + 2048); /* [SPAN][118][ROWS] */
-    float *const encoder_0 = (float *)(slow + 243712); /* [SPAN][32][ROWS] */
-    float *const memory_1_gates_0 = (float *)(slow + 309248); /* [SPAN][96][ROWS] */
-    float *const output_0 = (float *)(slow + 505856); /* [SPAN][32][ROWS] */
-    float *const earlier_0 = (float *)(slow + 571392); /* [SPAN][32][ROWS] */
-    float *const state_0 = (float *)(slow + 636928); /* [SPAN][32][ROWS] */
-    float *const memory_2_gates_0 = (float *)(slow + 702464); /* [SPAN][96][ROWS] */
-    float *const output_1 = (float *)(slow + 899072); /* [SPAN][32][ROWS] */
-    float *const earlier_1 = (float *)(slow + 964608); /* [SPAN][32][ROWS] */
-    float *const state_1 = (float *)(slow + 1030144); /* [SPAN][32][ROWS] */
-    float *const memory_3_gates_0 = (float *)(slow + 1095680); /* [SPAN][96][ROWS] */
-    float *const output_2 = (float *)(slow + 1292288); /* [SPAN][32][ROWS] */
-    float *const earlier_2 = (float *)(slow + 1357824); /* [SPAN][32][ROWS] */
-    float *const state_2 = (float *)(slow + 1423360); /* [SPAN][32][ROWS] */
-    float *const memory_4_gates_0 = (float *)(slow + 1488896); /* [SPAN][96][ROWS] */
-    float *const earlier_3 = (float *)(slow + 1685504); /* [SPAN][32][ROWS] */
-    float *const state_3 = (float *)(slow + 1751040); /* [SPAN][32][ROWS] */
-    float *const output_3 = (float *)(slow + 1816576); /* [SPAN][32][ROWS] */
-    float *const d_value_0 = (float *)(slow + 1882112); /* [SPAN][1][ROWS] */
-    float *const d_shifted_0 = (float *)(slow + 1884160); /* [SPAN][3][ROWS] */
-    float *const d_memory_4_gates_0 = (float *)(slow + 1890304); /* [SPAN][96][ROWS] */
-    float *const d_memory_3_gates_0 = (float *)(slow + 2086912); /* [SPAN][96][ROWS] */
-    float *const d_memory_2_gates_0 = (float *)(slow + 2283520); /* [SPAN][96][ROWS] */
-    float *const d_memory_1_gates_0 = (float *)(slow + 2480128); /* [SPAN][96][ROWS] */
-    float *const d_encoder_1 = (float *)(slow + 2676736); /* [SPAN][32][ROWS] */
+    float *const all_gain_0 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 20544); /* [1][LANES] */
+    float *const summed_0 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 20736); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 20800); /* [1][LANES] */
+    float *const origin_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const origin_1 = (float *)(fast + 2048); /* [32][LANES] */
+    float *const origin_2 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const origin_3 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const state_carry_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const state_carry_2 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const state_carry_3 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const add_carry_0 = (float *)(fast + 20864); /* [1][LANES] */
+    float *const critic_carry_0 = (float *)(fast + 20928); /* [1][LANES] */
+    float *const value_carry_0 = (float *)(fast + 20992); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 21056); /* [1][LANES] */
+    float *const d_miss_0 = (float *)(fast + 21120); /* [1][LANES] */
+    float *const d_all_miss_0 = (float *)(fast + 21184); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 21248); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 21312); /* [1][LANES] */
+    float *const d_sum_0 = (float *)(fast + 21376); /* [1][LANES] */
+    float *const d_earlier_carry_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const d_earlier_carry_1 = (float *)(fast + 2048); /* [32][LANES] */
+    float *const d_earlier_carry_2 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const d_earlier_carry_3 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const sub_1 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const sigmoid_0 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const truncated_1 = (float *)(fast + 12288); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 12352); /* [1][LANES] */
+    float *const terminated_1 = (float *)(fast + 12416); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 12480); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 15488); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 15552); /* [1][LANES] */
+    float *const value_0 = (float *)(fast + 12544); /* [1][LANES] */
+    float *const actor_0 = (float *)(fast + 14336); /* [3][LANES] */
+    float *const critic_1 = (float *)(fast + 21440); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 21504); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 14912); /* [1][LANES] */
+    float *const value_1 = (float *)(fast + 15616); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 15680); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 14528); /* [3][LANES] */
+    float *const exp_0 = (float *)(fast + 14720); /* [3][LANES] */
+    float *const d_output_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const log_0 = (float *)(fast + 15744); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 15808); /* [1][LANES] */
+    float *const hit_0 = (float *)(fast + 14336); /* [3][LANES] */
+    float *const sum_2 = (float *)(fast + 15872); /* [1][LANES] */
+    float *const lt_0 = (float *)(fast + 14912); /* [3][LANES] */
+    float *const probability_0 = (float *)(fast + 15104); /* [3][LANES] */
+    float *const where_0 = (float *)(fast + 15296); /* [3][LANES] */
+    float *const d_log_ratio_0 = (float *)(fast + 15488); /* [1][LANES] */
+    float *const d_log_0 = (float *)(fast + 15552); /* [1][LANES] */
+    float *const d_log_probs_0 = (float *)(fast + 14528); /* [3][LANES] */
+    float *const d_sum_1 = (float *)(fast + 14336); /* [1][LANES] */
+    float *const d_output_1 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 18432); /* [32][LANES] */
+    float *const d_output_3 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const d_output_4 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const d_sub_1 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const d_output_5 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const d_output_6 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const d_sub_2 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const d_output_7 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const d_output_8 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const d_sub_3 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const d_encoder_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const starts_1 = (float *)(slow + 2738176); /* [32][1][LANES] */
+    float *const obs_1 = (float *)(slow + 0); /* [32][118][LANES] */
+    float *const encoder_0 = (float *)(slow + 1814528); /* [32][32][LANES] */
+    float *const memory_1_gates_0 = (float *)(slow + 241664); /* [32][96][LANES] */
+    float *const output_0 = (float *)(slow + 1880064); /* [32][32][LANES] */
+    float *const earlier_0 = (float *)(slow + 1945600); /* [32][32][LANES] */
+    float *const state_0 = (float *)(slow + 2011136); /* [32][32][LANES] */
+    float *const memory_2_gates_0 = (float *)(slow + 438272); /* [32][96][LANES] */
+    float *const output_1 = (float *)(slow + 2076672); /* [32][32][LANES] */
+    float *const earlier_1 = (float *)(slow + 2142208); /* [32][32][LANES] */
+    float *const state_1 = (float *)(slow + 2207744); /* [32][32][LANES] */
+    float *const memory_3_gates_0 = (float *)(slow + 634880); /* [32][96][LANES] */
+    float *const output_2 = (float *)(slow + 2273280); /* [32][32][LANES] */
+    float *const earlier_2 = (float *)(slow + 2338816); /* [32][32][LANES] */
+    float *const state_2 = (float *)(slow + 2404352); /* [32][32][LANES] */
+    float *const memory_4_gates_0 = (float *)(slow + 831488); /* [32][96][LANES] */
+    float *const earlier_3 = (float *)(slow + 2469888); /* [32][32][LANES] */
+    float *const state_3 = (float *)(slow + 2535424); /* [32][32][LANES] */
+    float *const output_3 = (float *)(slow + 2600960); /* [32][32][LANES] */
+    float *const d_value_0 = (float *)(slow + 2740224); /* [32][1][LANES] */
+    float *const d_shifted_0 = (float *)(slow + 2732032); /* [32][3][LANES] */
+    float *const d_memory_4_gates_0 = (float *)(slow + 1028096); /* [32][96][LANES] */
+    float *const d_memory_3_gates_0 = (float *)(slow + 1224704); /* [32][96][LANES] */
+    float *const d_memory_2_gates_0 = (float *)(slow + 1421312); /* [32][96][LANES] */
+    float *const d_memory_1_gates_0 = (float *)(slow + 1617920); /* [32][96][LANES] */
+    float *const d_encoder_1 = (float *)(slow + 2666496); /* [32][32][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 2; index < tb_least((task + 1) * 2, 128); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 2048, index == task * 2);
+        tile = tb_move_tile(tile, index * LANES, 2048, index == task * 2);
         const int start = 0;
         TB_CELLS(f, 1) {
             TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
@@ -872,10 +874,10 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
         tb_barrier();
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 32, 64);
         tb_barrier();
-        tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 0, 1);
-        tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 0, 1);
-        tb_read(tile, origin_2, memory_3_state_1_0, shuffle_0, 32, 0, 1);
-        tb_read(tile, origin_3, memory_4_state_1_0, shuffle_0, 32, 0, 1);
+        tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read(tile, origin_2, memory_3_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read(tile, origin_3, memory_4_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_barrier();
         TB_CELLS(f, 32) {
             const TbVec origin_4 = TB_CELL(origin_0, f);
@@ -888,31 +890,31 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELL(state_carry_3, f) = origin_7;
         }
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
-            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const obs_1_t = obs_1 + (size_t)(t - start) * 118 * ROWS;
-            float *const encoder_0_t = encoder_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const memory_1_gates_0_t = memory_1_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const memory_2_gates_0_t = memory_2_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const output_1_t = output_1 + (size_t)(t - start) * 32 * ROWS;
-            float *const earlier_1_t = earlier_1 + (size_t)(t - start) * 32 * ROWS;
-            float *const state_1_t = state_1 + (size_t)(t - start) * 32 * ROWS;
-            float *const memory_3_gates_0_t = memory_3_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const output_2_t = output_2 + (size_t)(t - start) * 32 * ROWS;
-            float *const earlier_2_t = earlier_2 + (size_t)(t - start) * 32 * ROWS;
-            float *const state_2_t = state_2 + (size_t)(t - start) * 32 * ROWS;
-            float *const memory_4_gates_0_t = memory_4_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const earlier_3_t = earlier_3 + (size_t)(t - start) * 32 * ROWS;
-            float *const state_3_t = state_3 + (size_t)(t - start) * 32 * ROWS;
-            tb_read(tile, starts_1_t, starts_0, shuffle_0, 1, t, 32);
-            tb_read(tile, obs_1_t, obs_0, shuffle_0, 118, t, 32);
+        for (int t = start; t < start + 32; t += 1) {
+            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * LANES;
+            float *const obs_1_t = obs_1 + (size_t)(t - start) * 118 * LANES;
+            float *const encoder_0_t = encoder_0 + (size_t)(t - start) * 32 * LANES;
+            float *const memory_1_gates_0_t = memory_1_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * LANES;
+            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * LANES;
+            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * LANES;
+            float *const memory_2_gates_0_t = memory_2_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const output_1_t = output_1 + (size_t)(t - start) * 32 * LANES;
+            float *const earlier_1_t = earlier_1 + (size_t)(t - start) * 32 * LANES;
+            float *const state_1_t = state_1 + (size_t)(t - start) * 32 * LANES;
+            float *const memory_3_gates_0_t = memory_3_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const output_2_t = output_2 + (size_t)(t - start) * 32 * LANES;
+            float *const earlier_2_t = earlier_2 + (size_t)(t - start) * 32 * LANES;
+            float *const state_2_t = state_2 + (size_t)(t - start) * 32 * LANES;
+            float *const memory_4_gates_0_t = memory_4_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const earlier_3_t = earlier_3 + (size_t)(t - start) * 32 * LANES;
+            float *const state_3_t = state_3 + (size_t)(t - start) * 32 * LANES;
+            tb_read(tile, starts_1_t, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, obs_1_t, obs_0, shuffle_0, 118, 118, t, 32);
             tb_barrier();
-            tb_matmul(tile, encoder_0_t, obs_1_t, encoder_weight_packed_0, 1, 118, 32);
+            tb_matmul(tile, encoder_0_t, obs_1_t, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
-            tb_matmul(tile, memory_1_gates_0_t, encoder_0_t, memory_1_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_1_gates_0_t, encoder_0_t, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec earlier_4 = TB_CELL(state_carry_0, f);
@@ -930,7 +932,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(state_0_t, f) = state_4;
             }
             tb_barrier();
-            tb_matmul(tile, memory_2_gates_0_t, output_0_t, memory_2_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_2_gates_0_t, output_0_t, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec earlier_4 = TB_CELL(state_carry_1, f);
@@ -948,7 +950,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(state_1_t, f) = state_4;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_0_t, output_1_t, memory_3_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_3_gates_0_t, output_1_t, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec earlier_4 = TB_CELL(state_carry_2, f);
@@ -966,7 +968,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(state_2_t, f) = state_4;
             }
             tb_barrier();
-            tb_matmul(tile, memory_4_gates_0_t, output_2_t, memory_4_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_4_gates_0_t, output_2_t, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec earlier_4 = TB_CELL(state_carry_3, f);
@@ -1006,32 +1008,32 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELL(d_earlier_carry_3, f) = tb_splat(0.0f);
         }
         tb_barrier();
-        for (int t = start + SPAN - 1; t >= start; t--) {
-            float *const output_2_t = output_2 + (size_t)(t - start) * 32 * ROWS;
-            float *const memory_4_gates_0_t = memory_4_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const state_3_t = state_3 + (size_t)(t - start) * 32 * ROWS;
-            float *const output_3_t = output_3 + (size_t)(t - start) * 32 * ROWS;
-            float *const d_value_0_t = d_value_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const d_shifted_0_t = d_shifted_0 + (size_t)(t - start) * 3 * ROWS;
-            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const earlier_3_t = earlier_3 + (size_t)(t - start) * 32 * ROWS;
-            float *const d_memory_4_gates_0_t = d_memory_4_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const state_2_t = state_2 + (size_t)(t - start) * 32 * ROWS;
-            float *const output_1_t = output_1 + (size_t)(t - start) * 32 * ROWS;
-            float *const memory_3_gates_0_t = memory_3_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const earlier_2_t = earlier_2 + (size_t)(t - start) * 32 * ROWS;
-            float *const d_memory_3_gates_0_t = d_memory_3_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const state_1_t = state_1 + (size_t)(t - start) * 32 * ROWS;
-            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const memory_2_gates_0_t = memory_2_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const earlier_1_t = earlier_1 + (size_t)(t - start) * 32 * ROWS;
-            float *const d_memory_2_gates_0_t = d_memory_2_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const encoder_0_t = encoder_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const memory_1_gates_0_t = memory_1_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const d_memory_1_gates_0_t = d_memory_1_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const d_encoder_1_t = d_encoder_1 + (size_t)(t - start) * 32 * ROWS;
+        for (int t = start + 31; t >= start + 0; t -= 1) {
+            float *const output_2_t = output_2 + (size_t)(t - start) * 32 * LANES;
+            float *const memory_4_gates_0_t = memory_4_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const state_3_t = state_3 + (size_t)(t - start) * 32 * LANES;
+            float *const output_3_t = output_3 + (size_t)(t - start) * 32 * LANES;
+            float *const d_value_0_t = d_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const d_shifted_0_t = d_shifted_0 + (size_t)(t - start) * 3 * LANES;
+            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * LANES;
+            float *const earlier_3_t = earlier_3 + (size_t)(t - start) * 32 * LANES;
+            float *const d_memory_4_gates_0_t = d_memory_4_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const state_2_t = state_2 + (size_t)(t - start) * 32 * LANES;
+            float *const output_1_t = output_1 + (size_t)(t - start) * 32 * LANES;
+            float *const memory_3_gates_0_t = memory_3_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const earlier_2_t = earlier_2 + (size_t)(t - start) * 32 * LANES;
+            float *const d_memory_3_gates_0_t = d_memory_3_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const state_1_t = state_1 + (size_t)(t - start) * 32 * LANES;
+            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * LANES;
+            float *const memory_2_gates_0_t = memory_2_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const earlier_1_t = earlier_1 + (size_t)(t - start) * 32 * LANES;
+            float *const d_memory_2_gates_0_t = d_memory_2_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * LANES;
+            float *const encoder_0_t = encoder_0 + (size_t)(t - start) * 32 * LANES;
+            float *const memory_1_gates_0_t = memory_1_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * LANES;
+            float *const d_memory_1_gates_0_t = d_memory_1_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const d_encoder_1_t = d_encoder_1 + (size_t)(t - start) * 32 * LANES;
             TB_CELLS(f, 32) {
                 const TbVec output_4 = TB_CELL(output_2_t, f);
                 const TbVec sigmoid_1 = tb_sigmoid(TB_CELL(memory_4_gates_0_t, 64 + f));
@@ -1041,16 +1043,16 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(sub_1, f) = sub_2;
                 TB_CELL(sigmoid_0, f) = sigmoid_1;
             }
-            tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, t, 32);
-            tb_read(tile, reward_0, field_0, shuffle_0, 1, t, 32);
-            tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, t, 32);
-            tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, t, 32);
-            tb_read(tile, action_1, action_0, shuffle_0, 1, t, 32);
-            tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, t, 32);
-            tb_read(tile, value_0, critic_0, shuffle_0, 1, t, 32);
+            tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, value_0, critic_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, actor_0, output_3_t, actor_weight_packed_0, 1, 32, 3);
-            tb_matmul(tile, critic_1, output_3_t, critic_weight_packed_0, 1, 32, 1);
+            tb_matmul(tile, actor_0, output_3_t, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
+            tb_matmul(tile, critic_1, output_3_t, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
             TB_CELLS(f, 1) {
                 const TbVec add_2 = (0.0f * TB_CELL(truncated_1, 0)) + 1.0f;
                 TB_CELL(add_1, 0) = add_2;
@@ -1112,7 +1114,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_matmul(tile, d_output_0, d_value_0_t, critic_weight_packed_1, 1, 1, 32);
+            tb_matmul(tile, d_output_0, d_value_0_t, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
@@ -1201,7 +1203,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(d_shifted_0_t, f) = d_shifted_1;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_1, d_shifted_0_t, actor_weight_packed_1, 1, 3, 32);
+            tb_matmul(tile, d_output_1, d_shifted_0_t, actor_weight_packed_1, 1, 3, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_9 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
@@ -1229,7 +1231,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(d_earlier_carry_3, f) = d_earlier_0;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_3, d_memory_4_gates_0_t, memory_4_gates_weight_packed_1, 1, 96, 32);
+            tb_matmul(tile, d_output_3, d_memory_4_gates_0_t, memory_4_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_9 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_output_3, f);
@@ -1258,7 +1260,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(d_earlier_carry_2, f) = d_earlier_0;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_5, d_memory_3_gates_0_t, memory_3_gates_weight_packed_1, 1, 96, 32);
+            tb_matmul(tile, d_output_5, d_memory_3_gates_0_t, memory_3_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_9 = (TB_CELL(d_output_4, f) - TB_CELL(d_sub_1, f)) + TB_CELL(d_output_5, f);
@@ -1287,7 +1289,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(d_earlier_carry_1, f) = d_earlier_0;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_7, d_memory_2_gates_0_t, memory_2_gates_weight_packed_1, 1, 96, 32);
+            tb_matmul(tile, d_output_7, d_memory_2_gates_0_t, memory_2_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_9 = (TB_CELL(d_output_6, f) - TB_CELL(d_sub_2, f)) + TB_CELL(d_output_7, f);
@@ -1316,7 +1318,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(d_earlier_carry_0, f) = d_earlier_0;
             }
             tb_barrier();
-            tb_matmul(tile, d_encoder_0, d_memory_1_gates_0_t, memory_1_gates_weight_packed_1, 1, 96, 32);
+            tb_matmul(tile, d_encoder_0, d_memory_1_gates_0_t, memory_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_encoder_2 = (TB_CELL(d_output_8, f) - TB_CELL(d_sub_3, f)) + TB_CELL(d_encoder_0, f);
@@ -1336,13 +1338,13 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
         tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
         tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
         tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
-        tb_contract(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_value_0, output_3, 1, 32, 32);
-        tb_contract(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_shifted_0, output_3, 3, 32, 32);
-        tb_contract(tile, d_memory_4_gates_weight_parts_0 + (size_t)task * 3072, d_memory_4_gates_0, output_2, 96, 32, 32);
-        tb_contract(tile, d_memory_3_gates_weight_parts_0 + (size_t)task * 3072, d_memory_3_gates_0, output_1, 96, 32, 32);
-        tb_contract(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_0, output_0, 96, 32, 32);
-        tb_contract(tile, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, d_memory_1_gates_0, encoder_0, 96, 32, 32);
-        tb_contract(tile, d_encoder_weight_parts_0 + (size_t)task * 3776, d_encoder_1, obs_1, 32, 32, 118);
+        tb_contract(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_value_0, output_3, 1, 1, 32, 32);
+        tb_contract(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_shifted_0, output_3, 3, 1, 32, 32);
+        tb_contract(tile, d_memory_4_gates_weight_parts_0 + (size_t)task * 3072, d_memory_4_gates_0, output_2, 96, 1, 32, 32);
+        tb_contract(tile, d_memory_3_gates_weight_parts_0 + (size_t)task * 3072, d_memory_3_gates_0, output_1, 96, 1, 32, 32);
+        tb_contract(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_0, output_0, 96, 1, 32, 32);
+        tb_contract(tile, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, d_memory_1_gates_0, encoder_0, 96, 1, 32, 32);
+        tb_contract(tile, d_encoder_weight_parts_0 + (size_t)task * 3776, d_encoder_1, obs_1, 32, 1, 118, 32);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -2705,25 +2707,26 @@ TB_KERNEL(tb_train_9_tensors, 1) {
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 1 };
+    enum { LANES = 16 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
     float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
-    float *const all_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const reset_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 0); /* [1][ROWS] */
+    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 256); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 4096, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
         const int start = 0;
-        for (int t = start; t < start + SPAN; t++) {
+        for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -2736,7 +2739,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
             TB_CELL(sub_0, 0) = sub_1;
         }
         tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 0, 1);
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -2800,13 +2803,13 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 256
  * Tiles: 256, each 16 rows by 32 steps of a rollout of 4096 by 32
- * A task's memory: 28.8 kB fast, 0 B slow
+ * A task's memory: 27 kB fast, 0 B slow
  * Cost: 5.34 GFLOP, 5.59 MB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 32 };
-    TB_TASK_MEMORY(28800, 0, 0);
+    enum { LANES = 16 };
+    TB_TASK_MEMORY(27008, 0, 0);
     float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
     float *const memory_1_state_1_0 = (float *)(arena + 257280); /* variable [4096][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 793856); /* variable [4096][32] */
@@ -2824,58 +2827,59 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const evaluate_greedy_0 = (float *)(arena + 2538048); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 2538816); /* variable [4096][32] */
     float *const evaluate_reward_0 = (float *)(arena + 3063104); /* variable [4096][32] */
-    float *const rollout_running_1 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const memory_1_state_1_1 = (float *)(fast + 64); /* [32][ROWS] */
-    float *const memory_2_state_1_1 = (float *)(fast + 2112); /* [32][ROWS] */
-    float *const memory_3_state_1_1 = (float *)(fast + 4160); /* [32][ROWS] */
-    float *const memory_4_state_1_1 = (float *)(fast + 6208); /* [32][ROWS] */
-    float *const running_carry_0 = (float *)(fast + 8256); /* [1][ROWS] */
-    float *const state_carry_0 = (float *)(fast + 8320); /* [32][ROWS] */
-    float *const state_carry_1 = (float *)(fast + 10368); /* [32][ROWS] */
-    float *const state_carry_2 = (float *)(fast + 12416); /* [32][ROWS] */
-    float *const state_carry_3 = (float *)(fast + 14464); /* [32][ROWS] */
-    float *const starts_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const random_0 = (float *)(fast + 64); /* [3][ROWS] */
-    float *const obs_0 = (float *)(fast + 256); /* [118][ROWS] */
-    float *const encoder_0 = (float *)(fast + 16512); /* [32][ROWS] */
-    float *const memory_1_gates_0 = (float *)(fast + 256); /* [96][ROWS] */
-    float *const last_state_0 = (float *)(fast + 18560); /* [32][ROWS] */
-    float *const output_0 = (float *)(fast + 20608); /* [32][ROWS] */
-    float *const memory_2_gates_0 = (float *)(fast + 256); /* [96][ROWS] */
-    float *const last_state_1 = (float *)(fast + 22656); /* [32][ROWS] */
-    float *const output_1 = (float *)(fast + 16512); /* [32][ROWS] */
-    float *const memory_3_gates_0 = (float *)(fast + 256); /* [96][ROWS] */
-    float *const last_state_2 = (float *)(fast + 24704); /* [32][ROWS] */
-    float *const output_2 = (float *)(fast + 20608); /* [32][ROWS] */
-    float *const memory_4_gates_0 = (float *)(fast + 256); /* [96][ROWS] */
-    float *const last_state_3 = (float *)(fast + 26752); /* [32][ROWS] */
-    float *const output_3 = (float *)(fast + 16512); /* [32][ROWS] */
-    float *const actor_0 = (float *)(fast + 256); /* [3][ROWS] */
-    float *const largest_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const sum_0 = (float *)(fast + 448); /* [1][ROWS] */
-    float *const shifted_0 = (float *)(fast + 512); /* [3][ROWS] */
-    float *const log_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const largest_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 320); /* [3][ROWS] */
-    float *const log_probs_0 = (float *)(fast + 704); /* [3][ROWS] */
-    float *const largest_2 = (float *)(fast + 896); /* [1][ROWS] */
-    float *const largest_3 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const largest_4 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const action_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const outcome_0 = (float *)(fast + 192); /* [4][ROWS] */
-    float *const field_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const reward_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const ended_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const last_running_0 = (float *)(fast + 7808); /* [1][ROWS] */
+    float *const rollout_running_1 = (float *)(fast + 16384); /* [1][LANES] */
+    float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
+    float *const memory_2_state_1_1 = (float *)(fast + 2048); /* [32][LANES] */
+    float *const memory_3_state_1_1 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const memory_4_state_1_1 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const running_carry_0 = (float *)(fast + 26816); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const state_carry_2 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const state_carry_3 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const starts_0 = (float *)(fast + 26880); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 26624); /* [3][LANES] */
+    float *const obs_0 = (float *)(fast + 0); /* [118][LANES] */
+    float *const encoder_0 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 18432); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_1 = (float *)(fast + 20480); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const memory_3_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_2 = (float *)(fast + 22528); /* [32][LANES] */
+    float *const output_2 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const memory_4_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_3 = (float *)(fast + 24576); /* [32][LANES] */
+    float *const output_3 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
+    float *const largest_0 = (float *)(fast + 384); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 448); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 192); /* [3][LANES] */
+    float *const log_0 = (float *)(fast + 576); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 640); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [3][LANES] */
+    float *const log_probs_0 = (float *)(fast + 384); /* [3][LANES] */
+    float *const largest_2 = (float *)(fast + 704); /* [1][LANES] */
+    float *const largest_3 = (float *)(fast + 192); /* [1][LANES] */
+    float *const largest_4 = (float *)(fast + 256); /* [1][LANES] */
+    float *const action_0 = (float *)(fast + 320); /* [1][LANES] */
+    float *const outcome_0 = (float *)(fast + 0); /* [4][LANES] */
+    float *const field_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 320); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 26944); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 256); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 4096, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
         const int start = 0;
-        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 0, 1);
-        tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, TB_NONE, 32, 0, 1);
-        tb_read(tile, memory_3_state_1_1, memory_3_state_1_0, TB_NONE, 32, 0, 1);
-        tb_read(tile, memory_4_state_1_1, memory_4_state_1_0, TB_NONE, 32, 0, 1);
+        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read(tile, memory_3_state_1_1, memory_3_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read(tile, memory_4_state_1_1, memory_4_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
@@ -2892,21 +2896,21 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             TB_CELL(state_carry_3, f) = memory_4_state_1_2;
         }
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
+        for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
                 const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(starts_0, 0) = starts_1;
             }
             TB_CELLS(f, 3) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32 + t, tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_0, 118);
+            TB_OBSERVE(tile, obs_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 118);
             tb_barrier();
-            tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32);
+            tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
-            tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
@@ -2922,7 +2926,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(state_carry_0, f) = state_0;
             }
             tb_barrier();
-            tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
@@ -2938,7 +2942,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(state_carry_1, f) = state_0;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_2, f));
@@ -2954,7 +2958,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(state_carry_2, f) = state_0;
             }
             tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_3, f));
@@ -2970,7 +2974,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(state_carry_3, f) = state_0;
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_3, actor_weight_packed_0, 1, 32, 3);
+            tb_matmul(tile, actor_0, output_3, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -3044,7 +3048,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, outcome_0, env_state_0, action_0, 4, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            TB_STEP(tile, outcome_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, action_0, 1, 4, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reward_1 = TB_CELL(outcome_0, 0);
@@ -3053,9 +3057,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(reward_0, 0) = reward_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_done_0, field_0, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, reward_0, 1, t, 32);
+            tb_reset(tile, ended_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -3064,11 +3068,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             }
             tb_barrier();
         }
-        tb_write(tile, memory_1_state_1_0, last_state_0, 32, 0, 1);
-        tb_write(tile, memory_2_state_1_0, last_state_1, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_0, last_state_2, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_0, last_state_3, 32, 0, 1);
-        tb_write(tile, rollout_running_0, last_running_0, 1, 0, 1);
+        tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
+        tb_write(tile, memory_3_state_1_0, last_state_2, 32, 32, 0, 1);
+        tb_write(tile, memory_4_state_1_0, last_state_3, 32, 32, 0, 1);
+        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -3102,25 +3106,26 @@ TB_KERNEL(tb_evaluate_3_tensors, 1) {
  */
 TB_KERNEL(tb_init_1_rollout, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 1 };
+    enum { LANES = 16 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
     float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
-    float *const all_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const reset_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 0); /* [1][ROWS] */
+    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 256); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 4096, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
         const int start = 0;
-        for (int t = start; t < start + SPAN; t++) {
+        for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -3133,7 +3138,7 @@ TB_KERNEL(tb_init_1_rollout, 1) {
             TB_CELL(sub_0, 0) = sub_1;
         }
         tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 0, 1);
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -3153,7 +3158,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3776) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0x377486a0u, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x377486a0u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.13018891f + (random_0 * 0.26037782f);
                 TB_RUN(encoder_weight_0, f) = add_0;
             }
@@ -3168,13 +3173,13 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3072) {
                 const TbVec iota_0 = tb_count_from(f);
-                const TbVec random_0 = tb_random(run_seed_0[0], 0x89f490b6u, 0LL, tb_splat(0.0f), iota_0);
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x89f490b6u, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
                 const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                const TbVec random_1 = tb_random(run_seed_0[0], 0x8ee0fcebu, 0LL, tb_splat(0.0f), iota_0);
+                const TbVec random_1 = tb_random(run_seed_0[0], 0x8ee0fcebu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
                 const TbVec add_1 = -0.17677669f + (random_1 * 0.35355338f);
-                const TbVec random_2 = tb_random(run_seed_0[0], 0x69d435fcu, 0LL, tb_splat(0.0f), iota_0);
+                const TbVec random_2 = tb_random(run_seed_0[0], 0x69d435fcu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
                 const TbVec add_2 = -0.17677669f + (random_2 * 0.35355338f);
-                const TbVec random_3 = tb_random(run_seed_0[0], 0xcd516a49u, 0LL, tb_splat(0.0f), iota_0);
+                const TbVec random_3 = tb_random(run_seed_0[0], 0xcd516a49u, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
                 const TbVec add_3 = -0.17677669f + (random_3 * 0.35355338f);
                 TB_RUN(memory_1_gates_weight_0, f) = add_0;
                 TB_RUN(memory_2_gates_weight_0, f) = add_1;
@@ -3188,7 +3193,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 96) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
                 TB_RUN(actor_weight_0, f) = add_0;
             }
@@ -3199,7 +3204,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
                 TB_RUN(critic_weight_0, f) = add_0;
             }

@@ -38,13 +38,13 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 19.9 kB fast, 14.3 kB slow
+ * A task's memory: 19.5 kB fast, 14.3 kB slow
  * Cost: 74.7 MFLOP, 435 kB
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 32 };
-    TB_TASK_MEMORY(19904, 0, 14336);
+    enum { LANES = 16 };
+    TB_TASK_MEMORY(19520, 0, 14336);
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     float *const rollout_episode_length_0 = (float *)(arena + 78656); /* variable [256] */
@@ -73,68 +73,69 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const all_total_parts_0 = (float *)(arena + 500864); /* [16][16] */
     float *const all_total_parts_1 = (float *)(arena + 501888); /* [16][16] */
     float *const all_ended_parts_0 = (float *)(arena + 502912); /* [16][16] */
-    float *const finished_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const all_total_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const all_total_1 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const all_ended_0 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const rollout_running_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const body_2_1_state_1_2 = (float *)(fast + 320); /* [32][ROWS] */
-    float *const rollout_episode_length_1 = (float *)(fast + 2368); /* [1][ROWS] */
-    float *const rollout_latest_length_1 = (float *)(fast + 2432); /* [1][ROWS] */
-    float *const rollout_episode_return_1 = (float *)(fast + 2496); /* [1][ROWS] */
-    float *const rollout_latest_return_1 = (float *)(fast + 2560); /* [1][ROWS] */
-    float *const running_carry_0 = (float *)(fast + 2624); /* [1][ROWS] */
-    float *const where_carry_0 = (float *)(fast + 2688); /* [1][ROWS] */
-    float *const latest_carry_0 = (float *)(fast + 2752); /* [1][ROWS] */
-    float *const where_carry_1 = (float *)(fast + 2816); /* [1][ROWS] */
-    float *const latest_carry_1 = (float *)(fast + 2880); /* [1][ROWS] */
-    float *const state_carry_0 = (float *)(fast + 2944); /* [32][ROWS] */
-    float *const starts_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const random_0 = (float *)(fast + 2368); /* [2][ROWS] */
-    float *const obs_1 = (float *)(fast + 4992); /* [4][ROWS] */
-    float *const body_1_0 = (float *)(fast + 5248); /* [32][ROWS] */
-    float *const add_0 = (float *)(fast + 7296); /* [32][ROWS] */
-    float *const body_2_1_gates_0 = (float *)(fast + 9344); /* [96][ROWS] */
-    float *const last_state_0 = (float *)(fast + 15488); /* [32][ROWS] */
-    float *const output_0 = (float *)(fast + 4992); /* [32][ROWS] */
-    float *const state_0 = (float *)(fast + 17536); /* [32][ROWS] */
-    float *const actor_0 = (float *)(fast + 2496); /* [2][ROWS] */
-    float *const critic_0 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const largest_0 = (float *)(fast + 4992); /* [1][ROWS] */
-    float *const add_1 = (float *)(fast + 5056); /* [2][ROWS] */
-    float *const sum_0 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const shifted_0 = (float *)(fast + 2496); /* [2][ROWS] */
-    float *const log_0 = (float *)(fast + 4992); /* [1][ROWS] */
-    float *const largest_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 5056); /* [2][ROWS] */
-    float *const log_probs_0 = (float *)(fast + 5184); /* [2][ROWS] */
-    float *const largest_2 = (float *)(fast + 2368); /* [1][ROWS] */
-    float *const action_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const log_prob_1 = (float *)(fast + 2368); /* [1][ROWS] */
-    float *const last_where_0 = (float *)(fast + 19584); /* [1][ROWS] */
-    float *const total_0 = (float *)(fast + 19648); /* [1][ROWS] */
-    float *const last_where_1 = (float *)(fast + 19712); /* [1][ROWS] */
-    float *const total_1 = (float *)(fast + 19776); /* [1][ROWS] */
-    float *const obs_2 = (float *)(fast + 2368); /* [4][ROWS] */
-    float *const body_1_1 = (float *)(fast + 4992); /* [32][ROWS] */
-    float *const add_2 = (float *)(fast + 7040); /* [32][ROWS] */
-    float *const body_2_1_gates_1 = (float *)(fast + 9088); /* [96][ROWS] */
-    float *const output_1 = (float *)(fast + 4992); /* [32][ROWS] */
-    float *const critic_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const ended_0 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const last_running_0 = (float *)(fast + 19840); /* [1][ROWS] */
-    float *const value_carry_0 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const advantage_carry_0 = (float *)(fast + 2368); /* [1][ROWS] */
-    float *const mul_0 = (float *)(fast + 2432); /* [1][ROWS] */
-    float *const advantage_1 = (float *)(fast + 2496); /* [1][ROWS] */
-    float *const final_value_0 = (float *)(slow + 0); /* [SPAN][1][ROWS] */
-    float *const value_1 = (float *)(slow + 2048); /* [SPAN][1][ROWS] */
-    float *const outcome_0 = (float *)(slow + 4096); /* [SPAN][3][ROWS] */
-    float *const cut_off_0 = (float *)(slow + 10240); /* [SPAN][1][ROWS] */
-    float *const ended_1 = (float *)(slow + 12288); /* [SPAN][1][ROWS] */
+    float *const finished_0 = (float *)(fast + 18560); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 18624); /* [1][LANES] */
+    float *const all_total_1 = (float *)(fast + 18688); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 18752); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const body_2_1_state_1_2 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 18816); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 18880); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 18944); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 19008); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 19072); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const starts_1 = (float *)(fast + 19136); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 18432); /* [2][LANES] */
+    float *const obs_1 = (float *)(fast + 2048); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const add_0 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const state_0 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 320); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 128); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 448); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 128); /* [2][LANES] */
+    float *const log_probs_0 = (float *)(fast + 256); /* [2][LANES] */
+    float *const largest_2 = (float *)(fast + 0); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 64); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 19200); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 19264); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 19328); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 19392); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 2048); /* [4][LANES] */
+    float *const body_1_1 = (float *)(fast + 0); /* [32][LANES] */
+    float *const add_2 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const body_2_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
+    float *const output_1 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 19456); /* [1][LANES] */
+    float *const value_carry_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const final_value_0 = (float *)(slow + 6144); /* [32][1][LANES] */
+    float *const value_1 = (float *)(slow + 8192); /* [32][1][LANES] */
+    float *const outcome_0 = (float *)(slow + 0); /* [32][3][LANES] */
+    float *const cut_off_0 = (float *)(slow + 10240); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(slow + 12288); /* [32][1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 256, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
         const int start = 0;
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -143,12 +144,12 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, body_2_1_state_1_2, body_2_1_state_1_0, TB_NONE, 32, 0, 1);
-        tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 0, 1);
+        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, body_2_1_state_1_2, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 1, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
@@ -167,34 +168,34 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(state_carry_0, f) = body_2_1_state_1_3;
         }
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const value_1_t = value_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * ROWS;
-            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * ROWS;
+        for (int t = start; t < start + 32; t += 1) {
+            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
+            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
+            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
                 TB_CELL(starts_1, 0) = starts_2;
             }
             TB_CELLS(f, 2) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32 + t, tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_0, 4);
-            tb_write(tile, starts_0, starts_1, 1, t, 32);
+            TB_OBSERVE(tile, obs_1, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 4);
+            tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32);
-            tb_write(tile, obs_0, obs_1, 4, t, 32);
+            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_write(tile, obs_0, obs_1, 4, 4, t, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
                 TB_CELL(add_0, f) = add_3;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
@@ -211,8 +212,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(state_carry_0, f) = state_1;
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2);
-            tb_matmul(tile, critic_0, output_0, critic_weight_packed_0, 1, 32, 1);
+            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
+            tb_matmul(tile, critic_0, output_0, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -239,7 +240,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_write(tile, value_0, value_1_t, 1, t, 32);
+            tb_write(tile, value_0, value_1_t, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
@@ -274,7 +275,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, outcome_0_t, env_state_0, action_1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            TB_STEP(tile, outcome_0_t, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, action_1, 1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 for (int k = 0; k < 2; k++) {
@@ -285,7 +286,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 }
                 TB_CELL(log_prob_1, i) = total;
             }
-            tb_write(tile, action_0, action_1, 1, t, 32);
+            tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec truncated_0 = TB_CELL(outcome_0_t, 2);
@@ -308,15 +309,15 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(where_carry_1, 0) = where_1;
                 TB_CELL(latest_carry_1, 0) = latest_1;
             }
-            tb_write(tile, log_prob_0, log_prob_1, 1, t, 32);
+            tb_write(tile, log_prob_0, log_prob_1, 1, 1, t, 32);
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_0, 4);
+                TB_OBSERVE(tile, obs_2, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 4);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
-                tb_matmul(tile, body_1_1, obs_2, body_1_weight_packed_0, 1, 4, 32);
+                tb_matmul(tile, body_1_1, obs_2, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -327,7 +328,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, body_2_1_gates_1, add_2, body_2_1_gates_weight_packed_0, 1, 32, 96);
+                tb_matmul(tile, body_2_1_gates_1, add_2, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -345,7 +346,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, critic_1, output_1, critic_weight_packed_0, 1, 32, 1);
+                tb_matmul(tile, critic_1, output_1, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -356,7 +357,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 }
                 tb_barrier();
             }
-            tb_reset(tile, ended_0, env_state_0, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
+            tb_reset(tile, ended_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -372,12 +373,12 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(mul_0, 0) = mul_1;
         }
         tb_barrier();
-        for (int t = start + SPAN - 1; t >= start; t--) {
-            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * ROWS;
-            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const value_1_t = value_1 + (size_t)(t - start) * 1 * ROWS;
+        for (int t = start + 31; t >= start + 0; t -= 1) {
+            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
+            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
+            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
                 const TbVec terminated_0 = TB_CELL(outcome_0_t, 1);
@@ -393,7 +394,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(advantage_carry_0, 0) = advantage_2;
             }
             tb_barrier();
-            tb_write(tile, advantage_0, advantage_1, 1, t, 32);
+            tb_write(tile, advantage_0, advantage_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec value_2 = TB_CELL(value_1_t, 0);
@@ -410,13 +411,13 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(all_total_1, 0) += total_3;
         }
         tb_barrier();
-        tb_write(tile, body_2_1_state_1_1, body_2_1_state_1_2, 32, 0, 1);
-        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 0, 1);
-        tb_write(tile, rollout_running_0, last_running_0, 1, 0, 1);
-        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 0, 1);
-        tb_write(tile, rollout_latest_length_0, total_0, 1, 0, 1);
-        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 0, 1);
-        tb_write(tile, rollout_latest_return_0, total_1, 1, 0, 1);
+        tb_write(tile, body_2_1_state_1_1, body_2_1_state_1_2, 32, 32, 0, 1);
+        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_return_0, total_1, 1, 1, 0, 1);
         tb_across(tile, finished_parts_0 + (size_t)task * 16, finished_0, 1, TB_SUM);
         tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
@@ -492,27 +493,28 @@ TB_KERNEL(tb_train_3_tensors, 1) {
  */
 TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 16 };
+    enum { LANES = 16 };
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
     float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [8][16] */
-    float *const all_advantage_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const shuffle_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const advantage_1 = (float *)(fast + 128); /* [1][ROWS] */
+    float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 8); index++) {
-        const TbTile tile = tb_tile(ROWS, index / 2 * ROWS, 64, index == task * 1);
-        const int start = index % 2 * SPAN;
+        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+        const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, t, 32);
+        for (int t = start; t < start + 16; t += 1) {
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec advantage_2 = TB_CELL(advantage_1, 0);
@@ -552,7 +554,7 @@ TB_KERNEL(tb_train_5_tensors, 1) {
  */
 TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 16 };
+    enum { LANES = 16 };
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
@@ -560,15 +562,16 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
     float *const centred_0 = (float *)(arena + 150848); /* [64][32] */
     float *const summed_parts_0 = (float *)(arena + 150272); /* [8][16] */
-    float *const summed_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const shuffle_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const div_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const advantage_1 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const centred_1 = (float *)(fast + 256); /* [1][ROWS] */
+    float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const centred_1 = (float *)(fast + 256); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 8); index++) {
-        const TbTile tile = tb_tile(ROWS, index / 2 * ROWS, 64, index == task * 1);
-        const int start = index % 2 * SPAN;
+        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+        const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(summed_0, 0) = tb_splat(0.0f);
         }
@@ -579,8 +582,8 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
             TB_CELL(div_0, 0) = div_1;
         }
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, t, 32);
+        for (int t = start; t < start + 16; t += 1) {
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec centred_2 = TB_CELL(advantage_1, 0) - TB_CELL(div_0, 0);
@@ -589,7 +592,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
                 TB_CELL(centred_1, 0) = centred_2;
             }
             tb_barrier();
-            tb_write(tile, centred_0, centred_1, 1, t, 32);
+            tb_write(tile, centred_0, centred_1, 1, 1, t, 32);
             tb_barrier();
         }
         tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
@@ -647,13 +650,13 @@ TB_KERNEL(tb_train_7_tensors, 1) {
  * Cut: every tile reads summed, which the kernel before computes
  * Tasks: 4
  * Tiles: 4, each 16 rows by 32 steps of a minibatch of 64 by 32
- * A task's memory: 17.9 kB fast, 737 kB slow
+ * A task's memory: 17 kB fast, 737 kB slow
  * Cost: 48.8 MFLOP, 192 kB
  */
 TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 32 };
-    TB_TASK_MEMORY(17856, 0, 737280);
+    enum { LANES = 16 };
+    TB_TASK_MEMORY(17024, 0, 737280);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     float *const body_2_1_state_1_0 = (float *)(arena + 467072); /* [256][32] */
@@ -687,64 +690,65 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 536704); /* [4][3072] */
     float *const d_body_1_bias_parts_0 = (float *)(arena + 171456); /* [4][32] */
     float *const d_body_1_weight_parts_0 = (float *)(arena + 585856); /* [4][128] */
-    float *const all_gain_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const all_miss_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const summed_1 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const summed_2 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const summed_3 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const d_critic_bias_0 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const d_actor_bias_0 = (float *)(fast + 384); /* [2][ROWS] */
-    float *const d_body_1_bias_0 = (float *)(fast + 512); /* [32][ROWS] */
-    float *const shuffle_0 = (float *)(fast + 2560); /* [1][ROWS] */
-    float *const origin_0 = (float *)(fast + 2624); /* [32][ROWS] */
-    float *const state_carry_0 = (float *)(fast + 4672); /* [32][ROWS] */
-    float *const body_1_0 = (float *)(fast + 2624); /* [32][ROWS] */
-    float *const add_0 = (float *)(fast + 2624); /* [1][ROWS] */
-    float *const d_earlier_carry_0 = (float *)(fast + 2688); /* [32][ROWS] */
-    float *const sub_0 = (float *)(fast + 4736); /* [32][ROWS] */
-    float *const sigmoid_0 = (float *)(fast + 6784); /* [32][ROWS] */
-    float *const value_1 = (float *)(fast + 8832); /* [1][ROWS] */
-    float *const advantage_1 = (float *)(fast + 8896); /* [1][ROWS] */
-    float *const centred_1 = (float *)(fast + 8960); /* [1][ROWS] */
-    float *const action_1 = (float *)(fast + 9024); /* [1][ROWS] */
-    float *const log_prob_1 = (float *)(fast + 9088); /* [1][ROWS] */
-    float *const actor_0 = (float *)(fast + 9152); /* [2][ROWS] */
-    float *const critic_0 = (float *)(fast + 9280); /* [1][ROWS] */
-    float *const largest_0 = (float *)(fast + 9344); /* [1][ROWS] */
-    float *const add_1 = (float *)(fast + 9408); /* [2][ROWS] */
-    float *const sum_0 = (float *)(fast + 8832); /* [1][ROWS] */
-    float *const shifted_0 = (float *)(fast + 9152); /* [2][ROWS] */
-    float *const exp_0 = (float *)(fast + 9536); /* [2][ROWS] */
-    float *const d_output_0 = (float *)(fast + 9664); /* [32][ROWS] */
-    float *const log_0 = (float *)(fast + 8896); /* [1][ROWS] */
-    float *const sum_1 = (float *)(fast + 9280); /* [1][ROWS] */
-    float *const hit_0 = (float *)(fast + 9344); /* [2][ROWS] */
-    float *const sum_2 = (float *)(fast + 9472); /* [1][ROWS] */
-    float *const lt_0 = (float *)(fast + 11712); /* [2][ROWS] */
-    float *const probability_0 = (float *)(fast + 11840); /* [2][ROWS] */
-    float *const where_0 = (float *)(fast + 11968); /* [2][ROWS] */
-    float *const d_log_ratio_0 = (float *)(fast + 8896); /* [1][ROWS] */
-    float *const d_log_0 = (float *)(fast + 8960); /* [1][ROWS] */
-    float *const d_log_probs_0 = (float *)(fast + 9024); /* [2][ROWS] */
-    float *const d_sum_0 = (float *)(fast + 8896); /* [1][ROWS] */
-    float *const d_output_1 = (float *)(fast + 11712); /* [32][ROWS] */
-    float *const d_output_2 = (float *)(fast + 13760); /* [32][ROWS] */
-    float *const d_sub_0 = (float *)(fast + 15808); /* [32][ROWS] */
-    float *const d_add_0 = (float *)(fast + 4736); /* [32][ROWS] */
-    float *const starts_1 = (float *)(slow + 0); /* [SPAN][1][ROWS] */
-    float *const obs_1 = (float *)(slow + 2048); /* [SPAN][4][ROWS] */
-    float *const add_2 = (float *)(slow + 10240); /* [SPAN][32][ROWS] */
-    float *const body_2_1_gates_0 = (float *)(slow + 75776); /* [SPAN][96][ROWS] */
-    float *const earlier_0 = (float *)(slow + 272384); /* [SPAN][32][ROWS] */
-    float *const state_0 = (float *)(slow + 337920); /* [SPAN][32][ROWS] */
-    float *const output_0 = (float *)(slow + 403456); /* [SPAN][32][ROWS] */
-    float *const d_value_0 = (float *)(slow + 468992); /* [SPAN][1][ROWS] */
-    float *const d_shifted_0 = (float *)(slow + 471040); /* [SPAN][2][ROWS] */
-    float *const d_body_2_1_gates_0 = (float *)(slow + 475136); /* [SPAN][96][ROWS] */
-    float *const d_add_1 = (float *)(slow + 671744); /* [SPAN][32][ROWS] */
+    float *const all_gain_0 = (float *)(fast + 16512); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 16576); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 16640); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 16704); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 16768); /* [1][LANES] */
+    float *const d_critic_bias_0 = (float *)(fast + 16832); /* [1][LANES] */
+    float *const d_actor_bias_0 = (float *)(fast + 16384); /* [2][LANES] */
+    float *const d_body_1_bias_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const shuffle_0 = (float *)(fast + 16896); /* [1][LANES] */
+    float *const origin_0 = (float *)(fast + 2048); /* [32][LANES] */
+    float *const state_carry_0 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const body_1_0 = (float *)(fast + 2048); /* [32][LANES] */
+    float *const add_0 = (float *)(fast + 16960); /* [1][LANES] */
+    float *const d_earlier_carry_0 = (float *)(fast + 2048); /* [32][LANES] */
+    float *const sub_0 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const sigmoid_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const value_1 = (float *)(fast + 8320); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 8384); /* [1][LANES] */
+    float *const centred_1 = (float *)(fast + 11008); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 11072); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 11136); /* [1][LANES] */
+    float *const actor_0 = (float *)(fast + 8192); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 8448); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 10624); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 10240); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 11200); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 10368); /* [2][LANES] */
+    float *const exp_0 = (float *)(fast + 10496); /* [2][LANES] */
+    float *const d_output_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const log_0 = (float *)(fast + 11264); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 11328); /* [1][LANES] */
+    float *const hit_0 = (float *)(fast + 10240); /* [2][LANES] */
+    float *const sum_2 = (float *)(fast + 11392); /* [1][LANES] */
+    float *const lt_0 = (float *)(fast + 10624); /* [2][LANES] */
+    float *const probability_0 = (float *)(fast + 10752); /* [2][LANES] */
+    float *const where_0 = (float *)(fast + 10880); /* [2][LANES] */
+    float *const d_log_ratio_0 = (float *)(fast + 11072); /* [1][LANES] */
+    float *const d_log_0 = (float *)(fast + 11008); /* [1][LANES] */
+    float *const d_log_probs_0 = (float *)(fast + 10368); /* [2][LANES] */
+    float *const d_sum_0 = (float *)(fast + 10240); /* [1][LANES] */
+    float *const d_output_1 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const d_add_0 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const starts_1 = (float *)(slow + 733184); /* [32][1][LANES] */
+    float *const obs_1 = (float *)(slow + 720896); /* [32][4][LANES] */
+    float *const add_2 = (float *)(slow + 393216); /* [32][32][LANES] */
+    float *const body_2_1_gates_0 = (float *)(slow + 0); /* [32][96][LANES] */
+    float *const earlier_0 = (float *)(slow + 458752); /* [32][32][LANES] */
+    float *const state_0 = (float *)(slow + 524288); /* [32][32][LANES] */
+    float *const output_0 = (float *)(slow + 589824); /* [32][32][LANES] */
+    float *const d_value_0 = (float *)(slow + 735232); /* [32][1][LANES] */
+    float *const d_shifted_0 = (float *)(slow + 729088); /* [32][2][LANES] */
+    float *const d_body_2_1_gates_0 = (float *)(slow + 196608); /* [32][96][LANES] */
+    float *const d_add_1 = (float *)(slow + 655360); /* [32][32][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 4); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 64, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 64, index == task * 1);
         const int start = 0;
         TB_CELLS(f, 1) {
             TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
@@ -763,31 +767,31 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
         tb_barrier();
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
         tb_barrier();
-        tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 0, 1);
+        tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_barrier();
         TB_CELLS(f, 32) {
             const TbVec origin_1 = TB_CELL(origin_0, f);
             TB_CELL(state_carry_0, f) = origin_1;
         }
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
-            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const obs_1_t = obs_1 + (size_t)(t - start) * 4 * ROWS;
-            float *const add_2_t = add_2 + (size_t)(t - start) * 32 * ROWS;
-            float *const body_2_1_gates_0_t = body_2_1_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * ROWS;
-            tb_read(tile, starts_1_t, starts_0, shuffle_0, 1, t, 32);
-            tb_read(tile, obs_1_t, obs_0, shuffle_0, 4, t, 32);
+        for (int t = start; t < start + 32; t += 1) {
+            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * LANES;
+            float *const obs_1_t = obs_1 + (size_t)(t - start) * 4 * LANES;
+            float *const add_2_t = add_2 + (size_t)(t - start) * 32 * LANES;
+            float *const body_2_1_gates_0_t = body_2_1_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * LANES;
+            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * LANES;
+            tb_read(tile, starts_1_t, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, obs_1_t, obs_0, shuffle_0, 4, 4, t, 32);
             tb_barrier();
-            tb_matmul(tile, body_1_0, obs_1_t, body_1_weight_packed_0, 1, 4, 32);
+            tb_matmul(tile, body_1_0, obs_1_t, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
                 TB_CELL(add_2_t, f) = add_3;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0_t, add_2_t, body_2_1_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, body_2_1_gates_0_t, add_2_t, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec earlier_1 = TB_CELL(state_carry_0, f);
@@ -812,17 +816,17 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             TB_CELL(d_earlier_carry_0, f) = tb_splat(0.0f);
         }
         tb_barrier();
-        for (int t = start + SPAN - 1; t >= start; t--) {
-            float *const add_2_t = add_2 + (size_t)(t - start) * 32 * ROWS;
-            float *const body_2_1_gates_0_t = body_2_1_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const d_value_0_t = d_value_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const d_shifted_0_t = d_shifted_0 + (size_t)(t - start) * 2 * ROWS;
-            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const d_body_2_1_gates_0_t = d_body_2_1_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const d_add_1_t = d_add_1 + (size_t)(t - start) * 32 * ROWS;
+        for (int t = start + 31; t >= start + 0; t -= 1) {
+            float *const add_2_t = add_2 + (size_t)(t - start) * 32 * LANES;
+            float *const body_2_1_gates_0_t = body_2_1_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * LANES;
+            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * LANES;
+            float *const d_value_0_t = d_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const d_shifted_0_t = d_shifted_0 + (size_t)(t - start) * 2 * LANES;
+            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * LANES;
+            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * LANES;
+            float *const d_body_2_1_gates_0_t = d_body_2_1_gates_0 + (size_t)(t - start) * 96 * LANES;
+            float *const d_add_1_t = d_add_1 + (size_t)(t - start) * 32 * LANES;
             TB_CELLS(f, 32) {
                 const TbVec add_3 = TB_CELL(add_2_t, f);
                 const TbVec sigmoid_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0_t, 64 + f));
@@ -832,14 +836,14 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 TB_CELL(sub_0, f) = sub_1;
                 TB_CELL(sigmoid_0, f) = sigmoid_1;
             }
-            tb_read(tile, value_1, value_0, shuffle_0, 1, t, 32);
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, t, 32);
-            tb_read(tile, centred_1, centred_0, TB_NONE, 1, t, 32);
-            tb_read(tile, action_1, action_0, shuffle_0, 1, t, 32);
-            tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, t, 32);
+            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
+            tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, actor_0, output_0_t, actor_weight_packed_0, 1, 32, 2);
-            tb_matmul(tile, critic_0, output_0_t, critic_weight_packed_0, 1, 32, 1);
+            tb_matmul(tile, actor_0, output_0_t, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
+            tb_matmul(tile, critic_0, output_0_t, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -888,7 +892,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_matmul(tile, d_output_0, d_value_0_t, critic_weight_packed_1, 1, 1, 32);
+            tb_matmul(tile, d_output_0, d_value_0_t, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
@@ -975,7 +979,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 TB_CELL(d_shifted_0_t, f) = d_shifted_1;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_1, d_shifted_0_t, actor_weight_packed_1, 1, 2, 32);
+            tb_matmul(tile, d_output_1, d_shifted_0_t, actor_weight_packed_1, 1, 2, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
@@ -1003,7 +1007,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 TB_CELL(d_earlier_carry_0, f) = d_earlier_0;
             }
             tb_barrier();
-            tb_matmul(tile, d_add_0, d_body_2_1_gates_0_t, body_2_1_gates_weight_packed_1, 1, 96, 32);
+            tb_matmul(tile, d_add_0, d_body_2_1_gates_0_t, body_2_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_add_2 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_add_0, f);
@@ -1018,12 +1022,12 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
         tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
         tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
         tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
-        tb_contract(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_value_0, output_0, 1, 32, 32);
+        tb_contract(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_value_0, output_0, 1, 1, 32, 32);
         tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
-        tb_contract(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_shifted_0, output_0, 2, 32, 32);
-        tb_contract(tile, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, d_body_2_1_gates_0, add_2, 96, 32, 32);
+        tb_contract(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_shifted_0, output_0, 2, 1, 32, 32);
+        tb_contract(tile, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, d_body_2_1_gates_0, add_2, 96, 1, 32, 32);
         tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
-        tb_contract(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_add_1, obs_1, 32, 32, 4);
+        tb_contract(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_add_1, obs_1, 32, 1, 4, 32);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -1541,25 +1545,26 @@ TB_KERNEL(tb_train_10_tensors, 1) {
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 1 };
+    enum { LANES = 16 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
-    float *const all_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const reset_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 0); /* [1][ROWS] */
+    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 256, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
         const int start = 0;
-        for (int t = start; t < start + SPAN; t++) {
+        for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -1572,7 +1577,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
             TB_CELL(sub_0, 0) = sub_1;
         }
         tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 0, 1);
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -1624,13 +1629,13 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 16.5 kB fast, 0 B slow
+ * A task's memory: 14.7 kB fast, 0 B slow
  * Cost: 71.9 MFLOP, 158 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 32 };
-    TB_TASK_MEMORY(16512, 0, 0);
+    enum { LANES = 16 };
+    TB_TASK_MEMORY(14656, 0, 0);
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
@@ -1644,42 +1649,43 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
     float *const evaluate_reward_0 = (float *)(arena + 116928); /* variable [256][32] */
-    float *const rollout_running_1 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const body_2_1_state_1_1 = (float *)(fast + 64); /* [32][ROWS] */
-    float *const running_carry_0 = (float *)(fast + 2112); /* [1][ROWS] */
-    float *const state_carry_0 = (float *)(fast + 2176); /* [32][ROWS] */
-    float *const starts_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const random_0 = (float *)(fast + 64); /* [2][ROWS] */
-    float *const obs_0 = (float *)(fast + 192); /* [4][ROWS] */
-    float *const body_1_0 = (float *)(fast + 4224); /* [32][ROWS] */
-    float *const add_0 = (float *)(fast + 6272); /* [32][ROWS] */
-    float *const body_2_1_gates_0 = (float *)(fast + 8320); /* [96][ROWS] */
-    float *const last_state_0 = (float *)(fast + 14464); /* [32][ROWS] */
-    float *const output_0 = (float *)(fast + 4224); /* [32][ROWS] */
-    float *const actor_0 = (float *)(fast + 192); /* [2][ROWS] */
-    float *const largest_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const add_1 = (float *)(fast + 320); /* [2][ROWS] */
-    float *const sum_0 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const shifted_0 = (float *)(fast + 448); /* [2][ROWS] */
-    float *const log_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const largest_1 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 256); /* [2][ROWS] */
-    float *const log_probs_0 = (float *)(fast + 576); /* [2][ROWS] */
-    float *const largest_2 = (float *)(fast + 384); /* [1][ROWS] */
-    float *const largest_3 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const largest_4 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const action_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const outcome_0 = (float *)(fast + 192); /* [3][ROWS] */
-    float *const field_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const reward_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const ended_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const last_running_0 = (float *)(fast + 704); /* [1][ROWS] */
+    float *const rollout_running_1 = (float *)(fast + 2048); /* [1][LANES] */
+    float *const body_2_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
+    float *const running_carry_0 = (float *)(fast + 14464); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const starts_0 = (float *)(fast + 14528); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 14336); /* [2][LANES] */
+    float *const obs_0 = (float *)(fast + 2048); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const add_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const largest_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 128); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 320); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 448); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 128); /* [2][LANES] */
+    float *const log_probs_0 = (float *)(fast + 256); /* [2][LANES] */
+    float *const largest_2 = (float *)(fast + 512); /* [1][LANES] */
+    float *const largest_3 = (float *)(fast + 0); /* [1][LANES] */
+    float *const largest_4 = (float *)(fast + 64); /* [1][LANES] */
+    float *const action_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const outcome_0 = (float *)(fast + 0); /* [3][LANES] */
+    float *const field_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 14592); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 256, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
         const int start = 0;
-        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, TB_NONE, 32, 0, 1);
+        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
@@ -1690,26 +1696,26 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             TB_CELL(state_carry_0, f) = body_2_1_state_1_2;
         }
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
+        for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
                 const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(starts_0, 0) = starts_1;
             }
             TB_CELLS(f, 2) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32 + t, tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_0, 4);
+            TB_OBSERVE(tile, obs_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 4);
             tb_barrier();
-            tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32);
+            tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec add_2 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
                 TB_CELL(add_0, f) = add_2;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
@@ -1725,7 +1731,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(state_carry_0, f) = state_0;
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2);
+            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -1801,7 +1807,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, outcome_0, env_state_0, action_0, 3, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            TB_STEP(tile, outcome_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, action_0, 1, 3, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reward_1 = TB_CELL(outcome_0, 0);
@@ -1810,9 +1816,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(reward_0, 0) = reward_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_done_0, field_0, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, reward_0, 1, t, 32);
+            tb_reset(tile, ended_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -1821,8 +1827,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             }
             tb_barrier();
         }
-        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 0, 1);
-        tb_write(tile, rollout_running_0, last_running_0, 1, 0, 1);
+        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -1856,25 +1862,26 @@ TB_KERNEL(tb_evaluate_3_tensors, 1) {
  */
 TB_KERNEL(tb_init_1_rollout, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { ROWS = 16, SPAN = 1 };
+    enum { LANES = 16 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
-    float *const all_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const reset_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 0); /* [1][ROWS] */
+    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 256, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
         const int start = 0;
-        for (int t = start; t < start + SPAN; t++) {
+        for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -1887,7 +1894,7 @@ TB_KERNEL(tb_init_1_rollout, 1) {
             TB_CELL(sub_0, 0) = sub_1;
         }
         tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 0, 1);
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -1907,7 +1914,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 128) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0xb07ed1cfu, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0xb07ed1cfu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.5f + random_0;
                 TB_RUN(body_1_weight_0, f) = add_0;
             }
@@ -1918,7 +1925,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0x8be57050u, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x8be57050u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.5f + random_0;
                 TB_RUN(body_1_bias_0, f) = add_0;
             }
@@ -1929,7 +1936,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3072) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0xb35dbea9u, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0xb35dbea9u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
                 TB_RUN(body_2_1_gates_weight_0, f) = add_0;
             }
@@ -1940,7 +1947,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 64) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
                 TB_RUN(actor_weight_0, f) = add_0;
             }
@@ -1951,7 +1958,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 2) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0x7c2a4ebeu, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x7c2a4ebeu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
                 TB_RUN(actor_bias_0, f) = add_0;
             }
@@ -1962,7 +1969,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
                 TB_RUN(critic_weight_0, f) = add_0;
             }
@@ -1971,7 +1978,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
         int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec random_0 = tb_random(run_seed_0[0], 0x1bae7fd1u, 0LL, tb_splat(0.0f), tb_splat(0.0f));
+            const TbVec random_0 = tb_random(run_seed_0[0], 0x1bae7fd1u, 0LL, tb_splat(0), tb_splat(0.0f), tb_splat(0.0f));
             const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
             critic_bias_0[0] = tb_first(add_0);
         }

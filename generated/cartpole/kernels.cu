@@ -5,29 +5,31 @@
 
 #include <tabula/tile_env.h>
 
+#if TB_PLAN == 0 /* CUDA in bf16 with 227 KiB of shared memory */
+
 /*
  * Spec lines: 12-13
  * Cut: it begins the entry
  * Tasks: 4, each a block of 256 threads
- * Cost: 0 FLOP, 35.1 kB
+ * Cost: 0 FLOP, 22.4 kB
  */
 TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 2) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 153344); /* [112][32] */
+        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 151296); /* [96][16] */
         tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 167680); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 157440); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 169984); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 158464); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -35,16 +37,21 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 
 /*
  * Spec lines: 12-13, 18, 20
- * Cut: every tile reads the weights that the kernel before packs
+ * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 10.4 kB fast, 7.17 kB slow
- * Cost: 74.7 MFLOP, 1.1 MB
+ * A task's memory: 19.6 kB fast, 7.17 kB slow
+ * Cost: 74.7 MFLOP, 1.09 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
-    enum { ROWS = 8, SPAN = 32 };
-    TB_TASK_MEMORY(10432, 508032, 7168);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(19648, 495360, 7168);
+    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][8] */
+    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 151296); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 157440); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 158464); /* [16][16] */
+    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     float *const rollout_episode_length_0 = (float *)(arena + 78656); /* variable [256] */
@@ -53,89 +60,97 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const starts_0 = (float *)(arena + 172160); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [48][16] */
-    float *const obs_0 = (float *)(arena + 204928); /* [256][32][4] */
+    float *const starts_0 = (float *)(arena + 159488); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 192256); /* [256][32][4] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 153344); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 167680); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 169984); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 336000); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 368768); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 401536); /* [256][32] */
+    float *const value_0 = (float *)(arena + 323328); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 356096); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 388864); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 467072); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 499840); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 501888); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 503936); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 505984); /* [32][16] */
-    float *const finished_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const all_total_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const all_total_1 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const all_ended_0 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const rollout_running_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const body_2_1_state_1_2 = (float *)(fast + 320); /* [32][ROWS] */
-    float *const rollout_episode_length_1 = (float *)(fast + 1344); /* [1][ROWS] */
-    float *const rollout_latest_length_1 = (float *)(fast + 1408); /* [1][ROWS] */
-    float *const rollout_episode_return_1 = (float *)(fast + 1472); /* [1][ROWS] */
-    float *const rollout_latest_return_1 = (float *)(fast + 1536); /* [1][ROWS] */
-    float *const running_carry_0 = (float *)(fast + 1600); /* [1][ROWS] */
-    float *const where_carry_0 = (float *)(fast + 1664); /* [1][ROWS] */
-    float *const latest_carry_0 = (float *)(fast + 1728); /* [1][ROWS] */
-    float *const where_carry_1 = (float *)(fast + 1792); /* [1][ROWS] */
-    float *const latest_carry_1 = (float *)(fast + 1856); /* [1][ROWS] */
-    float *const state_carry_0 = (float *)(fast + 1920); /* [32][ROWS] */
-    float *const starts_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const random_0 = (float *)(fast + 1344); /* [2][ROWS] */
-    float *const obs_1 = (float *)(fast + 1408); /* [4][ROWS] */
-    float *const body_1_0 = (float *)(fast + 2944); /* [32][ROWS] */
-    float *const add_0 = (float *)(fast + 3968); /* [32][ROWS] */
-    float *const body_2_1_gates_0 = (float *)(fast + 4992); /* [96][ROWS] */
-    float *const last_state_0 = (float *)(fast + 8064); /* [32][ROWS] */
-    float *const output_0 = (float *)(fast + 2944); /* [32][ROWS] */
-    float *const state_0 = (float *)(fast + 9088); /* [32][ROWS] */
-    float *const actor_0 = (float *)(fast + 256); /* [2][ROWS] */
-    float *const critic_0 = (float *)(fast + 1408); /* [1][ROWS] */
-    float *const largest_0 = (float *)(fast + 1472); /* [1][ROWS] */
-    float *const add_1 = (float *)(fast + 1536); /* [2][ROWS] */
-    float *const sum_0 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const shifted_0 = (float *)(fast + 1408); /* [2][ROWS] */
-    float *const log_0 = (float *)(fast + 1472); /* [1][ROWS] */
-    float *const largest_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 1536); /* [2][ROWS] */
-    float *const log_probs_0 = (float *)(fast + 2944); /* [2][ROWS] */
-    float *const largest_2 = (float *)(fast + 1344); /* [1][ROWS] */
-    float *const action_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const log_prob_1 = (float *)(fast + 1344); /* [1][ROWS] */
-    float *const last_where_0 = (float *)(fast + 10112); /* [1][ROWS] */
-    float *const total_0 = (float *)(fast + 10176); /* [1][ROWS] */
-    float *const last_where_1 = (float *)(fast + 10240); /* [1][ROWS] */
-    float *const total_1 = (float *)(fast + 10304); /* [1][ROWS] */
-    float *const obs_2 = (float *)(fast + 1344); /* [4][ROWS] */
-    float *const body_1_1 = (float *)(fast + 2944); /* [32][ROWS] */
-    float *const add_2 = (float *)(fast + 3968); /* [32][ROWS] */
-    float *const body_2_1_gates_1 = (float *)(fast + 4992); /* [96][ROWS] */
-    float *const output_1 = (float *)(fast + 2944); /* [32][ROWS] */
-    float *const critic_1 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const ended_0 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const last_running_0 = (float *)(fast + 10368); /* [1][ROWS] */
-    float *const value_carry_0 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const advantage_carry_0 = (float *)(fast + 1344); /* [1][ROWS] */
-    float *const mul_0 = (float *)(fast + 1408); /* [1][ROWS] */
-    float *const advantage_1 = (float *)(fast + 1472); /* [1][ROWS] */
-    float *const final_value_0 = (float *)(slow + 0); /* [SPAN][1][ROWS] */
-    float *const value_1 = (float *)(slow + 1024); /* [SPAN][1][ROWS] */
-    float *const outcome_0 = (float *)(slow + 2048); /* [SPAN][3][ROWS] */
-    float *const cut_off_0 = (float *)(slow + 5120); /* [SPAN][1][ROWS] */
-    float *const ended_1 = (float *)(slow + 6144); /* [SPAN][1][ROWS] */
+    float *const advantage_0 = (float *)(arena + 421632); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 454400); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 487168); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 489216); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 491264); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 493312); /* [32][16] */
+    float *const body_1_weight_packed_near_0 = (float *)(fast + 9216);
+    float *const body_2_1_gates_weight_packed_near_0 = (float *)(fast + 0);
+    float *const actor_weight_packed_near_0 = (float *)(fast + 10240);
+    float *const critic_weight_packed_near_0 = (float *)(fast + 11264);
+    char *const env_state_near_0 = (char *)(fast + 18432);
+    float *const finished_0 = (float *)(fast + 18688); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 18752); /* [1][LANES] */
+    float *const all_total_1 = (float *)(fast + 18816); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 18880); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(fast + 6144); /* [1][LANES] */
+    float *const body_2_1_state_1_2 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const rollout_episode_length_1 = (float *)(fast + 6208); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(fast + 6272); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(fast + 6336); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(fast + 6400); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 18944); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 19008); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 19072); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 19136); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 19200); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 13312); /* [32][LANES] */
+    float *const starts_1 = (float *)(fast + 19264); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 18624); /* [2][LANES] */
+    float *const obs_1 = (float *)(fast + 7168); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const add_0 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const body_2_1_gates_0 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 15360); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const state_0 = (float *)(fast + 17408); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 6144); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 6272); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 6336); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 6208); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 6272); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 6144); /* [2][LANES] */
+    float *const log_0 = (float *)(fast + 6336); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 6400); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 6208); /* [2][LANES] */
+    float *const log_probs_0 = (float *)(fast + 6272); /* [2][LANES] */
+    float *const largest_2 = (float *)(fast + 6144); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 6208); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 6144); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 19328); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 19392); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 19456); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 19520); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 7168); /* [4][LANES] */
+    float *const body_1_1 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const add_2 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const body_2_1_gates_1 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const output_1 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const critic_1 = (float *)(fast + 6144); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 6144); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 19584); /* [1][LANES] */
+    float *const value_carry_0 = (float *)(fast + 6144); /* [1][LANES] */
+    float *const advantage_carry_0 = (float *)(fast + 6208); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 6272); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 6336); /* [1][LANES] */
+    float *const final_value_0 = (float *)(slow + 3072); /* [32][1][LANES] */
+    float *const value_1 = (float *)(slow + 4096); /* [32][1][LANES] */
+    float *const outcome_0 = (float *)(slow + 0); /* [32][3][LANES] */
+    float *const cut_off_0 = (float *)(slow + 5120); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(slow + 6144); /* [32][1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
+    tb_fetch(body_1_weight_packed_near_0, body_1_weight_packed_0, 1024);
+    tb_fetch(body_2_1_gates_weight_packed_near_0, body_2_1_gates_weight_packed_0, 6144);
+    tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
+    tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
+    tb_barrier();
     for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 256, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
         const int start = 0;
+        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_barrier();
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
             TB_CELL(all_total_0, 0) = tb_splat(0.0f);
@@ -143,12 +158,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, body_2_1_state_1_2, body_2_1_state_1_0, TB_NONE, 32, 0, 1);
-        tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 0, 1);
+        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, body_2_1_state_1_2, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 1, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
@@ -167,34 +182,34 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(state_carry_0, f) = body_2_1_state_1_3;
         }
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const value_1_t = value_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * ROWS;
-            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * ROWS;
+        for (int t = start; t < start + 32; t += 1) {
+            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
+            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
+            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
                 TB_CELL(starts_1, 0) = starts_2;
             }
             TB_CELLS(f, 2) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32 + t, tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_0, 4);
-            tb_write(tile, starts_0, starts_1, 1, t, 32);
+            TB_OBSERVE(tile, obs_1, env_state_near_0, 4);
+            tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32);
-            tb_write(tile, obs_0, obs_1, 4, t, 32);
+            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
+            tb_write(tile, obs_0, obs_1, 4, 4, t, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
                 TB_CELL(add_0, f) = add_3;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
@@ -211,8 +226,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(state_carry_0, f) = state_1;
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2);
-            tb_matmul(tile, critic_0, output_0, critic_weight_packed_0, 1, 32, 1);
+            tb_matmul(tile, actor_0, output_0, actor_weight_packed_near_0, 1, 32, 2, TB_FETCHED);
+            tb_matmul(tile, critic_0, output_0, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -239,7 +254,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_write(tile, value_0, value_1_t, 1, t, 32);
+            tb_write(tile, value_0, value_1_t, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
@@ -274,7 +289,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, outcome_0_t, env_state_0, action_1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 for (int k = 0; k < 2; k++) {
@@ -285,7 +300,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 }
                 TB_CELL(log_prob_1, i) = total;
             }
-            tb_write(tile, action_0, action_1, 1, t, 32);
+            tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec truncated_0 = TB_CELL(outcome_0_t, 2);
@@ -308,15 +323,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(where_carry_1, 0) = where_1;
                 TB_CELL(latest_carry_1, 0) = latest_1;
             }
-            tb_write(tile, log_prob_0, log_prob_1, 1, t, 32);
+            tb_write(tile, log_prob_0, log_prob_1, 1, 1, t, 32);
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_0, 4);
+                TB_OBSERVE(tile, obs_2, env_state_near_0, 4);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
-                tb_matmul(tile, body_1_1, obs_2, body_1_weight_packed_0, 1, 4, 32);
+                tb_matmul(tile, body_1_1, obs_2, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -327,7 +342,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, body_2_1_gates_1, add_2, body_2_1_gates_weight_packed_0, 1, 32, 96);
+                tb_matmul(tile, body_2_1_gates_1, add_2, body_2_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -345,7 +360,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, critic_1, output_1, critic_weight_packed_0, 1, 32, 1);
+                tb_matmul(tile, critic_1, output_1, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -356,7 +371,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 }
                 tb_barrier();
             }
-            tb_reset(tile, ended_0, env_state_0, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
+            tb_reset(tile, ended_0, env_state_near_0, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -372,12 +387,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(mul_0, 0) = mul_1;
         }
         tb_barrier();
-        for (int t = start + SPAN - 1; t >= start; t--) {
-            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * ROWS;
-            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const value_1_t = value_1 + (size_t)(t - start) * 1 * ROWS;
+        for (int t = start + 31; t >= start + 0; t -= 1) {
+            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
+            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
+            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
                 const TbVec terminated_0 = TB_CELL(outcome_0_t, 1);
@@ -393,7 +408,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(advantage_carry_0, 0) = advantage_2;
             }
             tb_barrier();
-            tb_write(tile, advantage_0, advantage_1, 1, t, 32);
+            tb_write(tile, advantage_0, advantage_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec value_2 = TB_CELL(value_1_t, 0);
@@ -410,17 +425,19 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(all_total_1, 0) += total_3;
         }
         tb_barrier();
-        tb_write(tile, body_2_1_state_1_1, body_2_1_state_1_2, 32, 0, 1);
-        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 0, 1);
-        tb_write(tile, rollout_running_0, last_running_0, 1, 0, 1);
-        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 0, 1);
-        tb_write(tile, rollout_latest_length_0, total_0, 1, 0, 1);
-        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 0, 1);
-        tb_write(tile, rollout_latest_return_0, total_1, 1, 0, 1);
+        tb_write(tile, body_2_1_state_1_1, body_2_1_state_1_2, 32, 32, 0, 1);
+        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_return_0, total_1, 1, 1, 0, 1);
         tb_across(tile, finished_parts_0 + (size_t)task * 16, finished_0, 1, TB_SUM);
         tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_barrier();
+        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -430,10 +447,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
  * Spec lines: 18
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3, each a block of 256 threads
- * Cost: 133 FLOP, 8.26 kB
+ * Cost: 133 FLOP, 8.22 kB
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
@@ -448,12 +466,12 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 499840); /* [32][16] */
-        float *const finished_0 = (float *)(arena + 150272);
-        float *const all_total_parts_0 = (float *)(arena + 501888); /* [32][16] */
-        float *const all_total_0 = (float *)(arena + 150336);
-        float *const all_total_parts_1 = (float *)(arena + 503936); /* [32][16] */
-        float *const all_total_1 = (float *)(arena + 150400);
+        float *const finished_parts_0 = (float *)(arena + 487168); /* [32][16] */
+        float *const finished_0 = (float *)(fast + 0);
+        float *const all_total_parts_0 = (float *)(arena + 489216); /* [32][16] */
+        float *const all_total_0 = (float *)(fast + 64);
+        float *const all_total_parts_1 = (float *)(arena + 491264); /* [32][16] */
+        float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
         tb_combine(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM);
@@ -469,8 +487,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 505984); /* [32][16] */
-        float *const all_ended_0 = (float *)(arena + 150464);
+        float *const all_ended_parts_0 = (float *)(arena + 493312); /* [32][16] */
+        float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
         tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM);
         tb_barrier();
@@ -492,27 +510,28 @@ TB_KERNEL(tb_train_3_tensors, 256) {
  */
 TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { ROWS = 8, SPAN = 16 };
+    enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
+    float *const advantage_0 = (float *)(arena + 421632); /* [256][32] */
     float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [16][16] */
-    float *const all_advantage_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const shuffle_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const advantage_1 = (float *)(fast + 128); /* [1][ROWS] */
+    float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        const TbTile tile = tb_tile(ROWS, index / 2 * ROWS, 64, index == task * 1);
-        const int start = index % 2 * SPAN;
+        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+        const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, t, 32);
+        for (int t = start; t < start + 16; t += 1) {
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec advantage_2 = TB_CELL(advantage_1, 0);
@@ -552,23 +571,24 @@ TB_KERNEL(tb_train_5_tensors, 256) {
  */
 TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { ROWS = 8, SPAN = 16 };
+    enum { LANES = 8 };
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     float *const all_advantage_0 = (float *)(arena + 151296);
-    float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 151360); /* [64][32] */
+    float *const advantage_0 = (float *)(arena + 421632); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 487168); /* [64][32] */
     float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
-    float *const summed_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const shuffle_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const div_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const advantage_1 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const centred_1 = (float *)(fast + 256); /* [1][ROWS] */
+    float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const centred_1 = (float *)(fast + 256); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        const TbTile tile = tb_tile(ROWS, index / 2 * ROWS, 64, index == task * 1);
-        const int start = index % 2 * SPAN;
+        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+        const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(summed_0, 0) = tb_splat(0.0f);
         }
@@ -579,8 +599,8 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
             TB_CELL(div_0, 0) = div_1;
         }
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, t, 32);
+        for (int t = start; t < start + 16; t += 1) {
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec centred_2 = TB_CELL(advantage_1, 0) - TB_CELL(div_0, 0);
@@ -589,7 +609,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
                 TB_CELL(centred_1, 0) = centred_2;
             }
             tb_barrier();
-            tb_write(tile, centred_0, centred_1, 1, t, 32);
+            tb_write(tile, centred_0, centred_1, 1, 1, t, 32);
             tb_barrier();
         }
         tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
@@ -601,8 +621,8 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 8, each a block of 256 threads
- * Cost: 16 FLOP, 73.3 kB
+ * Tasks: 5, each a block of 256 threads
+ * Cost: 16 FLOP, 23.4 kB
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -612,32 +632,20 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_combine(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 159552); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 151360); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 499840); /* [112][32] */
+        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152384); /* [96][16] */
         tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 162624); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 495360); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 164928); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 496384); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
-    } else if (task < 6) {
-        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 167104); /* [48][16] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
-    } else if (task < 7) {
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 514176); /* [48][16] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
-    } else if (task < 8) {
-        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 517248); /* [48][96] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
 }
@@ -645,208 +653,216 @@ TB_KERNEL(tb_train_7_tensors, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: every tile reads summed, which the kernel before computes
- * Tasks: 8, each a block of 256 threads
- * Tiles: 8, each 8 rows by 32 steps of a minibatch of 64 by 32
- * A task's memory: 9.34 kB fast, 369 kB slow
- * Cost: 48.8 MFLOP, 9.88 MB
+ * Tasks: 64, each a block of 256 threads
+ * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
+ * A task's memory: 69 kB fast, 0 B slow
+ * Cost: 50.5 MFLOP, 980 kB
  */
 TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
-    enum { ROWS = 8, SPAN = 32 };
-    TB_TASK_MEMORY(9344, 643200, 368640);
+    enum { LANES = 32 };
+    TB_TASK_MEMORY(68992, 0, 0);
+    float *const body_1_weight_packed_0 = (float *)(arena + 151360); /* [32][8] */
+    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152384); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 495360); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 496384); /* [16][16] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const body_2_1_state_1_0 = (float *)(arena + 467072); /* [256][32] */
-    float *const starts_0 = (float *)(arena + 172160); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 204928); /* [256][32][4] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 159552); /* [48][16] */
-    float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 499840); /* [112][32] */
     float *const summed_0 = (float *)(arena + 151296);
-    float *const value_0 = (float *)(arena + 336000); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 151360); /* [64][32] */
-    float *const action_0 = (float *)(arena + 368768); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 401536); /* [256][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 162624); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 164928); /* [17][32] */
+    float *const body_2_1_state_1_0 = (float *)(arena + 454400); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 487168); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 159488); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 192256); /* [256][32][4] */
+    float *const value_0 = (float *)(arena + 323328); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 421632); /* [256][32] */
+    float *const action_0 = (float *)(arena + 356096); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 388864); /* [256][32] */
+    float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 167104); /* [48][16] */
-    float *const actor_weight_packed_1 = (float *)(arena + 514176); /* [48][16] */
-    float *const body_2_1_gates_weight_packed_1 = (float *)(arena + 517248); /* [48][96] */
-    float *const all_gain_parts_0 = (float *)(arena + 150272); /* [8][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 150784); /* [8][16] */
-    float *const summed_parts_0 = (float *)(arena + 170176); /* [8][16] */
-    float *const summed_parts_1 = (float *)(arena + 170688); /* [8][16] */
-    float *const summed_parts_2 = (float *)(arena + 171200); /* [8][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 535680); /* [8][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 536192); /* [8][32] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 537216); /* [8][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 537728); /* [8][64] */
-    float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 539776); /* [8][3072] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 638080); /* [8][32] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 639104); /* [8][128] */
-    float *const all_gain_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const all_miss_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const summed_1 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const summed_2 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const summed_3 = (float *)(fast + 256); /* [1][ROWS] */
-    float *const d_critic_bias_0 = (float *)(fast + 320); /* [1][ROWS] */
-    float *const d_actor_bias_0 = (float *)(fast + 384); /* [2][ROWS] */
-    float *const d_body_1_bias_0 = (float *)(fast + 448); /* [32][ROWS] */
-    float *const shuffle_0 = (float *)(fast + 1472); /* [1][ROWS] */
-    float *const origin_0 = (float *)(fast + 1536); /* [32][ROWS] */
-    float *const state_carry_0 = (float *)(fast + 2560); /* [32][ROWS] */
-    float *const body_1_0 = (float *)(fast + 1536); /* [32][ROWS] */
-    float *const add_0 = (float *)(fast + 1536); /* [1][ROWS] */
-    float *const d_earlier_carry_0 = (float *)(fast + 1600); /* [32][ROWS] */
-    float *const sub_0 = (float *)(fast + 2624); /* [32][ROWS] */
-    float *const sigmoid_0 = (float *)(fast + 3648); /* [32][ROWS] */
-    float *const value_1 = (float *)(fast + 4672); /* [1][ROWS] */
-    float *const advantage_1 = (float *)(fast + 4736); /* [1][ROWS] */
-    float *const centred_1 = (float *)(fast + 4800); /* [1][ROWS] */
-    float *const action_1 = (float *)(fast + 4864); /* [1][ROWS] */
-    float *const log_prob_1 = (float *)(fast + 4928); /* [1][ROWS] */
-    float *const actor_0 = (float *)(fast + 4992); /* [2][ROWS] */
-    float *const critic_0 = (float *)(fast + 5056); /* [1][ROWS] */
-    float *const largest_0 = (float *)(fast + 5120); /* [1][ROWS] */
-    float *const add_1 = (float *)(fast + 5184); /* [2][ROWS] */
-    float *const sum_0 = (float *)(fast + 4672); /* [1][ROWS] */
-    float *const shifted_0 = (float *)(fast + 4736); /* [2][ROWS] */
-    float *const exp_0 = (float *)(fast + 4992); /* [2][ROWS] */
-    float *const d_output_0 = (float *)(fast + 5248); /* [32][ROWS] */
-    float *const log_0 = (float *)(fast + 5056); /* [1][ROWS] */
-    float *const sum_1 = (float *)(fast + 5120); /* [1][ROWS] */
-    float *const hit_0 = (float *)(fast + 5184); /* [2][ROWS] */
-    float *const sum_2 = (float *)(fast + 6272); /* [1][ROWS] */
-    float *const lt_0 = (float *)(fast + 6336); /* [2][ROWS] */
-    float *const probability_0 = (float *)(fast + 6400); /* [2][ROWS] */
-    float *const where_0 = (float *)(fast + 6464); /* [2][ROWS] */
-    float *const d_log_ratio_0 = (float *)(fast + 4736); /* [1][ROWS] */
-    float *const d_log_0 = (float *)(fast + 4800); /* [1][ROWS] */
-    float *const d_log_probs_0 = (float *)(fast + 4864); /* [2][ROWS] */
-    float *const d_sum_0 = (float *)(fast + 4736); /* [1][ROWS] */
-    float *const d_output_1 = (float *)(fast + 6272); /* [32][ROWS] */
-    float *const d_output_2 = (float *)(fast + 7296); /* [32][ROWS] */
-    float *const d_sub_0 = (float *)(fast + 8320); /* [32][ROWS] */
-    float *const d_add_0 = (float *)(fast + 2624); /* [32][ROWS] */
-    float *const starts_1 = (float *)(slow + 0); /* [SPAN][1][ROWS] */
-    float *const obs_1 = (float *)(slow + 1024); /* [SPAN][4][ROWS] */
-    float *const add_2 = (float *)(slow + 5120); /* [SPAN][32][ROWS] */
-    float *const body_2_1_gates_0 = (float *)(slow + 37888); /* [SPAN][96][ROWS] */
-    float *const earlier_0 = (float *)(slow + 136192); /* [SPAN][32][ROWS] */
-    float *const state_0 = (float *)(slow + 168960); /* [SPAN][32][ROWS] */
-    float *const output_0 = (float *)(slow + 201728); /* [SPAN][32][ROWS] */
-    float *const d_value_0 = (float *)(slow + 234496); /* [SPAN][1][ROWS] */
-    float *const d_shifted_0 = (float *)(slow + 235520); /* [SPAN][2][ROWS] */
-    float *const d_body_2_1_gates_0 = (float *)(slow + 237568); /* [SPAN][96][ROWS] */
-    float *const d_add_1 = (float *)(slow + 335872); /* [SPAN][32][ROWS] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 497408); /* [64][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 505600); /* [64][64] */
+    float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 521984); /* [64][3072] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 1308416); /* [64][128] */
+    float *const all_gain_parts_0 = (float *)(arena + 1341184); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 1345280); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 1349376); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 1353472); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 1357568); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 1361664); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 1365760); /* [64][16] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 1369856); /* [64][32] */
+    float *const body_1_weight_packed_near_0 = (float *)(fast + 63488);
+    float *const body_2_1_gates_weight_packed_near_0 = (float *)(fast + 24576);
+    float *const actor_weight_packed_near_0 = (float *)(fast + 64512);
+    float *const critic_weight_packed_near_0 = (float *)(fast + 65536);
+    float *const all_gain_0 = (float *)(fast + 67840); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 67968); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 68096); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 68224); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 68352); /* [1][LANES] */
+    float *const d_critic_bias_0 = (float *)(fast + 68480); /* [1][LANES] */
+    float *const d_actor_bias_0 = (float *)(fast + 67072); /* [2][LANES] */
+    float *const d_body_1_bias_0 = (float *)(fast + 30720); /* [32][LANES] */
+    float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const shuffle_0 = (float *)(fast + 68608); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 68736); /* [1][LANES] */
+    float *const origin_0 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const d_earlier_carries_0 = (float *)(fast + 67328);
+    float *const state_carries_0 = (float *)(fast + 67584);
+    float *const centred_1 = (float *)(fast + 43008); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 68864); /* [1][LANES] */
+    float *const obs_1 = (float *)(fast + 66560); /* [4][LANES] */
+    float *const value_1 = (float *)(fast + 43136); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 43264); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 43392); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 43520); /* [1][LANES] */
+    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const add_1 = (float *)(fast + 34816); /* [32][LANES] */
+    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const sigmoid_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const candidate_0 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const earlier_0 = (float *)(fast + 38912); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 20480); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 12288); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 12544); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 17152); /* [1][LANES] */
+    float *const add_2 = (float *)(fast + 16384); /* [2][LANES] */
+    float *const d_value_0 = (float *)(fast + 17280); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 17920); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 16640); /* [2][LANES] */
+    float *const exp_0 = (float *)(fast + 16896); /* [2][LANES] */
+    float *const d_output_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const log_0 = (float *)(fast + 18048); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 18176); /* [1][LANES] */
+    float *const hit_0 = (float *)(fast + 16384); /* [2][LANES] */
+    float *const sum_2 = (float *)(fast + 18304); /* [1][LANES] */
+    float *const lt_0 = (float *)(fast + 17152); /* [2][LANES] */
+    float *const probability_0 = (float *)(fast + 17408); /* [2][LANES] */
+    float *const where_0 = (float *)(fast + 17664); /* [2][LANES] */
+    float *const d_log_ratio_0 = (float *)(fast + 18048); /* [1][LANES] */
+    float *const d_log_0 = (float *)(fast + 18176); /* [1][LANES] */
+    float *const d_log_probs_0 = (float *)(fast + 16640); /* [2][LANES] */
+    float *const d_sum_0 = (float *)(fast + 16384); /* [1][LANES] */
+    float *const d_shifted_0 = (float *)(fast + 43008); /* [2][LANES] */
+    float *const d_output_1 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 43008); /* [32][LANES] */
+    float *const sigmoid_1 = (float *)(fast + 47104); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 51200); /* [32][LANES] */
+    float *const sigmoid_2 = (float *)(fast + 55296); /* [32][LANES] */
+    float *const d_state_0 = (float *)(fast + 59392); /* [32][LANES] */
+    float *const d_body_2_1_gates_0 = (float *)(fast + 12288); /* [96][LANES] */
+    float *const d_add_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const d_add_1 = (float *)(fast + 4096); /* [32][LANES] */
+    TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
+    TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
+    TB_SUMS(d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
+    TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
 
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 8); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 64, index == task * 1);
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_TIME);
+    tb_fetch(body_1_weight_packed_near_0, body_1_weight_packed_0, 1024);
+    tb_fetch(body_2_1_gates_weight_packed_near_0, body_2_1_gates_weight_packed_0, 6144);
+    tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
+    tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
+    tb_barrier();
+    TB_CELLS(f, 1) {
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_1, 0) = tb_splat(0.0f);
+        TB_CELL(summed_2, 0) = tb_splat(0.0f);
+        TB_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_CELL(d_critic_bias_0, 0) = tb_splat(0.0f);
+    }
+    TB_CELLS(f, 2) {
+        TB_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
+    }
+    TB_CELLS(f, 32) {
+        TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
+    }
+    tb_barrier();
+    for (int index = task * 1; index < tb_least((task + 1) * 1, 64); index++) {
+        tile.first = index;
         const int start = 0;
-        TB_CELLS(f, 1) {
-            TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-            TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
-            TB_CELL(summed_1, 0) = tb_splat(0.0f);
-            TB_CELL(summed_2, 0) = tb_splat(0.0f);
-            TB_CELL(summed_3, 0) = tb_splat(0.0f);
-            TB_CELL(d_critic_bias_0, 0) = tb_splat(0.0f);
-        }
-        TB_CELLS(f, 2) {
-            TB_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
-        }
         TB_CELLS(f, 32) {
-            TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
+            TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_barrier();
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
-        tb_barrier();
-        tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 0, 1);
-        tb_barrier();
-        TB_CELLS(f, 32) {
-            const TbVec origin_1 = TB_CELL(origin_0, f);
-            TB_CELL(state_carry_0, f) = origin_1;
-        }
-        tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
-            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const obs_1_t = obs_1 + (size_t)(t - start) * 4 * ROWS;
-            float *const add_2_t = add_2 + (size_t)(t - start) * 32 * ROWS;
-            float *const body_2_1_gates_0_t = body_2_1_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * ROWS;
-            tb_read(tile, starts_1_t, starts_0, shuffle_0, 1, t, 32);
-            tb_read(tile, obs_1_t, obs_0, shuffle_0, 4, t, 32);
-            tb_barrier();
-            tb_matmul(tile, body_1_0, obs_1_t, body_1_weight_packed_0, 1, 4, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                TB_CELL(add_2_t, f) = add_3;
-            }
-            tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0_t, add_2_t, body_2_1_gates_weight_packed_0, 1, 32, 96);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec earlier_1 = TB_CELL(state_carry_0, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1_t, 0), tb_splat(0.0f), earlier_1);
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0_t, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(body_2_1_gates_0_t, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_1 = memory_0 + mul_0;
-                TB_CELL(earlier_0_t, f) = earlier_1;
-                TB_CELL(state_carry_0, f) = state_1;
-                TB_CELL(state_0_t, f) = state_1;
-            }
-            tb_barrier();
-        }
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
             const TbVec add_3 = tb_sqrt(where_1) + 1e-08f;
             TB_CELL(add_0, 0) = add_3;
         }
-        TB_CELLS(f, 32) {
-            TB_CELL(d_earlier_carry_0, f) = tb_splat(0.0f);
-        }
         tb_barrier();
-        for (int t = start + SPAN - 1; t >= start; t--) {
-            float *const add_2_t = add_2 + (size_t)(t - start) * 32 * ROWS;
-            float *const body_2_1_gates_0_t = body_2_1_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const d_value_0_t = d_value_0 + (size_t)(t - start) * 1 * ROWS;
-            float *const d_shifted_0_t = d_shifted_0 + (size_t)(t - start) * 2 * ROWS;
-            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * ROWS;
-            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * ROWS;
-            float *const d_body_2_1_gates_0_t = d_body_2_1_gates_0 + (size_t)(t - start) * 96 * ROWS;
-            float *const d_add_1_t = d_add_1 + (size_t)(t - start) * 32 * ROWS;
-            TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(add_2_t, f);
-                const TbVec sigmoid_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0_t, 64 + f));
-                const TbVec sub_1 = TB_CELL(state_0_t, f) - add_3;
-                const TbVec output_1 = add_3 + (sigmoid_1 * sub_1);
-                TB_CELL(output_0_t, f) = output_1;
-                TB_CELL(sub_0, f) = sub_1;
-                TB_CELL(sigmoid_0, f) = sigmoid_1;
-            }
-            tb_read(tile, value_1, value_0, shuffle_0, 1, t, 32);
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, t, 32);
-            tb_read(tile, centred_1, centred_0, TB_NONE, 1, t, 32);
-            tb_read(tile, action_1, action_0, shuffle_0, 1, t, 32);
-            tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, t, 32);
+        tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
+        tb_barrier();
+        tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
+        tb_barrier();
+        for (int t = start; t < start + 32; t += 32) {
+            tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
+            tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, obs_1, obs_0, shuffle_0, 4, 4, t, 32);
+            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, actor_0, output_0_t, actor_weight_packed_0, 1, 32, 2);
-            tb_matmul(tile, critic_0, output_0_t, critic_weight_packed_0, 1, 32, 1);
+            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                TB_CELL(add_1, f) = add_3;
+            }
+            tb_barrier();
+            tb_matmul(tile, body_2_1_gates_0, add_1, body_2_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec candidate_1 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f));
+                TB_CELL(sigmoid_0, f) = sigmoid_3;
+                TB_CELL(candidate_0, f) = candidate_1;
+            }
+            tb_barrier();
+            TB_ELEMENTS(f, 0, 32) {
+                TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, 1) {
+                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
+                    const TbQuad steps_1 = TB_QUAD(sigmoid_0, f);
+                    const TbQuad steps_2 = TB_QUAD(candidate_0, f);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, 1) {
+                        const TbVec earlier_1 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_1);
+                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        carry_0_steps[i] = tb_first(earlier_1);
+                        carry_0 = state_0;
+                    }
+                    TB_QUAD(earlier_0, f) = carry_0_steps;
+                }
+                state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec add_3 = TB_CELL(add_1, f);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec mul_0 = TB_CELL(sigmoid_0, f) * (TB_CELL(candidate_0, f) - memory_0);
+                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)) * (state_0 - add_3);
+                const TbVec output_1 = add_3 + mul_1;
+                TB_CELL(output_0, f) = output_1;
+            }
+            tb_barrier();
+            tb_matmul(tile, actor_0, output_0, actor_weight_packed_near_0, 1, 32, 2, TB_FETCHED);
+            tb_matmul(tile, critic_0, output_0, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_1, f) = add_3;
+                    TB_CELL(add_2, f) = add_3;
                     total = tb_max(total, add_3);
                 }
                 TB_CELL(largest_0, i) = total;
@@ -855,32 +871,32 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec value_2 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
                 const TbVec value_3 = TB_CELL(value_1, 0);
                 const TbVec target_0 = value_3 + TB_CELL(advantage_1, 0);
-                const TbVec sub_1 = value_2 - target_0;
-                const TbVec miss_0 = sub_1 * sub_1;
+                const TbVec sub_0 = value_2 - target_0;
+                const TbVec miss_0 = sub_0 * sub_0;
                 const TbVec add_3 = value_3 + 0.2f;
-                const TbVec sub_2 = value_3 - 0.2f;
-                const TbVec lt_1 = tb_lt(value_2, sub_2);
-                const TbVec where_1 = tb_where(lt_1, sub_2, value_2);
+                const TbVec sub_1 = value_3 - 0.2f;
+                const TbVec lt_1 = tb_lt(value_2, sub_1);
+                const TbVec where_1 = tb_where(lt_1, sub_1, value_2);
                 const TbVec lt_2 = tb_lt(add_3, where_1);
-                const TbVec sub_3 = tb_where(lt_2, add_3, where_1) - target_0;
-                const TbVec mul_0 = sub_3 * sub_3;
+                const TbVec sub_2 = tb_where(lt_2, add_3, where_1) - target_0;
+                const TbVec mul_0 = sub_2 * sub_2;
                 const TbVec miss_1 = tb_max(miss_0, mul_0);
                 const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
-                const TbVec d_sub_1 = tb_where(tb_eq(mul_0, miss_1), d_miss_0, tb_splat(0.0f)) * sub_3;
+                const TbVec d_sub_1 = tb_where(tb_eq(mul_0, miss_1), d_miss_0, tb_splat(0.0f)) * sub_2;
                 const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_1 + d_sub_1));
                 const TbVec d_miss_1 = tb_where(tb_eq(miss_0, miss_1), d_miss_0, tb_splat(0.0f));
-                const TbVec d_sub_2 = d_miss_1 * sub_1;
+                const TbVec d_sub_2 = d_miss_1 * sub_0;
                 const TbVec d_value_2 = d_value_1 + (d_sub_2 + d_sub_2);
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(d_critic_bias_0, 0) += d_value_2;
-                TB_CELL(d_value_0_t, 0) = d_value_2;
+                TB_CELL(d_value_0, 0) = d_value_2;
             }
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(add_2, f) - TB_CELL(largest_0, 0);
                     const TbVec exp_1 = tb_exp(shifted_1);
                     TB_CELL(shifted_0, f) = shifted_1;
                     TB_CELL(exp_0, f) = exp_1;
@@ -888,7 +904,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_matmul(tile, d_output_0, d_value_0_t, critic_weight_packed_1, 1, 1, 32);
+            tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_near_0, 1, 1, 32, TB_FETCHED_TURNED);
+            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_0, 1, 1, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
@@ -934,9 +951,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec mul_1 = tb_where(lt_2, tb_splat(1.2f), where_1) * advantage_2;
                 const TbVec gain_0 = tb_min(mul_0, mul_1);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
-                const TbVec sub_1 = ratio_0 - 1.0f;
-                const TbVec sub_2 = sub_1 - log_ratio_0;
-                const TbVec lt_3 = tb_lt(tb_splat(0.2f), tb_abs(sub_1));
+                const TbVec sub_0 = ratio_0 - 1.0f;
+                const TbVec sub_1 = sub_0 - log_ratio_0;
+                const TbVec lt_3 = tb_lt(tb_splat(0.2f), tb_abs(sub_0));
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_0, mul_1), tb_splat(-0.00024414062f), tb_splat(-0.00048828125f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
@@ -944,7 +961,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec d_log_ratio_1 = (d_ratio_0 + d_ratio_1) * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_1, 0) += neg_0;
-                TB_CELL(summed_2, 0) += sub_2;
+                TB_CELL(summed_2, 0) += sub_1;
                 TB_CELL(summed_3, 0) += lt_3;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
@@ -972,219 +989,215 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             TB_CELLS(f, 2) {
                 const TbVec d_shifted_1 = TB_CELL(d_log_probs_0, f) + (TB_CELL(d_sum_0, 0) * TB_CELL(exp_0, f));
                 TB_CELL(d_actor_bias_0, f) += d_shifted_1;
-                TB_CELL(d_shifted_0_t, f) = d_shifted_1;
+                TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_1, d_shifted_0_t, actor_weight_packed_1, 1, 2, 32);
+            tb_matmul(tile, d_output_1, d_shifted_0, actor_weight_packed_near_0, 1, 2, 32, TB_FETCHED_TURNED);
+            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_0, 2, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec sigmoid_1 = TB_CELL(sigmoid_0, f);
-                const TbVec d_highway_0 = (d_output_3 * TB_CELL(sub_0, f)) * (sigmoid_1 * (1.0f - sigmoid_1));
-                const TbVec d_sub_1 = d_output_3 * sigmoid_1;
-                const TbVec d_state_0 = TB_CELL(d_earlier_carry_0, f) + d_sub_1;
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0_t, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_2 = tb_sigmoid(hidden_0);
-                const TbVec candidate_0 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_2);
-                const TbVec starts_2 = TB_CELL(starts_1_t, 0);
-                const TbVec memory_0 = tb_where(starts_2, tb_splat(0.0f), TB_CELL(earlier_0_t, f));
-                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0_t, 32 + f));
-                const TbVec d_gate_0 = (d_state_0 * (candidate_0 - memory_0)) * (sigmoid_3 * (1.0f - sigmoid_3));
-                const TbVec d_sub_2 = d_state_0 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_2 * (1.0f - sigmoid_2));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
-                const TbVec d_earlier_0 = tb_where(starts_2, tb_splat(0.0f), d_state_0 - d_sub_2);
-                TB_CELL(d_body_2_1_gates_0_t, 64 + f) = d_highway_0;
-                TB_CELL(d_body_2_1_gates_0_t, 32 + f) = d_gate_0;
-                TB_CELL(d_body_2_1_gates_0_t, f) = d_hidden_1;
-                TB_CELL(d_output_2, f) = d_output_3;
+                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f));
+                const TbVec d_sub_1 = d_output_3 * sigmoid_3;
+                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f));
                 TB_CELL(d_sub_0, f) = d_sub_1;
-                TB_CELL(d_earlier_carry_0, f) = d_earlier_0;
+                TB_CELL(sigmoid_1, f) = sigmoid_4;
+                TB_CELL(d_output_2, f) = d_output_3;
+                TB_CELL(sigmoid_2, f) = sigmoid_3;
             }
             tb_barrier();
-            tb_matmul(tile, d_add_0, d_body_2_1_gates_0_t, body_2_1_gates_weight_packed_1, 1, 96, 32);
+            TB_ELEMENTS(f, 0, 32) {
+                TbVec carry_0 = tb_splat(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, -1) {
+                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
+                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
+                    const TbQuad steps_2 = TB_QUAD(sigmoid_1, f);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, -1) {
+                        const TbVec d_state_1 = carry_0;
+                        const TbVec d_state_2 = d_state_1 + tb_splat(steps_1[i]);
+                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_2 - (d_state_2 * tb_splat(steps_2[i])));
+                        carry_0_steps[i] = tb_first(d_state_1);
+                        carry_0 = d_earlier_0;
+                    }
+                    TB_QUAD(d_state_0, f) = carry_0_steps;
+                }
+                d_earlier_carries_0[(t / LANES) * 32 + f] = tb_first(carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec sigmoid_3 = TB_CELL(sigmoid_1, f);
+                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
+                const TbVec sigmoid_4 = tb_sigmoid(hidden_0);
+                const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
+                const TbVec sub_0 = candidate_1 - memory_0;
+                const TbVec state_0 = memory_0 + (sigmoid_3 * sub_0);
+                const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - TB_CELL(add_1, f))) * (sigmoid_5 * (1.0f - sigmoid_5));
+                const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
+                const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_3 * (1.0f - sigmoid_3));
+                const TbVec d_sub_1 = d_state_1 * sigmoid_3;
+                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_1) * (sigmoid_4 * (1.0f - sigmoid_4));
+                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_1, tb_splat(0.0f));
+                TB_CELL(d_body_2_1_gates_0, 64 + f) = d_highway_0;
+                TB_CELL(d_body_2_1_gates_0, 32 + f) = d_gate_0;
+                TB_CELL(d_body_2_1_gates_0, f) = d_hidden_1;
+            }
+            tb_barrier();
+            tb_matmul(tile, d_add_0, d_body_2_1_gates_0, body_2_1_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
+            tb_accumulate(tile, d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_0, add_1, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_add_2 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_add_0, f);
                 TB_CELL(d_body_1_bias_0, f) += d_add_2;
-                TB_CELL(d_add_1_t, f) = d_add_2;
+                TB_CELL(d_add_1, f) = d_add_2;
             }
             tb_barrier();
+            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_add_1, obs_1, 32, 1, 4);
+            tb_barrier();
         }
-        tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-        tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
-        tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
-        tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
-        tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
-        tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
-        tb_contract(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_value_0, output_0, 1, 32, 32);
-        tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
-        tb_contract(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_shifted_0, output_0, 2, 32, 32);
-        tb_contract(tile, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, d_body_2_1_gates_0, add_2, 96, 32, 32);
-        tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
-        tb_contract(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_add_1, obs_1, 32, 32, 4);
-        tb_barrier();
     }
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
+    tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
+    tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
+    tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
+    tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_actor_weight_parts_0_sums, 2, 32);
+    tb_flush(tile, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, d_body_2_1_gates_weight_parts_0_sums, 96, 32);
+    tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
+    tb_flush(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_body_1_weight_parts_0_sums, 32, 4);
+    tb_barrier();
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 6, each a block of 256 threads
- * Cost: 84.1 kFLOP, 191 kB
+ * Tasks: 24, each a block of 256 threads
+ * Cost: 214 kFLOP, 895 kB
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 150272); /* [8][16] */
-        float *const all_gain_0 = (float *)(arena + 151296);
+        float *const d_critic_bias_parts_0 = (float *)(arena + 1361664); /* [64][16] */
+        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
+        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM);
+    } else if (task < 7) {
+        float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 521984); /* [64][3072] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 1378048); /* [96][32] */
+        tb_combine(d_body_2_1_gates_weight_0, d_body_2_1_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM);
+    } else if (task < 8) {
+        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 150336);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_body_1_weight_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 9) {
+        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 150400);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_body_1_bias_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 10) {
+        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 150464);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_body_2_1_gates_weight_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 11) {
+        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 150528);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_actor_weight_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 12) {
+        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 150592);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_actor_bias_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 13) {
+        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 150656);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_critic_weight_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 14) {
+        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 150720);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_critic_bias_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 15) {
+        float *const all_gain_parts_0 = (float *)(arena + 1341184); /* [64][16] */
+        float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
-    } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 150784); /* [8][16] */
-        float *const all_miss_0 = (float *)(arena + 151360);
+    } else if (task < 16) {
+        float *const all_miss_parts_0 = (float *)(arena + 1345280); /* [64][16] */
+        float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
             const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
             metric_value_loss_0[0] = tb_first(add_0);
         }
-    } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 170176); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 151424);
+    } else if (task < 17) {
+        float *const summed_parts_0 = (float *)(arena + 1349376); /* [64][16] */
+        float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
             metric_entropy_0[0] = tb_first(add_0);
         }
-    } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 170688); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 151488);
+    } else if (task < 18) {
+        float *const summed_parts_0 = (float *)(arena + 1353472); /* [64][16] */
+        float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 171200); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 151552);
+    } else if (task < 19) {
+        float *const summed_parts_0 = (float *)(arena + 1357568); /* [64][16] */
+        float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 535680); /* [8][16] */
-        float *const d_critic_bias_0 = (float *)(arena + 151616); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 536192); /* [8][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 151680); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 537216); /* [8][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 151808); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 537728); /* [8][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 151872); /* [2][32] */
-        float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 539776); /* [8][3072] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 152128); /* [96][32] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 638080); /* [8][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 164416); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 639104); /* [8][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 164544); /* [32][4] */
-        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 165056);
-        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 165120);
-        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 165184);
-        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 165248);
-        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 165312);
-        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 165376);
-        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 165440);
-        float *const squares_0 = (float *)(arena + 165504);
-        float *const sum_0 = (float *)(arena + 165568);
-        float *const sum_1 = (float *)(arena + 165632);
-        float *const sum_2 = (float *)(arena + 165696);
-        float *const sum_3 = (float *)(arena + 165760);
-        float *const sum_4 = (float *)(arena + 165824);
-        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
-        float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
-        float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
-        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
-        float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
-        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
-        float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
-        float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
-        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
-        float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
-        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const add_7 = (float *)(arena + 165888); /* [1] */
-        float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const add_8 = (float *)(arena + 165952); /* [1] */
-        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM);
-        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM);
-        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM);
-        tb_combine(d_body_2_1_gates_weight_0, d_body_2_1_gates_weight_parts_0, 0, 3072, 8, 3072, TB_SUM);
-        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM);
-        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = (optimizer_body_1_weight_step_0[0] + 1LL);
-            add_0[0] = add_9;
-        }
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = (optimizer_body_1_bias_step_0[0] + 1LL);
-            add_1[0] = add_9;
-        }
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = (optimizer_body_2_1_gates_weight_step_0[0] + 1LL);
-            add_2[0] = add_9;
-        }
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = (optimizer_actor_weight_step_0[0] + 1LL);
-            add_3[0] = add_9;
-        }
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = (optimizer_actor_bias_step_0[0] + 1LL);
-            add_4[0] = add_9;
-        }
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = (optimizer_critic_weight_step_0[0] + 1LL);
-            add_5[0] = add_9;
-        }
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = (optimizer_critic_bias_step_0[0] + 1LL);
-            add_6[0] = add_9;
-        }
+    } else if (task < 20) {
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 1308416); /* [64][128] */
+        float *const d_body_1_weight_0 = (float *)(arena + 150784); /* [32][4] */
+        float *const squares_0 = (float *)(arena + 151296);
+        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1194,6 +1207,12 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             }
             tb_total(squares_0, total, TB_SUM);
         }
+    } else if (task < 21) {
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 1369856); /* [64][32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 151360); /* [32] */
+        float *const sum_0 = (float *)(arena + 151488);
+        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM);
+        tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -1202,42 +1221,127 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec d_body_2_1_gates_weight_1 = TB_RUN(d_body_2_1_gates_weight_0, f);
-                total += tb_below(f, 3072, d_body_2_1_gates_weight_1 * d_body_2_1_gates_weight_1, 0.0f);
-            }
-            tb_total(sum_1, total, TB_SUM);
-        }
+    } else if (task < 22) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 505600); /* [64][64] */
+        float *const d_actor_weight_0 = (float *)(arena + 151552); /* [2][32] */
+        float *const sum_0 = (float *)(arena + 151808);
+        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM);
+        tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
                 const TbVec d_actor_weight_1 = TB_RUN(d_actor_weight_0, f);
                 total += tb_below(f, 64, d_actor_weight_1 * d_actor_weight_1, 0.0f);
             }
-            tb_total(sum_2, total, TB_SUM);
+            tb_total(sum_0, total, TB_SUM);
         }
+    } else if (task < 23) {
+        float *const d_actor_bias_parts_0 = (float *)(arena + 1365760); /* [64][16] */
+        float *const d_actor_bias_0 = (float *)(arena + 151872); /* [2] */
+        float *const sum_0 = (float *)(arena + 151936);
+        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM);
+        tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 2) {
                 const TbVec d_actor_bias_1 = TB_RUN(d_actor_bias_0, f);
                 total += tb_below(f, 2, d_actor_bias_1 * d_actor_bias_1, 0.0f);
             }
-            tb_total(sum_3, total, TB_SUM);
+            tb_total(sum_0, total, TB_SUM);
         }
+    } else if (task < 24) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 497408); /* [64][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 152000); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 152128);
+        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
+        tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
                 const TbVec d_critic_weight_1 = TB_RUN(d_critic_weight_0, f);
                 total += tb_below(f, 32, d_critic_weight_1 * d_critic_weight_1, 0.0f);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(sum_0, total, TB_SUM);
+        }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13, 20
+ * Cut: it needs add, from other tasks of the kernel before
+ * Tasks: 1, each a block of 256 threads
+ * Cost: 56.9 kFLOP, 66.1 kB
+ */
+TB_KERNEL(tb_train_10_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(192, 0, 0);
+    if (task < 1) {
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 1378048); /* [96][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
+        float *const d_body_1_weight_0 = (float *)(arena + 150784); /* [32][4] */
+        float *const squares_0 = (float *)(arena + 151296);
+        float *const sum_1 = (float *)(arena + 151488);
+        float *const sum_2 = (float *)(arena + 151808);
+        float *const sum_3 = (float *)(arena + 151936);
+        float *const sum_4 = (float *)(arena + 152128);
+        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
+        float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
+        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 151360); /* [32] */
+        float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
+        float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
+        float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
+        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 151552); /* [2][32] */
+        float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
+        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
+        float *const d_actor_bias_0 = (float *)(arena + 151872); /* [2] */
+        float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
+        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
+        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 152000); /* [1][32] */
+        float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
+        float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
+        float *const add_0 = (float *)(fast + 64); /* [1] */
+        float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
+        float *const add_1 = (float *)(fast + 128); /* [1] */
+        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
+        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
+        int64_t *const add_2 = (int64_t *)(arena + 150336);
+        int64_t *const add_3 = (int64_t *)(arena + 150400);
+        int64_t *const add_4 = (int64_t *)(arena + 150464);
+        int64_t *const add_5 = (int64_t *)(arena + 150528);
+        int64_t *const add_6 = (int64_t *)(arena + 150592);
+        int64_t *const add_7 = (int64_t *)(arena + 150656);
+        int64_t *const add_8 = (int64_t *)(arena + 150720);
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                const TbVec d_body_2_1_gates_weight_1 = TB_RUN(d_body_2_1_gates_weight_0, f);
+                total += tb_below(f, 3072, d_body_2_1_gates_weight_1 * d_body_2_1_gates_weight_1, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
@@ -1267,8 +1371,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             }
         }
         {
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
@@ -1297,8 +1401,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             }
         }
         {
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
@@ -1329,8 +1433,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             }
         }
         {
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
@@ -1360,8 +1464,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             }
         }
         {
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
@@ -1390,8 +1494,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             }
         }
         {
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
@@ -1423,8 +1527,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         TB_ELEMENTS(f, 0, 1) {
             const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
@@ -1432,13 +1536,13 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec mul_0 = 0.1f * ((d_critic_bias_1 * scale_0) - optimizer_critic_bias_m_1);
             const TbVec add_9 = optimizer_critic_bias_m_1 + mul_0;
-            add_7[0] = tb_first(add_9);
+            add_0[0] = tb_first(add_9);
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
@@ -1446,7 +1550,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec mul_0 = d_critic_bias_1 * scale_0;
             const TbVec add_9 = optimizer_critic_bias_v_1 + (0.001f * ((mul_0 * mul_0) - optimizer_critic_bias_v_1));
-            add_8[0] = tb_first(add_9);
+            add_1[0] = tb_first(add_9);
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1456,8 +1560,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
@@ -1474,39 +1578,39 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_0[0];
+            const int64_t add_9 = add_2[0];
             optimizer_body_1_weight_step_0[0] = add_9;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_1[0];
+            const int64_t add_9 = add_3[0];
             optimizer_body_1_bias_step_0[0] = add_9;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_2[0];
+            const int64_t add_9 = add_4[0];
             optimizer_body_2_1_gates_weight_step_0[0] = add_9;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_3[0];
+            const int64_t add_9 = add_5[0];
             optimizer_actor_weight_step_0[0] = add_9;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_4[0];
+            const int64_t add_9 = add_6[0];
             optimizer_actor_bias_step_0[0] = add_9;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_5[0];
+            const int64_t add_9 = add_7[0];
             optimizer_critic_weight_step_0[0] = add_9;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_6[0];
+            const int64_t add_9 = add_8[0];
             optimizer_critic_bias_step_0[0] = add_9;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_9 = tb_splat(add_7[0]);
+            const TbVec add_9 = tb_splat(add_0[0]);
             optimizer_critic_bias_m_0[0] = tb_first(add_9);
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_9 = tb_splat(add_8[0]);
+            const TbVec add_9 = tb_splat(add_1[0]);
             optimizer_critic_bias_v_0[0] = tb_first(add_9);
         }
     }
@@ -1519,7 +1623,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Tasks: 1, each a block of 256 threads
  * Cost: 1 FLOP, 8 B
  */
-TB_KERNEL(tb_train_10_tensors, 256) {
+TB_KERNEL(tb_train_11_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
@@ -1541,25 +1645,26 @@ TB_KERNEL(tb_train_10_tensors, 256) {
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { ROWS = 8, SPAN = 1 };
+    enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
-    float *const all_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const reset_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 0); /* [1][ROWS] */
+    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 256, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
         const int start = 0;
-        for (int t = start; t < start + SPAN; t++) {
+        for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -1572,7 +1677,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
             TB_CELL(sub_0, 0) = sub_1;
         }
         tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 0, 1);
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -1599,21 +1704,21 @@ TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
  * Spec lines: 12-13
  * Cut: it begins the entry
  * Tasks: 3, each a block of 256 threads
- * Cost: 0 FLOP, 32.8 kB
+ * Cost: 0 FLOP, 21.2 kB
  */
 TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 2) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 153344); /* [112][32] */
+        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 151296); /* [96][16] */
         tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 167680); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 157440); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     }
     TB_KERNEL_END();
@@ -1621,65 +1726,76 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
 
 /*
  * Spec lines: 12-13, 18
- * Cut: every tile reads the weights that the kernel before packs
+ * Cut: every tile reads actor_weight_packed, which the kernel before computes
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 8.32 kB fast, 0 B slow
- * Cost: 71.9 MFLOP, 158 kB
+ * A task's memory: 15.8 kB fast, 0 B slow
+ * Cost: 71.9 MFLOP, 147 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
-    enum { ROWS = 8, SPAN = 32 };
-    TB_TASK_MEMORY(8320, 0, 0);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(15808, 0, 0);
+    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][8] */
+    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 151296); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 157440); /* [16][16] */
+    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
-    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [48][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 153344); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 167680); /* [18][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
     float *const evaluate_reward_0 = (float *)(arena + 116928); /* variable [256][32] */
-    float *const rollout_running_1 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const body_2_1_state_1_1 = (float *)(fast + 64); /* [32][ROWS] */
-    float *const running_carry_0 = (float *)(fast + 1088); /* [1][ROWS] */
-    float *const state_carry_0 = (float *)(fast + 1152); /* [32][ROWS] */
-    float *const starts_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const random_0 = (float *)(fast + 64); /* [2][ROWS] */
-    float *const obs_0 = (float *)(fast + 128); /* [4][ROWS] */
-    float *const body_1_0 = (float *)(fast + 2176); /* [32][ROWS] */
-    float *const add_0 = (float *)(fast + 3200); /* [32][ROWS] */
-    float *const body_2_1_gates_0 = (float *)(fast + 4224); /* [96][ROWS] */
-    float *const last_state_0 = (float *)(fast + 7296); /* [32][ROWS] */
-    float *const output_0 = (float *)(fast + 2176); /* [32][ROWS] */
-    float *const actor_0 = (float *)(fast + 0); /* [2][ROWS] */
-    float *const largest_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const add_1 = (float *)(fast + 192); /* [2][ROWS] */
-    float *const sum_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const shifted_0 = (float *)(fast + 256); /* [2][ROWS] */
-    float *const log_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const largest_1 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 192); /* [2][ROWS] */
-    float *const log_probs_0 = (float *)(fast + 320); /* [2][ROWS] */
-    float *const largest_2 = (float *)(fast + 384); /* [1][ROWS] */
-    float *const largest_3 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const largest_4 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const action_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const outcome_0 = (float *)(fast + 64); /* [3][ROWS] */
-    float *const field_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const reward_0 = (float *)(fast + 192); /* [1][ROWS] */
-    float *const ended_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const last_running_0 = (float *)(fast + 448); /* [1][ROWS] */
+    float *const body_1_weight_packed_near_0 = (float *)(fast + 9216);
+    float *const body_2_1_gates_weight_packed_near_0 = (float *)(fast + 0);
+    float *const actor_weight_packed_near_0 = (float *)(fast + 10240);
+    char *const env_state_near_0 = (char *)(fast + 15360);
+    float *const rollout_running_1 = (float *)(fast + 7168); /* [1][LANES] */
+    float *const body_2_1_state_1_1 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const running_carry_0 = (float *)(fast + 15616); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 11264); /* [32][LANES] */
+    float *const starts_0 = (float *)(fast + 15680); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 15552); /* [2][LANES] */
+    float *const obs_0 = (float *)(fast + 7168); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const add_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const body_2_1_gates_0 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 13312); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 6144); /* [2][LANES] */
+    float *const largest_0 = (float *)(fast + 6272); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 6208); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 6336); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 6144); /* [2][LANES] */
+    float *const log_0 = (float *)(fast + 6400); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 6336); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 6208); /* [2][LANES] */
+    float *const log_probs_0 = (float *)(fast + 6272); /* [2][LANES] */
+    float *const largest_2 = (float *)(fast + 6464); /* [1][LANES] */
+    float *const largest_3 = (float *)(fast + 6144); /* [1][LANES] */
+    float *const largest_4 = (float *)(fast + 6400); /* [1][LANES] */
+    float *const action_0 = (float *)(fast + 6272); /* [1][LANES] */
+    float *const outcome_0 = (float *)(fast + 6144); /* [3][LANES] */
+    float *const field_0 = (float *)(fast + 6272); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 6336); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 6144); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 15744); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
+    tb_fetch(body_1_weight_packed_near_0, body_1_weight_packed_0, 1024);
+    tb_fetch(body_2_1_gates_weight_packed_near_0, body_2_1_gates_weight_packed_0, 6144);
+    tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
+    tb_barrier();
     for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 256, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
         const int start = 0;
-        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 0, 1);
-        tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, TB_NONE, 32, 0, 1);
+        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_barrier();
+        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
@@ -1690,26 +1806,26 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_CELL(state_carry_0, f) = body_2_1_state_1_2;
         }
         tb_barrier();
-        for (int t = start; t < start + SPAN; t++) {
+        for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
                 const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(starts_0, 0) = starts_1;
             }
             TB_CELLS(f, 2) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32 + t, tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_0, 4);
+            TB_OBSERVE(tile, obs_0, env_state_near_0, 4);
             tb_barrier();
-            tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32);
+            tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec add_2 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
                 TB_CELL(add_0, f) = add_2;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96);
+            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
@@ -1725,7 +1841,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(state_carry_0, f) = state_0;
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2);
+            tb_matmul(tile, actor_0, output_0, actor_weight_packed_near_0, 1, 32, 2, TB_FETCHED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -1801,7 +1917,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, outcome_0, env_state_0, action_0, 3, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            TB_STEP(tile, outcome_0, env_state_near_0, action_0, 1, 3, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reward_1 = TB_CELL(outcome_0, 0);
@@ -1810,9 +1926,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(reward_0, 0) = reward_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_done_0, field_0, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, reward_0, 1, t, 32);
+            tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -1821,8 +1937,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             tb_barrier();
         }
-        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 0, 1);
-        tb_write(tile, rollout_running_0, last_running_0, 1, 0, 1);
+        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
+        tb_barrier();
+        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -1856,25 +1974,26 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { ROWS = 8, SPAN = 1 };
+    enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
-    float *const all_0 = (float *)(fast + 0); /* [1][ROWS] */
-    float *const reset_0 = (float *)(fast + 64); /* [1][ROWS] */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][ROWS] */
-    float *const sub_0 = (float *)(fast + 0); /* [1][ROWS] */
+    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        const TbTile tile = tb_tile(ROWS, index * ROWS, 256, index == task * 1);
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
         const int start = 0;
-        for (int t = start; t < start + SPAN; t++) {
+        for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -1887,7 +2006,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
             TB_CELL(sub_0, 0) = sub_1;
         }
         tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 0, 1);
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -1907,7 +2026,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 128) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0xb07ed1cfu, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0xb07ed1cfu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.5f + random_0;
                 TB_RUN(body_1_weight_0, f) = add_0;
             }
@@ -1918,7 +2037,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0x8be57050u, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x8be57050u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.5f + random_0;
                 TB_RUN(body_1_bias_0, f) = add_0;
             }
@@ -1929,7 +2048,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3072) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0xb35dbea9u, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0xb35dbea9u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
                 TB_RUN(body_2_1_gates_weight_0, f) = add_0;
             }
@@ -1940,7 +2059,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 64) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
                 TB_RUN(actor_weight_0, f) = add_0;
             }
@@ -1951,7 +2070,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 2) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0x7c2a4ebeu, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x7c2a4ebeu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
                 TB_RUN(actor_bias_0, f) = add_0;
             }
@@ -1962,7 +2081,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
-                const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0.0f), tb_count_from(f));
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
                 const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
                 TB_RUN(critic_weight_0, f) = add_0;
             }
@@ -1971,10 +2090,2097 @@ TB_KERNEL(tb_init_2_tensors, 256) {
         int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec random_0 = tb_random(run_seed_0[0], 0x1bae7fd1u, 0LL, tb_splat(0.0f), tb_splat(0.0f));
+            const TbVec random_0 = tb_random(run_seed_0[0], 0x1bae7fd1u, 0LL, tb_splat(0), tb_splat(0.0f), tb_splat(0.0f));
             const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
             critic_bias_0[0] = tb_first(add_0);
         }
     }
     TB_KERNEL_END();
 }
+
+#endif
+
+#if TB_PLAN == 1 /* CUDA in fp32 with 64 KiB of shared memory */
+
+/*
+ * Spec lines: 12-13
+ * Cut: it begins the entry
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 0 FLOP, 31.6 kB
+ */
+TB_KERNEL(tb_train_1_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
+    } else if (task < 2) {
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152320); /* [96][32] */
+        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+    } else if (task < 3) {
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 164608); /* [16][32] */
+        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
+    } else if (task < 4) {
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 166656); /* [16][32] */
+        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13, 18, 20
+ * Cut: every tile reads the weights that the kernel before packs
+ * Tasks: 32, each a block of 256 threads
+ * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
+ * A task's memory: 10.4 kB fast, 7.17 kB slow
+ * Cost: 74.7 MFLOP, 1.1 MB
+ */
+TB_KERNEL(tb_train_2_rollout, 256) {
+    TB_KERNEL_BEGIN(256);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(10432, 504576, 7168);
+    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
+    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
+    float *const rollout_episode_length_0 = (float *)(arena + 78656); /* variable [256] */
+    float *const rollout_latest_length_0 = (float *)(arena + 80704); /* variable [256] */
+    float *const rollout_episode_return_0 = (float *)(arena + 79680); /* variable [256] */
+    float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+    float *const starts_0 = (float *)(arena + 168704); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][16] */
+    float *const obs_0 = (float *)(arena + 201472); /* [256][32][4] */
+    float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152320); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 164608); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 166656); /* [16][32] */
+    float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+    float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
+    float *const value_0 = (float *)(arena + 332544); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 365312); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 398080); /* [256][32] */
+    float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
+    float *const advantage_0 = (float *)(arena + 430848); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 463616); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 496384); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 498432); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 500480); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 502528); /* [32][16] */
+    char *const env_state_near_0 = (char *)(fast + 9216);
+    float *const finished_0 = (float *)(fast + 9472); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 9536); /* [1][LANES] */
+    float *const all_total_1 = (float *)(fast + 9600); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 9664); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const body_2_1_state_1_2 = (float *)(fast + 3072); /* [32][LANES] */
+    float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 9728); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 9792); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 9856); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 9920); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 9984); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const starts_1 = (float *)(fast + 10048); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 9408); /* [2][LANES] */
+    float *const obs_1 = (float *)(fast + 1024); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const add_0 = (float *)(fast + 5120); /* [32][LANES] */
+    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 7168); /* [32][LANES] */
+    float *const state_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 64); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const log_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 256); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 64); /* [2][LANES] */
+    float *const log_probs_0 = (float *)(fast + 128); /* [2][LANES] */
+    float *const largest_2 = (float *)(fast + 0); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 64); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 10112); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 10176); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 10240); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 10304); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 1024); /* [4][LANES] */
+    float *const body_1_1 = (float *)(fast + 0); /* [32][LANES] */
+    float *const add_2 = (float *)(fast + 5120); /* [32][LANES] */
+    float *const body_2_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
+    float *const output_1 = (float *)(fast + 7168); /* [32][LANES] */
+    float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 10368); /* [1][LANES] */
+    float *const value_carry_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const final_value_0 = (float *)(slow + 3072); /* [32][1][LANES] */
+    float *const value_1 = (float *)(slow + 4096); /* [32][1][LANES] */
+    float *const outcome_0 = (float *)(slow + 0); /* [32][3][LANES] */
+    float *const cut_off_0 = (float *)(slow + 5120); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(slow + 6144); /* [32][1][LANES] */
+
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
+    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+        const int start = 0;
+        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_barrier();
+        TB_CELLS(f, 1) {
+            TB_CELL(finished_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_total_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_total_1, 0) = tb_splat(0.0f);
+            TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
+        }
+        tb_barrier();
+        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, body_2_1_state_1_2, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 1, 0, 1);
+        tb_barrier();
+        TB_CELLS(f, 1) {
+            const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
+            const TbVec rollout_episode_length_2 = TB_CELL(rollout_episode_length_1, 0);
+            const TbVec rollout_latest_length_2 = TB_CELL(rollout_latest_length_1, 0);
+            const TbVec rollout_episode_return_2 = TB_CELL(rollout_episode_return_1, 0);
+            const TbVec rollout_latest_return_2 = TB_CELL(rollout_latest_return_1, 0);
+            TB_CELL(running_carry_0, 0) = rollout_running_2;
+            TB_CELL(where_carry_0, 0) = rollout_episode_length_2;
+            TB_CELL(latest_carry_0, 0) = rollout_latest_length_2;
+            TB_CELL(where_carry_1, 0) = rollout_episode_return_2;
+            TB_CELL(latest_carry_1, 0) = rollout_latest_return_2;
+        }
+        TB_CELLS(f, 32) {
+            const TbVec body_2_1_state_1_3 = TB_CELL(body_2_1_state_1_2, f);
+            TB_CELL(state_carry_0, f) = body_2_1_state_1_3;
+        }
+        tb_barrier();
+        for (int t = start; t < start + 32; t += 1) {
+            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
+            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
+            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
+            TB_CELLS(f, 1) {
+                const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
+                TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
+                TB_CELL(starts_1, 0) = starts_2;
+            }
+            TB_CELLS(f, 2) {
+                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
+                TB_CELL(random_0, f) = random_1;
+            }
+            tb_barrier();
+            TB_OBSERVE(tile, obs_1, env_state_near_0, 4);
+            tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
+            tb_barrier();
+            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_write(tile, obs_0, obs_1, 4, 4, t, 32);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                TB_CELL(add_0, f) = add_3;
+            }
+            tb_barrier();
+            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
+                const TbVec state_1 = memory_0 + mul_1;
+                const TbVec add_3 = TB_CELL(add_0, f);
+                const TbVec mul_2 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)) * (state_1 - add_3);
+                const TbVec output_2 = add_3 + mul_2;
+                TB_CELL(last_state_0, f) = state_1;
+                TB_CELL(output_0, f) = output_2;
+                TB_CELL(state_0, f) = state_1;
+                TB_CELL(state_carry_0, f) = state_1;
+            }
+            tb_barrier();
+            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
+            tb_matmul(tile, critic_0, output_0, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(-TB_INFINITY);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(add_1, f) = add_3;
+                    total = tb_max(total, add_3);
+                }
+                TB_CELL(largest_0, i) = total;
+            }
+            TB_CELLS(f, 1) {
+                const TbVec value_2 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
+                TB_CELL(value_1_t, 0) = value_2;
+            }
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(0.0f);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
+                    TB_CELL(shifted_0, f) = shifted_1;
+                    total += tb_exp(shifted_1);
+                }
+                TB_CELL(sum_0, i) = total;
+            }
+            tb_write(tile, value_0, value_1_t, 1, 1, t, 32);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
+                TB_CELL(log_0, 0) = log_1;
+            }
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(-TB_INFINITY);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
+                    const TbVec sub_1 = log_probs_1 - tb_log(tb_neg(tb_log(TB_CELL(random_0, f))));
+                    TB_CELL(sub_0, f) = sub_1;
+                    TB_CELL(log_probs_0, f) = log_probs_1;
+                    total = tb_max(total, sub_1);
+                }
+                TB_CELL(largest_1, i) = total;
+            }
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(-TB_INFINITY);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
+                    total = tb_max(total, tb_neg(where_0));
+                }
+                TB_CELL(largest_2, i) = total;
+            }
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec action_2 = tb_neg(TB_CELL(largest_2, 0));
+                TB_CELL(action_1, 0) = action_2;
+            }
+            tb_barrier();
+            TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(0.0f);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec hit_0 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
+                    const TbVec picked_0 = tb_where(hit_0, TB_CELL(log_probs_0, f), tb_splat(0.0f));
+                    total += picked_0;
+                }
+                TB_CELL(log_prob_1, i) = total;
+            }
+            tb_write(tile, action_0, action_1, 1, 1, t, 32);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec truncated_0 = TB_CELL(outcome_0_t, 2);
+                const TbVec cut_off_1 = tb_max(truncated_0, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec ended_2 = tb_max(TB_CELL(outcome_0_t, 1), truncated_0);
+                const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
+                const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
+                const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
+                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + TB_CELL(outcome_0_t, 0);
+                const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
+                const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
+                TB_CELL(cut_off_0_t, 0) = cut_off_1;
+                TB_CELL(last_where_0, 0) = where_0;
+                TB_CELL(total_0, 0) = latest_0;
+                TB_CELL(last_where_1, 0) = where_1;
+                TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(ended_1_t, 0) = ended_2;
+                TB_CELL(where_carry_0, 0) = where_0;
+                TB_CELL(latest_carry_0, 0) = latest_0;
+                TB_CELL(where_carry_1, 0) = where_1;
+                TB_CELL(latest_carry_1, 0) = latest_1;
+            }
+            tb_write(tile, log_prob_0, log_prob_1, 1, 1, t, 32);
+            tb_barrier();
+            const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
+            if (any_cut_off_0_t) {
+                TB_OBSERVE(tile, obs_2, env_state_near_0, 4);
+            }
+            tb_barrier();
+            if (any_cut_off_0_t) {
+                tb_matmul(tile, body_1_1, obs_2, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+                tb_barrier();
+            }
+            if (any_cut_off_0_t) {
+                TB_CELLS(f, 32) {
+                    const TbVec add_3 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
+                    TB_CELL(add_2, f) = add_3;
+                }
+                tb_barrier();
+            }
+            if (any_cut_off_0_t) {
+                tb_matmul(tile, body_2_1_gates_1, add_2, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+                tb_barrier();
+            }
+            if (any_cut_off_0_t) {
+                TB_CELLS(f, 32) {
+                    const TbVec add_3 = TB_CELL(add_2, f);
+                    const TbVec state_1 = TB_CELL(state_0, f);
+                    const TbVec hidden_0 = TB_CELL(body_2_1_gates_1, f);
+                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                    const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_1, 32 + f)) * (candidate_0 - state_1);
+                    const TbVec state_2 = state_1 + mul_1;
+                    const TbVec mul_2 = tb_sigmoid(TB_CELL(body_2_1_gates_1, 64 + f)) * (state_2 - add_3);
+                    const TbVec output_2 = add_3 + mul_2;
+                    TB_CELL(output_1, f) = output_2;
+                }
+                tb_barrier();
+            }
+            if (any_cut_off_0_t) {
+                tb_matmul(tile, critic_1, output_1, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+                tb_barrier();
+            }
+            if (any_cut_off_0_t) {
+                TB_CELLS(f, 1) {
+                    const TbVec value_2 = TB_CELL(critic_1, 0) + tb_splat(critic_bias_0[0]);
+                    const TbVec final_value_1 = tb_where(TB_CELL(cut_off_0_t, 0), value_2, tb_splat(0));
+                    TB_CELL(final_value_0_t, 0) = final_value_1;
+                }
+                tb_barrier();
+            }
+            tb_reset(tile, ended_0, env_state_near_0, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
+                TB_CELL(last_running_0, 0) = running_0;
+                TB_CELL(running_carry_0, 0) = running_0;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * 0.95f;
+            TB_CELL(value_carry_0, 0) = tb_splat(0.0f);
+            TB_CELL(advantage_carry_0, 0) = tb_splat(0.0f);
+            TB_CELL(mul_0, 0) = mul_1;
+        }
+        tb_barrier();
+        for (int t = start + 31; t >= start + 0; t -= 1) {
+            float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
+            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
+            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
+            TB_CELLS(f, 1) {
+                const TbVec ended_2 = TB_CELL(ended_1_t, 0);
+                const TbVec terminated_0 = TB_CELL(outcome_0_t, 1);
+                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(value_carry_0, 0));
+                const TbVec next_value_0 = tb_where(terminated_0, tb_splat(0.0f), where_0);
+                const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_where(terminated_0, tb_splat(0.0f), next_value_0);
+                const TbVec surprise_0 = ((TB_CELL(outcome_0_t, 0) * 0.05f) + mul_1) - TB_CELL(value_1_t, 0);
+                const TbVec ended_3 = tb_max(terminated_0, TB_CELL(outcome_0_t, 2));
+                const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
+                const TbVec advantage_2 = surprise_0 + where_1;
+                TB_CELL(all_ended_0, 0) += ended_2;
+                TB_CELL(advantage_1, 0) = advantage_2;
+                TB_CELL(advantage_carry_0, 0) = advantage_2;
+            }
+            tb_barrier();
+            tb_write(tile, advantage_0, advantage_1, 1, 1, t, 32);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec value_2 = TB_CELL(value_1_t, 0);
+                TB_CELL(value_carry_0, 0) = value_2;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec total_2 = TB_CELL(total_0, 0);
+            const TbVec lt_0 = tb_lt(tb_splat(0.0f), total_2);
+            const TbVec total_3 = TB_CELL(total_1, 0);
+            TB_CELL(finished_0, 0) += lt_0;
+            TB_CELL(all_total_0, 0) += total_2;
+            TB_CELL(all_total_1, 0) += total_3;
+        }
+        tb_barrier();
+        tb_write(tile, body_2_1_state_1_1, body_2_1_state_1_2, 32, 32, 0, 1);
+        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_return_0, total_1, 1, 1, 0, 1);
+        tb_across(tile, finished_parts_0 + (size_t)task * 16, finished_0, 1, TB_SUM);
+        tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
+        tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
+        tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_barrier();
+        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_barrier();
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 18
+ * Cut: it combines results over all the rows of the kernel before
+ * Tasks: 3, each a block of 256 threads
+ * Cost: 133 FLOP, 8.22 kB
+ */
+TB_KERNEL(tb_train_3_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(192, 0, 0);
+    if (task < 1) {
+        float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
+            metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
+            metric_entropy_0[0] = tb_first(tb_splat(0.0f));
+            metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
+            metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+        }
+    } else if (task < 2) {
+        float *const finished_parts_0 = (float *)(arena + 496384); /* [32][16] */
+        float *const finished_0 = (float *)(fast + 0);
+        float *const all_total_parts_0 = (float *)(arena + 498432); /* [32][16] */
+        float *const all_total_0 = (float *)(fast + 64);
+        float *const all_total_parts_1 = (float *)(arena + 500480); /* [32][16] */
+        float *const all_total_1 = (float *)(fast + 128);
+        float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
+        tb_combine(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM);
+        tb_combine(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM);
+        tb_combine(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
+            metric_mean_length_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec add_0 = 0.0f + (tb_splat(all_total_1[0]) / tb_splat(finished_0[0]));
+            metric_mean_return_0[0] = tb_first(add_0);
+        }
+    } else if (task < 3) {
+        float *const all_ended_parts_0 = (float *)(arena + 502528); /* [32][16] */
+        float *const all_ended_0 = (float *)(fast + 0);
+        float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
+        tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
+            metric_episodes_0[0] = tb_first(add_0);
+        }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 20
+ * Cut: it begins the loop of line 20
+ * Tasks: 16, each a block of 32 threads
+ * Tiles: 16, each 8 rows by 16 steps of a minibatch of 64 by 32
+ * A task's memory: 192 B fast, 0 B slow
+ * Cost: 0 FLOP, 9.23 kB
+ */
+TB_KERNEL(tb_train_4_minibatch, 32) {
+    TB_KERNEL_BEGIN(32);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+    float *const advantage_0 = (float *)(arena + 430848); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [16][16] */
+    float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
+
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
+    for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
+        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+        const int start = index % 2 * 16;
+        TB_CELLS(f, 1) {
+            TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
+        }
+        tb_barrier();
+        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        tb_barrier();
+        for (int t = start; t < start + 16; t += 1) {
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec advantage_2 = TB_CELL(advantage_1, 0);
+                TB_CELL(all_advantage_0, 0) += advantage_2;
+            }
+            tb_barrier();
+        }
+        tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+        tb_barrier();
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 20
+ * Cut: it combines results over all the rows of the kernel before
+ * Tasks: 1, each a block of 256 threads
+ * Cost: 16 FLOP, 1.03 kB
+ */
+TB_KERNEL(tb_train_5_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [16][16] */
+        float *const all_advantage_0 = (float *)(arena + 151296);
+        tb_combine(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 20
+ * Cut: every tile reads all_advantage, which the kernel before computes
+ * Tasks: 16, each a block of 32 threads
+ * Tiles: 16, each 8 rows by 16 steps of a minibatch of 64 by 32
+ * A task's memory: 320 B fast, 0 B slow
+ * Cost: 4.16 kFLOP, 17.4 kB
+ */
+TB_KERNEL(tb_train_6_minibatch, 32) {
+    TB_KERNEL_BEGIN(32);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(320, 0, 0);
+    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+    float *const all_advantage_0 = (float *)(arena + 151296);
+    float *const advantage_0 = (float *)(arena + 430848); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 151360); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
+    float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const centred_1 = (float *)(fast + 256); /* [1][LANES] */
+
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
+    for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
+        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+        const int start = index % 2 * 16;
+        TB_CELLS(f, 1) {
+            TB_CELL(summed_0, 0) = tb_splat(0.0f);
+        }
+        tb_barrier();
+        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        TB_CELLS(f, 1) {
+            const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
+            TB_CELL(div_0, 0) = div_1;
+        }
+        tb_barrier();
+        for (int t = start; t < start + 16; t += 1) {
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec centred_2 = TB_CELL(advantage_1, 0) - TB_CELL(div_0, 0);
+                const TbVec mul_0 = centred_2 * centred_2;
+                TB_CELL(summed_0, 0) += mul_0;
+                TB_CELL(centred_1, 0) = centred_2;
+            }
+            tb_barrier();
+            tb_write(tile, centred_0, centred_1, 1, 1, t, 32);
+            tb_barrier();
+        }
+        tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
+        tb_barrier();
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13, 20
+ * Cut: it combines results over all the rows of the kernel before
+ * Tasks: 8, each a block of 256 threads
+ * Cost: 16 FLOP, 61.7 kB
+ */
+TB_KERNEL(tb_train_7_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
+        float *const summed_0 = (float *)(arena + 151296);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM);
+    } else if (task < 2) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 159552); /* [32][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
+    } else if (task < 3) {
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 496384); /* [96][32] */
+        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+    } else if (task < 4) {
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 161600); /* [16][32] */
+        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
+    } else if (task < 5) {
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 163648); /* [16][32] */
+        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+    } else if (task < 6) {
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 165696); /* [32][16] */
+        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
+    } else if (task < 7) {
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 508672); /* [32][16] */
+        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
+    } else if (task < 8) {
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 510720); /* [32][96] */
+        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 32, 96, 32, false);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13, 20
+ * Cut: every tile reads summed, which the kernel before computes
+ * Tasks: 64, each a block of 256 threads
+ * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
+ * A task's memory: 59.8 kB fast, 0 B slow
+ * Cost: 50.5 MFLOP, 1.01 MB
+ */
+TB_KERNEL(tb_train_8_minibatch, 256) {
+    TB_KERNEL_BEGIN(256);
+    enum { LANES = 32 };
+    TB_TASK_MEMORY(59776, 0, 0);
+    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+    float *const summed_0 = (float *)(arena + 151296);
+    float *const body_2_1_state_1_0 = (float *)(arena + 463616); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 151360); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 168704); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 201472); /* [256][32][4] */
+    float *const value_0 = (float *)(arena + 332544); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 430848); /* [256][32] */
+    float *const action_0 = (float *)(arena + 365312); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 398080); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 159552); /* [32][16] */
+    float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 496384); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 161600); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 163648); /* [16][32] */
+    float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+    float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
+    float *const critic_weight_packed_1 = (float *)(arena + 165696); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 523008); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 508672); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 531200); /* [64][64] */
+    float *const body_2_1_gates_weight_packed_1 = (float *)(arena + 510720); /* [32][96] */
+    float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 547584); /* [64][3072] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 1334016); /* [64][128] */
+    float *const all_gain_parts_0 = (float *)(arena + 1366784); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 1370880); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 1374976); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 1379072); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 1383168); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 1387264); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 1391360); /* [64][16] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 1395456); /* [64][32] */
+    float *const all_gain_0 = (float *)(fast + 58624); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 58752); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 58880); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 59008); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 59136); /* [1][LANES] */
+    float *const d_critic_bias_0 = (float *)(fast + 59264); /* [1][LANES] */
+    float *const d_actor_bias_0 = (float *)(fast + 57856); /* [2][LANES] */
+    float *const d_body_1_bias_0 = (float *)(fast + 24576); /* [32][LANES] */
+    float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const shuffle_0 = (float *)(fast + 59392); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 59520); /* [1][LANES] */
+    float *const origin_0 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const d_earlier_carries_0 = (float *)(fast + 58112);
+    float *const state_carries_0 = (float *)(fast + 58368);
+    float *const centred_1 = (float *)(fast + 36864); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 59648); /* [1][LANES] */
+    float *const obs_1 = (float *)(fast + 57344); /* [4][LANES] */
+    float *const value_1 = (float *)(fast + 36992); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 37120); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 37248); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 37376); /* [1][LANES] */
+    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const add_1 = (float *)(fast + 28672); /* [32][LANES] */
+    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const sigmoid_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const candidate_0 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const earlier_0 = (float *)(fast + 32768); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 20480); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 12288); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 12544); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 17152); /* [1][LANES] */
+    float *const add_2 = (float *)(fast + 16384); /* [2][LANES] */
+    float *const d_value_0 = (float *)(fast + 17280); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 17920); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 16640); /* [2][LANES] */
+    float *const exp_0 = (float *)(fast + 16896); /* [2][LANES] */
+    float *const d_output_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const log_0 = (float *)(fast + 18048); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 18176); /* [1][LANES] */
+    float *const hit_0 = (float *)(fast + 16384); /* [2][LANES] */
+    float *const sum_2 = (float *)(fast + 18304); /* [1][LANES] */
+    float *const lt_0 = (float *)(fast + 17152); /* [2][LANES] */
+    float *const probability_0 = (float *)(fast + 17408); /* [2][LANES] */
+    float *const where_0 = (float *)(fast + 17664); /* [2][LANES] */
+    float *const d_log_ratio_0 = (float *)(fast + 18048); /* [1][LANES] */
+    float *const d_log_0 = (float *)(fast + 18176); /* [1][LANES] */
+    float *const d_log_probs_0 = (float *)(fast + 16640); /* [2][LANES] */
+    float *const d_sum_0 = (float *)(fast + 16384); /* [1][LANES] */
+    float *const d_shifted_0 = (float *)(fast + 36864); /* [2][LANES] */
+    float *const d_output_1 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 36864); /* [32][LANES] */
+    float *const sigmoid_1 = (float *)(fast + 40960); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 45056); /* [32][LANES] */
+    float *const sigmoid_2 = (float *)(fast + 49152); /* [32][LANES] */
+    float *const d_state_0 = (float *)(fast + 53248); /* [32][LANES] */
+    float *const d_body_2_1_gates_0 = (float *)(fast + 12288); /* [96][LANES] */
+    float *const d_add_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const d_add_1 = (float *)(fast + 4096); /* [32][LANES] */
+    TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
+    TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
+    TB_SUMS(d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
+    TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
+
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_TIME);
+    TB_CELLS(f, 1) {
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_1, 0) = tb_splat(0.0f);
+        TB_CELL(summed_2, 0) = tb_splat(0.0f);
+        TB_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_CELL(d_critic_bias_0, 0) = tb_splat(0.0f);
+    }
+    TB_CELLS(f, 2) {
+        TB_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
+    }
+    TB_CELLS(f, 32) {
+        TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
+    }
+    tb_barrier();
+    for (int index = task * 1; index < tb_least((task + 1) * 1, 64); index++) {
+        tile.first = index;
+        const int start = 0;
+        TB_CELLS(f, 32) {
+            TB_CELL(const_0, f) = tb_splat(0.0f);
+        }
+        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        TB_CELLS(f, 1) {
+            const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
+            const TbVec add_3 = tb_sqrt(where_1) + 1e-08f;
+            TB_CELL(add_0, 0) = add_3;
+        }
+        tb_barrier();
+        tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
+        tb_barrier();
+        tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
+        tb_barrier();
+        for (int t = start; t < start + 32; t += 32) {
+            tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
+            tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, obs_1, obs_0, shuffle_0, 4, 4, t, 32);
+            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
+            tb_barrier();
+            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                TB_CELL(add_1, f) = add_3;
+            }
+            tb_barrier();
+            tb_matmul(tile, body_2_1_gates_0, add_1, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec candidate_1 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f));
+                TB_CELL(sigmoid_0, f) = sigmoid_3;
+                TB_CELL(candidate_0, f) = candidate_1;
+            }
+            tb_barrier();
+            TB_ELEMENTS(f, 0, 32) {
+                TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, 1) {
+                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
+                    const TbQuad steps_1 = TB_QUAD(sigmoid_0, f);
+                    const TbQuad steps_2 = TB_QUAD(candidate_0, f);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, 1) {
+                        const TbVec earlier_1 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_1);
+                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        carry_0_steps[i] = tb_first(earlier_1);
+                        carry_0 = state_0;
+                    }
+                    TB_QUAD(earlier_0, f) = carry_0_steps;
+                }
+                state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec add_3 = TB_CELL(add_1, f);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec mul_0 = TB_CELL(sigmoid_0, f) * (TB_CELL(candidate_0, f) - memory_0);
+                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)) * (state_0 - add_3);
+                const TbVec output_1 = add_3 + mul_1;
+                TB_CELL(output_0, f) = output_1;
+            }
+            tb_barrier();
+            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
+            tb_matmul(tile, critic_0, output_0, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(-TB_INFINITY);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(add_2, f) = add_3;
+                    total = tb_max(total, add_3);
+                }
+                TB_CELL(largest_0, i) = total;
+            }
+            TB_CELLS(f, 1) {
+                const TbVec value_2 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
+                const TbVec value_3 = TB_CELL(value_1, 0);
+                const TbVec target_0 = value_3 + TB_CELL(advantage_1, 0);
+                const TbVec sub_0 = value_2 - target_0;
+                const TbVec miss_0 = sub_0 * sub_0;
+                const TbVec add_3 = value_3 + 0.2f;
+                const TbVec sub_1 = value_3 - 0.2f;
+                const TbVec lt_1 = tb_lt(value_2, sub_1);
+                const TbVec where_1 = tb_where(lt_1, sub_1, value_2);
+                const TbVec lt_2 = tb_lt(add_3, where_1);
+                const TbVec sub_2 = tb_where(lt_2, add_3, where_1) - target_0;
+                const TbVec mul_0 = sub_2 * sub_2;
+                const TbVec miss_1 = tb_max(miss_0, mul_0);
+                const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
+                const TbVec d_sub_1 = tb_where(tb_eq(mul_0, miss_1), d_miss_0, tb_splat(0.0f)) * sub_2;
+                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_1 + d_sub_1));
+                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, miss_1), d_miss_0, tb_splat(0.0f));
+                const TbVec d_sub_2 = d_miss_1 * sub_0;
+                const TbVec d_value_2 = d_value_1 + (d_sub_2 + d_sub_2);
+                TB_CELL(all_miss_0, 0) += miss_1;
+                TB_CELL(d_critic_bias_0, 0) += d_value_2;
+                TB_CELL(d_value_0, 0) = d_value_2;
+            }
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(0.0f);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec shifted_1 = TB_CELL(add_2, f) - TB_CELL(largest_0, 0);
+                    const TbVec exp_1 = tb_exp(shifted_1);
+                    TB_CELL(shifted_0, f) = shifted_1;
+                    TB_CELL(exp_0, f) = exp_1;
+                    total += exp_1;
+                }
+                TB_CELL(sum_0, i) = total;
+            }
+            tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_0, 1, 1, 32);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
+                TB_CELL(log_0, 0) = log_1;
+            }
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(0.0f);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec hit_1 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
+                    const TbVec log_probs_0 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
+                    const TbVec picked_0 = tb_where(hit_1, log_probs_0, tb_splat(0.0f));
+                    TB_CELL(hit_0, f) = hit_1;
+                    total += picked_0;
+                }
+                TB_CELL(sum_1, i) = total;
+            }
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(0.0f);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec log_probs_0 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
+                    const TbVec probability_1 = tb_exp(log_probs_0);
+                    const TbVec lt_1 = tb_lt(tb_splat(0.0f), probability_1);
+                    const TbVec where_1 = tb_where(lt_1, log_probs_0, tb_splat(0.0f));
+                    TB_CELL(lt_0, f) = lt_1;
+                    TB_CELL(probability_0, f) = probability_1;
+                    TB_CELL(where_0, f) = where_1;
+                    total += probability_1 * where_1;
+                }
+                TB_CELL(sum_2, i) = total;
+            }
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec log_ratio_0 = TB_CELL(sum_1, 0) - TB_CELL(log_prob_1, 0);
+                const TbVec ratio_0 = tb_exp(log_ratio_0);
+                const TbVec advantage_2 = TB_CELL(centred_1, 0) / TB_CELL(add_0, 0);
+                const TbVec mul_0 = ratio_0 * advantage_2;
+                const TbVec lt_1 = tb_lt(ratio_0, tb_splat(0.8f));
+                const TbVec where_1 = tb_where(lt_1, tb_splat(0.8f), ratio_0);
+                const TbVec lt_2 = tb_lt(tb_splat(1.2f), where_1);
+                const TbVec mul_1 = tb_where(lt_2, tb_splat(1.2f), where_1) * advantage_2;
+                const TbVec gain_0 = tb_min(mul_0, mul_1);
+                const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
+                const TbVec sub_0 = ratio_0 - 1.0f;
+                const TbVec sub_1 = sub_0 - log_ratio_0;
+                const TbVec lt_3 = tb_lt(tb_splat(0.2f), tb_abs(sub_0));
+                const TbVec d_mul_0 = tb_where(tb_eq(mul_0, mul_1), tb_splat(-0.00024414062f), tb_splat(-0.00048828125f));
+                const TbVec d_where_0 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_2;
+                const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
+                const TbVec d_ratio_1 = tb_where(tb_eq(mul_0, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_2;
+                const TbVec d_log_ratio_1 = (d_ratio_0 + d_ratio_1) * ratio_0;
+                TB_CELL(all_gain_0, 0) += gain_0;
+                TB_CELL(summed_1, 0) += neg_0;
+                TB_CELL(summed_2, 0) += sub_1;
+                TB_CELL(summed_3, 0) += lt_3;
+                TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
+            }
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(0.0f);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec probability_1 = TB_CELL(probability_0, f);
+                    const TbVec d_log_probs_1 = tb_where(TB_CELL(lt_0, f), 4.8828124e-06f * probability_1, tb_splat(0.0f));
+                    const TbVec d_log_probs_2 = d_log_probs_1 + ((4.8828124e-06f * TB_CELL(where_0, f)) * probability_1);
+                    const TbVec d_view_0 = tb_where(TB_CELL(hit_0, f), TB_CELL(d_log_ratio_0, 0), tb_splat(0.0f));
+                    const TbVec d_log_probs_3 = d_log_probs_2 + d_view_0;
+                    TB_CELL(d_log_probs_0, f) = d_log_probs_3;
+                    total += 0.0f - d_log_probs_3;
+                }
+                TB_CELL(d_log_0, i) = total;
+            }
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec d_sum_1 = TB_CELL(d_log_0, 0) / TB_CELL(sum_0, 0);
+                TB_CELL(d_sum_0, 0) = d_sum_1;
+            }
+            tb_barrier();
+            TB_CELLS(f, 2) {
+                const TbVec d_shifted_1 = TB_CELL(d_log_probs_0, f) + (TB_CELL(d_sum_0, 0) * TB_CELL(exp_0, f));
+                TB_CELL(d_actor_bias_0, f) += d_shifted_1;
+                TB_CELL(d_shifted_0, f) = d_shifted_1;
+            }
+            tb_barrier();
+            tb_matmul(tile, d_output_1, d_shifted_0, actor_weight_packed_1, 1, 2, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_0, 2, 1, 32);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
+                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f));
+                const TbVec d_sub_1 = d_output_3 * sigmoid_3;
+                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f));
+                TB_CELL(d_sub_0, f) = d_sub_1;
+                TB_CELL(sigmoid_1, f) = sigmoid_4;
+                TB_CELL(d_output_2, f) = d_output_3;
+                TB_CELL(sigmoid_2, f) = sigmoid_3;
+            }
+            tb_barrier();
+            TB_ELEMENTS(f, 0, 32) {
+                TbVec carry_0 = tb_splat(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, -1) {
+                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
+                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
+                    const TbQuad steps_2 = TB_QUAD(sigmoid_1, f);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, -1) {
+                        const TbVec d_state_1 = carry_0;
+                        const TbVec d_state_2 = d_state_1 + tb_splat(steps_1[i]);
+                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_2 - (d_state_2 * tb_splat(steps_2[i])));
+                        carry_0_steps[i] = tb_first(d_state_1);
+                        carry_0 = d_earlier_0;
+                    }
+                    TB_QUAD(d_state_0, f) = carry_0_steps;
+                }
+                d_earlier_carries_0[(t / LANES) * 32 + f] = tb_first(carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec sigmoid_3 = TB_CELL(sigmoid_1, f);
+                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
+                const TbVec sigmoid_4 = tb_sigmoid(hidden_0);
+                const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
+                const TbVec sub_0 = candidate_1 - memory_0;
+                const TbVec state_0 = memory_0 + (sigmoid_3 * sub_0);
+                const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - TB_CELL(add_1, f))) * (sigmoid_5 * (1.0f - sigmoid_5));
+                const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
+                const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_3 * (1.0f - sigmoid_3));
+                const TbVec d_sub_1 = d_state_1 * sigmoid_3;
+                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_1) * (sigmoid_4 * (1.0f - sigmoid_4));
+                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_1, tb_splat(0.0f));
+                TB_CELL(d_body_2_1_gates_0, 64 + f) = d_highway_0;
+                TB_CELL(d_body_2_1_gates_0, 32 + f) = d_gate_0;
+                TB_CELL(d_body_2_1_gates_0, f) = d_hidden_1;
+            }
+            tb_barrier();
+            tb_matmul(tile, d_add_0, d_body_2_1_gates_0, body_2_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_0, add_1, 96, 1, 32);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec d_add_2 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_add_0, f);
+                TB_CELL(d_body_1_bias_0, f) += d_add_2;
+                TB_CELL(d_add_1, f) = d_add_2;
+            }
+            tb_barrier();
+            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_add_1, obs_1, 32, 1, 4);
+            tb_barrier();
+        }
+    }
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
+    tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
+    tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
+    tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
+    tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_actor_weight_parts_0_sums, 2, 32);
+    tb_flush(tile, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, d_body_2_1_gates_weight_parts_0_sums, 96, 32);
+    tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
+    tb_flush(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_body_1_weight_parts_0_sums, 32, 4);
+    tb_barrier();
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13, 20
+ * Cut: it combines results over all the rows of the kernel before
+ * Tasks: 24, each a block of 256 threads
+ * Cost: 214 kFLOP, 895 kB
+ */
+TB_KERNEL(tb_train_9_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(64, 0, 0);
+    if (task < 1) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 1387264); /* [64][16] */
+        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
+        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM);
+    } else if (task < 7) {
+        float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 547584); /* [64][3072] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 150336); /* [96][32] */
+        tb_combine(d_body_2_1_gates_weight_0, d_body_2_1_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM);
+    } else if (task < 8) {
+        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 162624);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_body_1_weight_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 9) {
+        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 162688);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_body_1_bias_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 10) {
+        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 162752);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_body_2_1_gates_weight_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 11) {
+        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 162816);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_actor_weight_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 12) {
+        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 162880);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_actor_bias_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 13) {
+        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 162944);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_critic_weight_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 14) {
+        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 163008);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_1 = (optimizer_critic_bias_step_0[0] + 1LL);
+            add_0[0] = add_1;
+        }
+    } else if (task < 15) {
+        float *const all_gain_parts_0 = (float *)(arena + 1366784); /* [64][16] */
+        float *const all_gain_0 = (float *)(fast + 0);
+        float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
+        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
+            metric_policy_loss_0[0] = tb_first(sub_0);
+        }
+    } else if (task < 16) {
+        float *const all_miss_parts_0 = (float *)(arena + 1370880); /* [64][16] */
+        float *const all_miss_0 = (float *)(fast + 0);
+        float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
+        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
+            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
+            metric_value_loss_0[0] = tb_first(add_0);
+        }
+    } else if (task < 17) {
+        float *const summed_parts_0 = (float *)(arena + 1374976); /* [64][16] */
+        float *const summed_0 = (float *)(fast + 0);
+        float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
+        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
+            metric_entropy_0[0] = tb_first(add_0);
+        }
+    } else if (task < 18) {
+        float *const summed_parts_0 = (float *)(arena + 1379072); /* [64][16] */
+        float *const summed_0 = (float *)(fast + 0);
+        float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
+        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
+            metric_approx_kl_0[0] = tb_first(add_0);
+        }
+    } else if (task < 19) {
+        float *const summed_parts_0 = (float *)(arena + 1383168); /* [64][16] */
+        float *const summed_0 = (float *)(fast + 0);
+        float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
+        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
+            metric_clip_fraction_0[0] = tb_first(add_0);
+        }
+    } else if (task < 20) {
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 1334016); /* [64][128] */
+        float *const d_body_1_weight_0 = (float *)(arena + 163072); /* [32][4] */
+        float *const squares_0 = (float *)(arena + 163584);
+        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM);
+        tb_barrier();
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 128) {
+                const TbVec d_body_1_weight_1 = TB_RUN(d_body_1_weight_0, f);
+                total += tb_below(f, 128, d_body_1_weight_1 * d_body_1_weight_1, 0.0f);
+            }
+            tb_total(squares_0, total, TB_SUM);
+        }
+    } else if (task < 21) {
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 1395456); /* [64][32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 163648); /* [32] */
+        float *const sum_0 = (float *)(arena + 163776);
+        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM);
+        tb_barrier();
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                const TbVec d_body_1_bias_1 = TB_RUN(d_body_1_bias_0, f);
+                total += tb_below(f, 32, d_body_1_bias_1 * d_body_1_bias_1, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+    } else if (task < 22) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 531200); /* [64][64] */
+        float *const d_actor_weight_0 = (float *)(arena + 163840); /* [2][32] */
+        float *const sum_0 = (float *)(arena + 164096);
+        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM);
+        tb_barrier();
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 64) {
+                const TbVec d_actor_weight_1 = TB_RUN(d_actor_weight_0, f);
+                total += tb_below(f, 64, d_actor_weight_1 * d_actor_weight_1, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+    } else if (task < 23) {
+        float *const d_actor_bias_parts_0 = (float *)(arena + 1391360); /* [64][16] */
+        float *const d_actor_bias_0 = (float *)(arena + 164160); /* [2] */
+        float *const sum_0 = (float *)(arena + 164224);
+        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM);
+        tb_barrier();
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 2) {
+                const TbVec d_actor_bias_1 = TB_RUN(d_actor_bias_0, f);
+                total += tb_below(f, 2, d_actor_bias_1 * d_actor_bias_1, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+    } else if (task < 24) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 523008); /* [64][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 164288); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 164416);
+        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
+        tb_barrier();
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                const TbVec d_critic_weight_1 = TB_RUN(d_critic_weight_0, f);
+                total += tb_below(f, 32, d_critic_weight_1 * d_critic_weight_1, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13, 20
+ * Cut: it needs add, from other tasks of the kernel before
+ * Tasks: 1, each a block of 256 threads
+ * Cost: 56.9 kFLOP, 66.1 kB
+ */
+TB_KERNEL(tb_train_10_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(192, 0, 0);
+    if (task < 1) {
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 150336); /* [96][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
+        float *const d_body_1_weight_0 = (float *)(arena + 163072); /* [32][4] */
+        float *const squares_0 = (float *)(arena + 163584);
+        float *const sum_1 = (float *)(arena + 163776);
+        float *const sum_2 = (float *)(arena + 164096);
+        float *const sum_3 = (float *)(arena + 164224);
+        float *const sum_4 = (float *)(arena + 164416);
+        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
+        float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
+        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 163648); /* [32] */
+        float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
+        float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
+        float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
+        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 163840); /* [2][32] */
+        float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
+        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
+        float *const d_actor_bias_0 = (float *)(arena + 164160); /* [2] */
+        float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
+        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
+        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 164288); /* [1][32] */
+        float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
+        float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
+        float *const add_0 = (float *)(fast + 64); /* [1] */
+        float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
+        float *const add_1 = (float *)(fast + 128); /* [1] */
+        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
+        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
+        int64_t *const add_2 = (int64_t *)(arena + 162624);
+        int64_t *const add_3 = (int64_t *)(arena + 162688);
+        int64_t *const add_4 = (int64_t *)(arena + 162752);
+        int64_t *const add_5 = (int64_t *)(arena + 162816);
+        int64_t *const add_6 = (int64_t *)(arena + 162880);
+        int64_t *const add_7 = (int64_t *)(arena + 162944);
+        int64_t *const add_8 = (int64_t *)(arena + 163008);
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                const TbVec d_body_2_1_gates_weight_1 = TB_RUN(d_body_2_1_gates_weight_0, f);
+                total += tb_below(f, 3072, d_body_2_1_gates_weight_1 * d_body_2_1_gates_weight_1, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        {
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
+            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec float_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
+            const TbVec mul_0 = 0.5f * float_0;
+            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
+            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
+            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            TB_RUNS(f, 0, 128) {
+                const TbVec optimizer_body_1_weight_m_1 = TB_RUN(optimizer_body_1_weight_m_0, f);
+                const TbVec mul_1 = TB_RUN(d_body_1_weight_0, f) * scale_0;
+                const TbVec add_9 = optimizer_body_1_weight_m_1 + (0.1f * (mul_1 - optimizer_body_1_weight_m_1));
+                const TbVec optimizer_body_1_weight_v_1 = TB_RUN(optimizer_body_1_weight_v_0, f);
+                const TbVec add_10 = optimizer_body_1_weight_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_body_1_weight_v_1));
+                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
+                const TbVec sub_1 = (TB_RUN(body_1_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
+                TB_RUN(optimizer_body_1_weight_m_0, f) = add_9;
+                TB_RUN(optimizer_body_1_weight_v_0, f) = add_10;
+                TB_RUN(body_1_weight_0, f) = sub_1;
+            }
+        }
+        {
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
+            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_body_1_bias_step_0[0] + 1LL));
+            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
+            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
+            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            TB_RUNS(f, 0, 32) {
+                const TbVec optimizer_body_1_bias_m_1 = TB_RUN(optimizer_body_1_bias_m_0, f);
+                const TbVec mul_1 = TB_RUN(d_body_1_bias_0, f) * scale_0;
+                const TbVec add_9 = optimizer_body_1_bias_m_1 + (0.1f * (mul_1 - optimizer_body_1_bias_m_1));
+                const TbVec optimizer_body_1_bias_v_1 = TB_RUN(optimizer_body_1_bias_v_0, f);
+                const TbVec add_10 = optimizer_body_1_bias_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_body_1_bias_v_1));
+                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
+                const TbVec sub_1 = (TB_RUN(body_1_bias_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
+                TB_RUN(optimizer_body_1_bias_m_0, f) = add_9;
+                TB_RUN(optimizer_body_1_bias_v_0, f) = add_10;
+                TB_RUN(body_1_bias_0, f) = sub_1;
+            }
+        }
+        {
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
+            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec float_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
+            const TbVec mul_0 = 0.5f * float_0;
+            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
+            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
+            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            TB_RUNS(f, 0, 3072) {
+                const TbVec optimizer_body_2_1_gates_weight_m_1 = TB_RUN(optimizer_body_2_1_gates_weight_m_0, f);
+                const TbVec mul_1 = TB_RUN(d_body_2_1_gates_weight_0, f) * scale_0;
+                const TbVec add_9 = optimizer_body_2_1_gates_weight_m_1 + (0.1f * (mul_1 - optimizer_body_2_1_gates_weight_m_1));
+                const TbVec optimizer_body_2_1_gates_weight_v_1 = TB_RUN(optimizer_body_2_1_gates_weight_v_0, f);
+                const TbVec mul_2 = 0.001f * ((mul_1 * mul_1) - optimizer_body_2_1_gates_weight_v_1);
+                const TbVec add_10 = optimizer_body_2_1_gates_weight_v_1 + mul_2;
+                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
+                const TbVec sub_1 = (TB_RUN(body_2_1_gates_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
+                TB_RUN(optimizer_body_2_1_gates_weight_m_0, f) = add_9;
+                TB_RUN(optimizer_body_2_1_gates_weight_v_0, f) = add_10;
+                TB_RUN(body_2_1_gates_weight_0, f) = sub_1;
+            }
+        }
+        {
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
+            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec float_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
+            const TbVec mul_0 = 0.5f * float_0;
+            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
+            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
+            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            TB_RUNS(f, 0, 64) {
+                const TbVec optimizer_actor_weight_m_1 = TB_RUN(optimizer_actor_weight_m_0, f);
+                const TbVec mul_1 = TB_RUN(d_actor_weight_0, f) * scale_0;
+                const TbVec add_9 = optimizer_actor_weight_m_1 + (0.1f * (mul_1 - optimizer_actor_weight_m_1));
+                const TbVec optimizer_actor_weight_v_1 = TB_RUN(optimizer_actor_weight_v_0, f);
+                const TbVec add_10 = optimizer_actor_weight_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_actor_weight_v_1));
+                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
+                const TbVec sub_1 = (TB_RUN(actor_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
+                TB_RUN(optimizer_actor_weight_m_0, f) = add_9;
+                TB_RUN(optimizer_actor_weight_v_0, f) = add_10;
+                TB_RUN(actor_weight_0, f) = sub_1;
+            }
+        }
+        {
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
+            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_actor_bias_step_0[0] + 1LL));
+            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
+            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
+            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            TB_RUNS(f, 0, 2) {
+                const TbVec optimizer_actor_bias_m_1 = TB_RUN(optimizer_actor_bias_m_0, f);
+                const TbVec mul_1 = TB_RUN(d_actor_bias_0, f) * scale_0;
+                const TbVec add_9 = optimizer_actor_bias_m_1 + (0.1f * (mul_1 - optimizer_actor_bias_m_1));
+                const TbVec optimizer_actor_bias_v_1 = TB_RUN(optimizer_actor_bias_v_0, f);
+                const TbVec add_10 = optimizer_actor_bias_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_actor_bias_v_1));
+                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
+                const TbVec sub_1 = (TB_RUN(actor_bias_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
+                TB_RUN(optimizer_actor_bias_m_0, f) = add_9;
+                TB_RUN(optimizer_actor_bias_v_0, f) = add_10;
+                TB_RUN(actor_bias_0, f) = sub_1;
+            }
+        }
+        {
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
+            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec float_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
+            const TbVec mul_0 = 0.5f * float_0;
+            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
+            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
+            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            TB_RUNS(f, 0, 32) {
+                const TbVec optimizer_critic_weight_m_1 = TB_RUN(optimizer_critic_weight_m_0, f);
+                const TbVec mul_1 = TB_RUN(d_critic_weight_0, f) * scale_0;
+                const TbVec add_9 = optimizer_critic_weight_m_1 + (0.1f * (mul_1 - optimizer_critic_weight_m_1));
+                const TbVec optimizer_critic_weight_v_1 = TB_RUN(optimizer_critic_weight_v_0, f);
+                const TbVec add_10 = optimizer_critic_weight_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_critic_weight_v_1));
+                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
+                const TbVec sub_1 = (TB_RUN(critic_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
+                TB_RUN(optimizer_critic_weight_m_0, f) = add_9;
+                TB_RUN(optimizer_critic_weight_v_0, f) = add_10;
+                TB_RUN(critic_weight_0, f) = sub_1;
+            }
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec mul_0 = 0.1f * ((d_critic_bias_1 * scale_0) - optimizer_critic_bias_m_1);
+            const TbVec add_9 = optimizer_critic_bias_m_1 + mul_0;
+            add_0[0] = tb_first(add_9);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec mul_0 = d_critic_bias_1 * scale_0;
+            const TbVec add_9 = optimizer_critic_bias_v_1 + (0.001f * ((mul_0 * mul_0) - optimizer_critic_bias_v_1));
+            add_1[0] = tb_first(add_9);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
+            const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_critic_bias_step_0[0] + 1LL));
+            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
+            const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec mul_1 = d_critic_bias_1 * scale_0;
+            const TbVec add_9 = optimizer_critic_bias_m_1 + (0.1f * (mul_1 - optimizer_critic_bias_m_1));
+            const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
+            const TbVec add_10 = optimizer_critic_bias_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_critic_bias_v_1));
+            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
+            const TbVec deviation_0 = tb_sqrt(add_10 / ((2.0f * half_1) / (half_1 - 1.0f))) + 1e-08f;
+            const TbVec sub_0 = (tb_splat(critic_bias_0[0]) * (1.0f - (value_0 * 0.0f))) - ((rate_0 * add_9) / deviation_0);
+            critic_bias_0[0] = tb_first(sub_0);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_9 = add_2[0];
+            optimizer_body_1_weight_step_0[0] = add_9;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_9 = add_3[0];
+            optimizer_body_1_bias_step_0[0] = add_9;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_9 = add_4[0];
+            optimizer_body_2_1_gates_weight_step_0[0] = add_9;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_9 = add_5[0];
+            optimizer_actor_weight_step_0[0] = add_9;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_9 = add_6[0];
+            optimizer_actor_bias_step_0[0] = add_9;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_9 = add_7[0];
+            optimizer_critic_weight_step_0[0] = add_9;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_9 = add_8[0];
+            optimizer_critic_bias_step_0[0] = add_9;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec add_9 = tb_splat(add_0[0]);
+            optimizer_critic_bias_m_0[0] = tb_first(add_9);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec add_9 = tb_splat(add_1[0]);
+            optimizer_critic_bias_v_0[0] = tb_first(add_9);
+        }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: none
+ * Cut: it follows the loop of line 20
+ * Tasks: 1, each a block of 256 threads
+ * Cost: 1 FLOP, 8 B
+ */
+TB_KERNEL(tb_train_11_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_0 = (run_iteration_0[0] + 1LL);
+            run_iteration_0[0] = add_0;
+        }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 18
+ * Cut: it begins the entry
+ * Tasks: 32, each a block of 32 threads
+ * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
+ * A task's memory: 192 B fast, 0 B slow
+ * Cost: 256 FLOP, 6.15 kB
+ */
+TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
+    TB_KERNEL_BEGIN(32);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
+
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
+    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+        const int start = 0;
+        for (int t = start; t < start + 1; t += 1) {
+            TB_CELLS(f, 1) {
+                TB_CELL(all_0, 0) = tb_splat(1.0f);
+            }
+            tb_barrier();
+            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec reset_1 = TB_CELL(reset_0, 0);
+                TB_CELL(last_reset_0, 0) = reset_1;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
+            TB_CELL(sub_0, 0) = sub_1;
+        }
+        tb_barrier();
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
+        tb_barrier();
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: none
+ * Cut: it has no rows, and the kernel before has
+ * Tasks: 1, each a block of 256 threads
+ * Cost: 0 FLOP, 8 B
+ */
+TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            evaluate_round_0[0] = 0LL;
+        }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13
+ * Cut: it begins the entry
+ * Tasks: 3, each a block of 256 threads
+ * Cost: 0 FLOP, 29.4 kB
+ */
+TB_KERNEL(tb_evaluate_1_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
+    } else if (task < 2) {
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152320); /* [96][32] */
+        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+    } else if (task < 3) {
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 164608); /* [16][32] */
+        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13, 18
+ * Cut: every tile reads the weights that the kernel before packs
+ * Tasks: 32, each a block of 256 threads
+ * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
+ * A task's memory: 7.62 kB fast, 0 B slow
+ * Cost: 71.9 MFLOP, 155 kB
+ */
+TB_KERNEL(tb_evaluate_2_rollout, 256) {
+    TB_KERNEL_BEGIN(256);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(7616, 0, 0);
+    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
+    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][16] */
+    float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152320); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 164608); /* [16][32] */
+    float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+    float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
+    float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 116928); /* variable [256][32] */
+    char *const env_state_near_0 = (char *)(fast + 7168);
+    float *const rollout_running_1 = (float *)(fast + 1024); /* [1][LANES] */
+    float *const body_2_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
+    float *const running_carry_0 = (float *)(fast + 7424); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 3072); /* [32][LANES] */
+    float *const starts_0 = (float *)(fast + 7488); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 7360); /* [2][LANES] */
+    float *const obs_0 = (float *)(fast + 1024); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const add_0 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 5120); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const largest_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 64); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const log_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 64); /* [2][LANES] */
+    float *const log_probs_0 = (float *)(fast + 128); /* [2][LANES] */
+    float *const largest_2 = (float *)(fast + 320); /* [1][LANES] */
+    float *const largest_3 = (float *)(fast + 0); /* [1][LANES] */
+    float *const largest_4 = (float *)(fast + 256); /* [1][LANES] */
+    float *const action_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const outcome_0 = (float *)(fast + 0); /* [3][LANES] */
+    float *const field_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 7552); /* [1][LANES] */
+
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
+    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+        const int start = 0;
+        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_barrier();
+        tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_barrier();
+        TB_CELLS(f, 1) {
+            const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
+            TB_CELL(running_carry_0, 0) = rollout_running_2;
+        }
+        TB_CELLS(f, 32) {
+            const TbVec body_2_1_state_1_2 = TB_CELL(body_2_1_state_1_1, f);
+            TB_CELL(state_carry_0, f) = body_2_1_state_1_2;
+        }
+        tb_barrier();
+        for (int t = start; t < start + 32; t += 1) {
+            TB_CELLS(f, 1) {
+                const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
+                TB_CELL(starts_0, 0) = starts_1;
+            }
+            TB_CELLS(f, 2) {
+                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
+                TB_CELL(random_0, f) = random_1;
+            }
+            tb_barrier();
+            TB_OBSERVE(tile, obs_0, env_state_near_0, 4);
+            tb_barrier();
+            tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec add_2 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                TB_CELL(add_0, f) = add_2;
+            }
+            tb_barrier();
+            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec mul_0 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
+                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec add_2 = TB_CELL(add_0, f);
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)) * (state_0 - add_2);
+                const TbVec output_1 = add_2 + mul_1;
+                TB_CELL(last_state_0, f) = state_0;
+                TB_CELL(output_0, f) = output_1;
+                TB_CELL(state_carry_0, f) = state_0;
+            }
+            tb_barrier();
+            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(-TB_INFINITY);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec add_2 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(add_1, f) = add_2;
+                    total = tb_max(total, add_2);
+                }
+                TB_CELL(largest_0, i) = total;
+            }
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(0.0f);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
+                    TB_CELL(shifted_0, f) = shifted_1;
+                    total += tb_exp(shifted_1);
+                }
+                TB_CELL(sum_0, i) = total;
+            }
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
+                TB_CELL(log_0, 0) = log_1;
+            }
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(-TB_INFINITY);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
+                    const TbVec sub_1 = log_probs_1 - tb_log(tb_neg(tb_log(TB_CELL(random_0, f))));
+                    TB_CELL(sub_0, f) = sub_1;
+                    TB_CELL(log_probs_0, f) = log_probs_1;
+                    total = tb_max(total, sub_1);
+                }
+                TB_CELL(largest_1, i) = total;
+            }
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(-TB_INFINITY);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
+                    total = tb_max(total, log_probs_1);
+                }
+                TB_CELL(largest_2, i) = total;
+            }
+            tb_barrier();
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(-TB_INFINITY);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
+                    total = tb_max(total, tb_neg(where_0));
+                }
+                TB_CELL(largest_3, i) = total;
+            }
+            TB_CELLS(i, 1) {
+                TbVec total = tb_splat(-TB_INFINITY);
+                for (int k = 0; k < 2; k++) {
+                    const int f = k;
+                    const TbVec where_0 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
+                    total = tb_max(total, tb_neg(where_0));
+                }
+                TB_CELL(largest_4, i) = total;
+            }
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec action_1 = tb_neg(TB_CELL(largest_3, 0));
+                const TbVec action_2 = tb_where(tb_splat(evaluate_greedy_0[0]), tb_neg(TB_CELL(largest_4, 0)), action_1);
+                TB_CELL(action_0, 0) = action_2;
+            }
+            tb_barrier();
+            TB_STEP(tile, outcome_0, env_state_near_0, action_0, 1, 3, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec reward_1 = TB_CELL(outcome_0, 0);
+                const TbVec field_1 = tb_max(TB_CELL(outcome_0, 1), TB_CELL(outcome_0, 2));
+                TB_CELL(field_0, 0) = field_1;
+                TB_CELL(reward_0, 0) = reward_1;
+            }
+            tb_barrier();
+            tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
+                TB_CELL(last_running_0, 0) = running_0;
+                TB_CELL(running_carry_0, 0) = running_0;
+            }
+            tb_barrier();
+        }
+        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
+        tb_barrier();
+        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_barrier();
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 18
+ * Cut: it has no rows, and the kernel before has
+ * Tasks: 1, each a block of 256 threads
+ * Cost: 1 FLOP, 8 B
+ */
+TB_KERNEL(tb_evaluate_3_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_0 = (evaluate_round_0[0] + 1LL);
+            evaluate_round_0[0] = add_0;
+        }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 18
+ * Cut: it begins the entry
+ * Tasks: 32, each a block of 32 threads
+ * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
+ * A task's memory: 192 B fast, 0 B slow
+ * Cost: 256 FLOP, 6.15 kB
+ */
+TB_KERNEL(tb_init_1_rollout, 32) {
+    TB_KERNEL_BEGIN(32);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
+
+    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
+    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
+        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+        const int start = 0;
+        for (int t = start; t < start + 1; t += 1) {
+            TB_CELLS(f, 1) {
+                TB_CELL(all_0, 0) = tb_splat(1.0f);
+            }
+            tb_barrier();
+            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec reset_1 = TB_CELL(reset_0, 0);
+                TB_CELL(last_reset_0, 0) = reset_1;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
+            TB_CELL(sub_0, 0) = sub_1;
+        }
+        tb_barrier();
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
+        tb_barrier();
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 7-9, 18
+ * Cut: it has no rows, and the kernel before has
+ * Tasks: 7, each a block of 256 threads
+ * Cost: 6.5 kFLOP, 13.4 kB
+ */
+TB_KERNEL(tb_init_2_tensors, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        {
+            const int64_t run_seed_1 = run_seed_0[0];
+            TB_RUNS(f, 0, 128) {
+                const TbVec random_0 = tb_random(run_seed_0[0], 0xb07ed1cfu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
+                const TbVec add_0 = -0.5f + random_0;
+                TB_RUN(body_1_weight_0, f) = add_0;
+            }
+        }
+    } else if (task < 2) {
+        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        {
+            const int64_t run_seed_1 = run_seed_0[0];
+            TB_RUNS(f, 0, 32) {
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x8be57050u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
+                const TbVec add_0 = -0.5f + random_0;
+                TB_RUN(body_1_bias_0, f) = add_0;
+            }
+        }
+    } else if (task < 3) {
+        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        {
+            const int64_t run_seed_1 = run_seed_0[0];
+            TB_RUNS(f, 0, 3072) {
+                const TbVec random_0 = tb_random(run_seed_0[0], 0xb35dbea9u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
+                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
+                TB_RUN(body_2_1_gates_weight_0, f) = add_0;
+            }
+        }
+    } else if (task < 4) {
+        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        {
+            const int64_t run_seed_1 = run_seed_0[0];
+            TB_RUNS(f, 0, 64) {
+                const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
+                const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
+                TB_RUN(actor_weight_0, f) = add_0;
+            }
+        }
+    } else if (task < 5) {
+        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+        {
+            const int64_t run_seed_1 = run_seed_0[0];
+            TB_RUNS(f, 0, 2) {
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x7c2a4ebeu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
+                const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
+                TB_RUN(actor_bias_0, f) = add_0;
+            }
+        }
+    } else if (task < 6) {
+        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        {
+            const int64_t run_seed_1 = run_seed_0[0];
+            TB_RUNS(f, 0, 32) {
+                const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
+                const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
+                TB_RUN(critic_weight_0, f) = add_0;
+            }
+        }
+    } else if (task < 7) {
+        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec random_0 = tb_random(run_seed_0[0], 0x1bae7fd1u, 0LL, tb_splat(0), tb_splat(0.0f), tb_splat(0.0f));
+            const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
+            critic_bias_0[0] = tb_first(add_0);
+        }
+    }
+    TB_KERNEL_END();
+}
+
+#endif
