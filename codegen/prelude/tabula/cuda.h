@@ -2,15 +2,27 @@
 #ifndef TABULA_CUDA_H
 #define TABULA_CUDA_H
 
-#define TB_ELEMENTS(f, begin, end) _Pragma("unroll 1") for (int f = (begin) + threadIdx.x; f < (end); f += blockDim.x)
+#define TB_ELEMENTS(f, begin, end) \
+    _Pragma("unroll 1") for (int f = (begin) + tb_thread(1024); f < (end); f += blockDim.x)
 #define TB_RUNS(f, begin, end) TB_ELEMENTS(f, begin, end)
 #define TB_RUN(buffer, f) (buffer)[f]
 /* A block has a multiple of LANES threads, so each keeps to one lane. */
-#define TB_CELLS(f, features) \
-    for (int f = threadIdx.x / LANES, r = threadIdx.x % LANES; f < (features); f += THREADS / LANES)
+#define TB_CELLS(f, features)                                                                                         \
+    for (unsigned thread = tb_thread(THREADS), once = 1; once; once = 0)                                              \
+    _Pragma("unroll 4") for (int turn = 0; turn < tb_parts(features, THREADS / LANES);                                \
+                             turn++) if (const int f = turn * (THREADS / LANES) + thread / LANES, r = thread % LANES; \
+                                         (features) % (THREADS / LANES) == 0 || f < (features))
 #define TB_CELL(buffer, f) (buffer)[tb_cell(LANES, f, r)]
 #define TB_QUAD(buffer, f) (*(TbQuad *)&TB_CELL(buffer, f))
 #define TB_LANE_FEATURES(f, count) _Pragma("unroll 128") for (int f = 0; f < (count); f++)
+
+/* The thread's index, read anew. Otherwise the compiler works out every address of a kernel before its outermost loop,
+ * and spills them. */
+static __device__ __forceinline__ unsigned tb_thread(int threads) {
+    unsigned thread;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+    return thread & (threads - 1);
+}
 
 struct __align__(16) TbQuad {
     float lanes[4];
@@ -25,7 +37,7 @@ struct __align__(16) TbQuad {
 static __device__ __forceinline__ int tb_cell(int lanes, int f, int r) {
     int low = f & 1, middle = f >> 1 & 1, high = f >> 2 & 1;
     int twist = lanes == 8 ? high * 12 : (lanes == 16 ? high : high ^ low) * 16 + middle * 8 + high * 4;
-    return (f * lanes + r) ^ twist;
+    return (f & ~7) * lanes + (((f & 7) * lanes + r) ^ twist);
 }
 
 #include <tabula/tile.h>
@@ -75,7 +87,14 @@ TB_INLINE float tb_log(float x) { return logf(x); }
 TB_INLINE float tb_pow(float x, float y) { return powf(x, y); }
 TB_INLINE float tb_tanh(float x) { return tanhf(x); }
 TB_INLINE float tb_erf(float x) { return erff(x); }
-TB_INLINE float tb_sigmoid(float x) { return __fdividef(1.0f, 1.0f + __expf(-x)); }
+
+/* Each instruction is within 2 units in the last place, and the rounding of the exponent adds |x| more. */
+TB_INLINE float tb_sigmoid(float x) {
+    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(x) : "f"(x * -1.44269504f));
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(x) : "f"(1.0f + x));
+    return x;
+}
+
 /* CUDA's own sinf and cosf would bring local memory and f64. */
 TB_INLINE float tb_sin(float x) { return tb_exact_sinf(x); }
 TB_INLINE float tb_cos(float x) { return tb_exact_cosf(x); }
@@ -87,10 +106,12 @@ TB_INLINE float tb_random(uint64_t seed, uint32_t stream, uint64_t start, float 
 /* Neighbouring threads take up to 8 features of one lane, which is a sector of the array. */
 template <typename Copy> TB_INLINE void tb_each_sector(TbTile tile, int features, Copy copy) {
     const int width = features > 4 ? 8 : features > 2 ? 4 : features;
+    const int cells = tb_parts(features, width) * width * tile.lanes;
+    unsigned thread = tb_thread(tile.threads);
 #pragma unroll 4
-    for (int i = threadIdx.x; i < tb_parts(features, width) * width * tile.lanes; i += tile.threads) {
-        int f = i / (width * tile.lanes) * width + i % width;
-        if (features % width == 0 || f < features) copy(f, i / width % tile.lanes);
+    for (int turn = 0; turn < tb_parts(cells, tile.threads); turn++) {
+        unsigned i = turn * tile.threads + thread, f = i / (width * tile.lanes) * width + i % width;
+        if (f < features) copy(f, i / width % tile.lanes);
     }
 }
 

@@ -8,15 +8,16 @@
 /* `tall` by `wide` blocks of 16 x 8, from row `top` and column `left` of an m x n result. */
 typedef struct {
     int tall, wide, top, left, m, n;
+    int g, q; /* this lane's place in a fragment */
 } TbPatch;
 
 /* Where this lane's sum number `cell` belongs. */
 TB_INLINE int tb_patch_row(TbPatch patch, int cell) {
-    return patch.top + cell / 4 / patch.wide * 16 + cell % 4 / 2 * 8 + threadIdx.x % 32 / 4;
+    return patch.top + cell / 4 / patch.wide * 16 + cell % 4 / 2 * 8 + patch.g;
 }
 
 TB_INLINE int tb_patch_column(TbPatch patch, int cell) {
-    return patch.left + cell / 4 % patch.wide * 8 + threadIdx.x % 4 * 2 + cell % 2;
+    return patch.left + cell / 4 % patch.wide * 8 + patch.q * 2 + cell % 2;
 }
 
 /* A kept tile: `steps` of [k][features][lanes], each padded as the planner pads it. */
@@ -26,12 +27,12 @@ typedef struct {
 } TbOperand;
 
 /* Four neighbouring terms of one feature, from `term` on, or zeros. Terms run over steps, then k, then lanes. */
-TB_INLINE float4 tb_terms(TbTile tile, TbOperand x, int feature, int term) {
-    int slab = term / tile.lanes, r = term % tile.lanes, size = x.k * x.features,
+TB_INLINE float4 tb_terms(TbTile tile, TbOperand x, int feature, unsigned term) {
+    int slab = x.k * x.steps > 1 ? term / tile.lanes : 0, r = term % tile.lanes, size = x.k * x.features,
         pitch = size > 4 ? size + size % 2 : size;
     const float *step = x.cells + (size_t)(slab / x.k) * pitch * tile.lanes;
     float4 v = make_float4(0, 0, 0, 0);
-    if (feature < x.features && (tile.lanes > 8 || slab < x.k * x.steps))
+    if (feature < x.features && (tile.lanes > 8 || term < x.k * x.steps * tile.lanes))
         v = *(const float4 *)&step[tb_cell(tile.lanes, slab % x.k * x.features + feature, r)];
     if (tile.valid == tile.lanes) return v;
     return make_float4(r < tile.valid ? v.x : 0.0f, r + 1 < tile.valid ? v.y : 0.0f, r + 2 < tile.valid ? v.z : 0.0f,
@@ -42,11 +43,10 @@ TB_INLINE float4 tb_terms(TbTile tile, TbOperand x, int feature, int term) {
 
 /* Which four of 16 terms a lane holds is free, so long as A and B agree. Here they are 4q to 4q + 3. */
 TB_INLINE void tb_add_products(TbTile tile, float *sums, TbPatch patch, TbOperand a, TbOperand b) {
-    int g = threadIdx.x % 32 / 4;
 #pragma unroll 1
     for (int step = 0; step < tb_parts(a.steps * a.k * tile.lanes, 16); step++) {
         auto pairs = [=](TbOperand x, int feature) {
-            float4 v = tb_terms(tile, x, feature + g, 16 * step + threadIdx.x % 4 * 4);
+            float4 v = tb_terms(tile, x, feature + patch.g, 16 * step + patch.q * 4);
             return make_uint2(tb_pair(v.x, v.y), tb_pair(v.z, v.w));
         };
         TB_UNROLLED
@@ -95,8 +95,10 @@ TB_INLINE void tb_store_patch(TbTile tile, float *part, const float *sums, TbPat
 /* Warps take patches of up to 32 x 32 in turn, each through all the tile's lanes and steps. */
 TB_INLINE void tb_contract(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n, int steps) {
     const int tall = m > 16 ? 2 : 1, wide = tb_least(4, tb_parts(n, 8)), across = tb_parts(n, 8 * wide);
-    for (int job = threadIdx.x / 32; job < tb_parts(m, 16 * tall) * across; job += tile.threads / 32) {
-        TbPatch patch = {tall, wide, job / across * 16 * tall, job % across * 8 * wide, m, n};
+    int thread = tb_thread(tile.threads);
+    for (int job = thread / 32; job < tb_parts(m, 16 * tall) * across; job += tile.threads / 32) {
+        TbPatch patch = {tall, wide, job / across * 16 * tall, job % across * 8 * wide,
+                         m,    n,    thread % 32 / 4,          thread % 4};
         float sums[32] = {};
         tb_add_products(tile, sums, patch, {a, m, k, steps}, {b, n, k, steps});
         tb_store_patch(tile, part, sums, patch);
@@ -123,8 +125,8 @@ template <int M, int N, int THREADS> struct TbSums {
     float cells[4 * tall * wide];
 
     __device__ __forceinline__ TbPatch patch() const {
-        int warp = threadIdx.x / 32;
-        return {tall, wide, warp % down * 16 * tall, warp / down * 8 * wide, M, N};
+        int thread = tb_thread(THREADS), warp = thread / 32;
+        return {tall, wide, warp % down * 16 * tall, warp / down * 8 * wide, M, N, thread % 32 / 4, thread % 4};
     }
 };
 

@@ -37,8 +37,7 @@ TB_INLINE void tb_fetch(float *copy, const float *packed, int bytes) {
 }
 
 /* The A operand for 16 outputs and 16 terms. Turned, the blocks were packed with outputs and terms exchanged. */
-TB_INLINE uint4 tb_weights(const float *packed, int panel, int step, int panels, int depth, TbWeights where) {
-    int lane = threadIdx.x % 32;
+TB_INLINE uint4 tb_weights(const float *packed, int panel, int step, int panels, int depth, int lane, TbWeights where) {
     const uint32_t *block =
         (const uint32_t *)packed + (where == TB_FETCHED_TURNED ? step * panels + panel : panel * depth + step) * 128;
     if (where == TB_IN_PLACE)
@@ -58,11 +57,11 @@ TB_INLINE uint4 tb_weights(const float *packed, int panel, int step, int panels,
 }
 
 /* The B operand: 16 features from `first` on, of which `count` exist, for lane r. */
-TB_INLINE uint2 tb_features(TbTile tile, const float *in, int first, int count, int r, bool whole) {
+TB_INLINE uint2 tb_features(TbTile tile, const float *in, int first, int count, int r, int q, bool whole) {
     float terms[4];
     TB_UNROLLED
     for (int i = 0; i < 4; i++) {
-        int term = threadIdx.x % 4 * 2 + i % 2 + i / 2 * 8;
+        int term = 2 * q + i % 2 + i / 2 * 8;
         terms[i] = whole || term < count ? in[tb_cell(tile.lanes, first + term, r)] : 0.0f;
     }
     return make_uint2(tb_pair(terms[0], terms[1]), tb_pair(terms[2], terms[3]));
@@ -74,20 +73,22 @@ TB_INLINE void tb_matmul(TbTile tile, float *out, const float *in, const float *
     const int depth = tb_parts(k, 16), panels = tb_parts(n, 16), groups = tile.lanes / 8, warps = tile.threads / 32;
     const int share = tb_parts(m * panels * groups, warps), wide = share >= 4 && groups > 1 ? 2 : 1;
     const int tall = tb_least(tb_least(3, panels), share / wide), across = groups / wide, down = tb_parts(panels, tall);
-    int g = threadIdx.x % 32 / 4, q = threadIdx.x % 4;
-    for (int job = threadIdx.x / 32; job < m * down * across; job += warps) {
-        int left = job % across * wide * 8, top = job / across % down * tall, slab = job / across / down;
+    unsigned thread = tb_thread(tile.threads), g = thread % 32 / 4, q = thread % 4;
+#pragma unroll 1
+    for (unsigned job = thread / 32; job < m * down * across; job += warps) {
+        int left = job % across * wide * 8, top = job / across % down * tall, slab = m > 1 ? job / across / down : 0;
         float sums[3][2][4] = {};
 #pragma unroll 4
         for (int step = 0; step < depth; step++) {
             uint2 columns[2];
             TB_UNROLLED
             for (int j = 0; j < wide; j++)
-                columns[j] = tb_features(tile, in, slab * k + 16 * step, k - 16 * step, left + 8 * j + g, k % 16 == 0);
+                columns[j] =
+                    tb_features(tile, in, slab * k + 16 * step, k - 16 * step, left + 8 * j + g, q, k % 16 == 0);
             TB_UNROLLED
             for (int i = 0; i < tall; i++) {
                 uint4 a = tb_weights(packed, panels % tall ? tb_least(top + i, panels - 1) : top + i, step, panels,
-                                     depth, where);
+                                     depth, thread % 32, where);
                 TB_UNROLLED
                 for (int j = 0; j < wide; j++) tb_mma(sums[i][j], a, columns[j]);
             }

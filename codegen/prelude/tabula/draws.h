@@ -20,6 +20,7 @@ TB_INLINE uint32_t tb_mix(uint32_t bits) {
 /* Where a keyed permutation of 0 to count - 1 sends `position`, by Hoang, Morris and Rogaway's swap-or-not shuffle. It
  * needs no table, so a minibatch is a pure function of its key. */
 TB_INLINE uint32_t tb_permute(TbBits key, uint32_t position, uint32_t count) {
+    TB_ROLLED
     for (uint32_t pass = 0; pass < 32; pass++) {
         uint32_t pivot = (uint32_t)((uint64_t)tb_mix(key.word[0] + pass * (key.word[1] | 1)) * count >> 32);
         uint32_t partner = pivot >= position ? pivot - position : pivot + count - position;

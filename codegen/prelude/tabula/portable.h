@@ -15,6 +15,7 @@ typedef unsigned long long uint64_t;
 
 #define TB_INLINE static __device__ __forceinline__
 #define TB_UNROLLED _Pragma("unroll")
+#define TB_ROLLED _Pragma("unroll 1")
 #define TB_LIBC(name) name
 
 #else
@@ -26,6 +27,8 @@ typedef unsigned long long uint64_t;
 #define TB_INLINE static inline __attribute__((always_inline, unused))
 /* Goes before a loop with a small constant count. */
 #define TB_UNROLLED _Pragma("GCC unroll 32")
+/* Goes before a loop that is not worth its size unrolled. */
+#define TB_ROLLED _Pragma("GCC unroll 1")
 /* A function of the C library, without its header. Only for those whose result is the same everywhere. */
 #define TB_LIBC(name) __builtin_##name
 

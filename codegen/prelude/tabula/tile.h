@@ -90,6 +90,7 @@ TB_INLINE void tb_first_lanes(TbTile tile, float *out, const float *in, int feat
 TB_INLINE void tb_across(TbTile tile, float *part, const float *in, int features, TbReduction how) {
     TB_ELEMENTS(f, 0, features) {
         float total = in[tb_cell(tile.lanes, f, 0)];
+        TB_ROLLED
         for (int r = 1; r < tile.valid; r++) total = tb_reduce_pair(total, in[tb_cell(tile.lanes, f, r)], how);
         part[f] = tile.opens_task ? total : tb_reduce_pair(part[f], total, how);
     }

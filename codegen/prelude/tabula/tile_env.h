@@ -26,6 +26,7 @@ TB_INLINE void tb_fill_lane(TbTile tile, float *out, int r, const float *row, in
     if (r < tile.valid) {
         TB_LANE_FEATURES(f, features) out[tb_cell(tile.lanes, f, r)] = row[f];
     } else {
+        TB_ROLLED
         for (int f = 0; f < features; f++) out[tb_cell(tile.lanes, f, r)] = 0;
     }
 }
