@@ -63,6 +63,7 @@ static void emit_steps(TbPrinter *printer, TbSteps steps, int first_task) {
 static void emit_sweep(TbPrinter *printer, const TbSection *section) {
     const TbKernelPlan *kernel = printer->kernel;
     int stride = kernel->along_time ? kernel->lanes : 1;
+    tb_line(printer, "TB_ROLLED");
     if (section->direction > 0)
         tb_line(printer, "for (int t = start; t < start + %d; t += %d) {", section->length, stride);
     else
@@ -106,19 +107,20 @@ static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
                         tb_part_text(printer, step->out), step->node->m, step->node->n);
 }
 
+/* The loop makes each tile afresh. If it changed one, NVRTC would lose sight of the constants in it. */
 static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     int spans = kernel->domain->steps / kernel->span, each = kernel->tiles_per_task;
     declare_rows(printer, kernel);
     tb_line(printer, "%s", "");
-    tb_line(printer, "TbTile tile = tb_task_tile(LANES, THREADS, %s);",
-            kernel->along_time ? "TB_ALONG_TIME" : "TB_ALONG_ROWS");
+    if (kernel->along_time) tb_line(printer, "const TbTile tile = tb_segment_tile(LANES, THREADS, 0);");
     emit_sections(printer, TB_BEFORE_TILES);
-    tb_line(printer, "for (int index = task * %d; index < tb_least((task + 1) * %d, %d); index++) {", each, each,
+    tb_line(printer, "TB_ROLLED");
+    tb_line(printer, "for (int index = task * %d, end = tb_least(index + %d, %d); index < end; index++) {", each, each,
             kernel->tiles);
     if (kernel->along_time)
-        tb_line(printer, "tile.first = index;");
+        tb_line(printer, "const TbTile tile = tb_segment_tile(LANES, THREADS, index);");
     else
-        tb_line(printer, "tile = tb_move_tile(tile, index%s * LANES, %d, index == task * %d);",
+        tb_line(printer, "const TbTile tile = tb_row_tile(LANES, THREADS, index%s * LANES, %d, index == task * %d);",
                 spans > 1 ? tb_format(" / %d", spans) : "", kernel->domain->rows, each);
     tb_line(printer, "const int start = %s;", spans > 1 ? tb_format("index %% %d * %d", spans, kernel->span) : "0");
     emit_sections(printer, TB_FOR_EACH_TILE);

@@ -200,6 +200,7 @@ void tb_emit_reduce(TbPrinter *printer, const TbStep *step) {
     if (body.walk == RUNS) {
         tb_line(printer, "TB_RUNS(f, 0, %d) {", step->size);
     } else {
+        tb_line(printer, "TB_UNROLLED_BY_4");
         tb_line(printer, "for (int k = 0; k < %d; k++) {", node->k);
         tb_line(printer, "const int f = %s;", reduced_index(node));
     }

@@ -39,7 +39,7 @@ typedef struct {
 /* A tall one, a wide one, one without a rollout and two plain ones. */
 static const Programs ORDINARY = {59, 63, ""};
 
-static const Programs SCANS = {1, 2, "scans=true"};
+static const Programs SCANS = {18, 19, "scans=true"};
 
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
 static TbOracle *interpret(const char *overrides, int seed, bool bf16) {
@@ -100,13 +100,15 @@ static bool plans(int program, const char *more) {
     int status = -1;
     waitpid(child, &status, 0);
     if (status)
-        fprintf(stderr, "program=%d %s cannot be planned (no_fuse %d, probe %d)\n", program, more, options.no_fuse, options.probe);
+        fprintf(stderr, "program=%d %s cannot be planned (no_fuse %d, probe %d)\n", program, more, options.no_fuse,
+                options.probe);
     return !status;
 }
 
 static void assert_planned(Programs programs) {
     int wrong = 0;
-    for (int program = programs.first; program <= programs.last; program++) wrong += !plans(program, programs.overrides);
+    for (int program = programs.first; program <= programs.last; program++)
+        wrong += !plans(program, programs.overrides);
     assert_int_equal(wrong, 0);
 }
 
@@ -200,7 +202,8 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
 }
 
 static void survey(Stress *stress, Programs programs) {
-    static const TbMachine machines[] = {{TB_TARGET_CPU, TB_PRECISION_FP32, 0, SIZE_MAX}, {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 65536}};
+    static const TbMachine machines[] = {{TB_TARGET_CPU, TB_PRECISION_FP32, 0, SIZE_MAX},
+                                         {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 65536}};
     for (int program = programs.first; program <= programs.last; program++) {
         TbCompileOptions options = options_for(program, programs.overrides);
         TbGraph *graph = tb_trace(&options);

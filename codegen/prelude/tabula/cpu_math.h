@@ -6,8 +6,6 @@
 #include <tabula/cpu_vector.h>
 #include <tabula/tile.h>
 
-#define TB_OUTLINED static __attribute__((noinline, unused))
-
 TB_INLINE TbVec tb_flag(TbMask mask) { return (TbVec)(mask & (TbMask)tb_splat(1)); }
 TB_INLINE TbVec tb_lt(TbVec a, TbVec b) { return tb_flag(a < b); }
 TB_INLINE TbVec tb_le(TbVec a, TbVec b) { return tb_flag(a <= b); }

@@ -9,7 +9,7 @@
 /* A block has a multiple of LANES threads, so each keeps to one lane. */
 #define TB_CELLS(f, features)                                                                                         \
     for (unsigned thread = tb_thread(THREADS), once = 1; once; once = 0)                                              \
-    _Pragma("unroll 4") for (int turn = 0; turn < tb_parts(features, THREADS / LANES);                                \
+    _Pragma("unroll 2") for (int turn = 0; turn < tb_parts(features, THREADS / LANES);                                \
                              turn++) if (const int f = turn * (THREADS / LANES) + thread / LANES, r = thread % LANES; \
                                          (features) % (THREADS / LANES) == 0 || f < (features))
 #define TB_CELL(buffer, f) (buffer)[tb_cell(LANES, f, r)]
@@ -84,7 +84,7 @@ TB_INLINE float tb_floor(float x) { return floorf(x); }
 TB_INLINE float tb_sqrt(float x) { return sqrtf(x); }
 TB_INLINE float tb_exp(float x) { return expf(x); }
 TB_INLINE float tb_log(float x) { return logf(x); }
-TB_INLINE float tb_pow(float x, float y) { return powf(x, y); }
+TB_OUTLINED float tb_pow(float x, float y) { return powf(x, y); }
 TB_INLINE float tb_tanh(float x) { return tanhf(x); }
 TB_INLINE float tb_erf(float x) { return erff(x); }
 
@@ -96,10 +96,10 @@ TB_INLINE float tb_sigmoid(float x) {
 }
 
 /* CUDA's own sinf and cosf would bring local memory and f64. */
-TB_INLINE float tb_sin(float x) { return tb_exact_sinf(x); }
-TB_INLINE float tb_cos(float x) { return tb_exact_cosf(x); }
+TB_OUTLINED float tb_sin(float x) { return tb_exact_sinf(x); }
+TB_OUTLINED float tb_cos(float x) { return tb_exact_cosf(x); }
 
-TB_INLINE float tb_random(uint64_t seed, uint32_t stream, uint64_t start, float t, float row, float element) {
+TB_OUTLINED float tb_random(uint64_t seed, uint32_t stream, uint64_t start, float t, float row, float element) {
     return tb_random_lane(seed, stream, start + (uint32_t)(int)t, row, element);
 }
 
@@ -130,6 +130,29 @@ TB_INLINE void tb_write(TbTile tile, float *array, const float *in, int features
     });
 }
 
+#if TB_BF16
+
+/* An array that only matmuls use is kept as they would round it, two features to a word. */
+TB_INLINE void tb_read_bf16(TbTile tile, float *out, const float *array, const float *picks, int features, int pitch,
+                            int t, int steps) {
+    tb_each_sector(tile, tb_parts(features, 2), [=](int word, int r) {
+        uint32_t pair =
+            r < tile.valid ? __float_as_uint(array[tb_array_offset(tile, picks, r, pitch, t, steps) + word]) : 0;
+        out[tb_cell(tile.lanes, 2 * word, r)] = __uint_as_float(pair << 16);
+        if (2 * word + 1 < features) out[tb_cell(tile.lanes, 2 * word + 1, r)] = __uint_as_float(pair & 0xffff0000u);
+    });
+}
+
+TB_INLINE void tb_write_bf16(TbTile tile, float *array, const float *in, int features, int pitch, int t, int steps) {
+    tb_each_sector(tile, tb_parts(features, 2), [=](int word, int r) {
+        float second = 2 * word + 1 < features ? in[tb_cell(tile.lanes, 2 * word + 1, r)] : 0.0f;
+        uint32_t pair = tb_pair(in[tb_cell(tile.lanes, 2 * word, r)], second);
+        if (r < tile.valid) array[tb_array_offset(tile, TB_NONE, r, pitch, t, steps) + word] = __uint_as_float(pair);
+    });
+}
+
+#endif
+
 TB_INLINE void tb_combine(float *out, const float *parts, int begin, int end, int count, int stride, TbReduction how) {
     TB_ELEMENTS(f, begin, end) {
         float total = parts[f];
@@ -141,7 +164,7 @@ TB_INLINE void tb_combine(float *out, const float *parts, int begin, int end, in
 
 TB_INLINE float tb_below(int, int, float v, float) { return v; }
 
-static __device__ __noinline__ void tb_total(float *out, float v, TbReduction how) {
+TB_OUTLINED void tb_total(float *out, float v, TbReduction how) {
     __shared__ float by_warp[32];
     for (int distance = 16; distance; distance /= 2) v = tb_reduce_pair(v, __shfl_xor_sync(~0u, v, distance), how);
     if (threadIdx.x % 32 == 0) by_warp[threadIdx.x / 32] = v;

@@ -39,6 +39,27 @@ TB_INLINE float4 tb_terms(TbTile tile, TbOperand x, int feature, unsigned term) 
                        r + 3 < tile.valid ? v.w : 0.0f);
 }
 
+template <typename Half> struct TbHalves { Half first, second; };
+
+/* Calls `multiply` for each block of the patch, with what `row` and `column` load for it. Each is loaded once for every
+ * four columns of blocks, which bounds the registers. */
+template <typename Row, typename Column, typename Multiply>
+TB_INLINE void tb_each_block(TbPatch patch, Row row, Column column, Multiply multiply) {
+    TB_UNROLLED
+    for (int start = 0; start < patch.wide; start += 4) {
+        decltype(column(0)) columns[4];
+        TB_UNROLLED
+        for (int j = 0; j < tb_least(4, patch.wide - start); j++) columns[j] = column(patch.left + 8 * (start + j));
+        TB_UNROLLED
+        for (int i = 0; i < patch.tall; i++) {
+            auto rows = row(patch.top + 16 * i);
+            TB_UNROLLED
+            for (int j = 0; j < tb_least(4, patch.wide - start); j++)
+                multiply(i * patch.wide + start + j, rows, columns[j]);
+        }
+    }
+}
+
 #if TB_BF16
 
 /* Which four of 16 terms a lane holds is free, so long as A and B agree. Here they are 4q to 4q + 3. */
@@ -49,14 +70,15 @@ TB_INLINE void tb_add_products(TbTile tile, float *sums, TbPatch patch, TbOperan
             float4 v = tb_terms(tile, x, feature + patch.g, 16 * step + patch.q * 4);
             return make_uint2(tb_pair(v.x, v.y), tb_pair(v.z, v.w));
         };
-        TB_UNROLLED
-        for (int i = 0; i < patch.tall; i++) {
-            uint2 upper = pairs(a, patch.top + 16 * i), lower = pairs(a, patch.top + 16 * i + 8);
-            TB_UNROLLED
-            for (int j = 0; j < patch.wide; j++)
-                tb_mma(sums + 4 * (i * patch.wide + j), make_uint4(upper.x, lower.x, upper.y, lower.y),
-                       pairs(b, patch.left + 8 * j));
-        }
+        tb_each_block(
+            patch,
+            [=](int i) {
+                return TbHalves<uint2>{pairs(a, i), pairs(a, i + 8)};
+            },
+            [=](int j) { return pairs(b, j); },
+            [=](int block, TbHalves<uint2> rows, uint2 column) {
+                tb_mma(sums + 4 * block, make_uint4(rows.first.x, rows.second.x, rows.first.y, rows.second.y), column);
+            });
     }
 }
 
@@ -64,14 +86,24 @@ TB_INLINE void tb_add_products(TbTile tile, float *sums, TbPatch patch, TbOperan
 
 TB_INLINE void tb_add_products(TbTile tile, float *sums, TbPatch patch, TbOperand a, TbOperand b) {
 #pragma unroll 1
-    for (int term = 0; term < a.steps * a.k * tile.lanes; term += 4) {
-        TB_UNROLLED
-        for (int cell = 0; cell < 4 * patch.tall * patch.wide; cell++) {
-            float4 x = tb_terms(tile, a, tb_patch_row(patch, cell), term),
-                   y = tb_terms(tile, b, tb_patch_column(patch, cell), term);
-            sums[cell] = fmaf(x.w, y.w, fmaf(x.z, y.z, fmaf(x.y, y.y, fmaf(x.x, y.x, sums[cell]))));
-        }
-    }
+    for (int term = 0; term < a.steps * a.k * tile.lanes; term += 4)
+        tb_each_block(
+            patch,
+            [=](int i) {
+                return TbHalves<float4>{tb_terms(tile, a, i + patch.g, term), tb_terms(tile, a, i + patch.g + 8, term)};
+            },
+            [=](int j) {
+                return TbHalves<float4>{tb_terms(tile, b, j + 2 * patch.q, term),
+                                        tb_terms(tile, b, j + 2 * patch.q + 1, term)};
+            },
+            [=](int block, TbHalves<float4> rows, TbHalves<float4> columns) {
+                TB_UNROLLED
+                for (int i = 0; i < 4; i++) {
+                    float4 x = i < 2 ? rows.first : rows.second, y = i % 2 ? columns.second : columns.first;
+                    sums[4 * block + i] =
+                        fmaf(x.w, y.w, fmaf(x.z, y.z, fmaf(x.y, y.y, fmaf(x.x, y.x, sums[4 * block + i]))));
+                }
+            });
 }
 
 #endif

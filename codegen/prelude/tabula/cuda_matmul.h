@@ -138,8 +138,8 @@ TB_INLINE void tb_matmul(TbTile tile, float *out, const float *in, const float *
 /* A thread takes four neighbouring rows of four columns, which are spread so that a warp's reads are adjacent. Indices
  * beyond an edge repeat the last one, and are not written. It is called, not inlined: an optimizer may have dozens. It
  * is fp32 in either precision. */
-static __device__ __noinline__ void tb_product(float *out, const float *a, const float *b, int begin, int end, int m,
-                                               int k, int n, bool a_transposed, bool b_transposed) {
+TB_OUTLINED void tb_product(float *out, const float *a, const float *b, int begin, int end, int m, int k, int n,
+                            bool a_transposed, bool b_transposed) {
     int across = tb_parts(n, 4), a_step = a_transposed ? m : 1, b_step = b_transposed ? 1 : n;
     TB_ELEMENTS(job, 0, tb_parts(end - begin, 4) * across) {
         int top = begin + job / across * 4, left = job % across, rows[4], columns[4];

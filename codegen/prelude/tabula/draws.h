@@ -30,4 +30,15 @@ TB_INLINE uint32_t tb_permute(TbBits key, uint32_t position, uint32_t count) {
     return position;
 }
 
+/* Which row of the rollout is `row` of minibatch `turn`. Each shard has `held` rows and gives `taken` to a minibatch,
+ * in a new order each time it has given them all. */
+TB_OUTLINED int tb_shuffled_row(uint64_t seed, uint32_t stream, uint64_t count, int64_t turn, int row, int taken,
+                                int held) {
+    int shard = row / taken;
+    int64_t draw = turn * taken + row % taken;
+    TbBits key = tb_philox(seed, stream, (uint32_t)(draw / held), (uint32_t)count,
+                           (uint32_t)shard | (uint32_t)(count >> 32) << 8);
+    return shard * held + (int)tb_permute(key, (uint32_t)(draw % held), (uint32_t)held);
+}
+
 #endif

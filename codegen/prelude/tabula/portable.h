@@ -14,7 +14,9 @@ typedef long long int64_t;
 typedef unsigned long long uint64_t;
 
 #define TB_INLINE static __device__ __forceinline__
+#define TB_OUTLINED static __device__ __noinline__
 #define TB_UNROLLED _Pragma("unroll")
+#define TB_UNROLLED_BY_4 _Pragma("unroll 4")
 #define TB_ROLLED _Pragma("unroll 1")
 #define TB_LIBC(name) name
 
@@ -25,8 +27,10 @@ typedef unsigned long long uint64_t;
 #include <stdint.h>
 
 #define TB_INLINE static inline __attribute__((always_inline, unused))
+#define TB_OUTLINED static __attribute__((noinline, unused))
 /* Goes before a loop with a small constant count. */
 #define TB_UNROLLED _Pragma("GCC unroll 32")
+#define TB_UNROLLED_BY_4 _Pragma("GCC unroll 4")
 /* Goes before a loop that is not worth its size unrolled. */
 #define TB_ROLLED _Pragma("GCC unroll 1")
 /* A function of the C library, without its header. Only for those whose result is the same everywhere. */

@@ -11,7 +11,7 @@
  *            TB_RUNS(f, begin, end) over a tensor, with TB_RUN(buffer, f); it may run into the padding after `end`
  *            TB_ELEMENTS(f, begin, end), one element at a time; TB_LANE_FEATURES(f, count), all in one thread
  * Tiles      tb_read(tile, out, array, picks, features, pitch, t, steps)   from rows `picks`, or its own for TB_NONE
- *            tb_write(tile, array, in, features, pitch, t, steps)
+ *            tb_write(tile, array, in, features, pitch, t, steps)           a bf16 plan has both as tb_NAME_bf16 too
  *            tb_matmul(tile, out, in, packed, m, k, n, where)   [m][n][lanes] = [m][k][lanes] times packed [k][n]
  *            tb_contract(tile, part, a, b, m, k, n, steps)      [m][n] += [steps][k][m][lanes] times the like with n
  *            TB_SUMS(sums, part, m, n), tb_accumulate(tile, sums, a, b, m, k, n), tb_flush(tile, part, sums, m, n)
@@ -49,21 +49,21 @@ typedef struct {
 
 TB_INLINE int tb_least(int a, int b) { return a < b ? a : b; }
 
-TB_INLINE TbTile tb_task_tile(int lanes, int threads, TbLanes along) {
-    TbTile tile = {lanes, threads, along, 0, lanes, true};
+TB_INLINE TbTile tb_row_tile(int lanes, int threads, int first, int domain_rows, bool opens_task) {
+    int valid = domain_rows % lanes ? tb_least(lanes, domain_rows - first) : lanes;
+    TbTile tile = {lanes, threads, TB_ALONG_ROWS, first, valid, opens_task};
     return tile;
 }
 
-TB_INLINE TbTile tb_move_tile(TbTile tile, int first, int domain_rows, bool opens_task) {
-    tile.first = first;
-    if (domain_rows % tile.lanes) tile.valid = tb_least(tile.lanes, domain_rows - first);
-    tile.opens_task = opens_task;
+/* Its task sums over all its segments before it writes its parts. */
+TB_INLINE TbTile tb_segment_tile(int lanes, int threads, int row) {
+    TbTile tile = {lanes, threads, TB_ALONG_TIME, row, lanes, true};
     return tile;
 }
 
 /* Goes through 0, stride... up to `count`, backwards if `direction` is negative. */
 #define TB_IN_ORDER(i, count, stride, direction) \
-    TB_UNROLLED                                  \
+    TB_UNROLLED_BY_4                             \
     for (int i = (direction) > 0 ? 0 : (count) - (stride); (unsigned)i < (count); i += (direction) * (stride))
 
 TB_INLINE float tb_reduce_pair(float a, float b, TbReduction how) { return how == TB_SUM ? a + b : a > b ? a : b; }
@@ -96,17 +96,11 @@ TB_INLINE void tb_across(TbTile tile, float *part, const float *in, int features
     }
 }
 
-/* The rows of minibatch `turn`. Each shard has `held` rows and gives `taken` to a minibatch, in a new order each time
- * it has given them all. */
 TB_INLINE void tb_shuffle(TbTile tile, float *out, uint64_t seed, uint32_t stream, uint64_t count, int64_t turn,
                           int taken, int held) {
-    TB_ELEMENTS(r, 0, tile.lanes) {
-        int row = tb_row_of_lane(tile, tb_least(r, tile.valid - 1)), shard = row / taken;
-        int64_t draw = turn * taken + row % taken;
-        TbBits key = tb_philox(seed, stream, (uint32_t)(draw / held), (uint32_t)count,
-                               (uint32_t)shard | (uint32_t)(count >> 32) << 8);
-        out[r] = (float)(shard * held + (int)tb_permute(key, (uint32_t)(draw % held), (uint32_t)held));
-    }
+    TB_ELEMENTS(r, 0, tile.lanes)
+    out[r] = (float)tb_shuffled_row(seed, stream, count, turn, tb_row_of_lane(tile, tb_least(r, tile.valid - 1)), taken,
+                                    held);
 }
 
 #endif
