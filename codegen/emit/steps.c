@@ -68,8 +68,11 @@ static const char *tile_call(Call call) {
     const char *part = tb_part_text(call.printer, step->out);
     switch (step->kind) {
     case TB_STEP_READ:
-        return tb_format("tb_read(tile, %s, %s, %s, %s)", call.out, call.a, call.b, array_layout(node, step->in[0]));
-    case TB_STEP_WRITE: return tb_format("tb_write(tile, %s, %s, %s)", call.out, call.a, array_layout(node, step->out));
+        return tb_format("tb_read%s(tile, %s, %s, %s, %s)", step->in[0]->halved ? "_bf16" : "", call.out, call.a,
+                         call.b, array_layout(node, step->in[0]));
+    case TB_STEP_WRITE:
+        return tb_format("tb_write%s(tile, %s, %s, %s)", step->out->halved ? "_bf16" : "", call.out, call.a,
+                         array_layout(node, step->out));
     case TB_STEP_FETCH: return tb_format("tb_fetch(%s, %s, %d)", call.out, call.a, step->size);
     case TB_STEP_EDGE:
         return tb_format("tb_first_lanes(tile, %s + %d, %s, %d)", call.out,

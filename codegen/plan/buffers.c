@@ -19,6 +19,26 @@ TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes) {
     return buffer;
 }
 
+static bool reads_in_full(const TbNode *user, int index, const bool *needs_fp32) {
+    if (user->op == TB_OP_GATHER && index == 0) return needs_fp32[user->id];
+    if (tb_calls_environment(user)) return index == 2; /* the others only say what comes first */
+    return user->op != TB_OP_CONTRACT && !(user->op == TB_OP_MATMUL && user->domain && index == 0);
+}
+
+const bool *tb_find_fp32_uses(const TbGraph *graph, TbPrecision precision) {
+    bool *needs_fp32 = TB_NEW(bool, graph->nodes.count);
+    TB_EACH(block, graph->blocks)
+        TB_EACH(store, block->stores) needs_fp32[store.value->id] = true;
+    /* A gather passes on its users' needs, so gathers go last. */
+    for (int gathers = 0; gathers < 2; gathers++)
+        TB_EACH(block, graph->blocks)
+            TB_EACH(node, block->nodes)
+                for (int i = 0; i < node->args.count && (node->op == TB_OP_GATHER) == gathers; i++)
+                    needs_fp32[tb_arg(node, i)->id] |=
+                        precision != TB_PRECISION_BF16 || reads_in_full(node, i, needs_fp32);
+    return needs_fp32;
+}
+
 /* On a GPU the features of each row and step begin a memory sector, unless they are fewer than fill one. */
 TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
     TbBuffer **array = &planner->arrays[node->id];
@@ -27,14 +47,15 @@ TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
     int rank = 0;
     if (node->domain) shape[rank++] = node->domain->rows;
     if (node->domain && node->timed) shape[rank++] = node->domain->steps;
-    int pitch = tb_size(node);
-    if (node->domain && pitch > SECTOR_FLOATS && planner->plan->machine.target == TB_TARGET_CUDA)
-        pitch = (int)tb_round_up(pitch, SECTOR_FLOATS);
+    bool sectored = node->domain && tb_size(node) > SECTOR_FLOATS && planner->plan->machine.target == TB_TARGET_CUDA;
+    bool halved = sectored && planner->fuse && !planner->needs_fp32[node->id];
+    int pitch = sectored ? (int)tb_round_up(tb_ceil_div(tb_size(node), halved ? 2 : 1), SECTOR_FLOATS) : tb_size(node);
     TbShape features = pitch == tb_size(node) ? node->shape : (TbShape){1, {pitch}};
     for (int axis = 0; axis < features.rank; axis++) shape[rank++] = features.size[axis];
     *array = tb_arena_buffer(tb_node_label(node), node->dtype, rank, shape);
     (*array)->features = tb_size(node);
     (*array)->pitch = pitch;
+    (*array)->halved = halved;
     return *array;
 }
 

@@ -20,7 +20,7 @@ static double traffic(const TbKernelPlan *kernel, const TbStep *step, double run
     TB_EACH(buffer, buffers) {
         bool by_rows = buffer->space == TB_IN_ARENA && (step->kind == TB_STEP_READ || step->kind == TB_STEP_WRITE);
         if (by_rows || (buffer->space == TB_IN_SLOW && target == TB_TARGET_CUDA))
-            bytes += runs * sizeof(float) * buffer->features;
+            bytes += runs * sizeof(float) * buffer->pitch;
         else if (buffer->space == TB_IN_ARENA && !kernel->domain)
             bytes += (double)buffer->bytes;
     }

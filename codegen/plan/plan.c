@@ -65,6 +65,7 @@ TbMachinePlan *tb_plan(const TbGraph *graph, TbMachine machine, bool fuse) {
         .arrays = TB_NEW(TbBuffer *, nodes),
         .partials = TB_NEW(TbBuffer *, nodes),
         .variables = TB_NEW(TbBuffer *, graph->vars.count),
+        .needs_fp32 = tb_find_fp32_uses(graph, machine.precision),
         .positions = TB_NEW(int, nodes),
         .facts = TB_NEW(TbFacts, nodes),
     };

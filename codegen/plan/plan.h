@@ -41,6 +41,7 @@ typedef struct {
     int64_t shape[TB_ROW_RANK];
     int features;
     int pitch;     /* its features, with padding */
+    bool halved;   /* it is an array of bf16, two to a word of `shape` */
     bool flat;     /* it is a task's own, but not a tile: `bytes` is given */
     bool timed;    /* it takes a new value at each step of `section` */
     bool per_step; /* and keeps them all */

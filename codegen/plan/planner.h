@@ -47,6 +47,7 @@ typedef struct {
     TbBuffer **arrays;   /* by node id: where it goes for other kernels, once one has asked */
     TbBuffer **partials; /* by node id: the tasks' parts of a result that crosses rows */
     TbBuffer **variables;
+    const bool *needs_fp32; /* by node id: some use of it is not a bf16 matmul, which would round it anyway */
     TB_LIST(TbPack) packs;
     int *positions; /* by node id; room for tb_place to work in */
     TbFacts *facts; /* by node id; all zero between kernels */
@@ -72,6 +73,7 @@ void tb_assign_stages(TbPlanner *planner);
 /* buffers.c */
 TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape);
 TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes);
+const bool *tb_find_fp32_uses(const TbGraph *graph, TbPrecision precision);
 TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var);

@@ -176,9 +176,9 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const terminated_1 = (float *)(slow + 14336); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 16384); /* [32][1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 4; index < tb_least((task + 1) * 4, 256); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 4);
+    TB_ROLLED
+    for (int index = task * 4, end = tb_least(index + 4, 256); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 4);
         const int start = 0;
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -221,6 +221,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(state_carry_3, f) = memory_4_state_1_3;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
@@ -317,6 +318,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -327,6 +329,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -343,6 +346,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -356,6 +360,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -372,6 +377,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_STEP(tile, outcome_0_t, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, action_1, 1, 4, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec hit_0 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -520,6 +526,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(critic_carry_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
@@ -860,9 +867,9 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const d_memory_1_gates_0 = (float *)(slow + 1617920); /* [32][96][LANES] */
     float *const d_encoder_1 = (float *)(slow + 2666496); /* [32][32][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 2; index < tb_least((task + 1) * 2, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 2048, index == task * 2);
+    TB_ROLLED
+    for (int index = task * 2, end = tb_least(index + 2, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 2048, index == task * 2);
         const int start = 0;
         TB_CELLS(f, 1) {
             TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
@@ -890,6 +897,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELL(state_carry_3, f) = origin_7;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * LANES;
             float *const obs_1_t = obs_1 + (size_t)(t - start) * 118 * LANES;
@@ -1008,6 +1016,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELL(d_earlier_carry_3, f) = tb_splat(0.0f);
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const output_2_t = output_2 + (size_t)(t - start) * 32 * LANES;
             float *const memory_4_gates_0_t = memory_4_gates_0 + (size_t)(t - start) * 96 * LANES;
@@ -1060,6 +1069,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -1104,6 +1114,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -1123,6 +1134,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec hit_1 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -1135,6 +1147,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_0 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -1179,6 +1192,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec d_mul_0 = TB_CELL(d_sum_0, 0);
@@ -2717,10 +2731,11 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 256); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 256); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
@@ -2871,9 +2886,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 26944); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 256); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 256); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
@@ -2896,6 +2911,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             TB_CELL(state_carry_3, f) = memory_4_state_1_2;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
                 const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
@@ -2978,6 +2994,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -2987,6 +3004,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -3003,6 +3021,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -3015,6 +3034,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -3025,6 +3045,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -3034,6 +3055,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -3116,10 +3138,11 @@ TB_KERNEL(tb_init_1_rollout, 1) {
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 256); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 256); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);

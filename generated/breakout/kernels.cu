@@ -53,12 +53,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 32 rows by 32 steps of a rollout of 4096 by 32
  * A task's memory: 128 kB fast, 36.9 kB slow
- * Cost: 5.52 GFLOP, 86.1 MB
+ * Cost: 5.52 GFLOP, 57.8 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(127872, 72869824, 36864);
+    TB_TASK_MEMORY(127872, 43509696, 36864);
     float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
     float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
     float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
@@ -79,23 +79,23 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
     float *const starts_0 = (float *)(arena + 3622848); /* [4096][32] */
-    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][120] */
-    float *const critic_0 = (float *)(arena + 67061696); /* [4096][32][1] */
-    float *const action_0 = (float *)(arena + 67585984); /* [4096][32] */
-    float *const log_prob_0 = (float *)(arena + 68110272); /* [4096][32] */
-    float *const terminated_0 = (float *)(arena + 68634560); /* [4096][32] */
-    float *const truncated_0 = (float *)(arena + 69158848); /* [4096][32] */
-    float *const field_0 = (float *)(arena + 69683136); /* [4096][32] */
-    float *const next_value_0 = (float *)(arena + 70207424); /* [4096][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 70731712); /* [4096][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 71256000); /* [4096][32] */
-    float *const memory_3_state_1_1 = (float *)(arena + 71780288); /* [4096][32] */
-    float *const memory_4_state_1_1 = (float *)(arena + 72304576); /* [4096][32] */
-    float *const finished_parts_0 = (float *)(arena + 72828864); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 72837056); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 72845248); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 72853440); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 72861632); /* [128][16] */
+    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][64] */
+    float *const critic_0 = (float *)(arena + 37701568); /* [4096][32][1] */
+    float *const action_0 = (float *)(arena + 38225856); /* [4096][32] */
+    float *const log_prob_0 = (float *)(arena + 38750144); /* [4096][32] */
+    float *const terminated_0 = (float *)(arena + 39274432); /* [4096][32] */
+    float *const truncated_0 = (float *)(arena + 39798720); /* [4096][32] */
+    float *const field_0 = (float *)(arena + 40323008); /* [4096][32] */
+    float *const next_value_0 = (float *)(arena + 40847296); /* [4096][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 41371584); /* [4096][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 41895872); /* [4096][32] */
+    float *const memory_3_state_1_1 = (float *)(arena + 42420160); /* [4096][32] */
+    float *const memory_4_state_1_1 = (float *)(arena + 42944448); /* [4096][32] */
+    float *const finished_parts_0 = (float *)(arena + 43468736); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 43476928); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 43485120); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 43493312); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 43501504); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 15104);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 23296);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 29440);
@@ -186,7 +186,6 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const terminated_1 = (float *)(slow + 28672); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 32768); /* [32][1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
@@ -195,8 +194,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -241,6 +241,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(state_carry_3, f) = memory_4_state_1_3;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
@@ -262,7 +263,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
-            tb_write(tile, obs_0, obs_1, 118, 120, t, 32);
+            tb_write_bf16(tile, obs_0, obs_1, 118, 64, t, 32);
             tb_barrier();
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
@@ -337,6 +338,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -347,6 +349,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -363,6 +366,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -376,6 +380,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -392,6 +397,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 4, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec hit_0 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -540,6 +546,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(critic_carry_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
@@ -622,11 +629,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 72828864); /* [128][16] */
+        float *const finished_parts_0 = (float *)(arena + 43468736); /* [128][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 72837056); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 43476928); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 72845248); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 43485120); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 3587776); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 3587840); /* variable */
@@ -643,9 +650,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 72853440); /* [128][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 43493312); /* [128][16] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 72861632); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 43501504); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 3587712); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 3587648); /* variable */
@@ -711,7 +718,7 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 2048, each a segment in chunks of 32 steps of a minibatch of 2048 by 32
  * A task's memory: 169 kB fast, 0 B slow
- * Cost: 7.18 GFLOP, 42.4 MB
+ * Cost: 7.18 GFLOP, 28.3 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
@@ -731,32 +738,32 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 2538304); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 70731712); /* [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 71256000); /* [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 71780288); /* [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 72304576); /* [4096][32] */
+    float *const memory_1_state_1_0 = (float *)(arena + 41371584); /* [4096][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 41895872); /* [4096][32] */
+    float *const memory_3_state_1_0 = (float *)(arena + 42420160); /* [4096][32] */
+    float *const memory_4_state_1_0 = (float *)(arena + 42944448); /* [4096][32] */
     float *const starts_0 = (float *)(arena + 3622848); /* [4096][32] */
-    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][120] */
-    float *const truncated_0 = (float *)(arena + 69158848); /* [4096][32] */
-    float *const field_0 = (float *)(arena + 69683136); /* [4096][32] */
-    float *const terminated_0 = (float *)(arena + 68634560); /* [4096][32] */
-    float *const next_value_0 = (float *)(arena + 70207424); /* [4096][32] */
-    float *const action_0 = (float *)(arena + 67585984); /* [4096][32] */
-    float *const log_prob_0 = (float *)(arena + 68110272); /* [4096][32] */
-    float *const critic_0 = (float *)(arena + 67061696); /* [4096][32][1] */
+    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][64] */
+    float *const truncated_0 = (float *)(arena + 39798720); /* [4096][32] */
+    float *const field_0 = (float *)(arena + 40323008); /* [4096][32] */
+    float *const terminated_0 = (float *)(arena + 39274432); /* [4096][32] */
+    float *const next_value_0 = (float *)(arena + 40847296); /* [4096][32] */
+    float *const action_0 = (float *)(arena + 38225856); /* [4096][32] */
+    float *const log_prob_0 = (float *)(arena + 38750144); /* [4096][32] */
+    float *const critic_0 = (float *)(arena + 37701568); /* [4096][32][1] */
     float *const setting_value_clip_0 = (float *)(arena + 2538688); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 72828864); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 72845248); /* [128][96] */
-    float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 72894400); /* [128][3072] */
-    float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 74467264); /* [128][3072] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 76040128); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 77612992); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 79185856); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 81119168); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 81127360); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 81135552); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 81143744); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 81151936); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 43468736); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 43485120); /* [128][96] */
+    float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 43534272); /* [128][3072] */
+    float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 45107136); /* [128][3072] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 46680000); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 48252864); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 49825728); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 51759040); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 51767232); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 51775424); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 51783616); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 51791808); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 76544);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 84736);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 90880);
@@ -888,7 +895,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_TIME);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
@@ -905,8 +912,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELL(summed_2, 0) = tb_splat(0.0f);
     }
     tb_barrier();
-    for (int index = task * 16; index < tb_least((task + 1) * 16, 2048); index++) {
-        tile.first = index;
+    TB_ROLLED
+    for (int index = task * 16, end = tb_least(index + 16, 2048); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
         TB_CELLS(f, 1) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
@@ -946,9 +954,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         tb_first_lanes(tile, state_carries_2 + 0, origin_2, 32);
         tb_first_lanes(tile, state_carries_3 + 0, origin_3, 32);
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
             tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, obs_1, obs_0, shuffle_0, 118, 120, t, 32);
+            tb_read_bf16(tile, obs_1, obs_0, shuffle_0, 118, 64, t, 32);
             tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
@@ -1139,6 +1148,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -1163,6 +1173,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -1210,6 +1221,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec hit_1 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -1249,6 +1261,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_0 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -1295,6 +1308,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec d_mul_0 = TB_CELL(d_sum_0, 0);
@@ -1577,27 +1591,27 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
-        float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 72894400); /* [128][3072] */
+        float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 43534272); /* [128][3072] */
         float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
         tb_combine(d_memory_4_gates_weight_0, d_memory_4_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 24) {
-        float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 74467264); /* [128][3072] */
+        float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 45107136); /* [128][3072] */
         float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
         tb_combine(d_memory_3_gates_weight_0, d_memory_3_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 36) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 76040128); /* [128][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 81160128); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 46680000); /* [128][3072] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
         tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 48) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 77612992); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 81172416); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 48252864); /* [128][3072] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
         tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 36) * 256, tb_least((task - 36) * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 63) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 79185856); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 81184704); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 49825728); /* [128][3776] */
+        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
         tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 48) * 256, tb_least((task - 48) * 256 + 256, 3776), 128, 3776, TB_SUM);
     } else if (task < 64) {
-        float *const all_gain_parts_0 = (float *)(arena + 81119168); /* [128][16] */
+        float *const all_gain_parts_0 = (float *)(arena + 51759040); /* [128][16] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 3587904); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -1607,7 +1621,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 65) {
-        float *const all_miss_parts_0 = (float *)(arena + 81127360); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 51767232); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 3587968); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -1618,7 +1632,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_value_loss_0[0] = tb_first(add_0);
         }
     } else if (task < 66) {
-        float *const summed_parts_0 = (float *)(arena + 81135552); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 51775424); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 3587584); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -1629,7 +1643,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 67) {
-        float *const summed_parts_0 = (float *)(arena + 81143744); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 51783616); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 3587456); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -1639,7 +1653,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 68) {
-        float *const summed_parts_0 = (float *)(arena + 81151936); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 51791808); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 3587520); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -1649,7 +1663,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 69) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 72845248); /* [128][96] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 43485120); /* [128][96] */
         float *const d_actor_weight_0 = (float *)(arena + 3612608); /* [3][32] */
         float *const sum_0 = (float *)(arena + 3612992);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
@@ -1663,7 +1677,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 70) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 72828864); /* [128][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 43468736); /* [128][32] */
         float *const d_critic_weight_0 = (float *)(arena + 3613056); /* [1][32] */
         float *const sum_0 = (float *)(arena + 3613184);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
@@ -1690,11 +1704,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 81184704); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
         float *const squares_0 = (float *)(arena + 3613248);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 81172416); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
         float *const sum_0 = (float *)(arena + 3613312);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 81160128); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
         float *const sum_1 = (float *)(arena + 3613376);
         float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
         float *const sum_2 = (float *)(arena + 3613440);
@@ -2049,7 +2063,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 2391808); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 81184704); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
         float *const squares_0 = (float *)(arena + 3613248);
         float *const sum_0 = (float *)(arena + 3613312);
@@ -2218,7 +2232,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 2406912); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 81172416); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
         float *const squares_0 = (float *)(arena + 3613248);
         float *const sum_0 = (float *)(arena + 3613312);
@@ -2388,7 +2402,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 2419200); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 81160128); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
         float *const squares_0 = (float *)(arena + 3613248);
         float *const sum_0 = (float *)(arena + 3613312);
@@ -2937,10 +2951,11 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
@@ -3098,7 +3113,6 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 92288); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
@@ -3106,8 +3120,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     tb_fetch(memory_4_gates_weight_packed_near_0, memory_4_gates_weight_packed_0, 6144);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_barrier();
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -3132,6 +3147,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_CELL(state_carry_3, f) = memory_4_state_1_2;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
                 const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
@@ -3214,6 +3230,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -3223,6 +3240,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -3239,6 +3257,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -3251,6 +3270,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -3261,6 +3281,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -3270,6 +3291,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -3354,10 +3376,11 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
@@ -3501,12 +3524,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 32 rows by 32 steps of a rollout of 4096 by 32
  * A task's memory: 93.1 kB fast, 36.9 kB slow
- * Cost: 5.52 GFLOP, 86.1 MB
+ * Cost: 5.52 GFLOP, 57.8 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(93056, 72869824, 36864);
+    TB_TASK_MEMORY(93056, 43509696, 36864);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
     float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
     float *const memory_1_state_1_0 = (float *)(arena + 257280); /* variable [4096][32] */
@@ -3521,29 +3544,29 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
     float *const starts_0 = (float *)(arena + 3622848); /* [4096][32] */
     float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
-    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][120] */
+    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][64] */
     float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
     float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
     float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
     float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
     float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
     float *const critic_weight_packed_0 = (float *)(arena + 3621824); /* [16][16] */
-    float *const critic_0 = (float *)(arena + 67061696); /* [4096][32][1] */
-    float *const action_0 = (float *)(arena + 67585984); /* [4096][32] */
-    float *const log_prob_0 = (float *)(arena + 68110272); /* [4096][32] */
-    float *const terminated_0 = (float *)(arena + 68634560); /* [4096][32] */
-    float *const truncated_0 = (float *)(arena + 69158848); /* [4096][32] */
-    float *const field_0 = (float *)(arena + 69683136); /* [4096][32] */
-    float *const next_value_0 = (float *)(arena + 70207424); /* [4096][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 70731712); /* [4096][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 71256000); /* [4096][32] */
-    float *const memory_3_state_1_1 = (float *)(arena + 71780288); /* [4096][32] */
-    float *const memory_4_state_1_1 = (float *)(arena + 72304576); /* [4096][32] */
-    float *const finished_parts_0 = (float *)(arena + 72828864); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 72837056); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 72845248); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 72853440); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 72861632); /* [128][16] */
+    float *const critic_0 = (float *)(arena + 37701568); /* [4096][32][1] */
+    float *const action_0 = (float *)(arena + 38225856); /* [4096][32] */
+    float *const log_prob_0 = (float *)(arena + 38750144); /* [4096][32] */
+    float *const terminated_0 = (float *)(arena + 39274432); /* [4096][32] */
+    float *const truncated_0 = (float *)(arena + 39798720); /* [4096][32] */
+    float *const field_0 = (float *)(arena + 40323008); /* [4096][32] */
+    float *const next_value_0 = (float *)(arena + 40847296); /* [4096][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 41371584); /* [4096][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 41895872); /* [4096][32] */
+    float *const memory_3_state_1_1 = (float *)(arena + 42420160); /* [4096][32] */
+    float *const memory_4_state_1_1 = (float *)(arena + 42944448); /* [4096][32] */
+    float *const finished_parts_0 = (float *)(arena + 43468736); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 43476928); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 43485120); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 43493312); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 43501504); /* [128][16] */
     char *const env_state_near_0 = (char *)(fast + 88832);
     float *const finished_0 = (float *)(fast + 91008); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 91136); /* [1][LANES] */
@@ -3627,9 +3650,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const terminated_1 = (float *)(slow + 28672); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 32768); /* [32][1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -3674,6 +3697,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(state_carry_3, f) = memory_4_state_1_3;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
@@ -3695,7 +3719,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
-            tb_write(tile, obs_0, obs_1, 118, 120, t, 32);
+            tb_write_bf16(tile, obs_0, obs_1, 118, 64, t, 32);
             tb_barrier();
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
@@ -3770,6 +3794,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -3780,6 +3805,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -3796,6 +3822,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -3809,6 +3836,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -3825,6 +3853,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 4, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec hit_0 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -3973,6 +4002,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(critic_carry_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
@@ -4055,11 +4085,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 72828864); /* [128][16] */
+        float *const finished_parts_0 = (float *)(arena + 43468736); /* [128][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 72837056); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 43476928); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 72845248); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 43485120); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 3587776); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 3587840); /* variable */
@@ -4076,9 +4106,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 72853440); /* [128][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 43493312); /* [128][16] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 72861632); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 43501504); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 3587712); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 3587648); /* variable */
@@ -4144,7 +4174,7 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 2048, each a segment in chunks of 16 steps of a minibatch of 2048 by 32
  * A task's memory: 99.7 kB fast, 0 B slow
- * Cost: 9.24 GFLOP, 58 MB
+ * Cost: 9.24 GFLOP, 36.8 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
@@ -4164,32 +4194,32 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 2538304); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 70731712); /* [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 71256000); /* [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 71780288); /* [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 72304576); /* [4096][32] */
+    float *const memory_1_state_1_0 = (float *)(arena + 41371584); /* [4096][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 41895872); /* [4096][32] */
+    float *const memory_3_state_1_0 = (float *)(arena + 42420160); /* [4096][32] */
+    float *const memory_4_state_1_0 = (float *)(arena + 42944448); /* [4096][32] */
     float *const starts_0 = (float *)(arena + 3622848); /* [4096][32] */
-    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][120] */
-    float *const truncated_0 = (float *)(arena + 69158848); /* [4096][32] */
-    float *const field_0 = (float *)(arena + 69683136); /* [4096][32] */
-    float *const terminated_0 = (float *)(arena + 68634560); /* [4096][32] */
-    float *const next_value_0 = (float *)(arena + 70207424); /* [4096][32] */
-    float *const action_0 = (float *)(arena + 67585984); /* [4096][32] */
-    float *const log_prob_0 = (float *)(arena + 68110272); /* [4096][32] */
-    float *const critic_0 = (float *)(arena + 67061696); /* [4096][32][1] */
+    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][64] */
+    float *const truncated_0 = (float *)(arena + 39798720); /* [4096][32] */
+    float *const field_0 = (float *)(arena + 40323008); /* [4096][32] */
+    float *const terminated_0 = (float *)(arena + 39274432); /* [4096][32] */
+    float *const next_value_0 = (float *)(arena + 40847296); /* [4096][32] */
+    float *const action_0 = (float *)(arena + 38225856); /* [4096][32] */
+    float *const log_prob_0 = (float *)(arena + 38750144); /* [4096][32] */
+    float *const critic_0 = (float *)(arena + 37701568); /* [4096][32][1] */
     float *const setting_value_clip_0 = (float *)(arena + 2538688); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 72828864); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 72845248); /* [128][96] */
-    float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 72894400); /* [128][3072] */
-    float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 74467264); /* [128][3072] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 76040128); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 77612992); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 79185856); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 81119168); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 81127360); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 81135552); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 81143744); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 81151936); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 43468736); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 43485120); /* [128][96] */
+    float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 43534272); /* [128][3072] */
+    float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 45107136); /* [128][3072] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 46680000); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 48252864); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 49825728); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 51759040); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 51767232); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 51775424); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 51783616); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 51791808); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 15744);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 21888);
@@ -4339,7 +4369,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_TIME);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
@@ -4356,8 +4386,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELL(summed_2, 0) = tb_splat(0.0f);
     }
     tb_barrier();
-    for (int index = task * 16; index < tb_least((task + 1) * 16, 2048); index++) {
-        tile.first = index;
+    TB_ROLLED
+    for (int index = task * 16, end = tb_least(index + 16, 2048); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
         TB_CELLS(f, 1) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
@@ -4397,9 +4428,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         tb_first_lanes(tile, state_carries_2 + 0, origin_2, 32);
         tb_first_lanes(tile, state_carries_3 + 0, origin_3, 32);
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 16; t += 16) {
             tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, obs_1, obs_0, shuffle_0, 118, 120, t, 32);
+            tb_read_bf16(tile, obs_1, obs_0, shuffle_0, 118, 64, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -4556,9 +4588,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
         }
+        TB_ROLLED
         for (int t = start + 16; t >= start + 0; t -= 16) {
             tb_read(tile, starts_2, starts_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, obs_2, obs_0, shuffle_0, 118, 120, t, 32);
+            tb_read_bf16(tile, obs_2, obs_0, shuffle_0, 118, 64, t, 32);
             tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
@@ -4757,6 +4790,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -4781,6 +4815,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -4828,6 +4863,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec hit_1 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -4867,6 +4903,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_0 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -4913,6 +4950,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec d_mul_0 = TB_CELL(d_sum_0, 0);
@@ -5187,27 +5225,27 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
-        float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 72894400); /* [128][3072] */
+        float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 43534272); /* [128][3072] */
         float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
         tb_combine(d_memory_4_gates_weight_0, d_memory_4_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 24) {
-        float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 74467264); /* [128][3072] */
+        float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 45107136); /* [128][3072] */
         float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
         tb_combine(d_memory_3_gates_weight_0, d_memory_3_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 36) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 76040128); /* [128][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 81160128); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 46680000); /* [128][3072] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
         tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 48) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 77612992); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 81172416); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 48252864); /* [128][3072] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
         tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 36) * 256, tb_least((task - 36) * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 63) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 79185856); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 81184704); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 49825728); /* [128][3776] */
+        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
         tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 48) * 256, tb_least((task - 48) * 256 + 256, 3776), 128, 3776, TB_SUM);
     } else if (task < 64) {
-        float *const all_gain_parts_0 = (float *)(arena + 81119168); /* [128][16] */
+        float *const all_gain_parts_0 = (float *)(arena + 51759040); /* [128][16] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 3587904); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -5217,7 +5255,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 65) {
-        float *const all_miss_parts_0 = (float *)(arena + 81127360); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 51767232); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 3587968); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -5228,7 +5266,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_value_loss_0[0] = tb_first(add_0);
         }
     } else if (task < 66) {
-        float *const summed_parts_0 = (float *)(arena + 81135552); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 51775424); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 3587584); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -5239,7 +5277,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 67) {
-        float *const summed_parts_0 = (float *)(arena + 81143744); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 51783616); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 3587456); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -5249,7 +5287,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 68) {
-        float *const summed_parts_0 = (float *)(arena + 81151936); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 51791808); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 3587520); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -5259,7 +5297,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 69) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 72845248); /* [128][96] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 43485120); /* [128][96] */
         float *const d_actor_weight_0 = (float *)(arena + 3612608); /* [3][32] */
         float *const sum_0 = (float *)(arena + 3612992);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
@@ -5273,7 +5311,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 70) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 72828864); /* [128][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 43468736); /* [128][32] */
         float *const d_critic_weight_0 = (float *)(arena + 3613056); /* [1][32] */
         float *const sum_0 = (float *)(arena + 3613184);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
@@ -5300,11 +5338,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 81184704); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
         float *const squares_0 = (float *)(arena + 3613248);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 81172416); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
         float *const sum_0 = (float *)(arena + 3613312);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 81160128); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
         float *const sum_1 = (float *)(arena + 3613376);
         float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
         float *const sum_2 = (float *)(arena + 3613440);
@@ -5659,7 +5697,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 2391808); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 81184704); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
         float *const squares_0 = (float *)(arena + 3613248);
         float *const sum_0 = (float *)(arena + 3613312);
@@ -5828,7 +5866,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 2406912); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 81172416); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
         float *const squares_0 = (float *)(arena + 3613248);
         float *const sum_0 = (float *)(arena + 3613312);
@@ -5998,7 +6036,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 2419200); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 81160128); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
         float *const squares_0 = (float *)(arena + 3613248);
         float *const sum_0 = (float *)(arena + 3613312);
@@ -6547,10 +6585,11 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
@@ -6708,7 +6747,6 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 92288); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
@@ -6716,8 +6754,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     tb_fetch(memory_4_gates_weight_packed_near_0, memory_4_gates_weight_packed_0, 6144);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_barrier();
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -6742,6 +6781,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_CELL(state_carry_3, f) = memory_4_state_1_2;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
                 const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
@@ -6824,6 +6864,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -6833,6 +6874,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -6849,6 +6891,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -6861,6 +6904,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -6871,6 +6915,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -6880,6 +6925,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -6964,10 +7010,11 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
@@ -7111,7 +7158,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 256, each a block of 256 threads
  * Tiles: 256, each 16 rows by 32 steps of a rollout of 4096 by 32
  * A task's memory: 46.5 kB fast, 18.4 kB slow
- * Cost: 5.52 GFLOP, 86.2 MB
+ * Cost: 5.52 GFLOP, 87.3 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -7237,9 +7284,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const terminated_1 = (float *)(slow + 14336); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 16384); /* [32][1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 256); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 256); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -7284,6 +7331,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(state_carry_3, f) = memory_4_state_1_3;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
@@ -7380,6 +7428,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -7390,6 +7439,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -7406,6 +7456,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -7419,6 +7470,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -7435,6 +7487,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 4, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec hit_0 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -7583,6 +7636,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(critic_carry_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
@@ -7778,7 +7832,7 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 2048, each a segment in chunks of 16 steps of a minibatch of 2048 by 32
  * A task's memory: 64.9 kB fast, 0 B slow
- * Cost: 9.24 GFLOP, 58.1 MB
+ * Cost: 9.24 GFLOP, 58.9 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
@@ -7972,7 +8026,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_TIME);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
     TB_CELLS(f, 1) {
         TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
         TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
@@ -7981,8 +8035,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELL(summed_2, 0) = tb_splat(0.0f);
     }
     tb_barrier();
-    for (int index = task * 16; index < tb_least((task + 1) * 16, 2048); index++) {
-        tile.first = index;
+    TB_ROLLED
+    for (int index = task * 16, end = tb_least(index + 16, 2048); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
         TB_CELLS(f, 1) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
@@ -8022,6 +8077,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         tb_first_lanes(tile, state_carries_2 + 0, origin_2, 32);
         tb_first_lanes(tile, state_carries_3 + 0, origin_3, 32);
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 16; t += 16) {
             tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 118, 120, t, 32);
@@ -8181,6 +8237,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
         }
+        TB_ROLLED
         for (int t = start + 16; t >= start + 0; t -= 16) {
             tb_read(tile, starts_2, starts_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_2, obs_0, shuffle_0, 118, 120, t, 32);
@@ -8382,6 +8439,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -8406,6 +8464,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -8453,6 +8512,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec hit_1 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -8492,6 +8552,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_0 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -8538,6 +8599,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec d_mul_0 = TB_CELL(d_sum_0, 0);
@@ -10172,10 +10234,11 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
@@ -10327,9 +10390,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 55680); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -10354,6 +10417,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_CELL(state_carry_3, f) = memory_4_state_1_2;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
                 const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
@@ -10436,6 +10500,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     total = tb_max(total, TB_CELL(actor_0, f));
@@ -10445,6 +10510,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(actor_0, f) - TB_CELL(largest_0, 0);
@@ -10461,6 +10527,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -10473,6 +10540,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -10483,6 +10551,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -10492,6 +10561,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -10576,10 +10646,11 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 128); index++) {
-        tile = tb_move_tile(tile, index * LANES, 4096, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);

@@ -133,9 +133,9 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const cut_off_0 = (float *)(slow + 10240); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 12288); /* [32][1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -168,6 +168,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(state_carry_0, f) = body_2_1_state_1_3;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
@@ -217,6 +218,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
@@ -232,6 +234,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
@@ -249,6 +252,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -262,6 +266,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -278,6 +283,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_STEP(tile, outcome_0_t, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, action_1, 1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec hit_0 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -373,6 +379,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(mul_0, 0) = mul_1;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
@@ -503,9 +510,9 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 8); index++) {
-        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 8); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
         const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
@@ -513,6 +520,7 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
         tb_barrier();
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 16; t += 1) {
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
@@ -568,9 +576,9 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const centred_1 = (float *)(fast + 256); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 8); index++) {
-        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 8); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
         const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(summed_0, 0) = tb_splat(0.0f);
@@ -582,6 +590,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
             TB_CELL(div_0, 0) = div_1;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 16; t += 1) {
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
@@ -746,9 +755,9 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     float *const d_body_2_1_gates_0 = (float *)(slow + 196608); /* [32][96][LANES] */
     float *const d_add_1 = (float *)(slow + 655360); /* [32][32][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 4); index++) {
-        tile = tb_move_tile(tile, index * LANES, 64, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 4); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 64, index == task * 1);
         const int start = 0;
         TB_CELLS(f, 1) {
             TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
@@ -774,6 +783,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             TB_CELL(state_carry_0, f) = origin_1;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * LANES;
             float *const obs_1_t = obs_1 + (size_t)(t - start) * 4 * LANES;
@@ -816,6 +826,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             TB_CELL(d_earlier_carry_0, f) = tb_splat(0.0f);
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const add_2_t = add_2 + (size_t)(t - start) * 32 * LANES;
             float *const body_2_1_gates_0_t = body_2_1_gates_0 + (size_t)(t - start) * 96 * LANES;
@@ -847,6 +858,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
@@ -882,6 +894,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
@@ -901,6 +914,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec hit_1 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -913,6 +927,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_0 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -955,6 +970,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec probability_1 = TB_CELL(probability_0, f);
@@ -1555,10 +1571,11 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
@@ -1680,9 +1697,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 14592); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
@@ -1696,6 +1713,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             TB_CELL(state_carry_0, f) = body_2_1_state_1_2;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
                 const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
@@ -1735,6 +1753,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_2 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
@@ -1746,6 +1765,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
@@ -1762,6 +1782,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -1774,6 +1795,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -1784,6 +1806,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -1793,6 +1816,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -1872,10 +1896,11 @@ TB_KERNEL(tb_init_1_rollout, 1) {
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);

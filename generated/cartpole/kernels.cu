@@ -140,14 +140,14 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const cut_off_0 = (float *)(slow + 5120); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 6144); /* [32][1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     tb_fetch(body_1_weight_packed_near_0, body_1_weight_packed_0, 1024);
     tb_fetch(body_2_1_gates_weight_packed_near_0, body_2_1_gates_weight_packed_0, 6144);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -182,6 +182,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(state_carry_0, f) = body_2_1_state_1_3;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
@@ -231,6 +232,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
@@ -246,6 +248,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
@@ -263,6 +266,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -276,6 +280,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -292,6 +297,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec hit_0 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -387,6 +393,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(mul_0, 0) = mul_1;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
@@ -520,9 +527,9 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
         const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
@@ -530,6 +537,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
         tb_barrier();
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 16; t += 1) {
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
@@ -585,9 +593,9 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const centred_1 = (float *)(fast + 256); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
         const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(summed_0, 0) = tb_splat(0.0f);
@@ -599,6 +607,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
             TB_CELL(div_0, 0) = div_1;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 16; t += 1) {
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
@@ -759,7 +768,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_SUMS(d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_TIME);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
     tb_fetch(body_1_weight_packed_near_0, body_1_weight_packed_0, 1024);
     tb_fetch(body_2_1_gates_weight_packed_near_0, body_2_1_gates_weight_packed_0, 6144);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
@@ -780,8 +789,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
     }
     tb_barrier();
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 64); index++) {
-        tile.first = index;
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 64); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
@@ -799,6 +809,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         tb_barrier();
         tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
             tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
             tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
@@ -859,6 +870,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
@@ -894,6 +906,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(add_2, f) - TB_CELL(largest_0, 0);
@@ -914,6 +927,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec hit_1 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -926,6 +940,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_0 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -968,6 +983,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec probability_1 = TB_CELL(probability_0, f);
@@ -1655,10 +1671,11 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
@@ -1784,13 +1801,13 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const ended_0 = (float *)(fast + 6144); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 15744); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
     tb_fetch(body_1_weight_packed_near_0, body_1_weight_packed_0, 1024);
     tb_fetch(body_2_1_gates_weight_packed_near_0, body_2_1_gates_weight_packed_0, 6144);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_barrier();
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -1806,6 +1823,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_CELL(state_carry_0, f) = body_2_1_state_1_2;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
                 const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
@@ -1845,6 +1863,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_2 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
@@ -1856,6 +1875,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
@@ -1872,6 +1892,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -1884,6 +1905,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -1894,6 +1916,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -1903,6 +1926,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -1984,10 +2008,11 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
@@ -2231,9 +2256,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const cut_off_0 = (float *)(slow + 5120); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 6144); /* [32][1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -2268,6 +2293,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(state_carry_0, f) = body_2_1_state_1_3;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
@@ -2317,6 +2343,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
@@ -2332,6 +2359,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
@@ -2349,6 +2377,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -2362,6 +2391,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -2378,6 +2408,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec hit_0 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -2473,6 +2504,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(mul_0, 0) = mul_1;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
@@ -2606,9 +2638,9 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
         const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
@@ -2616,6 +2648,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
         tb_barrier();
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 16; t += 1) {
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
@@ -2671,9 +2704,9 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const centred_1 = (float *)(fast + 256); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 16); index++) {
-        tile = tb_move_tile(tile, index / 2 * LANES, 64, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
         const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(summed_0, 0) = tb_splat(0.0f);
@@ -2685,6 +2718,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
             TB_CELL(div_0, 0) = div_1;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 16; t += 1) {
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
@@ -2856,7 +2890,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_SUMS(d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_TIME);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
     TB_CELLS(f, 1) {
         TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
         TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
@@ -2872,8 +2906,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
     }
     tb_barrier();
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 64); index++) {
-        tile.first = index;
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 64); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
@@ -2891,6 +2926,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         tb_barrier();
         tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
             tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
             tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
@@ -2951,6 +2987,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
@@ -2986,6 +3023,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(add_2, f) - TB_CELL(largest_0, 0);
@@ -3006,6 +3044,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec hit_1 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
@@ -3018,6 +3057,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_0 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -3060,6 +3100,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec probability_1 = TB_CELL(probability_0, f);
@@ -3747,10 +3788,11 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
@@ -3873,9 +3915,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 7552); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -3891,6 +3933,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_CELL(state_carry_0, f) = body_2_1_state_1_2;
         }
         tb_barrier();
+        TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
                 const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
@@ -3930,6 +3973,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_2 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
@@ -3941,6 +3985,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
@@ -3957,6 +4002,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -3969,6 +4015,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec log_probs_1 = TB_CELL(shifted_0, f) - TB_CELL(log_0, 0);
@@ -3979,6 +4026,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -3988,6 +4036,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
+                TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec where_0 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
@@ -4069,10 +4118,11 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
-    TbTile tile = tb_task_tile(LANES, THREADS, TB_ALONG_ROWS);
-    for (int index = task * 1; index < tb_least((task + 1) * 1, 32); index++) {
-        tile = tb_move_tile(tile, index * LANES, 256, index == task * 1);
+    TB_ROLLED
+    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
+        TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
             TB_CELLS(f, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);

@@ -20,7 +20,7 @@ sin, cos, tanh, sigmoid, erf = unary("sin"), unary("cos"), unary("tanh"), unary(
 lt, le, eq = binary("lt"), binary("le"), binary("eq")
 
 ---@param name "min"|"max"
----@return fun(a: Operand, b: Operand): Tensor
+---@return fun(a: Operand, b: Operand, ...: nil): Tensor
 local function extreme(name)
   return function(a, b, ...)
     if b == nil or ... ~= nil then

@@ -46,6 +46,7 @@ end
 
 for name, own in pairs{ exp = "exp(x)", log = "log(x)", sqrt = "sqrt(x)", abs = "abs(x)", sin = "sin(x)",
                         cos = "cos(x)", tanh = "tanh(x)", min = "min(a, b)", max = "max(a, b)" } do
+  ---@type function
   local plain = math[name] or function() check.fail("Lua has no math.%s; write %s", name, own) end
   rawset(math, name, function(...)
     for _, x in ipairs{ ... } do

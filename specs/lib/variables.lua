@@ -7,7 +7,7 @@ local Tensor = require("tensor")
 
 ---@param kind string
 ---@param what string
----@return fun(shape: Shape|integer, init?: Initialiser|table): Tensor
+---@return fun(shape: Shape|integer, init?: Initialiser|table, ...: nil): Tensor
 local function variable(kind, what)
   ---@param list table Numbers, or lists of them.
   ---@return Tensor
