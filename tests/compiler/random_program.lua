@@ -41,7 +41,7 @@ local top = dice(hp.program)
 -- One program in eight is tall, with more tiles than tasks; one is wide, with tiles too large for shared memory and
 -- tensors that are split into pieces; and one has no rollout.
 local KINDS = {
-  [3] = { envs = { 1043, 4131 }, horizons = { 1, 2, 3 }, widths = { 1, 2, 3 }, most = 6, length = 3 },
+  [3] = { envs = { 1043, 8227 }, horizons = { 1, 2, 3 }, widths = { 1, 2, 3 }, most = 6, length = 3 },
   [5] = { envs = { 3, 9 }, horizons = { 1, 2, 4 }, widths = { 3, 33, 130, 515 }, most = 2100, length = 4 },
   [7] = { widths = { 1, 3, 17, 33, 130 }, most = 40000, length = 8 },
 }
