@@ -1,10 +1,10 @@
 -- PPO with Muon on Breakout. The best score is 864, and most of it arrives late, as the learning rate falls.
 hp = Hyper{
-  envs = 4096, horizon = 32, hidden = 32, layers = 4, minibatch = 65536, minibatches = 3, frameskip = 3,
-  lr = 0.0627, momentum = 0.87, max_grad_norm = 1.11, gamma = 0.968, lambda = 0.983,
+  envs = 1024, horizon = 32, hidden = 32, layers = 2, minibatch = 16384, minibatches = 2, frameskip = 3,
+  lr = 0.04, momentum = 0.87, max_grad_norm = 1.11, gamma = 0.968, lambda = 0.983,
   clip = 0.812, value_clip = 4.98, value_coef = 3.47, entropy_coef = 0.0049,
 }
-steps = 55e6
+steps = 36e6
 env = Env("breakout", { frameskip = hp.frameskip })
 
 -- Network

@@ -10,38 +10,30 @@
 /*
  * Spec lines: 17-18
  * Cut: it begins the entry
- * Tasks: 7, each a block of 256 threads
- * Cost: 0 FLOP, 99.6 kB
+ * Tasks: 5, each a block of 256 threads
+ * Cost: 0 FLOP, 62.7 kB
  */
 TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-        tb_pack(memory_3_gates_weight_packed_0, memory_3_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 5) {
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-        tb_pack(memory_4_gates_weight_packed_0, memory_4_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
-    } else if (task < 7) {
+    } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 3621824); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -51,152 +43,126 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Spec lines: 17-18, 23, 25
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 128, each a block of 256 threads
- * Tiles: 128, each 32 rows by 32 steps of a rollout of 4096 by 32
- * A task's memory: 128 kB fast, 36.9 kB slow
- * Cost: 5.52 GFLOP, 57.8 MB
+ * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
+ * A task's memory: 38.1 kB fast, 9.22 kB slow
+ * Cost: 825 MFLOP, 13.7 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(127872, 43509696, 36864);
-    float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
-    float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-    float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 3621824); /* [16][16] */
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
-    float *const memory_1_state_1_0 = (float *)(arena + 257280); /* variable [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 793856); /* variable [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 1330432); /* variable [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 1867008); /* variable [4096][32] */
-    float *const rollout_episode_length_0 = (float *)(arena + 2456064); /* variable [4096] */
-    float *const rollout_latest_length_0 = (float *)(arena + 2488832); /* variable [4096] */
-    float *const rollout_episode_return_0 = (float *)(arena + 2472448); /* variable [4096] */
-    float *const rollout_latest_return_0 = (float *)(arena + 2505216); /* variable [4096] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-    float *const starts_0 = (float *)(arena + 3622848); /* [4096][32] */
-    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][64] */
-    float *const critic_0 = (float *)(arena + 37701568); /* [4096][32][1] */
-    float *const action_0 = (float *)(arena + 38225856); /* [4096][32] */
-    float *const log_prob_0 = (float *)(arena + 38750144); /* [4096][32] */
-    float *const terminated_0 = (float *)(arena + 39274432); /* [4096][32] */
-    float *const truncated_0 = (float *)(arena + 39798720); /* [4096][32] */
-    float *const field_0 = (float *)(arena + 40323008); /* [4096][32] */
-    float *const next_value_0 = (float *)(arena + 40847296); /* [4096][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 41371584); /* [4096][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 41895872); /* [4096][32] */
-    float *const memory_3_state_1_1 = (float *)(arena + 42420160); /* [4096][32] */
-    float *const memory_4_state_1_1 = (float *)(arena + 42944448); /* [4096][32] */
-    float *const finished_parts_0 = (float *)(arena + 43468736); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 43476928); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 43485120); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 43493312); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 43501504); /* [128][16] */
-    float *const encoder_weight_packed_near_0 = (float *)(fast + 15104);
-    float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 23296);
-    float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 29440);
-    float *const memory_3_gates_weight_packed_near_0 = (float *)(fast + 35584);
-    float *const memory_4_gates_weight_packed_near_0 = (float *)(fast + 41728);
-    float *const actor_weight_packed_near_0 = (float *)(fast + 123392);
-    float *const critic_weight_packed_near_0 = (float *)(fast + 124416);
-    char *const env_state_near_0 = (char *)(fast + 121600);
-    float *const finished_0 = (float *)(fast + 125824); /* [1][LANES] */
-    float *const all_total_0 = (float *)(fast + 125952); /* [1][LANES] */
-    float *const all_total_1 = (float *)(fast + 126080); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(fast + 126208); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 126336); /* [1][LANES] */
-    float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const memory_1_state_1_2 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const memory_2_state_1_2 = (float *)(fast + 51968); /* [32][LANES] */
-    float *const memory_3_state_1_2 = (float *)(fast + 56064); /* [32][LANES] */
-    float *const memory_4_state_1_2 = (float *)(fast + 60160); /* [32][LANES] */
-    float *const rollout_episode_length_1 = (float *)(fast + 128); /* [1][LANES] */
-    float *const rollout_latest_length_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const rollout_episode_return_1 = (float *)(fast + 384); /* [1][LANES] */
-    float *const rollout_latest_return_1 = (float *)(fast + 512); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 126464); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 126592); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 126720); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 126848); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 126976); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 64256); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(fast + 68352); /* [32][LANES] */
-    float *const state_carry_2 = (float *)(fast + 72448); /* [32][LANES] */
-    float *const state_carry_3 = (float *)(fast + 76544); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 127104); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 125440); /* [3][LANES] */
-    float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_0 = (float *)(fast + 80640); /* [32][LANES] */
-    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 84736); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 88832); /* [32][LANES] */
-    float *const state_0 = (float *)(fast + 92928); /* [32][LANES] */
-    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_1 = (float *)(fast + 97024); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 80640); /* [32][LANES] */
-    float *const state_1 = (float *)(fast + 101120); /* [32][LANES] */
-    float *const memory_3_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_2 = (float *)(fast + 105216); /* [32][LANES] */
-    float *const output_2 = (float *)(fast + 88832); /* [32][LANES] */
-    float *const state_2 = (float *)(fast + 109312); /* [32][LANES] */
-    float *const memory_4_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_3 = (float *)(fast + 113408); /* [32][LANES] */
-    float *const output_3 = (float *)(fast + 80640); /* [32][LANES] */
-    float *const state_3 = (float *)(fast + 117504); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const largest_0 = (float *)(fast + 768); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 896); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 384); /* [3][LANES] */
-    float *const log_0 = (float *)(fast + 1152); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 1280); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const log_probs_0 = (float *)(fast + 768); /* [3][LANES] */
-    float *const largest_2 = (float *)(fast + 384); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 128); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 127232); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 127360); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 127488); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 127616); /* [1][LANES] */
-    float *const truncated_1 = (float *)(fast + 80640); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 80768); /* [1][LANES] */
-    float *const obs_2 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_1 = (float *)(fast + 80640); /* [32][LANES] */
-    float *const memory_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_4 = (float *)(fast + 88832); /* [32][LANES] */
-    float *const memory_2_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_5 = (float *)(fast + 80640); /* [32][LANES] */
-    float *const memory_3_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_6 = (float *)(fast + 88832); /* [32][LANES] */
-    float *const memory_4_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_7 = (float *)(fast + 80640); /* [32][LANES] */
-    float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 127744); /* [1][LANES] */
-    float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 128); /* [1][LANES] */
-    float *const final_value_0 = (float *)(slow + 16384); /* [32][1][LANES] */
-    float *const critic_2 = (float *)(slow + 20480); /* [32][1][LANES] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(38144, 10446784, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
+    float *const rollout_episode_length_0 = (float *)(arena + 399872); /* variable [1024] */
+    float *const rollout_latest_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_episode_return_0 = (float *)(arena + 403968); /* variable [1024] */
+    float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+    float *const starts_0 = (float *)(arena + 706496); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 837568); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9226176); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9357248); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488320); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10143680); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10274752); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10405824); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10414016); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10422208); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10430400); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10438592); /* [128][16] */
+    float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
+    float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
+    float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
+    float *const actor_weight_packed_near_0 = (float *)(fast + 24256);
+    float *const critic_weight_packed_near_0 = (float *)(fast + 25280);
+    char *const env_state_near_0 = (char *)(fast + 36544);
+    float *const finished_0 = (float *)(fast + 37120); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 37184); /* [1][LANES] */
+    float *const all_total_1 = (float *)(fast + 37248); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 37312); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 37376); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const memory_1_state_1_2 = (float *)(fast + 26304); /* [32][LANES] */
+    float *const memory_2_state_1_2 = (float *)(fast + 27328); /* [32][LANES] */
+    float *const rollout_episode_length_1 = (float *)(fast + 20544); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(fast + 20736); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 37440); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 37504); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 37568); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 37632); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 37696); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 28352); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(fast + 29376); /* [32][LANES] */
+    float *const starts_1 = (float *)(fast + 37760); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 36992); /* [3][LANES] */
+    float *const obs_1 = (float *)(fast + 20480); /* [118][LANES] */
+    float *const encoder_0 = (float *)(fast + 30400); /* [32][LANES] */
+    float *const memory_1_gates_0 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 31424); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 32448); /* [32][LANES] */
+    float *const state_0 = (float *)(fast + 33472); /* [32][LANES] */
+    float *const memory_2_gates_0 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const last_state_1 = (float *)(fast + 34496); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 30400); /* [32][LANES] */
+    float *const state_1 = (float *)(fast + 35520); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 20480); /* [3][LANES] */
+    float *const largest_0 = (float *)(fast + 20736); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 20800); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 20608); /* [3][LANES] */
+    float *const log_0 = (float *)(fast + 20864); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 20928); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 20480); /* [3][LANES] */
+    float *const log_probs_0 = (float *)(fast + 20736); /* [3][LANES] */
+    float *const largest_2 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 20544); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 37824); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 37888); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 37952); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 38016); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 30400); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 30464); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 20480); /* [118][LANES] */
+    float *const encoder_1 = (float *)(fast + 30400); /* [32][LANES] */
+    float *const memory_1_gates_1 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const output_2 = (float *)(fast + 32448); /* [32][LANES] */
+    float *const memory_2_gates_1 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const output_3 = (float *)(fast + 30400); /* [32][LANES] */
+    float *const critic_1 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 38080); /* [1][LANES] */
+    float *const critic_carry_0 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 20544); /* [1][LANES] */
+    float *const final_value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
+    float *const critic_2 = (float *)(slow + 5120); /* [32][1][LANES] */
     float *const outcome_0 = (float *)(slow + 0); /* [32][4][LANES] */
-    float *const cut_off_0 = (float *)(slow + 24576); /* [32][1][LANES] */
-    float *const terminated_1 = (float *)(slow + 28672); /* [32][1][LANES] */
-    float *const ended_1 = (float *)(slow + 32768); /* [32][1][LANES] */
+    float *const cut_off_0 = (float *)(slow + 6144); /* [32][1][LANES] */
+    float *const terminated_1 = (float *)(slow + 7168); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(slow + 8192); /* [32][1][LANES] */
 
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
-    tb_fetch(memory_3_gates_weight_packed_near_0, memory_3_gates_weight_packed_0, 6144);
-    tb_fetch(memory_4_gates_weight_packed_near_0, memory_4_gates_weight_packed_0, 6144);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -211,8 +177,6 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_2, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_2, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_3_state_1_2, memory_3_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_4_state_1_2, memory_4_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
@@ -233,12 +197,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         TB_CELLS(f, 32) {
             const TbVec memory_1_state_1_3 = TB_CELL(memory_1_state_1_2, f);
             const TbVec memory_2_state_1_3 = TB_CELL(memory_2_state_1_2, f);
-            const TbVec memory_3_state_1_3 = TB_CELL(memory_3_state_1_2, f);
-            const TbVec memory_4_state_1_3 = TB_CELL(memory_4_state_1_2, f);
             TB_CELL(state_carry_0, f) = memory_1_state_1_3;
             TB_CELL(state_carry_1, f) = memory_2_state_1_3;
-            TB_CELL(state_carry_2, f) = memory_3_state_1_3;
-            TB_CELL(state_carry_3, f) = memory_4_state_1_3;
         }
         tb_barrier();
         TB_ROLLED
@@ -272,14 +232,14 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
+                const TbVec state_2 = memory_0 + mul_0;
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_4 - encoder_2);
-                const TbVec output_8 = encoder_2 + mul_1;
-                TB_CELL(last_state_0, f) = state_4;
-                TB_CELL(output_0, f) = output_8;
-                TB_CELL(state_0, f) = state_4;
-                TB_CELL(state_carry_0, f) = state_4;
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_2 - encoder_2);
+                const TbVec output_4 = encoder_2 + mul_1;
+                TB_CELL(last_state_0, f) = state_2;
+                TB_CELL(output_0, f) = output_4;
+                TB_CELL(state_0, f) = state_2;
+                TB_CELL(state_carry_0, f) = state_2;
             }
             tb_barrier();
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
@@ -289,52 +249,18 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
-                const TbVec output_8 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_4 - output_8);
-                const TbVec output_9 = output_8 + mul_1;
-                TB_CELL(last_state_1, f) = state_4;
-                TB_CELL(output_1, f) = output_9;
-                TB_CELL(state_1, f) = state_4;
-                TB_CELL(state_carry_1, f) = state_4;
+                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec output_4 = TB_CELL(output_0, f);
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_2 - output_4);
+                const TbVec output_5 = output_4 + mul_1;
+                TB_CELL(last_state_1, f) = state_2;
+                TB_CELL(output_1, f) = output_5;
+                TB_CELL(state_1, f) = state_2;
+                TB_CELL(state_carry_1, f) = state_2;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_2, f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
-                const TbVec output_8 = TB_CELL(output_1, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_0, 64 + f)) * (state_4 - output_8);
-                const TbVec output_9 = output_8 + mul_1;
-                TB_CELL(last_state_2, f) = state_4;
-                TB_CELL(output_2, f) = output_9;
-                TB_CELL(state_2, f) = state_4;
-                TB_CELL(state_carry_2, f) = state_4;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_3, f));
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_4_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
-                const TbVec output_8 = TB_CELL(output_2, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_0, 64 + f)) * (state_4 - output_8);
-                const TbVec output_9 = output_8 + mul_1;
-                TB_CELL(last_state_3, f) = state_4;
-                TB_CELL(output_3, f) = output_9;
-                TB_CELL(state_3, f) = state_4;
-                TB_CELL(state_carry_3, f) = state_4;
-            }
-            tb_barrier();
-            tb_matmul(tile, actor_0, output_3, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
-            tb_matmul(tile, critic_2_t, output_3, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
+            tb_matmul(tile, actor_0, output_1, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
+            tb_matmul(tile, critic_2_t, output_1, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -457,73 +383,37 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
                     const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                    const TbVec state_4 = TB_CELL(state_0, f);
+                    const TbVec state_2 = TB_CELL(state_0, f);
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_5 - encoder_2);
-                    const TbVec output_8 = encoder_2 + mul_1;
-                    TB_CELL(output_4, f) = output_8;
+                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_0 - state_2);
+                    const TbVec state_3 = state_2 + mul_0;
+                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_3 - encoder_2);
+                    const TbVec output_4 = encoder_2 + mul_1;
+                    TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_2_gates_1, output_4, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
+                tb_matmul(tile, memory_2_gates_1, output_2, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec output_8 = TB_CELL(output_4, f);
-                    const TbVec state_4 = TB_CELL(state_1, f);
+                    const TbVec output_4 = TB_CELL(output_2, f);
+                    const TbVec state_2 = TB_CELL(state_1, f);
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_5 - output_8);
-                    const TbVec output_9 = output_8 + mul_1;
-                    TB_CELL(output_5, f) = output_9;
+                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_0 - state_2);
+                    const TbVec state_3 = state_2 + mul_0;
+                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_3 - output_4);
+                    const TbVec output_5 = output_4 + mul_1;
+                    TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_3_gates_1, output_5, memory_3_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                TB_CELLS(f, 32) {
-                    const TbVec output_8 = TB_CELL(output_5, f);
-                    const TbVec state_4 = TB_CELL(state_2, f);
-                    const TbVec hidden_0 = TB_CELL(memory_3_gates_1, f);
-                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_1, 64 + f)) * (state_5 - output_8);
-                    const TbVec output_9 = output_8 + mul_1;
-                    TB_CELL(output_6, f) = output_9;
-                }
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_4_gates_1, output_6, memory_4_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                TB_CELLS(f, 32) {
-                    const TbVec output_8 = TB_CELL(output_6, f);
-                    const TbVec state_4 = TB_CELL(state_3, f);
-                    const TbVec hidden_0 = TB_CELL(memory_4_gates_1, f);
-                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_1, 64 + f)) * (state_5 - output_8);
-                    const TbVec output_9 = output_8 + mul_1;
-                    TB_CELL(output_7, f) = output_9;
-                }
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                tb_matmul(tile, critic_1, output_7, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
+                tb_matmul(tile, critic_1, output_3, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -583,12 +473,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_barrier();
         tb_write(tile, memory_1_state_1_1, memory_1_state_1_2, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_1, memory_2_state_1_2, 32, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_1, memory_3_state_1_2, 32, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_1, memory_4_state_1_2, 32, 32, 0, 1);
         tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_0, last_state_2, 32, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_0, last_state_3, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
         tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
@@ -616,11 +502,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 3587904); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 3587968); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 3587584); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 3587456); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 3587520); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -629,14 +515,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 43468736); /* [128][16] */
+        float *const finished_parts_0 = (float *)(arena + 10405824); /* [128][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 43476928); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10414016); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 43485120); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10422208); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 3587776); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 3587840); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
         tb_combine(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_combine(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_combine(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM);
@@ -650,12 +536,12 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 43493312); /* [128][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 10430400); /* [128][16] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 43501504); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10438592); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 3587712); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 3587648); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
         tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_combine(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
@@ -675,38 +561,30 @@ TB_KERNEL(tb_train_3_tensors, 256) {
 /*
  * Spec lines: 17-18
  * Cut: it begins the loop of line 25
- * Tasks: 7, each a block of 256 threads
- * Cost: 0 FLOP, 99.6 kB
+ * Tasks: 5, each a block of 256 threads
+ * Cost: 0 FLOP, 62.7 kB
  */
 TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-        tb_pack(memory_3_gates_weight_packed_0, memory_3_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 5) {
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-        tb_pack(memory_4_gates_weight_packed_0, memory_4_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
-    } else if (task < 7) {
+    } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 3621824); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -716,181 +594,141 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 128, each a block of 256 threads
- * Tiles: 2048, each a segment in chunks of 32 steps of a minibatch of 2048 by 32
- * A task's memory: 169 kB fast, 0 B slow
- * Cost: 7.18 GFLOP, 28.3 MB
+ * Tiles: 512, each a segment in chunks of 32 steps of a minibatch of 512 by 32
+ * A task's memory: 114 kB fast, 0 B slow
+ * Cost: 1.03 GFLOP, 10.1 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(168512, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
-    float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-    float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 3621824); /* [16][16] */
-    float *const setting_gamma_0 = (float *)(arena + 2538368); /* variable */
-    float *const setting_lambda_0 = (float *)(arena + 2538432); /* variable */
-    float *const setting_clip_0 = (float *)(arena + 2538240); /* variable */
-    float *const setting_value_coef_0 = (float *)(arena + 2538752); /* variable */
-    float *const setting_entropy_coef_0 = (float *)(arena + 2538304); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 41371584); /* [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 41895872); /* [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 42420160); /* [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 42944448); /* [4096][32] */
-    float *const starts_0 = (float *)(arena + 3622848); /* [4096][32] */
-    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][64] */
-    float *const truncated_0 = (float *)(arena + 39798720); /* [4096][32] */
-    float *const field_0 = (float *)(arena + 40323008); /* [4096][32] */
-    float *const terminated_0 = (float *)(arena + 39274432); /* [4096][32] */
-    float *const next_value_0 = (float *)(arena + 40847296); /* [4096][32] */
-    float *const action_0 = (float *)(arena + 38225856); /* [4096][32] */
-    float *const log_prob_0 = (float *)(arena + 38750144); /* [4096][32] */
-    float *const critic_0 = (float *)(arena + 37701568); /* [4096][32][1] */
-    float *const setting_value_clip_0 = (float *)(arena + 2538688); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 43468736); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 43485120); /* [128][96] */
-    float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 43534272); /* [128][3072] */
-    float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 45107136); /* [128][3072] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 46680000); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 48252864); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 49825728); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 51759040); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 51767232); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 51775424); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 51783616); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 51791808); /* [128][16] */
-    float *const encoder_weight_packed_near_0 = (float *)(fast + 76544);
-    float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 84736);
-    float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 90880);
-    float *const memory_3_gates_weight_packed_near_0 = (float *)(fast + 97024);
-    float *const memory_4_gates_weight_packed_near_0 = (float *)(fast + 103168);
-    float *const actor_weight_packed_near_0 = (float *)(fast + 162560);
-    float *const critic_weight_packed_near_0 = (float *)(fast + 163584);
-    float *const all_gain_0 = (float *)(fast + 166656); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 166784); /* [1][LANES] */
-    float *const summed_0 = (float *)(fast + 166912); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 167040); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 167168); /* [1][LANES] */
-    float *const squares_0 = (float *)(fast + 20480); /* [1][LANES] */
-    float *const mul_0 = (float *)(fast + 167296); /* [1][LANES] */
-    float *const d_miss_0 = (float *)(fast + 167424); /* [1][LANES] */
-    float *const d_all_miss_0 = (float *)(fast + 167552); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 167680); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 167808); /* [1][LANES] */
-    float *const d_sum_0 = (float *)(fast + 167936); /* [1][LANES] */
+    TB_TASK_MEMORY(114240, 0, 0);
+    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+    float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
+    float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
+    float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
+    float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
+    float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+    float *const memory_1_state_1_0 = (float *)(arena + 10143680); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10274752); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 706496); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 837568); /* [1024][32][64] */
+    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
+    float *const action_0 = (float *)(arena + 9357248); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488320); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9226176); /* [1024][32][1] */
+    float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10405824); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10422208); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471360); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044224); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617088); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 15550400); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15558592); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 15566784); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15574976); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15583168); /* [128][16] */
+    float *const encoder_weight_packed_near_0 = (float *)(fast + 51968);
+    float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 60160);
+    float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 66304);
+    float *const actor_weight_packed_near_0 = (float *)(fast + 109312);
+    float *const critic_weight_packed_near_0 = (float *)(fast + 110336);
+    float *const all_gain_0 = (float *)(fast + 112384); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 112512); /* [1][LANES] */
+    float *const summed_0 = (float *)(fast + 112640); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 112768); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 112896); /* [1][LANES] */
+    float *const squares_0 = (float *)(fast + 12288); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 113024); /* [1][LANES] */
+    float *const d_miss_0 = (float *)(fast + 113152); /* [1][LANES] */
+    float *const d_all_miss_0 = (float *)(fast + 113280); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 113408); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 113536); /* [1][LANES] */
+    float *const d_sum_0 = (float *)(fast + 113664); /* [1][LANES] */
     float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 168064); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 113792); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 4096); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const origin_2 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const origin_3 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const add_carries_0 = (float *)(fast + 168320);
-    float *const critic_carries_0 = (float *)(fast + 168384);
-    float *const value_carries_0 = (float *)(fast + 168448);
-    float *const d_earlier_carries_0 = (float *)(fast + 164608);
-    float *const d_earlier_carries_1 = (float *)(fast + 164864);
-    float *const d_earlier_carries_2 = (float *)(fast + 165120);
-    float *const d_earlier_carries_3 = (float *)(fast + 165376);
-    float *const state_carries_0 = (float *)(fast + 165632);
-    float *const state_carries_1 = (float *)(fast + 165888);
-    float *const state_carries_2 = (float *)(fast + 166144);
-    float *const state_carries_3 = (float *)(fast + 166400);
-    float *const starts_1 = (float *)(fast + 168192); /* [1][LANES] */
+    float *const add_carries_0 = (float *)(fast + 114048);
+    float *const critic_carries_0 = (float *)(fast + 114112);
+    float *const value_carries_0 = (float *)(fast + 114176);
+    float *const d_earlier_carries_0 = (float *)(fast + 111360);
+    float *const d_earlier_carries_1 = (float *)(fast + 111616);
+    float *const state_carries_0 = (float *)(fast + 111872);
+    float *const state_carries_1 = (float *)(fast + 112128);
+    float *const starts_1 = (float *)(fast + 113920); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
-    float *const truncated_1 = (float *)(fast + 142080); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 142208); /* [1][LANES] */
-    float *const terminated_1 = (float *)(fast + 142336); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 142464); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 142592); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 142720); /* [1][LANES] */
-    float *const value_0 = (float *)(fast + 142848); /* [1][LANES] */
-    float *const encoder_0 = (float *)(fast + 109312); /* [32][LANES] */
+    float *const truncated_1 = (float *)(fast + 88832); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 88960); /* [1][LANES] */
+    float *const terminated_1 = (float *)(fast + 89088); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 89216); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 89344); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 89472); /* [1][LANES] */
+    float *const value_0 = (float *)(fast + 89600); /* [1][LANES] */
+    float *const encoder_0 = (float *)(fast + 72448); /* [32][LANES] */
     float *const add_1 = (float *)(fast + 27392); /* [1][LANES] */
     float *const memory_1_gates_0 = (float *)(fast + 15104); /* [96][LANES] */
-    float *const later_0 = (float *)(fast + 142976); /* [1][LANES] */
+    float *const later_0 = (float *)(fast + 89728); /* [1][LANES] */
     float *const sigmoid_0 = (float *)(fast + 27392); /* [32][LANES] */
     float *const candidate_0 = (float *)(fast + 31488); /* [32][LANES] */
-    float *const earlier_0 = (float *)(fast + 113408); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 117504); /* [32][LANES] */
+    float *const earlier_0 = (float *)(fast + 76544); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 80640); /* [32][LANES] */
     float *const memory_2_gates_0 = (float *)(fast + 27392); /* [96][LANES] */
     float *const sigmoid_1 = (float *)(fast + 39680); /* [32][LANES] */
     float *const candidate_1 = (float *)(fast + 43776); /* [32][LANES] */
-    float *const earlier_1 = (float *)(fast + 121600); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 125696); /* [32][LANES] */
-    float *const memory_3_gates_0 = (float *)(fast + 39680); /* [96][LANES] */
-    float *const sigmoid_2 = (float *)(fast + 51968); /* [32][LANES] */
-    float *const candidate_2 = (float *)(fast + 56064); /* [32][LANES] */
-    float *const earlier_2 = (float *)(fast + 129792); /* [32][LANES] */
-    float *const output_2 = (float *)(fast + 133888); /* [32][LANES] */
-    float *const memory_4_gates_0 = (float *)(fast + 51968); /* [96][LANES] */
-    float *const sigmoid_3 = (float *)(fast + 64256); /* [32][LANES] */
-    float *const candidate_3 = (float *)(fast + 68352); /* [32][LANES] */
-    float *const earlier_3 = (float *)(fast + 137984); /* [32][LANES] */
-    float *const output_3 = (float *)(fast + 72448); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 64256); /* [3][LANES] */
-    float *const critic_1 = (float *)(fast + 65024); /* [1][LANES] */
-    float *const largest_0 = (float *)(fast + 65152); /* [1][LANES] */
-    float *const later_1 = (float *)(fast + 65280); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 70656); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 64640); /* [3][LANES] */
-    float *const exp_0 = (float *)(fast + 68352); /* [3][LANES] */
-    float *const surprise_0 = (float *)(fast + 65408); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 65536); /* [1][LANES] */
-    float *const log_0 = (float *)(fast + 64256); /* [1][LANES] */
-    float *const later_2 = (float *)(fast + 64384); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 70272); /* [1][LANES] */
-    float *const hit_0 = (float *)(fast + 68736); /* [3][LANES] */
-    float *const value_1 = (float *)(fast + 70400); /* [1][LANES] */
-    float *const d_value_0 = (float *)(fast + 70528); /* [1][LANES] */
-    float *const sum_2 = (float *)(fast + 70784); /* [1][LANES] */
-    float *const lt_0 = (float *)(fast + 69120); /* [3][LANES] */
-    float *const probability_0 = (float *)(fast + 69504); /* [3][LANES] */
-    float *const where_0 = (float *)(fast + 69888); /* [3][LANES] */
-    float *const d_log_ratio_0 = (float *)(fast + 70912); /* [1][LANES] */
-    float *const d_output_0 = (float *)(fast + 64256); /* [32][LANES] */
-    float *const d_log_0 = (float *)(fast + 70784); /* [1][LANES] */
-    float *const d_log_probs_0 = (float *)(fast + 70272); /* [3][LANES] */
-    float *const d_sum_1 = (float *)(fast + 68736); /* [1][LANES] */
-    float *const d_shifted_0 = (float *)(fast + 142080); /* [3][LANES] */
-    float *const d_output_1 = (float *)(fast + 68352); /* [32][LANES] */
-    float *const d_sub_0 = (float *)(fast + 142080); /* [32][LANES] */
-    float *const sigmoid_4 = (float *)(fast + 146176); /* [32][LANES] */
-    float *const d_output_2 = (float *)(fast + 150272); /* [32][LANES] */
-    float *const sigmoid_5 = (float *)(fast + 154368); /* [32][LANES] */
-    float *const d_state_0 = (float *)(fast + 158464); /* [32][LANES] */
-    float *const d_memory_4_gates_0 = (float *)(fast + 64256); /* [96][LANES] */
-    float *const d_output_3 = (float *)(fast + 51968); /* [32][LANES] */
-    float *const d_sub_1 = (float *)(fast + 64256); /* [32][LANES] */
-    float *const sigmoid_6 = (float *)(fast + 68352); /* [32][LANES] */
-    float *const d_output_4 = (float *)(fast + 72448); /* [32][LANES] */
-    float *const sigmoid_7 = (float *)(fast + 133888); /* [32][LANES] */
-    float *const d_state_1 = (float *)(fast + 137984); /* [32][LANES] */
-    float *const d_memory_3_gates_0 = (float *)(fast + 51968); /* [96][LANES] */
-    float *const d_output_5 = (float *)(fast + 39680); /* [32][LANES] */
-    float *const d_sub_2 = (float *)(fast + 51968); /* [32][LANES] */
-    float *const sigmoid_8 = (float *)(fast + 56064); /* [32][LANES] */
-    float *const d_output_6 = (float *)(fast + 60160); /* [32][LANES] */
-    float *const sigmoid_9 = (float *)(fast + 68352); /* [32][LANES] */
-    float *const d_state_2 = (float *)(fast + 64256); /* [32][LANES] */
+    float *const earlier_1 = (float *)(fast + 84736); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 47872); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 39680); /* [3][LANES] */
+    float *const critic_1 = (float *)(fast + 40448); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 40576); /* [1][LANES] */
+    float *const later_1 = (float *)(fast + 40704); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 46080); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 40064); /* [3][LANES] */
+    float *const exp_0 = (float *)(fast + 43776); /* [3][LANES] */
+    float *const surprise_0 = (float *)(fast + 40832); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 40960); /* [1][LANES] */
+    float *const log_0 = (float *)(fast + 39680); /* [1][LANES] */
+    float *const later_2 = (float *)(fast + 39808); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 45696); /* [1][LANES] */
+    float *const hit_0 = (float *)(fast + 44160); /* [3][LANES] */
+    float *const value_1 = (float *)(fast + 45824); /* [1][LANES] */
+    float *const d_value_0 = (float *)(fast + 45952); /* [1][LANES] */
+    float *const sum_2 = (float *)(fast + 46208); /* [1][LANES] */
+    float *const lt_0 = (float *)(fast + 44544); /* [3][LANES] */
+    float *const probability_0 = (float *)(fast + 44928); /* [3][LANES] */
+    float *const where_0 = (float *)(fast + 45312); /* [3][LANES] */
+    float *const d_log_ratio_0 = (float *)(fast + 46336); /* [1][LANES] */
+    float *const d_output_0 = (float *)(fast + 39680); /* [32][LANES] */
+    float *const d_log_0 = (float *)(fast + 46208); /* [1][LANES] */
+    float *const d_log_probs_0 = (float *)(fast + 45696); /* [3][LANES] */
+    float *const d_sum_1 = (float *)(fast + 44160); /* [1][LANES] */
+    float *const d_shifted_0 = (float *)(fast + 88832); /* [3][LANES] */
+    float *const d_output_1 = (float *)(fast + 43776); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 88832); /* [32][LANES] */
+    float *const sigmoid_2 = (float *)(fast + 92928); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 97024); /* [32][LANES] */
+    float *const sigmoid_3 = (float *)(fast + 101120); /* [32][LANES] */
+    float *const d_state_0 = (float *)(fast + 105216); /* [32][LANES] */
     float *const d_memory_2_gates_0 = (float *)(fast + 39680); /* [96][LANES] */
-    float *const d_output_7 = (float *)(fast + 27392); /* [32][LANES] */
-    float *const d_sub_3 = (float *)(fast + 39680); /* [32][LANES] */
-    float *const sigmoid_10 = (float *)(fast + 43776); /* [32][LANES] */
-    float *const d_output_8 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const sigmoid_11 = (float *)(fast + 56064); /* [32][LANES] */
-    float *const d_state_3 = (float *)(fast + 51968); /* [32][LANES] */
+    float *const d_output_3 = (float *)(fast + 27392); /* [32][LANES] */
+    float *const d_sub_1 = (float *)(fast + 39680); /* [32][LANES] */
+    float *const sigmoid_4 = (float *)(fast + 43776); /* [32][LANES] */
+    float *const d_output_4 = (float *)(fast + 47872); /* [32][LANES] */
+    float *const sigmoid_5 = (float *)(fast + 80640); /* [32][LANES] */
+    float *const d_state_1 = (float *)(fast + 84736); /* [32][LANES] */
     float *const d_memory_1_gates_0 = (float *)(fast + 27392); /* [96][LANES] */
     float *const d_encoder_0 = (float *)(fast + 15104); /* [32][LANES] */
     float *const d_encoder_1 = (float *)(fast + 19200); /* [32][LANES] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 96, 3, 32);
-    TB_SUMS(d_memory_4_gates_weight_parts_0_sums, d_memory_4_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
-    TB_SUMS(d_memory_3_gates_weight_parts_0_sums, d_memory_3_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
@@ -899,8 +737,6 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
-    tb_fetch(memory_3_gates_weight_packed_near_0, memory_3_gates_weight_packed_0, 6144);
-    tb_fetch(memory_4_gates_weight_packed_near_0, memory_4_gates_weight_packed_0, 6144);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
@@ -913,7 +749,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 16, end = tb_least(index + 16, 2048); index < end; index++) {
+    for (int index = task * 4, end = tb_least(index + 4, 512); index < end; index++) {
         const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
         TB_CELLS(f, 1) {
@@ -921,9 +757,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             const TbVec setting_clip_1 = tb_splat(setting_clip_0[0]);
             const TbVec sub_1 = 1.0f - setting_clip_1;
             const TbVec add_2 = 1.0f + setting_clip_1;
-            const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 65536.0f;
+            const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 16384.0f;
             const TbVec d_miss_1 = d_all_miss_1 * 0.5f;
-            const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 65536.0f);
+            const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
             TB_CELL(squares_0, 0) = tb_splat(0.0f);
             TB_CELL(mul_0, 0) = mul_1;
             TB_CELL(d_miss_0, 0) = d_miss_1;
@@ -935,24 +771,18 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 32, 64);
+        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_read(tile, origin_2, memory_3_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_read(tile, origin_3, memory_4_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_first_lanes(tile, add_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, value_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
         tb_first_lanes(tile, d_earlier_carries_1 + 32, const_0, 32);
-        tb_first_lanes(tile, d_earlier_carries_2 + 32, const_0, 32);
-        tb_first_lanes(tile, d_earlier_carries_3 + 32, const_0, 32);
         tb_barrier();
         tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
         tb_first_lanes(tile, state_carries_1 + 0, origin_1, 32);
-        tb_first_lanes(tile, state_carries_2 + 0, origin_2, 32);
-        tb_first_lanes(tile, state_carries_3 + 0, origin_3, 32);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -991,10 +821,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
-                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f));
-                TB_CELL(sigmoid_0, f) = sigmoid_12;
-                TB_CELL(candidate_0, f) = candidate_4;
+                const TbVec candidate_2 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f));
+                TB_CELL(sigmoid_0, f) = sigmoid_6;
+                TB_CELL(candidate_0, f) = candidate_2;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
@@ -1005,10 +835,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbQuad steps_2 = TB_QUAD(candidate_0, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
+                        const TbVec earlier_2 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_2);
                         const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_4);
+                        carry_0_steps[i] = tb_first(earlier_2);
                         carry_0 = state_0;
                     }
                     TB_QUAD(earlier_0, f) = carry_0_steps;
@@ -1022,18 +852,18 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec mul_1 = TB_CELL(sigmoid_0, f) * (TB_CELL(candidate_0, f) - memory_0);
                 const TbVec state_0 = memory_0 + mul_1;
                 const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_1);
-                const TbVec output_4 = encoder_1 + mul_2;
-                TB_CELL(output_0, f) = output_4;
+                const TbVec output_2 = encoder_1 + mul_2;
+                TB_CELL(output_0, f) = output_2;
             }
             tb_barrier();
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
-                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f));
-                TB_CELL(sigmoid_1, f) = sigmoid_12;
-                TB_CELL(candidate_1, f) = candidate_4;
+                const TbVec candidate_2 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f));
+                TB_CELL(sigmoid_1, f) = sigmoid_6;
+                TB_CELL(candidate_1, f) = candidate_2;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
@@ -1044,10 +874,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbQuad steps_2 = TB_QUAD(candidate_1, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
+                        const TbVec earlier_2 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_2);
                         const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_4);
+                        carry_0_steps[i] = tb_first(earlier_2);
                         carry_0 = state_0;
                     }
                     TB_QUAD(earlier_1, f) = carry_0_steps;
@@ -1056,95 +886,17 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec output_4 = TB_CELL(output_0, f);
+                const TbVec output_2 = TB_CELL(output_0, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
                 const TbVec mul_1 = TB_CELL(sigmoid_1, f) * (TB_CELL(candidate_1, f) - memory_0);
                 const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_2;
-                TB_CELL(output_1, f) = output_5;
+                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_2);
+                const TbVec output_3 = output_2 + mul_2;
+                TB_CELL(output_1, f) = output_3;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f));
-                TB_CELL(sigmoid_2, f) = sigmoid_12;
-                TB_CELL(candidate_2, f) = candidate_4;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_2[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_2, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_2, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_4);
-                        carry_0 = state_0;
-                    }
-                    TB_QUAD(earlier_2, f) = carry_0_steps;
-                }
-                state_carries_2[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec output_4 = TB_CELL(output_1, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
-                const TbVec mul_1 = TB_CELL(sigmoid_2, f) * (TB_CELL(candidate_2, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_3_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_2;
-                TB_CELL(output_2, f) = output_5;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_0, f);
-                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_4_gates_0, 32 + f));
-                TB_CELL(sigmoid_3, f) = sigmoid_12;
-                TB_CELL(candidate_3, f) = candidate_4;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_3[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_3, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_3, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_4);
-                        carry_0 = state_0;
-                    }
-                    TB_QUAD(earlier_3, f) = carry_0_steps;
-                }
-                state_carries_3[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec output_4 = TB_CELL(output_2, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
-                const TbVec mul_1 = TB_CELL(sigmoid_3, f) * (TB_CELL(candidate_3, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_4_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_2;
-                TB_CELL(output_3, f) = output_5;
-            }
-            tb_barrier();
-            tb_matmul(tile, actor_0, output_3, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
-            tb_matmul(tile, critic_1, output_3, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
+            tb_matmul(tile, actor_0, output_1, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
+            tb_matmul(tile, critic_1, output_1, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -1250,11 +1002,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec mul_1 = sub_3 * sub_3;
                 const TbVec miss_1 = tb_max(miss_0, mul_1);
                 const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_4 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
-                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_4 + d_sub_4));
+                const TbVec d_sub_2 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
+                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
                 const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
-                const TbVec d_sub_5 = d_miss_2 * sub_1;
-                const TbVec d_value_2 = d_value_1 + (d_sub_5 + d_sub_5);
+                const TbVec d_sub_3 = d_miss_2 * sub_1;
+                const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(value_1, 0) = value_2;
                 TB_CELL(d_value_0, 0) = d_value_2;
@@ -1292,7 +1044,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec sub_2 = ratio_0 - 1.0f;
                 const TbVec sub_3 = sub_2 - log_ratio_0;
                 const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
-                const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-7.6293945e-06f), tb_splat(-1.5258789e-05f));
+                const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
                 const TbVec d_ratio_1 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
@@ -1304,7 +1056,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_near_0, 1, 1, 32, TB_FETCHED_TURNED);
-            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_3, 1, 1, 32);
+            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_1, 1, 1, 32);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
@@ -1334,220 +1086,110 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             tb_matmul(tile, d_output_1, d_shifted_0, actor_weight_packed_near_0, 1, 3, 32, TB_FETCHED_TURNED);
-            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_3, 3, 1, 32);
+            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_1, 3, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_output_9 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_4_gates_0, 64 + f));
-                const TbVec d_sub_4 = d_output_9 * sigmoid_12;
-                const TbVec sigmoid_13 = tb_sigmoid(TB_CELL(memory_4_gates_0, 32 + f));
-                TB_CELL(d_sub_0, f) = d_sub_4;
-                TB_CELL(sigmoid_4, f) = sigmoid_13;
-                TB_CELL(d_output_2, f) = d_output_9;
-                TB_CELL(sigmoid_5, f) = sigmoid_12;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_3[(t / LANES + 1) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_4, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
-                        carry_0 = d_earlier_0;
-                    }
-                    TB_QUAD(d_state_0, f) = carry_0_steps;
-                }
-                d_earlier_carries_3[(t / LANES) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
-                const TbVec sigmoid_12 = TB_CELL(sigmoid_4, f);
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_0, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_4 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_2, f));
-                const TbVec sigmoid_14 = TB_CELL(sigmoid_5, f);
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
-                TB_CELL(d_memory_4_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_memory_4_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_4_gates_0, f) = d_hidden_1;
-            }
-            tb_barrier();
-            tb_matmul(tile, d_output_3, d_memory_4_gates_0, memory_4_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
-            tb_accumulate(tile, d_memory_4_gates_weight_parts_0_sums, d_memory_4_gates_0, output_2, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_output_9 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_output_3, f);
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_3_gates_0, 64 + f));
-                const TbVec d_sub_4 = d_output_9 * sigmoid_12;
-                const TbVec sigmoid_13 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f));
-                TB_CELL(d_sub_1, f) = d_sub_4;
-                TB_CELL(sigmoid_6, f) = sigmoid_13;
-                TB_CELL(d_output_4, f) = d_output_9;
-                TB_CELL(sigmoid_7, f) = sigmoid_12;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_2[(t / LANES + 1) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_1, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_6, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
-                        carry_0 = d_earlier_0;
-                    }
-                    TB_QUAD(d_state_1, f) = carry_0_steps;
-                }
-                d_earlier_carries_2[(t / LANES) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
-                const TbVec sigmoid_12 = TB_CELL(sigmoid_6, f);
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_4 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(output_1, f));
-                const TbVec sigmoid_14 = TB_CELL(sigmoid_7, f);
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
-                TB_CELL(d_memory_3_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_memory_3_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_3_gates_0, f) = d_hidden_1;
-            }
-            tb_barrier();
-            tb_matmul(tile, d_output_5, d_memory_3_gates_0, memory_3_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
-            tb_accumulate(tile, d_memory_3_gates_weight_parts_0_sums, d_memory_3_gates_0, output_1, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_output_9 = (TB_CELL(d_output_4, f) - TB_CELL(d_sub_1, f)) + TB_CELL(d_output_5, f);
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f));
-                const TbVec d_sub_4 = d_output_9 * sigmoid_12;
-                const TbVec sigmoid_13 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f));
-                TB_CELL(d_sub_2, f) = d_sub_4;
-                TB_CELL(sigmoid_8, f) = sigmoid_13;
-                TB_CELL(d_output_6, f) = d_output_9;
-                TB_CELL(sigmoid_9, f) = sigmoid_12;
+                const TbVec d_output_5 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
+                const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f));
+                const TbVec d_sub_2 = d_output_5 * sigmoid_6;
+                const TbVec sigmoid_7 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f));
+                TB_CELL(d_sub_0, f) = d_sub_2;
+                TB_CELL(sigmoid_2, f) = sigmoid_7;
+                TB_CELL(d_output_2, f) = d_output_5;
+                TB_CELL(sigmoid_3, f) = sigmoid_6;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_2, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_8, f);
+                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
+                    const TbQuad steps_2 = TB_QUAD(sigmoid_2, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
+                        const TbVec d_state_2 = carry_0;
+                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
+                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
+                        carry_0_steps[i] = tb_first(d_state_2);
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_2, f) = carry_0_steps;
+                    TB_QUAD(d_state_0, f) = carry_0_steps;
                 }
                 d_earlier_carries_1[(t / LANES) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
-                const TbVec sigmoid_12 = TB_CELL(sigmoid_8, f);
+                const TbVec sigmoid_6 = TB_CELL(sigmoid_2, f);
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_4 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_6, f) * (state_0 - TB_CELL(output_0, f));
-                const TbVec sigmoid_14 = TB_CELL(sigmoid_9, f);
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_2, f) + TB_CELL(d_sub_2, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
+                const TbVec sigmoid_7 = tb_sigmoid(hidden_0);
+                const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
+                const TbVec sub_1 = candidate_2 - memory_0;
+                const TbVec state_0 = memory_0 + (sigmoid_6 * sub_1);
+                const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_0, f));
+                const TbVec sigmoid_8 = TB_CELL(sigmoid_3, f);
+                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
+                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_6 * (1.0f - sigmoid_6));
+                const TbVec d_sub_2 = d_state_2 * sigmoid_6;
+                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_7 * (1.0f - sigmoid_7));
+                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
                 TB_CELL(d_memory_2_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_2_gates_0, 32 + f) = d_gate_0;
                 TB_CELL(d_memory_2_gates_0, f) = d_hidden_1;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_7, d_memory_2_gates_0, memory_2_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
+            tb_matmul(tile, d_output_3, d_memory_2_gates_0, memory_2_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
             tb_accumulate(tile, d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_0, output_0, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_output_9 = (TB_CELL(d_output_6, f) - TB_CELL(d_sub_2, f)) + TB_CELL(d_output_7, f);
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f));
-                const TbVec d_sub_4 = d_output_9 * sigmoid_12;
-                const TbVec sigmoid_13 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f));
-                TB_CELL(d_sub_3, f) = d_sub_4;
-                TB_CELL(sigmoid_10, f) = sigmoid_13;
-                TB_CELL(d_output_8, f) = d_output_9;
-                TB_CELL(sigmoid_11, f) = sigmoid_12;
+                const TbVec d_output_5 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_output_3, f);
+                const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f));
+                const TbVec d_sub_2 = d_output_5 * sigmoid_6;
+                const TbVec sigmoid_7 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f));
+                TB_CELL(d_sub_1, f) = d_sub_2;
+                TB_CELL(sigmoid_4, f) = sigmoid_7;
+                TB_CELL(d_output_4, f) = d_output_5;
+                TB_CELL(sigmoid_5, f) = sigmoid_6;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_3, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_10, f);
+                    const TbQuad steps_1 = TB_QUAD(d_sub_1, f);
+                    const TbQuad steps_2 = TB_QUAD(sigmoid_4, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
+                        const TbVec d_state_2 = carry_0;
+                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
+                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
+                        carry_0_steps[i] = tb_first(d_state_2);
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_3, f) = carry_0_steps;
+                    TB_QUAD(d_state_1, f) = carry_0_steps;
                 }
                 d_earlier_carries_0[(t / LANES) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec sigmoid_12 = TB_CELL(sigmoid_10, f);
+                const TbVec sigmoid_6 = TB_CELL(sigmoid_4, f);
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_4 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_8, f) * (state_0 - TB_CELL(encoder_0, f));
-                const TbVec sigmoid_14 = TB_CELL(sigmoid_11, f);
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_3, f) + TB_CELL(d_sub_3, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
+                const TbVec sigmoid_7 = tb_sigmoid(hidden_0);
+                const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
+                const TbVec sub_1 = candidate_2 - memory_0;
+                const TbVec state_0 = memory_0 + (sigmoid_6 * sub_1);
+                const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(encoder_0, f));
+                const TbVec sigmoid_8 = TB_CELL(sigmoid_5, f);
+                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
+                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_6 * (1.0f - sigmoid_6));
+                const TbVec d_sub_2 = d_state_2 * sigmoid_6;
+                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_7 * (1.0f - sigmoid_7));
+                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
                 TB_CELL(d_memory_1_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_1_gates_0, 32 + f) = d_gate_0;
                 TB_CELL(d_memory_1_gates_0, f) = d_hidden_1;
@@ -1557,7 +1199,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_accumulate(tile, d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_0, encoder_0, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_encoder_2 = (TB_CELL(d_output_8, f) - TB_CELL(d_sub_3, f)) + TB_CELL(d_encoder_0, f);
+                const TbVec d_encoder_2 = (TB_CELL(d_output_4, f) - TB_CELL(d_sub_1, f)) + TB_CELL(d_encoder_0, f);
                 TB_CELL(d_encoder_1, f) = d_encoder_2;
             }
             tb_barrier();
@@ -1572,8 +1214,6 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
-    tb_flush(tile, d_memory_4_gates_weight_parts_0 + (size_t)task * 3072, d_memory_4_gates_weight_parts_0_sums, 96, 32);
-    tb_flush(tile, d_memory_3_gates_weight_parts_0 + (size_t)task * 3072, d_memory_3_gates_weight_parts_0_sums, 96, 32);
     tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
     tb_flush(tile, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, d_memory_1_gates_weight_parts_0_sums, 96, 32);
     tb_flush(tile, d_encoder_weight_parts_0 + (size_t)task * 3776, d_encoder_weight_parts_0_sums, 32, 118);
@@ -1584,88 +1224,80 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 70, each a block of 256 threads
- * Cost: 2.07 MFLOP, 8.4 MB
+ * Tasks: 46, each a block of 256 threads
+ * Cost: 1.29 MFLOP, 5.23 MB
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
-        float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 43534272); /* [128][3072] */
-        float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
-        tb_combine(d_memory_4_gates_weight_0, d_memory_4_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471360); /* [128][3072] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 24) {
-        float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 45107136); /* [128][3072] */
-        float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
-        tb_combine(d_memory_3_gates_weight_0, d_memory_3_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
-    } else if (task < 36) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 46680000); /* [128][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
-        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3072), 128, 3072, TB_SUM);
-    } else if (task < 48) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 48252864); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
-        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 36) * 256, tb_least((task - 36) * 256 + 256, 3072), 128, 3072, TB_SUM);
-    } else if (task < 63) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 49825728); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
-        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 48) * 256, tb_least((task - 48) * 256 + 256, 3776), 128, 3776, TB_SUM);
-    } else if (task < 64) {
-        float *const all_gain_parts_0 = (float *)(arena + 51759040); /* [128][16] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044224); /* [128][3072] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
+        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
+    } else if (task < 39) {
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617088); /* [128][3776] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
+        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM);
+    } else if (task < 40) {
+        float *const all_gain_parts_0 = (float *)(arena + 15550400); /* [128][16] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const metric_policy_loss_0 = (float *)(arena + 3587904); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 65536.0f);
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
-    } else if (task < 65) {
-        float *const all_miss_parts_0 = (float *)(arena + 51767232); /* [128][16] */
+    } else if (task < 41) {
+        float *const all_miss_parts_0 = (float *)(arena + 15558592); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 0);
-        float *const metric_value_loss_0 = (float *)(arena + 3587968); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 65536.0f);
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
             const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
             metric_value_loss_0[0] = tb_first(add_0);
         }
-    } else if (task < 66) {
-        float *const summed_parts_0 = (float *)(arena + 51775424); /* [128][16] */
+    } else if (task < 42) {
+        float *const summed_parts_0 = (float *)(arena + 15566784); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_entropy_0 = (float *)(arena + 3587584); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec entropy_0 = tb_splat(summed_0[0]) / 65536.0f;
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
             const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
             metric_entropy_0[0] = tb_first(add_0);
         }
-    } else if (task < 67) {
-        float *const summed_parts_0 = (float *)(arena + 51783616); /* [128][16] */
+    } else if (task < 43) {
+        float *const summed_parts_0 = (float *)(arena + 15574976); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 3587456); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 65536.0f);
+            const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 68) {
-        float *const summed_parts_0 = (float *)(arena + 51791808); /* [128][16] */
+    } else if (task < 44) {
+        float *const summed_parts_0 = (float *)(arena + 15583168); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 3587520); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 65536.0f);
+            const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 69) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 43485120); /* [128][96] */
-        float *const d_actor_weight_0 = (float *)(arena + 3612608); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 3612992);
+    } else if (task < 45) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10422208); /* [128][96] */
+        float *const d_actor_weight_0 = (float *)(arena + 696256); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 696640);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
         tb_barrier();
         {
@@ -1676,10 +1308,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 70) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 43468736); /* [128][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 3613056); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 3613184);
+    } else if (task < 46) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10405824); /* [128][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 696832);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
         tb_barrier();
         {
@@ -1698,37 +1330,33 @@ TB_KERNEL(tb_train_6_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 1, each a block of 256 threads
- * Cost: 41.7 kFLOP, 65.9 kB
+ * Cost: 29.4 kFLOP, 41.3 kB
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_actor_weight_m_0 = (float *)(arena + 2391296); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 3612608); /* [3][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
+        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 696896);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 696960);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 697024);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 696256); /* [3][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const sum_2 = (float *)(arena + 696640);
+        float *const sum_3 = (float *)(arena + 696832);
         float *const mul_0 = (float *)(fast + 0); /* [3][32] */
         float *const add_0 = (float *)(fast + 384); /* [3][32] */
-        float *const optimizer_critic_weight_m_0 = (float *)(arena + 2391680); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 3613056); /* [1][32] */
+        float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
         float *const mul_1 = (float *)(fast + 1152); /* [1][32] */
         float *const add_1 = (float *)(fast + 1280); /* [1][32] */
-        float *const sum_6 = (float *)(fast + 1536);
+        float *const sum_4 = (float *)(fast + 1536);
         float *const add_2 = (float *)(fast + 768); /* [3][32] */
-        float *const sum_7 = (float *)(fast + 1600);
+        float *const sum_5 = (float *)(fast + 1600);
         float *const add_3 = (float *)(fast + 1408); /* [1][32] */
         float *const div_0 = (float *)(fast + 0); /* [3][32] */
         float *const div_1 = (float *)(fast + 1152); /* [1][32] */
@@ -1781,9 +1409,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const matmul_18 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_19 = (float *)(fast + 768); /* [1][32] */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TbVec total = tb_splat(0.0f);
@@ -1809,22 +1437,6 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             }
             tb_total(sum_1, total, TB_SUM);
         }
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec d_memory_3_gates_weight_1 = TB_RUN(d_memory_3_gates_weight_0, f);
-                total += tb_below(f, 3072, d_memory_3_gates_weight_1 * d_memory_3_gates_weight_1, 0.0f);
-            }
-            tb_total(sum_2, total, TB_SUM);
-        }
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec d_memory_4_gates_weight_1 = TB_RUN(d_memory_4_gates_weight_0, f);
-                total += tb_below(f, 3072, d_memory_4_gates_weight_1 * d_memory_4_gates_weight_1, 0.0f);
-            }
-            tb_total(sum_3, total, TB_SUM);
-        }
         tb_barrier();
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
@@ -1832,9 +1444,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
                 const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_actor_weight_m_0, f);
@@ -1851,9 +1461,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
                 const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_critic_weight_m_0, f);
@@ -1873,7 +1481,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
                 TB_RUN(add_2, f) = add_12;
                 total += tb_below(f, 96, add_12 * add_12, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
@@ -1883,18 +1491,18 @@ TB_KERNEL(tb_train_7_tensors, 256) {
                 TB_RUN(add_3, f) = add_12;
                 total += tb_below(f, 32, add_12 * add_12, 0.0f);
             }
-            tb_total(sum_7, total, TB_SUM);
+            tb_total(sum_5, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 96) {
                 const TbVec div_2 = TB_RUN(add_2, f) / max_0;
                 TB_RUN(div_0, f) = div_2;
             }
         }
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_7[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_5[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 32) {
                 const TbVec div_2 = TB_RUN(add_3, f) / max_0;
                 TB_RUN(div_1, f) = div_2;
@@ -2054,27 +1662,25 @@ TB_KERNEL(tb_train_7_tensors, 256) {
 /*
  * Spec lines: 17, 25
  * Cut: it needs sum, from other tasks of the kernel before
- * Tasks: 5, each a block of 256 threads
- * Cost: 12.3 MFLOP, 193 kB
+ * Tasks: 3, each a block of 256 threads
+ * Cost: 7.59 MFLOP, 119 kB
  */
 TB_KERNEL(tb_train_8_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(45376, 0, 0);
     if (task < 1) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_encoder_weight_m_0 = (float *)(arena + 2391808); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const squares_0 = (float *)(arena + 696896);
+        float *const sum_0 = (float *)(arena + 696960);
+        float *const sum_1 = (float *)(arena + 697024);
+        float *const sum_2 = (float *)(arena + 696640);
+        float *const sum_3 = (float *)(arena + 696832);
         float *const mul_0 = (float *)(fast + 0); /* [32][118] */
         float *const add_0 = (float *)(fast + 15104); /* [32][118] */
-        float *const sum_6 = (float *)(fast + 45312);
+        float *const sum_4 = (float *)(fast + 45312);
         float *const add_1 = (float *)(fast + 30208); /* [32][118] */
         float *const div_0 = (float *)(fast + 0); /* [32][118] */
         float *const gram_0 = (float *)(fast + 15104); /* [32][32] */
@@ -2102,18 +1708,16 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const polynomial_4 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [32][118] */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
                 const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_encoder_weight_m_0, f);
@@ -2133,11 +1737,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(add_1, f) = add_6;
                 total += tb_below(f, 3776, add_6 * add_6, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3776) {
                 const TbVec div_1 = TB_RUN(add_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
@@ -2230,20 +1834,18 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             }
         }
     } else if (task < 2) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 2406912); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const squares_0 = (float *)(arena + 696896);
+        float *const sum_0 = (float *)(arena + 696960);
+        float *const sum_1 = (float *)(arena + 697024);
+        float *const sum_2 = (float *)(arena + 696640);
+        float *const sum_3 = (float *)(arena + 696832);
         float *const mul_0 = (float *)(fast + 0); /* [96][32] */
         float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
+        float *const sum_4 = (float *)(fast + 36864);
         float *const add_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
@@ -2270,19 +1872,17 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
                 const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_1_gates_weight_m_0, f);
@@ -2302,11 +1902,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(add_1, f) = add_6;
                 total += tb_below(f, 3072, add_6 * add_6, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
                 const TbVec div_1 = TB_RUN(add_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
@@ -2400,20 +2000,18 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             }
         }
     } else if (task < 3) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 2419200); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const squares_0 = (float *)(arena + 696896);
+        float *const sum_0 = (float *)(arena + 696960);
+        float *const sum_1 = (float *)(arena + 697024);
+        float *const sum_2 = (float *)(arena + 696640);
+        float *const sum_3 = (float *)(arena + 696832);
         float *const mul_0 = (float *)(fast + 0); /* [96][32] */
         float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
+        float *const sum_4 = (float *)(fast + 36864);
         float *const add_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
@@ -2440,19 +2038,17 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
                 const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_2_gates_weight_m_0, f);
@@ -2472,11 +2068,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(add_1, f) = add_6;
                 total += tb_below(f, 3072, add_6 * add_6, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
                 const TbVec div_1 = TB_RUN(add_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
@@ -2569,346 +2165,6 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(memory_2_gates_weight_0, f) = sub_1;
             }
         }
-    } else if (task < 4) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_3_gates_weight_m_0 = (float *)(arena + 2431488); /* variable [96][32] */
-        float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
-        float *const div_0 = (float *)(fast + 0); /* [96][32] */
-        float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
-        float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_1 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_2 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_3 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_4 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_3_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_3_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_3_gates_weight_m_0, f) = add_6;
-            }
-        }
-        tb_barrier();
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
-            }
-            tb_total(sum_6, total, TB_SUM);
-        }
-        tb_barrier();
-        {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
-            TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
-                TB_RUN(div_0, f) = div_1;
-            }
-        }
-        tb_barrier();
-        tb_product(gram_0, div_0, div_0, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
-            TB_RUN(polynomial_0, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
-            TB_RUN(polynomial_1, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
-            TB_RUN(polynomial_2, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
-            TB_RUN(polynomial_3, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
-            TB_RUN(polynomial_4, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        {
-            const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
-            const TbVec rate_0 = value_0 * 1.7320508f;
-            TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_3_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_3_gates_weight_0, f) = sub_1;
-            }
-        }
-    } else if (task < 5) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_4_gates_weight_m_0 = (float *)(arena + 2443776); /* variable [96][32] */
-        float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
-        float *const div_0 = (float *)(fast + 0); /* [96][32] */
-        float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
-        float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_1 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_2 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_3 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_4 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_4_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_4_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_4_gates_weight_m_0, f) = add_6;
-            }
-        }
-        tb_barrier();
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
-            }
-            tb_total(sum_6, total, TB_SUM);
-        }
-        tb_barrier();
-        {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
-            TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
-                TB_RUN(div_0, f) = div_1;
-            }
-        }
-        tb_barrier();
-        tb_product(gram_0, div_0, div_0, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
-            TB_RUN(polynomial_0, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
-            TB_RUN(polynomial_1, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
-            TB_RUN(polynomial_2, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
-            TB_RUN(polynomial_3, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
-            TB_RUN(polynomial_4, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        {
-            const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
-            const TbVec rate_0 = value_0 * 1.7320508f;
-            TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_4_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_4_gates_weight_0, f) = sub_1;
-            }
-        }
     }
     TB_KERNEL_END();
 }
@@ -2922,7 +2178,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
@@ -2935,25 +2191,25 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Spec lines: 23
  * Cut: it begins the entry
  * Tasks: 128, each a block of 32 threads
- * Tiles: 128, each 32 rows by 1 steps of a rollout of 4096 by 1
- * A task's memory: 384 B fast, 0 B slow
- * Cost: 4.1 kFLOP, 246 kB
+ * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
+ * A task's memory: 192 B fast, 0 B slow
+ * Cost: 1.02 kFLOP, 61.4 kB
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(384, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -2989,7 +2245,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 3587392); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -3000,34 +2256,26 @@ TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
 /*
  * Spec lines: 17-18
  * Cut: it begins the entry
- * Tasks: 6, each a block of 256 threads
- * Cost: 0 FLOP, 98.4 kB
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 0 FLOP, 61.6 kB
  */
 TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-        tb_pack(memory_3_gates_weight_packed_0, memory_3_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 5) {
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-        tb_pack(memory_4_gates_weight_packed_0, memory_4_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -3037,100 +2285,80 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Spec lines: 17-18, 23
  * Cut: every tile reads actor_weight_packed, which the kernel before computes
  * Tasks: 128, each a block of 256 threads
- * Tiles: 128, each 32 rows by 32 steps of a rollout of 4096 by 32
- * A task's memory: 92.4 kB fast, 0 B slow
- * Cost: 5.34 GFLOP, 5.54 MB
+ * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
+ * A task's memory: 32.2 kB fast, 0 B slow
+ * Cost: 799 MFLOP, 873 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(92416, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
-    float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-    float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
-    float *const memory_1_state_1_0 = (float *)(arena + 257280); /* variable [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 793856); /* variable [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 1330432); /* variable [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 1867008); /* variable [4096][32] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 3587392); /* variable */
-    float *const evaluate_greedy_0 = (float *)(arena + 2538048); /* variable */
-    float *const evaluate_done_0 = (float *)(arena + 2538816); /* variable [4096][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 3063104); /* variable [4096][32] */
-    float *const encoder_weight_packed_near_0 = (float *)(fast + 15104);
-    float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 23296);
-    float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 29440);
-    float *const memory_3_gates_weight_packed_near_0 = (float *)(fast + 35584);
-    float *const memory_4_gates_weight_packed_near_0 = (float *)(fast + 41728);
-    float *const actor_weight_packed_near_0 = (float *)(fast + 90624);
-    char *const env_state_near_0 = (char *)(fast + 88832);
-    float *const rollout_running_1 = (float *)(fast + 12288); /* [1][LANES] */
-    float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const memory_2_state_1_1 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const memory_3_state_1_1 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const memory_4_state_1_1 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const running_carry_0 = (float *)(fast + 92032); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 51968); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(fast + 56064); /* [32][LANES] */
-    float *const state_carry_2 = (float *)(fast + 60160); /* [32][LANES] */
-    float *const state_carry_3 = (float *)(fast + 64256); /* [32][LANES] */
-    float *const starts_0 = (float *)(fast + 92160); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 91648); /* [3][LANES] */
-    float *const obs_0 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_0 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 68352); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 72448); /* [32][LANES] */
-    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_1 = (float *)(fast + 76544); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const memory_3_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_2 = (float *)(fast + 80640); /* [32][LANES] */
-    float *const output_2 = (float *)(fast + 72448); /* [32][LANES] */
-    float *const memory_4_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_3 = (float *)(fast + 84736); /* [32][LANES] */
-    float *const output_3 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const largest_0 = (float *)(fast + 768); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 896); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 384); /* [3][LANES] */
-    float *const log_0 = (float *)(fast + 1152); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 1280); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const log_probs_0 = (float *)(fast + 768); /* [3][LANES] */
-    float *const largest_2 = (float *)(fast + 1408); /* [1][LANES] */
-    float *const largest_3 = (float *)(fast + 384); /* [1][LANES] */
-    float *const largest_4 = (float *)(fast + 512); /* [1][LANES] */
-    float *const action_0 = (float *)(fast + 640); /* [1][LANES] */
-    float *const outcome_0 = (float *)(fast + 0); /* [4][LANES] */
-    float *const field_0 = (float *)(fast + 512); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 640); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 92288); /* [1][LANES] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(32192, 0, 0);
+    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+    float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
+    float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
+    float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
+    float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
+    float *const actor_weight_packed_near_0 = (float *)(fast + 24256);
+    char *const env_state_near_0 = (char *)(fast + 31424);
+    float *const rollout_running_1 = (float *)(fast + 22528); /* [1][LANES] */
+    float *const memory_1_state_1_1 = (float *)(fast + 20480); /* [32][LANES] */
+    float *const memory_2_state_1_1 = (float *)(fast + 21504); /* [32][LANES] */
+    float *const running_carry_0 = (float *)(fast + 32000); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 25280); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(fast + 26304); /* [32][LANES] */
+    float *const starts_0 = (float *)(fast + 32064); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 31872); /* [3][LANES] */
+    float *const obs_0 = (float *)(fast + 20480); /* [118][LANES] */
+    float *const encoder_0 = (float *)(fast + 27328); /* [32][LANES] */
+    float *const memory_1_gates_0 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 28352); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 29376); /* [32][LANES] */
+    float *const memory_2_gates_0 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const last_state_1 = (float *)(fast + 30400); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 27328); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 20480); /* [3][LANES] */
+    float *const largest_0 = (float *)(fast + 20736); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 20800); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 20608); /* [3][LANES] */
+    float *const log_0 = (float *)(fast + 20864); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 20928); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 20480); /* [3][LANES] */
+    float *const log_probs_0 = (float *)(fast + 20736); /* [3][LANES] */
+    float *const largest_2 = (float *)(fast + 20992); /* [1][LANES] */
+    float *const largest_3 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const largest_4 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const action_0 = (float *)(fast + 20736); /* [1][LANES] */
+    float *const outcome_0 = (float *)(fast + 20480); /* [4][LANES] */
+    float *const field_0 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 32128); /* [1][LANES] */
 
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
-    tb_fetch(memory_3_gates_weight_packed_near_0, memory_3_gates_weight_packed_0, 6144);
-    tb_fetch(memory_4_gates_weight_packed_near_0, memory_4_gates_weight_packed_0, 6144);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_barrier();
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_3_state_1_1, memory_3_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_4_state_1_1, memory_4_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
@@ -3139,12 +2367,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         TB_CELLS(f, 32) {
             const TbVec memory_1_state_1_2 = TB_CELL(memory_1_state_1_1, f);
             const TbVec memory_2_state_1_2 = TB_CELL(memory_2_state_1_1, f);
-            const TbVec memory_3_state_1_2 = TB_CELL(memory_3_state_1_1, f);
-            const TbVec memory_4_state_1_2 = TB_CELL(memory_4_state_1_1, f);
             TB_CELL(state_carry_0, f) = memory_1_state_1_2;
             TB_CELL(state_carry_1, f) = memory_2_state_1_2;
-            TB_CELL(state_carry_2, f) = memory_3_state_1_2;
-            TB_CELL(state_carry_3, f) = memory_4_state_1_2;
         }
         tb_barrier();
         TB_ROLLED
@@ -3172,9 +2396,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 const TbVec state_0 = memory_0 + mul_0;
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
                 const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_1);
-                const TbVec output_4 = encoder_1 + mul_1;
+                const TbVec output_2 = encoder_1 + mul_1;
                 TB_CELL(last_state_0, f) = state_0;
-                TB_CELL(output_0, f) = output_4;
+                TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_carry_0, f) = state_0;
             }
             tb_barrier();
@@ -3186,47 +2410,15 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
                 const TbVec state_0 = memory_0 + mul_0;
-                const TbVec output_4 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
+                const TbVec output_2 = TB_CELL(output_0, f);
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_2);
+                const TbVec output_3 = output_2 + mul_1;
                 TB_CELL(last_state_1, f) = state_0;
-                TB_CELL(output_1, f) = output_5;
+                TB_CELL(output_1, f) = output_3;
                 TB_CELL(state_carry_1, f) = state_0;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_2, f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
-                const TbVec output_4 = TB_CELL(output_1, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
-                TB_CELL(last_state_2, f) = state_0;
-                TB_CELL(output_2, f) = output_5;
-                TB_CELL(state_carry_2, f) = state_0;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_3, f));
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_4_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
-                const TbVec output_4 = TB_CELL(output_2, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
-                TB_CELL(last_state_3, f) = state_0;
-                TB_CELL(output_3, f) = output_5;
-                TB_CELL(state_carry_3, f) = state_0;
-            }
-            tb_barrier();
-            tb_matmul(tile, actor_0, output_3, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
+            tb_matmul(tile, actor_0, output_1, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -3328,8 +2520,6 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         }
         tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_0, last_state_2, 32, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_0, last_state_3, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_barrier();
         tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
@@ -3347,7 +2537,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 3587392); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -3360,25 +2550,25 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Spec lines: 23
  * Cut: it begins the entry
  * Tasks: 128, each a block of 32 threads
- * Tiles: 128, each 32 rows by 1 steps of a rollout of 4096 by 1
- * A task's memory: 384 B fast, 0 B slow
- * Cost: 4.1 kFLOP, 246 kB
+ * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
+ * A task's memory: 192 B fast, 0 B slow
+ * Cost: 1.02 kFLOP, 61.4 kB
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(384, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -3409,12 +2599,12 @@ TB_KERNEL(tb_init_1_rollout, 32) {
  * Spec lines: 11-14, 23
  * Cut: it has no rows, and the kernel before has
  * Tasks: 4, each a block of 256 threads
- * Cost: 32.4 kFLOP, 64.8 kB
+ * Cost: 20.1 kFLOP, 40.2 kB
  */
 TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -3425,11 +2615,9 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 2) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3072) {
@@ -3438,18 +2626,12 @@ TB_KERNEL(tb_init_2_tensors, 256) {
                 const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
                 const TbVec random_1 = tb_random(run_seed_0[0], 0x8ee0fcebu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
                 const TbVec add_1 = -0.17677669f + (random_1 * 0.35355338f);
-                const TbVec random_2 = tb_random(run_seed_0[0], 0x69d435fcu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_2 = -0.17677669f + (random_2 * 0.35355338f);
-                const TbVec random_3 = tb_random(run_seed_0[0], 0xcd516a49u, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_3 = -0.17677669f + (random_3 * 0.35355338f);
                 TB_RUN(memory_1_gates_weight_0, f) = add_0;
                 TB_RUN(memory_2_gates_weight_0, f) = add_1;
-                TB_RUN(memory_3_gates_weight_0, f) = add_2;
-                TB_RUN(memory_4_gates_weight_0, f) = add_3;
             }
         }
     } else if (task < 3) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -3460,7 +2642,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 4) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -3481,38 +2663,30 @@ TB_KERNEL(tb_init_2_tensors, 256) {
 /*
  * Spec lines: 17-18
  * Cut: it begins the entry
- * Tasks: 7, each a block of 256 threads
- * Cost: 0 FLOP, 99.6 kB
+ * Tasks: 5, each a block of 256 threads
+ * Cost: 0 FLOP, 62.7 kB
  */
 TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-        tb_pack(memory_3_gates_weight_packed_0, memory_3_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 5) {
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-        tb_pack(memory_4_gates_weight_packed_0, memory_4_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
-    } else if (task < 7) {
+    } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 3621824); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -3520,139 +2694,128 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 
 /*
  * Spec lines: 17-18, 23, 25
- * Cut: every tile reads the weights that the kernel before packs
+ * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 128, each a block of 256 threads
- * Tiles: 128, each 32 rows by 32 steps of a rollout of 4096 by 32
- * A task's memory: 93.1 kB fast, 36.9 kB slow
- * Cost: 5.52 GFLOP, 57.8 MB
+ * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
+ * A task's memory: 38.1 kB fast, 9.22 kB slow
+ * Cost: 825 MFLOP, 13.7 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(93056, 43509696, 36864);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
-    float *const memory_1_state_1_0 = (float *)(arena + 257280); /* variable [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 793856); /* variable [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 1330432); /* variable [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 1867008); /* variable [4096][32] */
-    float *const rollout_episode_length_0 = (float *)(arena + 2456064); /* variable [4096] */
-    float *const rollout_latest_length_0 = (float *)(arena + 2488832); /* variable [4096] */
-    float *const rollout_episode_return_0 = (float *)(arena + 2472448); /* variable [4096] */
-    float *const rollout_latest_return_0 = (float *)(arena + 2505216); /* variable [4096] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-    float *const starts_0 = (float *)(arena + 3622848); /* [4096][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
-    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
-    float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-    float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 3621824); /* [16][16] */
-    float *const critic_0 = (float *)(arena + 37701568); /* [4096][32][1] */
-    float *const action_0 = (float *)(arena + 38225856); /* [4096][32] */
-    float *const log_prob_0 = (float *)(arena + 38750144); /* [4096][32] */
-    float *const terminated_0 = (float *)(arena + 39274432); /* [4096][32] */
-    float *const truncated_0 = (float *)(arena + 39798720); /* [4096][32] */
-    float *const field_0 = (float *)(arena + 40323008); /* [4096][32] */
-    float *const next_value_0 = (float *)(arena + 40847296); /* [4096][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 41371584); /* [4096][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 41895872); /* [4096][32] */
-    float *const memory_3_state_1_1 = (float *)(arena + 42420160); /* [4096][32] */
-    float *const memory_4_state_1_1 = (float *)(arena + 42944448); /* [4096][32] */
-    float *const finished_parts_0 = (float *)(arena + 43468736); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 43476928); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 43485120); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 43493312); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 43501504); /* [128][16] */
-    char *const env_state_near_0 = (char *)(fast + 88832);
-    float *const finished_0 = (float *)(fast + 91008); /* [1][LANES] */
-    float *const all_total_0 = (float *)(fast + 91136); /* [1][LANES] */
-    float *const all_total_1 = (float *)(fast + 91264); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(fast + 91392); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 91520); /* [1][LANES] */
-    float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const memory_1_state_1_2 = (float *)(fast + 15104); /* [32][LANES] */
-    float *const memory_2_state_1_2 = (float *)(fast + 19200); /* [32][LANES] */
-    float *const memory_3_state_1_2 = (float *)(fast + 23296); /* [32][LANES] */
-    float *const memory_4_state_1_2 = (float *)(fast + 27392); /* [32][LANES] */
-    float *const rollout_episode_length_1 = (float *)(fast + 128); /* [1][LANES] */
-    float *const rollout_latest_length_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const rollout_episode_return_1 = (float *)(fast + 384); /* [1][LANES] */
-    float *const rollout_latest_return_1 = (float *)(fast + 512); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 91648); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 91776); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 91904); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 92032); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 92160); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 31488); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(fast + 35584); /* [32][LANES] */
-    float *const state_carry_2 = (float *)(fast + 39680); /* [32][LANES] */
-    float *const state_carry_3 = (float *)(fast + 43776); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 92288); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 90624); /* [3][LANES] */
-    float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_0 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 51968); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 56064); /* [32][LANES] */
-    float *const state_0 = (float *)(fast + 60160); /* [32][LANES] */
-    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_1 = (float *)(fast + 64256); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const state_1 = (float *)(fast + 68352); /* [32][LANES] */
-    float *const memory_3_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_2 = (float *)(fast + 72448); /* [32][LANES] */
-    float *const output_2 = (float *)(fast + 56064); /* [32][LANES] */
-    float *const state_2 = (float *)(fast + 76544); /* [32][LANES] */
-    float *const memory_4_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_3 = (float *)(fast + 80640); /* [32][LANES] */
-    float *const output_3 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const state_3 = (float *)(fast + 84736); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const largest_0 = (float *)(fast + 768); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 896); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 384); /* [3][LANES] */
-    float *const log_0 = (float *)(fast + 1152); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 1280); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const log_probs_0 = (float *)(fast + 768); /* [3][LANES] */
-    float *const largest_2 = (float *)(fast + 384); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 128); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 92416); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 92544); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 92672); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 92800); /* [1][LANES] */
-    float *const truncated_1 = (float *)(fast + 47872); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 48000); /* [1][LANES] */
-    float *const obs_2 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_1 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const memory_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_4 = (float *)(fast + 56064); /* [32][LANES] */
-    float *const memory_2_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_5 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const memory_3_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_6 = (float *)(fast + 56064); /* [32][LANES] */
-    float *const memory_4_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_7 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 92928); /* [1][LANES] */
-    float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 128); /* [1][LANES] */
-    float *const final_value_0 = (float *)(slow + 16384); /* [32][1][LANES] */
-    float *const critic_2 = (float *)(slow + 20480); /* [32][1][LANES] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(38144, 10446784, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
+    float *const rollout_episode_length_0 = (float *)(arena + 399872); /* variable [1024] */
+    float *const rollout_latest_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_episode_return_0 = (float *)(arena + 403968); /* variable [1024] */
+    float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+    float *const starts_0 = (float *)(arena + 706496); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 837568); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9226176); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9357248); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488320); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10143680); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10274752); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10405824); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10414016); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10422208); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10430400); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10438592); /* [128][16] */
+    float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
+    float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
+    float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
+    float *const actor_weight_packed_near_0 = (float *)(fast + 24256);
+    float *const critic_weight_packed_near_0 = (float *)(fast + 25280);
+    char *const env_state_near_0 = (char *)(fast + 36544);
+    float *const finished_0 = (float *)(fast + 37120); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 37184); /* [1][LANES] */
+    float *const all_total_1 = (float *)(fast + 37248); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 37312); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 37376); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const memory_1_state_1_2 = (float *)(fast + 26304); /* [32][LANES] */
+    float *const memory_2_state_1_2 = (float *)(fast + 27328); /* [32][LANES] */
+    float *const rollout_episode_length_1 = (float *)(fast + 20544); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(fast + 20736); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 37440); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 37504); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 37568); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 37632); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 37696); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 28352); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(fast + 29376); /* [32][LANES] */
+    float *const starts_1 = (float *)(fast + 37760); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 36992); /* [3][LANES] */
+    float *const obs_1 = (float *)(fast + 20480); /* [118][LANES] */
+    float *const encoder_0 = (float *)(fast + 30400); /* [32][LANES] */
+    float *const memory_1_gates_0 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 31424); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 32448); /* [32][LANES] */
+    float *const state_0 = (float *)(fast + 33472); /* [32][LANES] */
+    float *const memory_2_gates_0 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const last_state_1 = (float *)(fast + 34496); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 30400); /* [32][LANES] */
+    float *const state_1 = (float *)(fast + 35520); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 20480); /* [3][LANES] */
+    float *const largest_0 = (float *)(fast + 20736); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 20800); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 20608); /* [3][LANES] */
+    float *const log_0 = (float *)(fast + 20864); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 20928); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 20480); /* [3][LANES] */
+    float *const log_probs_0 = (float *)(fast + 20736); /* [3][LANES] */
+    float *const largest_2 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 20544); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 37824); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 37888); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 37952); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 38016); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 30400); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 30464); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 20480); /* [118][LANES] */
+    float *const encoder_1 = (float *)(fast + 30400); /* [32][LANES] */
+    float *const memory_1_gates_1 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const output_2 = (float *)(fast + 32448); /* [32][LANES] */
+    float *const memory_2_gates_1 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const output_3 = (float *)(fast + 30400); /* [32][LANES] */
+    float *const critic_1 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 38080); /* [1][LANES] */
+    float *const critic_carry_0 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 20544); /* [1][LANES] */
+    float *const final_value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
+    float *const critic_2 = (float *)(slow + 5120); /* [32][1][LANES] */
     float *const outcome_0 = (float *)(slow + 0); /* [32][4][LANES] */
-    float *const cut_off_0 = (float *)(slow + 24576); /* [32][1][LANES] */
-    float *const terminated_1 = (float *)(slow + 28672); /* [32][1][LANES] */
-    float *const ended_1 = (float *)(slow + 32768); /* [32][1][LANES] */
+    float *const cut_off_0 = (float *)(slow + 6144); /* [32][1][LANES] */
+    float *const terminated_1 = (float *)(slow + 7168); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(slow + 8192); /* [32][1][LANES] */
 
+    tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
+    tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
+    tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
+    tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
+    tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
+    tb_barrier();
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -3667,8 +2830,6 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_2, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_2, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_3_state_1_2, memory_3_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_4_state_1_2, memory_4_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
@@ -3689,12 +2850,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         TB_CELLS(f, 32) {
             const TbVec memory_1_state_1_3 = TB_CELL(memory_1_state_1_2, f);
             const TbVec memory_2_state_1_3 = TB_CELL(memory_2_state_1_2, f);
-            const TbVec memory_3_state_1_3 = TB_CELL(memory_3_state_1_2, f);
-            const TbVec memory_4_state_1_3 = TB_CELL(memory_4_state_1_2, f);
             TB_CELL(state_carry_0, f) = memory_1_state_1_3;
             TB_CELL(state_carry_1, f) = memory_2_state_1_3;
-            TB_CELL(state_carry_2, f) = memory_3_state_1_3;
-            TB_CELL(state_carry_3, f) = memory_4_state_1_3;
         }
         tb_barrier();
         TB_ROLLED
@@ -3718,79 +2875,45 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_OBSERVE(tile, obs_1, env_state_near_0, 118);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+            tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_write_bf16(tile, obs_0, obs_1, 118, 64, t, 32);
             tb_barrier();
-            tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
+                const TbVec state_2 = memory_0 + mul_0;
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_4 - encoder_2);
-                const TbVec output_8 = encoder_2 + mul_1;
-                TB_CELL(last_state_0, f) = state_4;
-                TB_CELL(output_0, f) = output_8;
-                TB_CELL(state_0, f) = state_4;
-                TB_CELL(state_carry_0, f) = state_4;
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_2 - encoder_2);
+                const TbVec output_4 = encoder_2 + mul_1;
+                TB_CELL(last_state_0, f) = state_2;
+                TB_CELL(output_0, f) = output_4;
+                TB_CELL(state_0, f) = state_2;
+                TB_CELL(state_carry_0, f) = state_2;
             }
             tb_barrier();
-            tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
-                const TbVec output_8 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_4 - output_8);
-                const TbVec output_9 = output_8 + mul_1;
-                TB_CELL(last_state_1, f) = state_4;
-                TB_CELL(output_1, f) = output_9;
-                TB_CELL(state_1, f) = state_4;
-                TB_CELL(state_carry_1, f) = state_4;
+                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec output_4 = TB_CELL(output_0, f);
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_2 - output_4);
+                const TbVec output_5 = output_4 + mul_1;
+                TB_CELL(last_state_1, f) = state_2;
+                TB_CELL(output_1, f) = output_5;
+                TB_CELL(state_1, f) = state_2;
+                TB_CELL(state_carry_1, f) = state_2;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_2, f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
-                const TbVec output_8 = TB_CELL(output_1, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_0, 64 + f)) * (state_4 - output_8);
-                const TbVec output_9 = output_8 + mul_1;
-                TB_CELL(last_state_2, f) = state_4;
-                TB_CELL(output_2, f) = output_9;
-                TB_CELL(state_2, f) = state_4;
-                TB_CELL(state_carry_2, f) = state_4;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_3, f));
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_4_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
-                const TbVec output_8 = TB_CELL(output_2, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_0, 64 + f)) * (state_4 - output_8);
-                const TbVec output_9 = output_8 + mul_1;
-                TB_CELL(last_state_3, f) = state_4;
-                TB_CELL(output_3, f) = output_9;
-                TB_CELL(state_3, f) = state_4;
-                TB_CELL(state_carry_3, f) = state_4;
-            }
-            tb_barrier();
-            tb_matmul(tile, actor_0, output_3, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
-            tb_matmul(tile, critic_2_t, output_3, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_matmul(tile, actor_0, output_1, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
+            tb_matmul(tile, critic_2_t, output_1, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -3903,83 +3026,47 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, field_0, field_1, 1, 1, t, 32);
             tb_barrier();
             if (any_cut_off_0_t) {
-                tb_matmul(tile, encoder_1, obs_2, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+                tb_matmul(tile, encoder_1, obs_2, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+                tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
                     const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                    const TbVec state_4 = TB_CELL(state_0, f);
+                    const TbVec state_2 = TB_CELL(state_0, f);
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_5 - encoder_2);
-                    const TbVec output_8 = encoder_2 + mul_1;
-                    TB_CELL(output_4, f) = output_8;
+                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_0 - state_2);
+                    const TbVec state_3 = state_2 + mul_0;
+                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_3 - encoder_2);
+                    const TbVec output_4 = encoder_2 + mul_1;
+                    TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_2_gates_1, output_4, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+                tb_matmul(tile, memory_2_gates_1, output_2, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec output_8 = TB_CELL(output_4, f);
-                    const TbVec state_4 = TB_CELL(state_1, f);
+                    const TbVec output_4 = TB_CELL(output_2, f);
+                    const TbVec state_2 = TB_CELL(state_1, f);
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_5 - output_8);
-                    const TbVec output_9 = output_8 + mul_1;
-                    TB_CELL(output_5, f) = output_9;
+                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_0 - state_2);
+                    const TbVec state_3 = state_2 + mul_0;
+                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_3 - output_4);
+                    const TbVec output_5 = output_4 + mul_1;
+                    TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_3_gates_1, output_5, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                TB_CELLS(f, 32) {
-                    const TbVec output_8 = TB_CELL(output_5, f);
-                    const TbVec state_4 = TB_CELL(state_2, f);
-                    const TbVec hidden_0 = TB_CELL(memory_3_gates_1, f);
-                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_1, 64 + f)) * (state_5 - output_8);
-                    const TbVec output_9 = output_8 + mul_1;
-                    TB_CELL(output_6, f) = output_9;
-                }
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_4_gates_1, output_6, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                TB_CELLS(f, 32) {
-                    const TbVec output_8 = TB_CELL(output_6, f);
-                    const TbVec state_4 = TB_CELL(state_3, f);
-                    const TbVec hidden_0 = TB_CELL(memory_4_gates_1, f);
-                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_1, 64 + f)) * (state_5 - output_8);
-                    const TbVec output_9 = output_8 + mul_1;
-                    TB_CELL(output_7, f) = output_9;
-                }
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                tb_matmul(tile, critic_1, output_7, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+                tb_matmul(tile, critic_1, output_3, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -4039,12 +3126,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_barrier();
         tb_write(tile, memory_1_state_1_1, memory_1_state_1_2, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_1, memory_2_state_1_2, 32, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_1, memory_3_state_1_2, 32, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_1, memory_4_state_1_2, 32, 32, 0, 1);
         tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_0, last_state_2, 32, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_0, last_state_3, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
         tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
@@ -4072,11 +3155,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 3587904); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 3587968); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 3587584); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 3587456); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 3587520); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -4085,14 +3168,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 43468736); /* [128][16] */
+        float *const finished_parts_0 = (float *)(arena + 10405824); /* [128][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 43476928); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10414016); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 43485120); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10422208); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 3587776); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 3587840); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
         tb_combine(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_combine(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_combine(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM);
@@ -4106,12 +3189,12 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 43493312); /* [128][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 10430400); /* [128][16] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 43501504); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10438592); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 3587712); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 3587648); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
         tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_combine(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
@@ -4131,38 +3214,30 @@ TB_KERNEL(tb_train_3_tensors, 256) {
 /*
  * Spec lines: 17-18
  * Cut: it begins the loop of line 25
- * Tasks: 7, each a block of 256 threads
- * Cost: 0 FLOP, 99.6 kB
+ * Tasks: 5, each a block of 256 threads
+ * Cost: 0 FLOP, 62.7 kB
  */
 TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-        tb_pack(memory_3_gates_weight_packed_0, memory_3_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 5) {
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-        tb_pack(memory_4_gates_weight_packed_0, memory_4_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
-    } else if (task < 7) {
+    } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 3621824); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -4172,199 +3247,153 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 128, each a block of 256 threads
- * Tiles: 2048, each a segment in chunks of 16 steps of a minibatch of 2048 by 32
- * A task's memory: 99.7 kB fast, 0 B slow
- * Cost: 9.24 GFLOP, 36.8 MB
+ * Tiles: 512, each a segment in chunks of 16 steps of a minibatch of 512 by 32
+ * A task's memory: 69.5 kB fast, 0 B slow
+ * Cost: 1.22 GFLOP, 12.2 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(99712, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
-    float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-    float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 3621824); /* [16][16] */
-    float *const setting_gamma_0 = (float *)(arena + 2538368); /* variable */
-    float *const setting_lambda_0 = (float *)(arena + 2538432); /* variable */
-    float *const setting_clip_0 = (float *)(arena + 2538240); /* variable */
-    float *const setting_value_coef_0 = (float *)(arena + 2538752); /* variable */
-    float *const setting_entropy_coef_0 = (float *)(arena + 2538304); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 41371584); /* [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 41895872); /* [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 42420160); /* [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 42944448); /* [4096][32] */
-    float *const starts_0 = (float *)(arena + 3622848); /* [4096][32] */
-    float *const obs_0 = (float *)(arena + 4147136); /* [4096][32][64] */
-    float *const truncated_0 = (float *)(arena + 39798720); /* [4096][32] */
-    float *const field_0 = (float *)(arena + 40323008); /* [4096][32] */
-    float *const terminated_0 = (float *)(arena + 39274432); /* [4096][32] */
-    float *const next_value_0 = (float *)(arena + 40847296); /* [4096][32] */
-    float *const action_0 = (float *)(arena + 38225856); /* [4096][32] */
-    float *const log_prob_0 = (float *)(arena + 38750144); /* [4096][32] */
-    float *const critic_0 = (float *)(arena + 37701568); /* [4096][32][1] */
-    float *const setting_value_clip_0 = (float *)(arena + 2538688); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 43468736); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 43485120); /* [128][96] */
-    float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 43534272); /* [128][3072] */
-    float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 45107136); /* [128][3072] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 46680000); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 48252864); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 49825728); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 51759040); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 51767232); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 51775424); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 51783616); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 51791808); /* [128][16] */
+    TB_TASK_MEMORY(69504, 0, 0);
+    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+    float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
+    float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
+    float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
+    float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
+    float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+    float *const memory_1_state_1_0 = (float *)(arena + 10143680); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10274752); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 706496); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 837568); /* [1024][32][64] */
+    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
+    float *const action_0 = (float *)(arena + 9357248); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488320); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9226176); /* [1024][32][1] */
+    float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10405824); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10422208); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471360); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044224); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617088); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 15550400); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15558592); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 15566784); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15574976); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15583168); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 15744);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 21888);
-    float *const memory_3_gates_weight_packed_near_0 = (float *)(fast + 28032);
-    float *const memory_4_gates_weight_packed_near_0 = (float *)(fast + 34176);
-    float *const actor_weight_packed_near_0 = (float *)(fast + 93568);
-    float *const critic_weight_packed_near_0 = (float *)(fast + 94592);
-    float *const all_gain_0 = (float *)(fast + 98688); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 98752); /* [1][LANES] */
-    float *const summed_0 = (float *)(fast + 98816); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 98880); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 98944); /* [1][LANES] */
+    float *const actor_weight_packed_near_0 = (float *)(fast + 64896);
+    float *const critic_weight_packed_near_0 = (float *)(fast + 65920);
+    float *const all_gain_0 = (float *)(fast + 68480); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 68544); /* [1][LANES] */
+    float *const summed_0 = (float *)(fast + 68608); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 68672); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 68736); /* [1][LANES] */
     float *const squares_0 = (float *)(fast + 14336); /* [1][LANES] */
-    float *const mul_0 = (float *)(fast + 99008); /* [1][LANES] */
-    float *const d_miss_0 = (float *)(fast + 99072); /* [1][LANES] */
-    float *const d_all_miss_0 = (float *)(fast + 99136); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 99200); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 99264); /* [1][LANES] */
-    float *const d_sum_0 = (float *)(fast + 99328); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 68800); /* [1][LANES] */
+    float *const d_miss_0 = (float *)(fast + 68864); /* [1][LANES] */
+    float *const d_all_miss_0 = (float *)(fast + 68928); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 68992); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 69056); /* [1][LANES] */
+    float *const d_sum_0 = (float *)(fast + 69120); /* [1][LANES] */
     float *const const_0 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 99392); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 69184); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 10240); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const origin_2 = (float *)(fast + 40320); /* [32][LANES] */
-    float *const origin_3 = (float *)(fast + 42368); /* [32][LANES] */
-    float *const add_carries_0 = (float *)(fast + 99520);
-    float *const critic_carries_0 = (float *)(fast + 99584);
-    float *const value_carries_0 = (float *)(fast + 99648);
-    float *const d_earlier_carries_0 = (float *)(fast + 95616);
-    float *const d_earlier_carries_1 = (float *)(fast + 96000);
-    float *const d_earlier_carries_2 = (float *)(fast + 96384);
-    float *const d_earlier_carries_3 = (float *)(fast + 96768);
-    float *const state_carries_0 = (float *)(fast + 97152);
-    float *const state_carries_1 = (float *)(fast + 97536);
-    float *const state_carries_2 = (float *)(fast + 97920);
-    float *const state_carries_3 = (float *)(fast + 98304);
-    float *const starts_1 = (float *)(fast + 48512); /* [1][LANES] */
+    float *const add_carries_0 = (float *)(fast + 69312);
+    float *const critic_carries_0 = (float *)(fast + 69376);
+    float *const value_carries_0 = (float *)(fast + 69440);
+    float *const d_earlier_carries_0 = (float *)(fast + 66944);
+    float *const d_earlier_carries_1 = (float *)(fast + 67328);
+    float *const state_carries_0 = (float *)(fast + 67712);
+    float *const state_carries_1 = (float *)(fast + 68096);
+    float *const starts_1 = (float *)(fast + 38272); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 8192); /* [118][LANES] */
-    float *const encoder_0 = (float *)(fast + 40320); /* [32][LANES] */
+    float *const encoder_0 = (float *)(fast + 28032); /* [32][LANES] */
     float *const memory_1_gates_0 = (float *)(fast + 8192); /* [96][LANES] */
-    float *const sigmoid_0 = (float *)(fast + 42368); /* [32][LANES] */
-    float *const candidate_0 = (float *)(fast + 44416); /* [32][LANES] */
-    float *const earlier_0 = (float *)(fast + 46464); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 42368); /* [32][LANES] */
+    float *const sigmoid_0 = (float *)(fast + 30080); /* [32][LANES] */
+    float *const candidate_0 = (float *)(fast + 32128); /* [32][LANES] */
+    float *const earlier_0 = (float *)(fast + 34176); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 36224); /* [32][LANES] */
     float *const memory_2_gates_0 = (float *)(fast + 8192); /* [96][LANES] */
-    float *const sigmoid_1 = (float *)(fast + 40320); /* [32][LANES] */
-    float *const candidate_1 = (float *)(fast + 44416); /* [32][LANES] */
-    float *const earlier_1 = (float *)(fast + 46464); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 40320); /* [32][LANES] */
-    float *const memory_3_gates_0 = (float *)(fast + 8192); /* [96][LANES] */
-    float *const sigmoid_2 = (float *)(fast + 42368); /* [32][LANES] */
-    float *const candidate_2 = (float *)(fast + 44416); /* [32][LANES] */
-    float *const earlier_2 = (float *)(fast + 46464); /* [32][LANES] */
-    float *const output_2 = (float *)(fast + 42368); /* [32][LANES] */
-    float *const memory_4_gates_0 = (float *)(fast + 8192); /* [96][LANES] */
+    float *const sigmoid_1 = (float *)(fast + 28032); /* [32][LANES] */
+    float *const candidate_1 = (float *)(fast + 30080); /* [32][LANES] */
+    float *const earlier_1 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const starts_2 = (float *)(fast + 69248); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 8192); /* [118][LANES] */
+    float *const truncated_1 = (float *)(fast + 54656); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 54720); /* [1][LANES] */
+    float *const terminated_1 = (float *)(fast + 54784); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 54848); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 54912); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 54976); /* [1][LANES] */
+    float *const value_0 = (float *)(fast + 55040); /* [1][LANES] */
+    float *const encoder_1 = (float *)(fast + 46464); /* [32][LANES] */
+    float *const add_1 = (float *)(fast + 34176); /* [1][LANES] */
+    float *const memory_1_gates_1 = (float *)(fast + 28032); /* [96][LANES] */
+    float *const later_0 = (float *)(fast + 55104); /* [1][LANES] */
+    float *const sigmoid_2 = (float *)(fast + 34176); /* [32][LANES] */
+    float *const candidate_2 = (float *)(fast + 36224); /* [32][LANES] */
+    float *const earlier_2 = (float *)(fast + 48512); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 50560); /* [32][LANES] */
+    float *const memory_2_gates_1 = (float *)(fast + 34176); /* [96][LANES] */
     float *const sigmoid_3 = (float *)(fast + 40320); /* [32][LANES] */
     float *const candidate_3 = (float *)(fast + 42368); /* [32][LANES] */
-    float *const earlier_3 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const starts_2 = (float *)(fast + 99456); /* [1][LANES] */
-    float *const obs_2 = (float *)(fast + 8192); /* [118][LANES] */
-    float *const truncated_1 = (float *)(fast + 69184); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 69248); /* [1][LANES] */
-    float *const terminated_1 = (float *)(fast + 69312); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 69376); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 69952); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 70016); /* [1][LANES] */
-    float *const value_0 = (float *)(fast + 70080); /* [1][LANES] */
-    float *const encoder_1 = (float *)(fast + 71040); /* [32][LANES] */
-    float *const add_1 = (float *)(fast + 46464); /* [1][LANES] */
-    float *const memory_1_gates_1 = (float *)(fast + 40320); /* [96][LANES] */
-    float *const later_0 = (float *)(fast + 69440); /* [1][LANES] */
-    float *const sigmoid_4 = (float *)(fast + 46464); /* [32][LANES] */
-    float *const candidate_4 = (float *)(fast + 48512); /* [32][LANES] */
-    float *const earlier_4 = (float *)(fast + 73088); /* [32][LANES] */
-    float *const output_3 = (float *)(fast + 75136); /* [32][LANES] */
-    float *const memory_2_gates_1 = (float *)(fast + 46464); /* [96][LANES] */
-    float *const sigmoid_5 = (float *)(fast + 52608); /* [32][LANES] */
-    float *const candidate_5 = (float *)(fast + 54656); /* [32][LANES] */
-    float *const earlier_5 = (float *)(fast + 77184); /* [32][LANES] */
-    float *const output_4 = (float *)(fast + 79232); /* [32][LANES] */
-    float *const memory_3_gates_1 = (float *)(fast + 52608); /* [96][LANES] */
-    float *const sigmoid_6 = (float *)(fast + 58752); /* [32][LANES] */
-    float *const candidate_6 = (float *)(fast + 60800); /* [32][LANES] */
-    float *const earlier_6 = (float *)(fast + 81280); /* [32][LANES] */
-    float *const output_5 = (float *)(fast + 83328); /* [32][LANES] */
-    float *const memory_4_gates_1 = (float *)(fast + 58752); /* [96][LANES] */
-    float *const sigmoid_7 = (float *)(fast + 64896); /* [32][LANES] */
-    float *const candidate_7 = (float *)(fast + 66944); /* [32][LANES] */
-    float *const earlier_7 = (float *)(fast + 85376); /* [32][LANES] */
-    float *const output_6 = (float *)(fast + 64896); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 66944); /* [3][LANES] */
-    float *const critic_1 = (float *)(fast + 67328); /* [1][LANES] */
-    float *const largest_0 = (float *)(fast + 67392); /* [1][LANES] */
-    float *const later_1 = (float *)(fast + 67456); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 70144); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 67136); /* [3][LANES] */
-    float *const exp_0 = (float *)(fast + 68992); /* [3][LANES] */
-    float *const surprise_0 = (float *)(fast + 67520); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 67584); /* [1][LANES] */
-    float *const log_0 = (float *)(fast + 66944); /* [1][LANES] */
-    float *const later_2 = (float *)(fast + 67008); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 70208); /* [1][LANES] */
-    float *const hit_0 = (float *)(fast + 69184); /* [3][LANES] */
-    float *const value_1 = (float *)(fast + 70272); /* [1][LANES] */
-    float *const d_value_0 = (float *)(fast + 70336); /* [1][LANES] */
-    float *const sum_2 = (float *)(fast + 70400); /* [1][LANES] */
-    float *const lt_0 = (float *)(fast + 69376); /* [3][LANES] */
-    float *const probability_0 = (float *)(fast + 69568); /* [3][LANES] */
-    float *const where_0 = (float *)(fast + 69760); /* [3][LANES] */
-    float *const d_log_ratio_0 = (float *)(fast + 70464); /* [1][LANES] */
-    float *const d_output_0 = (float *)(fast + 66944); /* [32][LANES] */
-    float *const d_log_0 = (float *)(fast + 70208); /* [1][LANES] */
-    float *const d_log_probs_0 = (float *)(fast + 69952); /* [3][LANES] */
-    float *const d_sum_1 = (float *)(fast + 69184); /* [1][LANES] */
-    float *const d_shifted_0 = (float *)(fast + 87424); /* [3][LANES] */
-    float *const d_output_1 = (float *)(fast + 68992); /* [32][LANES] */
-    float *const d_sub_0 = (float *)(fast + 87424); /* [32][LANES] */
-    float *const sigmoid_8 = (float *)(fast + 64896); /* [32][LANES] */
-    float *const d_output_2 = (float *)(fast + 89472); /* [32][LANES] */
-    float *const d_state_0 = (float *)(fast + 91520); /* [32][LANES] */
-    float *const d_memory_4_gates_0 = (float *)(fast + 64896); /* [96][LANES] */
-    float *const d_output_3 = (float *)(fast + 58752); /* [32][LANES] */
-    float *const d_sub_1 = (float *)(fast + 64896); /* [32][LANES] */
-    float *const sigmoid_9 = (float *)(fast + 60800); /* [32][LANES] */
-    float *const d_output_4 = (float *)(fast + 66944); /* [32][LANES] */
-    float *const d_state_1 = (float *)(fast + 68992); /* [32][LANES] */
-    float *const d_memory_3_gates_0 = (float *)(fast + 58752); /* [96][LANES] */
-    float *const d_output_5 = (float *)(fast + 52608); /* [32][LANES] */
-    float *const d_sub_2 = (float *)(fast + 58752); /* [32][LANES] */
-    float *const sigmoid_10 = (float *)(fast + 54656); /* [32][LANES] */
-    float *const d_output_6 = (float *)(fast + 60800); /* [32][LANES] */
-    float *const d_state_2 = (float *)(fast + 62848); /* [32][LANES] */
-    float *const d_memory_2_gates_0 = (float *)(fast + 52608); /* [96][LANES] */
-    float *const d_output_7 = (float *)(fast + 46464); /* [32][LANES] */
-    float *const d_sub_3 = (float *)(fast + 52608); /* [32][LANES] */
-    float *const sigmoid_11 = (float *)(fast + 48512); /* [32][LANES] */
-    float *const d_output_8 = (float *)(fast + 54656); /* [32][LANES] */
-    float *const d_state_3 = (float *)(fast + 56704); /* [32][LANES] */
-    float *const d_memory_1_gates_0 = (float *)(fast + 46464); /* [96][LANES] */
-    float *const d_encoder_0 = (float *)(fast + 40320); /* [32][LANES] */
-    float *const d_encoder_1 = (float *)(fast + 42368); /* [32][LANES] */
+    float *const earlier_3 = (float *)(fast + 52608); /* [32][LANES] */
+    float *const output_2 = (float *)(fast + 44416); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 40320); /* [3][LANES] */
+    float *const critic_1 = (float *)(fast + 40704); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 40768); /* [1][LANES] */
+    float *const later_1 = (float *)(fast + 40832); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 43520); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 40512); /* [3][LANES] */
+    float *const exp_0 = (float *)(fast + 42368); /* [3][LANES] */
+    float *const surprise_0 = (float *)(fast + 40896); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 40960); /* [1][LANES] */
+    float *const log_0 = (float *)(fast + 40320); /* [1][LANES] */
+    float *const later_2 = (float *)(fast + 40384); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 43328); /* [1][LANES] */
+    float *const hit_0 = (float *)(fast + 42560); /* [3][LANES] */
+    float *const value_1 = (float *)(fast + 43392); /* [1][LANES] */
+    float *const d_value_0 = (float *)(fast + 43456); /* [1][LANES] */
+    float *const sum_2 = (float *)(fast + 43584); /* [1][LANES] */
+    float *const lt_0 = (float *)(fast + 42752); /* [3][LANES] */
+    float *const probability_0 = (float *)(fast + 42944); /* [3][LANES] */
+    float *const where_0 = (float *)(fast + 43136); /* [3][LANES] */
+    float *const d_log_ratio_0 = (float *)(fast + 43648); /* [1][LANES] */
+    float *const d_output_0 = (float *)(fast + 40320); /* [32][LANES] */
+    float *const d_log_0 = (float *)(fast + 43584); /* [1][LANES] */
+    float *const d_log_probs_0 = (float *)(fast + 43328); /* [3][LANES] */
+    float *const d_sum_1 = (float *)(fast + 42560); /* [1][LANES] */
+    float *const d_shifted_0 = (float *)(fast + 54656); /* [3][LANES] */
+    float *const d_output_1 = (float *)(fast + 42368); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 54656); /* [32][LANES] */
+    float *const sigmoid_4 = (float *)(fast + 56704); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 58752); /* [32][LANES] */
+    float *const sigmoid_5 = (float *)(fast + 60800); /* [32][LANES] */
+    float *const d_state_0 = (float *)(fast + 62848); /* [32][LANES] */
+    float *const d_memory_2_gates_0 = (float *)(fast + 40320); /* [96][LANES] */
+    float *const d_output_3 = (float *)(fast + 34176); /* [32][LANES] */
+    float *const d_sub_1 = (float *)(fast + 40320); /* [32][LANES] */
+    float *const sigmoid_6 = (float *)(fast + 42368); /* [32][LANES] */
+    float *const d_output_4 = (float *)(fast + 44416); /* [32][LANES] */
+    float *const sigmoid_7 = (float *)(fast + 50560); /* [32][LANES] */
+    float *const d_state_1 = (float *)(fast + 52608); /* [32][LANES] */
+    float *const d_memory_1_gates_0 = (float *)(fast + 34176); /* [96][LANES] */
+    float *const d_encoder_0 = (float *)(fast + 28032); /* [32][LANES] */
+    float *const d_encoder_1 = (float *)(fast + 30080); /* [32][LANES] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 96, 3, 32);
-    TB_SUMS(d_memory_4_gates_weight_parts_0_sums, d_memory_4_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
-    TB_SUMS(d_memory_3_gates_weight_parts_0_sums, d_memory_3_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
@@ -4373,8 +3402,6 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
-    tb_fetch(memory_3_gates_weight_packed_near_0, memory_3_gates_weight_packed_0, 6144);
-    tb_fetch(memory_4_gates_weight_packed_near_0, memory_4_gates_weight_packed_0, 6144);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
@@ -4387,7 +3414,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 16, end = tb_least(index + 16, 2048); index < end; index++) {
+    for (int index = task * 4, end = tb_least(index + 4, 512); index < end; index++) {
         const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
         TB_CELLS(f, 1) {
@@ -4395,9 +3422,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             const TbVec setting_clip_1 = tb_splat(setting_clip_0[0]);
             const TbVec sub_1 = 1.0f - setting_clip_1;
             const TbVec add_2 = 1.0f + setting_clip_1;
-            const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 65536.0f;
+            const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 16384.0f;
             const TbVec d_miss_1 = d_all_miss_1 * 0.5f;
-            const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 65536.0f);
+            const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
             TB_CELL(squares_0, 0) = tb_splat(0.0f);
             TB_CELL(mul_0, 0) = mul_1;
             TB_CELL(d_miss_0, 0) = d_miss_1;
@@ -4409,24 +3436,18 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 32, 64);
+        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_read(tile, origin_2, memory_3_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_read(tile, origin_3, memory_4_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_first_lanes(tile, add_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, value_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 64, const_0, 32);
         tb_first_lanes(tile, d_earlier_carries_1 + 64, const_0, 32);
-        tb_first_lanes(tile, d_earlier_carries_2 + 64, const_0, 32);
-        tb_first_lanes(tile, d_earlier_carries_3 + 64, const_0, 32);
         tb_barrier();
         tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
         tb_first_lanes(tile, state_carries_1 + 0, origin_1, 32);
-        tb_first_lanes(tile, state_carries_2 + 0, origin_2, 32);
-        tb_first_lanes(tile, state_carries_3 + 0, origin_3, 32);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 16; t += 16) {
@@ -4439,10 +3460,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f));
-                TB_CELL(sigmoid_0, f) = sigmoid_12;
-                TB_CELL(candidate_0, f) = candidate_8;
+                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f));
+                TB_CELL(sigmoid_0, f) = sigmoid_8;
+                TB_CELL(candidate_0, f) = candidate_4;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
@@ -4453,10 +3474,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbQuad steps_2 = TB_QUAD(candidate_0, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
+                        const TbVec earlier_4 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
                         const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
+                        carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
                     TB_QUAD(earlier_0, f) = carry_0_steps;
@@ -4467,23 +3488,21 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELLS(f, 32) {
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_8 - memory_0);
+                const TbVec mul_1 = TB_CELL(sigmoid_0, f) * (TB_CELL(candidate_0, f) - memory_0);
                 const TbVec state_0 = memory_0 + mul_1;
                 const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_2);
-                const TbVec output_7 = encoder_2 + mul_2;
-                TB_CELL(output_0, f) = output_7;
+                const TbVec output_3 = encoder_2 + mul_2;
+                TB_CELL(output_0, f) = output_3;
             }
             tb_barrier();
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f));
-                TB_CELL(sigmoid_1, f) = sigmoid_12;
-                TB_CELL(candidate_1, f) = candidate_8;
+                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f));
+                TB_CELL(sigmoid_1, f) = sigmoid_8;
+                TB_CELL(candidate_1, f) = candidate_4;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
@@ -4494,97 +3513,15 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbQuad steps_2 = TB_QUAD(candidate_1, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
+                        const TbVec earlier_4 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
                         const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
+                        carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
                     TB_QUAD(earlier_1, f) = carry_0_steps;
                 }
                 state_carries_1[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec output_7 = TB_CELL(output_0, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
-                const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_8 - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_7);
-                const TbVec output_8 = output_7 + mul_2;
-                TB_CELL(output_1, f) = output_8;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f));
-                TB_CELL(sigmoid_2, f) = sigmoid_12;
-                TB_CELL(candidate_2, f) = candidate_8;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_2[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_2, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_2, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
-                        carry_0 = state_0;
-                    }
-                    TB_QUAD(earlier_2, f) = carry_0_steps;
-                }
-                state_carries_2[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec output_7 = TB_CELL(output_1, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f)) * (candidate_8 - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_3_gates_0, 64 + f)) * (state_0 - output_7);
-                const TbVec output_8 = output_7 + mul_2;
-                TB_CELL(output_2, f) = output_8;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_4_gates_0, 32 + f));
-                TB_CELL(sigmoid_3, f) = sigmoid_12;
-                TB_CELL(candidate_3, f) = candidate_8;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_3[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_3, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_3, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
-                        carry_0 = state_0;
-                    }
-                    TB_QUAD(earlier_3, f) = carry_0_steps;
-                }
-                state_carries_3[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
         }
@@ -4625,168 +3562,82 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
-                TB_CELL(sigmoid_4, f) = sigmoid_12;
-                TB_CELL(candidate_4, f) = candidate_8;
+                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
+                TB_CELL(sigmoid_2, f) = sigmoid_8;
+                TB_CELL(candidate_2, f) = candidate_4;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_4, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_4, f);
+                    const TbQuad steps_1 = TB_QUAD(sigmoid_2, f);
+                    const TbQuad steps_2 = TB_QUAD(candidate_2, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
+                        const TbVec earlier_4 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
                         const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
+                        carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_4, f) = carry_0_steps;
+                    TB_QUAD(earlier_2, f) = carry_0_steps;
                 }
                 state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_4, f));
-                const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_8 - memory_0);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
+                const TbVec mul_1 = TB_CELL(sigmoid_2, f) * (TB_CELL(candidate_2, f) - memory_0);
                 const TbVec state_0 = memory_0 + mul_1;
                 const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_0 - encoder_2);
-                const TbVec output_7 = encoder_2 + mul_2;
-                TB_CELL(output_3, f) = output_7;
+                const TbVec output_3 = encoder_2 + mul_2;
+                TB_CELL(output_1, f) = output_3;
             }
             tb_barrier();
-            tb_matmul(tile, memory_2_gates_1, output_3, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
+            tb_matmul(tile, memory_2_gates_1, output_1, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
-                TB_CELL(sigmoid_5, f) = sigmoid_12;
-                TB_CELL(candidate_5, f) = candidate_8;
+                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
+                TB_CELL(sigmoid_3, f) = sigmoid_8;
+                TB_CELL(candidate_3, f) = candidate_4;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_5, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_5, f);
+                    const TbQuad steps_1 = TB_QUAD(sigmoid_3, f);
+                    const TbQuad steps_2 = TB_QUAD(candidate_3, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
+                        const TbVec earlier_4 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
                         const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
+                        carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_5, f) = carry_0_steps;
+                    TB_QUAD(earlier_3, f) = carry_0_steps;
                 }
                 state_carries_1[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec output_7 = TB_CELL(output_3, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_5, f));
-                const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_8 - memory_0);
+                const TbVec output_3 = TB_CELL(output_1, f);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
+                const TbVec mul_1 = TB_CELL(sigmoid_3, f) * (TB_CELL(candidate_3, f) - memory_0);
                 const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_0 - output_7);
-                const TbVec output_8 = output_7 + mul_2;
-                TB_CELL(output_4, f) = output_8;
+                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_0 - output_3);
+                const TbVec output_4 = output_3 + mul_2;
+                TB_CELL(output_2, f) = output_4;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_1, output_4, memory_3_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f));
-                TB_CELL(sigmoid_6, f) = sigmoid_12;
-                TB_CELL(candidate_6, f) = candidate_8;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_2[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_6, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_6, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
-                        carry_0 = state_0;
-                    }
-                    TB_QUAD(earlier_6, f) = carry_0_steps;
-                }
-                state_carries_2[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec output_7 = TB_CELL(output_4, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_6, f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f)) * (candidate_8 - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_3_gates_1, 64 + f)) * (state_0 - output_7);
-                const TbVec output_8 = output_7 + mul_2;
-                TB_CELL(output_5, f) = output_8;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_1, output_5, memory_4_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f));
-                TB_CELL(sigmoid_7, f) = sigmoid_12;
-                TB_CELL(candidate_7, f) = candidate_8;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_3[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_7, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_7, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
-                        carry_0 = state_0;
-                    }
-                    TB_QUAD(earlier_7, f) = carry_0_steps;
-                }
-                state_carries_3[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec output_7 = TB_CELL(output_5, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_7, f));
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f)) * (candidate_8 - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_4_gates_1, 64 + f)) * (state_0 - output_7);
-                const TbVec output_8 = output_7 + mul_2;
-                TB_CELL(output_6, f) = output_8;
-            }
-            tb_barrier();
-            tb_matmul(tile, actor_0, output_6, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
-            tb_matmul(tile, critic_1, output_6, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
+            tb_matmul(tile, actor_0, output_2, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
+            tb_matmul(tile, critic_1, output_2, critic_weight_packed_near_0, 1, 32, 1, TB_FETCHED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -4892,11 +3743,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec mul_1 = sub_3 * sub_3;
                 const TbVec miss_1 = tb_max(miss_0, mul_1);
                 const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_4 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
-                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_4 + d_sub_4));
+                const TbVec d_sub_2 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
+                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
                 const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
-                const TbVec d_sub_5 = d_miss_2 * sub_1;
-                const TbVec d_value_2 = d_value_1 + (d_sub_5 + d_sub_5);
+                const TbVec d_sub_3 = d_miss_2 * sub_1;
+                const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(value_1, 0) = value_2;
                 TB_CELL(d_value_0, 0) = d_value_2;
@@ -4934,7 +3785,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec sub_2 = ratio_0 - 1.0f;
                 const TbVec sub_3 = sub_2 - log_ratio_0;
                 const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
-                const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-7.6293945e-06f), tb_splat(-1.5258789e-05f));
+                const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
                 const TbVec d_ratio_1 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
@@ -4946,7 +3797,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_near_0, 1, 1, 32, TB_FETCHED_TURNED);
-            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_6, 1, 1, 32);
+            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_2, 1, 1, 32);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
@@ -4976,212 +3827,110 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             tb_matmul(tile, d_output_1, d_shifted_0, actor_weight_packed_near_0, 1, 3, 32, TB_FETCHED_TURNED);
-            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_6, 3, 1, 32);
+            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_2, 3, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_output_9 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec d_sub_4 = d_output_9 * tb_sigmoid(TB_CELL(memory_4_gates_1, 64 + f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f));
-                TB_CELL(d_sub_0, f) = d_sub_4;
-                TB_CELL(sigmoid_8, f) = sigmoid_12;
-                TB_CELL(d_output_2, f) = d_output_9;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_3[(t / LANES + 1) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_8, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
-                        carry_0 = d_earlier_0;
-                    }
-                    TB_QUAD(d_state_0, f) = carry_0_steps;
-                }
-                d_earlier_carries_3[(t / LANES) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_7, f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f));
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_1, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_8 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_8 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_5, f));
-                const TbVec sigmoid_14 = tb_sigmoid(TB_CELL(memory_4_gates_1, 64 + f));
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
-                TB_CELL(d_memory_4_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_memory_4_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_4_gates_0, f) = d_hidden_1;
-            }
-            tb_barrier();
-            tb_matmul(tile, d_output_3, d_memory_4_gates_0, memory_4_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
-            tb_accumulate(tile, d_memory_4_gates_weight_parts_0_sums, d_memory_4_gates_0, output_5, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_output_9 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_output_3, f);
-                const TbVec d_sub_4 = d_output_9 * tb_sigmoid(TB_CELL(memory_3_gates_1, 64 + f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f));
-                TB_CELL(d_sub_1, f) = d_sub_4;
-                TB_CELL(sigmoid_9, f) = sigmoid_12;
-                TB_CELL(d_output_4, f) = d_output_9;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_2[(t / LANES + 1) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_1, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_9, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
-                        carry_0 = d_earlier_0;
-                    }
-                    TB_QUAD(d_state_1, f) = carry_0_steps;
-                }
-                d_earlier_carries_2[(t / LANES) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_6, f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_1, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_8 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_8 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(output_4, f));
-                const TbVec sigmoid_14 = tb_sigmoid(TB_CELL(memory_3_gates_1, 64 + f));
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
-                TB_CELL(d_memory_3_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_memory_3_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_3_gates_0, f) = d_hidden_1;
-            }
-            tb_barrier();
-            tb_matmul(tile, d_output_5, d_memory_3_gates_0, memory_3_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
-            tb_accumulate(tile, d_memory_3_gates_weight_parts_0_sums, d_memory_3_gates_0, output_4, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_output_9 = (TB_CELL(d_output_4, f) - TB_CELL(d_sub_1, f)) + TB_CELL(d_output_5, f);
-                const TbVec d_sub_4 = d_output_9 * tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
-                TB_CELL(d_sub_2, f) = d_sub_4;
-                TB_CELL(sigmoid_10, f) = sigmoid_12;
-                TB_CELL(d_output_6, f) = d_output_9;
+                const TbVec d_output_5 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f));
+                const TbVec d_sub_2 = d_output_5 * sigmoid_8;
+                const TbVec sigmoid_9 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
+                TB_CELL(d_sub_0, f) = d_sub_2;
+                TB_CELL(sigmoid_4, f) = sigmoid_9;
+                TB_CELL(d_output_2, f) = d_output_5;
+                TB_CELL(sigmoid_5, f) = sigmoid_8;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_2, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_10, f);
+                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
+                    const TbQuad steps_2 = TB_QUAD(sigmoid_4, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
+                        const TbVec d_state_2 = carry_0;
+                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
+                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
+                        carry_0_steps[i] = tb_first(d_state_2);
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_2, f) = carry_0_steps;
+                    TB_QUAD(d_state_0, f) = carry_0_steps;
                 }
                 d_earlier_carries_1[(t / LANES) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_5, f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
+                const TbVec sigmoid_8 = TB_CELL(sigmoid_4, f);
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_8 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_8 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_6, f) * (state_0 - TB_CELL(output_3, f));
-                const TbVec sigmoid_14 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f));
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_2, f) + TB_CELL(d_sub_2, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
+                const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
+                const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
+                const TbVec sub_1 = candidate_4 - memory_0;
+                const TbVec state_0 = memory_0 + (sigmoid_8 * sub_1);
+                const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_1, f));
+                const TbVec sigmoid_10 = TB_CELL(sigmoid_5, f);
+                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_10 * (1.0f - sigmoid_10));
+                const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
+                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_sub_2 = d_state_2 * sigmoid_8;
+                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_9 * (1.0f - sigmoid_9));
+                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
                 TB_CELL(d_memory_2_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_2_gates_0, 32 + f) = d_gate_0;
                 TB_CELL(d_memory_2_gates_0, f) = d_hidden_1;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_7, d_memory_2_gates_0, memory_2_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
-            tb_accumulate(tile, d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_0, output_3, 96, 1, 32);
+            tb_matmul(tile, d_output_3, d_memory_2_gates_0, memory_2_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
+            tb_accumulate(tile, d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_0, output_1, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_output_9 = (TB_CELL(d_output_6, f) - TB_CELL(d_sub_2, f)) + TB_CELL(d_output_7, f);
-                const TbVec d_sub_4 = d_output_9 * tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
-                TB_CELL(d_sub_3, f) = d_sub_4;
-                TB_CELL(sigmoid_11, f) = sigmoid_12;
-                TB_CELL(d_output_8, f) = d_output_9;
+                const TbVec d_output_5 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_output_3, f);
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f));
+                const TbVec d_sub_2 = d_output_5 * sigmoid_8;
+                const TbVec sigmoid_9 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
+                TB_CELL(d_sub_1, f) = d_sub_2;
+                TB_CELL(sigmoid_6, f) = sigmoid_9;
+                TB_CELL(d_output_4, f) = d_output_5;
+                TB_CELL(sigmoid_7, f) = sigmoid_8;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_3, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_11, f);
+                    const TbQuad steps_1 = TB_QUAD(d_sub_1, f);
+                    const TbQuad steps_2 = TB_QUAD(sigmoid_6, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
+                        const TbVec d_state_2 = carry_0;
+                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
+                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
+                        carry_0_steps[i] = tb_first(d_state_2);
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_3, f) = carry_0_steps;
+                    TB_QUAD(d_state_1, f) = carry_0_steps;
                 }
                 d_earlier_carries_0[(t / LANES) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_4, f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
+                const TbVec sigmoid_8 = TB_CELL(sigmoid_6, f);
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_8 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_8 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_8, f) * (state_0 - TB_CELL(encoder_1, f));
-                const TbVec sigmoid_14 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f));
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_3, f) + TB_CELL(d_sub_3, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
+                const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
+                const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
+                const TbVec sub_1 = candidate_4 - memory_0;
+                const TbVec state_0 = memory_0 + (sigmoid_8 * sub_1);
+                const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(encoder_1, f));
+                const TbVec sigmoid_10 = TB_CELL(sigmoid_7, f);
+                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_10 * (1.0f - sigmoid_10));
+                const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
+                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_sub_2 = d_state_2 * sigmoid_8;
+                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_9 * (1.0f - sigmoid_9));
+                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
                 TB_CELL(d_memory_1_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_1_gates_0, 32 + f) = d_gate_0;
                 TB_CELL(d_memory_1_gates_0, f) = d_hidden_1;
@@ -5191,7 +3940,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_accumulate(tile, d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_0, encoder_1, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_encoder_2 = (TB_CELL(d_output_8, f) - TB_CELL(d_sub_3, f)) + TB_CELL(d_encoder_0, f);
+                const TbVec d_encoder_2 = (TB_CELL(d_output_4, f) - TB_CELL(d_sub_1, f)) + TB_CELL(d_encoder_0, f);
                 TB_CELL(d_encoder_1, f) = d_encoder_2;
             }
             tb_barrier();
@@ -5206,8 +3955,6 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
-    tb_flush(tile, d_memory_4_gates_weight_parts_0 + (size_t)task * 3072, d_memory_4_gates_weight_parts_0_sums, 96, 32);
-    tb_flush(tile, d_memory_3_gates_weight_parts_0 + (size_t)task * 3072, d_memory_3_gates_weight_parts_0_sums, 96, 32);
     tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
     tb_flush(tile, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, d_memory_1_gates_weight_parts_0_sums, 96, 32);
     tb_flush(tile, d_encoder_weight_parts_0 + (size_t)task * 3776, d_encoder_weight_parts_0_sums, 32, 118);
@@ -5218,88 +3965,80 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 70, each a block of 256 threads
- * Cost: 2.07 MFLOP, 8.4 MB
+ * Tasks: 46, each a block of 256 threads
+ * Cost: 1.29 MFLOP, 5.23 MB
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
-        float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 43534272); /* [128][3072] */
-        float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
-        tb_combine(d_memory_4_gates_weight_0, d_memory_4_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471360); /* [128][3072] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 24) {
-        float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 45107136); /* [128][3072] */
-        float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
-        tb_combine(d_memory_3_gates_weight_0, d_memory_3_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
-    } else if (task < 36) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 46680000); /* [128][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
-        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3072), 128, 3072, TB_SUM);
-    } else if (task < 48) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 48252864); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
-        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 36) * 256, tb_least((task - 36) * 256 + 256, 3072), 128, 3072, TB_SUM);
-    } else if (task < 63) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 49825728); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
-        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 48) * 256, tb_least((task - 48) * 256 + 256, 3776), 128, 3776, TB_SUM);
-    } else if (task < 64) {
-        float *const all_gain_parts_0 = (float *)(arena + 51759040); /* [128][16] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044224); /* [128][3072] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
+        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
+    } else if (task < 39) {
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617088); /* [128][3776] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
+        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM);
+    } else if (task < 40) {
+        float *const all_gain_parts_0 = (float *)(arena + 15550400); /* [128][16] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const metric_policy_loss_0 = (float *)(arena + 3587904); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 65536.0f);
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
-    } else if (task < 65) {
-        float *const all_miss_parts_0 = (float *)(arena + 51767232); /* [128][16] */
+    } else if (task < 41) {
+        float *const all_miss_parts_0 = (float *)(arena + 15558592); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 0);
-        float *const metric_value_loss_0 = (float *)(arena + 3587968); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 65536.0f);
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
             const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
             metric_value_loss_0[0] = tb_first(add_0);
         }
-    } else if (task < 66) {
-        float *const summed_parts_0 = (float *)(arena + 51775424); /* [128][16] */
+    } else if (task < 42) {
+        float *const summed_parts_0 = (float *)(arena + 15566784); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_entropy_0 = (float *)(arena + 3587584); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec entropy_0 = tb_splat(summed_0[0]) / 65536.0f;
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
             const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
             metric_entropy_0[0] = tb_first(add_0);
         }
-    } else if (task < 67) {
-        float *const summed_parts_0 = (float *)(arena + 51783616); /* [128][16] */
+    } else if (task < 43) {
+        float *const summed_parts_0 = (float *)(arena + 15574976); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 3587456); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 65536.0f);
+            const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 68) {
-        float *const summed_parts_0 = (float *)(arena + 51791808); /* [128][16] */
+    } else if (task < 44) {
+        float *const summed_parts_0 = (float *)(arena + 15583168); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 3587520); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 65536.0f);
+            const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 69) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 43485120); /* [128][96] */
-        float *const d_actor_weight_0 = (float *)(arena + 3612608); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 3612992);
+    } else if (task < 45) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10422208); /* [128][96] */
+        float *const d_actor_weight_0 = (float *)(arena + 696256); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 696640);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
         tb_barrier();
         {
@@ -5310,10 +4049,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 70) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 43468736); /* [128][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 3613056); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 3613184);
+    } else if (task < 46) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10405824); /* [128][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 696832);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
         tb_barrier();
         {
@@ -5332,37 +4071,33 @@ TB_KERNEL(tb_train_6_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 1, each a block of 256 threads
- * Cost: 41.7 kFLOP, 65.9 kB
+ * Cost: 29.4 kFLOP, 41.3 kB
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_actor_weight_m_0 = (float *)(arena + 2391296); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 3612608); /* [3][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
+        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 696896);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 696960);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 697024);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 696256); /* [3][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const sum_2 = (float *)(arena + 696640);
+        float *const sum_3 = (float *)(arena + 696832);
         float *const mul_0 = (float *)(fast + 0); /* [3][32] */
         float *const add_0 = (float *)(fast + 384); /* [3][32] */
-        float *const optimizer_critic_weight_m_0 = (float *)(arena + 2391680); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 3613056); /* [1][32] */
+        float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
         float *const mul_1 = (float *)(fast + 1152); /* [1][32] */
         float *const add_1 = (float *)(fast + 1280); /* [1][32] */
-        float *const sum_6 = (float *)(fast + 1536);
+        float *const sum_4 = (float *)(fast + 1536);
         float *const add_2 = (float *)(fast + 768); /* [3][32] */
-        float *const sum_7 = (float *)(fast + 1600);
+        float *const sum_5 = (float *)(fast + 1600);
         float *const add_3 = (float *)(fast + 1408); /* [1][32] */
         float *const div_0 = (float *)(fast + 0); /* [3][32] */
         float *const div_1 = (float *)(fast + 1152); /* [1][32] */
@@ -5415,9 +4150,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const matmul_18 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_19 = (float *)(fast + 768); /* [1][32] */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TbVec total = tb_splat(0.0f);
@@ -5443,22 +4178,6 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             }
             tb_total(sum_1, total, TB_SUM);
         }
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec d_memory_3_gates_weight_1 = TB_RUN(d_memory_3_gates_weight_0, f);
-                total += tb_below(f, 3072, d_memory_3_gates_weight_1 * d_memory_3_gates_weight_1, 0.0f);
-            }
-            tb_total(sum_2, total, TB_SUM);
-        }
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec d_memory_4_gates_weight_1 = TB_RUN(d_memory_4_gates_weight_0, f);
-                total += tb_below(f, 3072, d_memory_4_gates_weight_1 * d_memory_4_gates_weight_1, 0.0f);
-            }
-            tb_total(sum_3, total, TB_SUM);
-        }
         tb_barrier();
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
@@ -5466,9 +4185,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
                 const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_actor_weight_m_0, f);
@@ -5485,9 +4202,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
                 const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_critic_weight_m_0, f);
@@ -5507,7 +4222,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
                 TB_RUN(add_2, f) = add_12;
                 total += tb_below(f, 96, add_12 * add_12, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
@@ -5517,18 +4232,18 @@ TB_KERNEL(tb_train_7_tensors, 256) {
                 TB_RUN(add_3, f) = add_12;
                 total += tb_below(f, 32, add_12 * add_12, 0.0f);
             }
-            tb_total(sum_7, total, TB_SUM);
+            tb_total(sum_5, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 96) {
                 const TbVec div_2 = TB_RUN(add_2, f) / max_0;
                 TB_RUN(div_0, f) = div_2;
             }
         }
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_7[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_5[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 32) {
                 const TbVec div_2 = TB_RUN(add_3, f) / max_0;
                 TB_RUN(div_1, f) = div_2;
@@ -5688,27 +4403,25 @@ TB_KERNEL(tb_train_7_tensors, 256) {
 /*
  * Spec lines: 17, 25
  * Cut: it needs sum, from other tasks of the kernel before
- * Tasks: 5, each a block of 256 threads
- * Cost: 12.3 MFLOP, 193 kB
+ * Tasks: 3, each a block of 256 threads
+ * Cost: 7.59 MFLOP, 119 kB
  */
 TB_KERNEL(tb_train_8_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(45376, 0, 0);
     if (task < 1) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_encoder_weight_m_0 = (float *)(arena + 2391808); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 51824576); /* [32][118] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const squares_0 = (float *)(arena + 696896);
+        float *const sum_0 = (float *)(arena + 696960);
+        float *const sum_1 = (float *)(arena + 697024);
+        float *const sum_2 = (float *)(arena + 696640);
+        float *const sum_3 = (float *)(arena + 696832);
         float *const mul_0 = (float *)(fast + 0); /* [32][118] */
         float *const add_0 = (float *)(fast + 15104); /* [32][118] */
-        float *const sum_6 = (float *)(fast + 45312);
+        float *const sum_4 = (float *)(fast + 45312);
         float *const add_1 = (float *)(fast + 30208); /* [32][118] */
         float *const div_0 = (float *)(fast + 0); /* [32][118] */
         float *const gram_0 = (float *)(fast + 15104); /* [32][32] */
@@ -5736,18 +4449,16 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const polynomial_4 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [32][118] */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
                 const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_encoder_weight_m_0, f);
@@ -5767,11 +4478,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(add_1, f) = add_6;
                 total += tb_below(f, 3776, add_6 * add_6, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3776) {
                 const TbVec div_1 = TB_RUN(add_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
@@ -5864,20 +4575,18 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             }
         }
     } else if (task < 2) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 2406912); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 51812288); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const squares_0 = (float *)(arena + 696896);
+        float *const sum_0 = (float *)(arena + 696960);
+        float *const sum_1 = (float *)(arena + 697024);
+        float *const sum_2 = (float *)(arena + 696640);
+        float *const sum_3 = (float *)(arena + 696832);
         float *const mul_0 = (float *)(fast + 0); /* [96][32] */
         float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
+        float *const sum_4 = (float *)(fast + 36864);
         float *const add_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
@@ -5904,19 +4613,17 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
                 const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_1_gates_weight_m_0, f);
@@ -5936,11 +4643,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(add_1, f) = add_6;
                 total += tb_below(f, 3072, add_6 * add_6, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
                 const TbVec div_1 = TB_RUN(add_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
@@ -6034,20 +4741,18 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             }
         }
     } else if (task < 3) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 2419200); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 51800000); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const squares_0 = (float *)(arena + 696896);
+        float *const sum_0 = (float *)(arena + 696960);
+        float *const sum_1 = (float *)(arena + 697024);
+        float *const sum_2 = (float *)(arena + 696640);
+        float *const sum_3 = (float *)(arena + 696832);
         float *const mul_0 = (float *)(fast + 0); /* [96][32] */
         float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
+        float *const sum_4 = (float *)(fast + 36864);
         float *const add_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
@@ -6074,19 +4779,17 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
                 const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_2_gates_weight_m_0, f);
@@ -6106,11 +4809,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(add_1, f) = add_6;
                 total += tb_below(f, 3072, add_6 * add_6, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
                 const TbVec div_1 = TB_RUN(add_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
@@ -6203,346 +4906,6 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(memory_2_gates_weight_0, f) = sub_1;
             }
         }
-    } else if (task < 4) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_3_gates_weight_m_0 = (float *)(arena + 2431488); /* variable [96][32] */
-        float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
-        float *const div_0 = (float *)(fast + 0); /* [96][32] */
-        float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
-        float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_1 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_2 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_3 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_4 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_3_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_3_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_3_gates_weight_m_0, f) = add_6;
-            }
-        }
-        tb_barrier();
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
-            }
-            tb_total(sum_6, total, TB_SUM);
-        }
-        tb_barrier();
-        {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
-            TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
-                TB_RUN(div_0, f) = div_1;
-            }
-        }
-        tb_barrier();
-        tb_product(gram_0, div_0, div_0, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
-            TB_RUN(polynomial_0, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
-            TB_RUN(polynomial_1, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
-            TB_RUN(polynomial_2, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
-            TB_RUN(polynomial_3, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
-            TB_RUN(polynomial_4, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        {
-            const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
-            const TbVec rate_0 = value_0 * 1.7320508f;
-            TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_3_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_3_gates_weight_0, f) = sub_1;
-            }
-        }
-    } else if (task < 5) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_4_gates_weight_m_0 = (float *)(arena + 2443776); /* variable [96][32] */
-        float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3613248);
-        float *const sum_0 = (float *)(arena + 3613312);
-        float *const sum_1 = (float *)(arena + 3613376);
-        float *const sum_2 = (float *)(arena + 3613440);
-        float *const sum_3 = (float *)(arena + 3613504);
-        float *const sum_4 = (float *)(arena + 3612992);
-        float *const sum_5 = (float *)(arena + 3613184);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
-        float *const div_0 = (float *)(fast + 0); /* [96][32] */
-        float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
-        float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_1 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_2 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_3 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_4 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_4_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_4_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_4_gates_weight_m_0, f) = add_6;
-            }
-        }
-        tb_barrier();
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
-            }
-            tb_total(sum_6, total, TB_SUM);
-        }
-        tb_barrier();
-        {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
-            TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
-                TB_RUN(div_0, f) = div_1;
-            }
-        }
-        tb_barrier();
-        tb_product(gram_0, div_0, div_0, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
-            TB_RUN(polynomial_0, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
-            TB_RUN(polynomial_1, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
-            TB_RUN(polynomial_2, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
-            TB_RUN(polynomial_3, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
-            TB_RUN(polynomial_4, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        {
-            const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
-            const TbVec rate_0 = value_0 * 1.7320508f;
-            TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_4_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_4_gates_weight_0, f) = sub_1;
-            }
-        }
     }
     TB_KERNEL_END();
 }
@@ -6556,7 +4919,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
@@ -6569,25 +4932,25 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Spec lines: 23
  * Cut: it begins the entry
  * Tasks: 128, each a block of 32 threads
- * Tiles: 128, each 32 rows by 1 steps of a rollout of 4096 by 1
- * A task's memory: 384 B fast, 0 B slow
- * Cost: 4.1 kFLOP, 246 kB
+ * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
+ * A task's memory: 192 B fast, 0 B slow
+ * Cost: 1.02 kFLOP, 61.4 kB
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(384, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -6623,7 +4986,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 3587392); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -6634,34 +4997,26 @@ TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
 /*
  * Spec lines: 17-18
  * Cut: it begins the entry
- * Tasks: 6, each a block of 256 threads
- * Cost: 0 FLOP, 98.4 kB
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 0 FLOP, 61.6 kB
  */
 TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-        tb_pack(memory_3_gates_weight_packed_0, memory_3_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 5) {
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-        tb_pack(memory_4_gates_weight_packed_0, memory_4_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -6671,100 +5026,80 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Spec lines: 17-18, 23
  * Cut: every tile reads actor_weight_packed, which the kernel before computes
  * Tasks: 128, each a block of 256 threads
- * Tiles: 128, each 32 rows by 32 steps of a rollout of 4096 by 32
- * A task's memory: 92.4 kB fast, 0 B slow
- * Cost: 5.34 GFLOP, 5.54 MB
+ * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
+ * A task's memory: 32.2 kB fast, 0 B slow
+ * Cost: 799 MFLOP, 873 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(92416, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3596224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3602368); /* [96][16] */
-    float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3608512); /* [96][16] */
-    float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3614656); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 3620800); /* [16][16] */
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
-    float *const memory_1_state_1_0 = (float *)(arena + 257280); /* variable [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 793856); /* variable [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 1330432); /* variable [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 1867008); /* variable [4096][32] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 3587392); /* variable */
-    float *const evaluate_greedy_0 = (float *)(arena + 2538048); /* variable */
-    float *const evaluate_done_0 = (float *)(arena + 2538816); /* variable [4096][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 3063104); /* variable [4096][32] */
-    float *const encoder_weight_packed_near_0 = (float *)(fast + 15104);
-    float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 23296);
-    float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 29440);
-    float *const memory_3_gates_weight_packed_near_0 = (float *)(fast + 35584);
-    float *const memory_4_gates_weight_packed_near_0 = (float *)(fast + 41728);
-    float *const actor_weight_packed_near_0 = (float *)(fast + 90624);
-    char *const env_state_near_0 = (char *)(fast + 88832);
-    float *const rollout_running_1 = (float *)(fast + 12288); /* [1][LANES] */
-    float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const memory_2_state_1_1 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const memory_3_state_1_1 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const memory_4_state_1_1 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const running_carry_0 = (float *)(fast + 92032); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 51968); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(fast + 56064); /* [32][LANES] */
-    float *const state_carry_2 = (float *)(fast + 60160); /* [32][LANES] */
-    float *const state_carry_3 = (float *)(fast + 64256); /* [32][LANES] */
-    float *const starts_0 = (float *)(fast + 92160); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 91648); /* [3][LANES] */
-    float *const obs_0 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_0 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 68352); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 72448); /* [32][LANES] */
-    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_1 = (float *)(fast + 76544); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const memory_3_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_2 = (float *)(fast + 80640); /* [32][LANES] */
-    float *const output_2 = (float *)(fast + 72448); /* [32][LANES] */
-    float *const memory_4_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_3 = (float *)(fast + 84736); /* [32][LANES] */
-    float *const output_3 = (float *)(fast + 47872); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const largest_0 = (float *)(fast + 768); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 896); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 384); /* [3][LANES] */
-    float *const log_0 = (float *)(fast + 1152); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 1280); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const log_probs_0 = (float *)(fast + 768); /* [3][LANES] */
-    float *const largest_2 = (float *)(fast + 1408); /* [1][LANES] */
-    float *const largest_3 = (float *)(fast + 384); /* [1][LANES] */
-    float *const largest_4 = (float *)(fast + 512); /* [1][LANES] */
-    float *const action_0 = (float *)(fast + 640); /* [1][LANES] */
-    float *const outcome_0 = (float *)(fast + 0); /* [4][LANES] */
-    float *const field_0 = (float *)(fast + 512); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 640); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 92288); /* [1][LANES] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(32192, 0, 0);
+    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+    float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
+    float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
+    float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
+    float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
+    float *const actor_weight_packed_near_0 = (float *)(fast + 24256);
+    char *const env_state_near_0 = (char *)(fast + 31424);
+    float *const rollout_running_1 = (float *)(fast + 22528); /* [1][LANES] */
+    float *const memory_1_state_1_1 = (float *)(fast + 20480); /* [32][LANES] */
+    float *const memory_2_state_1_1 = (float *)(fast + 21504); /* [32][LANES] */
+    float *const running_carry_0 = (float *)(fast + 32000); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 25280); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(fast + 26304); /* [32][LANES] */
+    float *const starts_0 = (float *)(fast + 32064); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 31872); /* [3][LANES] */
+    float *const obs_0 = (float *)(fast + 20480); /* [118][LANES] */
+    float *const encoder_0 = (float *)(fast + 27328); /* [32][LANES] */
+    float *const memory_1_gates_0 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 28352); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 29376); /* [32][LANES] */
+    float *const memory_2_gates_0 = (float *)(fast + 20480); /* [96][LANES] */
+    float *const last_state_1 = (float *)(fast + 30400); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 27328); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 20480); /* [3][LANES] */
+    float *const largest_0 = (float *)(fast + 20736); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 20800); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 20608); /* [3][LANES] */
+    float *const log_0 = (float *)(fast + 20864); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 20928); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 20480); /* [3][LANES] */
+    float *const log_probs_0 = (float *)(fast + 20736); /* [3][LANES] */
+    float *const largest_2 = (float *)(fast + 20992); /* [1][LANES] */
+    float *const largest_3 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const largest_4 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const action_0 = (float *)(fast + 20736); /* [1][LANES] */
+    float *const outcome_0 = (float *)(fast + 20480); /* [4][LANES] */
+    float *const field_0 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 32128); /* [1][LANES] */
 
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
-    tb_fetch(memory_3_gates_weight_packed_near_0, memory_3_gates_weight_packed_0, 6144);
-    tb_fetch(memory_4_gates_weight_packed_near_0, memory_4_gates_weight_packed_0, 6144);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_barrier();
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_3_state_1_1, memory_3_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_4_state_1_1, memory_4_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
@@ -6773,12 +5108,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         TB_CELLS(f, 32) {
             const TbVec memory_1_state_1_2 = TB_CELL(memory_1_state_1_1, f);
             const TbVec memory_2_state_1_2 = TB_CELL(memory_2_state_1_1, f);
-            const TbVec memory_3_state_1_2 = TB_CELL(memory_3_state_1_1, f);
-            const TbVec memory_4_state_1_2 = TB_CELL(memory_4_state_1_1, f);
             TB_CELL(state_carry_0, f) = memory_1_state_1_2;
             TB_CELL(state_carry_1, f) = memory_2_state_1_2;
-            TB_CELL(state_carry_2, f) = memory_3_state_1_2;
-            TB_CELL(state_carry_3, f) = memory_4_state_1_2;
         }
         tb_barrier();
         TB_ROLLED
@@ -6806,9 +5137,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 const TbVec state_0 = memory_0 + mul_0;
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
                 const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_1);
-                const TbVec output_4 = encoder_1 + mul_1;
+                const TbVec output_2 = encoder_1 + mul_1;
                 TB_CELL(last_state_0, f) = state_0;
-                TB_CELL(output_0, f) = output_4;
+                TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_carry_0, f) = state_0;
             }
             tb_barrier();
@@ -6820,47 +5151,15 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
                 const TbVec state_0 = memory_0 + mul_0;
-                const TbVec output_4 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
+                const TbVec output_2 = TB_CELL(output_0, f);
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_2);
+                const TbVec output_3 = output_2 + mul_1;
                 TB_CELL(last_state_1, f) = state_0;
-                TB_CELL(output_1, f) = output_5;
+                TB_CELL(output_1, f) = output_3;
                 TB_CELL(state_carry_1, f) = state_0;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_2, f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
-                const TbVec output_4 = TB_CELL(output_1, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
-                TB_CELL(last_state_2, f) = state_0;
-                TB_CELL(output_2, f) = output_5;
-                TB_CELL(state_carry_2, f) = state_0;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_3, f));
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_4_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
-                const TbVec output_4 = TB_CELL(output_2, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
-                TB_CELL(last_state_3, f) = state_0;
-                TB_CELL(output_3, f) = output_5;
-                TB_CELL(state_carry_3, f) = state_0;
-            }
-            tb_barrier();
-            tb_matmul(tile, actor_0, output_3, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
+            tb_matmul(tile, actor_0, output_1, actor_weight_packed_near_0, 1, 32, 3, TB_FETCHED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -6962,8 +5261,6 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         }
         tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_0, last_state_2, 32, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_0, last_state_3, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_barrier();
         tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
@@ -6981,7 +5278,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 3587392); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -6994,25 +5291,25 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Spec lines: 23
  * Cut: it begins the entry
  * Tasks: 128, each a block of 32 threads
- * Tiles: 128, each 32 rows by 1 steps of a rollout of 4096 by 1
- * A task's memory: 384 B fast, 0 B slow
- * Cost: 4.1 kFLOP, 246 kB
+ * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
+ * A task's memory: 192 B fast, 0 B slow
+ * Cost: 1.02 kFLOP, 61.4 kB
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(384, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -7043,12 +5340,12 @@ TB_KERNEL(tb_init_1_rollout, 32) {
  * Spec lines: 11-14, 23
  * Cut: it has no rows, and the kernel before has
  * Tasks: 4, each a block of 256 threads
- * Cost: 32.4 kFLOP, 64.8 kB
+ * Cost: 20.1 kFLOP, 40.2 kB
  */
 TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -7059,11 +5356,9 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 2) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3072) {
@@ -7072,18 +5367,12 @@ TB_KERNEL(tb_init_2_tensors, 256) {
                 const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
                 const TbVec random_1 = tb_random(run_seed_0[0], 0x8ee0fcebu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
                 const TbVec add_1 = -0.17677669f + (random_1 * 0.35355338f);
-                const TbVec random_2 = tb_random(run_seed_0[0], 0x69d435fcu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_2 = -0.17677669f + (random_2 * 0.35355338f);
-                const TbVec random_3 = tb_random(run_seed_0[0], 0xcd516a49u, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_3 = -0.17677669f + (random_3 * 0.35355338f);
                 TB_RUN(memory_1_gates_weight_0, f) = add_0;
                 TB_RUN(memory_2_gates_weight_0, f) = add_1;
-                TB_RUN(memory_3_gates_weight_0, f) = add_2;
-                TB_RUN(memory_4_gates_weight_0, f) = add_3;
             }
         }
     } else if (task < 3) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -7094,7 +5383,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 4) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -7115,38 +5404,30 @@ TB_KERNEL(tb_init_2_tensors, 256) {
 /*
  * Spec lines: 17-18
  * Cut: it begins the entry
- * Tasks: 7, each a block of 256 threads
- * Cost: 0 FLOP, 134 kB
+ * Tasks: 5, each a block of 256 threads
+ * Cost: 0 FLOP, 85.2 kB
  */
 TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3604416); /* [96][32] */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3616704); /* [96][32] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3628992); /* [96][32] */
-        tb_pack(memory_3_gates_weight_packed_0, memory_3_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 5) {
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3641280); /* [96][32] */
-        tb_pack(memory_4_gates_weight_packed_0, memory_4_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 3653568); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
-    } else if (task < 7) {
+    } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 3655616); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 726976); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -7155,138 +5436,116 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 /*
  * Spec lines: 17-18, 23, 25
  * Cut: every tile reads the weights that the kernel before packs
- * Tasks: 256, each a block of 256 threads
- * Tiles: 256, each 16 rows by 32 steps of a rollout of 4096 by 32
- * A task's memory: 46.5 kB fast, 18.4 kB slow
- * Cost: 5.52 GFLOP, 87.3 MB
+ * Tasks: 128, each a block of 256 threads
+ * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
+ * A task's memory: 15.6 kB fast, 9.22 kB slow
+ * Cost: 825 MFLOP, 21.1 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
-    enum { LANES = 16 };
-    TB_TASK_MEMORY(46528, 72945600, 18432);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
-    float *const memory_1_state_1_0 = (float *)(arena + 257280); /* variable [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 793856); /* variable [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 1330432); /* variable [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 1867008); /* variable [4096][32] */
-    float *const rollout_episode_length_0 = (float *)(arena + 2456064); /* variable [4096] */
-    float *const rollout_latest_length_0 = (float *)(arena + 2488832); /* variable [4096] */
-    float *const rollout_episode_return_0 = (float *)(arena + 2472448); /* variable [4096] */
-    float *const rollout_latest_return_0 = (float *)(arena + 2505216); /* variable [4096] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-    float *const starts_0 = (float *)(arena + 3657664); /* [4096][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][128] */
-    float *const obs_0 = (float *)(arena + 4181952); /* [4096][32][120] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3604416); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3616704); /* [96][32] */
-    float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3628992); /* [96][32] */
-    float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3641280); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 3653568); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 3655616); /* [16][32] */
-    float *const critic_0 = (float *)(arena + 67096512); /* [4096][32][1] */
-    float *const action_0 = (float *)(arena + 67620800); /* [4096][32] */
-    float *const log_prob_0 = (float *)(arena + 68145088); /* [4096][32] */
-    float *const terminated_0 = (float *)(arena + 68669376); /* [4096][32] */
-    float *const truncated_0 = (float *)(arena + 69193664); /* [4096][32] */
-    float *const field_0 = (float *)(arena + 69717952); /* [4096][32] */
-    float *const next_value_0 = (float *)(arena + 70242240); /* [4096][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 70766528); /* [4096][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 71290816); /* [4096][32] */
-    float *const memory_3_state_1_1 = (float *)(arena + 71815104); /* [4096][32] */
-    float *const memory_4_state_1_1 = (float *)(arena + 72339392); /* [4096][32] */
-    float *const finished_parts_0 = (float *)(arena + 72863680); /* [256][16] */
-    float *const all_total_parts_0 = (float *)(arena + 72880064); /* [256][16] */
-    float *const all_total_parts_1 = (float *)(arena + 72896448); /* [256][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 72912832); /* [256][16] */
-    float *const sum_parts_0 = (float *)(arena + 72929216); /* [256][16] */
-    char *const env_state_near_0 = (char *)(fast + 44416);
-    float *const finished_0 = (float *)(fast + 45504); /* [1][LANES] */
-    float *const all_total_0 = (float *)(fast + 45568); /* [1][LANES] */
-    float *const all_total_1 = (float *)(fast + 45632); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(fast + 45696); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 45760); /* [1][LANES] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(15616, 17809344, 9216);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
+    float *const rollout_episode_length_0 = (float *)(arena + 399872); /* variable [1024] */
+    float *const rollout_latest_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_episode_return_0 = (float *)(arena + 403968); /* variable [1024] */
+    float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+    float *const starts_0 = (float *)(arena + 729024); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
+    float *const obs_0 = (float *)(arena + 860096); /* [1024][32][120] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 726976); /* [16][32] */
+    float *const critic_0 = (float *)(arena + 16588736); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16719808); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16850880); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16981952); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17113024); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17244096); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17375168); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17506240); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17637312); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 17768384); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17776576); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 17784768); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17792960); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 17801152); /* [128][16] */
+    char *const env_state_near_0 = (char *)(fast + 14016);
+    float *const finished_0 = (float *)(fast + 14592); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 14656); /* [1][LANES] */
+    float *const all_total_1 = (float *)(fast + 14720); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 14784); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 14848); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const memory_1_state_1_2 = (float *)(fast + 7552); /* [32][LANES] */
-    float *const memory_2_state_1_2 = (float *)(fast + 9600); /* [32][LANES] */
-    float *const memory_3_state_1_2 = (float *)(fast + 11648); /* [32][LANES] */
-    float *const memory_4_state_1_2 = (float *)(fast + 13696); /* [32][LANES] */
+    float *const memory_1_state_1_2 = (float *)(fast + 3776); /* [32][LANES] */
+    float *const memory_2_state_1_2 = (float *)(fast + 4800); /* [32][LANES] */
     float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
     float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 45824); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 45888); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 45952); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 46016); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 46080); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 15744); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(fast + 17792); /* [32][LANES] */
-    float *const state_carry_2 = (float *)(fast + 19840); /* [32][LANES] */
-    float *const state_carry_3 = (float *)(fast + 21888); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 46144); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 45312); /* [3][LANES] */
+    float *const running_carry_0 = (float *)(fast + 14912); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 14976); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 15040); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 15104); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 15168); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 5824); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(fast + 6848); /* [32][LANES] */
+    float *const starts_1 = (float *)(fast + 15232); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 14464); /* [3][LANES] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_0 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const encoder_0 = (float *)(fast + 7872); /* [32][LANES] */
     float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 25984); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 28032); /* [32][LANES] */
-    float *const state_0 = (float *)(fast + 30080); /* [32][LANES] */
+    float *const last_state_0 = (float *)(fast + 8896); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 9920); /* [32][LANES] */
+    float *const state_0 = (float *)(fast + 10944); /* [32][LANES] */
     float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_1 = (float *)(fast + 32128); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 23936); /* [32][LANES] */
-    float *const state_1 = (float *)(fast + 34176); /* [32][LANES] */
-    float *const memory_3_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_2 = (float *)(fast + 36224); /* [32][LANES] */
-    float *const output_2 = (float *)(fast + 28032); /* [32][LANES] */
-    float *const state_2 = (float *)(fast + 38272); /* [32][LANES] */
-    float *const memory_4_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_3 = (float *)(fast + 40320); /* [32][LANES] */
-    float *const output_3 = (float *)(fast + 23936); /* [32][LANES] */
-    float *const state_3 = (float *)(fast + 42368); /* [32][LANES] */
+    float *const last_state_1 = (float *)(fast + 11968); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 7872); /* [32][LANES] */
+    float *const state_1 = (float *)(fast + 12992); /* [32][LANES] */
     float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const largest_0 = (float *)(fast + 384); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 448); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 192); /* [3][LANES] */
-    float *const log_0 = (float *)(fast + 576); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 640); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 320); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 128); /* [3][LANES] */
+    float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 448); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const log_probs_0 = (float *)(fast + 384); /* [3][LANES] */
-    float *const largest_2 = (float *)(fast + 192); /* [1][LANES] */
+    float *const log_probs_0 = (float *)(fast + 256); /* [3][LANES] */
+    float *const largest_2 = (float *)(fast + 128); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 46208); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 46272); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 46336); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 46400); /* [1][LANES] */
-    float *const truncated_1 = (float *)(fast + 23936); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 24000); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 15296); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 15360); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 15424); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 15488); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 7872); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 7936); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_1 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const encoder_1 = (float *)(fast + 7872); /* [32][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_4 = (float *)(fast + 28032); /* [32][LANES] */
+    float *const output_2 = (float *)(fast + 9920); /* [32][LANES] */
     float *const memory_2_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_5 = (float *)(fast + 23936); /* [32][LANES] */
-    float *const memory_3_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_6 = (float *)(fast + 28032); /* [32][LANES] */
-    float *const memory_4_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_7 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const output_3 = (float *)(fast + 7872); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 46464); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 15552); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const next_value_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const final_value_0 = (float *)(slow + 8192); /* [32][1][LANES] */
-    float *const critic_2 = (float *)(slow + 10240); /* [32][1][LANES] */
+    float *const final_value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
+    float *const critic_2 = (float *)(slow + 5120); /* [32][1][LANES] */
     float *const outcome_0 = (float *)(slow + 0); /* [32][4][LANES] */
-    float *const cut_off_0 = (float *)(slow + 12288); /* [32][1][LANES] */
-    float *const terminated_1 = (float *)(slow + 14336); /* [32][1][LANES] */
-    float *const ended_1 = (float *)(slow + 16384); /* [32][1][LANES] */
+    float *const cut_off_0 = (float *)(slow + 6144); /* [32][1][LANES] */
+    float *const terminated_1 = (float *)(slow + 7168); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(slow + 8192); /* [32][1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 256); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
@@ -7301,8 +5560,6 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_2, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_2, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_3_state_1_2, memory_3_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_4_state_1_2, memory_4_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
@@ -7323,12 +5580,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         TB_CELLS(f, 32) {
             const TbVec memory_1_state_1_3 = TB_CELL(memory_1_state_1_2, f);
             const TbVec memory_2_state_1_3 = TB_CELL(memory_2_state_1_2, f);
-            const TbVec memory_3_state_1_3 = TB_CELL(memory_3_state_1_2, f);
-            const TbVec memory_4_state_1_3 = TB_CELL(memory_4_state_1_2, f);
             TB_CELL(state_carry_0, f) = memory_1_state_1_3;
             TB_CELL(state_carry_1, f) = memory_2_state_1_3;
-            TB_CELL(state_carry_2, f) = memory_3_state_1_3;
-            TB_CELL(state_carry_3, f) = memory_4_state_1_3;
         }
         tb_barrier();
         TB_ROLLED
@@ -7362,14 +5615,14 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
+                const TbVec state_2 = memory_0 + mul_0;
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_4 - encoder_2);
-                const TbVec output_8 = encoder_2 + mul_1;
-                TB_CELL(last_state_0, f) = state_4;
-                TB_CELL(output_0, f) = output_8;
-                TB_CELL(state_0, f) = state_4;
-                TB_CELL(state_carry_0, f) = state_4;
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_2 - encoder_2);
+                const TbVec output_4 = encoder_2 + mul_1;
+                TB_CELL(last_state_0, f) = state_2;
+                TB_CELL(output_0, f) = output_4;
+                TB_CELL(state_0, f) = state_2;
+                TB_CELL(state_carry_0, f) = state_2;
             }
             tb_barrier();
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
@@ -7379,52 +5632,18 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
-                const TbVec output_8 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_4 - output_8);
-                const TbVec output_9 = output_8 + mul_1;
-                TB_CELL(last_state_1, f) = state_4;
-                TB_CELL(output_1, f) = output_9;
-                TB_CELL(state_1, f) = state_4;
-                TB_CELL(state_carry_1, f) = state_4;
+                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec output_4 = TB_CELL(output_0, f);
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_2 - output_4);
+                const TbVec output_5 = output_4 + mul_1;
+                TB_CELL(last_state_1, f) = state_2;
+                TB_CELL(output_1, f) = output_5;
+                TB_CELL(state_1, f) = state_2;
+                TB_CELL(state_carry_1, f) = state_2;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_2, f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
-                const TbVec output_8 = TB_CELL(output_1, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_0, 64 + f)) * (state_4 - output_8);
-                const TbVec output_9 = output_8 + mul_1;
-                TB_CELL(last_state_2, f) = state_4;
-                TB_CELL(output_2, f) = output_9;
-                TB_CELL(state_2, f) = state_4;
-                TB_CELL(state_carry_2, f) = state_4;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_3, f));
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_4_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_4 = memory_0 + mul_0;
-                const TbVec output_8 = TB_CELL(output_2, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_0, 64 + f)) * (state_4 - output_8);
-                const TbVec output_9 = output_8 + mul_1;
-                TB_CELL(last_state_3, f) = state_4;
-                TB_CELL(output_3, f) = output_9;
-                TB_CELL(state_3, f) = state_4;
-                TB_CELL(state_carry_3, f) = state_4;
-            }
-            tb_barrier();
-            tb_matmul(tile, actor_0, output_3, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
-            tb_matmul(tile, critic_2_t, output_3, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_matmul(tile, actor_0, output_1, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
+            tb_matmul(tile, critic_2_t, output_1, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -7547,73 +5766,37 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
                     const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                    const TbVec state_4 = TB_CELL(state_0, f);
+                    const TbVec state_2 = TB_CELL(state_0, f);
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_5 - encoder_2);
-                    const TbVec output_8 = encoder_2 + mul_1;
-                    TB_CELL(output_4, f) = output_8;
+                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_0 - state_2);
+                    const TbVec state_3 = state_2 + mul_0;
+                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_3 - encoder_2);
+                    const TbVec output_4 = encoder_2 + mul_1;
+                    TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_2_gates_1, output_4, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+                tb_matmul(tile, memory_2_gates_1, output_2, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec output_8 = TB_CELL(output_4, f);
-                    const TbVec state_4 = TB_CELL(state_1, f);
+                    const TbVec output_4 = TB_CELL(output_2, f);
+                    const TbVec state_2 = TB_CELL(state_1, f);
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_5 - output_8);
-                    const TbVec output_9 = output_8 + mul_1;
-                    TB_CELL(output_5, f) = output_9;
+                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_0 - state_2);
+                    const TbVec state_3 = state_2 + mul_0;
+                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_3 - output_4);
+                    const TbVec output_5 = output_4 + mul_1;
+                    TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_3_gates_1, output_5, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                TB_CELLS(f, 32) {
-                    const TbVec output_8 = TB_CELL(output_5, f);
-                    const TbVec state_4 = TB_CELL(state_2, f);
-                    const TbVec hidden_0 = TB_CELL(memory_3_gates_1, f);
-                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_1, 64 + f)) * (state_5 - output_8);
-                    const TbVec output_9 = output_8 + mul_1;
-                    TB_CELL(output_6, f) = output_9;
-                }
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                tb_matmul(tile, memory_4_gates_1, output_6, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                TB_CELLS(f, 32) {
-                    const TbVec output_8 = TB_CELL(output_6, f);
-                    const TbVec state_4 = TB_CELL(state_3, f);
-                    const TbVec hidden_0 = TB_CELL(memory_4_gates_1, f);
-                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f)) * (candidate_0 - state_4);
-                    const TbVec state_5 = state_4 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_1, 64 + f)) * (state_5 - output_8);
-                    const TbVec output_9 = output_8 + mul_1;
-                    TB_CELL(output_7, f) = output_9;
-                }
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
-                tb_matmul(tile, critic_1, output_7, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+                tb_matmul(tile, critic_1, output_3, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -7673,12 +5856,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_barrier();
         tb_write(tile, memory_1_state_1_1, memory_1_state_1_2, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_1, memory_2_state_1_2, 32, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_1, memory_3_state_1_2, 32, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_1, memory_4_state_1_2, 32, 32, 0, 1);
         tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_0, last_state_2, 32, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_0, last_state_3, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
         tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
@@ -7700,17 +5879,17 @@ TB_KERNEL(tb_train_2_rollout, 256) {
  * Spec lines: 23
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3, each a block of 256 threads
- * Cost: 1.29 kFLOP, 82 kB
+ * Cost: 647 FLOP, 41 kB
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 3587904); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 3587968); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 3587584); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 3587456); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 3587520); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -7719,17 +5898,17 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 72863680); /* [256][16] */
+        float *const finished_parts_0 = (float *)(arena + 17768384); /* [128][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 72880064); /* [256][16] */
+        float *const all_total_parts_0 = (float *)(arena + 17776576); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 72896448); /* [256][16] */
+        float *const all_total_parts_1 = (float *)(arena + 17784768); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 3587776); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 3587840); /* variable */
-        tb_combine(finished_0, finished_parts_0, 0, 1, 256, 16, TB_SUM);
-        tb_combine(all_total_0, all_total_parts_0, 0, 1, 256, 16, TB_SUM);
-        tb_combine(all_total_1, all_total_parts_1, 0, 1, 256, 16, TB_SUM);
+        float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
+        tb_combine(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -7740,14 +5919,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 72912832); /* [256][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 17792960); /* [128][16] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 72929216); /* [256][16] */
+        float *const sum_parts_0 = (float *)(arena + 17801152); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 3587712); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 3587648); /* variable */
-        tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 256, 16, TB_SUM);
-        tb_combine(sum_0, sum_parts_0, 0, 1, 256, 16, TB_SUM);
+        float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
+        tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -7765,62 +5944,46 @@ TB_KERNEL(tb_train_3_tensors, 256) {
 /*
  * Spec lines: 17-18
  * Cut: it begins the loop of line 25
- * Tasks: 13, each a block of 256 threads
- * Cost: 0 FLOP, 237 kB
+ * Tasks: 9, each a block of 256 threads
+ * Cost: 0 FLOP, 139 kB
  */
 TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3604416); /* [96][32] */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3616704); /* [96][32] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3628992); /* [96][32] */
-        tb_pack(memory_3_gates_weight_packed_0, memory_3_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 5) {
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3641280); /* [96][32] */
-        tb_pack(memory_4_gates_weight_packed_0, memory_4_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 3653568); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
-    } else if (task < 7) {
+    } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 3655616); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 726976); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
-    } else if (task < 8) {
+    } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 72863680); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17768384); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
-    } else if (task < 9) {
+    } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 72865728); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17770432); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
-    } else if (task < 10) {
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        float *const memory_4_gates_weight_packed_0 = (float *)(arena + 72867776); /* [32][96] */
-        tb_pack(memory_4_gates_weight_packed_0, memory_4_gates_weight_0, 0, 32, 96, 32, false);
-    } else if (task < 11) {
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_3_gates_weight_packed_0 = (float *)(arena + 72880064); /* [32][96] */
-        tb_pack(memory_3_gates_weight_packed_0, memory_3_gates_weight_0, 0, 32, 96, 32, false);
-    } else if (task < 12) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 72892352); /* [32][96] */
+    } else if (task < 8) {
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17772480); /* [32][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
-    } else if (task < 13) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 72904640); /* [32][96] */
+    } else if (task < 9) {
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17784768); /* [32][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -7830,198 +5993,152 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 128, each a block of 256 threads
- * Tiles: 2048, each a segment in chunks of 16 steps of a minibatch of 2048 by 32
- * A task's memory: 64.9 kB fast, 0 B slow
- * Cost: 9.24 GFLOP, 58.9 MB
+ * Tiles: 512, each a segment in chunks of 16 steps of a minibatch of 512 by 32
+ * A task's memory: 47 kB fast, 0 B slow
+ * Cost: 1.22 GFLOP, 17.7 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(64896, 0, 0);
-    float *const setting_gamma_0 = (float *)(arena + 2538368); /* variable */
-    float *const setting_lambda_0 = (float *)(arena + 2538432); /* variable */
-    float *const setting_clip_0 = (float *)(arena + 2538240); /* variable */
-    float *const setting_value_coef_0 = (float *)(arena + 2538752); /* variable */
-    float *const setting_entropy_coef_0 = (float *)(arena + 2538304); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 70766528); /* [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 71290816); /* [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 71815104); /* [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 72339392); /* [4096][32] */
-    float *const starts_0 = (float *)(arena + 3657664); /* [4096][32] */
-    float *const obs_0 = (float *)(arena + 4181952); /* [4096][32][120] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3604416); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3616704); /* [96][32] */
-    float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3628992); /* [96][32] */
-    float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3641280); /* [96][32] */
-    float *const truncated_0 = (float *)(arena + 69193664); /* [4096][32] */
-    float *const field_0 = (float *)(arena + 69717952); /* [4096][32] */
-    float *const terminated_0 = (float *)(arena + 68669376); /* [4096][32] */
-    float *const next_value_0 = (float *)(arena + 70242240); /* [4096][32] */
-    float *const action_0 = (float *)(arena + 67620800); /* [4096][32] */
-    float *const log_prob_0 = (float *)(arena + 68145088); /* [4096][32] */
-    float *const critic_0 = (float *)(arena + 67096512); /* [4096][32][1] */
-    float *const actor_weight_packed_0 = (float *)(arena + 3653568); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 3655616); /* [16][32] */
-    float *const setting_value_clip_0 = (float *)(arena + 2538688); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 72863680); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 72916928); /* [128][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 72865728); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 72933312); /* [128][96] */
-    float *const memory_4_gates_weight_packed_1 = (float *)(arena + 72867776); /* [32][96] */
-    float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 72982464); /* [128][3072] */
-    float *const memory_3_gates_weight_packed_1 = (float *)(arena + 72880064); /* [32][96] */
-    float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 74555328); /* [128][3072] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 72892352); /* [32][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 76128192); /* [128][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 72904640); /* [32][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 77701056); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 79273920); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 81207232); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 81215424); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 81223616); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 81231808); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 81240000); /* [128][16] */
-    float *const all_gain_0 = (float *)(fast + 63872); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 63936); /* [1][LANES] */
-    float *const summed_0 = (float *)(fast + 64000); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 64064); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 64128); /* [1][LANES] */
-    float *const squares_0 = (float *)(fast + 10240); /* [1][LANES] */
-    float *const mul_0 = (float *)(fast + 64192); /* [1][LANES] */
-    float *const d_miss_0 = (float *)(fast + 64256); /* [1][LANES] */
-    float *const d_all_miss_0 = (float *)(fast + 64320); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 64384); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 64448); /* [1][LANES] */
-    float *const d_sum_0 = (float *)(fast + 64512); /* [1][LANES] */
+    TB_TASK_MEMORY(46976, 0, 0);
+    float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
+    float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
+    float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
+    float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
+    float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+    float *const memory_1_state_1_0 = (float *)(arena + 17506240); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17637312); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 729024); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 860096); /* [1024][32][120] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
+    float *const truncated_0 = (float *)(arena + 17113024); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17244096); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16981952); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17375168); /* [1024][32] */
+    float *const action_0 = (float *)(arena + 16719808); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16850880); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16588736); /* [1024][32][1] */
+    float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 726976); /* [16][32] */
+    float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
+    float *const critic_weight_packed_1 = (float *)(arena + 17768384); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17797056); /* [128][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17770432); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17813440); /* [128][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17772480); /* [32][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862592); /* [128][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17784768); /* [32][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435456); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 21008320); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 22941632); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 22949824); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 22958016); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 22966208); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 22974400); /* [128][16] */
+    float *const all_gain_0 = (float *)(fast + 45952); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 46016); /* [1][LANES] */
+    float *const summed_0 = (float *)(fast + 46080); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 46144); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 46208); /* [1][LANES] */
+    float *const squares_0 = (float *)(fast + 6144); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 46272); /* [1][LANES] */
+    float *const d_miss_0 = (float *)(fast + 46336); /* [1][LANES] */
+    float *const d_all_miss_0 = (float *)(fast + 46400); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 46464); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 46528); /* [1][LANES] */
+    float *const d_sum_0 = (float *)(fast + 46592); /* [1][LANES] */
     float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 64576); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 46656); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 2048); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const origin_2 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const origin_3 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const add_carries_0 = (float *)(fast + 64704);
-    float *const critic_carries_0 = (float *)(fast + 64768);
-    float *const value_carries_0 = (float *)(fast + 64832);
-    float *const d_earlier_carries_0 = (float *)(fast + 60800);
-    float *const d_earlier_carries_1 = (float *)(fast + 61184);
-    float *const d_earlier_carries_2 = (float *)(fast + 61568);
-    float *const d_earlier_carries_3 = (float *)(fast + 61952);
-    float *const state_carries_0 = (float *)(fast + 62336);
-    float *const state_carries_1 = (float *)(fast + 62720);
-    float *const state_carries_2 = (float *)(fast + 63104);
-    float *const state_carries_3 = (float *)(fast + 63488);
-    float *const starts_1 = (float *)(fast + 15744); /* [1][LANES] */
+    float *const add_carries_0 = (float *)(fast + 46784);
+    float *const critic_carries_0 = (float *)(fast + 46848);
+    float *const value_carries_0 = (float *)(fast + 46912);
+    float *const d_earlier_carries_0 = (float *)(fast + 44416);
+    float *const d_earlier_carries_1 = (float *)(fast + 44800);
+    float *const state_carries_0 = (float *)(fast + 45184);
+    float *const state_carries_1 = (float *)(fast + 45568);
+    float *const starts_1 = (float *)(fast + 17792); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
     float *const encoder_0 = (float *)(fast + 7552); /* [32][LANES] */
     float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
     float *const sigmoid_0 = (float *)(fast + 9600); /* [32][LANES] */
     float *const candidate_0 = (float *)(fast + 11648); /* [32][LANES] */
     float *const earlier_0 = (float *)(fast + 13696); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 9600); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 15744); /* [32][LANES] */
     float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
     float *const sigmoid_1 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const candidate_1 = (float *)(fast + 11648); /* [32][LANES] */
-    float *const earlier_1 = (float *)(fast + 13696); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const memory_3_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const sigmoid_2 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const candidate_2 = (float *)(fast + 10240); /* [32][LANES] */
-    float *const earlier_2 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const output_2 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const memory_4_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const sigmoid_3 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const candidate_3 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const earlier_3 = (float *)(fast + 0); /* [32][LANES] */
-    float *const starts_2 = (float *)(fast + 64640); /* [1][LANES] */
+    float *const candidate_1 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const earlier_1 = (float *)(fast + 0); /* [32][LANES] */
+    float *const starts_2 = (float *)(fast + 46720); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 0); /* [118][LANES] */
-    float *const truncated_1 = (float *)(fast + 36416); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 36480); /* [1][LANES] */
-    float *const terminated_1 = (float *)(fast + 36544); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 36608); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 37184); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 37248); /* [1][LANES] */
-    float *const value_0 = (float *)(fast + 37312); /* [1][LANES] */
-    float *const encoder_1 = (float *)(fast + 38272); /* [32][LANES] */
+    float *const truncated_1 = (float *)(fast + 34176); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 34240); /* [1][LANES] */
+    float *const terminated_1 = (float *)(fast + 34304); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 34368); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 34432); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 34496); /* [1][LANES] */
+    float *const value_0 = (float *)(fast + 34560); /* [1][LANES] */
+    float *const encoder_1 = (float *)(fast + 25984); /* [32][LANES] */
     float *const add_1 = (float *)(fast + 13696); /* [1][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 7552); /* [96][LANES] */
-    float *const later_0 = (float *)(fast + 36672); /* [1][LANES] */
-    float *const sigmoid_4 = (float *)(fast + 13696); /* [32][LANES] */
-    float *const candidate_4 = (float *)(fast + 15744); /* [32][LANES] */
-    float *const earlier_4 = (float *)(fast + 40320); /* [32][LANES] */
-    float *const output_3 = (float *)(fast + 42368); /* [32][LANES] */
+    float *const later_0 = (float *)(fast + 34624); /* [1][LANES] */
+    float *const sigmoid_2 = (float *)(fast + 13696); /* [32][LANES] */
+    float *const candidate_2 = (float *)(fast + 15744); /* [32][LANES] */
+    float *const earlier_2 = (float *)(fast + 28032); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 30080); /* [32][LANES] */
     float *const memory_2_gates_1 = (float *)(fast + 13696); /* [96][LANES] */
-    float *const sigmoid_5 = (float *)(fast + 19840); /* [32][LANES] */
-    float *const candidate_5 = (float *)(fast + 21888); /* [32][LANES] */
-    float *const earlier_5 = (float *)(fast + 44416); /* [32][LANES] */
-    float *const output_4 = (float *)(fast + 46464); /* [32][LANES] */
-    float *const memory_3_gates_1 = (float *)(fast + 19840); /* [96][LANES] */
-    float *const sigmoid_6 = (float *)(fast + 25984); /* [32][LANES] */
-    float *const candidate_6 = (float *)(fast + 28032); /* [32][LANES] */
-    float *const earlier_6 = (float *)(fast + 48512); /* [32][LANES] */
-    float *const output_5 = (float *)(fast + 50560); /* [32][LANES] */
-    float *const memory_4_gates_1 = (float *)(fast + 25984); /* [96][LANES] */
-    float *const sigmoid_7 = (float *)(fast + 32128); /* [32][LANES] */
-    float *const candidate_7 = (float *)(fast + 34176); /* [32][LANES] */
-    float *const earlier_7 = (float *)(fast + 52608); /* [32][LANES] */
-    float *const output_6 = (float *)(fast + 32128); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 34176); /* [3][LANES] */
-    float *const critic_1 = (float *)(fast + 34560); /* [1][LANES] */
-    float *const largest_0 = (float *)(fast + 34624); /* [1][LANES] */
-    float *const later_1 = (float *)(fast + 34688); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 37376); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 34368); /* [3][LANES] */
-    float *const exp_0 = (float *)(fast + 36224); /* [3][LANES] */
-    float *const surprise_0 = (float *)(fast + 34752); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 34816); /* [1][LANES] */
-    float *const log_0 = (float *)(fast + 34176); /* [1][LANES] */
-    float *const later_2 = (float *)(fast + 34240); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 37440); /* [1][LANES] */
-    float *const hit_0 = (float *)(fast + 36416); /* [3][LANES] */
-    float *const value_1 = (float *)(fast + 37504); /* [1][LANES] */
-    float *const d_value_0 = (float *)(fast + 37568); /* [1][LANES] */
-    float *const sum_2 = (float *)(fast + 37632); /* [1][LANES] */
-    float *const lt_0 = (float *)(fast + 36608); /* [3][LANES] */
-    float *const probability_0 = (float *)(fast + 36800); /* [3][LANES] */
-    float *const where_0 = (float *)(fast + 36992); /* [3][LANES] */
-    float *const d_log_ratio_0 = (float *)(fast + 37696); /* [1][LANES] */
-    float *const d_output_0 = (float *)(fast + 34176); /* [32][LANES] */
-    float *const d_log_0 = (float *)(fast + 37440); /* [1][LANES] */
-    float *const d_log_probs_0 = (float *)(fast + 37184); /* [3][LANES] */
-    float *const d_sum_1 = (float *)(fast + 36416); /* [1][LANES] */
-    float *const d_shifted_0 = (float *)(fast + 54656); /* [3][LANES] */
-    float *const d_output_1 = (float *)(fast + 36224); /* [32][LANES] */
-    float *const d_sub_0 = (float *)(fast + 54656); /* [32][LANES] */
-    float *const sigmoid_8 = (float *)(fast + 32128); /* [32][LANES] */
-    float *const d_output_2 = (float *)(fast + 56704); /* [32][LANES] */
-    float *const d_state_0 = (float *)(fast + 58752); /* [32][LANES] */
-    float *const d_memory_4_gates_0 = (float *)(fast + 32128); /* [96][LANES] */
-    float *const d_output_3 = (float *)(fast + 25984); /* [32][LANES] */
-    float *const d_sub_1 = (float *)(fast + 32128); /* [32][LANES] */
-    float *const sigmoid_9 = (float *)(fast + 28032); /* [32][LANES] */
-    float *const d_output_4 = (float *)(fast + 34176); /* [32][LANES] */
-    float *const d_state_1 = (float *)(fast + 36224); /* [32][LANES] */
-    float *const d_memory_3_gates_0 = (float *)(fast + 25984); /* [96][LANES] */
-    float *const d_output_5 = (float *)(fast + 19840); /* [32][LANES] */
-    float *const d_sub_2 = (float *)(fast + 25984); /* [32][LANES] */
-    float *const sigmoid_10 = (float *)(fast + 21888); /* [32][LANES] */
-    float *const d_output_6 = (float *)(fast + 28032); /* [32][LANES] */
-    float *const d_state_2 = (float *)(fast + 30080); /* [32][LANES] */
+    float *const sigmoid_3 = (float *)(fast + 19840); /* [32][LANES] */
+    float *const candidate_3 = (float *)(fast + 21888); /* [32][LANES] */
+    float *const earlier_3 = (float *)(fast + 32128); /* [32][LANES] */
+    float *const output_2 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 19840); /* [3][LANES] */
+    float *const critic_1 = (float *)(fast + 20224); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 20288); /* [1][LANES] */
+    float *const later_1 = (float *)(fast + 20352); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 23040); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 20032); /* [3][LANES] */
+    float *const exp_0 = (float *)(fast + 21888); /* [3][LANES] */
+    float *const surprise_0 = (float *)(fast + 20416); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const log_0 = (float *)(fast + 19840); /* [1][LANES] */
+    float *const later_2 = (float *)(fast + 19904); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 22848); /* [1][LANES] */
+    float *const hit_0 = (float *)(fast + 22080); /* [3][LANES] */
+    float *const value_1 = (float *)(fast + 22912); /* [1][LANES] */
+    float *const d_value_0 = (float *)(fast + 22976); /* [1][LANES] */
+    float *const sum_2 = (float *)(fast + 23104); /* [1][LANES] */
+    float *const lt_0 = (float *)(fast + 22272); /* [3][LANES] */
+    float *const probability_0 = (float *)(fast + 22464); /* [3][LANES] */
+    float *const where_0 = (float *)(fast + 22656); /* [3][LANES] */
+    float *const d_log_ratio_0 = (float *)(fast + 23168); /* [1][LANES] */
+    float *const d_output_0 = (float *)(fast + 19840); /* [32][LANES] */
+    float *const d_log_0 = (float *)(fast + 23104); /* [1][LANES] */
+    float *const d_log_probs_0 = (float *)(fast + 22848); /* [3][LANES] */
+    float *const d_sum_1 = (float *)(fast + 22080); /* [1][LANES] */
+    float *const d_shifted_0 = (float *)(fast + 34176); /* [3][LANES] */
+    float *const d_output_1 = (float *)(fast + 21888); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 34176); /* [32][LANES] */
+    float *const sigmoid_4 = (float *)(fast + 36224); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 38272); /* [32][LANES] */
+    float *const sigmoid_5 = (float *)(fast + 40320); /* [32][LANES] */
+    float *const d_state_0 = (float *)(fast + 42368); /* [32][LANES] */
     float *const d_memory_2_gates_0 = (float *)(fast + 19840); /* [96][LANES] */
-    float *const d_output_7 = (float *)(fast + 13696); /* [32][LANES] */
-    float *const d_sub_3 = (float *)(fast + 19840); /* [32][LANES] */
-    float *const sigmoid_11 = (float *)(fast + 15744); /* [32][LANES] */
-    float *const d_output_8 = (float *)(fast + 21888); /* [32][LANES] */
-    float *const d_state_3 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const d_output_3 = (float *)(fast + 13696); /* [32][LANES] */
+    float *const d_sub_1 = (float *)(fast + 19840); /* [32][LANES] */
+    float *const sigmoid_6 = (float *)(fast + 21888); /* [32][LANES] */
+    float *const d_output_4 = (float *)(fast + 23936); /* [32][LANES] */
+    float *const sigmoid_7 = (float *)(fast + 30080); /* [32][LANES] */
+    float *const d_state_1 = (float *)(fast + 32128); /* [32][LANES] */
     float *const d_memory_1_gates_0 = (float *)(fast + 13696); /* [96][LANES] */
     float *const d_encoder_0 = (float *)(fast + 7552); /* [32][LANES] */
     float *const d_encoder_1 = (float *)(fast + 9600); /* [32][LANES] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 96, 3, 32);
-    TB_SUMS(d_memory_4_gates_weight_parts_0_sums, d_memory_4_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
-    TB_SUMS(d_memory_3_gates_weight_parts_0_sums, d_memory_3_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
@@ -8036,7 +6153,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 16, end = tb_least(index + 16, 2048); index < end; index++) {
+    for (int index = task * 4, end = tb_least(index + 4, 512); index < end; index++) {
         const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
         TB_CELLS(f, 1) {
@@ -8044,9 +6161,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             const TbVec setting_clip_1 = tb_splat(setting_clip_0[0]);
             const TbVec sub_1 = 1.0f - setting_clip_1;
             const TbVec add_2 = 1.0f + setting_clip_1;
-            const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 65536.0f;
+            const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 16384.0f;
             const TbVec d_miss_1 = d_all_miss_1 * 0.5f;
-            const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 65536.0f);
+            const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
             TB_CELL(squares_0, 0) = tb_splat(0.0f);
             TB_CELL(mul_0, 0) = mul_1;
             TB_CELL(d_miss_0, 0) = d_miss_1;
@@ -8058,24 +6175,18 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 32, 64);
+        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_read(tile, origin_2, memory_3_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_read(tile, origin_3, memory_4_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_first_lanes(tile, add_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, value_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 64, const_0, 32);
         tb_first_lanes(tile, d_earlier_carries_1 + 64, const_0, 32);
-        tb_first_lanes(tile, d_earlier_carries_2 + 64, const_0, 32);
-        tb_first_lanes(tile, d_earlier_carries_3 + 64, const_0, 32);
         tb_barrier();
         tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
         tb_first_lanes(tile, state_carries_1 + 0, origin_1, 32);
-        tb_first_lanes(tile, state_carries_2 + 0, origin_2, 32);
-        tb_first_lanes(tile, state_carries_3 + 0, origin_3, 32);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 16; t += 16) {
@@ -8088,10 +6199,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f));
-                TB_CELL(sigmoid_0, f) = sigmoid_12;
-                TB_CELL(candidate_0, f) = candidate_8;
+                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f));
+                TB_CELL(sigmoid_0, f) = sigmoid_8;
+                TB_CELL(candidate_0, f) = candidate_4;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
@@ -8102,10 +6213,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbQuad steps_2 = TB_QUAD(candidate_0, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
+                        const TbVec earlier_4 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
                         const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
+                        carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
                     TB_QUAD(earlier_0, f) = carry_0_steps;
@@ -8116,23 +6227,21 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELLS(f, 32) {
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_8 - memory_0);
+                const TbVec mul_1 = TB_CELL(sigmoid_0, f) * (TB_CELL(candidate_0, f) - memory_0);
                 const TbVec state_0 = memory_0 + mul_1;
                 const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_2);
-                const TbVec output_7 = encoder_2 + mul_2;
-                TB_CELL(output_0, f) = output_7;
+                const TbVec output_3 = encoder_2 + mul_2;
+                TB_CELL(output_0, f) = output_3;
             }
             tb_barrier();
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f));
-                TB_CELL(sigmoid_1, f) = sigmoid_12;
-                TB_CELL(candidate_1, f) = candidate_8;
+                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f));
+                TB_CELL(sigmoid_1, f) = sigmoid_8;
+                TB_CELL(candidate_1, f) = candidate_4;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
@@ -8143,97 +6252,15 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbQuad steps_2 = TB_QUAD(candidate_1, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
+                        const TbVec earlier_4 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
                         const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
+                        carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
                     TB_QUAD(earlier_1, f) = carry_0_steps;
                 }
                 state_carries_1[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec output_7 = TB_CELL(output_0, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
-                const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_8 - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_7);
-                const TbVec output_8 = output_7 + mul_2;
-                TB_CELL(output_1, f) = output_8;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f));
-                TB_CELL(sigmoid_2, f) = sigmoid_12;
-                TB_CELL(candidate_2, f) = candidate_8;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_2[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_2, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_2, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
-                        carry_0 = state_0;
-                    }
-                    TB_QUAD(earlier_2, f) = carry_0_steps;
-                }
-                state_carries_2[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec output_7 = TB_CELL(output_1, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f)) * (candidate_8 - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_3_gates_0, 64 + f)) * (state_0 - output_7);
-                const TbVec output_8 = output_7 + mul_2;
-                TB_CELL(output_2, f) = output_8;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_0, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_4_gates_0, 32 + f));
-                TB_CELL(sigmoid_3, f) = sigmoid_12;
-                TB_CELL(candidate_3, f) = candidate_8;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_3[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_3, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_3, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
-                        carry_0 = state_0;
-                    }
-                    TB_QUAD(earlier_3, f) = carry_0_steps;
-                }
-                state_carries_3[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
         }
@@ -8274,168 +6301,82 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
-                TB_CELL(sigmoid_4, f) = sigmoid_12;
-                TB_CELL(candidate_4, f) = candidate_8;
+                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
+                TB_CELL(sigmoid_2, f) = sigmoid_8;
+                TB_CELL(candidate_2, f) = candidate_4;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_4, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_4, f);
+                    const TbQuad steps_1 = TB_QUAD(sigmoid_2, f);
+                    const TbQuad steps_2 = TB_QUAD(candidate_2, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
+                        const TbVec earlier_4 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
                         const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
+                        carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_4, f) = carry_0_steps;
+                    TB_QUAD(earlier_2, f) = carry_0_steps;
                 }
                 state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_4, f));
-                const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_8 - memory_0);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
+                const TbVec mul_1 = TB_CELL(sigmoid_2, f) * (TB_CELL(candidate_2, f) - memory_0);
                 const TbVec state_0 = memory_0 + mul_1;
                 const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_0 - encoder_2);
-                const TbVec output_7 = encoder_2 + mul_2;
-                TB_CELL(output_3, f) = output_7;
+                const TbVec output_3 = encoder_2 + mul_2;
+                TB_CELL(output_1, f) = output_3;
             }
             tb_barrier();
-            tb_matmul(tile, memory_2_gates_1, output_3, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_matmul(tile, memory_2_gates_1, output_1, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
-                TB_CELL(sigmoid_5, f) = sigmoid_12;
-                TB_CELL(candidate_5, f) = candidate_8;
+                const TbVec candidate_4 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
+                TB_CELL(sigmoid_3, f) = sigmoid_8;
+                TB_CELL(candidate_3, f) = candidate_4;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_5, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_5, f);
+                    const TbQuad steps_1 = TB_QUAD(sigmoid_3, f);
+                    const TbQuad steps_2 = TB_QUAD(candidate_3, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
+                        const TbVec earlier_4 = carry_0;
+                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
                         const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
+                        carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_5, f) = carry_0_steps;
+                    TB_QUAD(earlier_3, f) = carry_0_steps;
                 }
                 state_carries_1[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec output_7 = TB_CELL(output_3, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_5, f));
-                const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_8 - memory_0);
+                const TbVec output_3 = TB_CELL(output_1, f);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
+                const TbVec mul_1 = TB_CELL(sigmoid_3, f) * (TB_CELL(candidate_3, f) - memory_0);
                 const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_0 - output_7);
-                const TbVec output_8 = output_7 + mul_2;
-                TB_CELL(output_4, f) = output_8;
+                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_0 - output_3);
+                const TbVec output_4 = output_3 + mul_2;
+                TB_CELL(output_2, f) = output_4;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_1, output_4, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f));
-                TB_CELL(sigmoid_6, f) = sigmoid_12;
-                TB_CELL(candidate_6, f) = candidate_8;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_2[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_6, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_6, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
-                        carry_0 = state_0;
-                    }
-                    TB_QUAD(earlier_6, f) = carry_0_steps;
-                }
-                state_carries_2[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec output_7 = TB_CELL(output_4, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_6, f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f)) * (candidate_8 - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_3_gates_1, 64 + f)) * (state_0 - output_7);
-                const TbVec output_8 = output_7 + mul_2;
-                TB_CELL(output_5, f) = output_8;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_1, output_5, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f));
-                TB_CELL(sigmoid_7, f) = sigmoid_12;
-                TB_CELL(candidate_7, f) = candidate_8;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_3[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_7, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_7, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_8 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_8);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
-                        carry_0_steps[i] = tb_first(earlier_8);
-                        carry_0 = state_0;
-                    }
-                    TB_QUAD(earlier_7, f) = carry_0_steps;
-                }
-                state_carries_3[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec output_7 = TB_CELL(output_5, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_7, f));
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_1, f);
-                const TbVec candidate_8 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f)) * (candidate_8 - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_4_gates_1, 64 + f)) * (state_0 - output_7);
-                const TbVec output_8 = output_7 + mul_2;
-                TB_CELL(output_6, f) = output_8;
-            }
-            tb_barrier();
-            tb_matmul(tile, actor_0, output_6, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
-            tb_matmul(tile, critic_1, output_6, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_matmul(tile, actor_0, output_2, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
+            tb_matmul(tile, critic_1, output_2, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -8541,11 +6482,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec mul_1 = sub_3 * sub_3;
                 const TbVec miss_1 = tb_max(miss_0, mul_1);
                 const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_4 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
-                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_4 + d_sub_4));
+                const TbVec d_sub_2 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
+                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
                 const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
-                const TbVec d_sub_5 = d_miss_2 * sub_1;
-                const TbVec d_value_2 = d_value_1 + (d_sub_5 + d_sub_5);
+                const TbVec d_sub_3 = d_miss_2 * sub_1;
+                const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(value_1, 0) = value_2;
                 TB_CELL(d_value_0, 0) = d_value_2;
@@ -8583,7 +6524,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec sub_2 = ratio_0 - 1.0f;
                 const TbVec sub_3 = sub_2 - log_ratio_0;
                 const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
-                const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-7.6293945e-06f), tb_splat(-1.5258789e-05f));
+                const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
                 const TbVec d_ratio_1 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
@@ -8595,7 +6536,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_6, 1, 1, 32);
+            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_2, 1, 1, 32);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
@@ -8625,212 +6566,110 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             tb_matmul(tile, d_output_1, d_shifted_0, actor_weight_packed_1, 1, 3, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_6, 3, 1, 32);
+            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_2, 3, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_output_9 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec d_sub_4 = d_output_9 * tb_sigmoid(TB_CELL(memory_4_gates_1, 64 + f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f));
-                TB_CELL(d_sub_0, f) = d_sub_4;
-                TB_CELL(sigmoid_8, f) = sigmoid_12;
-                TB_CELL(d_output_2, f) = d_output_9;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_3[(t / LANES + 1) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_8, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
-                        carry_0 = d_earlier_0;
-                    }
-                    TB_QUAD(d_state_0, f) = carry_0_steps;
-                }
-                d_earlier_carries_3[(t / LANES) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_7, f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_4_gates_1, 32 + f));
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_1, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_8 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_8 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_5, f));
-                const TbVec sigmoid_14 = tb_sigmoid(TB_CELL(memory_4_gates_1, 64 + f));
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
-                TB_CELL(d_memory_4_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_memory_4_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_4_gates_0, f) = d_hidden_1;
-            }
-            tb_barrier();
-            tb_matmul(tile, d_output_3, d_memory_4_gates_0, memory_4_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_memory_4_gates_weight_parts_0_sums, d_memory_4_gates_0, output_5, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_output_9 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_output_3, f);
-                const TbVec d_sub_4 = d_output_9 * tb_sigmoid(TB_CELL(memory_3_gates_1, 64 + f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f));
-                TB_CELL(d_sub_1, f) = d_sub_4;
-                TB_CELL(sigmoid_9, f) = sigmoid_12;
-                TB_CELL(d_output_4, f) = d_output_9;
-            }
-            tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_2[(t / LANES + 1) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_1, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_9, f);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
-                        carry_0 = d_earlier_0;
-                    }
-                    TB_QUAD(d_state_1, f) = carry_0_steps;
-                }
-                d_earlier_carries_2[(t / LANES) * 32 + f] = tb_first(carry_0);
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_6, f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_3_gates_1, 32 + f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_1, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_8 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_8 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(output_4, f));
-                const TbVec sigmoid_14 = tb_sigmoid(TB_CELL(memory_3_gates_1, 64 + f));
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
-                TB_CELL(d_memory_3_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_memory_3_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_3_gates_0, f) = d_hidden_1;
-            }
-            tb_barrier();
-            tb_matmul(tile, d_output_5, d_memory_3_gates_0, memory_3_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_memory_3_gates_weight_parts_0_sums, d_memory_3_gates_0, output_4, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_output_9 = (TB_CELL(d_output_4, f) - TB_CELL(d_sub_1, f)) + TB_CELL(d_output_5, f);
-                const TbVec d_sub_4 = d_output_9 * tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
-                TB_CELL(d_sub_2, f) = d_sub_4;
-                TB_CELL(sigmoid_10, f) = sigmoid_12;
-                TB_CELL(d_output_6, f) = d_output_9;
+                const TbVec d_output_5 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f));
+                const TbVec d_sub_2 = d_output_5 * sigmoid_8;
+                const TbVec sigmoid_9 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
+                TB_CELL(d_sub_0, f) = d_sub_2;
+                TB_CELL(sigmoid_4, f) = sigmoid_9;
+                TB_CELL(d_output_2, f) = d_output_5;
+                TB_CELL(sigmoid_5, f) = sigmoid_8;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_2, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_10, f);
+                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
+                    const TbQuad steps_2 = TB_QUAD(sigmoid_4, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
+                        const TbVec d_state_2 = carry_0;
+                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
+                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
+                        carry_0_steps[i] = tb_first(d_state_2);
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_2, f) = carry_0_steps;
+                    TB_QUAD(d_state_0, f) = carry_0_steps;
                 }
                 d_earlier_carries_1[(t / LANES) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_5, f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
+                const TbVec sigmoid_8 = TB_CELL(sigmoid_4, f);
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_8 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_8 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_6, f) * (state_0 - TB_CELL(output_3, f));
-                const TbVec sigmoid_14 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f));
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_2, f) + TB_CELL(d_sub_2, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
+                const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
+                const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
+                const TbVec sub_1 = candidate_4 - memory_0;
+                const TbVec state_0 = memory_0 + (sigmoid_8 * sub_1);
+                const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_1, f));
+                const TbVec sigmoid_10 = TB_CELL(sigmoid_5, f);
+                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_10 * (1.0f - sigmoid_10));
+                const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
+                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_sub_2 = d_state_2 * sigmoid_8;
+                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_9 * (1.0f - sigmoid_9));
+                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
                 TB_CELL(d_memory_2_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_2_gates_0, 32 + f) = d_gate_0;
                 TB_CELL(d_memory_2_gates_0, f) = d_hidden_1;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_7, d_memory_2_gates_0, memory_2_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_0, output_3, 96, 1, 32);
+            tb_matmul(tile, d_output_3, d_memory_2_gates_0, memory_2_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_0, output_1, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_output_9 = (TB_CELL(d_output_6, f) - TB_CELL(d_sub_2, f)) + TB_CELL(d_output_7, f);
-                const TbVec d_sub_4 = d_output_9 * tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
-                TB_CELL(d_sub_3, f) = d_sub_4;
-                TB_CELL(sigmoid_11, f) = sigmoid_12;
-                TB_CELL(d_output_8, f) = d_output_9;
+                const TbVec d_output_5 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_output_3, f);
+                const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f));
+                const TbVec d_sub_2 = d_output_5 * sigmoid_8;
+                const TbVec sigmoid_9 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
+                TB_CELL(d_sub_1, f) = d_sub_2;
+                TB_CELL(sigmoid_6, f) = sigmoid_9;
+                TB_CELL(d_output_4, f) = d_output_5;
+                TB_CELL(sigmoid_7, f) = sigmoid_8;
             }
             tb_barrier();
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_3, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_11, f);
+                    const TbQuad steps_1 = TB_QUAD(d_sub_1, f);
+                    const TbQuad steps_2 = TB_QUAD(sigmoid_6, f);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_4 = carry_0;
-                        const TbVec d_state_5 = d_state_4 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_5 - (d_state_5 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_4);
+                        const TbVec d_state_2 = carry_0;
+                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
+                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
+                        carry_0_steps[i] = tb_first(d_state_2);
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_3, f) = carry_0_steps;
+                    TB_QUAD(d_state_1, f) = carry_0_steps;
                 }
                 d_earlier_carries_0[(t / LANES) * 32 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_4, f));
-                const TbVec sigmoid_12 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
+                const TbVec sigmoid_8 = TB_CELL(sigmoid_6, f);
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_13 = tb_sigmoid(hidden_0);
-                const TbVec candidate_8 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_13);
-                const TbVec sub_1 = candidate_8 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_12 * sub_1);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_8, f) * (state_0 - TB_CELL(encoder_1, f));
-                const TbVec sigmoid_14 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f));
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_14 * (1.0f - sigmoid_14));
-                const TbVec d_state_4 = TB_CELL(d_state_3, f) + TB_CELL(d_sub_3, f);
-                const TbVec d_gate_0 = (d_state_4 * sub_1) * (sigmoid_12 * (1.0f - sigmoid_12));
-                const TbVec d_sub_4 = d_state_4 * sigmoid_12;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_4) * (sigmoid_13 * (1.0f - sigmoid_13));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_4, tb_splat(0.0f));
+                const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
+                const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
+                const TbVec sub_1 = candidate_4 - memory_0;
+                const TbVec state_0 = memory_0 + (sigmoid_8 * sub_1);
+                const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(encoder_1, f));
+                const TbVec sigmoid_10 = TB_CELL(sigmoid_7, f);
+                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_10 * (1.0f - sigmoid_10));
+                const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
+                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_sub_2 = d_state_2 * sigmoid_8;
+                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_9 * (1.0f - sigmoid_9));
+                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
                 TB_CELL(d_memory_1_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_1_gates_0, 32 + f) = d_gate_0;
                 TB_CELL(d_memory_1_gates_0, f) = d_hidden_1;
@@ -8840,7 +6679,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_accumulate(tile, d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_0, encoder_1, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_encoder_2 = (TB_CELL(d_output_8, f) - TB_CELL(d_sub_3, f)) + TB_CELL(d_encoder_0, f);
+                const TbVec d_encoder_2 = (TB_CELL(d_output_4, f) - TB_CELL(d_sub_1, f)) + TB_CELL(d_encoder_0, f);
                 TB_CELL(d_encoder_1, f) = d_encoder_2;
             }
             tb_barrier();
@@ -8855,8 +6694,6 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
-    tb_flush(tile, d_memory_4_gates_weight_parts_0 + (size_t)task * 3072, d_memory_4_gates_weight_parts_0_sums, 96, 32);
-    tb_flush(tile, d_memory_3_gates_weight_parts_0 + (size_t)task * 3072, d_memory_3_gates_weight_parts_0_sums, 96, 32);
     tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
     tb_flush(tile, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, d_memory_1_gates_weight_parts_0_sums, 96, 32);
     tb_flush(tile, d_encoder_weight_parts_0 + (size_t)task * 3776, d_encoder_weight_parts_0_sums, 32, 118);
@@ -8867,88 +6704,80 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 70, each a block of 256 threads
- * Cost: 2.07 MFLOP, 8.4 MB
+ * Tasks: 46, each a block of 256 threads
+ * Cost: 1.29 MFLOP, 5.23 MB
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
-        float *const d_memory_4_gates_weight_parts_0 = (float *)(arena + 72982464); /* [128][3072] */
-        float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
-        tb_combine(d_memory_4_gates_weight_0, d_memory_4_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862592); /* [128][3072] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 24) {
-        float *const d_memory_3_gates_weight_parts_0 = (float *)(arena + 74555328); /* [128][3072] */
-        float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
-        tb_combine(d_memory_3_gates_weight_0, d_memory_3_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
-    } else if (task < 36) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 76128192); /* [128][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 3612608); /* [96][32] */
-        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3072), 128, 3072, TB_SUM);
-    } else if (task < 48) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 77701056); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 3624896); /* [96][32] */
-        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 36) * 256, tb_least((task - 36) * 256 + 256, 3072), 128, 3072, TB_SUM);
-    } else if (task < 63) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 79273920); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 3637184); /* [32][118] */
-        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 48) * 256, tb_least((task - 48) * 256 + 256, 3776), 128, 3776, TB_SUM);
-    } else if (task < 64) {
-        float *const all_gain_parts_0 = (float *)(arena + 81207232); /* [128][16] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435456); /* [128][3072] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696256); /* [96][32] */
+        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
+    } else if (task < 39) {
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21008320); /* [128][3776] */
+        float *const d_encoder_weight_0 = (float *)(arena + 708544); /* [32][118] */
+        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM);
+    } else if (task < 40) {
+        float *const all_gain_parts_0 = (float *)(arena + 22941632); /* [128][16] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const metric_policy_loss_0 = (float *)(arena + 3587904); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 65536.0f);
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
-    } else if (task < 65) {
-        float *const all_miss_parts_0 = (float *)(arena + 81215424); /* [128][16] */
+    } else if (task < 41) {
+        float *const all_miss_parts_0 = (float *)(arena + 22949824); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 0);
-        float *const metric_value_loss_0 = (float *)(arena + 3587968); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 65536.0f);
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
             const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
             metric_value_loss_0[0] = tb_first(add_0);
         }
-    } else if (task < 66) {
-        float *const summed_parts_0 = (float *)(arena + 81223616); /* [128][16] */
+    } else if (task < 42) {
+        float *const summed_parts_0 = (float *)(arena + 22958016); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_entropy_0 = (float *)(arena + 3587584); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec entropy_0 = tb_splat(summed_0[0]) / 65536.0f;
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
             const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
             metric_entropy_0[0] = tb_first(add_0);
         }
-    } else if (task < 67) {
-        float *const summed_parts_0 = (float *)(arena + 81231808); /* [128][16] */
+    } else if (task < 43) {
+        float *const summed_parts_0 = (float *)(arena + 22966208); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 3587456); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 65536.0f);
+            const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 68) {
-        float *const summed_parts_0 = (float *)(arena + 81240000); /* [128][16] */
+    } else if (task < 44) {
+        float *const summed_parts_0 = (float *)(arena + 22974400); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 3587520); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 65536.0f);
+            const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 69) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 72933312); /* [128][96] */
-        float *const d_actor_weight_0 = (float *)(arena + 3652288); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 3652672);
+    } else if (task < 45) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17813440); /* [128][96] */
+        float *const d_actor_weight_0 = (float *)(arena + 723648); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 724032);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
         tb_barrier();
         {
@@ -8959,10 +6788,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 70) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 72916928); /* [128][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 3652736); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 3652864);
+    } else if (task < 46) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17797056); /* [128][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 724096); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 724224);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
         tb_barrier();
         {
@@ -8981,37 +6810,33 @@ TB_KERNEL(tb_train_6_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 1, each a block of 256 threads
- * Cost: 41.7 kFLOP, 65.9 kB
+ * Cost: 29.4 kFLOP, 41.3 kB
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 3637184); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 3652928);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 3624896); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 3652992);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 3612608); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 3653056);
-        float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
-        float *const sum_2 = (float *)(arena + 3653120);
-        float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
-        float *const sum_3 = (float *)(arena + 3653184);
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_actor_weight_m_0 = (float *)(arena + 2391296); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 3652288); /* [3][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const sum_4 = (float *)(arena + 3652672);
-        float *const sum_5 = (float *)(arena + 3652864);
+        float *const d_encoder_weight_0 = (float *)(arena + 708544); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 724288);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696256); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 724352);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 724416);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 723648); /* [3][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const sum_2 = (float *)(arena + 724032);
+        float *const sum_3 = (float *)(arena + 724224);
         float *const mul_0 = (float *)(fast + 0); /* [3][32] */
         float *const add_0 = (float *)(fast + 384); /* [3][32] */
-        float *const optimizer_critic_weight_m_0 = (float *)(arena + 2391680); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 3652736); /* [1][32] */
+        float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 724096); /* [1][32] */
         float *const mul_1 = (float *)(fast + 1152); /* [1][32] */
         float *const add_1 = (float *)(fast + 1280); /* [1][32] */
-        float *const sum_6 = (float *)(fast + 1536);
+        float *const sum_4 = (float *)(fast + 1536);
         float *const add_2 = (float *)(fast + 768); /* [3][32] */
-        float *const sum_7 = (float *)(fast + 1600);
+        float *const sum_5 = (float *)(fast + 1600);
         float *const add_3 = (float *)(fast + 1408); /* [1][32] */
         float *const div_0 = (float *)(fast + 0); /* [3][32] */
         float *const div_1 = (float *)(fast + 1152); /* [1][32] */
@@ -9064,9 +6889,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const matmul_18 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_19 = (float *)(fast + 768); /* [1][32] */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TbVec total = tb_splat(0.0f);
@@ -9092,22 +6917,6 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             }
             tb_total(sum_1, total, TB_SUM);
         }
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec d_memory_3_gates_weight_1 = TB_RUN(d_memory_3_gates_weight_0, f);
-                total += tb_below(f, 3072, d_memory_3_gates_weight_1 * d_memory_3_gates_weight_1, 0.0f);
-            }
-            tb_total(sum_2, total, TB_SUM);
-        }
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec d_memory_4_gates_weight_1 = TB_RUN(d_memory_4_gates_weight_0, f);
-                total += tb_below(f, 3072, d_memory_4_gates_weight_1 * d_memory_4_gates_weight_1, 0.0f);
-            }
-            tb_total(sum_3, total, TB_SUM);
-        }
         tb_barrier();
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
@@ -9115,9 +6924,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
                 const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_actor_weight_m_0, f);
@@ -9134,9 +6941,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
                 const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_critic_weight_m_0, f);
@@ -9156,7 +6961,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
                 TB_RUN(add_2, f) = add_12;
                 total += tb_below(f, 96, add_12 * add_12, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
@@ -9166,18 +6971,18 @@ TB_KERNEL(tb_train_7_tensors, 256) {
                 TB_RUN(add_3, f) = add_12;
                 total += tb_below(f, 32, add_12 * add_12, 0.0f);
             }
-            tb_total(sum_7, total, TB_SUM);
+            tb_total(sum_5, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 96) {
                 const TbVec div_2 = TB_RUN(add_2, f) / max_0;
                 TB_RUN(div_0, f) = div_2;
             }
         }
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_7[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_5[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 32) {
                 const TbVec div_2 = TB_RUN(add_3, f) / max_0;
                 TB_RUN(div_1, f) = div_2;
@@ -9337,27 +7142,25 @@ TB_KERNEL(tb_train_7_tensors, 256) {
 /*
  * Spec lines: 17, 25
  * Cut: it needs sum, from other tasks of the kernel before
- * Tasks: 5, each a block of 256 threads
- * Cost: 12.3 MFLOP, 193 kB
+ * Tasks: 3, each a block of 256 threads
+ * Cost: 7.59 MFLOP, 119 kB
  */
 TB_KERNEL(tb_train_8_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(45376, 0, 0);
     if (task < 1) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_encoder_weight_m_0 = (float *)(arena + 2391808); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 3637184); /* [32][118] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3652928);
-        float *const sum_0 = (float *)(arena + 3652992);
-        float *const sum_1 = (float *)(arena + 3653056);
-        float *const sum_2 = (float *)(arena + 3653120);
-        float *const sum_3 = (float *)(arena + 3653184);
-        float *const sum_4 = (float *)(arena + 3652672);
-        float *const sum_5 = (float *)(arena + 3652864);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 708544); /* [32][118] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const squares_0 = (float *)(arena + 724288);
+        float *const sum_0 = (float *)(arena + 724352);
+        float *const sum_1 = (float *)(arena + 724416);
+        float *const sum_2 = (float *)(arena + 724032);
+        float *const sum_3 = (float *)(arena + 724224);
         float *const mul_0 = (float *)(fast + 0); /* [32][118] */
         float *const add_0 = (float *)(fast + 15104); /* [32][118] */
-        float *const sum_6 = (float *)(fast + 45312);
+        float *const sum_4 = (float *)(fast + 45312);
         float *const add_1 = (float *)(fast + 30208); /* [32][118] */
         float *const div_0 = (float *)(fast + 0); /* [32][118] */
         float *const gram_0 = (float *)(fast + 15104); /* [32][32] */
@@ -9385,18 +7188,16 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const polynomial_4 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [32][118] */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
                 const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_encoder_weight_m_0, f);
@@ -9416,11 +7217,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(add_1, f) = add_6;
                 total += tb_below(f, 3776, add_6 * add_6, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3776) {
                 const TbVec div_1 = TB_RUN(add_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
@@ -9513,20 +7314,18 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             }
         }
     } else if (task < 2) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 2406912); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 3624896); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3652928);
-        float *const sum_0 = (float *)(arena + 3652992);
-        float *const sum_1 = (float *)(arena + 3653056);
-        float *const sum_2 = (float *)(arena + 3653120);
-        float *const sum_3 = (float *)(arena + 3653184);
-        float *const sum_4 = (float *)(arena + 3652672);
-        float *const sum_5 = (float *)(arena + 3652864);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696256); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const squares_0 = (float *)(arena + 724288);
+        float *const sum_0 = (float *)(arena + 724352);
+        float *const sum_1 = (float *)(arena + 724416);
+        float *const sum_2 = (float *)(arena + 724032);
+        float *const sum_3 = (float *)(arena + 724224);
         float *const mul_0 = (float *)(fast + 0); /* [96][32] */
         float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
+        float *const sum_4 = (float *)(fast + 36864);
         float *const add_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
@@ -9553,19 +7352,17 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
                 const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_1_gates_weight_m_0, f);
@@ -9585,11 +7382,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(add_1, f) = add_6;
                 total += tb_below(f, 3072, add_6 * add_6, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
                 const TbVec div_1 = TB_RUN(add_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
@@ -9683,20 +7480,18 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             }
         }
     } else if (task < 3) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 2419200); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 3612608); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3652928);
-        float *const sum_0 = (float *)(arena + 3652992);
-        float *const sum_1 = (float *)(arena + 3653056);
-        float *const sum_2 = (float *)(arena + 3653120);
-        float *const sum_3 = (float *)(arena + 3653184);
-        float *const sum_4 = (float *)(arena + 3652672);
-        float *const sum_5 = (float *)(arena + 3652864);
+        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const squares_0 = (float *)(arena + 724288);
+        float *const sum_0 = (float *)(arena + 724352);
+        float *const sum_1 = (float *)(arena + 724416);
+        float *const sum_2 = (float *)(arena + 724032);
+        float *const sum_3 = (float *)(arena + 724224);
         float *const mul_0 = (float *)(fast + 0); /* [96][32] */
         float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
+        float *const sum_4 = (float *)(fast + 36864);
         float *const add_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
@@ -9723,19 +7518,17 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
+            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
                 const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_2_gates_weight_m_0, f);
@@ -9755,11 +7548,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(add_1, f) = add_6;
                 total += tb_below(f, 3072, add_6 * add_6, 0.0f);
             }
-            tb_total(sum_6, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
+            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
                 const TbVec div_1 = TB_RUN(add_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
@@ -9852,346 +7645,6 @@ TB_KERNEL(tb_train_8_tensors, 256) {
                 TB_RUN(memory_2_gates_weight_0, f) = sub_1;
             }
         }
-    } else if (task < 4) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_3_gates_weight_m_0 = (float *)(arena + 2431488); /* variable [96][32] */
-        float *const d_memory_3_gates_weight_0 = (float *)(arena + 3600320); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3652928);
-        float *const sum_0 = (float *)(arena + 3652992);
-        float *const sum_1 = (float *)(arena + 3653056);
-        float *const sum_2 = (float *)(arena + 3653120);
-        float *const sum_3 = (float *)(arena + 3653184);
-        float *const sum_4 = (float *)(arena + 3652672);
-        float *const sum_5 = (float *)(arena + 3652864);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
-        float *const div_0 = (float *)(fast + 0); /* [96][32] */
-        float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
-        float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_1 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_2 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_3 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_4 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_3_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_3_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_3_gates_weight_m_0, f) = add_6;
-            }
-        }
-        tb_barrier();
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
-            }
-            tb_total(sum_6, total, TB_SUM);
-        }
-        tb_barrier();
-        {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
-            TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
-                TB_RUN(div_0, f) = div_1;
-            }
-        }
-        tb_barrier();
-        tb_product(gram_0, div_0, div_0, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
-            TB_RUN(polynomial_0, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
-            TB_RUN(polynomial_1, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
-            TB_RUN(polynomial_2, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
-            TB_RUN(polynomial_3, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
-            TB_RUN(polynomial_4, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        {
-            const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
-            const TbVec rate_0 = value_0 * 1.7320508f;
-            TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_3_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_3_gates_weight_0, f) = sub_1;
-            }
-        }
-    } else if (task < 5) {
-        float *const setting_momentum_0 = (float *)(arena + 2538624); /* variable */
-        float *const optimizer_memory_4_gates_weight_m_0 = (float *)(arena + 2443776); /* variable [96][32] */
-        float *const d_memory_4_gates_weight_0 = (float *)(arena + 3588032); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 2538560); /* variable */
-        float *const squares_0 = (float *)(arena + 3652928);
-        float *const sum_0 = (float *)(arena + 3652992);
-        float *const sum_1 = (float *)(arena + 3653056);
-        float *const sum_2 = (float *)(arena + 3653120);
-        float *const sum_3 = (float *)(arena + 3653184);
-        float *const sum_4 = (float *)(arena + 3652672);
-        float *const sum_5 = (float *)(arena + 3652864);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
-        float *const sum_6 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
-        float *const div_0 = (float *)(fast + 0); /* [96][32] */
-        float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
-        float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_1 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_2 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
-        float *const gram_3 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
-        float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
-        float *const gram_4 = (float *)(fast + 0); /* [32][32] */
-        float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
-        float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
-        float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 2538112); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 2538496); /* variable */
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + tb_splat(sum_5[0]);
-            const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_6) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_4_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_4_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_4_gates_weight_m_0, f) = add_6;
-            }
-        }
-        tb_barrier();
-        {
-            const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
-            }
-            tb_total(sum_6, total, TB_SUM);
-        }
-        tb_barrier();
-        {
-            const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_6[0])), tb_splat(1e-07f));
-            TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
-                TB_RUN(div_0, f) = div_1;
-            }
-        }
-        tb_barrier();
-        tb_product(gram_0, div_0, div_0, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
-            TB_RUN(polynomial_0, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
-            TB_RUN(polynomial_1, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
-            TB_RUN(polynomial_2, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
-            TB_RUN(polynomial_3, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
-        }
-        tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
-        tb_barrier();
-        tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
-        tb_barrier();
-        TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
-            TB_RUN(polynomial_4, f) = polynomial_5;
-        }
-        tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
-        tb_barrier();
-        {
-            const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
-            const TbVec rate_0 = value_0 * 1.7320508f;
-            TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_4_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_4_gates_weight_0, f) = sub_1;
-            }
-        }
     }
     TB_KERNEL_END();
 }
@@ -10205,7 +7658,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 2537984); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
@@ -10218,25 +7671,25 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Spec lines: 23
  * Cut: it begins the entry
  * Tasks: 128, each a block of 32 threads
- * Tiles: 128, each 32 rows by 1 steps of a rollout of 4096 by 1
- * A task's memory: 384 B fast, 0 B slow
- * Cost: 4.1 kFLOP, 246 kB
+ * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
+ * A task's memory: 192 B fast, 0 B slow
+ * Cost: 1.02 kFLOP, 61.4 kB
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(384, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -10272,7 +7725,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 3587392); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -10283,34 +7736,26 @@ TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
 /*
  * Spec lines: 17-18
  * Cut: it begins the entry
- * Tasks: 6, each a block of 256 threads
- * Cost: 0 FLOP, 132 kB
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 0 FLOP, 83.1 kB
  */
 TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3604416); /* [96][32] */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3616704); /* [96][32] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3628992); /* [96][32] */
-        tb_pack(memory_3_gates_weight_packed_0, memory_3_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 5) {
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
-        float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3641280); /* [96][32] */
-        tb_pack(memory_4_gates_weight_packed_0, memory_4_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 3653568); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -10320,87 +7765,71 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Spec lines: 17-18, 23
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 128, each a block of 256 threads
- * Tiles: 128, each 32 rows by 32 steps of a rollout of 4096 by 32
- * A task's memory: 55.8 kB fast, 0 B slow
- * Cost: 5.34 GFLOP, 5.57 MB
+ * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
+ * A task's memory: 10.7 kB fast, 0 B slow
+ * Cost: 799 MFLOP, 895 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(55808, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
-    float *const memory_1_state_1_0 = (float *)(arena + 257280); /* variable [4096][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 793856); /* variable [4096][32] */
-    float *const memory_3_state_1_0 = (float *)(arena + 1330432); /* variable [4096][32] */
-    float *const memory_4_state_1_0 = (float *)(arena + 1867008); /* variable [4096][32] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 3587392); /* variable */
-    float *const encoder_weight_packed_0 = (float *)(arena + 3588032); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 3604416); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 3616704); /* [96][32] */
-    float *const memory_3_gates_weight_packed_0 = (float *)(arena + 3628992); /* [96][32] */
-    float *const memory_4_gates_weight_packed_0 = (float *)(arena + 3641280); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 3653568); /* [16][32] */
-    float *const evaluate_greedy_0 = (float *)(arena + 2538048); /* variable */
-    float *const evaluate_done_0 = (float *)(arena + 2538816); /* variable [4096][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 3063104); /* variable [4096][32] */
-    char *const env_state_near_0 = (char *)(fast + 53248);
-    float *const rollout_running_1 = (float *)(fast + 32768); /* [1][LANES] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(10688, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
+    float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
+    float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    char *const env_state_near_0 = (char *)(fast + 9920);
+    float *const rollout_running_1 = (float *)(fast + 2048); /* [1][LANES] */
     float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const memory_2_state_1_1 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const memory_3_state_1_1 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const memory_4_state_1_1 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const running_carry_0 = (float *)(fast + 55424); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(fast + 20480); /* [32][LANES] */
-    float *const state_carry_2 = (float *)(fast + 24576); /* [32][LANES] */
-    float *const state_carry_3 = (float *)(fast + 28672); /* [32][LANES] */
-    float *const starts_0 = (float *)(fast + 55552); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 55040); /* [3][LANES] */
+    float *const memory_2_state_1_1 = (float *)(fast + 1024); /* [32][LANES] */
+    float *const running_carry_0 = (float *)(fast + 10496); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 3776); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(fast + 4800); /* [32][LANES] */
+    float *const starts_0 = (float *)(fast + 10560); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 10368); /* [3][LANES] */
     float *const obs_0 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_0 = (float *)(fast + 32768); /* [32][LANES] */
+    float *const encoder_0 = (float *)(fast + 5824); /* [32][LANES] */
     float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 36864); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const last_state_0 = (float *)(fast + 6848); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 7872); /* [32][LANES] */
     float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_1 = (float *)(fast + 40960); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 32768); /* [32][LANES] */
-    float *const memory_3_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_2 = (float *)(fast + 45056); /* [32][LANES] */
-    float *const output_2 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const memory_4_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_3 = (float *)(fast + 49152); /* [32][LANES] */
-    float *const output_3 = (float *)(fast + 32768); /* [32][LANES] */
+    float *const last_state_1 = (float *)(fast + 8896); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 5824); /* [32][LANES] */
     float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const largest_0 = (float *)(fast + 768); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 896); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 384); /* [3][LANES] */
-    float *const log_0 = (float *)(fast + 1152); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 1280); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 320); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 128); /* [3][LANES] */
+    float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 448); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const log_probs_0 = (float *)(fast + 768); /* [3][LANES] */
-    float *const largest_2 = (float *)(fast + 1408); /* [1][LANES] */
-    float *const largest_3 = (float *)(fast + 384); /* [1][LANES] */
-    float *const largest_4 = (float *)(fast + 512); /* [1][LANES] */
-    float *const action_0 = (float *)(fast + 640); /* [1][LANES] */
+    float *const log_probs_0 = (float *)(fast + 256); /* [3][LANES] */
+    float *const largest_2 = (float *)(fast + 512); /* [1][LANES] */
+    float *const largest_3 = (float *)(fast + 128); /* [1][LANES] */
+    float *const largest_4 = (float *)(fast + 192); /* [1][LANES] */
+    float *const action_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const outcome_0 = (float *)(fast + 0); /* [4][LANES] */
-    float *const field_0 = (float *)(fast + 512); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 640); /* [1][LANES] */
+    float *const field_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 55680); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 10624); /* [1][LANES] */
 
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_3_state_1_1, memory_3_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_4_state_1_1, memory_4_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
@@ -10409,12 +7838,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         TB_CELLS(f, 32) {
             const TbVec memory_1_state_1_2 = TB_CELL(memory_1_state_1_1, f);
             const TbVec memory_2_state_1_2 = TB_CELL(memory_2_state_1_1, f);
-            const TbVec memory_3_state_1_2 = TB_CELL(memory_3_state_1_1, f);
-            const TbVec memory_4_state_1_2 = TB_CELL(memory_4_state_1_1, f);
             TB_CELL(state_carry_0, f) = memory_1_state_1_2;
             TB_CELL(state_carry_1, f) = memory_2_state_1_2;
-            TB_CELL(state_carry_2, f) = memory_3_state_1_2;
-            TB_CELL(state_carry_3, f) = memory_4_state_1_2;
         }
         tb_barrier();
         TB_ROLLED
@@ -10442,9 +7867,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 const TbVec state_0 = memory_0 + mul_0;
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
                 const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_1);
-                const TbVec output_4 = encoder_1 + mul_1;
+                const TbVec output_2 = encoder_1 + mul_1;
                 TB_CELL(last_state_0, f) = state_0;
-                TB_CELL(output_0, f) = output_4;
+                TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_carry_0, f) = state_0;
             }
             tb_barrier();
@@ -10456,47 +7881,15 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
                 const TbVec state_0 = memory_0 + mul_0;
-                const TbVec output_4 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
+                const TbVec output_2 = TB_CELL(output_0, f);
+                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_2);
+                const TbVec output_3 = output_2 + mul_1;
                 TB_CELL(last_state_1, f) = state_0;
-                TB_CELL(output_1, f) = output_5;
+                TB_CELL(output_1, f) = output_3;
                 TB_CELL(state_carry_1, f) = state_0;
             }
             tb_barrier();
-            tb_matmul(tile, memory_3_gates_0, output_1, memory_3_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_2, f));
-                const TbVec hidden_0 = TB_CELL(memory_3_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_3_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
-                const TbVec output_4 = TB_CELL(output_1, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_3_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
-                TB_CELL(last_state_2, f) = state_0;
-                TB_CELL(output_2, f) = output_5;
-                TB_CELL(state_carry_2, f) = state_0;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_4_gates_0, output_2, memory_4_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_3, f));
-                const TbVec hidden_0 = TB_CELL(memory_4_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_4_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
-                const TbVec output_4 = TB_CELL(output_2, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_4_gates_0, 64 + f)) * (state_0 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
-                TB_CELL(last_state_3, f) = state_0;
-                TB_CELL(output_3, f) = output_5;
-                TB_CELL(state_carry_3, f) = state_0;
-            }
-            tb_barrier();
-            tb_matmul(tile, actor_0, output_3, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
+            tb_matmul(tile, actor_0, output_1, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -10598,8 +7991,6 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         }
         tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
-        tb_write(tile, memory_3_state_1_0, last_state_2, 32, 32, 0, 1);
-        tb_write(tile, memory_4_state_1_0, last_state_3, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_barrier();
         tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
@@ -10617,7 +8008,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 3587392); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -10630,25 +8021,25 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Spec lines: 23
  * Cut: it begins the entry
  * Tasks: 128, each a block of 32 threads
- * Tiles: 128, each 32 rows by 1 steps of a rollout of 4096 by 1
- * A task's memory: 384 B fast, 0 B slow
- * Cost: 4.1 kFLOP, 246 kB
+ * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
+ * A task's memory: 192 B fast, 0 B slow
+ * Cost: 1.02 kFLOP, 61.4 kB
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(384, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [4096][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 2521600); /* variable [4096] */
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 4096, index == task * 1);
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -10679,12 +8070,12 @@ TB_KERNEL(tb_init_1_rollout, 32) {
  * Spec lines: 11-14, 23
  * Cut: it has no rows, and the kernel before has
  * Tasks: 4, each a block of 256 threads
- * Cost: 32.4 kFLOP, 64.8 kB
+ * Cost: 20.1 kFLOP, 40.2 kB
  */
 TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -10695,11 +8086,9 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 2) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
-        float *const memory_1_gates_weight_0 = (float *)(arena + 244992); /* variable [96][32] */
-        float *const memory_2_gates_weight_0 = (float *)(arena + 781568); /* variable [96][32] */
-        float *const memory_3_gates_weight_0 = (float *)(arena + 1318144); /* variable [96][32] */
-        float *const memory_4_gates_weight_0 = (float *)(arena + 1854720); /* variable [96][32] */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3072) {
@@ -10708,18 +8097,12 @@ TB_KERNEL(tb_init_2_tensors, 256) {
                 const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
                 const TbVec random_1 = tb_random(run_seed_0[0], 0x8ee0fcebu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
                 const TbVec add_1 = -0.17677669f + (random_1 * 0.35355338f);
-                const TbVec random_2 = tb_random(run_seed_0[0], 0x69d435fcu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_2 = -0.17677669f + (random_2 * 0.35355338f);
-                const TbVec random_3 = tb_random(run_seed_0[0], 0xcd516a49u, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_3 = -0.17677669f + (random_3 * 0.35355338f);
                 TB_RUN(memory_1_gates_weight_0, f) = add_0;
                 TB_RUN(memory_2_gates_weight_0, f) = add_1;
-                TB_RUN(memory_3_gates_weight_0, f) = add_2;
-                TB_RUN(memory_4_gates_weight_0, f) = add_3;
             }
         }
     } else if (task < 3) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -10730,7 +8113,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 4) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 2538176); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
