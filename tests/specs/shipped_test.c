@@ -26,13 +26,13 @@ static void yardstick_and_custom_end_above_450(void **state) {
     expect_return_above(tb_test_train(TB_ON_CPU, "specs/custom.lua", "%s", ""), 450);
 }
 
-/* Random play scores about 22. So short a run ends between 140 and 380, by its seed and its rounding. */
+/* Random play scores about 22. On the CPU, ten of twelve seeds of this run end at 500, and the worst at 240. */
 static void cartpole_learns_through_graphs_on_tensor_cores(void **state) {
     (void)state;
     const char *path = tb_test_path("report.json");
     TbTestRun run =
-        tb_test_train(TB_ON_CUDA, CARTPOLE, "GPUSIM_REPORT=%s " SMALL_CARTPOLE " lr=0.01 gamma=0.95 --steps 80k", path);
-    expect_return_above(run, 100);
+        tb_test_train(TB_ON_CUDA, CARTPOLE, "GPUSIM_REPORT=%s " SMALL_CARTPOLE " lr=0.02 --steps 250k", path);
+    expect_return_above(run, 200);
     if (tb_test_on_card()) return;
     const json_t *report = tb_test_json_file(path);
     assert_string_equal(tb_test_string(run.json, "precision"), "bf16");
