@@ -93,8 +93,8 @@ static TbNode *moved_loss(TbGraph *graph, TbNode *loss, TbNode *const *moves, Tb
             continue;
         }
         TbNodes args = {0};
-        for (int i = 0; i < (node->op == TB_OP_SHIFT ? 1 : node->args.count); i++)
-            TB_PUSH(args, moved[tb_arg(node, i)->id]);
+        TB_PUSH(args, moved[tb_arg(node, 0)->id]); /* a shift's second argument comes later */
+        for (int i = 1; i < node->args.count && node->op != TB_OP_SHIFT; i++) TB_PUSH(args, moved[tb_arg(node, i)->id]);
         moved[id] = on_same_branch(graph, node, args);
         if (node->op == TB_OP_SHIFT) TB_PUSH(shifts, node);
     }

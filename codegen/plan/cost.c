@@ -27,14 +27,20 @@ static double traffic(const TbKernelPlan *kernel, const TbStep *step, double run
     return bytes;
 }
 
+/* The rows and steps that a step is done for in one launch. A guarded one is taken to run once a row. */
+static double runs_of(const TbKernelPlan *kernel, const TbSection *section, const TbStep *step) {
+    const TbDomain *domain = kernel->domain;
+    if (!domain) return 1;
+    if (section->direction && !step->guard)
+        return (double)domain->rows * domain->steps * section->length / kernel->span;
+    return (double)domain->rows * (step->kind == TB_STEP_CONTRACT ? domain->steps : 1);
+}
+
 void tb_count_cost(TbKernelPlan *kernel, TbTarget target) {
     TbBuffers counted = {0};
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps) {
-            double runs = kernel->domain ? kernel->domain->rows : 1;
-            if (section->direction && !step->guard)
-                runs *= (double)section->length * kernel->domain->steps / kernel->span;
-            if (!section->direction && step->kind == TB_STEP_CONTRACT) runs *= kernel->domain->steps;
+            double runs = runs_of(kernel, section, step);
             kernel->flops += runs * tb_step_flops(step);
             kernel->bytes += traffic(kernel, step, runs, target);
             if (!kernel->domain || step->kind == TB_STEP_READ || step->kind == TB_STEP_WRITE) continue;

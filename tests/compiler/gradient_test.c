@@ -200,8 +200,8 @@ static void later_steps(void **state) {
         "return backwards(edge, function(later) return tanh(x + later:matmul(square)) * y end)",
         "return backwards(edge, function(later) return x:next(edge) + later * y end):next(edge) * x",
         "return backwards(edge, function(later) return later * cos(b.reward) end)",
-        "return gae({ reward = x, value = y, next_value = y:next(edge), terminated = b.terminated,\n"
-        "             truncated = b.truncated }, sigmoid(edge), 0.9)",
+        ("return gae({ reward = x, value = y, next_value = y:next(edge), terminated = b.terminated,\n"
+         "             truncated = b.truncated }, sigmoid(edge), 0.9)"),
     };
     for (int i = 0; i < TB_COUNT(cases); i++) assert_gradients((Case){.text = cases[i]}, true);
 }

@@ -51,7 +51,9 @@ local kind = KINDS[hp.program % 8] or {
 }
 -- With `scans`, recurrences are elementwise and segments are long and few, so that tiles run along time.
 if hp.scans then
-  kind = { envs = { 2, 3, 6, 8 }, horizons = { 16, 32, 48, 64, 128 }, widths = { 1, 2, 5, 17, 33 }, most = 70, length = 5 }
+  kind = {
+    envs = { 2, 3, 6, 8 }, horizons = { 16, 32, 48, 64, 128 }, widths = { 1, 2, 5, 17, 33 }, most = 70, length = 5,
+  }
 end
 local length = hp.length > 0 and hp.length or kind.length
 
