@@ -11,7 +11,7 @@ enum {
     FEWEST_TASKS = 8,
     LONGEST_SPAN = 16,
 };
-static const double MOST_TASK_MEMORY[] = {[TB_TARGET_CPU] = 64e6, [TB_TARGET_CUDA] = 1e9};
+static const double MOST_TASK_MEMORY[] = {[TB_TARGET_CPU] = 64e6, [TB_TARGET_CUDA] = 4e9};
 
 typedef TB_LIST(TbTiling) Tilings;
 

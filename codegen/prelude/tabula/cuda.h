@@ -52,7 +52,9 @@ typedef struct {
 
 extern __shared__ __align__(16) char tb_shared_memory[];
 
-#define TB_KERNEL(name, threads) extern "C" __global__ void __launch_bounds__(threads) name(char *arena, TbLoops loops)
+/* Asking for only one block a multiprocessor stops ptxas from spilling to fit more. */
+#define TB_KERNEL(name, threads) \
+    extern "C" __global__ void __launch_bounds__(threads, 1) name(char *arena, TbLoops loops)
 #define TB_KERNEL_BEGIN(threads)  \
     enum { THREADS = (threads) }; \
     const int task = blockIdx.x;  \
