@@ -16,6 +16,8 @@ double tb_map_fold(TbMap map, const double *arguments) {
     case TB_MAP_ADD: return a + b;
     case TB_MAP_SUB: return a - b;
     case TB_MAP_MUL: return a * b;
+    case TB_MAP_FMA: return a * b + arguments[2];
+    case TB_MAP_FNMA: return arguments[2] - a * b;
     case TB_MAP_DIV: return a / b;
     case TB_MAP_POW: return pow(a, b);
     case TB_MAP_MIN: return a < b ? a : b;

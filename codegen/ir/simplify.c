@@ -1,4 +1,5 @@
-/* Drops the nodes that no store needs, and those that mattered only to shapes or to differentiation. */
+/* Drops the nodes that no store needs, and those that mattered only to shapes or to differentiation, and joins
+ * products to sums. */
 #include "ir.h"
 
 static bool only_renames(const TbNode *node) {
@@ -13,25 +14,43 @@ static TbNode *origin(TbNode *node) {
     return node;
 }
 
-static void keep(TbNode **use, bool *is_live, TbNodes *live) {
+static void keep(TbNode **use, int *uses, TbNodes *live) {
     *use = origin(*use);
-    if (!is_live[(*use)->id]) TB_PUSH(*live, *use);
-    is_live[(*use)->id] = true;
+    if (!uses[(*use)->id]++) TB_PUSH(*live, *use);
+}
+
+/* The C compilers may not do this, for an environment's sake. Done here it is the same on every target and in every
+ * loop that recomputes the node, which the gradient of a maximum relies on when it compares. */
+static void absorb_product(TbNode *sum, int *uses) {
+    if (sum->op != TB_OP_MAP || sum->dtype != TB_F32 || (sum->map != TB_MAP_ADD && sum->map != TB_MAP_SUB)) return;
+    for (int side = 1; side >= (sum->map == TB_MAP_SUB); side--) {
+        TbNode *product = tb_arg(sum, side), *addend = tb_arg(sum, !side);
+        if (product->op != TB_OP_MAP || product->map != TB_MAP_MUL || uses[product->id] > 1) continue;
+        if (product->block != sum->block || product->domain != sum->domain || product->timed != sum->timed ||
+            product->guard != sum->guard)
+            continue;
+        uses[product->id] = 0;
+        sum->map = sum->map == TB_MAP_ADD ? TB_MAP_FMA : TB_MAP_FNMA;
+        sum->args = product->args;
+        TB_PUSH(sum->args, addend);
+        return;
+    }
 }
 
 void tb_simplify(TbGraph *graph) {
-    bool *is_live = TB_NEW(bool, graph->nodes.count);
+    int *uses = TB_NEW(int, graph->nodes.count);
     TbNodes live = {0};
     TB_EACH(block, graph->blocks)
-        for (int i = 0; i < block->stores.count; i++) keep(&block->stores.items[i].value, is_live, &live);
+        for (int i = 0; i < block->stores.count; i++) keep(&block->stores.items[i].value, uses, &live);
     TB_EACH(node, live) {
-        for (int i = 0; i < node->args.count; i++) keep(&node->args.items[i], is_live, &live);
-        if (node->guard) keep(&node->guard, is_live, &live);
+        for (int i = 0; i < node->args.count; i++) keep(&node->args.items[i], uses, &live);
+        if (node->guard) keep(&node->guard, uses, &live);
     }
+    TB_EACH(node, live) absorb_product(node, uses);
     TB_EACH(block, graph->blocks) {
         TbNodes kept = {0};
         TB_EACH(node, block->nodes)
-            if (is_live[node->id]) TB_PUSH(kept, node);
+            if (uses[node->id]) TB_PUSH(kept, node);
         block->nodes = kept;
     }
 }

@@ -212,14 +212,12 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_2 - encoder_2);
-                const TbVec output_4 = encoder_2 + mul_1;
+                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_2 - encoder_2, encoder_2);
                 TB_CELL(last_state_0, f) = state_2;
                 TB_CELL(output_0, f) = output_4;
                 TB_CELL(state_0, f) = state_2;
@@ -229,14 +227,12 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec output_4 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_2 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
+                const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_2 - output_4, output_4);
                 TB_CELL(last_state_1, f) = state_2;
                 TB_CELL(output_1, f) = output_5;
                 TB_CELL(state_1, f) = state_2;
@@ -366,14 +362,12 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                    const TbVec state_2 = TB_CELL(state_0, f);
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_0 - state_2);
-                    const TbVec state_3 = state_2 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_3 - encoder_2);
-                    const TbVec output_4 = encoder_2 + mul_1;
+                    const TbVec state_2 = TB_CELL(state_0, f);
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec encoder_2 = TB_CELL(encoder_1, f);
+                    const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), state_3 - encoder_2, encoder_2);
                     TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
@@ -384,14 +378,12 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec output_4 = TB_CELL(output_2, f);
-                    const TbVec state_2 = TB_CELL(state_1, f);
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_0 - state_2);
-                    const TbVec state_3 = state_2 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_3 - output_4);
-                    const TbVec output_5 = output_4 + mul_1;
+                    const TbVec state_2 = TB_CELL(state_1, f);
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec output_4 = TB_CELL(output_2, f);
+                    const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), state_3 - output_4, output_4);
                     TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
@@ -647,7 +639,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const origin_1 = (float *)(fast + 2048); /* [32][LANES] */
     float *const state_carry_0 = (float *)(fast + 4096); /* [32][LANES] */
     float *const state_carry_1 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const add_carry_0 = (float *)(fast + 16768); /* [1][LANES] */
+    float *const fma_carry_0 = (float *)(fast + 16768); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 16832); /* [1][LANES] */
     float *const value_carry_0 = (float *)(fast + 16896); /* [1][LANES] */
     float *const mul_0 = (float *)(fast + 16960); /* [1][LANES] */
@@ -669,7 +661,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const value_0 = (float *)(fast + 8448); /* [1][LANES] */
     float *const actor_0 = (float *)(fast + 10240); /* [3][LANES] */
     float *const critic_1 = (float *)(fast + 17344); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 17408); /* [1][LANES] */
+    float *const fma_0 = (float *)(fast + 17408); /* [1][LANES] */
     float *const largest_0 = (float *)(fast + 10816); /* [1][LANES] */
     float *const value_1 = (float *)(fast + 11520); /* [1][LANES] */
     float *const sum_0 = (float *)(fast + 11584); /* [1][LANES] */
@@ -680,9 +672,9 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const sum_1 = (float *)(fast + 11712); /* [1][LANES] */
     float *const hit_0 = (float *)(fast + 10240); /* [3][LANES] */
     float *const sum_2 = (float *)(fast + 11776); /* [1][LANES] */
-    float *const lt_0 = (float *)(fast + 10816); /* [3][LANES] */
+    float *const where_0 = (float *)(fast + 10816); /* [3][LANES] */
     float *const probability_0 = (float *)(fast + 11008); /* [3][LANES] */
-    float *const where_0 = (float *)(fast + 11200); /* [3][LANES] */
+    float *const lt_0 = (float *)(fast + 11200); /* [3][LANES] */
     float *const d_log_ratio_0 = (float *)(fast + 11392); /* [1][LANES] */
     float *const d_log_0 = (float *)(fast + 11456); /* [1][LANES] */
     float *const d_log_probs_0 = (float *)(fast + 10432); /* [3][LANES] */
@@ -755,15 +747,13 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_matmul(tile, memory_1_gates_0_t, encoder_0_t, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec earlier_2 = TB_CELL(state_carry_0, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1_t, 0), tb_splat(0.0f), earlier_2);
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0_t, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0_t, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_2 = memory_0 + mul_1;
+                const TbVec earlier_2 = TB_CELL(state_carry_0, f);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1_t, 0), tb_splat(0.0f), earlier_2);
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0_t, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0_t, f);
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_0_t, 64 + f)) * (state_2 - encoder_1);
-                const TbVec output_2 = encoder_1 + mul_2;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0_t, 64 + f)), state_2 - encoder_1, encoder_1);
                 TB_CELL(output_0_t, f) = output_2;
                 TB_CELL(earlier_0_t, f) = earlier_2;
                 TB_CELL(state_carry_0, f) = state_2;
@@ -773,12 +763,11 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_matmul(tile, memory_2_gates_0_t, output_0_t, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec earlier_2 = TB_CELL(state_carry_1, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1_t, 0), tb_splat(0.0f), earlier_2);
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0_t, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0_t, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_2 = memory_0 + mul_1;
+                const TbVec earlier_2 = TB_CELL(state_carry_1, f);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1_t, 0), tb_splat(0.0f), earlier_2);
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0_t, 32 + f)), candidate_0 - memory_0, memory_0);
                 TB_CELL(earlier_1_t, f) = earlier_2;
                 TB_CELL(state_carry_1, f) = state_2;
                 TB_CELL(state_1_t, f) = state_2;
@@ -789,17 +778,17 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
             const TbVec setting_clip_1 = tb_splat(setting_clip_0[0]);
             const TbVec sub_2 = 1.0f - setting_clip_1;
-            const TbVec add_2 = 1.0f + setting_clip_1;
+            const TbVec add_1 = 1.0f + setting_clip_1;
             const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
             const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 16384.0f;
             const TbVec d_miss_1 = d_all_miss_1 * 0.5f;
-            TB_CELL(add_carry_0, 0) = tb_splat(0.0f);
+            TB_CELL(fma_carry_0, 0) = tb_splat(0.0f);
             TB_CELL(critic_carry_0, 0) = tb_splat(0.0f);
             TB_CELL(value_carry_0, 0) = tb_splat(0.0f);
             TB_CELL(mul_0, 0) = mul_1;
             TB_CELL(d_miss_0, 0) = d_miss_1;
             TB_CELL(d_all_miss_0, 0) = d_all_miss_1;
-            TB_CELL(add_0, 0) = add_2;
+            TB_CELL(add_0, 0) = add_1;
             TB_CELL(sub_0, 0) = sub_2;
             TB_CELL(d_sum_0, 0) = d_sum_2;
         }
@@ -810,9 +799,9 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
         tb_barrier();
         TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
-            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * LANES;
             float *const memory_2_gates_0_t = memory_2_gates_0 + (size_t)(t - start) * 96 * LANES;
             float *const state_1_t = state_1 + (size_t)(t - start) * 32 * LANES;
+            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * LANES;
             float *const output_1_t = output_1 + (size_t)(t - start) * 32 * LANES;
             float *const d_value_0_t = d_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const d_shifted_0_t = d_shifted_0 + (size_t)(t - start) * 3 * LANES;
@@ -826,10 +815,10 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             float *const d_memory_1_gates_0_t = d_memory_1_gates_0 + (size_t)(t - start) * 96 * LANES;
             float *const d_encoder_1_t = d_encoder_1 + (size_t)(t - start) * 32 * LANES;
             TB_CELLS(f, 32) {
-                const TbVec output_2 = TB_CELL(output_0_t, f);
                 const TbVec sigmoid_1 = tb_sigmoid(TB_CELL(memory_2_gates_0_t, 64 + f));
+                const TbVec output_2 = TB_CELL(output_0_t, f);
                 const TbVec sub_2 = TB_CELL(state_1_t, f) - output_2;
-                const TbVec output_3 = output_2 + (sigmoid_1 * sub_2);
+                const TbVec output_3 = tb_fma(sigmoid_1, sub_2, output_2);
                 TB_CELL(output_1_t, f) = output_3;
                 TB_CELL(sub_1, f) = sub_2;
                 TB_CELL(sigmoid_0, f) = sigmoid_1;
@@ -845,8 +834,8 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_matmul(tile, actor_0, output_1_t, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
             tb_matmul(tile, critic_1, output_1_t, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
             TB_CELLS(f, 1) {
-                const TbVec add_2 = (0.0f * TB_CELL(truncated_1, 0)) + 1.0f;
-                TB_CELL(add_1, 0) = add_2;
+                const TbVec fma_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
+                TB_CELL(fma_0, 0) = fma_1;
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -861,11 +850,11 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELLS(f, 1) {
                 const TbVec terminated_2 = TB_CELL(terminated_1, 0);
                 const TbVec truncated_2 = TB_CELL(truncated_1, 0);
-                const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(add_carry_0, 0);
+                const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(fma_carry_0, 0);
                 const TbVec where_1 = tb_where(continues_0, TB_CELL(critic_carry_0, 0), TB_CELL(next_value_1, 0));
-                const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_where(terminated_2, tb_splat(0.0f), where_1);
+                const TbVec fma_1 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
                 const TbVec critic_2 = TB_CELL(critic_1, 0);
-                const TbVec surprise_0 = (TB_CELL(reward_0, 0) + mul_1) - critic_2;
+                const TbVec surprise_0 = fma_1 - critic_2;
                 const TbVec ended_0 = tb_max(terminated_2, truncated_2);
                 const TbVec where_2 = tb_where(ended_0, tb_splat(0.0f), TB_CELL(value_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec value_2 = surprise_0 + where_2;
@@ -874,16 +863,16 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec miss_0 = sub_2 * sub_2;
                 const TbVec value_3 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
-                const TbVec add_2 = value_3 + setting_value_clip_1;
+                const TbVec add_1 = value_3 + setting_value_clip_1;
                 const TbVec sub_3 = value_3 - setting_value_clip_1;
                 const TbVec lt_1 = tb_lt(critic_2, sub_3);
                 const TbVec where_3 = tb_where(lt_1, sub_3, critic_2);
-                const TbVec lt_2 = tb_lt(add_2, where_3);
-                const TbVec sub_4 = tb_where(lt_2, add_2, where_3) - target_0;
-                const TbVec mul_2 = sub_4 * sub_4;
-                const TbVec miss_1 = tb_max(miss_0, mul_2);
-                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_2), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_2 = tb_where(tb_eq(mul_2, miss_1), d_miss_1, tb_splat(0.0f)) * sub_4;
+                const TbVec lt_2 = tb_lt(add_1, where_3);
+                const TbVec sub_4 = tb_where(lt_2, add_1, where_3) - target_0;
+                const TbVec mul_1 = sub_4 * sub_4;
+                const TbVec miss_1 = tb_max(miss_0, mul_1);
+                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
+                const TbVec d_sub_2 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_4;
                 const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
                 const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
                 const TbVec d_sub_3 = d_miss_2 * sub_2;
@@ -936,9 +925,9 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                     const TbVec probability_1 = tb_exp(log_probs_0);
                     const TbVec lt_1 = tb_lt(tb_splat(0.0f), probability_1);
                     const TbVec where_1 = tb_where(lt_1, log_probs_0, tb_splat(0.0f));
-                    TB_CELL(lt_0, f) = lt_1;
-                    TB_CELL(probability_0, f) = probability_1;
                     TB_CELL(where_0, f) = where_1;
+                    TB_CELL(probability_0, f) = probability_1;
+                    TB_CELL(lt_0, f) = lt_1;
                     total += probability_1 * where_1;
                 }
                 TB_CELL(sum_2, i) = total;
@@ -949,12 +938,12 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec ratio_0 = tb_exp(log_ratio_0);
                 const TbVec value_2 = TB_CELL(value_1, 0);
                 const TbVec mul_1 = ratio_0 * value_2;
-                const TbVec add_2 = TB_CELL(add_0, 0);
+                const TbVec add_1 = TB_CELL(add_0, 0);
                 const TbVec sub_2 = TB_CELL(sub_0, 0);
                 const TbVec lt_1 = tb_lt(ratio_0, sub_2);
                 const TbVec where_1 = tb_where(lt_1, sub_2, ratio_0);
-                const TbVec lt_2 = tb_lt(add_2, where_1);
-                const TbVec mul_2 = tb_where(lt_2, add_2, where_1) * value_2;
+                const TbVec lt_2 = tb_lt(add_1, where_1);
+                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * value_2;
                 const TbVec gain_0 = tb_min(mul_1, mul_2);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
                 const TbVec sub_3 = ratio_0 - 1.0f;
@@ -963,8 +952,8 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
-                const TbVec d_log_ratio_1 = (d_ratio_0 + d_ratio_1) * ratio_0;
+                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), value_2, d_ratio_0);
+                const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_0, 0) += neg_0;
                 TB_CELL(summed_1, 0) += sub_4;
@@ -980,7 +969,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                     const TbVec d_mul_0 = TB_CELL(d_sum_0, 0);
                     const TbVec probability_1 = TB_CELL(probability_0, f);
                     const TbVec d_log_probs_1 = tb_where(TB_CELL(lt_0, f), d_mul_0 * probability_1, tb_splat(0.0f));
-                    const TbVec d_log_probs_2 = d_log_probs_1 + ((d_mul_0 * TB_CELL(where_0, f)) * probability_1);
+                    const TbVec d_log_probs_2 = tb_fma(d_mul_0 * TB_CELL(where_0, f), probability_1, d_log_probs_1);
                     const TbVec d_view_0 = tb_where(TB_CELL(hit_0, f), TB_CELL(d_log_ratio_0, 0), tb_splat(0.0f));
                     const TbVec d_log_probs_3 = d_log_probs_2 + d_view_0;
                     TB_CELL(d_log_probs_0, f) = d_log_probs_3;
@@ -995,7 +984,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             }
             tb_barrier();
             TB_CELLS(f, 3) {
-                const TbVec d_shifted_1 = TB_CELL(d_log_probs_0, f) + (TB_CELL(d_sum_1, 0) * TB_CELL(exp_0, f));
+                const TbVec d_shifted_1 = tb_fma(TB_CELL(d_sum_1, 0), TB_CELL(exp_0, f), TB_CELL(d_log_probs_0, f));
                 TB_CELL(d_shifted_0_t, f) = d_shifted_1;
             }
             tb_barrier();
@@ -1016,12 +1005,11 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(memory_2_gates_0_t, 32 + f));
                 const TbVec d_gate_0 = (d_state_0 * (candidate_0 - memory_0)) * (sigmoid_3 * (1.0f - sigmoid_3));
                 const TbVec d_sub_3 = d_state_0 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_3) * (sigmoid_2 * (1.0f - sigmoid_2));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_3, tb_splat(0.0f));
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_3), sigmoid_2 * (1.0f - sigmoid_2), tb_where(le_0, d_sub_3, tb_splat(0.0f)));
                 const TbVec d_earlier_0 = tb_where(starts_2, tb_splat(0.0f), d_state_0 - d_sub_3);
                 TB_CELL(d_memory_2_gates_0_t, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_2_gates_0_t, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_2_gates_0_t, f) = d_hidden_1;
+                TB_CELL(d_memory_2_gates_0_t, f) = d_hidden_0;
                 TB_CELL(d_output_2, f) = d_output_5;
                 TB_CELL(d_sub_0, f) = d_sub_2;
                 TB_CELL(d_earlier_carry_1, f) = d_earlier_0;
@@ -1045,12 +1033,11 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(memory_1_gates_0_t, 32 + f));
                 const TbVec d_gate_0 = (d_state_0 * (candidate_0 - memory_0)) * (sigmoid_3 * (1.0f - sigmoid_3));
                 const TbVec d_sub_3 = d_state_0 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_3) * (sigmoid_2 * (1.0f - sigmoid_2));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_3, tb_splat(0.0f));
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_3), sigmoid_2 * (1.0f - sigmoid_2), tb_where(le_0, d_sub_3, tb_splat(0.0f)));
                 const TbVec d_earlier_0 = tb_where(starts_2, tb_splat(0.0f), d_state_0 - d_sub_3);
                 TB_CELL(d_memory_1_gates_0_t, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_1_gates_0_t, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_1_gates_0_t, f) = d_hidden_1;
+                TB_CELL(d_memory_1_gates_0_t, f) = d_hidden_0;
                 TB_CELL(d_output_4, f) = d_output_5;
                 TB_CELL(d_sub_1, f) = d_sub_2;
                 TB_CELL(d_earlier_carry_0, f) = d_earlier_0;
@@ -1064,9 +1051,9 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             }
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec add_2 = TB_CELL(add_1, 0);
+                const TbVec fma_1 = TB_CELL(fma_0, 0);
                 const TbVec critic_2 = TB_CELL(critic_1, 0);
-                TB_CELL(add_carry_0, 0) = add_2;
+                TB_CELL(fma_carry_0, 0) = fma_1;
                 TB_CELL(critic_carry_0, 0) = critic_2;
             }
             tb_barrier();
@@ -1123,9 +1110,8 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 32, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
-            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
-            metric_value_loss_0[0] = tb_first(add_0);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
+            metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 13) {
         float *const summed_parts_0 = (float *)(arena + 17566144); /* [32][16] */
@@ -1211,16 +1197,16 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const sum_2 = (float *)(arena + 724352);
         float *const sum_3 = (float *)(arena + 724544);
-        float *const mul_0 = (float *)(arena + 724608); /* [3][32] */
-        float *const add_0 = (float *)(arena + 724992); /* [3][32] */
+        float *const fma_0 = (float *)(arena + 724608); /* [3][32] */
+        float *const mul_0 = (float *)(arena + 724992); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 724416); /* [1][32] */
-        float *const mul_1 = (float *)(arena + 723840); /* [1][32] */
-        float *const add_1 = (float *)(arena + 725376); /* [1][32] */
+        float *const fma_1 = (float *)(arena + 723840); /* [1][32] */
+        float *const mul_1 = (float *)(arena + 725376); /* [1][32] */
         float *const sum_4 = (float *)(arena + 725504);
-        float *const add_2 = (float *)(arena + 725568); /* [3][32] */
+        float *const fma_2 = (float *)(arena + 725568); /* [3][32] */
         float *const sum_5 = (float *)(arena + 725952);
-        float *const add_3 = (float *)(arena + 726016); /* [1][32] */
+        float *const fma_3 = (float *)(arena + 726016); /* [1][32] */
         float *const div_0 = (float *)(arena + 726144); /* [3][32] */
         float *const div_1 = (float *)(arena + 726528); /* [1][32] */
         float *const gram_0 = (float *)(arena + 726656); /* [3][3] */
@@ -1231,8 +1217,8 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         float *const polynomial_1 = (float *)(arena + 726976); /* [1][1] */
         float *const matmul_2 = (float *)(arena + 727040); /* [3][32] */
         float *const matmul_3 = (float *)(arena + 727424); /* [1][32] */
-        float *const add_4 = (float *)(arena + 727552); /* [3][32] */
-        float *const add_5 = (float *)(arena + 727936); /* [1][32] */
+        float *const fma_4 = (float *)(arena + 727552); /* [3][32] */
+        float *const fma_5 = (float *)(arena + 727936); /* [1][32] */
         float *const gram_2 = (float *)(arena + 728064); /* [3][3] */
         float *const gram_3 = (float *)(arena + 728128); /* [1][1] */
         float *const matmul_4 = (float *)(arena + 728192); /* [3][3] */
@@ -1241,8 +1227,8 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         float *const polynomial_3 = (float *)(arena + 728384); /* [1][1] */
         float *const matmul_6 = (float *)(arena + 728448); /* [3][32] */
         float *const matmul_7 = (float *)(arena + 728832); /* [1][32] */
-        float *const add_6 = (float *)(arena + 728960); /* [3][32] */
-        float *const add_7 = (float *)(arena + 729344); /* [1][32] */
+        float *const fma_6 = (float *)(arena + 728960); /* [3][32] */
+        float *const fma_7 = (float *)(arena + 729344); /* [1][32] */
         float *const gram_4 = (float *)(arena + 729472); /* [3][3] */
         float *const gram_5 = (float *)(arena + 729536); /* [1][1] */
         float *const matmul_8 = (float *)(arena + 729600); /* [3][3] */
@@ -1251,8 +1237,8 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         float *const polynomial_5 = (float *)(arena + 729792); /* [1][1] */
         float *const matmul_10 = (float *)(arena + 729856); /* [3][32] */
         float *const matmul_11 = (float *)(arena + 730240); /* [1][32] */
-        float *const add_8 = (float *)(arena + 730368); /* [3][32] */
-        float *const add_9 = (float *)(arena + 730752); /* [1][32] */
+        float *const fma_8 = (float *)(arena + 730368); /* [3][32] */
+        float *const fma_9 = (float *)(arena + 730752); /* [1][32] */
         float *const gram_6 = (float *)(arena + 730880); /* [3][3] */
         float *const gram_7 = (float *)(arena + 730944); /* [1][1] */
         float *const matmul_12 = (float *)(arena + 731008); /* [3][3] */
@@ -1261,8 +1247,8 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         float *const polynomial_7 = (float *)(arena + 731200); /* [1][1] */
         float *const matmul_14 = (float *)(arena + 731264); /* [3][32] */
         float *const matmul_15 = (float *)(arena + 731648); /* [1][32] */
-        float *const add_10 = (float *)(arena + 731776); /* [3][32] */
-        float *const add_11 = (float *)(arena + 732160); /* [1][32] */
+        float *const fma_10 = (float *)(arena + 731776); /* [3][32] */
+        float *const fma_11 = (float *)(arena + 732160); /* [1][32] */
         float *const gram_8 = (float *)(arena + 732288); /* [3][3] */
         float *const gram_9 = (float *)(arena + 732352); /* [1][1] */
         float *const matmul_16 = (float *)(arena + 732416); /* [3][3] */
@@ -1271,10 +1257,10 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         float *const polynomial_9 = (float *)(arena + 732608); /* [1][1] */
         float *const matmul_18 = (float *)(arena + 732672); /* [3][32] */
         float *const matmul_19 = (float *)(arena + 733056); /* [1][32] */
-        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TbVec total = tb_splat(0.0f);
@@ -1310,12 +1296,11 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
-                const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_actor_weight_m_0, f);
-                const TbVec mul_3 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec add_12 = mul_2 + mul_3;
-                TB_RUN(mul_0, f) = mul_3;
-                TB_RUN(add_0, f) = add_12;
-                TB_RUN(optimizer_actor_weight_m_0, f) = add_12;
+                const TbVec mul_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), mul_2);
+                TB_RUN(fma_0, f) = fma_12;
+                TB_RUN(mul_0, f) = mul_2;
+                TB_RUN(optimizer_actor_weight_m_0, f) = fma_12;
             }
         }
         {
@@ -1327,12 +1312,11 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_critic_weight_m_0, f);
-                const TbVec mul_3 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec add_12 = mul_2 + mul_3;
-                TB_RUN(mul_1, f) = mul_3;
-                TB_RUN(add_1, f) = add_12;
-                TB_RUN(optimizer_critic_weight_m_0, f) = add_12;
+                const TbVec mul_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), mul_2);
+                TB_RUN(fma_1, f) = fma_12;
+                TB_RUN(mul_1, f) = mul_2;
+                TB_RUN(optimizer_critic_weight_m_0, f) = fma_12;
             }
         }
         tb_barrier();
@@ -1340,9 +1324,9 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
-                const TbVec add_12 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_2, f) = add_12;
-                total += tb_below(f, 96, add_12 * add_12, 0.0f);
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_2, f) = fma_12;
+                total += tb_below(f, 96, fma_12 * fma_12, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -1350,9 +1334,9 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec add_12 = TB_RUN(mul_1, f) + (setting_momentum_1 * TB_RUN(add_1, f));
-                TB_RUN(add_3, f) = add_12;
-                total += tb_below(f, 32, add_12 * add_12, 0.0f);
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(mul_1, f));
+                TB_RUN(fma_3, f) = fma_12;
+                total += tb_below(f, 32, fma_12 * fma_12, 0.0f);
             }
             tb_total(sum_5, total, TB_SUM);
         }
@@ -1360,14 +1344,14 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 96) {
-                const TbVec div_2 = TB_RUN(add_2, f) / max_0;
+                const TbVec div_2 = TB_RUN(fma_2, f) / max_0;
                 TB_RUN(div_0, f) = div_2;
             }
         }
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_5[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 32) {
-                const TbVec div_2 = TB_RUN(add_3, f) / max_0;
+                const TbVec div_2 = TB_RUN(fma_3, f) / max_0;
                 TB_RUN(div_1, f) = div_2;
             }
         }
@@ -1379,11 +1363,11 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         tb_product(matmul_1, gram_1, gram_1, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-6.8946f * tb_splat(gram_1[0])) + (2.927f * tb_splat(matmul_1[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.927f), tb_splat(matmul_1[0]), -6.8946f * tb_splat(gram_1[0]));
             polynomial_1[0] = tb_first(polynomial_10);
         }
         tb_barrier();
@@ -1391,131 +1375,133 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         tb_product(matmul_3, polynomial_1, div_1, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_2, f);
-            TB_RUN(add_4, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_2, f));
+            TB_RUN(fma_4, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (4.0848f * TB_RUN(div_1, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_5, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(4.0848f), TB_RUN(div_1, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_5, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_2, add_4, add_4, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_3, add_5, add_5, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_2, fma_4, fma_4, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_3, fma_5, fma_5, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_5, gram_3, gram_3, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-6.3029f * TB_RUN(gram_2, f)) + (2.6377f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_4, f), -6.3029f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-6.3029f * tb_splat(gram_3[0])) + (2.6377f * tb_splat(matmul_5[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.6377f), tb_splat(matmul_5[0]), -6.3029f * tb_splat(gram_3[0]));
             polynomial_3[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_6, polynomial_2, add_4, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_7, polynomial_3, add_5, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_6, polynomial_2, fma_4, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_7, polynomial_3, fma_5, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (3.9505f * TB_RUN(add_4, f)) + TB_RUN(matmul_6, f);
-            TB_RUN(add_6, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_4, f), TB_RUN(matmul_6, f));
+            TB_RUN(fma_6, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (3.9505f * TB_RUN(add_5, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_7, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_5, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_7, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_4, add_6, add_6, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_5, add_7, add_7, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_4, fma_6, fma_6, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_5, fma_7, fma_7, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_9, gram_5, gram_5, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-5.5913f * TB_RUN(gram_4, f)) + (2.3037f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_8, f), -5.5913f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-5.5913f * tb_splat(gram_5[0])) + (2.3037f * tb_splat(matmul_9[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.3037f), tb_splat(matmul_9[0]), -5.5913f * tb_splat(gram_5[0]));
             polynomial_5[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_10, polynomial_4, add_6, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_11, polynomial_5, add_7, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_10, polynomial_4, fma_6, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_11, polynomial_5, fma_7, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (3.7418f * TB_RUN(add_6, f)) + TB_RUN(matmul_10, f);
-            TB_RUN(add_8, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_6, f), TB_RUN(matmul_10, f));
+            TB_RUN(fma_8, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (3.7418f * TB_RUN(add_7, f)) + TB_RUN(matmul_11, f);
-            TB_RUN(add_9, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_7, f), TB_RUN(matmul_11, f));
+            TB_RUN(fma_9, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_6, add_8, add_8, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_7, add_9, add_9, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_6, fma_8, fma_8, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_7, fma_9, fma_9, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_12, gram_6, gram_6, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_13, gram_7, gram_7, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-3.1427f * TB_RUN(gram_6, f)) + (1.2046f * TB_RUN(matmul_12, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_12, f), -3.1427f * TB_RUN(gram_6, f));
             TB_RUN(polynomial_6, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-3.1427f * tb_splat(gram_7[0])) + (1.2046f * tb_splat(matmul_13[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2046f), tb_splat(matmul_13[0]), -3.1427f * tb_splat(gram_7[0]));
             polynomial_7[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_14, polynomial_6, add_8, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_15, polynomial_7, add_9, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_14, polynomial_6, fma_8, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_15, polynomial_7, fma_9, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (2.8769f * TB_RUN(add_8, f)) + TB_RUN(matmul_14, f);
-            TB_RUN(add_10, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_8, f), TB_RUN(matmul_14, f));
+            TB_RUN(fma_10, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (2.8769f * TB_RUN(add_9, f)) + TB_RUN(matmul_15, f);
-            TB_RUN(add_11, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_9, f), TB_RUN(matmul_15, f));
+            TB_RUN(fma_11, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_8, add_10, add_10, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_9, add_11, add_11, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_8, fma_10, fma_10, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_9, fma_11, fma_11, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_16, gram_8, gram_8, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_17, gram_9, gram_9, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-3.0525f * TB_RUN(gram_8, f)) + (1.2012f * TB_RUN(matmul_16, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_16, f), -3.0525f * TB_RUN(gram_8, f));
             TB_RUN(polynomial_8, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-3.0525f * tb_splat(gram_9[0])) + (1.2012f * tb_splat(matmul_17[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2012f), tb_splat(matmul_17[0]), -3.0525f * tb_splat(gram_9[0]));
             polynomial_9[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_18, polynomial_8, add_10, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_19, polynomial_9, add_11, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_18, polynomial_8, fma_10, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_19, polynomial_9, fma_11, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         {
             const TbVec div_2 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_2))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_12 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_2), tb_splat(0.5f));
+            const TbVec value_0 = fma_12 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 96) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_10, f)) + TB_RUN(matmul_18, f);
-                const TbVec sub_1 = (TB_RUN(actor_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(actor_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_10, f), TB_RUN(matmul_18, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(actor_weight_0, f) * fnma_0);
+                TB_RUN(actor_weight_0, f) = fnma_1;
             }
         }
         {
             const TbVec div_2 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_2))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_12 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_2), tb_splat(0.5f));
+            const TbVec value_0 = fma_12 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 32) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_11, f)) + TB_RUN(matmul_19, f);
-                const TbVec sub_1 = (TB_RUN(critic_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(critic_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_11, f), TB_RUN(matmul_19, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(critic_weight_0, f) * fnma_0);
+                TB_RUN(critic_weight_0, f) = fnma_1;
             }
         }
     }
@@ -1540,39 +1526,39 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         float *const sum_1 = (float *)(arena + 723776);
         float *const sum_2 = (float *)(arena + 724352);
         float *const sum_3 = (float *)(arena + 724544);
-        float *const mul_0 = (float *)(arena + 724608); /* [32][118] */
-        float *const add_0 = (float *)(arena + 17519040); /* [32][118] */
+        float *const fma_0 = (float *)(arena + 724608); /* [32][118] */
+        float *const mul_0 = (float *)(arena + 17519040); /* [32][118] */
         float *const sum_4 = (float *)(arena + 723840);
-        float *const add_1 = (float *)(arena + 17534144); /* [32][118] */
+        float *const fma_1 = (float *)(arena + 17534144); /* [32][118] */
         float *const div_0 = (float *)(arena + 17549248); /* [32][118] */
         float *const gram_0 = (float *)(arena + 17564352); /* [32][32] */
         float *const matmul_0 = (float *)(arena + 17568448); /* [32][32] */
         float *const polynomial_0 = (float *)(arena + 17572544); /* [32][32] */
         float *const matmul_1 = (float *)(arena + 17576640); /* [32][118] */
-        float *const add_2 = (float *)(arena + 17591744); /* [32][118] */
+        float *const fma_2 = (float *)(arena + 17591744); /* [32][118] */
         float *const gram_1 = (float *)(arena + 17606848); /* [32][32] */
         float *const matmul_2 = (float *)(arena + 17610944); /* [32][32] */
         float *const polynomial_1 = (float *)(arena + 17615040); /* [32][32] */
         float *const matmul_3 = (float *)(arena + 17619136); /* [32][118] */
-        float *const add_3 = (float *)(arena + 17634240); /* [32][118] */
+        float *const fma_3 = (float *)(arena + 17634240); /* [32][118] */
         float *const gram_2 = (float *)(arena + 17649344); /* [32][32] */
         float *const matmul_4 = (float *)(arena + 17653440); /* [32][32] */
         float *const polynomial_2 = (float *)(arena + 17657536); /* [32][32] */
         float *const matmul_5 = (float *)(arena + 17661632); /* [32][118] */
-        float *const add_4 = (float *)(arena + 17676736); /* [32][118] */
+        float *const fma_4 = (float *)(arena + 17676736); /* [32][118] */
         float *const gram_3 = (float *)(arena + 17691840); /* [32][32] */
         float *const matmul_6 = (float *)(arena + 17695936); /* [32][32] */
         float *const polynomial_3 = (float *)(arena + 17700032); /* [32][32] */
         float *const matmul_7 = (float *)(arena + 17704128); /* [32][118] */
-        float *const add_5 = (float *)(arena + 17719232); /* [32][118] */
+        float *const fma_5 = (float *)(arena + 17719232); /* [32][118] */
         float *const gram_4 = (float *)(arena + 17734336); /* [32][32] */
         float *const matmul_8 = (float *)(arena + 17738432); /* [32][32] */
         float *const polynomial_4 = (float *)(arena + 17742528); /* [32][32] */
         float *const matmul_9 = (float *)(arena + 17746624); /* [32][118] */
-        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -1582,12 +1568,11 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_encoder_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_encoder_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_encoder_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_encoder_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -1595,9 +1580,9 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3776, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3776, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -1605,7 +1590,7 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3776) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -1615,84 +1600,85 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, polynomial_0, div_0, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, polynomial_1, add_2, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_3, polynomial_1, fma_2, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, polynomial_2, add_3, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_5, polynomial_2, fma_3, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, polynomial_3, add_4, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_7, polynomial_3, fma_4, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, polynomial_4, add_5, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_9, polynomial_4, fma_5, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3776) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(encoder_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(encoder_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(encoder_weight_0, f) * fnma_0);
+                TB_RUN(encoder_weight_0, f) = fnma_1;
             }
         }
     } else if (task < 2) {
@@ -1705,39 +1691,39 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         float *const sum_1 = (float *)(arena + 723776);
         float *const sum_2 = (float *)(arena + 724352);
         float *const sum_3 = (float *)(arena + 724544);
-        float *const mul_0 = (float *)(arena + 17761728); /* [96][32] */
-        float *const add_0 = (float *)(arena + 17774016); /* [96][32] */
+        float *const fma_0 = (float *)(arena + 17761728); /* [96][32] */
+        float *const mul_0 = (float *)(arena + 17774016); /* [96][32] */
         float *const sum_4 = (float *)(arena + 723904);
-        float *const add_1 = (float *)(arena + 17786304); /* [96][32] */
+        float *const fma_1 = (float *)(arena + 17786304); /* [96][32] */
         float *const div_0 = (float *)(arena + 17798592); /* [96][32] */
         float *const gram_0 = (float *)(arena + 17810880); /* [32][32] */
         float *const matmul_0 = (float *)(arena + 17814976); /* [32][32] */
         float *const polynomial_0 = (float *)(arena + 17819072); /* [32][32] */
         float *const matmul_1 = (float *)(arena + 17823168); /* [96][32] */
-        float *const add_2 = (float *)(arena + 17835456); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 17835456); /* [96][32] */
         float *const gram_1 = (float *)(arena + 17847744); /* [32][32] */
         float *const matmul_2 = (float *)(arena + 17851840); /* [32][32] */
         float *const polynomial_1 = (float *)(arena + 17855936); /* [32][32] */
         float *const matmul_3 = (float *)(arena + 17860032); /* [96][32] */
-        float *const add_3 = (float *)(arena + 17872320); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 17872320); /* [96][32] */
         float *const gram_2 = (float *)(arena + 17884608); /* [32][32] */
         float *const matmul_4 = (float *)(arena + 17888704); /* [32][32] */
         float *const polynomial_2 = (float *)(arena + 17892800); /* [32][32] */
         float *const matmul_5 = (float *)(arena + 17896896); /* [96][32] */
-        float *const add_4 = (float *)(arena + 17909184); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 17909184); /* [96][32] */
         float *const gram_3 = (float *)(arena + 17921472); /* [32][32] */
         float *const matmul_6 = (float *)(arena + 17925568); /* [32][32] */
         float *const polynomial_3 = (float *)(arena + 17929664); /* [32][32] */
         float *const matmul_7 = (float *)(arena + 17933760); /* [96][32] */
-        float *const add_5 = (float *)(arena + 17946048); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 17946048); /* [96][32] */
         float *const gram_4 = (float *)(arena + 17958336); /* [32][32] */
         float *const matmul_8 = (float *)(arena + 17962432); /* [32][32] */
         float *const polynomial_4 = (float *)(arena + 17966528); /* [32][32] */
         float *const matmul_9 = (float *)(arena + 17970624); /* [96][32] */
-        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -1747,12 +1733,11 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_1_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -1760,9 +1745,9 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -1770,7 +1755,7 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -1780,85 +1765,86 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_3, fma_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_5, fma_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_7, fma_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_9, fma_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
             const TbVec rate_0 = value_0 * 1.7320508f;
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_1_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_1_gates_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(rate_0, direction_0, TB_RUN(memory_1_gates_weight_0, f) * fnma_0);
+                TB_RUN(memory_1_gates_weight_0, f) = fnma_1;
             }
         }
     } else if (task < 3) {
@@ -1871,39 +1857,39 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         float *const sum_1 = (float *)(arena + 723776);
         float *const sum_2 = (float *)(arena + 724352);
         float *const sum_3 = (float *)(arena + 724544);
-        float *const mul_0 = (float *)(arena + 17982912); /* [96][32] */
-        float *const add_0 = (float *)(arena + 17995200); /* [96][32] */
+        float *const fma_0 = (float *)(arena + 17982912); /* [96][32] */
+        float *const mul_0 = (float *)(arena + 17995200); /* [96][32] */
         float *const sum_4 = (float *)(arena + 723968);
-        float *const add_1 = (float *)(arena + 18007488); /* [96][32] */
+        float *const fma_1 = (float *)(arena + 18007488); /* [96][32] */
         float *const div_0 = (float *)(arena + 18019776); /* [96][32] */
         float *const gram_0 = (float *)(arena + 18032064); /* [32][32] */
         float *const matmul_0 = (float *)(arena + 18036160); /* [32][32] */
         float *const polynomial_0 = (float *)(arena + 18040256); /* [32][32] */
         float *const matmul_1 = (float *)(arena + 18044352); /* [96][32] */
-        float *const add_2 = (float *)(arena + 18056640); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18056640); /* [96][32] */
         float *const gram_1 = (float *)(arena + 18068928); /* [32][32] */
         float *const matmul_2 = (float *)(arena + 18073024); /* [32][32] */
         float *const polynomial_1 = (float *)(arena + 18077120); /* [32][32] */
         float *const matmul_3 = (float *)(arena + 18081216); /* [96][32] */
-        float *const add_3 = (float *)(arena + 18093504); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18093504); /* [96][32] */
         float *const gram_2 = (float *)(arena + 18105792); /* [32][32] */
         float *const matmul_4 = (float *)(arena + 18109888); /* [32][32] */
         float *const polynomial_2 = (float *)(arena + 18113984); /* [32][32] */
         float *const matmul_5 = (float *)(arena + 18118080); /* [96][32] */
-        float *const add_4 = (float *)(arena + 18130368); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18130368); /* [96][32] */
         float *const gram_3 = (float *)(arena + 18142656); /* [32][32] */
         float *const matmul_6 = (float *)(arena + 18146752); /* [32][32] */
         float *const polynomial_3 = (float *)(arena + 18150848); /* [32][32] */
         float *const matmul_7 = (float *)(arena + 18154944); /* [96][32] */
-        float *const add_5 = (float *)(arena + 18167232); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 18167232); /* [96][32] */
         float *const gram_4 = (float *)(arena + 18179520); /* [32][32] */
         float *const matmul_8 = (float *)(arena + 18183616); /* [32][32] */
         float *const polynomial_4 = (float *)(arena + 18187712); /* [32][32] */
         float *const matmul_9 = (float *)(arena + 18191808); /* [96][32] */
-        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -1913,12 +1899,11 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_2_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -1926,9 +1911,9 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -1936,7 +1921,7 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -1946,85 +1931,86 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_3, fma_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_5, fma_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_7, fma_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_9, fma_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
             const TbVec rate_0 = value_0 * 1.7320508f;
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_2_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_2_gates_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(rate_0, direction_0, TB_RUN(memory_2_gates_weight_0, f) * fnma_0);
+                TB_RUN(memory_2_gates_weight_0, f) = fnma_1;
             }
         }
     }
@@ -2239,14 +2225,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_1);
-                const TbVec output_2 = encoder_1 + mul_1;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_0 - encoder_1, encoder_1);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -2255,14 +2239,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec output_2 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_2);
-                const TbVec output_3 = output_2 + mul_1;
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_0 - output_2, output_2);
                 TB_CELL(last_state_1, f) = state_0;
                 TB_CELL(output_1, f) = output_3;
                 TB_CELL(state_carry_1, f) = state_0;
@@ -2458,8 +2440,8 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3776) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x377486a0u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.13018891f + (random_0 * 0.26037782f);
-                TB_RUN(encoder_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.26037782f), tb_splat(-0.13018891f));
+                TB_RUN(encoder_weight_0, f) = fma_0;
             }
         }
     } else if (task < 2) {
@@ -2471,11 +2453,11 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             TB_RUNS(f, 0, 3072) {
                 const TbVec iota_0 = tb_count_from(f);
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x89f490b6u, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
                 const TbVec random_1 = tb_random(run_seed_0[0], 0x8ee0fcebu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_1 = -0.17677669f + (random_1 * 0.35355338f);
-                TB_RUN(memory_1_gates_weight_0, f) = add_0;
-                TB_RUN(memory_2_gates_weight_0, f) = add_1;
+                const TbVec fma_1 = tb_fma(random_1, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(memory_1_gates_weight_0, f) = fma_0;
+                TB_RUN(memory_2_gates_weight_0, f) = fma_1;
             }
         }
     } else if (task < 3) {
@@ -2485,8 +2467,8 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 96) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                TB_RUN(actor_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(actor_weight_0, f) = fma_0;
             }
         }
     } else if (task < 4) {
@@ -2496,8 +2478,8 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                TB_RUN(critic_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(critic_weight_0, f) = fma_0;
             }
         }
     }

@@ -228,14 +228,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_2 - encoder_2);
-                const TbVec output_4 = encoder_2 + mul_1;
+                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_2 - encoder_2, encoder_2);
                 TB_CELL(last_state_0, f) = state_2;
                 TB_CELL(output_0, f) = output_4;
                 TB_CELL(state_0, f) = state_2;
@@ -245,14 +243,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec output_4 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_2 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
+                const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_2 - output_4, output_4);
                 TB_CELL(last_state_1, f) = state_2;
                 TB_CELL(output_1, f) = output_5;
                 TB_CELL(state_1, f) = state_2;
@@ -382,14 +378,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                    const TbVec state_2 = TB_CELL(state_0, f);
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_0 - state_2);
-                    const TbVec state_3 = state_2 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_3 - encoder_2);
-                    const TbVec output_4 = encoder_2 + mul_1;
+                    const TbVec state_2 = TB_CELL(state_0, f);
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec encoder_2 = TB_CELL(encoder_1, f);
+                    const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), state_3 - encoder_2, encoder_2);
                     TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
@@ -400,14 +394,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec output_4 = TB_CELL(output_2, f);
-                    const TbVec state_2 = TB_CELL(state_1, f);
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_0 - state_2);
-                    const TbVec state_3 = state_2 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_3 - output_4);
-                    const TbVec output_5 = output_4 + mul_1;
+                    const TbVec state_2 = TB_CELL(state_1, f);
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec output_4 = TB_CELL(output_2, f);
+                    const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), state_3 - output_4, output_4);
                     TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
@@ -657,7 +649,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const shuffle_0 = (float *)(fast + 113792); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 4096); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const add_carries_0 = (float *)(fast + 114048);
+    float *const fma_carries_0 = (float *)(fast + 114048);
     float *const critic_carries_0 = (float *)(fast + 114112);
     float *const value_carries_0 = (float *)(fast + 114176);
     float *const d_earlier_carries_0 = (float *)(fast + 111360);
@@ -674,7 +666,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const log_prob_1 = (float *)(fast + 89472); /* [1][LANES] */
     float *const value_0 = (float *)(fast + 89600); /* [1][LANES] */
     float *const encoder_0 = (float *)(fast + 72448); /* [32][LANES] */
-    float *const add_1 = (float *)(fast + 27392); /* [1][LANES] */
+    float *const fma_0 = (float *)(fast + 27392); /* [1][LANES] */
     float *const memory_1_gates_0 = (float *)(fast + 15104); /* [96][LANES] */
     float *const later_0 = (float *)(fast + 89728); /* [1][LANES] */
     float *const sigmoid_0 = (float *)(fast + 27392); /* [32][LANES] */
@@ -702,9 +694,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const value_1 = (float *)(fast + 45824); /* [1][LANES] */
     float *const d_value_0 = (float *)(fast + 45952); /* [1][LANES] */
     float *const sum_2 = (float *)(fast + 46208); /* [1][LANES] */
-    float *const lt_0 = (float *)(fast + 44544); /* [3][LANES] */
+    float *const where_0 = (float *)(fast + 44544); /* [3][LANES] */
     float *const probability_0 = (float *)(fast + 44928); /* [3][LANES] */
-    float *const where_0 = (float *)(fast + 45312); /* [3][LANES] */
+    float *const lt_0 = (float *)(fast + 45312); /* [3][LANES] */
     float *const d_log_ratio_0 = (float *)(fast + 46336); /* [1][LANES] */
     float *const d_output_0 = (float *)(fast + 39680); /* [32][LANES] */
     float *const d_log_0 = (float *)(fast + 46208); /* [1][LANES] */
@@ -756,7 +748,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
             const TbVec setting_clip_1 = tb_splat(setting_clip_0[0]);
             const TbVec sub_1 = 1.0f - setting_clip_1;
-            const TbVec add_2 = 1.0f + setting_clip_1;
+            const TbVec add_1 = 1.0f + setting_clip_1;
             const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 16384.0f;
             const TbVec d_miss_1 = d_all_miss_1 * 0.5f;
             const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
@@ -764,7 +756,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELL(mul_0, 0) = mul_1;
             TB_CELL(d_miss_0, 0) = d_miss_1;
             TB_CELL(d_all_miss_0, 0) = d_all_miss_1;
-            TB_CELL(add_0, 0) = add_2;
+            TB_CELL(add_0, 0) = add_1;
             TB_CELL(sub_0, 0) = sub_1;
             TB_CELL(d_sum_0, 0) = d_sum_2;
         }
@@ -775,7 +767,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_first_lanes(tile, add_carries_0 + 1, squares_0, 1);
+        tb_first_lanes(tile, fma_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, value_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
@@ -798,25 +790,25 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             TB_CELLS(f, 1) {
-                const TbVec add_2 = (0.0f * TB_CELL(truncated_1, 0)) + 1.0f;
-                TB_CELL(add_1, 0) = add_2;
+                const TbVec fma_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
+                TB_CELL(fma_0, 0) = fma_1;
             }
             tb_barrier();
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(add_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = tb_splat(fma_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(add_1, 0);
+                    const TbQuad steps_0 = TB_QUAD(fma_0, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec add_2 = tb_splat(steps_0[i]);
+                        const TbVec fma_1 = tb_splat(steps_0[i]);
                         carry_0_steps[i] = tb_first(later_3);
-                        carry_0 = add_2;
+                        carry_0 = fma_1;
                     }
                     TB_QUAD(later_0, f) = carry_0_steps;
                 }
-                add_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                fma_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -830,14 +822,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_0, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_0, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_0, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_0, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_2);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_2);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_2);
                         carry_0 = state_0;
                     }
@@ -847,12 +839,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec encoder_1 = TB_CELL(encoder_0, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec mul_1 = TB_CELL(sigmoid_0, f) * (TB_CELL(candidate_0, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_1);
-                const TbVec output_2 = encoder_1 + mul_2;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
+                const TbVec encoder_1 = TB_CELL(encoder_0, f);
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_0 - encoder_1, encoder_1);
                 TB_CELL(output_0, f) = output_2;
             }
             tb_barrier();
@@ -869,14 +859,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_1, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_1, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_1, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_1, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_2);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_2);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_2);
                         carry_0 = state_0;
                     }
@@ -886,12 +876,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec output_2 = TB_CELL(output_0, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
-                const TbVec mul_1 = TB_CELL(sigmoid_1, f) * (TB_CELL(candidate_1, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_2);
-                const TbVec output_3 = output_2 + mul_2;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_1, f), TB_CELL(candidate_1, f) - memory_0, memory_0);
+                const TbVec output_2 = TB_CELL(output_0, f);
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_0 - output_2, output_2);
                 TB_CELL(output_1, f) = output_3;
             }
             tb_barrier();
@@ -942,8 +930,8 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec ended_1 = tb_max(terminated_2, truncated_2);
                 const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(later_0, 0);
                 const TbVec where_1 = tb_where(continues_0, TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
-                const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_where(terminated_2, tb_splat(0.0f), where_1);
-                const TbVec surprise_1 = (TB_CELL(reward_0, 0) + mul_1) - TB_CELL(critic_1, 0);
+                const TbVec fma_1 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
+                const TbVec surprise_1 = fma_1 - TB_CELL(critic_1, 0);
                 TB_CELL(surprise_0, 0) = surprise_1;
                 TB_CELL(ended_0, 0) = ended_1;
             }
@@ -993,12 +981,12 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec miss_0 = sub_1 * sub_1;
                 const TbVec value_3 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
-                const TbVec add_2 = value_3 + setting_value_clip_1;
+                const TbVec add_1 = value_3 + setting_value_clip_1;
                 const TbVec sub_2 = value_3 - setting_value_clip_1;
                 const TbVec lt_1 = tb_lt(critic_2, sub_2);
                 const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
-                const TbVec lt_2 = tb_lt(add_2, where_2);
-                const TbVec sub_3 = tb_where(lt_2, add_2, where_2) - target_0;
+                const TbVec lt_2 = tb_lt(add_1, where_2);
+                const TbVec sub_3 = tb_where(lt_2, add_1, where_2) - target_0;
                 const TbVec mul_1 = sub_3 * sub_3;
                 const TbVec miss_1 = tb_max(miss_0, mul_1);
                 const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
@@ -1020,9 +1008,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbVec probability_1 = tb_exp(log_probs_0);
                     const TbVec lt_1 = tb_lt(tb_splat(0.0f), probability_1);
                     const TbVec where_1 = tb_where(lt_1, log_probs_0, tb_splat(0.0f));
-                    TB_CELL(lt_0, f) = lt_1;
-                    TB_CELL(probability_0, f) = probability_1;
                     TB_CELL(where_0, f) = where_1;
+                    TB_CELL(probability_0, f) = probability_1;
+                    TB_CELL(lt_0, f) = lt_1;
                     total += probability_1 * where_1;
                 }
                 TB_CELL(sum_2, i) = total;
@@ -1033,12 +1021,12 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec ratio_0 = tb_exp(log_ratio_0);
                 const TbVec value_2 = TB_CELL(value_1, 0);
                 const TbVec mul_1 = ratio_0 * value_2;
-                const TbVec add_2 = TB_CELL(add_0, 0);
+                const TbVec add_1 = TB_CELL(add_0, 0);
                 const TbVec sub_1 = TB_CELL(sub_0, 0);
                 const TbVec lt_1 = tb_lt(ratio_0, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, ratio_0);
-                const TbVec lt_2 = tb_lt(add_2, where_1);
-                const TbVec mul_2 = tb_where(lt_2, add_2, where_1) * value_2;
+                const TbVec lt_2 = tb_lt(add_1, where_1);
+                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * value_2;
                 const TbVec gain_0 = tb_min(mul_1, mul_2);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
                 const TbVec sub_2 = ratio_0 - 1.0f;
@@ -1047,8 +1035,8 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
-                const TbVec d_log_ratio_1 = (d_ratio_0 + d_ratio_1) * ratio_0;
+                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), value_2, d_ratio_0);
+                const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_0, 0) += neg_0;
                 TB_CELL(summed_1, 0) += sub_3;
@@ -1066,7 +1054,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbVec d_mul_0 = TB_CELL(d_sum_0, 0);
                     const TbVec probability_1 = TB_CELL(probability_0, f);
                     const TbVec d_log_probs_1 = tb_where(TB_CELL(lt_0, f), d_mul_0 * probability_1, tb_splat(0.0f));
-                    const TbVec d_log_probs_2 = d_log_probs_1 + ((d_mul_0 * TB_CELL(where_0, f)) * probability_1);
+                    const TbVec d_log_probs_2 = tb_fma(d_mul_0 * TB_CELL(where_0, f), probability_1, d_log_probs_1);
                     const TbVec d_view_0 = tb_where(TB_CELL(hit_0, f), TB_CELL(d_log_ratio_0, 0), tb_splat(0.0f));
                     const TbVec d_log_probs_3 = d_log_probs_2 + d_view_0;
                     TB_CELL(d_log_probs_0, f) = d_log_probs_3;
@@ -1081,7 +1069,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 3) {
-                const TbVec d_shifted_1 = TB_CELL(d_log_probs_0, f) + (TB_CELL(d_sum_1, 0) * TB_CELL(exp_0, f));
+                const TbVec d_shifted_1 = tb_fma(TB_CELL(d_sum_1, 0), TB_CELL(exp_0, f), TB_CELL(d_log_probs_0, f));
                 TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
             tb_barrier();
@@ -1119,25 +1107,24 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
                 const TbVec sigmoid_6 = TB_CELL(sigmoid_2, f);
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_7 = tb_sigmoid(hidden_0);
                 const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
                 const TbVec sub_1 = candidate_2 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_6 * sub_1);
+                const TbVec state_0 = tb_fma(sigmoid_6, sub_1, memory_0);
                 const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_0, f));
                 const TbVec sigmoid_8 = TB_CELL(sigmoid_3, f);
                 const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_8 * (1.0f - sigmoid_8));
                 const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
                 const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_6 * (1.0f - sigmoid_6));
                 const TbVec d_sub_2 = d_state_2 * sigmoid_6;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_7 * (1.0f - sigmoid_7));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_7 * (1.0f - sigmoid_7), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
                 TB_CELL(d_memory_2_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_2_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_2_gates_0, f) = d_hidden_1;
+                TB_CELL(d_memory_2_gates_0, f) = d_hidden_0;
             }
             tb_barrier();
             tb_matmul(tile, d_output_3, d_memory_2_gates_0, memory_2_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
@@ -1174,25 +1161,24 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec sigmoid_6 = TB_CELL(sigmoid_4, f);
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_7 = tb_sigmoid(hidden_0);
                 const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec sub_1 = candidate_2 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_6 * sub_1);
+                const TbVec state_0 = tb_fma(sigmoid_6, sub_1, memory_0);
                 const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(encoder_0, f));
                 const TbVec sigmoid_8 = TB_CELL(sigmoid_5, f);
                 const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_8 * (1.0f - sigmoid_8));
                 const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
                 const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_6 * (1.0f - sigmoid_6));
                 const TbVec d_sub_2 = d_state_2 * sigmoid_6;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_7 * (1.0f - sigmoid_7));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_7 * (1.0f - sigmoid_7), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
                 TB_CELL(d_memory_1_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_1_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_1_gates_0, f) = d_hidden_1;
+                TB_CELL(d_memory_1_gates_0, f) = d_hidden_0;
             }
             tb_barrier();
             tb_matmul(tile, d_encoder_0, d_memory_1_gates_0, memory_1_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
@@ -1259,9 +1245,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
-            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
-            metric_value_loss_0[0] = tb_first(add_0);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
+            metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 42) {
         float *const summed_parts_0 = (float *)(arena + 15566784); /* [128][16] */
@@ -1348,16 +1333,16 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
-        float *const mul_0 = (float *)(fast + 0); /* [3][32] */
-        float *const add_0 = (float *)(fast + 384); /* [3][32] */
+        float *const fma_0 = (float *)(fast + 0); /* [3][32] */
+        float *const mul_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
-        float *const mul_1 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_1 = (float *)(fast + 1280); /* [1][32] */
+        float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
+        float *const mul_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
-        float *const add_2 = (float *)(fast + 768); /* [3][32] */
+        float *const fma_2 = (float *)(fast + 768); /* [3][32] */
         float *const sum_5 = (float *)(fast + 1600);
-        float *const add_3 = (float *)(fast + 1408); /* [1][32] */
+        float *const fma_3 = (float *)(fast + 1408); /* [1][32] */
         float *const div_0 = (float *)(fast + 0); /* [3][32] */
         float *const div_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gram_0 = (float *)(fast + 384); /* [3][3] */
@@ -1368,8 +1353,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_1 = (float *)(fast + 832); /* [1][1] */
         float *const matmul_2 = (float *)(fast + 384); /* [3][32] */
         float *const matmul_3 = (float *)(fast + 1280); /* [1][32] */
-        float *const add_4 = (float *)(fast + 768); /* [3][32] */
-        float *const add_5 = (float *)(fast + 1408); /* [1][32] */
+        float *const fma_4 = (float *)(fast + 768); /* [3][32] */
+        float *const fma_5 = (float *)(fast + 1408); /* [1][32] */
         float *const gram_2 = (float *)(fast + 0); /* [3][3] */
         float *const gram_3 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_4 = (float *)(fast + 64); /* [3][3] */
@@ -1378,8 +1363,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_3 = (float *)(fast + 448); /* [1][1] */
         float *const matmul_6 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_7 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_6 = (float *)(fast + 384); /* [3][32] */
-        float *const add_7 = (float *)(fast + 1280); /* [1][32] */
+        float *const fma_6 = (float *)(fast + 384); /* [3][32] */
+        float *const fma_7 = (float *)(fast + 1280); /* [1][32] */
         float *const gram_4 = (float *)(fast + 0); /* [3][3] */
         float *const gram_5 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_8 = (float *)(fast + 64); /* [3][3] */
@@ -1388,8 +1373,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_5 = (float *)(fast + 832); /* [1][1] */
         float *const matmul_10 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_11 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_8 = (float *)(fast + 768); /* [3][32] */
-        float *const add_9 = (float *)(fast + 1408); /* [1][32] */
+        float *const fma_8 = (float *)(fast + 768); /* [3][32] */
+        float *const fma_9 = (float *)(fast + 1408); /* [1][32] */
         float *const gram_6 = (float *)(fast + 0); /* [3][3] */
         float *const gram_7 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_12 = (float *)(fast + 64); /* [3][3] */
@@ -1398,8 +1383,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_7 = (float *)(fast + 448); /* [1][1] */
         float *const matmul_14 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_15 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_10 = (float *)(fast + 384); /* [3][32] */
-        float *const add_11 = (float *)(fast + 1280); /* [1][32] */
+        float *const fma_10 = (float *)(fast + 384); /* [3][32] */
+        float *const fma_11 = (float *)(fast + 1280); /* [1][32] */
         float *const gram_8 = (float *)(fast + 0); /* [3][3] */
         float *const gram_9 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_16 = (float *)(fast + 64); /* [3][3] */
@@ -1408,10 +1393,10 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_9 = (float *)(fast + 960); /* [1][1] */
         float *const matmul_18 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_19 = (float *)(fast + 768); /* [1][32] */
-        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TbVec total = tb_splat(0.0f);
@@ -1447,12 +1432,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
-                const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_actor_weight_m_0, f);
-                const TbVec mul_3 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec add_12 = mul_2 + mul_3;
-                TB_RUN(mul_0, f) = mul_3;
-                TB_RUN(add_0, f) = add_12;
-                TB_RUN(optimizer_actor_weight_m_0, f) = add_12;
+                const TbVec mul_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), mul_2);
+                TB_RUN(fma_0, f) = fma_12;
+                TB_RUN(mul_0, f) = mul_2;
+                TB_RUN(optimizer_actor_weight_m_0, f) = fma_12;
             }
         }
         {
@@ -1464,12 +1448,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_critic_weight_m_0, f);
-                const TbVec mul_3 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec add_12 = mul_2 + mul_3;
-                TB_RUN(mul_1, f) = mul_3;
-                TB_RUN(add_1, f) = add_12;
-                TB_RUN(optimizer_critic_weight_m_0, f) = add_12;
+                const TbVec mul_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), mul_2);
+                TB_RUN(fma_1, f) = fma_12;
+                TB_RUN(mul_1, f) = mul_2;
+                TB_RUN(optimizer_critic_weight_m_0, f) = fma_12;
             }
         }
         tb_barrier();
@@ -1477,9 +1460,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
-                const TbVec add_12 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_2, f) = add_12;
-                total += tb_below(f, 96, add_12 * add_12, 0.0f);
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_2, f) = fma_12;
+                total += tb_below(f, 96, fma_12 * fma_12, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -1487,9 +1470,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec add_12 = TB_RUN(mul_1, f) + (setting_momentum_1 * TB_RUN(add_1, f));
-                TB_RUN(add_3, f) = add_12;
-                total += tb_below(f, 32, add_12 * add_12, 0.0f);
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(mul_1, f));
+                TB_RUN(fma_3, f) = fma_12;
+                total += tb_below(f, 32, fma_12 * fma_12, 0.0f);
             }
             tb_total(sum_5, total, TB_SUM);
         }
@@ -1497,14 +1480,14 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 96) {
-                const TbVec div_2 = TB_RUN(add_2, f) / max_0;
+                const TbVec div_2 = TB_RUN(fma_2, f) / max_0;
                 TB_RUN(div_0, f) = div_2;
             }
         }
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_5[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 32) {
-                const TbVec div_2 = TB_RUN(add_3, f) / max_0;
+                const TbVec div_2 = TB_RUN(fma_3, f) / max_0;
                 TB_RUN(div_1, f) = div_2;
             }
         }
@@ -1516,11 +1499,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_product(matmul_1, gram_1, gram_1, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-6.8946f * tb_splat(gram_1[0])) + (2.927f * tb_splat(matmul_1[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.927f), tb_splat(matmul_1[0]), -6.8946f * tb_splat(gram_1[0]));
             polynomial_1[0] = tb_first(polynomial_10);
         }
         tb_barrier();
@@ -1528,131 +1511,133 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_product(matmul_3, polynomial_1, div_1, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_2, f);
-            TB_RUN(add_4, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_2, f));
+            TB_RUN(fma_4, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (4.0848f * TB_RUN(div_1, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_5, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(4.0848f), TB_RUN(div_1, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_5, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_2, add_4, add_4, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_3, add_5, add_5, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_2, fma_4, fma_4, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_3, fma_5, fma_5, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_5, gram_3, gram_3, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-6.3029f * TB_RUN(gram_2, f)) + (2.6377f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_4, f), -6.3029f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-6.3029f * tb_splat(gram_3[0])) + (2.6377f * tb_splat(matmul_5[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.6377f), tb_splat(matmul_5[0]), -6.3029f * tb_splat(gram_3[0]));
             polynomial_3[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_6, polynomial_2, add_4, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_7, polynomial_3, add_5, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_6, polynomial_2, fma_4, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_7, polynomial_3, fma_5, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (3.9505f * TB_RUN(add_4, f)) + TB_RUN(matmul_6, f);
-            TB_RUN(add_6, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_4, f), TB_RUN(matmul_6, f));
+            TB_RUN(fma_6, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (3.9505f * TB_RUN(add_5, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_7, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_5, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_7, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_4, add_6, add_6, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_5, add_7, add_7, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_4, fma_6, fma_6, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_5, fma_7, fma_7, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_9, gram_5, gram_5, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-5.5913f * TB_RUN(gram_4, f)) + (2.3037f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_8, f), -5.5913f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-5.5913f * tb_splat(gram_5[0])) + (2.3037f * tb_splat(matmul_9[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.3037f), tb_splat(matmul_9[0]), -5.5913f * tb_splat(gram_5[0]));
             polynomial_5[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_10, polynomial_4, add_6, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_11, polynomial_5, add_7, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_10, polynomial_4, fma_6, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_11, polynomial_5, fma_7, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (3.7418f * TB_RUN(add_6, f)) + TB_RUN(matmul_10, f);
-            TB_RUN(add_8, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_6, f), TB_RUN(matmul_10, f));
+            TB_RUN(fma_8, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (3.7418f * TB_RUN(add_7, f)) + TB_RUN(matmul_11, f);
-            TB_RUN(add_9, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_7, f), TB_RUN(matmul_11, f));
+            TB_RUN(fma_9, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_6, add_8, add_8, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_7, add_9, add_9, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_6, fma_8, fma_8, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_7, fma_9, fma_9, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_12, gram_6, gram_6, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_13, gram_7, gram_7, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-3.1427f * TB_RUN(gram_6, f)) + (1.2046f * TB_RUN(matmul_12, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_12, f), -3.1427f * TB_RUN(gram_6, f));
             TB_RUN(polynomial_6, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-3.1427f * tb_splat(gram_7[0])) + (1.2046f * tb_splat(matmul_13[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2046f), tb_splat(matmul_13[0]), -3.1427f * tb_splat(gram_7[0]));
             polynomial_7[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_14, polynomial_6, add_8, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_15, polynomial_7, add_9, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_14, polynomial_6, fma_8, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_15, polynomial_7, fma_9, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (2.8769f * TB_RUN(add_8, f)) + TB_RUN(matmul_14, f);
-            TB_RUN(add_10, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_8, f), TB_RUN(matmul_14, f));
+            TB_RUN(fma_10, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (2.8769f * TB_RUN(add_9, f)) + TB_RUN(matmul_15, f);
-            TB_RUN(add_11, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_9, f), TB_RUN(matmul_15, f));
+            TB_RUN(fma_11, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_8, add_10, add_10, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_9, add_11, add_11, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_8, fma_10, fma_10, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_9, fma_11, fma_11, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_16, gram_8, gram_8, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_17, gram_9, gram_9, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-3.0525f * TB_RUN(gram_8, f)) + (1.2012f * TB_RUN(matmul_16, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_16, f), -3.0525f * TB_RUN(gram_8, f));
             TB_RUN(polynomial_8, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-3.0525f * tb_splat(gram_9[0])) + (1.2012f * tb_splat(matmul_17[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2012f), tb_splat(matmul_17[0]), -3.0525f * tb_splat(gram_9[0]));
             polynomial_9[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_18, polynomial_8, add_10, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_19, polynomial_9, add_11, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_18, polynomial_8, fma_10, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_19, polynomial_9, fma_11, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         {
             const TbVec div_2 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_2))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_12 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_2), tb_splat(0.5f));
+            const TbVec value_0 = fma_12 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 96) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_10, f)) + TB_RUN(matmul_18, f);
-                const TbVec sub_1 = (TB_RUN(actor_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(actor_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_10, f), TB_RUN(matmul_18, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(actor_weight_0, f) * fnma_0);
+                TB_RUN(actor_weight_0, f) = fnma_1;
             }
         }
         {
             const TbVec div_2 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_2))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_12 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_2), tb_splat(0.5f));
+            const TbVec value_0 = fma_12 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 32) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_11, f)) + TB_RUN(matmul_19, f);
-                const TbVec sub_1 = (TB_RUN(critic_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(critic_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_11, f), TB_RUN(matmul_19, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(critic_weight_0, f) * fnma_0);
+                TB_RUN(critic_weight_0, f) = fnma_1;
             }
         }
     }
@@ -1678,39 +1663,39 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_1 = (float *)(arena + 697024);
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
-        float *const mul_0 = (float *)(fast + 0); /* [32][118] */
-        float *const add_0 = (float *)(fast + 15104); /* [32][118] */
+        float *const fma_0 = (float *)(fast + 0); /* [32][118] */
+        float *const mul_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
-        float *const add_1 = (float *)(fast + 30208); /* [32][118] */
+        float *const fma_1 = (float *)(fast + 30208); /* [32][118] */
         float *const div_0 = (float *)(fast + 0); /* [32][118] */
         float *const gram_0 = (float *)(fast + 15104); /* [32][32] */
         float *const matmul_0 = (float *)(fast + 19200); /* [32][32] */
         float *const polynomial_0 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_1 = (float *)(fast + 15104); /* [32][118] */
-        float *const add_2 = (float *)(fast + 30208); /* [32][118] */
+        float *const fma_2 = (float *)(fast + 30208); /* [32][118] */
         float *const gram_1 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_1 = (float *)(fast + 15104); /* [32][32] */
         float *const matmul_3 = (float *)(fast + 0); /* [32][118] */
-        float *const add_3 = (float *)(fast + 15104); /* [32][118] */
+        float *const fma_3 = (float *)(fast + 15104); /* [32][118] */
         float *const gram_2 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_2 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_5 = (float *)(fast + 0); /* [32][118] */
-        float *const add_4 = (float *)(fast + 30208); /* [32][118] */
+        float *const fma_4 = (float *)(fast + 30208); /* [32][118] */
         float *const gram_3 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_3 = (float *)(fast + 15104); /* [32][32] */
         float *const matmul_7 = (float *)(fast + 0); /* [32][118] */
-        float *const add_5 = (float *)(fast + 15104); /* [32][118] */
+        float *const fma_5 = (float *)(fast + 15104); /* [32][118] */
         float *const gram_4 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [32][118] */
-        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -1720,12 +1705,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_encoder_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_encoder_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_encoder_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_encoder_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -1733,9 +1717,9 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3776, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3776, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -1743,7 +1727,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3776) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -1753,84 +1737,85 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, polynomial_0, div_0, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, polynomial_1, add_2, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_3, polynomial_1, fma_2, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, polynomial_2, add_3, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_5, polynomial_2, fma_3, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, polynomial_3, add_4, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_7, polynomial_3, fma_4, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, polynomial_4, add_5, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_9, polynomial_4, fma_5, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3776) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(encoder_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(encoder_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(encoder_weight_0, f) * fnma_0);
+                TB_RUN(encoder_weight_0, f) = fnma_1;
             }
         }
     } else if (task < 2) {
@@ -1843,39 +1828,39 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_1 = (float *)(arena + 697024);
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_0 = (float *)(fast + 0); /* [96][32] */
+        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
         float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_2 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_1 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_3 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_2 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_4 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_3 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_5 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_4 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -1885,12 +1870,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_1_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -1898,9 +1882,9 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -1908,7 +1892,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -1918,85 +1902,86 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_3, fma_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_5, fma_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_7, fma_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_9, fma_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
             const TbVec rate_0 = value_0 * 1.7320508f;
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_1_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_1_gates_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(rate_0, direction_0, TB_RUN(memory_1_gates_weight_0, f) * fnma_0);
+                TB_RUN(memory_1_gates_weight_0, f) = fnma_1;
             }
         }
     } else if (task < 3) {
@@ -2009,39 +1994,39 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_1 = (float *)(arena + 697024);
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_0 = (float *)(fast + 0); /* [96][32] */
+        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
         float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_2 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_1 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_3 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_2 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_4 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_3 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_5 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_4 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -2051,12 +2036,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_2_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -2064,9 +2048,9 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -2074,7 +2058,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -2084,85 +2068,86 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_3, fma_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_5, fma_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_7, fma_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_9, fma_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
             const TbVec rate_0 = value_0 * 1.7320508f;
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_2_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_2_gates_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(rate_0, direction_0, TB_RUN(memory_2_gates_weight_0, f) * fnma_0);
+                TB_RUN(memory_2_gates_weight_0, f) = fnma_1;
             }
         }
     }
@@ -2389,14 +2374,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_1);
-                const TbVec output_2 = encoder_1 + mul_1;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_0 - encoder_1, encoder_1);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -2405,14 +2388,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec output_2 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_2);
-                const TbVec output_3 = output_2 + mul_1;
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_0 - output_2, output_2);
                 TB_CELL(last_state_1, f) = state_0;
                 TB_CELL(output_1, f) = output_3;
                 TB_CELL(state_carry_1, f) = state_0;
@@ -2610,8 +2591,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3776) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x377486a0u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.13018891f + (random_0 * 0.26037782f);
-                TB_RUN(encoder_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.26037782f), tb_splat(-0.13018891f));
+                TB_RUN(encoder_weight_0, f) = fma_0;
             }
         }
     } else if (task < 2) {
@@ -2623,11 +2604,11 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             TB_RUNS(f, 0, 3072) {
                 const TbVec iota_0 = tb_count_from(f);
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x89f490b6u, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
                 const TbVec random_1 = tb_random(run_seed_0[0], 0x8ee0fcebu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_1 = -0.17677669f + (random_1 * 0.35355338f);
-                TB_RUN(memory_1_gates_weight_0, f) = add_0;
-                TB_RUN(memory_2_gates_weight_0, f) = add_1;
+                const TbVec fma_1 = tb_fma(random_1, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(memory_1_gates_weight_0, f) = fma_0;
+                TB_RUN(memory_2_gates_weight_0, f) = fma_1;
             }
         }
     } else if (task < 3) {
@@ -2637,8 +2618,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 96) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                TB_RUN(actor_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(actor_weight_0, f) = fma_0;
             }
         }
     } else if (task < 4) {
@@ -2648,8 +2629,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                TB_RUN(critic_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(critic_weight_0, f) = fma_0;
             }
         }
     }
@@ -2881,14 +2862,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_2 - encoder_2);
-                const TbVec output_4 = encoder_2 + mul_1;
+                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_2 - encoder_2, encoder_2);
                 TB_CELL(last_state_0, f) = state_2;
                 TB_CELL(output_0, f) = output_4;
                 TB_CELL(state_0, f) = state_2;
@@ -2898,14 +2877,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec output_4 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_2 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
+                const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_2 - output_4, output_4);
                 TB_CELL(last_state_1, f) = state_2;
                 TB_CELL(output_1, f) = output_5;
                 TB_CELL(state_1, f) = state_2;
@@ -3035,14 +3012,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                    const TbVec state_2 = TB_CELL(state_0, f);
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_0 - state_2);
-                    const TbVec state_3 = state_2 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_3 - encoder_2);
-                    const TbVec output_4 = encoder_2 + mul_1;
+                    const TbVec state_2 = TB_CELL(state_0, f);
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec encoder_2 = TB_CELL(encoder_1, f);
+                    const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), state_3 - encoder_2, encoder_2);
                     TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
@@ -3053,14 +3028,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec output_4 = TB_CELL(output_2, f);
-                    const TbVec state_2 = TB_CELL(state_1, f);
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_0 - state_2);
-                    const TbVec state_3 = state_2 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_3 - output_4);
-                    const TbVec output_5 = output_4 + mul_1;
+                    const TbVec state_2 = TB_CELL(state_1, f);
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec output_4 = TB_CELL(output_2, f);
+                    const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), state_3 - output_4, output_4);
                     TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
@@ -3310,7 +3283,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const shuffle_0 = (float *)(fast + 69184); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 10240); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const add_carries_0 = (float *)(fast + 69312);
+    float *const fma_carries_0 = (float *)(fast + 69312);
     float *const critic_carries_0 = (float *)(fast + 69376);
     float *const value_carries_0 = (float *)(fast + 69440);
     float *const d_earlier_carries_0 = (float *)(fast + 66944);
@@ -3339,7 +3312,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const log_prob_1 = (float *)(fast + 54976); /* [1][LANES] */
     float *const value_0 = (float *)(fast + 55040); /* [1][LANES] */
     float *const encoder_1 = (float *)(fast + 46464); /* [32][LANES] */
-    float *const add_1 = (float *)(fast + 34176); /* [1][LANES] */
+    float *const fma_0 = (float *)(fast + 34176); /* [1][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 28032); /* [96][LANES] */
     float *const later_0 = (float *)(fast + 55104); /* [1][LANES] */
     float *const sigmoid_2 = (float *)(fast + 34176); /* [32][LANES] */
@@ -3367,9 +3340,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const value_1 = (float *)(fast + 43392); /* [1][LANES] */
     float *const d_value_0 = (float *)(fast + 43456); /* [1][LANES] */
     float *const sum_2 = (float *)(fast + 43584); /* [1][LANES] */
-    float *const lt_0 = (float *)(fast + 42752); /* [3][LANES] */
+    float *const where_0 = (float *)(fast + 42752); /* [3][LANES] */
     float *const probability_0 = (float *)(fast + 42944); /* [3][LANES] */
-    float *const where_0 = (float *)(fast + 43136); /* [3][LANES] */
+    float *const lt_0 = (float *)(fast + 43136); /* [3][LANES] */
     float *const d_log_ratio_0 = (float *)(fast + 43648); /* [1][LANES] */
     float *const d_output_0 = (float *)(fast + 40320); /* [32][LANES] */
     float *const d_log_0 = (float *)(fast + 43584); /* [1][LANES] */
@@ -3421,7 +3394,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
             const TbVec setting_clip_1 = tb_splat(setting_clip_0[0]);
             const TbVec sub_1 = 1.0f - setting_clip_1;
-            const TbVec add_2 = 1.0f + setting_clip_1;
+            const TbVec add_1 = 1.0f + setting_clip_1;
             const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 16384.0f;
             const TbVec d_miss_1 = d_all_miss_1 * 0.5f;
             const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
@@ -3429,7 +3402,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELL(mul_0, 0) = mul_1;
             TB_CELL(d_miss_0, 0) = d_miss_1;
             TB_CELL(d_all_miss_0, 0) = d_all_miss_1;
-            TB_CELL(add_0, 0) = add_2;
+            TB_CELL(add_0, 0) = add_1;
             TB_CELL(sub_0, 0) = sub_1;
             TB_CELL(d_sum_0, 0) = d_sum_2;
         }
@@ -3440,7 +3413,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_first_lanes(tile, add_carries_0 + 2, squares_0, 1);
+        tb_first_lanes(tile, fma_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, value_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 64, const_0, 32);
@@ -3469,14 +3442,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_0, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_0, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_0, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_0, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
@@ -3486,12 +3459,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec encoder_2 = TB_CELL(encoder_0, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec mul_1 = TB_CELL(sigmoid_0, f) * (TB_CELL(candidate_0, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_2);
-                const TbVec output_3 = encoder_2 + mul_2;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
+                const TbVec encoder_2 = TB_CELL(encoder_0, f);
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_0 - encoder_2, encoder_2);
                 TB_CELL(output_0, f) = output_3;
             }
             tb_barrier();
@@ -3508,14 +3479,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_1, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_1, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_1, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_1, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
@@ -3539,25 +3510,25 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             tb_matmul(tile, encoder_1, obs_2, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             TB_CELLS(f, 1) {
-                const TbVec add_2 = (0.0f * TB_CELL(truncated_1, 0)) + 1.0f;
-                TB_CELL(add_1, 0) = add_2;
+                const TbVec fma_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
+                TB_CELL(fma_0, 0) = fma_1;
             }
             tb_barrier();
             tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(add_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = tb_splat(fma_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(add_1, 0);
+                    const TbQuad steps_0 = TB_QUAD(fma_0, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec add_2 = tb_splat(steps_0[i]);
+                        const TbVec fma_1 = tb_splat(steps_0[i]);
                         carry_0_steps[i] = tb_first(later_3);
-                        carry_0 = add_2;
+                        carry_0 = fma_1;
                     }
                     TB_QUAD(later_0, f) = carry_0_steps;
                 }
-                add_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                fma_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -3571,14 +3542,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_2, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_2, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_2, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_2, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_2, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
@@ -3588,12 +3559,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec encoder_2 = TB_CELL(encoder_1, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
-                const TbVec mul_1 = TB_CELL(sigmoid_2, f) * (TB_CELL(candidate_2, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_0 - encoder_2);
-                const TbVec output_3 = encoder_2 + mul_2;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_2, f), TB_CELL(candidate_2, f) - memory_0, memory_0);
+                const TbVec encoder_2 = TB_CELL(encoder_1, f);
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), state_0 - encoder_2, encoder_2);
                 TB_CELL(output_1, f) = output_3;
             }
             tb_barrier();
@@ -3610,14 +3579,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_3, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_3, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_3, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_3, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_2, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
@@ -3627,12 +3596,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec output_3 = TB_CELL(output_1, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
-                const TbVec mul_1 = TB_CELL(sigmoid_3, f) * (TB_CELL(candidate_3, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_0 - output_3);
-                const TbVec output_4 = output_3 + mul_2;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_3, f), TB_CELL(candidate_3, f) - memory_0, memory_0);
+                const TbVec output_3 = TB_CELL(output_1, f);
+                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), state_0 - output_3, output_3);
                 TB_CELL(output_2, f) = output_4;
             }
             tb_barrier();
@@ -3683,8 +3650,8 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec ended_1 = tb_max(terminated_2, truncated_2);
                 const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(later_0, 0);
                 const TbVec where_1 = tb_where(continues_0, TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
-                const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_where(terminated_2, tb_splat(0.0f), where_1);
-                const TbVec surprise_1 = (TB_CELL(reward_0, 0) + mul_1) - TB_CELL(critic_1, 0);
+                const TbVec fma_1 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
+                const TbVec surprise_1 = fma_1 - TB_CELL(critic_1, 0);
                 TB_CELL(surprise_0, 0) = surprise_1;
                 TB_CELL(ended_0, 0) = ended_1;
             }
@@ -3734,12 +3701,12 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec miss_0 = sub_1 * sub_1;
                 const TbVec value_3 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
-                const TbVec add_2 = value_3 + setting_value_clip_1;
+                const TbVec add_1 = value_3 + setting_value_clip_1;
                 const TbVec sub_2 = value_3 - setting_value_clip_1;
                 const TbVec lt_1 = tb_lt(critic_2, sub_2);
                 const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
-                const TbVec lt_2 = tb_lt(add_2, where_2);
-                const TbVec sub_3 = tb_where(lt_2, add_2, where_2) - target_0;
+                const TbVec lt_2 = tb_lt(add_1, where_2);
+                const TbVec sub_3 = tb_where(lt_2, add_1, where_2) - target_0;
                 const TbVec mul_1 = sub_3 * sub_3;
                 const TbVec miss_1 = tb_max(miss_0, mul_1);
                 const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
@@ -3761,9 +3728,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbVec probability_1 = tb_exp(log_probs_0);
                     const TbVec lt_1 = tb_lt(tb_splat(0.0f), probability_1);
                     const TbVec where_1 = tb_where(lt_1, log_probs_0, tb_splat(0.0f));
-                    TB_CELL(lt_0, f) = lt_1;
-                    TB_CELL(probability_0, f) = probability_1;
                     TB_CELL(where_0, f) = where_1;
+                    TB_CELL(probability_0, f) = probability_1;
+                    TB_CELL(lt_0, f) = lt_1;
                     total += probability_1 * where_1;
                 }
                 TB_CELL(sum_2, i) = total;
@@ -3774,12 +3741,12 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec ratio_0 = tb_exp(log_ratio_0);
                 const TbVec value_2 = TB_CELL(value_1, 0);
                 const TbVec mul_1 = ratio_0 * value_2;
-                const TbVec add_2 = TB_CELL(add_0, 0);
+                const TbVec add_1 = TB_CELL(add_0, 0);
                 const TbVec sub_1 = TB_CELL(sub_0, 0);
                 const TbVec lt_1 = tb_lt(ratio_0, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, ratio_0);
-                const TbVec lt_2 = tb_lt(add_2, where_1);
-                const TbVec mul_2 = tb_where(lt_2, add_2, where_1) * value_2;
+                const TbVec lt_2 = tb_lt(add_1, where_1);
+                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * value_2;
                 const TbVec gain_0 = tb_min(mul_1, mul_2);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
                 const TbVec sub_2 = ratio_0 - 1.0f;
@@ -3788,8 +3755,8 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
-                const TbVec d_log_ratio_1 = (d_ratio_0 + d_ratio_1) * ratio_0;
+                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), value_2, d_ratio_0);
+                const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_0, 0) += neg_0;
                 TB_CELL(summed_1, 0) += sub_3;
@@ -3807,7 +3774,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbVec d_mul_0 = TB_CELL(d_sum_0, 0);
                     const TbVec probability_1 = TB_CELL(probability_0, f);
                     const TbVec d_log_probs_1 = tb_where(TB_CELL(lt_0, f), d_mul_0 * probability_1, tb_splat(0.0f));
-                    const TbVec d_log_probs_2 = d_log_probs_1 + ((d_mul_0 * TB_CELL(where_0, f)) * probability_1);
+                    const TbVec d_log_probs_2 = tb_fma(d_mul_0 * TB_CELL(where_0, f), probability_1, d_log_probs_1);
                     const TbVec d_view_0 = tb_where(TB_CELL(hit_0, f), TB_CELL(d_log_ratio_0, 0), tb_splat(0.0f));
                     const TbVec d_log_probs_3 = d_log_probs_2 + d_view_0;
                     TB_CELL(d_log_probs_0, f) = d_log_probs_3;
@@ -3822,7 +3789,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 3) {
-                const TbVec d_shifted_1 = TB_CELL(d_log_probs_0, f) + (TB_CELL(d_sum_1, 0) * TB_CELL(exp_0, f));
+                const TbVec d_shifted_1 = tb_fma(TB_CELL(d_sum_1, 0), TB_CELL(exp_0, f), TB_CELL(d_log_probs_0, f));
                 TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
             tb_barrier();
@@ -3860,25 +3827,24 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
                 const TbVec sigmoid_8 = TB_CELL(sigmoid_4, f);
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
                 const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
                 const TbVec sub_1 = candidate_4 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_8 * sub_1);
+                const TbVec state_0 = tb_fma(sigmoid_8, sub_1, memory_0);
                 const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_1, f));
                 const TbVec sigmoid_10 = TB_CELL(sigmoid_5, f);
                 const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_10 * (1.0f - sigmoid_10));
                 const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
                 const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_8 * (1.0f - sigmoid_8));
                 const TbVec d_sub_2 = d_state_2 * sigmoid_8;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_9 * (1.0f - sigmoid_9));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_9 * (1.0f - sigmoid_9), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
                 TB_CELL(d_memory_2_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_2_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_2_gates_0, f) = d_hidden_1;
+                TB_CELL(d_memory_2_gates_0, f) = d_hidden_0;
             }
             tb_barrier();
             tb_matmul(tile, d_output_3, d_memory_2_gates_0, memory_2_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
@@ -3915,25 +3881,24 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
                 const TbVec sigmoid_8 = TB_CELL(sigmoid_6, f);
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
                 const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
                 const TbVec sub_1 = candidate_4 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_8 * sub_1);
+                const TbVec state_0 = tb_fma(sigmoid_8, sub_1, memory_0);
                 const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(encoder_1, f));
                 const TbVec sigmoid_10 = TB_CELL(sigmoid_7, f);
                 const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_10 * (1.0f - sigmoid_10));
                 const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
                 const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_8 * (1.0f - sigmoid_8));
                 const TbVec d_sub_2 = d_state_2 * sigmoid_8;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_9 * (1.0f - sigmoid_9));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_9 * (1.0f - sigmoid_9), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
                 TB_CELL(d_memory_1_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_1_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_1_gates_0, f) = d_hidden_1;
+                TB_CELL(d_memory_1_gates_0, f) = d_hidden_0;
             }
             tb_barrier();
             tb_matmul(tile, d_encoder_0, d_memory_1_gates_0, memory_1_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
@@ -4000,9 +3965,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
-            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
-            metric_value_loss_0[0] = tb_first(add_0);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
+            metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 42) {
         float *const summed_parts_0 = (float *)(arena + 15566784); /* [128][16] */
@@ -4089,16 +4053,16 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
-        float *const mul_0 = (float *)(fast + 0); /* [3][32] */
-        float *const add_0 = (float *)(fast + 384); /* [3][32] */
+        float *const fma_0 = (float *)(fast + 0); /* [3][32] */
+        float *const mul_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
-        float *const mul_1 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_1 = (float *)(fast + 1280); /* [1][32] */
+        float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
+        float *const mul_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
-        float *const add_2 = (float *)(fast + 768); /* [3][32] */
+        float *const fma_2 = (float *)(fast + 768); /* [3][32] */
         float *const sum_5 = (float *)(fast + 1600);
-        float *const add_3 = (float *)(fast + 1408); /* [1][32] */
+        float *const fma_3 = (float *)(fast + 1408); /* [1][32] */
         float *const div_0 = (float *)(fast + 0); /* [3][32] */
         float *const div_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gram_0 = (float *)(fast + 384); /* [3][3] */
@@ -4109,8 +4073,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_1 = (float *)(fast + 832); /* [1][1] */
         float *const matmul_2 = (float *)(fast + 384); /* [3][32] */
         float *const matmul_3 = (float *)(fast + 1280); /* [1][32] */
-        float *const add_4 = (float *)(fast + 768); /* [3][32] */
-        float *const add_5 = (float *)(fast + 1408); /* [1][32] */
+        float *const fma_4 = (float *)(fast + 768); /* [3][32] */
+        float *const fma_5 = (float *)(fast + 1408); /* [1][32] */
         float *const gram_2 = (float *)(fast + 0); /* [3][3] */
         float *const gram_3 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_4 = (float *)(fast + 64); /* [3][3] */
@@ -4119,8 +4083,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_3 = (float *)(fast + 448); /* [1][1] */
         float *const matmul_6 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_7 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_6 = (float *)(fast + 384); /* [3][32] */
-        float *const add_7 = (float *)(fast + 1280); /* [1][32] */
+        float *const fma_6 = (float *)(fast + 384); /* [3][32] */
+        float *const fma_7 = (float *)(fast + 1280); /* [1][32] */
         float *const gram_4 = (float *)(fast + 0); /* [3][3] */
         float *const gram_5 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_8 = (float *)(fast + 64); /* [3][3] */
@@ -4129,8 +4093,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_5 = (float *)(fast + 832); /* [1][1] */
         float *const matmul_10 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_11 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_8 = (float *)(fast + 768); /* [3][32] */
-        float *const add_9 = (float *)(fast + 1408); /* [1][32] */
+        float *const fma_8 = (float *)(fast + 768); /* [3][32] */
+        float *const fma_9 = (float *)(fast + 1408); /* [1][32] */
         float *const gram_6 = (float *)(fast + 0); /* [3][3] */
         float *const gram_7 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_12 = (float *)(fast + 64); /* [3][3] */
@@ -4139,8 +4103,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_7 = (float *)(fast + 448); /* [1][1] */
         float *const matmul_14 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_15 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_10 = (float *)(fast + 384); /* [3][32] */
-        float *const add_11 = (float *)(fast + 1280); /* [1][32] */
+        float *const fma_10 = (float *)(fast + 384); /* [3][32] */
+        float *const fma_11 = (float *)(fast + 1280); /* [1][32] */
         float *const gram_8 = (float *)(fast + 0); /* [3][3] */
         float *const gram_9 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_16 = (float *)(fast + 64); /* [3][3] */
@@ -4149,10 +4113,10 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_9 = (float *)(fast + 960); /* [1][1] */
         float *const matmul_18 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_19 = (float *)(fast + 768); /* [1][32] */
-        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TbVec total = tb_splat(0.0f);
@@ -4188,12 +4152,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
-                const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_actor_weight_m_0, f);
-                const TbVec mul_3 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec add_12 = mul_2 + mul_3;
-                TB_RUN(mul_0, f) = mul_3;
-                TB_RUN(add_0, f) = add_12;
-                TB_RUN(optimizer_actor_weight_m_0, f) = add_12;
+                const TbVec mul_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), mul_2);
+                TB_RUN(fma_0, f) = fma_12;
+                TB_RUN(mul_0, f) = mul_2;
+                TB_RUN(optimizer_actor_weight_m_0, f) = fma_12;
             }
         }
         {
@@ -4205,12 +4168,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_critic_weight_m_0, f);
-                const TbVec mul_3 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec add_12 = mul_2 + mul_3;
-                TB_RUN(mul_1, f) = mul_3;
-                TB_RUN(add_1, f) = add_12;
-                TB_RUN(optimizer_critic_weight_m_0, f) = add_12;
+                const TbVec mul_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), mul_2);
+                TB_RUN(fma_1, f) = fma_12;
+                TB_RUN(mul_1, f) = mul_2;
+                TB_RUN(optimizer_critic_weight_m_0, f) = fma_12;
             }
         }
         tb_barrier();
@@ -4218,9 +4180,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
-                const TbVec add_12 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_2, f) = add_12;
-                total += tb_below(f, 96, add_12 * add_12, 0.0f);
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_2, f) = fma_12;
+                total += tb_below(f, 96, fma_12 * fma_12, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -4228,9 +4190,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec add_12 = TB_RUN(mul_1, f) + (setting_momentum_1 * TB_RUN(add_1, f));
-                TB_RUN(add_3, f) = add_12;
-                total += tb_below(f, 32, add_12 * add_12, 0.0f);
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(mul_1, f));
+                TB_RUN(fma_3, f) = fma_12;
+                total += tb_below(f, 32, fma_12 * fma_12, 0.0f);
             }
             tb_total(sum_5, total, TB_SUM);
         }
@@ -4238,14 +4200,14 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 96) {
-                const TbVec div_2 = TB_RUN(add_2, f) / max_0;
+                const TbVec div_2 = TB_RUN(fma_2, f) / max_0;
                 TB_RUN(div_0, f) = div_2;
             }
         }
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_5[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 32) {
-                const TbVec div_2 = TB_RUN(add_3, f) / max_0;
+                const TbVec div_2 = TB_RUN(fma_3, f) / max_0;
                 TB_RUN(div_1, f) = div_2;
             }
         }
@@ -4257,11 +4219,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_product(matmul_1, gram_1, gram_1, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-6.8946f * tb_splat(gram_1[0])) + (2.927f * tb_splat(matmul_1[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.927f), tb_splat(matmul_1[0]), -6.8946f * tb_splat(gram_1[0]));
             polynomial_1[0] = tb_first(polynomial_10);
         }
         tb_barrier();
@@ -4269,131 +4231,133 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_product(matmul_3, polynomial_1, div_1, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_2, f);
-            TB_RUN(add_4, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_2, f));
+            TB_RUN(fma_4, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (4.0848f * TB_RUN(div_1, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_5, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(4.0848f), TB_RUN(div_1, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_5, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_2, add_4, add_4, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_3, add_5, add_5, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_2, fma_4, fma_4, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_3, fma_5, fma_5, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_5, gram_3, gram_3, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-6.3029f * TB_RUN(gram_2, f)) + (2.6377f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_4, f), -6.3029f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-6.3029f * tb_splat(gram_3[0])) + (2.6377f * tb_splat(matmul_5[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.6377f), tb_splat(matmul_5[0]), -6.3029f * tb_splat(gram_3[0]));
             polynomial_3[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_6, polynomial_2, add_4, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_7, polynomial_3, add_5, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_6, polynomial_2, fma_4, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_7, polynomial_3, fma_5, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (3.9505f * TB_RUN(add_4, f)) + TB_RUN(matmul_6, f);
-            TB_RUN(add_6, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_4, f), TB_RUN(matmul_6, f));
+            TB_RUN(fma_6, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (3.9505f * TB_RUN(add_5, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_7, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_5, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_7, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_4, add_6, add_6, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_5, add_7, add_7, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_4, fma_6, fma_6, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_5, fma_7, fma_7, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_9, gram_5, gram_5, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-5.5913f * TB_RUN(gram_4, f)) + (2.3037f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_8, f), -5.5913f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-5.5913f * tb_splat(gram_5[0])) + (2.3037f * tb_splat(matmul_9[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.3037f), tb_splat(matmul_9[0]), -5.5913f * tb_splat(gram_5[0]));
             polynomial_5[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_10, polynomial_4, add_6, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_11, polynomial_5, add_7, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_10, polynomial_4, fma_6, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_11, polynomial_5, fma_7, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (3.7418f * TB_RUN(add_6, f)) + TB_RUN(matmul_10, f);
-            TB_RUN(add_8, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_6, f), TB_RUN(matmul_10, f));
+            TB_RUN(fma_8, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (3.7418f * TB_RUN(add_7, f)) + TB_RUN(matmul_11, f);
-            TB_RUN(add_9, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_7, f), TB_RUN(matmul_11, f));
+            TB_RUN(fma_9, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_6, add_8, add_8, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_7, add_9, add_9, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_6, fma_8, fma_8, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_7, fma_9, fma_9, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_12, gram_6, gram_6, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_13, gram_7, gram_7, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-3.1427f * TB_RUN(gram_6, f)) + (1.2046f * TB_RUN(matmul_12, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_12, f), -3.1427f * TB_RUN(gram_6, f));
             TB_RUN(polynomial_6, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-3.1427f * tb_splat(gram_7[0])) + (1.2046f * tb_splat(matmul_13[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2046f), tb_splat(matmul_13[0]), -3.1427f * tb_splat(gram_7[0]));
             polynomial_7[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_14, polynomial_6, add_8, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_15, polynomial_7, add_9, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_14, polynomial_6, fma_8, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_15, polynomial_7, fma_9, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (2.8769f * TB_RUN(add_8, f)) + TB_RUN(matmul_14, f);
-            TB_RUN(add_10, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_8, f), TB_RUN(matmul_14, f));
+            TB_RUN(fma_10, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (2.8769f * TB_RUN(add_9, f)) + TB_RUN(matmul_15, f);
-            TB_RUN(add_11, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_9, f), TB_RUN(matmul_15, f));
+            TB_RUN(fma_11, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_8, add_10, add_10, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_9, add_11, add_11, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_8, fma_10, fma_10, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_9, fma_11, fma_11, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_16, gram_8, gram_8, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_17, gram_9, gram_9, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-3.0525f * TB_RUN(gram_8, f)) + (1.2012f * TB_RUN(matmul_16, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_16, f), -3.0525f * TB_RUN(gram_8, f));
             TB_RUN(polynomial_8, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-3.0525f * tb_splat(gram_9[0])) + (1.2012f * tb_splat(matmul_17[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2012f), tb_splat(matmul_17[0]), -3.0525f * tb_splat(gram_9[0]));
             polynomial_9[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_18, polynomial_8, add_10, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_19, polynomial_9, add_11, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_18, polynomial_8, fma_10, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_19, polynomial_9, fma_11, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         {
             const TbVec div_2 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_2))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_12 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_2), tb_splat(0.5f));
+            const TbVec value_0 = fma_12 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 96) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_10, f)) + TB_RUN(matmul_18, f);
-                const TbVec sub_1 = (TB_RUN(actor_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(actor_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_10, f), TB_RUN(matmul_18, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(actor_weight_0, f) * fnma_0);
+                TB_RUN(actor_weight_0, f) = fnma_1;
             }
         }
         {
             const TbVec div_2 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_2))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_12 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_2), tb_splat(0.5f));
+            const TbVec value_0 = fma_12 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 32) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_11, f)) + TB_RUN(matmul_19, f);
-                const TbVec sub_1 = (TB_RUN(critic_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(critic_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_11, f), TB_RUN(matmul_19, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(critic_weight_0, f) * fnma_0);
+                TB_RUN(critic_weight_0, f) = fnma_1;
             }
         }
     }
@@ -4419,39 +4383,39 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_1 = (float *)(arena + 697024);
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
-        float *const mul_0 = (float *)(fast + 0); /* [32][118] */
-        float *const add_0 = (float *)(fast + 15104); /* [32][118] */
+        float *const fma_0 = (float *)(fast + 0); /* [32][118] */
+        float *const mul_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
-        float *const add_1 = (float *)(fast + 30208); /* [32][118] */
+        float *const fma_1 = (float *)(fast + 30208); /* [32][118] */
         float *const div_0 = (float *)(fast + 0); /* [32][118] */
         float *const gram_0 = (float *)(fast + 15104); /* [32][32] */
         float *const matmul_0 = (float *)(fast + 19200); /* [32][32] */
         float *const polynomial_0 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_1 = (float *)(fast + 15104); /* [32][118] */
-        float *const add_2 = (float *)(fast + 30208); /* [32][118] */
+        float *const fma_2 = (float *)(fast + 30208); /* [32][118] */
         float *const gram_1 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_1 = (float *)(fast + 15104); /* [32][32] */
         float *const matmul_3 = (float *)(fast + 0); /* [32][118] */
-        float *const add_3 = (float *)(fast + 15104); /* [32][118] */
+        float *const fma_3 = (float *)(fast + 15104); /* [32][118] */
         float *const gram_2 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_2 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_5 = (float *)(fast + 0); /* [32][118] */
-        float *const add_4 = (float *)(fast + 30208); /* [32][118] */
+        float *const fma_4 = (float *)(fast + 30208); /* [32][118] */
         float *const gram_3 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_3 = (float *)(fast + 15104); /* [32][32] */
         float *const matmul_7 = (float *)(fast + 0); /* [32][118] */
-        float *const add_5 = (float *)(fast + 15104); /* [32][118] */
+        float *const fma_5 = (float *)(fast + 15104); /* [32][118] */
         float *const gram_4 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [32][118] */
-        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -4461,12 +4425,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_encoder_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_encoder_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_encoder_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_encoder_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -4474,9 +4437,9 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3776, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3776, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -4484,7 +4447,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3776) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -4494,84 +4457,85 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, polynomial_0, div_0, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, polynomial_1, add_2, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_3, polynomial_1, fma_2, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, polynomial_2, add_3, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_5, polynomial_2, fma_3, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, polynomial_3, add_4, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_7, polynomial_3, fma_4, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, polynomial_4, add_5, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_9, polynomial_4, fma_5, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3776) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(encoder_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(encoder_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(encoder_weight_0, f) * fnma_0);
+                TB_RUN(encoder_weight_0, f) = fnma_1;
             }
         }
     } else if (task < 2) {
@@ -4584,39 +4548,39 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_1 = (float *)(arena + 697024);
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_0 = (float *)(fast + 0); /* [96][32] */
+        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
         float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_2 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_1 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_3 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_2 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_4 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_3 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_5 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_4 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -4626,12 +4590,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_1_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -4639,9 +4602,9 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -4649,7 +4612,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -4659,85 +4622,86 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_3, fma_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_5, fma_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_7, fma_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_9, fma_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
             const TbVec rate_0 = value_0 * 1.7320508f;
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_1_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_1_gates_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(rate_0, direction_0, TB_RUN(memory_1_gates_weight_0, f) * fnma_0);
+                TB_RUN(memory_1_gates_weight_0, f) = fnma_1;
             }
         }
     } else if (task < 3) {
@@ -4750,39 +4714,39 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_1 = (float *)(arena + 697024);
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_0 = (float *)(fast + 0); /* [96][32] */
+        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
         float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_2 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_1 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_3 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_2 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_4 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_3 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_5 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_4 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -4792,12 +4756,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_2_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -4805,9 +4768,9 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -4815,7 +4778,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -4825,85 +4788,86 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_3, fma_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_5, fma_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_7, fma_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_9, fma_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
             const TbVec rate_0 = value_0 * 1.7320508f;
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_2_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_2_gates_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(rate_0, direction_0, TB_RUN(memory_2_gates_weight_0, f) * fnma_0);
+                TB_RUN(memory_2_gates_weight_0, f) = fnma_1;
             }
         }
     }
@@ -5130,14 +5094,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_1);
-                const TbVec output_2 = encoder_1 + mul_1;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_0 - encoder_1, encoder_1);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -5146,14 +5108,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec output_2 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_2);
-                const TbVec output_3 = output_2 + mul_1;
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_0 - output_2, output_2);
                 TB_CELL(last_state_1, f) = state_0;
                 TB_CELL(output_1, f) = output_3;
                 TB_CELL(state_carry_1, f) = state_0;
@@ -5351,8 +5311,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3776) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x377486a0u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.13018891f + (random_0 * 0.26037782f);
-                TB_RUN(encoder_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.26037782f), tb_splat(-0.13018891f));
+                TB_RUN(encoder_weight_0, f) = fma_0;
             }
         }
     } else if (task < 2) {
@@ -5364,11 +5324,11 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             TB_RUNS(f, 0, 3072) {
                 const TbVec iota_0 = tb_count_from(f);
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x89f490b6u, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
                 const TbVec random_1 = tb_random(run_seed_0[0], 0x8ee0fcebu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_1 = -0.17677669f + (random_1 * 0.35355338f);
-                TB_RUN(memory_1_gates_weight_0, f) = add_0;
-                TB_RUN(memory_2_gates_weight_0, f) = add_1;
+                const TbVec fma_1 = tb_fma(random_1, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(memory_1_gates_weight_0, f) = fma_0;
+                TB_RUN(memory_2_gates_weight_0, f) = fma_1;
             }
         }
     } else if (task < 3) {
@@ -5378,8 +5338,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 96) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                TB_RUN(actor_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(actor_weight_0, f) = fma_0;
             }
         }
     } else if (task < 4) {
@@ -5389,8 +5349,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                TB_RUN(critic_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(critic_weight_0, f) = fma_0;
             }
         }
     }
@@ -5611,14 +5571,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_2 - encoder_2);
-                const TbVec output_4 = encoder_2 + mul_1;
+                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_2 - encoder_2, encoder_2);
                 TB_CELL(last_state_0, f) = state_2;
                 TB_CELL(output_0, f) = output_4;
                 TB_CELL(state_0, f) = state_2;
@@ -5628,14 +5586,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_2 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec output_4 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_2 - output_4);
-                const TbVec output_5 = output_4 + mul_1;
+                const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_2 - output_4, output_4);
                 TB_CELL(last_state_1, f) = state_2;
                 TB_CELL(output_1, f) = output_5;
                 TB_CELL(state_1, f) = state_2;
@@ -5765,14 +5721,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                    const TbVec state_2 = TB_CELL(state_0, f);
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)) * (candidate_0 - state_2);
-                    const TbVec state_3 = state_2 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_3 - encoder_2);
-                    const TbVec output_4 = encoder_2 + mul_1;
+                    const TbVec state_2 = TB_CELL(state_0, f);
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec encoder_2 = TB_CELL(encoder_1, f);
+                    const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), state_3 - encoder_2, encoder_2);
                     TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
@@ -5783,14 +5737,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec output_4 = TB_CELL(output_2, f);
-                    const TbVec state_2 = TB_CELL(state_1, f);
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)) * (candidate_0 - state_2);
-                    const TbVec state_3 = state_2 + mul_0;
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_3 - output_4);
-                    const TbVec output_5 = output_4 + mul_1;
+                    const TbVec state_2 = TB_CELL(state_1, f);
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec output_4 = TB_CELL(output_2, f);
+                    const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), state_3 - output_4, output_4);
                     TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
@@ -6055,7 +6007,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const shuffle_0 = (float *)(fast + 46656); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 2048); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const add_carries_0 = (float *)(fast + 46784);
+    float *const fma_carries_0 = (float *)(fast + 46784);
     float *const critic_carries_0 = (float *)(fast + 46848);
     float *const value_carries_0 = (float *)(fast + 46912);
     float *const d_earlier_carries_0 = (float *)(fast + 44416);
@@ -6084,7 +6036,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const log_prob_1 = (float *)(fast + 34496); /* [1][LANES] */
     float *const value_0 = (float *)(fast + 34560); /* [1][LANES] */
     float *const encoder_1 = (float *)(fast + 25984); /* [32][LANES] */
-    float *const add_1 = (float *)(fast + 13696); /* [1][LANES] */
+    float *const fma_0 = (float *)(fast + 13696); /* [1][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 7552); /* [96][LANES] */
     float *const later_0 = (float *)(fast + 34624); /* [1][LANES] */
     float *const sigmoid_2 = (float *)(fast + 13696); /* [32][LANES] */
@@ -6112,9 +6064,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const value_1 = (float *)(fast + 22912); /* [1][LANES] */
     float *const d_value_0 = (float *)(fast + 22976); /* [1][LANES] */
     float *const sum_2 = (float *)(fast + 23104); /* [1][LANES] */
-    float *const lt_0 = (float *)(fast + 22272); /* [3][LANES] */
+    float *const where_0 = (float *)(fast + 22272); /* [3][LANES] */
     float *const probability_0 = (float *)(fast + 22464); /* [3][LANES] */
-    float *const where_0 = (float *)(fast + 22656); /* [3][LANES] */
+    float *const lt_0 = (float *)(fast + 22656); /* [3][LANES] */
     float *const d_log_ratio_0 = (float *)(fast + 23168); /* [1][LANES] */
     float *const d_output_0 = (float *)(fast + 19840); /* [32][LANES] */
     float *const d_log_0 = (float *)(fast + 23104); /* [1][LANES] */
@@ -6160,7 +6112,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
             const TbVec setting_clip_1 = tb_splat(setting_clip_0[0]);
             const TbVec sub_1 = 1.0f - setting_clip_1;
-            const TbVec add_2 = 1.0f + setting_clip_1;
+            const TbVec add_1 = 1.0f + setting_clip_1;
             const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 16384.0f;
             const TbVec d_miss_1 = d_all_miss_1 * 0.5f;
             const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
@@ -6168,7 +6120,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELL(mul_0, 0) = mul_1;
             TB_CELL(d_miss_0, 0) = d_miss_1;
             TB_CELL(d_all_miss_0, 0) = d_all_miss_1;
-            TB_CELL(add_0, 0) = add_2;
+            TB_CELL(add_0, 0) = add_1;
             TB_CELL(sub_0, 0) = sub_1;
             TB_CELL(d_sum_0, 0) = d_sum_2;
         }
@@ -6179,7 +6131,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_first_lanes(tile, add_carries_0 + 2, squares_0, 1);
+        tb_first_lanes(tile, fma_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, value_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 64, const_0, 32);
@@ -6208,14 +6160,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_0, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_0, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_0, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_0, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
@@ -6225,12 +6177,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec encoder_2 = TB_CELL(encoder_0, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec mul_1 = TB_CELL(sigmoid_0, f) * (TB_CELL(candidate_0, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_2);
-                const TbVec output_3 = encoder_2 + mul_2;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
+                const TbVec encoder_2 = TB_CELL(encoder_0, f);
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_0 - encoder_2, encoder_2);
                 TB_CELL(output_0, f) = output_3;
             }
             tb_barrier();
@@ -6247,14 +6197,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_1, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_1, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_1, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_1, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
@@ -6278,25 +6228,25 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
             tb_matmul(tile, encoder_1, obs_2, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             TB_CELLS(f, 1) {
-                const TbVec add_2 = (0.0f * TB_CELL(truncated_1, 0)) + 1.0f;
-                TB_CELL(add_1, 0) = add_2;
+                const TbVec fma_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
+                TB_CELL(fma_0, 0) = fma_1;
             }
             tb_barrier();
             tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(add_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = tb_splat(fma_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(add_1, 0);
+                    const TbQuad steps_0 = TB_QUAD(fma_0, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec add_2 = tb_splat(steps_0[i]);
+                        const TbVec fma_1 = tb_splat(steps_0[i]);
                         carry_0_steps[i] = tb_first(later_3);
-                        carry_0 = add_2;
+                        carry_0 = fma_1;
                     }
                     TB_QUAD(later_0, f) = carry_0_steps;
                 }
-                add_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                fma_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -6310,14 +6260,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_2, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_2, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_2, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_2, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_2, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
@@ -6327,12 +6277,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec encoder_2 = TB_CELL(encoder_1, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
-                const TbVec mul_1 = TB_CELL(sigmoid_2, f) * (TB_CELL(candidate_2, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)) * (state_0 - encoder_2);
-                const TbVec output_3 = encoder_2 + mul_2;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_2, f), TB_CELL(candidate_2, f) - memory_0, memory_0);
+                const TbVec encoder_2 = TB_CELL(encoder_1, f);
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), state_0 - encoder_2, encoder_2);
                 TB_CELL(output_1, f) = output_3;
             }
             tb_barrier();
@@ -6349,14 +6297,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_3, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_3, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_3, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_3, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_2, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_4);
                         carry_0 = state_0;
                     }
@@ -6366,12 +6314,10 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec output_3 = TB_CELL(output_1, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
-                const TbVec mul_1 = TB_CELL(sigmoid_3, f) * (TB_CELL(candidate_3, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_1;
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)) * (state_0 - output_3);
-                const TbVec output_4 = output_3 + mul_2;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_3, f), TB_CELL(candidate_3, f) - memory_0, memory_0);
+                const TbVec output_3 = TB_CELL(output_1, f);
+                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), state_0 - output_3, output_3);
                 TB_CELL(output_2, f) = output_4;
             }
             tb_barrier();
@@ -6422,8 +6368,8 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec ended_1 = tb_max(terminated_2, truncated_2);
                 const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(later_0, 0);
                 const TbVec where_1 = tb_where(continues_0, TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
-                const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_where(terminated_2, tb_splat(0.0f), where_1);
-                const TbVec surprise_1 = (TB_CELL(reward_0, 0) + mul_1) - TB_CELL(critic_1, 0);
+                const TbVec fma_1 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
+                const TbVec surprise_1 = fma_1 - TB_CELL(critic_1, 0);
                 TB_CELL(surprise_0, 0) = surprise_1;
                 TB_CELL(ended_0, 0) = ended_1;
             }
@@ -6473,12 +6419,12 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec miss_0 = sub_1 * sub_1;
                 const TbVec value_3 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
-                const TbVec add_2 = value_3 + setting_value_clip_1;
+                const TbVec add_1 = value_3 + setting_value_clip_1;
                 const TbVec sub_2 = value_3 - setting_value_clip_1;
                 const TbVec lt_1 = tb_lt(critic_2, sub_2);
                 const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
-                const TbVec lt_2 = tb_lt(add_2, where_2);
-                const TbVec sub_3 = tb_where(lt_2, add_2, where_2) - target_0;
+                const TbVec lt_2 = tb_lt(add_1, where_2);
+                const TbVec sub_3 = tb_where(lt_2, add_1, where_2) - target_0;
                 const TbVec mul_1 = sub_3 * sub_3;
                 const TbVec miss_1 = tb_max(miss_0, mul_1);
                 const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
@@ -6500,9 +6446,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbVec probability_1 = tb_exp(log_probs_0);
                     const TbVec lt_1 = tb_lt(tb_splat(0.0f), probability_1);
                     const TbVec where_1 = tb_where(lt_1, log_probs_0, tb_splat(0.0f));
-                    TB_CELL(lt_0, f) = lt_1;
-                    TB_CELL(probability_0, f) = probability_1;
                     TB_CELL(where_0, f) = where_1;
+                    TB_CELL(probability_0, f) = probability_1;
+                    TB_CELL(lt_0, f) = lt_1;
                     total += probability_1 * where_1;
                 }
                 TB_CELL(sum_2, i) = total;
@@ -6513,12 +6459,12 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec ratio_0 = tb_exp(log_ratio_0);
                 const TbVec value_2 = TB_CELL(value_1, 0);
                 const TbVec mul_1 = ratio_0 * value_2;
-                const TbVec add_2 = TB_CELL(add_0, 0);
+                const TbVec add_1 = TB_CELL(add_0, 0);
                 const TbVec sub_1 = TB_CELL(sub_0, 0);
                 const TbVec lt_1 = tb_lt(ratio_0, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, ratio_0);
-                const TbVec lt_2 = tb_lt(add_2, where_1);
-                const TbVec mul_2 = tb_where(lt_2, add_2, where_1) * value_2;
+                const TbVec lt_2 = tb_lt(add_1, where_1);
+                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * value_2;
                 const TbVec gain_0 = tb_min(mul_1, mul_2);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
                 const TbVec sub_2 = ratio_0 - 1.0f;
@@ -6527,8 +6473,8 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
-                const TbVec d_log_ratio_1 = (d_ratio_0 + d_ratio_1) * ratio_0;
+                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), value_2, d_ratio_0);
+                const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_0, 0) += neg_0;
                 TB_CELL(summed_1, 0) += sub_3;
@@ -6546,7 +6492,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     const TbVec d_mul_0 = TB_CELL(d_sum_0, 0);
                     const TbVec probability_1 = TB_CELL(probability_0, f);
                     const TbVec d_log_probs_1 = tb_where(TB_CELL(lt_0, f), d_mul_0 * probability_1, tb_splat(0.0f));
-                    const TbVec d_log_probs_2 = d_log_probs_1 + ((d_mul_0 * TB_CELL(where_0, f)) * probability_1);
+                    const TbVec d_log_probs_2 = tb_fma(d_mul_0 * TB_CELL(where_0, f), probability_1, d_log_probs_1);
                     const TbVec d_view_0 = tb_where(TB_CELL(hit_0, f), TB_CELL(d_log_ratio_0, 0), tb_splat(0.0f));
                     const TbVec d_log_probs_3 = d_log_probs_2 + d_view_0;
                     TB_CELL(d_log_probs_0, f) = d_log_probs_3;
@@ -6561,7 +6507,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 3) {
-                const TbVec d_shifted_1 = TB_CELL(d_log_probs_0, f) + (TB_CELL(d_sum_1, 0) * TB_CELL(exp_0, f));
+                const TbVec d_shifted_1 = tb_fma(TB_CELL(d_sum_1, 0), TB_CELL(exp_0, f), TB_CELL(d_log_probs_0, f));
                 TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
             tb_barrier();
@@ -6599,25 +6545,24 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
                 const TbVec sigmoid_8 = TB_CELL(sigmoid_4, f);
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
                 const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
                 const TbVec sub_1 = candidate_4 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_8 * sub_1);
+                const TbVec state_0 = tb_fma(sigmoid_8, sub_1, memory_0);
                 const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_1, f));
                 const TbVec sigmoid_10 = TB_CELL(sigmoid_5, f);
                 const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_10 * (1.0f - sigmoid_10));
                 const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
                 const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_8 * (1.0f - sigmoid_8));
                 const TbVec d_sub_2 = d_state_2 * sigmoid_8;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_9 * (1.0f - sigmoid_9));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_9 * (1.0f - sigmoid_9), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
                 TB_CELL(d_memory_2_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_2_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_2_gates_0, f) = d_hidden_1;
+                TB_CELL(d_memory_2_gates_0, f) = d_hidden_0;
             }
             tb_barrier();
             tb_matmul(tile, d_output_3, d_memory_2_gates_0, memory_2_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
@@ -6654,25 +6599,24 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
                 const TbVec sigmoid_8 = TB_CELL(sigmoid_6, f);
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
                 const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
                 const TbVec sub_1 = candidate_4 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_8 * sub_1);
+                const TbVec state_0 = tb_fma(sigmoid_8, sub_1, memory_0);
                 const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(encoder_1, f));
                 const TbVec sigmoid_10 = TB_CELL(sigmoid_7, f);
                 const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_10 * (1.0f - sigmoid_10));
                 const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
                 const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_8 * (1.0f - sigmoid_8));
                 const TbVec d_sub_2 = d_state_2 * sigmoid_8;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_2) * (sigmoid_9 * (1.0f - sigmoid_9));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_2, tb_splat(0.0f));
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_9 * (1.0f - sigmoid_9), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
                 TB_CELL(d_memory_1_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_1_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_1_gates_0, f) = d_hidden_1;
+                TB_CELL(d_memory_1_gates_0, f) = d_hidden_0;
             }
             tb_barrier();
             tb_matmul(tile, d_encoder_0, d_memory_1_gates_0, memory_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
@@ -6739,9 +6683,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
-            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
-            metric_value_loss_0[0] = tb_first(add_0);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
+            metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 42) {
         float *const summed_parts_0 = (float *)(arena + 22958016); /* [128][16] */
@@ -6828,16 +6771,16 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const sum_2 = (float *)(arena + 724032);
         float *const sum_3 = (float *)(arena + 724224);
-        float *const mul_0 = (float *)(fast + 0); /* [3][32] */
-        float *const add_0 = (float *)(fast + 384); /* [3][32] */
+        float *const fma_0 = (float *)(fast + 0); /* [3][32] */
+        float *const mul_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 724096); /* [1][32] */
-        float *const mul_1 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_1 = (float *)(fast + 1280); /* [1][32] */
+        float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
+        float *const mul_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
-        float *const add_2 = (float *)(fast + 768); /* [3][32] */
+        float *const fma_2 = (float *)(fast + 768); /* [3][32] */
         float *const sum_5 = (float *)(fast + 1600);
-        float *const add_3 = (float *)(fast + 1408); /* [1][32] */
+        float *const fma_3 = (float *)(fast + 1408); /* [1][32] */
         float *const div_0 = (float *)(fast + 0); /* [3][32] */
         float *const div_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gram_0 = (float *)(fast + 384); /* [3][3] */
@@ -6848,8 +6791,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_1 = (float *)(fast + 832); /* [1][1] */
         float *const matmul_2 = (float *)(fast + 384); /* [3][32] */
         float *const matmul_3 = (float *)(fast + 1280); /* [1][32] */
-        float *const add_4 = (float *)(fast + 768); /* [3][32] */
-        float *const add_5 = (float *)(fast + 1408); /* [1][32] */
+        float *const fma_4 = (float *)(fast + 768); /* [3][32] */
+        float *const fma_5 = (float *)(fast + 1408); /* [1][32] */
         float *const gram_2 = (float *)(fast + 0); /* [3][3] */
         float *const gram_3 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_4 = (float *)(fast + 64); /* [3][3] */
@@ -6858,8 +6801,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_3 = (float *)(fast + 448); /* [1][1] */
         float *const matmul_6 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_7 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_6 = (float *)(fast + 384); /* [3][32] */
-        float *const add_7 = (float *)(fast + 1280); /* [1][32] */
+        float *const fma_6 = (float *)(fast + 384); /* [3][32] */
+        float *const fma_7 = (float *)(fast + 1280); /* [1][32] */
         float *const gram_4 = (float *)(fast + 0); /* [3][3] */
         float *const gram_5 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_8 = (float *)(fast + 64); /* [3][3] */
@@ -6868,8 +6811,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_5 = (float *)(fast + 832); /* [1][1] */
         float *const matmul_10 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_11 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_8 = (float *)(fast + 768); /* [3][32] */
-        float *const add_9 = (float *)(fast + 1408); /* [1][32] */
+        float *const fma_8 = (float *)(fast + 768); /* [3][32] */
+        float *const fma_9 = (float *)(fast + 1408); /* [1][32] */
         float *const gram_6 = (float *)(fast + 0); /* [3][3] */
         float *const gram_7 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_12 = (float *)(fast + 64); /* [3][3] */
@@ -6878,8 +6821,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_7 = (float *)(fast + 448); /* [1][1] */
         float *const matmul_14 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_15 = (float *)(fast + 1152); /* [1][32] */
-        float *const add_10 = (float *)(fast + 384); /* [3][32] */
-        float *const add_11 = (float *)(fast + 1280); /* [1][32] */
+        float *const fma_10 = (float *)(fast + 384); /* [3][32] */
+        float *const fma_11 = (float *)(fast + 1280); /* [1][32] */
         float *const gram_8 = (float *)(fast + 0); /* [3][3] */
         float *const gram_9 = (float *)(fast + 128); /* [1][1] */
         float *const matmul_16 = (float *)(fast + 64); /* [3][3] */
@@ -6888,10 +6831,10 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const polynomial_9 = (float *)(fast + 960); /* [1][1] */
         float *const matmul_18 = (float *)(fast + 0); /* [3][32] */
         float *const matmul_19 = (float *)(fast + 768); /* [1][32] */
-        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TbVec total = tb_splat(0.0f);
@@ -6927,12 +6870,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
-                const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_actor_weight_m_0, f);
-                const TbVec mul_3 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec add_12 = mul_2 + mul_3;
-                TB_RUN(mul_0, f) = mul_3;
-                TB_RUN(add_0, f) = add_12;
-                TB_RUN(optimizer_actor_weight_m_0, f) = add_12;
+                const TbVec mul_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), mul_2);
+                TB_RUN(fma_0, f) = fma_12;
+                TB_RUN(mul_0, f) = mul_2;
+                TB_RUN(optimizer_actor_weight_m_0, f) = fma_12;
             }
         }
         {
@@ -6944,12 +6886,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_2 = setting_momentum_1 * TB_RUN(optimizer_critic_weight_m_0, f);
-                const TbVec mul_3 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec add_12 = mul_2 + mul_3;
-                TB_RUN(mul_1, f) = mul_3;
-                TB_RUN(add_1, f) = add_12;
-                TB_RUN(optimizer_critic_weight_m_0, f) = add_12;
+                const TbVec mul_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), mul_2);
+                TB_RUN(fma_1, f) = fma_12;
+                TB_RUN(mul_1, f) = mul_2;
+                TB_RUN(optimizer_critic_weight_m_0, f) = fma_12;
             }
         }
         tb_barrier();
@@ -6957,9 +6898,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
-                const TbVec add_12 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_2, f) = add_12;
-                total += tb_below(f, 96, add_12 * add_12, 0.0f);
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_2, f) = fma_12;
+                total += tb_below(f, 96, fma_12 * fma_12, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -6967,9 +6908,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec add_12 = TB_RUN(mul_1, f) + (setting_momentum_1 * TB_RUN(add_1, f));
-                TB_RUN(add_3, f) = add_12;
-                total += tb_below(f, 32, add_12 * add_12, 0.0f);
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(mul_1, f));
+                TB_RUN(fma_3, f) = fma_12;
+                total += tb_below(f, 32, fma_12 * fma_12, 0.0f);
             }
             tb_total(sum_5, total, TB_SUM);
         }
@@ -6977,14 +6918,14 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 96) {
-                const TbVec div_2 = TB_RUN(add_2, f) / max_0;
+                const TbVec div_2 = TB_RUN(fma_2, f) / max_0;
                 TB_RUN(div_0, f) = div_2;
             }
         }
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_5[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 32) {
-                const TbVec div_2 = TB_RUN(add_3, f) / max_0;
+                const TbVec div_2 = TB_RUN(fma_3, f) / max_0;
                 TB_RUN(div_1, f) = div_2;
             }
         }
@@ -6996,11 +6937,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_product(matmul_1, gram_1, gram_1, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-6.8946f * tb_splat(gram_1[0])) + (2.927f * tb_splat(matmul_1[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.927f), tb_splat(matmul_1[0]), -6.8946f * tb_splat(gram_1[0]));
             polynomial_1[0] = tb_first(polynomial_10);
         }
         tb_barrier();
@@ -7008,131 +6949,133 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_product(matmul_3, polynomial_1, div_1, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_2, f);
-            TB_RUN(add_4, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_2, f));
+            TB_RUN(fma_4, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (4.0848f * TB_RUN(div_1, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_5, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(4.0848f), TB_RUN(div_1, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_5, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_2, add_4, add_4, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_3, add_5, add_5, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_2, fma_4, fma_4, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_3, fma_5, fma_5, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_5, gram_3, gram_3, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-6.3029f * TB_RUN(gram_2, f)) + (2.6377f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_4, f), -6.3029f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-6.3029f * tb_splat(gram_3[0])) + (2.6377f * tb_splat(matmul_5[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.6377f), tb_splat(matmul_5[0]), -6.3029f * tb_splat(gram_3[0]));
             polynomial_3[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_6, polynomial_2, add_4, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_7, polynomial_3, add_5, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_6, polynomial_2, fma_4, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_7, polynomial_3, fma_5, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (3.9505f * TB_RUN(add_4, f)) + TB_RUN(matmul_6, f);
-            TB_RUN(add_6, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_4, f), TB_RUN(matmul_6, f));
+            TB_RUN(fma_6, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (3.9505f * TB_RUN(add_5, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_7, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_5, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_7, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_4, add_6, add_6, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_5, add_7, add_7, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_4, fma_6, fma_6, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_5, fma_7, fma_7, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_9, gram_5, gram_5, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-5.5913f * TB_RUN(gram_4, f)) + (2.3037f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_8, f), -5.5913f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-5.5913f * tb_splat(gram_5[0])) + (2.3037f * tb_splat(matmul_9[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(2.3037f), tb_splat(matmul_9[0]), -5.5913f * tb_splat(gram_5[0]));
             polynomial_5[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_10, polynomial_4, add_6, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_11, polynomial_5, add_7, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_10, polynomial_4, fma_6, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_11, polynomial_5, fma_7, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (3.7418f * TB_RUN(add_6, f)) + TB_RUN(matmul_10, f);
-            TB_RUN(add_8, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_6, f), TB_RUN(matmul_10, f));
+            TB_RUN(fma_8, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (3.7418f * TB_RUN(add_7, f)) + TB_RUN(matmul_11, f);
-            TB_RUN(add_9, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_7, f), TB_RUN(matmul_11, f));
+            TB_RUN(fma_9, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_6, add_8, add_8, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_7, add_9, add_9, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_6, fma_8, fma_8, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_7, fma_9, fma_9, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_12, gram_6, gram_6, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_13, gram_7, gram_7, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-3.1427f * TB_RUN(gram_6, f)) + (1.2046f * TB_RUN(matmul_12, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_12, f), -3.1427f * TB_RUN(gram_6, f));
             TB_RUN(polynomial_6, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-3.1427f * tb_splat(gram_7[0])) + (1.2046f * tb_splat(matmul_13[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2046f), tb_splat(matmul_13[0]), -3.1427f * tb_splat(gram_7[0]));
             polynomial_7[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_14, polynomial_6, add_8, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_15, polynomial_7, add_9, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_14, polynomial_6, fma_8, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_15, polynomial_7, fma_9, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec add_12 = (2.8769f * TB_RUN(add_8, f)) + TB_RUN(matmul_14, f);
-            TB_RUN(add_10, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_8, f), TB_RUN(matmul_14, f));
+            TB_RUN(fma_10, f) = fma_12;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec add_12 = (2.8769f * TB_RUN(add_9, f)) + TB_RUN(matmul_15, f);
-            TB_RUN(add_11, f) = add_12;
+            const TbVec fma_12 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_9, f), TB_RUN(matmul_15, f));
+            TB_RUN(fma_11, f) = fma_12;
         }
         tb_barrier();
-        tb_product(gram_8, add_10, add_10, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_9, add_11, add_11, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_8, fma_10, fma_10, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_9, fma_11, fma_11, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_16, gram_8, gram_8, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_17, gram_9, gram_9, 0, 1, 1, 1, 1, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 9) {
-            const TbVec polynomial_10 = (-3.0525f * TB_RUN(gram_8, f)) + (1.2012f * TB_RUN(matmul_16, f));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_16, f), -3.0525f * TB_RUN(gram_8, f));
             TB_RUN(polynomial_8, f) = polynomial_10;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec polynomial_10 = (-3.0525f * tb_splat(gram_9[0])) + (1.2012f * tb_splat(matmul_17[0]));
+            const TbVec polynomial_10 = tb_fma(tb_splat(1.2012f), tb_splat(matmul_17[0]), -3.0525f * tb_splat(gram_9[0]));
             polynomial_9[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_18, polynomial_8, add_10, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_19, polynomial_9, add_11, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_18, polynomial_8, fma_10, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_19, polynomial_9, fma_11, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         {
             const TbVec div_2 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_2))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_12 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_2), tb_splat(0.5f));
+            const TbVec value_0 = fma_12 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 96) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_10, f)) + TB_RUN(matmul_18, f);
-                const TbVec sub_1 = (TB_RUN(actor_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(actor_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_10, f), TB_RUN(matmul_18, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(actor_weight_0, f) * fnma_0);
+                TB_RUN(actor_weight_0, f) = fnma_1;
             }
         }
         {
             const TbVec div_2 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_2))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_12 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_2), tb_splat(0.5f));
+            const TbVec value_0 = fma_12 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 32) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_11, f)) + TB_RUN(matmul_19, f);
-                const TbVec sub_1 = (TB_RUN(critic_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(critic_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_11, f), TB_RUN(matmul_19, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(critic_weight_0, f) * fnma_0);
+                TB_RUN(critic_weight_0, f) = fnma_1;
             }
         }
     }
@@ -7158,39 +7101,39 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_1 = (float *)(arena + 724416);
         float *const sum_2 = (float *)(arena + 724032);
         float *const sum_3 = (float *)(arena + 724224);
-        float *const mul_0 = (float *)(fast + 0); /* [32][118] */
-        float *const add_0 = (float *)(fast + 15104); /* [32][118] */
+        float *const fma_0 = (float *)(fast + 0); /* [32][118] */
+        float *const mul_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
-        float *const add_1 = (float *)(fast + 30208); /* [32][118] */
+        float *const fma_1 = (float *)(fast + 30208); /* [32][118] */
         float *const div_0 = (float *)(fast + 0); /* [32][118] */
         float *const gram_0 = (float *)(fast + 15104); /* [32][32] */
         float *const matmul_0 = (float *)(fast + 19200); /* [32][32] */
         float *const polynomial_0 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_1 = (float *)(fast + 15104); /* [32][118] */
-        float *const add_2 = (float *)(fast + 30208); /* [32][118] */
+        float *const fma_2 = (float *)(fast + 30208); /* [32][118] */
         float *const gram_1 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_1 = (float *)(fast + 15104); /* [32][32] */
         float *const matmul_3 = (float *)(fast + 0); /* [32][118] */
-        float *const add_3 = (float *)(fast + 15104); /* [32][118] */
+        float *const fma_3 = (float *)(fast + 15104); /* [32][118] */
         float *const gram_2 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_2 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_5 = (float *)(fast + 0); /* [32][118] */
-        float *const add_4 = (float *)(fast + 30208); /* [32][118] */
+        float *const fma_4 = (float *)(fast + 30208); /* [32][118] */
         float *const gram_3 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_3 = (float *)(fast + 15104); /* [32][32] */
         float *const matmul_7 = (float *)(fast + 0); /* [32][118] */
-        float *const add_5 = (float *)(fast + 15104); /* [32][118] */
+        float *const fma_5 = (float *)(fast + 15104); /* [32][118] */
         float *const gram_4 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 30208); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [32][118] */
-        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -7200,12 +7143,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_encoder_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_encoder_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_encoder_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_encoder_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -7213,9 +7155,9 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3776, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3776, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -7223,7 +7165,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3776) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -7233,84 +7175,85 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, polynomial_0, div_0, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, polynomial_1, add_2, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_3, polynomial_1, fma_2, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, polynomial_2, add_3, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_5, polynomial_2, fma_3, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, polynomial_3, add_4, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_7, polynomial_3, fma_4, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, polynomial_4, add_5, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_9, polynomial_4, fma_5, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3776) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(encoder_weight_0, f) * sub_0) - (value_0 * direction_0);
-                TB_RUN(encoder_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(encoder_weight_0, f) * fnma_0);
+                TB_RUN(encoder_weight_0, f) = fnma_1;
             }
         }
     } else if (task < 2) {
@@ -7323,39 +7266,39 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_1 = (float *)(arena + 724416);
         float *const sum_2 = (float *)(arena + 724032);
         float *const sum_3 = (float *)(arena + 724224);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_0 = (float *)(fast + 0); /* [96][32] */
+        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
         float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_2 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_1 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_3 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_2 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_4 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_3 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_5 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_4 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -7365,12 +7308,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_1_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -7378,9 +7320,9 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -7388,7 +7330,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -7398,85 +7340,86 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_3, fma_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_5, fma_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_7, fma_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_9, fma_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
             const TbVec rate_0 = value_0 * 1.7320508f;
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_1_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_1_gates_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(rate_0, direction_0, TB_RUN(memory_1_gates_weight_0, f) * fnma_0);
+                TB_RUN(memory_1_gates_weight_0, f) = fnma_1;
             }
         }
     } else if (task < 3) {
@@ -7489,39 +7432,39 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_1 = (float *)(arena + 724416);
         float *const sum_2 = (float *)(arena + 724032);
         float *const sum_3 = (float *)(arena + 724224);
-        float *const mul_0 = (float *)(fast + 0); /* [96][32] */
-        float *const add_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_0 = (float *)(fast + 0); /* [96][32] */
+        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
-        float *const add_1 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
         float *const gram_0 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_0 = (float *)(fast + 16384); /* [32][32] */
         float *const polynomial_0 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_1 = (float *)(fast + 12288); /* [96][32] */
-        float *const add_2 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_2 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_1 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_2 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_1 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_3 = (float *)(fast + 0); /* [96][32] */
-        float *const add_3 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_3 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_2 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_4 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_2 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_5 = (float *)(fast + 0); /* [96][32] */
-        float *const add_4 = (float *)(fast + 24576); /* [96][32] */
+        float *const fma_4 = (float *)(fast + 24576); /* [96][32] */
         float *const gram_3 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_6 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_3 = (float *)(fast + 12288); /* [32][32] */
         float *const matmul_7 = (float *)(fast + 0); /* [96][32] */
-        float *const add_5 = (float *)(fast + 12288); /* [96][32] */
+        float *const fma_5 = (float *)(fast + 12288); /* [96][32] */
         float *const gram_4 = (float *)(fast + 0); /* [32][32] */
         float *const matmul_8 = (float *)(fast + 4096); /* [32][32] */
         float *const polynomial_4 = (float *)(fast + 24576); /* [32][32] */
         float *const matmul_9 = (float *)(fast + 0); /* [96][32] */
-        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
@@ -7531,12 +7474,11 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = setting_momentum_1 * TB_RUN(optimizer_memory_2_gates_weight_m_0, f);
-                const TbVec mul_2 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
-                const TbVec add_6 = mul_1 + mul_2;
-                TB_RUN(mul_0, f) = mul_2;
-                TB_RUN(add_0, f) = add_6;
-                TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = add_6;
+                const TbVec mul_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), mul_1);
+                TB_RUN(fma_0, f) = fma_6;
+                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = fma_6;
             }
         }
         tb_barrier();
@@ -7544,9 +7486,9 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec add_6 = TB_RUN(mul_0, f) + (setting_momentum_1 * TB_RUN(add_0, f));
-                TB_RUN(add_1, f) = add_6;
-                total += tb_below(f, 3072, add_6 * add_6, 0.0f);
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                TB_RUN(fma_1, f) = fma_6;
+                total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
@@ -7554,7 +7496,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         {
             const TbVec max_0 = tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec div_1 = TB_RUN(add_1, f) / max_0;
+                const TbVec div_1 = TB_RUN(fma_1, f) / max_0;
                 TB_RUN(div_0, f) = div_1;
             }
         }
@@ -7564,85 +7506,86 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         tb_product(matmul_0, gram_0, gram_0, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.8946f * TB_RUN(gram_0, f)) + (2.927f * TB_RUN(matmul_0, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.927f), TB_RUN(matmul_0, f), -6.8946f * TB_RUN(gram_0, f));
             TB_RUN(polynomial_0, f) = polynomial_5;
         }
         tb_barrier();
         tb_product(matmul_1, div_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (4.0848f * TB_RUN(div_0, f)) + TB_RUN(matmul_1, f);
-            TB_RUN(add_2, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(div_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_2, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_1, add_2, add_2, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-6.3029f * TB_RUN(gram_1, f)) + (2.6377f * TB_RUN(matmul_2, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.6377f), TB_RUN(matmul_2, f), -6.3029f * TB_RUN(gram_1, f));
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, add_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_3, fma_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.9505f * TB_RUN(add_2, f)) + TB_RUN(matmul_3, f);
-            TB_RUN(add_3, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_2, add_3, add_3, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-5.5913f * TB_RUN(gram_2, f)) + (2.3037f * TB_RUN(matmul_4, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(2.3037f), TB_RUN(matmul_4, f), -5.5913f * TB_RUN(gram_2, f));
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, add_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_5, fma_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (3.7418f * TB_RUN(add_3, f)) + TB_RUN(matmul_5, f);
-            TB_RUN(add_4, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_4, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_3, add_4, add_4, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.1427f * TB_RUN(gram_3, f)) + (1.2046f * TB_RUN(matmul_6, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2046f), TB_RUN(matmul_6, f), -3.1427f * TB_RUN(gram_3, f));
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, add_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_7, fma_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec add_6 = (2.8769f * TB_RUN(add_4, f)) + TB_RUN(matmul_7, f);
-            TB_RUN(add_5, f) = add_6;
+            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_6;
         }
         tb_barrier();
-        tb_product(gram_4, add_5, add_5, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 1024) {
-            const TbVec polynomial_5 = (-3.0525f * TB_RUN(gram_4, f)) + (1.2012f * TB_RUN(matmul_8, f));
+            const TbVec polynomial_5 = tb_fma(tb_splat(1.2012f), TB_RUN(matmul_8, f), -3.0525f * TB_RUN(gram_4, f));
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, add_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_9, fma_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         {
             const TbVec div_1 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_1))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_1), tb_splat(0.5f));
+            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
             const TbVec rate_0 = value_0 * 1.7320508f;
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = (2.8366f * TB_RUN(add_5, f)) + TB_RUN(matmul_9, f);
-                const TbVec sub_1 = (TB_RUN(memory_2_gates_weight_0, f) * sub_0) - (rate_0 * direction_0);
-                TB_RUN(memory_2_gates_weight_0, f) = sub_1;
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec fnma_1 = tb_fnma(rate_0, direction_0, TB_RUN(memory_2_gates_weight_0, f) * fnma_0);
+                TB_RUN(memory_2_gates_weight_0, f) = fnma_1;
             }
         }
     }
@@ -7860,14 +7803,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)) * (state_0 - encoder_1);
-                const TbVec output_2 = encoder_1 + mul_1;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_0 - encoder_1, encoder_1);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -7876,14 +7817,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec output_2 = TB_CELL(output_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)) * (state_0 - output_2);
-                const TbVec output_3 = output_2 + mul_1;
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_0 - output_2, output_2);
                 TB_CELL(last_state_1, f) = state_0;
                 TB_CELL(output_1, f) = output_3;
                 TB_CELL(state_carry_1, f) = state_0;
@@ -8081,8 +8020,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3776) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x377486a0u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.13018891f + (random_0 * 0.26037782f);
-                TB_RUN(encoder_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.26037782f), tb_splat(-0.13018891f));
+                TB_RUN(encoder_weight_0, f) = fma_0;
             }
         }
     } else if (task < 2) {
@@ -8094,11 +8033,11 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             TB_RUNS(f, 0, 3072) {
                 const TbVec iota_0 = tb_count_from(f);
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x89f490b6u, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
                 const TbVec random_1 = tb_random(run_seed_0[0], 0x8ee0fcebu, 0LL, tb_splat(0), tb_splat(0.0f), iota_0);
-                const TbVec add_1 = -0.17677669f + (random_1 * 0.35355338f);
-                TB_RUN(memory_1_gates_weight_0, f) = add_0;
-                TB_RUN(memory_2_gates_weight_0, f) = add_1;
+                const TbVec fma_1 = tb_fma(random_1, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(memory_1_gates_weight_0, f) = fma_0;
+                TB_RUN(memory_2_gates_weight_0, f) = fma_1;
             }
         }
     } else if (task < 3) {
@@ -8108,8 +8047,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 96) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                TB_RUN(actor_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(actor_weight_0, f) = fma_0;
             }
         }
     } else if (task < 4) {
@@ -8119,8 +8058,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                TB_RUN(critic_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(critic_weight_0, f) = fma_0;
             }
         }
     }

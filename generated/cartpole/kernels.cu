@@ -213,14 +213,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_1 = memory_0 + mul_1;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec add_3 = TB_CELL(add_0, f);
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)) * (state_1 - add_3);
-                const TbVec output_2 = add_3 + mul_2;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_1 - add_3, add_3);
                 TB_CELL(last_state_0, f) = state_1;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_0, f) = state_1;
@@ -353,14 +351,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec add_3 = TB_CELL(add_2, f);
-                    const TbVec state_1 = TB_CELL(state_0, f);
                     const TbVec hidden_0 = TB_CELL(body_2_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_1, 32 + f)) * (candidate_0 - state_1);
-                    const TbVec state_2 = state_1 + mul_1;
-                    const TbVec mul_2 = tb_sigmoid(TB_CELL(body_2_1_gates_1, 64 + f)) * (state_2 - add_3);
-                    const TbVec output_2 = add_3 + mul_2;
+                    const TbVec state_1 = TB_CELL(state_0, f);
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_1, 32 + f)), candidate_0 - state_1, state_1);
+                    const TbVec add_3 = TB_CELL(add_2, f);
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_1, 64 + f)), state_2 - add_3, add_3);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -405,8 +401,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec terminated_0 = TB_CELL(outcome_0_t, 1);
                 const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(value_carry_0, 0));
                 const TbVec next_value_0 = tb_where(terminated_0, tb_splat(0.0f), where_0);
-                const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_where(terminated_0, tb_splat(0.0f), next_value_0);
-                const TbVec surprise_0 = ((TB_CELL(outcome_0_t, 0) * 0.05f) + mul_1) - TB_CELL(value_1_t, 0);
+                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(outcome_0_t, 0) * 0.05f);
+                const TbVec surprise_0 = fma_0 - TB_CELL(value_1_t, 0);
                 const TbVec ended_3 = tb_max(terminated_0, TB_CELL(outcome_0_t, 2));
                 const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_2 = surprise_0 + where_1;
@@ -746,9 +742,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const sum_1 = (float *)(fast + 18176); /* [1][LANES] */
     float *const hit_0 = (float *)(fast + 16384); /* [2][LANES] */
     float *const sum_2 = (float *)(fast + 18304); /* [1][LANES] */
-    float *const lt_0 = (float *)(fast + 17152); /* [2][LANES] */
+    float *const where_0 = (float *)(fast + 17152); /* [2][LANES] */
     float *const probability_0 = (float *)(fast + 17408); /* [2][LANES] */
-    float *const where_0 = (float *)(fast + 17664); /* [2][LANES] */
+    float *const lt_0 = (float *)(fast + 17664); /* [2][LANES] */
     float *const d_log_ratio_0 = (float *)(fast + 18048); /* [1][LANES] */
     float *const d_log_0 = (float *)(fast + 18176); /* [1][LANES] */
     float *const d_log_probs_0 = (float *)(fast + 16640); /* [2][LANES] */
@@ -839,14 +835,14 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_0, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_0, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_0, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_0, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_1 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_1);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_1);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_1);
                         carry_0 = state_0;
                     }
@@ -856,12 +852,10 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(add_1, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec mul_0 = TB_CELL(sigmoid_0, f) * (TB_CELL(candidate_0, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)) * (state_0 - add_3);
-                const TbVec output_1 = add_3 + mul_1;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
+                const TbVec add_3 = TB_CELL(add_1, f);
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_0 - add_3, add_3);
                 TB_CELL(output_0, f) = output_1;
             }
             tb_barrier();
@@ -947,9 +941,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                     const TbVec probability_1 = tb_exp(log_probs_0);
                     const TbVec lt_1 = tb_lt(tb_splat(0.0f), probability_1);
                     const TbVec where_1 = tb_where(lt_1, log_probs_0, tb_splat(0.0f));
-                    TB_CELL(lt_0, f) = lt_1;
-                    TB_CELL(probability_0, f) = probability_1;
                     TB_CELL(where_0, f) = where_1;
+                    TB_CELL(probability_0, f) = probability_1;
+                    TB_CELL(lt_0, f) = lt_1;
                     total += probability_1 * where_1;
                 }
                 TB_CELL(sum_2, i) = total;
@@ -972,8 +966,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_0, mul_1), tb_splat(-0.00024414062f), tb_splat(-0.00048828125f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_where(tb_eq(mul_0, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_2;
-                const TbVec d_log_ratio_1 = (d_ratio_0 + d_ratio_1) * ratio_0;
+                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_0, gain_0), d_mul_0, tb_splat(0.0f)), advantage_2, d_ratio_0);
+                const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_1, 0) += neg_0;
                 TB_CELL(summed_2, 0) += sub_1;
@@ -988,7 +982,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                     const int f = k;
                     const TbVec probability_1 = TB_CELL(probability_0, f);
                     const TbVec d_log_probs_1 = tb_where(TB_CELL(lt_0, f), 4.8828124e-06f * probability_1, tb_splat(0.0f));
-                    const TbVec d_log_probs_2 = d_log_probs_1 + ((4.8828124e-06f * TB_CELL(where_0, f)) * probability_1);
+                    const TbVec d_log_probs_2 = tb_fma(4.8828124e-06f * TB_CELL(where_0, f), probability_1, d_log_probs_1);
                     const TbVec d_view_0 = tb_where(TB_CELL(hit_0, f), TB_CELL(d_log_ratio_0, 0), tb_splat(0.0f));
                     const TbVec d_log_probs_3 = d_log_probs_2 + d_view_0;
                     TB_CELL(d_log_probs_0, f) = d_log_probs_3;
@@ -1003,7 +997,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 2) {
-                const TbVec d_shifted_1 = TB_CELL(d_log_probs_0, f) + (TB_CELL(d_sum_0, 0) * TB_CELL(exp_0, f));
+                const TbVec d_shifted_1 = tb_fma(TB_CELL(d_sum_0, 0), TB_CELL(exp_0, f), TB_CELL(d_log_probs_0, f));
                 TB_CELL(d_actor_bias_0, f) += d_shifted_1;
                 TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
@@ -1042,24 +1036,23 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec sigmoid_3 = TB_CELL(sigmoid_1, f);
                 const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_4 = tb_sigmoid(hidden_0);
                 const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec sub_0 = candidate_1 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_3 * sub_0);
+                const TbVec state_0 = tb_fma(sigmoid_3, sub_0, memory_0);
                 const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
                 const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - TB_CELL(add_1, f))) * (sigmoid_5 * (1.0f - sigmoid_5));
                 const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
                 const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_3 * (1.0f - sigmoid_3));
                 const TbVec d_sub_1 = d_state_1 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_1) * (sigmoid_4 * (1.0f - sigmoid_4));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_1, tb_splat(0.0f));
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_1), sigmoid_4 * (1.0f - sigmoid_4), tb_where(le_0, d_sub_1, tb_splat(0.0f)));
                 TB_CELL(d_body_2_1_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_body_2_1_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_body_2_1_gates_0, f) = d_hidden_1;
+                TB_CELL(d_body_2_1_gates_0, f) = d_hidden_0;
             }
             tb_barrier();
             tb_matmul(tile, d_add_0, d_body_2_1_gates_0, body_2_1_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
@@ -1174,9 +1167,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
-            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
-            metric_value_loss_0[0] = tb_first(add_0);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
+            metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 17) {
         float *const summed_parts_0 = (float *)(arena + 1349376); /* [64][16] */
@@ -1295,22 +1287,22 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     if (task < 1) {
         float *const d_body_2_1_gates_weight_0 = (float *)(arena + 1378048); /* [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const d_body_1_weight_0 = (float *)(arena + 150784); /* [32][4] */
+        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
         float *const squares_0 = (float *)(arena + 151296);
         float *const sum_1 = (float *)(arena + 151488);
         float *const sum_2 = (float *)(arena + 151808);
         float *const sum_3 = (float *)(arena + 151936);
         float *const sum_4 = (float *)(arena + 152128);
-        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
+        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
         float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
         float *const d_body_1_bias_0 = (float *)(arena + 151360); /* [32] */
+        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
         float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
@@ -1318,34 +1310,34 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
         float *const d_actor_weight_0 = (float *)(arena + 151552); /* [2][32] */
+        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
         float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
         float *const d_actor_bias_0 = (float *)(arena + 151872); /* [2] */
+        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
         float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 152000); /* [1][32] */
+        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const add_0 = (float *)(fast + 64); /* [1] */
+        float *const fma_0 = (float *)(fast + 64); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const add_1 = (float *)(fast + 128); /* [1] */
+        float *const fma_1 = (float *)(fast + 128); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 150336);
-        int64_t *const add_3 = (int64_t *)(arena + 150400);
-        int64_t *const add_4 = (int64_t *)(arena + 150464);
-        int64_t *const add_5 = (int64_t *)(arena + 150528);
-        int64_t *const add_6 = (int64_t *)(arena + 150592);
-        int64_t *const add_7 = (int64_t *)(arena + 150656);
-        int64_t *const add_8 = (int64_t *)(arena + 150720);
+        int64_t *const add_0 = (int64_t *)(arena + 150336);
+        int64_t *const add_1 = (int64_t *)(arena + 150400);
+        int64_t *const add_2 = (int64_t *)(arena + 150464);
+        int64_t *const add_3 = (int64_t *)(arena + 150528);
+        int64_t *const add_4 = (int64_t *)(arena + 150592);
+        int64_t *const add_5 = (int64_t *)(arena + 150656);
+        int64_t *const add_6 = (int64_t *)(arena + 150720);
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -1356,17 +1348,18 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         tb_barrier();
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
             const TbVec mul_0 = 0.5f * float_0;
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
@@ -1374,60 +1367,62 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 128) {
-                const TbVec optimizer_body_1_weight_m_1 = TB_RUN(optimizer_body_1_weight_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_body_1_weight_0, f) * scale_0;
-                const TbVec add_9 = optimizer_body_1_weight_m_1 + (0.1f * (mul_1 - optimizer_body_1_weight_m_1));
+                const TbVec optimizer_body_1_weight_m_1 = TB_RUN(optimizer_body_1_weight_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_weight_m_1, optimizer_body_1_weight_m_1);
                 const TbVec optimizer_body_1_weight_v_1 = TB_RUN(optimizer_body_1_weight_v_0, f);
-                const TbVec add_10 = optimizer_body_1_weight_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_body_1_weight_v_1));
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(body_1_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_body_1_weight_m_0, f) = add_9;
-                TB_RUN(optimizer_body_1_weight_v_0, f) = add_10;
-                TB_RUN(body_1_weight_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_body_1_weight_v_1, optimizer_body_1_weight_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(body_1_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_body_1_weight_m_0, f) = fma_3;
+                TB_RUN(optimizer_body_1_weight_v_0, f) = fma_4;
+                TB_RUN(body_1_weight_0, f) = sub_0;
             }
         }
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_body_1_bias_step_0[0] + 1LL));
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec optimizer_body_1_bias_m_1 = TB_RUN(optimizer_body_1_bias_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_body_1_bias_0, f) * scale_0;
-                const TbVec add_9 = optimizer_body_1_bias_m_1 + (0.1f * (mul_1 - optimizer_body_1_bias_m_1));
+                const TbVec optimizer_body_1_bias_m_1 = TB_RUN(optimizer_body_1_bias_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_bias_m_1, optimizer_body_1_bias_m_1);
                 const TbVec optimizer_body_1_bias_v_1 = TB_RUN(optimizer_body_1_bias_v_0, f);
-                const TbVec add_10 = optimizer_body_1_bias_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_body_1_bias_v_1));
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(body_1_bias_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_body_1_bias_m_0, f) = add_9;
-                TB_RUN(optimizer_body_1_bias_v_0, f) = add_10;
-                TB_RUN(body_1_bias_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_body_1_bias_v_1, optimizer_body_1_bias_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(body_1_bias_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_body_1_bias_m_0, f) = fma_3;
+                TB_RUN(optimizer_body_1_bias_v_0, f) = fma_4;
+                TB_RUN(body_1_bias_0, f) = sub_0;
             }
         }
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
             const TbVec mul_0 = 0.5f * float_0;
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
@@ -1435,31 +1430,31 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec optimizer_body_2_1_gates_weight_m_1 = TB_RUN(optimizer_body_2_1_gates_weight_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_body_2_1_gates_weight_0, f) * scale_0;
-                const TbVec add_9 = optimizer_body_2_1_gates_weight_m_1 + (0.1f * (mul_1 - optimizer_body_2_1_gates_weight_m_1));
+                const TbVec optimizer_body_2_1_gates_weight_m_1 = TB_RUN(optimizer_body_2_1_gates_weight_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_2_1_gates_weight_m_1, optimizer_body_2_1_gates_weight_m_1);
                 const TbVec optimizer_body_2_1_gates_weight_v_1 = TB_RUN(optimizer_body_2_1_gates_weight_v_0, f);
-                const TbVec mul_2 = 0.001f * ((mul_1 * mul_1) - optimizer_body_2_1_gates_weight_v_1);
-                const TbVec add_10 = optimizer_body_2_1_gates_weight_v_1 + mul_2;
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(body_2_1_gates_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_body_2_1_gates_weight_m_0, f) = add_9;
-                TB_RUN(optimizer_body_2_1_gates_weight_v_0, f) = add_10;
-                TB_RUN(body_2_1_gates_weight_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_body_2_1_gates_weight_v_1, optimizer_body_2_1_gates_weight_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(body_2_1_gates_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_body_2_1_gates_weight_m_0, f) = fma_3;
+                TB_RUN(optimizer_body_2_1_gates_weight_v_0, f) = fma_4;
+                TB_RUN(body_2_1_gates_weight_0, f) = sub_0;
             }
         }
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
             const TbVec mul_0 = 0.5f * float_0;
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
@@ -1467,60 +1462,62 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 64) {
-                const TbVec optimizer_actor_weight_m_1 = TB_RUN(optimizer_actor_weight_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec add_9 = optimizer_actor_weight_m_1 + (0.1f * (mul_1 - optimizer_actor_weight_m_1));
+                const TbVec optimizer_actor_weight_m_1 = TB_RUN(optimizer_actor_weight_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_actor_weight_m_1, optimizer_actor_weight_m_1);
                 const TbVec optimizer_actor_weight_v_1 = TB_RUN(optimizer_actor_weight_v_0, f);
-                const TbVec add_10 = optimizer_actor_weight_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_actor_weight_v_1));
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(actor_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_actor_weight_m_0, f) = add_9;
-                TB_RUN(optimizer_actor_weight_v_0, f) = add_10;
-                TB_RUN(actor_weight_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_actor_weight_v_1, optimizer_actor_weight_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(actor_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_actor_weight_m_0, f) = fma_3;
+                TB_RUN(optimizer_actor_weight_v_0, f) = fma_4;
+                TB_RUN(actor_weight_0, f) = sub_0;
             }
         }
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_actor_bias_step_0[0] + 1LL));
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 2) {
-                const TbVec optimizer_actor_bias_m_1 = TB_RUN(optimizer_actor_bias_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_actor_bias_0, f) * scale_0;
-                const TbVec add_9 = optimizer_actor_bias_m_1 + (0.1f * (mul_1 - optimizer_actor_bias_m_1));
+                const TbVec optimizer_actor_bias_m_1 = TB_RUN(optimizer_actor_bias_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_actor_bias_m_1, optimizer_actor_bias_m_1);
                 const TbVec optimizer_actor_bias_v_1 = TB_RUN(optimizer_actor_bias_v_0, f);
-                const TbVec add_10 = optimizer_actor_bias_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_actor_bias_v_1));
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(actor_bias_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_actor_bias_m_0, f) = add_9;
-                TB_RUN(optimizer_actor_bias_v_0, f) = add_10;
-                TB_RUN(actor_bias_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_actor_bias_v_1, optimizer_actor_bias_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(actor_bias_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_actor_bias_m_0, f) = fma_3;
+                TB_RUN(optimizer_actor_bias_v_0, f) = fma_4;
+                TB_RUN(actor_bias_0, f) = sub_0;
             }
         }
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
             const TbVec mul_0 = 0.5f * float_0;
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
@@ -1528,106 +1525,107 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec optimizer_critic_weight_m_1 = TB_RUN(optimizer_critic_weight_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec add_9 = optimizer_critic_weight_m_1 + (0.1f * (mul_1 - optimizer_critic_weight_m_1));
+                const TbVec optimizer_critic_weight_m_1 = TB_RUN(optimizer_critic_weight_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_critic_weight_m_1, optimizer_critic_weight_m_1);
                 const TbVec optimizer_critic_weight_v_1 = TB_RUN(optimizer_critic_weight_v_0, f);
-                const TbVec add_10 = optimizer_critic_weight_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_critic_weight_v_1));
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(critic_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_critic_weight_m_0, f) = add_9;
-                TB_RUN(optimizer_critic_weight_v_0, f) = add_10;
-                TB_RUN(critic_weight_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_critic_weight_v_1, optimizer_critic_weight_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(critic_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_critic_weight_m_0, f) = fma_3;
+                TB_RUN(optimizer_critic_weight_v_0, f) = fma_4;
+                TB_RUN(critic_weight_0, f) = sub_0;
             }
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
-            const TbVec mul_0 = 0.1f * ((d_critic_bias_1 * scale_0) - optimizer_critic_bias_m_1);
-            const TbVec add_9 = optimizer_critic_bias_m_1 + mul_0;
-            add_0[0] = tb_first(add_9);
+            const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
+            const TbVec fma_2 = tb_fma(tb_splat(0.1f), (d_critic_bias_1 * scale_0) - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
+            fma_0[0] = tb_first(fma_2);
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec mul_0 = d_critic_bias_1 * scale_0;
-            const TbVec add_9 = optimizer_critic_bias_v_1 + (0.001f * ((mul_0 * mul_0) - optimizer_critic_bias_v_1));
-            add_1[0] = tb_first(add_9);
+            const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
+            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (mul_0 * mul_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
+            fma_1[0] = tb_first(fma_2);
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_critic_bias_step_0[0] + 1LL));
-            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec mul_0 = tb_splat(critic_bias_0[0]) * tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
+            const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_critic_bias_step_0[0] + 1LL));
+            const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-            const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
-            const TbVec mul_1 = d_critic_bias_1 * scale_0;
-            const TbVec add_9 = optimizer_critic_bias_m_1 + (0.1f * (mul_1 - optimizer_critic_bias_m_1));
+            const TbVec mul_2 = d_critic_bias_1 * scale_0;
+            const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
+            const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_2 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
             const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
-            const TbVec add_10 = optimizer_critic_bias_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_critic_bias_v_1));
-            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-            const TbVec deviation_0 = tb_sqrt(add_10 / ((2.0f * half_1) / (half_1 - 1.0f))) + 1e-08f;
-            const TbVec sub_0 = (tb_splat(critic_bias_0[0]) * (1.0f - (value_0 * 0.0f))) - ((rate_0 * add_9) / deviation_0);
+            const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_2 * mul_2) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
+            const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+            const TbVec deviation_0 = tb_sqrt(fma_4 / ((2.0f * half_1) / (half_1 - 1.0f))) + 1e-08f;
+            const TbVec sub_0 = mul_0 - ((rate_0 * fma_3) / deviation_0);
             critic_bias_0[0] = tb_first(sub_0);
         }
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_2[0];
-            optimizer_body_1_weight_step_0[0] = add_9;
+            const int64_t add_7 = add_0[0];
+            optimizer_body_1_weight_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_3[0];
-            optimizer_body_1_bias_step_0[0] = add_9;
+            const int64_t add_7 = add_1[0];
+            optimizer_body_1_bias_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_4[0];
-            optimizer_body_2_1_gates_weight_step_0[0] = add_9;
+            const int64_t add_7 = add_2[0];
+            optimizer_body_2_1_gates_weight_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_5[0];
-            optimizer_actor_weight_step_0[0] = add_9;
+            const int64_t add_7 = add_3[0];
+            optimizer_actor_weight_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_6[0];
-            optimizer_actor_bias_step_0[0] = add_9;
+            const int64_t add_7 = add_4[0];
+            optimizer_actor_bias_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_7[0];
-            optimizer_critic_weight_step_0[0] = add_9;
+            const int64_t add_7 = add_5[0];
+            optimizer_critic_weight_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_8[0];
-            optimizer_critic_bias_step_0[0] = add_9;
+            const int64_t add_7 = add_6[0];
+            optimizer_critic_bias_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_9 = tb_splat(add_0[0]);
-            optimizer_critic_bias_m_0[0] = tb_first(add_9);
+            const TbVec fma_2 = tb_splat(fma_0[0]);
+            optimizer_critic_bias_m_0[0] = tb_first(fma_2);
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_9 = tb_splat(add_1[0]);
-            optimizer_critic_bias_v_0[0] = tb_first(add_9);
+            const TbVec fma_2 = tb_splat(fma_1[0]);
+            optimizer_critic_bias_v_0[0] = tb_first(fma_2);
         }
     }
     TB_KERNEL_END();
@@ -1846,14 +1844,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec add_2 = TB_CELL(add_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)) * (state_0 - add_2);
-                const TbVec output_1 = add_2 + mul_1;
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_0 - add_2, add_2);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -2074,8 +2070,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3072) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0xb35dbea9u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                TB_RUN(body_2_1_gates_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(body_2_1_gates_weight_0, f) = fma_0;
             }
         }
     } else if (task < 4) {
@@ -2085,8 +2081,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 64) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
-                TB_RUN(actor_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.03535534f), tb_splat(-0.01767767f));
+                TB_RUN(actor_weight_0, f) = fma_0;
             }
         }
     } else if (task < 5) {
@@ -2096,8 +2092,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 2) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x7c2a4ebeu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
-                TB_RUN(actor_bias_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.03535534f), tb_splat(-0.01767767f));
+                TB_RUN(actor_bias_0, f) = fma_0;
             }
         }
     } else if (task < 6) {
@@ -2107,8 +2103,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
-                TB_RUN(critic_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.03535534f), tb_splat(-0.01767767f));
+                TB_RUN(critic_weight_0, f) = fma_0;
             }
         }
     } else if (task < 7) {
@@ -2116,8 +2112,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec random_0 = tb_random(run_seed_0[0], 0x1bae7fd1u, 0LL, tb_splat(0), tb_splat(0.0f), tb_splat(0.0f));
-            const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
-            critic_bias_0[0] = tb_first(add_0);
+            const TbVec fma_0 = tb_fma(random_0, tb_splat(0.03535534f), tb_splat(-0.01767767f));
+            critic_bias_0[0] = tb_first(fma_0);
         }
     }
     TB_KERNEL_END();
@@ -2324,14 +2320,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_1 = memory_0 + mul_1;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec add_3 = TB_CELL(add_0, f);
-                const TbVec mul_2 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)) * (state_1 - add_3);
-                const TbVec output_2 = add_3 + mul_2;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_1 - add_3, add_3);
                 TB_CELL(last_state_0, f) = state_1;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_0, f) = state_1;
@@ -2464,14 +2458,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec add_3 = TB_CELL(add_2, f);
-                    const TbVec state_1 = TB_CELL(state_0, f);
                     const TbVec hidden_0 = TB_CELL(body_2_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_1, 32 + f)) * (candidate_0 - state_1);
-                    const TbVec state_2 = state_1 + mul_1;
-                    const TbVec mul_2 = tb_sigmoid(TB_CELL(body_2_1_gates_1, 64 + f)) * (state_2 - add_3);
-                    const TbVec output_2 = add_3 + mul_2;
+                    const TbVec state_1 = TB_CELL(state_0, f);
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_1, 32 + f)), candidate_0 - state_1, state_1);
+                    const TbVec add_3 = TB_CELL(add_2, f);
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_1, 64 + f)), state_2 - add_3, add_3);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -2516,8 +2508,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec terminated_0 = TB_CELL(outcome_0_t, 1);
                 const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(value_carry_0, 0));
                 const TbVec next_value_0 = tb_where(terminated_0, tb_splat(0.0f), where_0);
-                const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_where(terminated_0, tb_splat(0.0f), next_value_0);
-                const TbVec surprise_0 = ((TB_CELL(outcome_0_t, 0) * 0.05f) + mul_1) - TB_CELL(value_1_t, 0);
+                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(outcome_0_t, 0) * 0.05f);
+                const TbVec surprise_0 = fma_0 - TB_CELL(value_1_t, 0);
                 const TbVec ended_3 = tb_max(terminated_0, TB_CELL(outcome_0_t, 2));
                 const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_2 = surprise_0 + where_1;
@@ -2868,9 +2860,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const sum_1 = (float *)(fast + 18176); /* [1][LANES] */
     float *const hit_0 = (float *)(fast + 16384); /* [2][LANES] */
     float *const sum_2 = (float *)(fast + 18304); /* [1][LANES] */
-    float *const lt_0 = (float *)(fast + 17152); /* [2][LANES] */
+    float *const where_0 = (float *)(fast + 17152); /* [2][LANES] */
     float *const probability_0 = (float *)(fast + 17408); /* [2][LANES] */
-    float *const where_0 = (float *)(fast + 17664); /* [2][LANES] */
+    float *const lt_0 = (float *)(fast + 17664); /* [2][LANES] */
     float *const d_log_ratio_0 = (float *)(fast + 18048); /* [1][LANES] */
     float *const d_log_0 = (float *)(fast + 18176); /* [1][LANES] */
     float *const d_log_probs_0 = (float *)(fast + 16640); /* [2][LANES] */
@@ -2956,14 +2948,14 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             TB_ELEMENTS(f, 0, 32) {
                 TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(sigmoid_0, f);
-                    const TbQuad steps_2 = TB_QUAD(candidate_0, f);
+                    const TbQuad steps_0 = TB_QUAD(sigmoid_0, f);
+                    const TbQuad steps_1 = TB_QUAD(candidate_0, f);
+                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_1 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), earlier_1);
-                        const TbVec state_0 = memory_0 + (tb_splat(steps_1[i]) * (tb_splat(steps_2[i]) - memory_0));
+                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_1);
+                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
                         carry_0_steps[i] = tb_first(earlier_1);
                         carry_0 = state_0;
                     }
@@ -2973,12 +2965,10 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(add_1, f);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec mul_0 = TB_CELL(sigmoid_0, f) * (TB_CELL(candidate_0, f) - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)) * (state_0 - add_3);
-                const TbVec output_1 = add_3 + mul_1;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
+                const TbVec add_3 = TB_CELL(add_1, f);
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_0 - add_3, add_3);
                 TB_CELL(output_0, f) = output_1;
             }
             tb_barrier();
@@ -3064,9 +3054,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                     const TbVec probability_1 = tb_exp(log_probs_0);
                     const TbVec lt_1 = tb_lt(tb_splat(0.0f), probability_1);
                     const TbVec where_1 = tb_where(lt_1, log_probs_0, tb_splat(0.0f));
-                    TB_CELL(lt_0, f) = lt_1;
-                    TB_CELL(probability_0, f) = probability_1;
                     TB_CELL(where_0, f) = where_1;
+                    TB_CELL(probability_0, f) = probability_1;
+                    TB_CELL(lt_0, f) = lt_1;
                     total += probability_1 * where_1;
                 }
                 TB_CELL(sum_2, i) = total;
@@ -3089,8 +3079,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_0, mul_1), tb_splat(-0.00024414062f), tb_splat(-0.00048828125f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_where(tb_eq(mul_0, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_2;
-                const TbVec d_log_ratio_1 = (d_ratio_0 + d_ratio_1) * ratio_0;
+                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_0, gain_0), d_mul_0, tb_splat(0.0f)), advantage_2, d_ratio_0);
+                const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_1, 0) += neg_0;
                 TB_CELL(summed_2, 0) += sub_1;
@@ -3105,7 +3095,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                     const int f = k;
                     const TbVec probability_1 = TB_CELL(probability_0, f);
                     const TbVec d_log_probs_1 = tb_where(TB_CELL(lt_0, f), 4.8828124e-06f * probability_1, tb_splat(0.0f));
-                    const TbVec d_log_probs_2 = d_log_probs_1 + ((4.8828124e-06f * TB_CELL(where_0, f)) * probability_1);
+                    const TbVec d_log_probs_2 = tb_fma(4.8828124e-06f * TB_CELL(where_0, f), probability_1, d_log_probs_1);
                     const TbVec d_view_0 = tb_where(TB_CELL(hit_0, f), TB_CELL(d_log_ratio_0, 0), tb_splat(0.0f));
                     const TbVec d_log_probs_3 = d_log_probs_2 + d_view_0;
                     TB_CELL(d_log_probs_0, f) = d_log_probs_3;
@@ -3120,7 +3110,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 2) {
-                const TbVec d_shifted_1 = TB_CELL(d_log_probs_0, f) + (TB_CELL(d_sum_0, 0) * TB_CELL(exp_0, f));
+                const TbVec d_shifted_1 = tb_fma(TB_CELL(d_sum_0, 0), TB_CELL(exp_0, f), TB_CELL(d_log_probs_0, f));
                 TB_CELL(d_actor_bias_0, f) += d_shifted_1;
                 TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
@@ -3159,24 +3149,23 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec sigmoid_3 = TB_CELL(sigmoid_1, f);
                 const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_4 = tb_sigmoid(hidden_0);
                 const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec sub_0 = candidate_1 - memory_0;
-                const TbVec state_0 = memory_0 + (sigmoid_3 * sub_0);
+                const TbVec state_0 = tb_fma(sigmoid_3, sub_0, memory_0);
                 const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
                 const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - TB_CELL(add_1, f))) * (sigmoid_5 * (1.0f - sigmoid_5));
                 const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
                 const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_3 * (1.0f - sigmoid_3));
                 const TbVec d_sub_1 = d_state_1 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_where(le_0, tb_splat(0.0f), d_sub_1) * (sigmoid_4 * (1.0f - sigmoid_4));
-                const TbVec d_hidden_1 = d_hidden_0 + tb_where(le_0, d_sub_1, tb_splat(0.0f));
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_1), sigmoid_4 * (1.0f - sigmoid_4), tb_where(le_0, d_sub_1, tb_splat(0.0f)));
                 TB_CELL(d_body_2_1_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_body_2_1_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_body_2_1_gates_0, f) = d_hidden_1;
+                TB_CELL(d_body_2_1_gates_0, f) = d_hidden_0;
             }
             tb_barrier();
             tb_matmul(tile, d_add_0, d_body_2_1_gates_0, body_2_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
@@ -3291,9 +3280,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
-            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
-            metric_value_loss_0[0] = tb_first(add_0);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
+            metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 17) {
         float *const summed_parts_0 = (float *)(arena + 1374976); /* [64][16] */
@@ -3412,22 +3400,22 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     if (task < 1) {
         float *const d_body_2_1_gates_weight_0 = (float *)(arena + 150336); /* [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const d_body_1_weight_0 = (float *)(arena + 163072); /* [32][4] */
+        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
         float *const squares_0 = (float *)(arena + 163584);
         float *const sum_1 = (float *)(arena + 163776);
         float *const sum_2 = (float *)(arena + 164096);
         float *const sum_3 = (float *)(arena + 164224);
         float *const sum_4 = (float *)(arena + 164416);
-        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
+        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
         float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
         float *const d_body_1_bias_0 = (float *)(arena + 163648); /* [32] */
+        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
         float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
@@ -3435,34 +3423,34 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
         float *const d_actor_weight_0 = (float *)(arena + 163840); /* [2][32] */
+        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
         float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
         float *const d_actor_bias_0 = (float *)(arena + 164160); /* [2] */
+        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
         float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 164288); /* [1][32] */
+        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const add_0 = (float *)(fast + 64); /* [1] */
+        float *const fma_0 = (float *)(fast + 64); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const add_1 = (float *)(fast + 128); /* [1] */
+        float *const fma_1 = (float *)(fast + 128); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 162624);
-        int64_t *const add_3 = (int64_t *)(arena + 162688);
-        int64_t *const add_4 = (int64_t *)(arena + 162752);
-        int64_t *const add_5 = (int64_t *)(arena + 162816);
-        int64_t *const add_6 = (int64_t *)(arena + 162880);
-        int64_t *const add_7 = (int64_t *)(arena + 162944);
-        int64_t *const add_8 = (int64_t *)(arena + 163008);
+        int64_t *const add_0 = (int64_t *)(arena + 162624);
+        int64_t *const add_1 = (int64_t *)(arena + 162688);
+        int64_t *const add_2 = (int64_t *)(arena + 162752);
+        int64_t *const add_3 = (int64_t *)(arena + 162816);
+        int64_t *const add_4 = (int64_t *)(arena + 162880);
+        int64_t *const add_5 = (int64_t *)(arena + 162944);
+        int64_t *const add_6 = (int64_t *)(arena + 163008);
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -3473,17 +3461,18 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         tb_barrier();
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
             const TbVec mul_0 = 0.5f * float_0;
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
@@ -3491,60 +3480,62 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 128) {
-                const TbVec optimizer_body_1_weight_m_1 = TB_RUN(optimizer_body_1_weight_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_body_1_weight_0, f) * scale_0;
-                const TbVec add_9 = optimizer_body_1_weight_m_1 + (0.1f * (mul_1 - optimizer_body_1_weight_m_1));
+                const TbVec optimizer_body_1_weight_m_1 = TB_RUN(optimizer_body_1_weight_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_weight_m_1, optimizer_body_1_weight_m_1);
                 const TbVec optimizer_body_1_weight_v_1 = TB_RUN(optimizer_body_1_weight_v_0, f);
-                const TbVec add_10 = optimizer_body_1_weight_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_body_1_weight_v_1));
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(body_1_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_body_1_weight_m_0, f) = add_9;
-                TB_RUN(optimizer_body_1_weight_v_0, f) = add_10;
-                TB_RUN(body_1_weight_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_body_1_weight_v_1, optimizer_body_1_weight_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(body_1_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_body_1_weight_m_0, f) = fma_3;
+                TB_RUN(optimizer_body_1_weight_v_0, f) = fma_4;
+                TB_RUN(body_1_weight_0, f) = sub_0;
             }
         }
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_body_1_bias_step_0[0] + 1LL));
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec optimizer_body_1_bias_m_1 = TB_RUN(optimizer_body_1_bias_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_body_1_bias_0, f) * scale_0;
-                const TbVec add_9 = optimizer_body_1_bias_m_1 + (0.1f * (mul_1 - optimizer_body_1_bias_m_1));
+                const TbVec optimizer_body_1_bias_m_1 = TB_RUN(optimizer_body_1_bias_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_bias_m_1, optimizer_body_1_bias_m_1);
                 const TbVec optimizer_body_1_bias_v_1 = TB_RUN(optimizer_body_1_bias_v_0, f);
-                const TbVec add_10 = optimizer_body_1_bias_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_body_1_bias_v_1));
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(body_1_bias_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_body_1_bias_m_0, f) = add_9;
-                TB_RUN(optimizer_body_1_bias_v_0, f) = add_10;
-                TB_RUN(body_1_bias_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_body_1_bias_v_1, optimizer_body_1_bias_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(body_1_bias_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_body_1_bias_m_0, f) = fma_3;
+                TB_RUN(optimizer_body_1_bias_v_0, f) = fma_4;
+                TB_RUN(body_1_bias_0, f) = sub_0;
             }
         }
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
             const TbVec mul_0 = 0.5f * float_0;
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
@@ -3552,31 +3543,31 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec optimizer_body_2_1_gates_weight_m_1 = TB_RUN(optimizer_body_2_1_gates_weight_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_body_2_1_gates_weight_0, f) * scale_0;
-                const TbVec add_9 = optimizer_body_2_1_gates_weight_m_1 + (0.1f * (mul_1 - optimizer_body_2_1_gates_weight_m_1));
+                const TbVec optimizer_body_2_1_gates_weight_m_1 = TB_RUN(optimizer_body_2_1_gates_weight_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_2_1_gates_weight_m_1, optimizer_body_2_1_gates_weight_m_1);
                 const TbVec optimizer_body_2_1_gates_weight_v_1 = TB_RUN(optimizer_body_2_1_gates_weight_v_0, f);
-                const TbVec mul_2 = 0.001f * ((mul_1 * mul_1) - optimizer_body_2_1_gates_weight_v_1);
-                const TbVec add_10 = optimizer_body_2_1_gates_weight_v_1 + mul_2;
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(body_2_1_gates_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_body_2_1_gates_weight_m_0, f) = add_9;
-                TB_RUN(optimizer_body_2_1_gates_weight_v_0, f) = add_10;
-                TB_RUN(body_2_1_gates_weight_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_body_2_1_gates_weight_v_1, optimizer_body_2_1_gates_weight_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(body_2_1_gates_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_body_2_1_gates_weight_m_0, f) = fma_3;
+                TB_RUN(optimizer_body_2_1_gates_weight_v_0, f) = fma_4;
+                TB_RUN(body_2_1_gates_weight_0, f) = sub_0;
             }
         }
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
             const TbVec mul_0 = 0.5f * float_0;
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
@@ -3584,60 +3575,62 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 64) {
-                const TbVec optimizer_actor_weight_m_1 = TB_RUN(optimizer_actor_weight_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec add_9 = optimizer_actor_weight_m_1 + (0.1f * (mul_1 - optimizer_actor_weight_m_1));
+                const TbVec optimizer_actor_weight_m_1 = TB_RUN(optimizer_actor_weight_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_actor_weight_m_1, optimizer_actor_weight_m_1);
                 const TbVec optimizer_actor_weight_v_1 = TB_RUN(optimizer_actor_weight_v_0, f);
-                const TbVec add_10 = optimizer_actor_weight_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_actor_weight_v_1));
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(actor_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_actor_weight_m_0, f) = add_9;
-                TB_RUN(optimizer_actor_weight_v_0, f) = add_10;
-                TB_RUN(actor_weight_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_actor_weight_v_1, optimizer_actor_weight_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(actor_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_actor_weight_m_0, f) = fma_3;
+                TB_RUN(optimizer_actor_weight_v_0, f) = fma_4;
+                TB_RUN(actor_weight_0, f) = sub_0;
             }
         }
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_actor_bias_step_0[0] + 1LL));
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 2) {
-                const TbVec optimizer_actor_bias_m_1 = TB_RUN(optimizer_actor_bias_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_actor_bias_0, f) * scale_0;
-                const TbVec add_9 = optimizer_actor_bias_m_1 + (0.1f * (mul_1 - optimizer_actor_bias_m_1));
+                const TbVec optimizer_actor_bias_m_1 = TB_RUN(optimizer_actor_bias_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_actor_bias_m_1, optimizer_actor_bias_m_1);
                 const TbVec optimizer_actor_bias_v_1 = TB_RUN(optimizer_actor_bias_v_0, f);
-                const TbVec add_10 = optimizer_actor_bias_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_actor_bias_v_1));
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(actor_bias_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_actor_bias_m_0, f) = add_9;
-                TB_RUN(optimizer_actor_bias_v_0, f) = add_10;
-                TB_RUN(actor_bias_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_actor_bias_v_1, optimizer_actor_bias_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(actor_bias_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_actor_bias_m_0, f) = fma_3;
+                TB_RUN(optimizer_actor_bias_v_0, f) = fma_4;
+                TB_RUN(actor_bias_0, f) = sub_0;
             }
         }
         {
+            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec sub_0 = 1.0f - (value_0 * 0.0f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
             const TbVec mul_0 = 0.5f * float_0;
             const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
@@ -3645,106 +3638,107 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec optimizer_critic_weight_m_1 = TB_RUN(optimizer_critic_weight_m_0, f);
                 const TbVec mul_1 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec add_9 = optimizer_critic_weight_m_1 + (0.1f * (mul_1 - optimizer_critic_weight_m_1));
+                const TbVec optimizer_critic_weight_m_1 = TB_RUN(optimizer_critic_weight_m_0, f);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_critic_weight_m_1, optimizer_critic_weight_m_1);
                 const TbVec optimizer_critic_weight_v_1 = TB_RUN(optimizer_critic_weight_v_0, f);
-                const TbVec add_10 = optimizer_critic_weight_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_critic_weight_v_1));
-                const TbVec deviation_0 = tb_sqrt(add_10 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(critic_weight_0, f) * sub_0) - ((rate_0 * add_9) / deviation_0);
-                TB_RUN(optimizer_critic_weight_m_0, f) = add_9;
-                TB_RUN(optimizer_critic_weight_v_0, f) = add_10;
-                TB_RUN(critic_weight_0, f) = sub_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_critic_weight_v_1, optimizer_critic_weight_v_1);
+                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
+                const TbVec sub_0 = (TB_RUN(critic_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                TB_RUN(optimizer_critic_weight_m_0, f) = fma_3;
+                TB_RUN(optimizer_critic_weight_v_0, f) = fma_4;
+                TB_RUN(critic_weight_0, f) = sub_0;
             }
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
-            const TbVec mul_0 = 0.1f * ((d_critic_bias_1 * scale_0) - optimizer_critic_bias_m_1);
-            const TbVec add_9 = optimizer_critic_bias_m_1 + mul_0;
-            add_0[0] = tb_first(add_9);
+            const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
+            const TbVec fma_2 = tb_fma(tb_splat(0.1f), (d_critic_bias_1 * scale_0) - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
+            fma_0[0] = tb_first(fma_2);
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec mul_0 = d_critic_bias_1 * scale_0;
-            const TbVec add_9 = optimizer_critic_bias_v_1 + (0.001f * ((mul_0 * mul_0) - optimizer_critic_bias_v_1));
-            add_1[0] = tb_first(add_9);
+            const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
+            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (mul_0 * mul_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
+            fma_1[0] = tb_first(fma_2);
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec value_0 = (0.5f + (0.5f * tb_cos(3.1415927f * div_0))) * tb_splat(setting_lr_0[0]);
-            const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_critic_bias_step_0[0] + 1LL));
-            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec mul_0 = tb_splat(critic_bias_0[0]) * tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
+            const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_critic_bias_step_0[0] + 1LL));
+            const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-            const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-            const TbVec squares_6 = squares_5 + (d_critic_bias_1 * d_critic_bias_1);
+            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
-            const TbVec mul_1 = d_critic_bias_1 * scale_0;
-            const TbVec add_9 = optimizer_critic_bias_m_1 + (0.1f * (mul_1 - optimizer_critic_bias_m_1));
+            const TbVec mul_2 = d_critic_bias_1 * scale_0;
+            const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
+            const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_2 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
             const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
-            const TbVec add_10 = optimizer_critic_bias_v_1 + (0.001f * ((mul_1 * mul_1) - optimizer_critic_bias_v_1));
-            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-            const TbVec deviation_0 = tb_sqrt(add_10 / ((2.0f * half_1) / (half_1 - 1.0f))) + 1e-08f;
-            const TbVec sub_0 = (tb_splat(critic_bias_0[0]) * (1.0f - (value_0 * 0.0f))) - ((rate_0 * add_9) / deviation_0);
+            const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_2 * mul_2) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
+            const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+            const TbVec deviation_0 = tb_sqrt(fma_4 / ((2.0f * half_1) / (half_1 - 1.0f))) + 1e-08f;
+            const TbVec sub_0 = mul_0 - ((rate_0 * fma_3) / deviation_0);
             critic_bias_0[0] = tb_first(sub_0);
         }
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_2[0];
-            optimizer_body_1_weight_step_0[0] = add_9;
+            const int64_t add_7 = add_0[0];
+            optimizer_body_1_weight_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_3[0];
-            optimizer_body_1_bias_step_0[0] = add_9;
+            const int64_t add_7 = add_1[0];
+            optimizer_body_1_bias_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_4[0];
-            optimizer_body_2_1_gates_weight_step_0[0] = add_9;
+            const int64_t add_7 = add_2[0];
+            optimizer_body_2_1_gates_weight_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_5[0];
-            optimizer_actor_weight_step_0[0] = add_9;
+            const int64_t add_7 = add_3[0];
+            optimizer_actor_weight_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_6[0];
-            optimizer_actor_bias_step_0[0] = add_9;
+            const int64_t add_7 = add_4[0];
+            optimizer_actor_bias_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_7[0];
-            optimizer_critic_weight_step_0[0] = add_9;
+            const int64_t add_7 = add_5[0];
+            optimizer_critic_weight_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_9 = add_8[0];
-            optimizer_critic_bias_step_0[0] = add_9;
+            const int64_t add_7 = add_6[0];
+            optimizer_critic_bias_step_0[0] = add_7;
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_9 = tb_splat(add_0[0]);
-            optimizer_critic_bias_m_0[0] = tb_first(add_9);
+            const TbVec fma_2 = tb_splat(fma_0[0]);
+            optimizer_critic_bias_m_0[0] = tb_first(fma_2);
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_9 = tb_splat(add_1[0]);
-            optimizer_critic_bias_v_0[0] = tb_first(add_9);
+            const TbVec fma_2 = tb_splat(fma_1[0]);
+            optimizer_critic_bias_v_0[0] = tb_first(fma_2);
         }
     }
     TB_KERNEL_END();
@@ -3956,14 +3950,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec mul_0 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)) * (candidate_0 - memory_0);
-                const TbVec state_0 = memory_0 + mul_0;
+                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
                 const TbVec add_2 = TB_CELL(add_0, f);
-                const TbVec mul_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)) * (state_0 - add_2);
-                const TbVec output_1 = add_2 + mul_1;
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_0 - add_2, add_2);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -4184,8 +4176,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 3072) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0xb35dbea9u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.17677669f + (random_0 * 0.35355338f);
-                TB_RUN(body_2_1_gates_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.35355338f), tb_splat(-0.17677669f));
+                TB_RUN(body_2_1_gates_weight_0, f) = fma_0;
             }
         }
     } else if (task < 4) {
@@ -4195,8 +4187,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 64) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0xa9ce69cdu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
-                TB_RUN(actor_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.03535534f), tb_splat(-0.01767767f));
+                TB_RUN(actor_weight_0, f) = fma_0;
             }
         }
     } else if (task < 5) {
@@ -4206,8 +4198,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 2) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x7c2a4ebeu, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
-                TB_RUN(actor_bias_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.03535534f), tb_splat(-0.01767767f));
+                TB_RUN(actor_bias_0, f) = fma_0;
             }
         }
     } else if (task < 6) {
@@ -4217,8 +4209,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const int64_t run_seed_1 = run_seed_0[0];
             TB_RUNS(f, 0, 32) {
                 const TbVec random_0 = tb_random(run_seed_0[0], 0x96fb63e2u, 0LL, tb_splat(0), tb_splat(0.0f), tb_count_from(f));
-                const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
-                TB_RUN(critic_weight_0, f) = add_0;
+                const TbVec fma_0 = tb_fma(random_0, tb_splat(0.03535534f), tb_splat(-0.01767767f));
+                TB_RUN(critic_weight_0, f) = fma_0;
             }
         }
     } else if (task < 7) {
@@ -4226,8 +4218,8 @@ TB_KERNEL(tb_init_2_tensors, 256) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec random_0 = tb_random(run_seed_0[0], 0x1bae7fd1u, 0LL, tb_splat(0), tb_splat(0.0f), tb_splat(0.0f));
-            const TbVec add_0 = -0.01767767f + (random_0 * 0.03535534f);
-            critic_bias_0[0] = tb_first(add_0);
+            const TbVec fma_0 = tb_fma(random_0, tb_splat(0.03535534f), tb_splat(-0.01767767f));
+            critic_bias_0[0] = tb_first(fma_0);
         }
     }
     TB_KERNEL_END();

@@ -258,8 +258,8 @@ static void every_op_with_a_gradient_was_covered(void **state) {
         [TB_OP_RESET] = true,
     };
     static const bool map_has_none[TB_MAP_COUNT] = {
-        [TB_MAP_DETACH] = true, [TB_MAP_FLOAT] = true, [TB_MAP_LT] = true,
-        [TB_MAP_LE] = true,     [TB_MAP_EQ] = true,    [TB_MAP_FLOOR] = true,
+        [TB_MAP_DETACH] = true, [TB_MAP_FLOAT] = true, [TB_MAP_LT] = true,   [TB_MAP_LE] = true, [TB_MAP_EQ] = true,
+        [TB_MAP_FLOOR] = true,  [TB_MAP_FMA] = true,   [TB_MAP_FNMA] = true, /* made only after differentiation */
     };
     for (int op = 0; op < TB_OP_COUNT; op++)
         if (op_covered[op] == op_has_none[op]) fail_msg("the op %s is not as this test lists it", tb_op_names[op]);

@@ -52,6 +52,8 @@ static double map(TbMap how, double a, double b, double c) {
     case TB_MAP_TANH: return tanh(a);
     case TB_MAP_SIGMOID: return 1 / (1 + exp(-a));
     case TB_MAP_ERF: return erf(a);
+    case TB_MAP_FMA: /* the interpreter runs before these are made */
+    case TB_MAP_FNMA:
     case TB_MAP_COUNT: break;
     }
     return NAN;

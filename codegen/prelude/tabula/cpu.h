@@ -52,6 +52,11 @@ TB_INLINE void tb_turn_rows(TbTile tile, float *cells, float *array, const size_
 
 TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *picks, int features, int pitch, int t,
                          int steps) {
+    if (features == 1) {
+        for (int r = 0; r < TB_WIDTH; r++)
+            out[r] = r < tile.valid ? array[tb_array_offset(tile, picks, r, 1, t, steps)] : 0;
+        return;
+    }
     size_t offsets[TB_WIDTH] = {0};
     for (int r = 0; r < tile.valid; r++) offsets[r] = tb_array_offset(tile, picks, r, pitch, t, steps);
     tb_turn_rows(tile, out, array, offsets, features, true);

@@ -1,5 +1,6 @@
 /* The IR's maps on a CPU's vectors. The relative error of exp, log, sigmoid and tanh is under 1e-6, and so is the
- * absolute error of erf. pow multiplies that by |y log x|. */
+ * absolute error of erf. pow multiplies that by |y log x|. The coefficients of exp, tanh and erf are minimax
+ * fits for relative error. */
 #ifndef TABULA_CPU_MATH_H
 #define TABULA_CPU_MATH_H
 
@@ -13,50 +14,69 @@ TB_INLINE TbVec tb_eq(TbVec a, TbVec b) { return tb_flag(a == b); }
 TB_INLINE TbVec tb_where(TbVec condition, TbVec a, TbVec b) { return tb_blend(condition != 0, a, b); }
 TB_INLINE TbVec tb_neg(TbVec x) { return -x; }
 TB_INLINE TbVec tb_abs(TbVec x) { return (TbVec)((TbMask)x & INT32_MAX); }
-TB_INLINE TbVec tb_signed_like(TbVec size, TbVec sign) { return (TbVec)((TbMask)size | ((TbMask)sign & INT32_MIN)); }
+TB_INLINE TbVec tb_fnma(TbVec a, TbVec b, TbVec c) { return tb_fma(-a, b, c); }
 
-/* One step of Horner's rule. */
-TB_INLINE TbVec tb_horner(TbVec so_far, TbVec x, float coefficient) { return tb_fma(so_far, x, tb_splat(coefficient)); }
+/* The coefficients go from the highest power down. */
+#define TB_POLYNOMIAL(x, ...) \
+    tb_polynomial(x, (const float[]){__VA_ARGS__}, sizeof((float[]){__VA_ARGS__}) / sizeof(float))
 
-/* 2^n e^r, with r = x - n ln 2 in two parts. Adding `rounder` leaves n + 127 in the low bits, ready to be an exponent.
- * The polynomial is the minimax fit for relative error. The result is 0 below -87.3 and infinite above 88.3. */
-TB_INLINE TbVec tb_exp(TbVec x) {
-    const float rounder = 12582912 + 127;
-    x = tb_min(tb_splat(89), tb_max(tb_splat(-88), x));
-    TbVec rounded = tb_horner(x, tb_splat(1.44269504f), rounder), n = rounded - rounder;
-    TbVec r = tb_fma(n, tb_splat(2.12194440e-4f), tb_fma(n, tb_splat(-0.693359375f), x));
-    TbVec series = tb_horner(tb_horner(tb_splat(0.00829030853f), r, 0.0418979637f), r, 0.166676372f);
-    series = tb_horner(tb_horner(tb_horner(series, r, 0.499991506f), r, 0.999999702f), r, 1);
-    return series * (TbVec)(((TbMask)rounded & 255) << 23);
+TB_INLINE TbVec tb_polynomial(TbVec x, const float *coefficients, int count) {
+    TbVec sum = tb_splat(coefficients[0]);
+    TB_UNROLLED
+    for (int i = 1; i < count; i++) sum = tb_fma(sum, x, tb_splat(coefficients[i]));
+    return sum;
 }
 
-TB_INLINE TbVec tb_sigmoid(TbVec x) { return 1.0f / (1.0f + tb_exp(-x)); }
+/* It keeps a NaN. */
+TB_INLINE TbVec tb_within(TbVec x, float low, float high) { return tb_min(tb_splat(high), tb_max(tb_splat(low), x)); }
+
+/* e^(sign x) = 2^n e^r, with r = sign x - n ln 2 in two parts. Adding `rounder` leaves n + 127 in the low bits, ready
+ * to be an exponent. The product is 0 below -87.3 and infinite above 88.3. */
+TB_INLINE TbVec tb_exp_parts(TbVec x, float sign, TbVec *power) {
+    typedef uint32_t Bits __attribute__((vector_size(4 * TB_LANES)));
+    const float rounder = 12582912 + 127;
+    x = tb_within(x, sign > 0 ? -88 : -89, sign > 0 ? 89 : 88);
+    TbVec rounded = tb_fma(x, tb_splat(sign * 1.44269504f), tb_splat(rounder)), n = rounded - rounder;
+    TbVec r = tb_fma(n, tb_splat(sign * 2.12194440e-4f), tb_fma(n, tb_splat(sign * -0.693359375f), x));
+    *power = (TbVec)((Bits)rounded << 23);
+    return TB_POLYNOMIAL(r, sign * 0.00829030853f, 0.0418979637f, sign * 0.166676372f, 0.499991506f,
+                         sign * 0.999999702f, 1);
+}
+
+TB_INLINE TbVec tb_exp(TbVec x) {
+    TbVec power, series = tb_exp_parts(x, 1, &power);
+    return series * power;
+}
+
+TB_INLINE TbVec tb_sigmoid(TbVec x) {
+    TbVec power, series = tb_exp_parts(x, -1, &power);
+    return 1.0f / tb_fma(series, power, tb_splat(1));
+}
 
 /* x = 2^n m with m near 1, and log m = 2 atanh((m - 1) / (m + 1)). */
 TB_INLINE TbVec tb_log(TbVec x) {
     TbMask bits = (TbMask)tb_abs(x), n = (bits - 0x3f3504f3) >> 23;
     TbVec m = (TbVec)(bits - n * (1 << 23)), s = (m - 1.0f) / (m + 1.0f), square = s * s;
-    TbVec series = tb_horner(tb_horner(tb_splat(2.0f / 9), square, 2.0f / 7), square, 2.0f / 5);
-    series = tb_horner(tb_horner(series, square, 2.0f / 3), square, 2);
+    TbVec series = TB_POLYNOMIAL(square, 2.0f / 9, 2.0f / 7, 2.0f / 5, 2.0f / 3, 2);
     TbVec result = tb_fma(__builtin_convertvector(n, TbVec), tb_splat(0.693147181f), s * series);
     result = tb_blend(x < TB_INFINITY, result, x);
     return tb_blend(x == 0, tb_splat(-TB_INFINITY), tb_blend(x < 0, tb_splat(TB_NAN), result));
 }
 
-/* Near 0 the exponential form would cancel, so the Taylor series takes over. */
+/* This and erf are ratios of polynomials, up to where they round to 1. */
 TB_INLINE TbVec tb_tanh(TbVec x) {
-    TbVec size = tb_abs(x), square = x * x, far = 1.0f - 2.0f / (tb_exp(size + size) + 1.0f);
-    TbVec series = tb_horner(tb_horner(tb_splat(62.0f / 2835), square, -17.0f / 315), square, 2.0f / 15);
-    TbVec near = size * tb_horner(tb_horner(series, square, -1.0f / 3), square, 1);
-    return tb_signed_like(tb_blend(size < 0.35f, near, far), x);
+    x = tb_within(x, -9, 9);
+    TbVec above = TB_POLYNOMIAL(x * x, 1.33546632e-08f, 2.06090826e-05f, 0.0034955882f, 0.133810252f, 1);
+    TbVec below = TB_POLYNOMIAL(x * x, 7.77655885e-07f, 0.000328563474f, 0.0258769821f, 0.467143416f, 1);
+    return tb_within(x * above / below, -1, 1);
 }
 
-/* Formula 7.1.26 of Abramowitz and Stegun. */
 TB_INLINE TbVec tb_erf(TbVec x) {
-    TbVec t = 1.0f / tb_horner(tb_abs(x), tb_splat(0.3275911f), 1);
-    TbVec series = tb_horner(tb_horner(tb_splat(1.061405429f), t, -1.453152027f), t, 1.421413741f);
-    series = tb_horner(tb_horner(series, t, -0.284496736f), t, 0.254829592f);
-    return tb_signed_like(tb_abs(1.0f - t * series * tb_exp(-x * x)), x);
+    x = tb_within(x, -3.9f, 3.9f);
+    TbVec above = TB_POLYNOMIAL(x * x, 2.06646814e-06f, 0.000285063288f, 0.00373838725f, 0.0526682101f, 0.189667761f,
+                                1.12837911f);
+    TbVec below = TB_POLYNOMIAL(x * x, 3.82700237e-05f, 0.00115738646f, 0.014914359f, 0.113819346f, 0.501421452f, 1);
+    return tb_within(x * above / below, -1, 1);
 }
 
 TB_INLINE TbVec tb_pow(TbVec x, TbVec y) {

@@ -75,6 +75,8 @@ TB_INLINE float tb_splat(float x) { return x; }
 TB_INLINE float tb_first(float v) { return v; }
 TB_INLINE float tb_count_from(int first) { return (float)first; }
 TB_INLINE float tb_neg(float x) { return -x; }
+TB_INLINE float tb_fma(float a, float b, float c) { return fmaf(a, b, c); }
+TB_INLINE float tb_fnma(float a, float b, float c) { return fmaf(-a, b, c); }
 TB_INLINE float tb_min(float a, float b) { return a < b ? a : b; }
 TB_INLINE float tb_max(float a, float b) { return a > b ? a : b; }
 TB_INLINE float tb_lt(float a, float b) { return a < b; }

@@ -25,7 +25,8 @@ TB_INLINE uint32_t tb_permute(TbBits key, uint32_t position, uint32_t count) {
         uint32_t pivot = (uint32_t)((uint64_t)tb_mix(key.word[0] + pass * (key.word[1] | 1)) * count >> 32);
         uint32_t partner = pivot >= position ? pivot - position : pivot + count - position;
         uint32_t pair = partner > position ? partner : position;
-        if (tb_mix((key.word[2] + pair * 32 + pass) ^ key.word[3]) & 1) position = partner;
+        uint32_t swaps = tb_mix((key.word[2] + pair * 32 + pass) ^ key.word[3]) & 1;
+        position += (partner - position) * swaps; /* a branch on a coin toss would be slow */
     }
     return position;
 }
