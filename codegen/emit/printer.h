@@ -33,5 +33,9 @@ const char *tb_integer_text(TbPrinter *printer, const TbTerm *term);
 
 /* steps.c */
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range);
+const char *tb_reduction_text(const TbNode *node);
+
+/* tensor_steps.c */
+const char *tb_tensor_call(TbPrinter *printer, const TbStep *step, const char *range);
 
 #endif

@@ -9,9 +9,7 @@ typedef struct {
     const char *out, *a, *b;
 } Call;
 
-static const char *yes_no(bool value) { return value ? "true" : "false"; }
-
-static const char *reduction(const TbNode *node) {
+const char *tb_reduction_text(const TbNode *node) {
     return node->op == TB_OP_ACROSS && node->map == TB_MAP_MAX ? "TB_LARGEST" : "TB_SUM";
 }
 
@@ -48,19 +46,6 @@ static const char *environment_call(Call call) {
     }
 }
 
-static const char *tensor_call(Call call, const char *range) {
-    const TbNode *node = call.node;
-    const TbBuffer *parts = call.step->in[0];
-    if (call.step->kind == TB_STEP_PACK)
-        return tb_format("tb_pack(%s, %s, %s, %d, %d, %s)", call.out, call.a, range, node->k, node->n,
-                         yes_no(node->transposed[1]));
-    if (call.step->kind == TB_STEP_MATMUL)
-        return tb_format("tb_product(%s, %s, %s, %s, %s, %s, %s)", call.out, call.a, call.b, range, sizes(node),
-                         yes_no(node->transposed[0]), yes_no(node->transposed[1]));
-    return tb_format("tb_combine(%s, %s, %s, %d, %d, %s)", call.out, call.a, range, (int)parts->shape[0],
-                     parts->features, reduction(node));
-}
-
 static const char *tile_call(Call call) {
     const TbStep *step = call.step;
     const TbNode *node = call.node;
@@ -88,7 +73,7 @@ static const char *tile_call(Call call) {
         return tb_format("tb_contract(tile, %s, %s, %s, %s, %d)", part, call.a, call.b, sizes(node),
                          tb_arg(node, 0)->timed ? kernel->span : 1);
     case TB_STEP_FLUSH: return tb_format("tb_flush(tile, %s, %s_sums, %d, %d)", part, call.out, node->m, node->n);
-    case TB_STEP_ACROSS: return tb_format("tb_across(tile, %s, %s, %d, %s)", part, call.a, step->size, reduction(node));
+    case TB_STEP_ACROSS: return tb_format("tb_across(tile, %s, %s, %d, %s)", part, call.a, step->size, tb_reduction_text(node));
     case TB_STEP_SHUFFLE:
         return tb_format("tb_shuffle(tile, %s, %s, %s, %d, %d)", call.out, key(call),
                          tb_integer_text(call.printer, step->scalars[2]), node->domain->rows / node->domain->shards,
@@ -102,13 +87,13 @@ static const char *name_or_none(TbPrinter *printer, const TbBuffer *buffer) {
 }
 
 static const char *call_text(TbPrinter *printer, const TbStep *step, const char *range) {
+    if (!printer->kernel->domain) return tb_tensor_call(printer, step, range);
     Call call = {printer,
                  step,
                  step->node,
                  name_or_none(printer, step->out),
                  name_or_none(printer, step->in[0]),
                  name_or_none(printer, step->in[1])};
-    if (!printer->kernel->domain) return tensor_call(call, range);
     bool moves_values = step->kind == TB_STEP_READ || step->kind == TB_STEP_WRITE;
     return tb_calls_environment(step->node) && !moves_values ? environment_call(call) : tile_call(call);
 }

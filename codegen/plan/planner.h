@@ -18,6 +18,7 @@ typedef struct {
     bool resident; /* a task copies its weights to fast memory */
     bool frugal;   /* loops compute activations again, even when a loop just before had them */
 } TbTiling;
+typedef TB_LIST(TbTiling) TbTilings;
 
 /* What the kernel being lowered knows about a node. */
 typedef struct {
@@ -77,8 +78,10 @@ const bool *tb_find_fp32_uses(const TbGraph *graph, TbPrecision precision);
 TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var);
-TbBuffer *tb_packed(TbPlanner *planner, const TbNode *matmul, int stage);
 TbBuffer *tb_tensor_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader);
+
+/* packs.c */
+TbBuffer *tb_packed(TbPlanner *planner, const TbNode *matmul, int stage);
 
 /* fuse.c and terms.c: turn the nodes of one section into fused loops */
 typedef struct {
@@ -175,6 +178,10 @@ void tb_lower_sweeps(TbLowering *lowering, TbKernelPlan *kernel, int last);
 bool tb_steps_are_independent(const TbLowering *lowering);
 void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last);
 bool tb_can_run_along_time(const TbLowering *lowering);
+
+/* cpu_tiles.c: the tilings to try, best first, and how many tasks may each have `task_bytes` of partial sums */
+TbTilings tb_cpu_tilings(const TbLowering *lowering, bool along_time);
+int tb_cpu_most_tasks(const TbKernelPlan *kernel, double task_bytes);
 
 /* tiles.c and tensors.c: lower one stage. NULL, or no steps, when it has nothing to do */
 TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain);

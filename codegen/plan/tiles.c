@@ -2,8 +2,6 @@
 #include "planner.h"
 
 enum {
-    CPU_LANES = 16,          /* whole vectors on every instruction set, so that all hosts share one plan */
-    CPU_SUMMING_TASKS = 64,  /* each has its own partial sums, whatever the number of threads */
     GPU_BLOCKS_WANTED = 128, /* about one for each multiprocessor of a large card */
     GPU_SUMMING_TASKS = 256,
     GPU_THREADS = 256,
@@ -11,9 +9,7 @@ enum {
     FEWEST_TASKS = 8,
     LONGEST_SPAN = 16,
 };
-static const double MOST_TASK_MEMORY[] = {[TB_TARGET_CPU] = 64e6, [TB_TARGET_CUDA] = 4e9};
-
-typedef TB_LIST(TbTiling) Tilings;
+static const double GPU_MOST_TASK_MEMORY = 4e9;
 
 /* Padded as a warp holds them, in tiles of 16 by 8. */
 static int64_t weight_gradients(const TbLowering *lowering) {
@@ -34,19 +30,10 @@ static int choose_span(const TbLowering *lowering) {
     return span;
 }
 
-/* Along time a CPU computes most of the forward pass twice, which pays only when rows would leave half its lanes empty.
- */
-static Tilings cpu_tilings(const TbLowering *lowering, bool along_time) {
-    Tilings tilings = {0};
-    along_time &= lowering->domain->rows <= CPU_LANES / 2 && lowering->domain->steps % CPU_LANES == 0;
-    TB_PUSH(tilings, (TbTiling){.lanes = CPU_LANES, .along_time = along_time});
-    return tilings;
-}
-
 /* Longer chunks mean fewer barriers and less to compute twice. With rows in the lanes, a tile is as wide as leaves
  * enough blocks, and at least the 8 that fill a tensor core. */
-static Tilings gpu_tilings(const TbLowering *lowering, bool along_time) {
-    Tilings tilings = {0};
+static TbTilings gpu_tilings(const TbLowering *lowering, bool along_time) {
+    TbTilings tilings = {0};
     const TbDomain *domain = lowering->domain;
     bool bf16 = lowering->planner->plan->machine.precision == TB_PRECISION_BF16 && lowering->planner->fuse;
     along_time &= weight_gradients(lowering) <= GPU_MOST_SUMS;
@@ -76,6 +63,13 @@ static int choose_threads(const TbKernelPlan *kernel) {
     return threads;
 }
 
+static int gpu_most_tasks(const TbKernelPlan *kernel, double task_bytes) {
+    if (task_bytes == 0) return kernel->tiles;
+    int most = kernel->along_time ? GPU_BLOCKS_WANTED : GPU_SUMMING_TASKS;
+    while (most > FEWEST_TASKS && most * task_bytes > GPU_MOST_TASK_MEMORY) most /= 2;
+    return most;
+}
+
 static void deal_tiles(TbKernelPlan *kernel, TbTarget target) {
     const TbDomain *domain = kernel->domain;
     int64_t tiles = tb_ceil_div(domain->rows, kernel->along_time ? 1 : kernel->lanes) * (domain->steps / kernel->span);
@@ -90,10 +84,8 @@ static void deal_tiles(TbKernelPlan *kernel, TbTarget target) {
             TB_PUSH(partials, step->out);
             task_bytes += sizeof(float) * (double)step->out->features;
         }
-    int most = kernel->tiles = (int)tiles;
-    if (task_bytes > 0)
-        most = target == TB_TARGET_CPU ? CPU_SUMMING_TASKS : kernel->along_time ? GPU_BLOCKS_WANTED : GPU_SUMMING_TASKS;
-    while (most > FEWEST_TASKS && most * task_bytes > MOST_TASK_MEMORY[target]) most /= 2;
+    kernel->tiles = (int)tiles;
+    int most = target == TB_TARGET_CPU ? tb_cpu_most_tasks(kernel, task_bytes) : gpu_most_tasks(kernel, task_bytes);
     kernel->tiles_per_task = (int)tb_ceil_div(kernel->tiles, most);
     kernel->tasks = (int)tb_ceil_div(kernel->tiles, kernel->tiles_per_task);
     TB_EACH(buffer, partials) buffer->shape[0] = kernel->tasks;
@@ -125,7 +117,7 @@ TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage,
     if (tb_find_row_members(&survey) < 0) return NULL;
     TbTarget target = planner->plan->machine.target;
     bool along_time = planner->fuse && weight_gradients(&survey) > 0 && tb_can_run_along_time(&survey);
-    Tilings tilings = target == TB_TARGET_CPU ? cpu_tilings(&survey, along_time) : gpu_tilings(&survey, along_time);
+    TbTilings tilings = target == TB_TARGET_CPU ? tb_cpu_tilings(&survey, along_time) : gpu_tilings(&survey, along_time);
     tb_end_lowering(&survey);
 
     TbKernelPlan *kernel = NULL;

@@ -44,6 +44,7 @@ static __device__ __forceinline__ int tb_cell(int lanes, int f, int r) {
 
 #include <tabula/cuda_contract.h>
 #include <tabula/cuda_matmul.h>
+#include <tabula/cuda_product.h>
 
 /* As in <tabula/program.h>, which NVRTC cannot read. */
 typedef struct {

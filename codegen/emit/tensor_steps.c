@@ -1,0 +1,17 @@
+/* Prints each call to a primitive in a tensor kernel. <tabula/tile.h> describes them. */
+#include "printer.h"
+
+static const char *yes_no(bool value) { return value ? "true" : "false"; }
+
+const char *tb_tensor_call(TbPrinter *printer, const TbStep *step, const char *range) {
+    const TbNode *node = step->node;
+    const char *out = tb_buffer_name(printer, step->out), *a = tb_buffer_name(printer, step->in[0]);
+    if (step->kind == TB_STEP_PACK)
+        return tb_format("tb_pack(%s, %s, %s, %d, %d, %s)", out, a, range, node->k, node->n,
+                         yes_no(node->transposed[1]));
+    if (step->kind == TB_STEP_MATMUL)
+        return tb_format("tb_product(%s, %s, %s, %s, %d, %d, %d, %s, %s)", out, a, tb_buffer_name(printer, step->in[1]),
+                         range, node->m, node->k, node->n, yes_no(node->transposed[0]), yes_no(node->transposed[1]));
+    return tb_format("tb_combine(%s, %s, %s, %d, %d, %s)", out, a, range, (int)step->in[0]->shape[0],
+                     step->in[0]->features, tb_reduction_text(node));
+}
