@@ -13,9 +13,10 @@ static void destroy_module(void *object) {
         const Counters *cost = &kernel->counters;
         if (!cost->kernel_launches) continue;
         sim_say("%s: %" PRIu64 " launches, %" PRIu64 " warp instructions, %" PRIu64 " mma, %" PRIu64
-                " global bytes, %" PRIu64 " shared wavefronts (ideal %" PRIu64 ")",
+                " global bytes (distinct %" PRIu64 "), %" PRIu64 " shared wavefronts (ideal %" PRIu64 ")",
                 kernel->name, cost->kernel_launches, cost->warp_instructions, cost->mma_instructions,
-                cost->global_bytes, cost->shared_wavefronts, cost->shared_wavefronts_ideal);
+                cost->global_bytes, cost->distinct_global_bytes, cost->shared_wavefronts,
+                cost->shared_wavefronts_ideal);
     }
     sim_module_destroy(module);
 }

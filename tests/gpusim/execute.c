@@ -469,6 +469,7 @@ static void run_grid(Block *block) {
 }
 
 int sim_run(const Launch *launch, Counters *counters, bool count_traffic) {
+    static uint32_t launches;
     if (!machine.shared) machine.shared = sim_region_create(MAX_SHARED, false);
     if (!machine.shared) return FAULT_FAILED;
     machine.shared->size = launch->kernel->static_shared + launch->dynamic_shared;
@@ -477,6 +478,7 @@ int sim_run(const Launch *launch, Counters *counters, bool count_traffic) {
     machine.module = launch->kernel->module;
     machine.counters = counters;
     machine.count_traffic = count_traffic;
+    machine.launch_number = ++launches;
     machine.fault = 0;
     counters->kernel_launches++;
 

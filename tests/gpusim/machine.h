@@ -109,6 +109,7 @@ struct Block {
 
     Counters *counters;
     bool count_traffic;
+    uint32_t launch_number; /* from 1, and never repeated in a process */
     int fault;
     jmp_buf escape;
 };

@@ -25,17 +25,18 @@ static bool assign_address(Region *region) {
 
 Region *sim_region_create(size_t size, bool global) {
     if (size >> (SLOT_SHIFT - 1)) return NULL;
-    /* Data, two word shadows and two byte shadows; untouched pages cost nothing. The odd stride keeps the parts
-     * out of each other's cache sets. */
+    /* Data, two word shadows, two byte shadows and the sectors; untouched pages cost nothing. The odd stride keeps the
+     * parts out of each other's cache sets. */
     size_t part = (size / 4096 + 1) * 4096 + 832;
-    uint8_t *data = mmap(NULL, 11 * part, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    uint8_t *data = mmap(NULL, 12 * part, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (data == MAP_FAILED) return NULL;
     Region *region = sim_allocate(sizeof *region);
     *region = (Region){.size = size,
                        .data = data,
                        .words = {(Stamp *)(data + part), (Stamp *)(data + 2 * part)},
                        .bytes = {(Stamp *)(data + 3 * part), (Stamp *)(data + 7 * part)},
-                       .mapped = 11 * part};
+                       .sectors = (SectorUse *)(data + 11 * part),
+                       .mapped = 12 * part};
     if (global && !assign_address(region)) {
         sim_region_destroy(region);
         return NULL;

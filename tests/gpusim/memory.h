@@ -24,12 +24,20 @@ typedef struct {
     Stamp *read;
 } Shadow;
 
+enum { SECTOR_BYTES = 32 };
+
+/* The launches that last read and wrote a sector, while traffic is counted. */
+typedef struct {
+    uint32_t read, written;
+} SectorUse;
+
 typedef struct {
     uint64_t address; /* of a global region */
     size_t size;
     uint8_t *data;
     Shadow words;
     Shadow bytes; /* holds only where the word's write stamp is STAMP_SPLIT */
+    SectorUse *sectors;
     bool read_only;
     size_t mapped;
 } Region;

@@ -52,7 +52,7 @@ ALWAYS_INLINE size_t find_memory(const Warp *warp, const Instr *instr, Access *a
 /* Describes the lanes of `mask` that address the same memory as its first lane. The caller sets the access's size
  * and space. `address` is a pair of operands. */
 static void locate(const Warp *warp, const Instr *instr, const Operand *address, int32_t displacement, uint32_t mask,
-                   Access *access) {
+                   AccessKind kind, Access *access) {
     const uint32_t *low = lanes_of(warp, address[0]);
     int first = __builtin_ctz(mask);
     uint32_t added = (uint32_t)displacement;
@@ -84,10 +84,11 @@ static void locate(const Warp *warp, const Instr *instr, const Operand *address,
     if (!room || (findings & 1)) reject_address(warp, instr, access, limit);
     access->uniform = !(findings & 2);
     access->contiguous = !(findings & 4) && mask == ALL_LANES;
-    if (warp->block->count_traffic) sim_count_traffic(warp->block->counters, access);
+    if (warp->block->count_traffic) sim_count_traffic(warp->block, access, kind);
 }
 
-ALWAYS_INLINE void locate_operand(const Warp *warp, const Instr *instr, uint32_t mask, Access *access) {
+ALWAYS_INLINE void locate_operand(const Warp *warp, const Instr *instr, uint32_t mask, AccessKind kind,
+                                  Access *access) {
     access->size = (uint32_t)instr->width * instr->count;
     access->space = instr->space;
     if (instr->flags & FLAG_IN_FRAME) {
@@ -95,7 +96,7 @@ ALWAYS_INLINE void locate_operand(const Warp *warp, const Instr *instr, uint32_t
         access->uniform = true;
         EACH_LANE(lane) access->offset[lane] = warp->frame + (uint32_t)instr->offset;
     } else {
-        locate(warp, instr, &instr->operand[OPERAND_ADDRESS], instr->offset, mask, access);
+        locate(warp, instr, &instr->operand[OPERAND_ADDRESS], instr->offset, mask, kind, access);
     }
 }
 
@@ -248,11 +249,11 @@ static void read_access(Warp *warp, const Instr *instr, const Access *access, La
 void sim_op_load(Warp *warp, const Instr *instr) {
     Lanes words[MAX_WORDS];
     Access access;
-    locate_operand(warp, instr, warp->mask, &access);
+    locate_operand(warp, instr, warp->mask, ACCESS_READ, &access);
     read_access(warp, instr, &access, words);
     for (uint32_t left = warp->mask & ~access.mask; left; left &= ~access.mask) {
         Lanes more[MAX_WORDS];
-        locate_operand(warp, instr, left, &access);
+        locate_operand(warp, instr, left, ACCESS_READ, &access);
         read_access(warp, instr, &access, more);
         for (uint32_t word = 0; 4 * word < access.size; word++)
             EACH_LANE_IN(lane, access.mask) words[word][lane] = more[word][lane];
@@ -292,7 +293,7 @@ void sim_op_store(Warp *warp, const Instr *instr) {
     Access access;
     pack_sources(warp, instr, words);
     for (uint32_t left = warp->mask; left; left &= ~access.mask) {
-        locate_operand(warp, instr, left, &access);
+        locate_operand(warp, instr, left, ACCESS_WRITE, &access);
         if (access.space == SPACE_LOCAL) {
             write_local(warp, &access, words);
             continue;
@@ -328,7 +329,7 @@ void sim_op_atomic(Warp *warp, const Instr *instr) {
     uint32_t mask = warp->mask;
     Access access;
     for (uint32_t left = mask; left; left &= ~access.mask) {
-        locate_operand(warp, instr, left, &access);
+        locate_operand(warp, instr, left, ACCESS_ATOMIC, &access);
         require_writable(warp, instr, &access);
         if (access.space == SPACE_GLOBAL && (instr->flags & FLAG_STRONG)) note_poll(warp, instr);
         EACH_LANE_IN(lane, access.mask) {
@@ -345,11 +346,11 @@ void sim_op_atomic(Warp *warp, const Instr *instr) {
 
 /* ---- Matrices: lane 8j + r addresses row r of matrix j ---- */
 
-static void locate_rows(const Warp *warp, const Instr *instr, Access *access) {
+static void locate_rows(const Warp *warp, const Instr *instr, AccessKind kind, Access *access) {
     uint32_t mask = ALL_LANES >> (LANES - 8 * instr->count);
     access->size = 16;
     access->space = instr->space;
-    locate(warp, instr, &instr->operand[OPERAND_ADDRESS], instr->offset, mask, access);
+    locate(warp, instr, &instr->operand[OPERAND_ADDRESS], instr->offset, mask, kind, access);
     if (access->space != SPACE_SHARED || access->mask != mask)
         sim_fault(warp, instr, 0, FAULT_ADDRESS, "a matrix's rows must be in shared memory");
 }
@@ -371,7 +372,7 @@ ALWAYS_INLINE void transpose(uint32_t *fragment) {
 
 void sim_op_load_matrix(Warp *warp, const Instr *instr) {
     Access access;
-    locate_rows(warp, instr, &access);
+    locate_rows(warp, instr, ACCESS_READ, &access);
     sim_check_read(warp, instr, &access);
     for (size_t matrix = 0; matrix < instr->count; matrix++) {
         uint32_t *fragment = lanes_of(warp, instr->operand[matrix]);
@@ -384,7 +385,7 @@ void sim_op_load_matrix(Warp *warp, const Instr *instr) {
 void sim_op_store_matrix(Warp *warp, const Instr *instr) {
     Access access;
     Lanes words[4] = {{0}};
-    locate_rows(warp, instr, &access);
+    locate_rows(warp, instr, ACCESS_WRITE, &access);
     for (size_t matrix = 0; matrix < instr->count; matrix++) {
         Lanes fragment;
         memcpy(fragment, lanes_of(warp, instr->operand[matrix]), SLOT_BYTES);
@@ -405,7 +406,7 @@ static void read_partly(Warp *warp, const Instr *instr, uint32_t mask, uint32_t 
         bool whole = length == instr->width;
         access.size = whole ? length : 1;
         access.space = SPACE_GLOBAL;
-        locate(warp, instr, &instr->operand[OPERAND_ADDRESS], instr->offset, left, &access);
+        locate(warp, instr, &instr->operand[OPERAND_ADDRESS], instr->offset, left, ACCESS_READ, &access);
         EACH_LANE_IN(lane, whole ? 0 : access.mask) {
             bool fits = access.base + access.offset[lane] + length <= access.region->size;
             if (!fits || access.offset[lane] % instr->width)
@@ -437,7 +438,7 @@ void sim_op_async_copy(Warp *warp, const Instr *instr) {
         left &= ~same;
     }
     Access target = {.size = instr->width, .space = SPACE_SHARED};
-    locate(warp, instr, &instr->operand[0], 0, warp->mask, &target);
+    locate(warp, instr, &instr->operand[0], 0, warp->mask, ACCESS_WRITE, &target);
     sim_check_write(warp, instr, &target, words);
     write_region(&target, words);
     EACH_LANE_IN(lane, target.mask) sim_region_mark(target.region, target.offset[lane], target.size, STAMP_PENDING);

@@ -1,7 +1,7 @@
 /* Counts sectors and bank conflicts. */
 #include "traffic.h"
 
-enum { SECTOR_BYTES = 32, SHARED_BANKS = 32 };
+enum { SHARED_BANKS = 32 };
 
 /* One lane for each distinct `offset >> shift` among those in the mask. */
 static uint32_t distinct_lanes(const Access *access, uint32_t mask, int shift) {
@@ -31,9 +31,21 @@ static uint32_t wavefronts(const Access *access, uint32_t mask) {
     return most;
 }
 
-void sim_count_traffic(Counters *counters, const Access *access) {
+/* An ideal cache moves a sector once a launch in each direction. */
+static void count_first_use(const Block *block, uint32_t *last_launch) {
+    if (*last_launch != block->launch_number) block->counters->distinct_global_bytes += SECTOR_BYTES;
+    *last_launch = block->launch_number;
+}
+
+void sim_count_traffic(const Block *block, const Access *access, AccessKind kind) {
+    Counters *counters = block->counters;
     if (access->space == SPACE_GLOBAL) {
-        counters->global_bytes += SECTOR_BYTES * (uint64_t)__builtin_popcount(distinct_lanes(access, access->mask, 5));
+        EACH_LANE_IN(lane, distinct_lanes(access, access->mask, 5)) {
+            SectorUse *use = &access->region->sectors[(access->base + access->offset[lane]) / SECTOR_BYTES];
+            counters->global_bytes += SECTOR_BYTES;
+            if (kind != ACCESS_WRITE) count_first_use(block, &use->read);
+            if (kind == ACCESS_WRITE || kind == ACCESS_ATOMIC) count_first_use(block, &use->written);
+        }
     } else if (access->space == SPACE_SHARED) {
         /* A wavefront moves 128 bytes, so wide accesses go a half or a quarter of the warp at a time. */
         uint32_t phase_lanes = access->size <= 4 || access->uniform ? LANES : 128 / access->size;

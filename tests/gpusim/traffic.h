@@ -4,6 +4,6 @@
 
 #include "races.h"
 
-void sim_count_traffic(Counters *counters, const Access *access);
+void sim_count_traffic(const Block *block, const Access *access, AccessKind kind);
 
 #endif

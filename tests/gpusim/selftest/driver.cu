@@ -32,3 +32,15 @@ extern "C" __global__ void strided(float *output, const unsigned *input, int str
     MMA_BF16(sums, left, right);
     output[threadIdx.x] = sums[0];
 }
+
+/* Every warp of every block reads sectors 0 to 3 and copies 4 to 19, and adds to 20. One thread overwrites sector 21.
+ */
+extern "C" __global__ void revisit(unsigned *words) {
+    __shared__ __align__(16) unsigned shared[64][4];
+    unsigned lane = threadIdx.x % 32, target = (unsigned)__cvta_generic_to_shared(shared[threadIdx.x]);
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16; cp.async.wait_all;" ::"r"(target),
+                 "l"(words + 32 + 4 * lane)
+                 : "memory");
+    atomicAdd(words + 160, words[lane] + shared[threadIdx.x][0]);
+    if (blockIdx.x == 0 && threadIdx.x == 0) words[168] = 1;
+}

@@ -59,6 +59,22 @@ static void sectors_and_bank_conflicts_follow_the_stride(void **state) {
     }
 }
 
+static void revisit(int launches) {
+    static const unsigned zeros[22 * 8];
+    CUdeviceptr words = upload(zeros, sizeof zeros);
+    for (int turn = 0; turn < launches; turn++) SUCCEEDS(launch("revisit", (Shape){3, 64, 0}, words, 0, 0));
+    close_device(NULL);
+}
+
+static void a_sector_is_distinct_once_a_launch_in_each_direction(void **state) {
+    (void)state;
+    for (int launches = 1; launches <= 2; launches++) {
+        play(revisit, launches);
+        assert_int_equal(counter("global_bytes"), launches * 32 * (6 * 21 + 1));
+        assert_int_equal(counter("distinct_global_bytes"), launches * 32 * (21 + 2));
+    }
+}
+
 /* A warp runs 2 instructions, 3 for each turn of its slowest lane (which takes 3), and 1. */
 static const char counted[] = ".version 9.0\n.target sm_75\n.address_size 64\n"
                               ".entry counted() { .reg .b32 turns; .reg .pred again;\n"
@@ -108,6 +124,7 @@ static void leaks_are_counted_with_or_without_a_release(void **state) {
 int main(void) {
     choose_program("driver.cu", 90);
     const struct CMUnitTest tests[] = {cmocka_unit_test(sectors_and_bank_conflicts_follow_the_stride),
+                                       cmocka_unit_test(a_sector_is_distinct_once_a_launch_in_each_direction),
                                        cmocka_unit_test(launches_and_instructions_are_counted),
                                        cmocka_unit_test(leaks_are_counted_with_or_without_a_release)};
     return cmocka_run_group_tests(tests, NULL, NULL);
