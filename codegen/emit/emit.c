@@ -134,6 +134,7 @@ static void emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel) {
     TB_EACH(job, kernel->sections) {
         tb_line(printer, "%sif (task < %d) {", first_task ? "} else " : "", first_task + job->tasks);
         printer->names.count = 0;
+        printer->first_task = first_task;
         TbBuffers buffers = buffers_of(job);
         TB_EACH(buffer, buffers) declare(printer, buffer);
         emit_steps(printer, job->steps, first_task);

@@ -155,10 +155,16 @@ static bool is_hoisted(Body body, const TbTerm *term) {
     return !body.printer->kernel->domain && body.step->size > 1 && !term->varies;
 }
 
+/* Whether all of a task's threads reduce a tensor, or their slice of it, to one number. */
+static bool is_total(Body body) {
+    const TbStep *step = body.step;
+    return step->kind == TB_STEP_REDUCE && tb_size(step->node) == 1 && (body.walk == RUNS || step->slice);
+}
+
 static bool open_scope(Body body) {
     bool any = false;
     TB_EACH(term, body.step->terms) any |= is_hoisted(body, term) && !is_literal(term);
-    any |= body.step->kind == TB_STEP_REDUCE && body.walk == RUNS;
+    any |= is_total(body);
     if (any) tb_line(body.printer, "{");
     TB_EACH(term, body.step->terms)
         if (is_hoisted(body, term)) define(body, term);
@@ -189,31 +195,71 @@ static const char *reduced_index(const TbNode *node) {
     return tb_format("(i / %d * %d + k) * %d + i %% %d", node->n, node->k, node->n, node->n);
 }
 
+static const char *identity_text(const TbNode *node) { return tb_literal(node->map == TB_MAP_ADD ? 0 : -INFINITY); }
+
+/* The body of the loop over a reduction's terms, and its end. */
+static void print_term(Body body) {
+    const TbStep *step = body.step;
+    print_body(body);
+    const char *value = step->scalars[0]->name, *identity = identity_text(step->node);
+    if (body.walk == RUNS) value = tb_format("tb_below(f, %d, %s, %s)", step->size, value, identity);
+    tb_line(body.printer, step->node->map == TB_MAP_ADD ? "total += %s;" : "total = tb_max(total, %s);", value);
+    tb_line(body.printer, "}");
+}
+
+static void print_total(Body body) {
+    TbPrinter *printer = body.printer;
+    const TbStep *step = body.step;
+    const char *out = tb_buffer_name(printer, step->out), *range = tb_format("0, %d", step->size);
+    const char *identity = identity_text(step->node);
+    if (step->slice) {
+        tb_line(printer, "const int part = task - %d;", printer->first_task);
+        range = tb_format("part * %d, tb_least((part + 1) * %d, %d)", step->slice, step->slice, step->size);
+        out = tb_format("%s + part * %d", out, step->out->features);
+    }
+    tb_line(printer, "TbVec total = tb_splat(%s);", identity);
+    tb_line(printer, "%s(f, %s) {", body.walk == RUNS ? "TB_RUNS" : "TB_ELEMENTS", range);
+    print_term(body);
+    tb_line(printer, "tb_total(%s, %s, %s);", out,
+            body.walk == RUNS ? "total" : tb_format("tb_below(0, 1, total, %s)", identity),
+            tb_reduction_text(step->node));
+}
+
+/* Each result, or each slice of one, is reduced in order by one thread. */
+static void print_results(Body body) {
+    TbPrinter *printer = body.printer;
+    const TbStep *step = body.step;
+    const TbNode *node = step->node;
+    int results = tb_size(node), parts = step->slice ? (int)tb_ceil_div(node->k, step->slice) : 1;
+    const char *out = tb_buffer_name(printer, step->out), *terms = tb_format("k = 0; k < %d", node->k), *place = "i";
+    if (step->slice) {
+        const char *start = tb_format("(task - %d) * %d", printer->first_task, step->piece);
+        tb_line(printer, "TB_ELEMENTS(%s, %s, tb_least(%s + %d, %d)) {", parts > 1 ? "cell" : "i", start, start,
+                step->piece, parts * results);
+    } else {
+        tb_line(printer, body.walk == CELLS ? "TB_CELLS(i, %d) {" : "TB_ELEMENTS(i, 0, %d) {", results);
+    }
+    if (parts > 1) {
+        tb_line(printer, "const int part = cell / %d, i = cell %% %d;", results, results);
+        terms = tb_format("k = part * %d; k < tb_least((part + 1) * %d, %d)", step->slice, step->slice, node->k);
+        place = tb_format("part * %d + i", step->out->features);
+    }
+    tb_line(printer, "TbVec total = tb_splat(%s);", identity_text(node));
+    tb_line(printer, "TB_UNROLLED_BY_4");
+    tb_line(printer, "for (int %s; k++) {", terms);
+    tb_line(printer, "const int f = %s;", reduced_index(node));
+    print_term(body);
+    tb_line(printer, body.walk == CELLS ? "TB_CELL(%s, %s) = total;" : "%s[%s] = tb_first(total);", out, place);
+    tb_line(printer, "}");
+}
+
 void tb_emit_reduce(TbPrinter *printer, const TbStep *step) {
     Body body = {printer, step, choose_walk(printer, step)};
-    const TbNode *node = step->node;
-    bool adds = node->map == TB_MAP_ADD, scoped = open_scope(body);
-    const char *start = tb_literal(adds ? 0 : -INFINITY), *out = tb_buffer_name(printer, step->out);
-    if (body.walk == CELLS) tb_line(printer, "TB_CELLS(i, %d) {", tb_size(node));
-    if (body.walk == ELEMENTS) tb_line(printer, "TB_ELEMENTS(i, 0, %d) {", tb_size(node));
-    tb_line(printer, "TbVec total = tb_splat(%s);", start);
-    if (body.walk == RUNS) {
-        tb_line(printer, "TB_RUNS(f, 0, %d) {", step->size);
-    } else {
-        tb_line(printer, "TB_UNROLLED_BY_4");
-        tb_line(printer, "for (int k = 0; k < %d; k++) {", node->k);
-        tb_line(printer, "const int f = %s;", reduced_index(node));
-    }
-    print_body(body);
-    const char *value = step->scalars[0]->name;
-    if (body.walk == RUNS) value = tb_format("tb_below(f, %d, %s, %s)", step->size, value, start);
-    tb_line(printer, adds ? "total += %s;" : "total = tb_max(total, %s);", value);
-    tb_line(printer, "}");
-    if (body.walk == RUNS)
-        tb_line(printer, "tb_total(%s, total, %s);", out, adds ? "TB_SUM" : "TB_LARGEST");
+    bool scoped = open_scope(body);
+    if (is_total(body))
+        print_total(body);
     else
-        tb_line(printer, body.walk == CELLS ? "TB_CELL(%s, i) = total;" : "%s[i] = tb_first(total);", out);
-    if (body.walk != RUNS) tb_line(printer, "}");
+        print_results(body);
     if (scoped) tb_line(printer, "}");
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     TbText out;
     int depth;
     const TbKernelPlan *kernel;
+    int first_task;        /* of the job being printed */
     TB_LIST(TbName) names; /* in scope */
 } TbPrinter;
 

@@ -10,7 +10,7 @@ typedef struct {
 } Call;
 
 const char *tb_reduction_text(const TbNode *node) {
-    return node->op == TB_OP_ACROSS && node->map == TB_MAP_MAX ? "TB_LARGEST" : "TB_SUM";
+    return node->op != TB_OP_CONTRACT && node->map == TB_MAP_MAX ? "TB_LARGEST" : "TB_SUM";
 }
 
 static const char *sizes(const TbNode *node) { return tb_format("%d, %d, %d", node->m, node->k, node->n); }
@@ -73,7 +73,8 @@ static const char *tile_call(Call call) {
         return tb_format("tb_contract(tile, %s, %s, %s, %s, %d)", part, call.a, call.b, sizes(node),
                          tb_arg(node, 0)->timed ? kernel->span : 1);
     case TB_STEP_FLUSH: return tb_format("tb_flush(tile, %s, %s_sums, %d, %d)", part, call.out, node->m, node->n);
-    case TB_STEP_ACROSS: return tb_format("tb_across(tile, %s, %s, %d, %s)", part, call.a, step->size, tb_reduction_text(node));
+    case TB_STEP_ACROSS:
+        return tb_format("tb_across(tile, %s, %s, %d, %s)", part, call.a, step->size, tb_reduction_text(node));
     case TB_STEP_SHUFFLE:
         return tb_format("tb_shuffle(tile, %s, %s, %s, %d, %d)", call.out, key(call),
                          tb_integer_text(call.printer, step->scalars[2]), node->domain->rows / node->domain->shards,

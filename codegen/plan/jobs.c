@@ -10,16 +10,37 @@ enum {
     PIECE_ELEMENTS = 8192,
     PIECE_PARTS = 32768,
     PIECE_PRODUCTS = 1 << 21,
-    PACK_PIECE_UNIT = 48, /* whole panels, on any target */
-    SMALL_WORK = 60000,   /* operations that cost less than a launch */
+    PACK_PIECE_UNIT = 48,      /* whole panels, on any target */
+    SMALL_WORK = 60000,        /* operations that cost less than a launch */
+    GPU_PIECE_ELEMENTS = 2048, /* a GPU's threads wait for memory at each element, so they take few */
+    SLICE_ELEMENTS = 4096,
+    MOST_SLICES = 256,
 };
+
+/* As in <tabula/cuda_product.h>. A product is tiled if it has more multiplications than LARGE_PRODUCT. */
+enum { LARGE_PRODUCT = 1 << 20, TILE_ROWS = 128, TILE_COLUMNS = 64, TILE_TERMS = 32 };
+
+static size_t tile_bytes(TbMachine machine) {
+    return sizeof(float) * (TILE_ROWS + TILE_COLUMNS) * TILE_TERMS * (machine.precision == TB_PRECISION_BF16 ? 3 : 2);
+}
 
 typedef struct Job {
     struct Job *merged_into;
     int wave; /* its kernel, within the stage */
     double work;
     int tasks;
+    bool alone; /* it has one large step */
 } Job;
+
+/* A whole task works on one slice of a single result. Otherwise a slice is one thread's, and about as long as the
+ * combination of the slices will be. */
+int tb_choose_slice(const TbNode *reduce) {
+    if (tb_size(tb_arg(reduce, 0)) <= 2 * PIECE_ELEMENTS) return 0;
+    if (tb_size(reduce) == 1)
+        return tb_larger(SLICE_ELEMENTS, (int)tb_round_up(tb_ceil_div(reduce->k, MOST_SLICES), GPU_THREADS));
+    int slice = tb_larger(PIECE_ELEMENTS / GPU_THREADS, (int)sqrt(reduce->k));
+    return reduce->k > 2 * slice ? slice : reduce->k;
+}
 
 /* A step is split only when it makes more than two pieces. */
 static int choose_piece(const TbStep *step) {
@@ -31,6 +52,30 @@ static int choose_piece(const TbStep *step) {
     if (step->kind == TB_STEP_PACK) piece = tb_round_up(tb_ceil_div(PIECE_ELEMENTS, node->k), PACK_PIECE_UNIT);
     if (step->kind == TB_STEP_MATMUL) piece = tb_round_up(tb_ceil_div(PIECE_PRODUCTS, (int64_t)node->k * node->n), 16);
     return step->size > 2 * piece ? (int)piece : step->size;
+}
+
+static bool reads_tiles(const TbStep *step, TbSteps steps) {
+    TB_EACH(other, steps)
+        TB_EACH(term, step->terms)
+            if (other->tiled && term->buffer == other->out) return true;
+    return false;
+}
+
+/* Sets the step's piece, and gives its tasks. A loop after a tiled product begins a kernel anyway, so it is split
+ * sooner. */
+static int divide(TbStep *step, TbSteps steps, TbTarget target) {
+    const TbNode *node = step->node;
+    bool gpu = target == TB_TARGET_CUDA;
+    if (step->slice) {
+        step->piece = tb_size(node) == 1 ? 1 : GPU_THREADS;
+        return (int)tb_ceil_div(tb_ceil_div(node->k, step->slice) * tb_size(node), step->piece);
+    }
+    step->tiled = gpu && step->kind == TB_STEP_MATMUL && (int64_t)node->m * node->k * node->n > LARGE_PRODUCT;
+    if (step->tiled) step->size = (int)(tb_ceil_div(node->m, TILE_ROWS) * tb_ceil_div(node->n, TILE_COLUMNS));
+    step->piece = step->tiled ? 1 : choose_piece(step);
+    if (gpu && step->kind == TB_STEP_LOOP && (step->piece < step->size || reads_tiles(step, steps)))
+        step->piece = GPU_PIECE_ELEMENTS;
+    return (int)tb_ceil_div(step->size, step->piece);
 }
 
 static Job *current(Job *job) {
@@ -103,13 +148,13 @@ static double serialised(Entries entries, int index, Jobs jobs) {
     return total - largest + fmin(own, others);
 }
 
-static Job *choose_job(Entries entries, int index, int tasks) {
+static Job *choose_job(Entries entries, int index, int tasks, bool alone) {
     Jobs jobs = awaited(entries, index);
     Job *job = TB_NEW(Job, 1);
-    *job = (Job){.work = entries.items[index].work, .tasks = tasks};
+    *job = (Job){.work = entries.items[index].work, .tasks = tasks, .alone = alone};
     if (!jobs.count) return job;
-    bool joins = tasks == 1;
-    TB_EACH(other, jobs) joins &= other->tasks == 1;
+    bool joins = !alone;
+    TB_EACH(other, jobs) joins &= !other->alone;
     joins = joins && serialised(entries, index, jobs) < SMALL_WORK;
     job->wave = jobs.items[0]->wave + !joins;
     for (int i = 0; joins && i < jobs.count; i++) {
@@ -136,22 +181,23 @@ static TbSection *collect(TbSteps steps, Entries entries, const Job *job) {
 }
 
 void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps) {
+    TbMachine machine = planner->plan->machine;
     Entries entries = find_order(steps);
     int waves = 0;
     for (int i = 0; i < steps.count; i++) {
         TbStep *step = steps.items[i];
-        step->piece = choose_piece(step);
-        entries.items[i].job = choose_job(entries, i, (int)tb_ceil_div(step->size, step->piece));
+        int tasks = divide(step, steps, machine.target);
+        entries.items[i].job = choose_job(entries, i, tasks, tasks > 1 || step->tiled || step->slice);
         waves = tb_larger(waves, entries.items[i].job->wave + 1);
     }
     for (int wave = 0; wave < waves; wave++) {
         TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
-        *kernel =
-            (TbKernelPlan){.block = block, .threads = planner->plan->machine.target == TB_TARGET_CPU ? 1 : GPU_THREADS};
+        *kernel = (TbKernelPlan){.block = block, .threads = machine.target == TB_TARGET_CPU ? 1 : GPU_THREADS};
         TB_EACH(entry, entries) {
             if (entry.job->merged_into || entry.job->wave != wave) continue;
             TB_PUSH(kernel->sections, collect(steps, entries, entry.job));
             kernel->tasks += entry.job->tasks;
+            if (steps.items[entry_at]->tiled) kernel->fast_bytes = tile_bytes(machine);
         }
         TB_PUSH(planner->plan->kernels, kernel);
     }

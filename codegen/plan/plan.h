@@ -113,6 +113,8 @@ typedef struct {
     TbBuffer *in[2], *out;
     TbBuffer *guard; /* it is skipped in a tile where no row has this set */
     int piece;       /* in a tensor kernel: how much of `size` one task takes */
+    int slice;  /* of a REDUCE over many tasks: the terms of each part in `out`. `piece` counts the parts' results */
+    bool tiled; /* of a GPU's tensor MATMUL: `size` counts the tiles of its result, not the rows */
 } TbStep;
 
 typedef TB_LIST(TbStep *) TbSteps;

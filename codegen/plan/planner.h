@@ -189,6 +189,7 @@ TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage);
 
 /* jobs.c: tensor steps become jobs, in as few kernels as can be */
 void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps);
+int tb_choose_slice(const TbNode *reduce); /* 0 if one task is enough */
 
 /* memory.c, cost.c and reasons.c */
 void tb_explain_cuts(const TbMachinePlan *plan, bool fuse);

@@ -41,7 +41,8 @@ static const char *reason_for(const TbKernelPlan *kernel, const TbKernelPlan *be
     if (!step)
         return kernel->domain ? "it has rows, and the kernel before has none"
                               : "it has no rows, and the kernel before has";
-    if (step->kind == TB_STEP_COMBINE) return "it combines results over all the rows of the kernel before";
+    if (step->kind == TB_STEP_COMBINE && tb_crosses_rows(step->node))
+        return "it combines results over all the rows of the kernel before";
     if (step->kind == TB_STEP_MATMUL && kernel->domain)
         return "every tile reads the weights that the kernel before packs";
     if (kernel->domain) return tb_format("every tile reads %s, which the kernel before computes", awaited->label);

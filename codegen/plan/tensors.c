@@ -59,8 +59,23 @@ static int level_in_memory(TbLowering *lowering, const TbNode *node) {
     return tb_facts(lowering, node)->source ? 0 : tb_level_after(lowering, node);
 }
 
+/* Tasks reduce slices of a long axis to parts, which a second step combines in order. */
+static void split_reduction(TbLowering *lowering, TbStep *step) {
+    const TbNode *node = step->node;
+    step->slice = tb_choose_slice(node);
+    if (!step->slice || step->slice == node->k) return;
+    tb_add_step(lowering, TB_STEP_COMBINE, node, step->level + 1)->out = step->out;
+    tb_set_ready(lowering, node, step->level + 2);
+    step->out = tb_partials_of(lowering->planner, node);
+    step->out->shape[0] = tb_ceil_div(node->k, step->slice);
+}
+
 static void schedule(TbLowering *lowering, const TbNode *node) {
-    if (tb_schedule_features(lowering, node)) return;
+    if (tb_schedule_features(lowering, node)) {
+        if (node->op == TB_OP_REDUCE && !tb_facts(lowering, node)->source)
+            split_reduction(lowering, lowering->steps.items[lowering->steps.count - 1]);
+        return;
+    }
     if (tb_crosses_rows(node)) {
         tb_add_primitive(lowering, TB_STEP_COMBINE, node, 0);
     } else {

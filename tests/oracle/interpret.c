@@ -6,7 +6,9 @@
 #include "draws.h"
 #include "oracle.h"
 
-enum { MOST_SCALARS = 64 };
+enum { MOST_SCALARS = 64, LARGE_PRODUCT = 1 << 20 };
+
+typedef enum { EXACT, BF16, TF32 } Format;
 
 typedef struct {
     int row, step;
@@ -103,27 +105,37 @@ static void compute_reduce(TbOracle *oracle, const TbNode *node, Cell cell, doub
                 out[m * node->n + n] = map(node->map, out[m * node->n + n], in[(m * node->k + k) * node->n + n], 0);
 }
 
-/* To 8 significant bits, and ties to even. */
-static double operand(double number, bool bf16) {
+/* bf16 has 8 significant bits, and ties go to even. tf32 has 11, and ties go away from zero. */
+static double operand(double number, Format format) {
     int exponent = 0;
-    if (!bf16) return number;
+    if (format == EXACT) return number;
     double fraction = frexpf((float)number, &exponent);
+    if (format == TF32) return ldexp(round(fraction * 2048), exponent - 11);
     return ldexp(nearbyint(fraction * 256), exponent - 8);
 }
 
-static void add_product(const TbNode *node, const double *a, const double *b, bool bf16, double *out) {
+static Format format_of(const TbOracle *oracle, const TbNode *node) {
+    if (!oracle->bf16) return EXACT;
+    if (node->domain || node->op == TB_OP_CONTRACT) return BF16;
+    return (int64_t)node->m * node->k * node->n > LARGE_PRODUCT ? TF32 : EXACT;
+}
+
+static void add_product(const TbNode *node, const double *a, const double *b, Format format, double *out) {
     bool a_transposed = node->op == TB_OP_CONTRACT || node->transposed[0], b_transposed = node->transposed[1];
-    for (int m = 0; m < node->m; m++)
-        for (int k = 0; k < node->k; k++)
-            for (int n = 0; n < node->n; n++)
-                out[m * node->n + n] += operand(a[a_transposed ? k * node->m + m : m * node->k + k], bf16) *
-                                        operand(b[b_transposed ? n * node->k + k : k * node->n + n], bf16);
+    for (int k = 0; k < node->k; k++) {
+        double line[node->n];
+        for (int n = 0; n < node->n; n++)
+            line[n] = operand(b[b_transposed ? n * node->k + k : k * node->n + n], format);
+        for (int m = 0; m < node->m; m++) {
+            double factor = operand(a[a_transposed ? k * node->m + m : m * node->k + k], format);
+            for (int n = 0; n < node->n; n++) out[m * node->n + n] += factor * line[n];
+        }
+    }
 }
 
 static void compute_matmul(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
     fill(out, node, 0);
-    add_product(node, argument(oracle, node, 0, cell), argument(oracle, node, 1, cell), oracle->bf16 && node->domain,
-                out);
+    add_product(node, argument(oracle, node, 0, cell), argument(oracle, node, 1, cell), format_of(oracle, node), out);
 }
 
 static void compute_across(TbOracle *oracle, const TbNode *node, double *out) {
@@ -140,7 +152,7 @@ static void compute_contract(TbOracle *oracle, const TbNode *node, double *out) 
     fill(out, node, 0);
     for (size_t index = 0; index < cells_of(longer); index++) {
         Cell cell = cell_at(longer, index);
-        add_product(node, value(oracle, a, cell), value(oracle, b, cell), oracle->bf16, out);
+        add_product(node, value(oracle, a, cell), value(oracle, b, cell), format_of(oracle, node), out);
     }
 }
 

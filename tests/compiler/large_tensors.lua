@@ -1,0 +1,58 @@
+-- Math without rows that is too large for one task. `case` chooses what it is, and m, k and n are its sizes.
+hp = Hyper{ case = "products", m = 1, k = 1, n = 1 }
+steps = 1e6
+local m, k, n = hp.m, hp.k, hp.n
+
+local function Random(...) return Var({ ... }, uniform(-1, 1)) end
+
+results = {}
+local function record(name, value)
+  results[name] = Var(value.shape)
+  results[name]:set(value)
+end
+
+local cases = {}
+
+function cases.product()
+  a, b = Random(m, k), Random(k, n)
+  return function() record("plain", a:matmul(b)) end
+end
+
+function cases.products()
+  a, b, a_turned, b_turned = Random(m, k), Random(k, n), Random(k, m), Random(n, k)
+  return function()
+    record("plain", a:matmul(b))
+    record("left", a_turned:transpose():matmul(b))
+    record("right", a:matmul(b_turned:transpose()))
+    record("both", a_turned:transpose():matmul(b_turned:transpose()))
+  end
+end
+
+-- Small steps come before and after, and must not take the product into their job.
+function cases.chain()
+  a, b = Random(m, k), Random(k, n)
+  return function() record("chain", sum((2 * a):matmul(b + b), -1)) end
+end
+
+-- Every term is negative, so a maximum shows any padding that is taken for a term.
+function cases.reductions()
+  x = Var({ m, k, n }, uniform(-2, -1))
+  return function()
+    for _, reduce in ipairs{ "sum", "amax" } do
+      local over = reduce == "sum" and sum or amax
+      record(reduce .. "_all", over(x))
+      record(reduce .. "_turned", over(x:reshape(m * k, n):transpose() * x:reshape(n, m * k) - 5))
+      for axis = 1, 3 do record(reduce .. axis, over(x, axis)) end
+    end
+    local shared = exp(x)
+    record("share", shared / mean(shared))
+  end
+end
+
+function cases.muon()
+  tall, wide, small = Param({ m, k }, uniform(-1, 1)), Param({ k, n }, uniform(-1, 1)), Param({ 3, k }, uniform(-1, 1))
+  optimizer = Muon{ lr = 1, max_grad_norm = 1 }
+  return function() optimizer:step(sum(tall ^ 2) + sum(wide ^ 2) + sum(small ^ 2)) end
+end
+
+train = cases[hp.case]()

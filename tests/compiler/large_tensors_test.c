@@ -1,0 +1,178 @@
+/* Products and reductions without rows that take many tasks: their results against the oracle, and their cost. */
+#include "front/trace.h"
+#include "oracle/oracle.h"
+#include "plan/plan.h"
+#include "support/harness.h"
+
+static const char SPEC[] = "tests/compiler/large_tensors.lua";
+
+/* Of a row's largest. Rounding to tf32 moves a product by about 3e-4 of that, so the oracle must round as it does. */
+static const double ONE_STEP = 1e-5;
+
+/* Muon has the bars of the random programs. In a chain of products an operand now and then rounds the other way, by an
+ * eighth as much in tf32 as in bf16, so it has an eighth of their room. */
+static const double RELATIVE = 1e-4, ABSOLUTE = 3e-6, TF32_ROOM = 10;
+
+typedef struct {
+    TbTestDevice device;
+    const char *variables, *flags;
+    bool bf16;
+} Way;
+
+static const Way CPU = {TB_ON_CPU, "", "", false};
+static const Way FP32 = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32", false};
+static const Way BF16 = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision bf16", true};
+
+static const char *train(const char *settings, Way way, int iterations) {
+    return tb_test_train(way.device, SPEC, "%s %s %s --seed 1 --warmup 0 --stop-after %d", way.variables, settings,
+                         way.flags, iterations)
+        .folder;
+}
+
+static void expect_agreement(const char *settings, Way way, double relative, double absolute) {
+    const char *run = train(settings, way, 1);
+    TbOracle *oracle = tb_oracle_open(SPEC, settings, 1);
+    oracle->bf16 = way.bf16;
+    tb_oracle_run(oracle, TB_ENTRY_TRAIN);
+    tb_oracle_close(oracle);
+    const char *wrong = tb_oracle_differences(oracle, run, relative, absolute);
+    if (*wrong) fail_msg("%s %s %s\n%s", way.variables, settings, way.flags, wrong);
+}
+
+/* Whole tiles; ragged ones whose lines allow copies of 16, 8 and 4 bytes; fewer terms than a stage; and one tile. */
+static const char *const PRODUCTS[] = {"m=256 k=64 n=128", "m=132 k=100 n=84", "m=130 k=118 n=70",
+                                       "m=129 k=131 n=67", "m=390 k=7 n=388",  "case=chain m=33 k=1001 n=32"};
+
+static void expect_products(Way way) {
+    for (int i = 0; i < TB_COUNT(PRODUCTS); i++) expect_agreement(PRODUCTS[i], way, ONE_STEP, 0);
+}
+
+static void products_in_fp32(void **state) {
+    (void)state;
+    expect_products(FP32);
+}
+
+static void products_in_tf32(void **state) {
+    (void)state;
+    expect_products(BF16);
+}
+
+/* sm_75 has no asynchronous copies, and sm_120 has another compiler. */
+static void products_on_other_cards(void **state) {
+    (void)state;
+    tb_test_need_simulator();
+    Way oldest = {TB_ON_CUDA, "GPUSIM_ARCH=sm_75 TABULA_CFLAGS=-O0", "", false};
+    Way newest = {TB_ON_CUDA, "GPUSIM_ARCH=sm_120 TABULA_CFLAGS=-O0", "", true};
+    expect_agreement("m=132 k=118 n=69", oldest, ONE_STEP, 0);
+    expect_agreement("m=132 k=118 n=69", newest, ONE_STEP, 0);
+}
+
+static void only_products_above_the_limit_are_rounded(void **state) {
+    (void)state;
+    Way unrounded = BF16;
+    unrounded.bf16 = false;
+    expect_agreement("case=product m=128 k=128 n=64", unrounded, ONE_STEP, 0);
+    expect_agreement("case=product m=128 k=129 n=64", BF16, ONE_STEP, 0);
+}
+
+static void reductions_along_every_axis(void **state) {
+    Way way = tb_test_device(state) == TB_ON_CPU ? CPU : FP32;
+    expect_agreement("case=reductions m=3 k=131 n=67", way, ONE_STEP, 0);
+    expect_agreement("case=reductions m=2 k=4099 n=2", way, ONE_STEP, 0);
+}
+
+static void muon_on_large_and_small_matrices(void **state) {
+    static const char settings[] = "case=muon m=200 k=118 n=150";
+    if (tb_test_device(state) == TB_ON_CPU) {
+        expect_agreement(settings, CPU, RELATIVE, ABSOLUTE);
+    } else {
+        expect_agreement(settings, FP32, RELATIVE, ABSOLUTE);
+        expect_agreement(settings, BF16, TF32_ROOM * RELATIVE, TF32_ROOM * ABSOLUTE);
+    }
+}
+
+static void the_number_of_threads_changes_no_bit_of_a_sum(void **state) {
+    (void)state;
+    static const char settings[] = "case=reductions m=3 k=131 n=67";
+    const char *one = train(settings, (Way){TB_ON_CPU, "", "--threads 1", false}, 1);
+    const char *three = train(settings, (Way){TB_ON_CPU, "", "--threads 3", false}, 1);
+    TbTestNames names = tb_test_tensor_names(one);
+    TB_EACH(name, names) {
+        TbTestTensor expected = tb_test_tensor(one, name);
+        assert_memory_equal(tb_test_tensor(three, name).data, expected.data, expected.bytes);
+    }
+}
+
+static json_t *simulated_counts(const char *settings, Way way, int iterations) {
+    const char *path = tb_test_path("report.json");
+    way.variables = tb_format("GPUSIM_REPORT=%s %s", path, way.variables);
+    train(settings, way, iterations);
+    return tb_test_json_file(path);
+}
+
+static double added(json_t *const counts[2], const char *key) {
+    return tb_test_number(counts[1], key) - tb_test_number(counts[0], key);
+}
+
+static void a_product_wastes_no_traffic(void **state) {
+    (void)state;
+    tb_test_need_simulator();
+    enum { M = 256, K = 64, N = 128, COUNTER = 64 }; /* the iteration's counter is read and written */
+    for (int bf16 = 0; bf16 < 2; bf16++) {
+        json_t *counts[2];
+        for (int i = 0; i < 2; i++) counts[i] = simulated_counts(PRODUCTS[0], bf16 ? BF16 : FP32, i);
+        assert_int_equal(added(counts, "mma_instructions"), bf16 * 4 * M * K * N / (16 * 8 * 8));
+        assert_int_equal(added(counts, "shared_wavefronts"), added(counts, "shared_wavefronts_ideal"));
+        /* Each of the four results is written, and then copied to its variable. */
+        int results = 4 * 3 * M * N, by_tile = M * K * (N / 64) + K * N * (M / 128);
+        assert_int_equal(added(counts, "global_bytes"), sizeof(float) * (4 * by_tile + results) + COUNTER);
+        assert_int_equal(added(counts, "distinct_global_bytes"),
+                         sizeof(float) * (2 * (M * K + K * N) + results) + COUNTER);
+    }
+}
+
+static void no_task_of_a_wide_optimizer_has_much_to_do(void **state) {
+    (void)state;
+    static const TbMachine machines[] = {{TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 99 * 1024},
+                                         {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 64 * 1024},
+                                         {TB_TARGET_CPU, TB_PRECISION_FP32, 0, SIZE_MAX}};
+    const char *settings[] = {"case=muon", "m=1536", "k=512", "n=1536"};
+    TbGraph *graph = tb_trace(
+        &(TbCompileOptions){.spec = SPEC, .root = ".", .overrides = settings, .override_count = TB_COUNT(settings)});
+    tb_state_table(graph);
+    tb_simplify(graph);
+    tb_find_loops(graph);
+    for (int i = 0; i < TB_COUNT(machines); i++) {
+        const TbMachinePlan *plan = tb_plan(graph, machines[i], true);
+        int reductions = 0, tiled = 0, longest_job = 0;
+        TB_EACH(kernel, plan->kernels)
+            TB_EACH(job, kernel->sections) {
+                int products = 0;
+                TB_EACH(step, job->steps) {
+                    reductions += step->kind == TB_STEP_REDUCE && job->tasks >= 128;
+                    tiled += step->tiled && job->tasks >= 32;
+                    products += step->kind == TB_STEP_MATMUL;
+                }
+                longest_job = tb_larger(longest_job, products);
+            }
+        assert_int_equal(reductions, 4); /* each large matrix has two norms */
+        assert_int_equal(tiled, machines[i].target == TB_TARGET_CUDA ? 30 : 0);
+        assert_int_equal(longest_job, 15); /* all the small matrix's */
+        assert_true(tb_most_fast_bytes(plan) <= machines[i].fast_bytes);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(products_in_fp32),
+        cmocka_unit_test(products_in_tf32),
+        cmocka_unit_test(products_on_other_cards),
+        cmocka_unit_test(only_products_above_the_limit_are_rounded),
+        TB_TEST_ON_BOTH(reductions_along_every_axis),
+        TB_TEST_ON_BOTH(muon_on_large_and_small_matrices),
+        cmocka_unit_test(the_number_of_threads_changes_no_bit_of_a_sum),
+        cmocka_unit_test(a_product_wastes_no_traffic),
+        cmocka_unit_test(no_task_of_a_wide_optimizer_has_much_to_do),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
