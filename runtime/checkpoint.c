@@ -92,8 +92,9 @@ static TbStatus refuse_divergence(const TbSession *session, const char *state, T
 }
 
 TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
-    char *state = NULL;
-    TB_TRY(tb_session_snapshot(session, &state, error));
+    const char *state = NULL;
+    char *copy = NULL;
+    TB_TRY(tb_session_view(session, &state, &copy, error));
     char *header = header_text(session);
     XXH3_state_t *checksum = XXH3_createState();
     TbStatus status = refuse_divergence(session, state, error);
@@ -102,7 +103,7 @@ TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
     if (status == TB_OK) status = write_file(session->program, header, state, checksum, path, error);
     XXH3_freeState(checksum);
     free(header);
-    free(state);
+    free(copy);
     return status;
 }
 

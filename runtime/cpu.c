@@ -34,7 +34,7 @@ static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / 
 static TbStatus cpu_start(TbDevice *device, TbSpan posted, TbError *error) {
     Cpu *cpu = (Cpu *)device;
     cpu->posted = posted;
-    /* Linux would grant too much and kill the run later. Saving needs a second copy of the state. */
+    /* Linux would grant too much and kill the run later. Warming up and evaluating need a second copy of the state. */
     double needed = (double)device->bytes + (double)device->program->state_bytes, available = tb_host_memory();
     if (needed > available)
         return TB_ERROR(error, TB_NO_RESOURCE, "not enough memory: this run needs %s (%.0f bytes), and %s is available",
@@ -47,6 +47,7 @@ static TbStatus cpu_start(TbDevice *device, TbSpan posted, TbError *error) {
                         tb_show_bytes(needed).text, needed);
     cpu->mapping = mapping;
     cpu->arena = mapping + (round_up((uintptr_t)mapping, HUGE_PAGE_BYTES) - (uintptr_t)mapping);
+    device->memory = cpu->arena;
     madvise(cpu->arena, device->bytes, MADV_HUGEPAGE);
     return tb_pool_open(device->threads, device->threads <= tb_host_cpus(), &cpu->pool, error);
 }

@@ -51,9 +51,10 @@ struct TbDevice {
     const TbDeviceMethods *methods;
     const TbProgram *program;
     const TbPlan *plan;
-    size_t bytes; /* the arena, workspaces included */
-    int depth;    /* iterations that can usefully be under way at once */
-    int threads;  /* 0 on a GPU */
+    const char *memory; /* the arena, once started, if the host can read it in place and no work is ever under way */
+    size_t bytes;       /* the arena, workspaces included */
+    int depth;          /* iterations that can usefully be under way at once */
+    int threads;        /* 0 on a GPU */
     char name[128];
 };
 

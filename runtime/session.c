@@ -223,6 +223,13 @@ TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error) {
     return status;
 }
 
+TbStatus tb_session_view(TbSession *session, const char **state, char **copy, TbError *error) {
+    *copy = NULL;
+    if (!session->device->memory) TB_TRY(tb_session_snapshot(session, copy, error));
+    *state = *copy ? *copy : session->device->memory;
+    return TB_OK;
+}
+
 TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error) {
     TB_TRY(session->device->methods->write(session->device, (TbSpan){0, session->program->state_bytes}, state, error));
     return read_iteration(session, error);
@@ -240,9 +247,10 @@ uint64_t tb_state_hash(const TbProgram *program, const char *state) {
 }
 
 TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error) {
-    char *state = NULL;
-    TB_TRY(tb_session_snapshot(session, &state, error));
+    const char *state = NULL;
+    char *copy = NULL;
+    TB_TRY(tb_session_view(session, &state, &copy, error));
     *hash = tb_state_hash(session->program, state);
-    free(state);
+    free(copy);
     return TB_OK;
 }

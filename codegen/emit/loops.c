@@ -11,7 +11,7 @@ typedef enum {
     CELLS,    /* rows of a tile */
     RUNS,     /* neighbouring elements of a tensor */
     ELEMENTS, /* copies of one element, since the loop does not walk all its tensors in order */
-    SCAN,     /* copies of one step of one feature of a tile */
+    SCAN,     /* features of a tile, at one step */
 } Walk;
 
 typedef struct {
@@ -41,10 +41,10 @@ static const char *index_in(const TbBuffer *buffer, const TbView *view) {
 
 static const char *read_text(Body body, const TbTerm *term) {
     const char *name = tb_buffer_name(body.printer, term->buffer), *index = index_in(term->buffer, term->view);
-    if (body.walk == SCAN && tb_is_tile(body.printer, term->buffer)) return tb_format("tb_splat(%s[i])", term->quad);
+    if (body.walk == SCAN && tb_is_tile(body.printer, term->buffer)) return tb_format("%s[i]", term->quad);
     if (tb_is_tile(body.printer, term->buffer)) return tb_format("TB_CELL(%s, %s)", name, index);
     if (body.walk == RUNS && term->varies) return tb_format("TB_RUN(%s, %s)", name, index);
-    return tb_format("tb_splat(%s[%s])", name, index);
+    return tb_format("%s(%s[%s])", body.walk == SCAN && term->varies ? "TB_BY_FEATURE" : "tb_splat", name, index);
 }
 
 static bool is_literal(const TbTerm *term) { return !term->buffer && term->node->op == TB_OP_CONST; }
@@ -83,6 +83,7 @@ static const char *value_text(Body body, const TbTerm *term) {
     switch (node->op) {
     case TB_OP_CONST: return tb_format("tb_splat(%s)", tb_literal(node->number));
     case TB_OP_IOTA:
+        if (body.walk == SCAN) return tb_format("TB_BY_FEATURE(%s)", tb_index_text(term->view));
         return tb_format("%s(%s)", body.walk == RUNS && term->varies ? "tb_count_from" : "tb_splat",
                          tb_index_text(term->view));
     case TB_OP_ROW: return body.printer->kernel->along_time ? "tb_splat(tile.first)" : "tb_count_from(tile.first + r)";
@@ -271,21 +272,22 @@ static const char *slot_text(TbPrinter *printer, const TbStep *step, TbCarry car
                      step->size);
 }
 
-/* One thread takes a feature along the lanes, reading and writing four steps at a time. */
+/* A GPU thread, or a lane of a CPU vector, takes a feature along the tile, reading and writing four steps at a time. */
 void tb_emit_scan(TbPrinter *printer, const TbStep *step) {
     Body body = {printer, step, SCAN};
     int direction = step->node->group->direction;
-    tb_line(printer, "TB_ELEMENTS(f, 0, %d) {", step->size);
+    tb_line(printer, "TB_SCANS(f, %d) {", step->size);
     TB_EACH(carry, step->carries) {
         carry.shift->quad = tb_new_name(printer, carry.shift, "carry");
-        tb_line(printer, "TbVec %s = tb_splat(%s);", carry.shift->quad, slot_text(printer, step, carry, direction < 0));
+        tb_line(printer, "TbVec %s = TB_BY_FEATURE(%s);", carry.shift->quad,
+                slot_text(printer, step, carry, direction < 0));
     }
     tb_line(printer, "TB_IN_ORDER(r, LANES, 4, %d) {", direction);
     TB_EACH(term, step->terms) {
         if (!term->buffer || !tb_is_tile(printer, term->buffer)) continue;
         term->quad = tb_new_name(printer, term, "steps");
-        tb_line(printer, "const TbQuad %s = TB_QUAD(%s, %s);", term->quad, tb_buffer_name(printer, term->buffer),
-                index_in(term->buffer, term->view));
+        tb_line(printer, "TB_READ_QUAD(%s, %s, %s, %s);", term->quad, tb_buffer_name(printer, term->buffer),
+                index_in(term->buffer, term->view), term->varies ? "true" : "false");
     }
     TB_EACH(output, step->outputs) tb_line(printer, "TbQuad %s_steps;", output.term->quad);
     tb_line(printer, "TB_IN_ORDER(i, 4, 1, %d) {", direction);
@@ -297,14 +299,14 @@ void tb_emit_scan(TbPrinter *printer, const TbStep *step) {
             define(body, term);
     }
     TB_EACH(carry, step->carries) {
-        tb_line(printer, "%s_steps[i] = tb_first(%s);", carry.shift->quad, carry.shift->name);
+        tb_line(printer, "%s_steps[i] = %s;", carry.shift->quad, carry.shift->name);
         tb_line(printer, "%s = %s;", carry.shift->quad, carry.source->name);
     }
     tb_line(printer, "}");
     TB_EACH(output, step->outputs)
-        tb_line(printer, "TB_QUAD(%s, f) = %s_steps;", tb_buffer_name(printer, output.buffer), output.term->quad);
+        tb_line(printer, "TB_WRITE_QUAD(%s, %s_steps);", tb_buffer_name(printer, output.buffer), output.term->quad);
     tb_line(printer, "}");
     TB_EACH(carry, step->carries)
-        tb_line(printer, "%s = tb_first(%s);", slot_text(printer, step, carry, direction > 0), carry.shift->quad);
+        tb_line(printer, "TB_SET_FEATURE(%s, %s);", slot_text(printer, step, carry, direction > 0), carry.shift->quad);
     tb_line(printer, "}");
 }

@@ -2,24 +2,33 @@
 #include "planner.h"
 
 enum {
-    CPU_LANES = 16,     /* whole vectors on every instruction set, so that all hosts share one plan */
-    SUMMING_TASKS = 64, /* each has its own partial sums, whatever the number of threads */
+    CPU_LANES = 16, /* whole vectors on every instruction set, so that all hosts share one plan */
+    MOST_LANES = 128,
     FEWEST_TASKS = 8,
+    MOST_TASKS = 256,        /* of a kernel that sums: each has its own partial sums, whatever the number of threads */
+    FEWEST_SAMPLES = 256,    /* in a task, or combining its sums would cost a good part of making them */
+    BYTES_PER_SAMPLE = 1650, /* of partial sums, which so grow with the batch and not with the network */
 };
-static const double MOST_TASK_MEMORY = 64e6;
 
-/* Along time a CPU computes most of the forward pass twice, which pays only when rows would leave half its lanes empty.
- */
+/* With rows in the lanes a recurrence keeps the activations of 16 whole segments, and along time those of one, which
+ * stay in cache. A segment of several chunks computes most of its forward pass twice, and a very short one makes too
+ * shallow a sum of the weight gradients. Those pay only when rows would leave half the lanes empty. */
 TbTilings tb_cpu_tilings(const TbLowering *lowering, bool along_time) {
     TbTilings tilings = {0};
-    along_time &= lowering->domain->rows <= CPU_LANES / 2 && lowering->domain->steps % CPU_LANES == 0;
-    TB_PUSH(tilings, (TbTiling){.lanes = CPU_LANES, .along_time = along_time});
+    int steps = lowering->domain->steps, lanes = CPU_LANES;
+    bool suits = steps > CPU_LANES && steps <= MOST_LANES && !tb_steps_are_independent(lowering);
+    along_time &= steps % CPU_LANES == 0 && (suits || lowering->domain->rows <= CPU_LANES / 2);
+    for (int more = lanes; along_time && more <= MOST_LANES; more += CPU_LANES)
+        if (steps % more == 0) lanes = more;
+    TB_PUSH(tilings, (TbTiling){.lanes = lanes, .along_time = along_time});
     return tilings;
 }
 
 int tb_cpu_most_tasks(const TbKernelPlan *kernel, double task_bytes) {
     if (task_bytes == 0) return kernel->tiles;
-    int most = SUMMING_TASKS;
-    while (most > FEWEST_TASKS && most * task_bytes > MOST_TASK_MEMORY) most /= 2;
+    double samples = (double)kernel->domain->rows * kernel->domain->steps;
+    int most = MOST_TASKS;
+    while (most > FEWEST_TASKS && (samples < most * FEWEST_SAMPLES || most * task_bytes > samples * BYTES_PER_SAMPLE))
+        most /= 2;
     return most;
 }

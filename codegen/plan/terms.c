@@ -70,6 +70,14 @@ static TbTerm *compute(TbLowering *lowering, TbStep *step, const TbNode *node) {
     return add_term(step, term);
 }
 
+/* Whether a CPU takes longer to compute it than to read it from its second-level cache. */
+static bool is_slow(const TbNode *node) {
+    static const bool slow[TB_MAP_COUNT] = {
+        [TB_MAP_EXP] = true, [TB_MAP_LOG] = true, [TB_MAP_SIGMOID] = true, [TB_MAP_TANH] = true, [TB_MAP_ERF] = true,
+        [TB_MAP_POW] = true, [TB_MAP_SIN] = true, [TB_MAP_COS] = true,     [TB_MAP_SQRT] = true};
+    return node->op == TB_OP_MAP && slow[node->map];
+}
+
 /* Whether an earlier loop of this section computed it on the way, and should hand it over. Along time the forward and
  * backward passes are one section, and fast memory cannot hold every activation from the one until the other. */
 static bool passed_by(const TbLowering *lowering, const TbStep *step, const TbNode *node) {
@@ -79,6 +87,7 @@ static bool passed_by(const TbLowering *lowering, const TbStep *step, const TbNo
     if (facts->step->guard && facts->step->guard != step->guard) return false;
     if (!lowering->tiling.along_time || step->kind == TB_STEP_SCAN || node->adjoint || tb_size(node) <= NARROW)
         return true;
+    if (lowering->planner->plan->machine.target == TB_TARGET_CPU && is_slow(node)) return true;
     return !lowering->tiling.frugal && step->level - facts->step->level <= NEAR;
 }
 

@@ -582,29 +582,26 @@ TB_KERNEL(tb_train_4_tensors, 1) {
 /*
  * Spec lines: 17-18, 25
  * Cut: every tile reads the weights that the kernel before packs
- * Tasks: 32
- * Tiles: 32, each 16 rows by 32 steps of a minibatch of 512 by 32
- * A task's memory: 17.5 kB fast, 1.56 MB slow
- * Cost: 1.01 GFLOP, 9.79 MB
+ * Tasks: 64
+ * Tiles: 512, each a segment in chunks of 32 steps of a minibatch of 512 by 32
+ * A task's memory: 162 kB fast, 0 B slow
+ * Cost: 973 MFLOP, 11.1 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { LANES = 16 };
-    TB_TASK_MEMORY(17472, 0, 1562624);
+    enum { LANES = 32 };
+    TB_TASK_MEMORY(161536, 0, 0);
+    float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
+    float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
+    float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
+    float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
+    float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
     float *const memory_1_state_1_0 = (float *)(arena + 17256896); /* [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 17387968); /* [1024][32] */
     float *const starts_0 = (float *)(arena + 741824); /* [1024][32] */
     float *const obs_0 = (float *)(arena + 872896); /* [1024][32][118] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708544); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722880); /* [112][32] */
-    float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
-    float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
-    float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
-    float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
-    float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
     float *const truncated_0 = (float *)(arena + 16863680); /* [1024][32] */
     float *const field_0 = (float *)(arena + 16994752); /* [1024][32] */
     float *const terminated_0 = (float *)(arena + 16732608); /* [1024][32] */
@@ -612,217 +609,167 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const action_0 = (float *)(arena + 16470464); /* [1024][32] */
     float *const log_prob_0 = (float *)(arena + 16601536); /* [1024][32] */
     float *const critic_0 = (float *)(arena + 16339392); /* [1024][32][1] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708544); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722880); /* [112][32] */
     float *const actor_weight_packed_0 = (float *)(arena + 737216); /* [19][32] */
     float *const critic_weight_packed_0 = (float *)(arena + 739648); /* [17][32] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
     float *const critic_weight_packed_1 = (float *)(arena + 17519040); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17562048); /* [64][32] */
     float *const actor_weight_packed_1 = (float *)(arena + 17522112); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17570240); /* [64][96] */
     float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17525184); /* [48][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594816); /* [64][3072] */
     float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17543616); /* [48][96] */
-    float *const all_gain_parts_0 = (float *)(arena + 17562048); /* [32][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 17564096); /* [32][16] */
-    float *const summed_parts_0 = (float *)(arena + 17566144); /* [32][16] */
-    float *const summed_parts_1 = (float *)(arena + 17568192); /* [32][16] */
-    float *const summed_parts_2 = (float *)(arena + 17570240); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17572288); /* [32][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17576384); /* [32][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17588672); /* [32][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 17981888); /* [32][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 18375104); /* [32][3776] */
-    float *const all_gain_0 = (float *)(fast + 16384); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 16448); /* [1][LANES] */
-    float *const summed_0 = (float *)(fast + 16512); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 16576); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 16640); /* [1][LANES] */
-    float *const shuffle_0 = (float *)(fast + 16704); /* [1][LANES] */
-    float *const origin_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const origin_1 = (float *)(fast + 2048); /* [32][LANES] */
-    float *const state_carry_0 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const fma_carry_0 = (float *)(fast + 16768); /* [1][LANES] */
-    float *const critic_carry_0 = (float *)(fast + 16832); /* [1][LANES] */
-    float *const value_carry_0 = (float *)(fast + 16896); /* [1][LANES] */
-    float *const mul_0 = (float *)(fast + 16960); /* [1][LANES] */
-    float *const d_miss_0 = (float *)(fast + 17024); /* [1][LANES] */
-    float *const d_all_miss_0 = (float *)(fast + 17088); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 17152); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 17216); /* [1][LANES] */
-    float *const d_sum_0 = (float *)(fast + 17280); /* [1][LANES] */
-    float *const d_earlier_carry_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const d_earlier_carry_1 = (float *)(fast + 2048); /* [32][LANES] */
-    float *const sub_1 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const sigmoid_0 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const truncated_1 = (float *)(fast + 8192); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 8256); /* [1][LANES] */
-    float *const terminated_1 = (float *)(fast + 8320); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 8384); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 11392); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 11456); /* [1][LANES] */
-    float *const value_0 = (float *)(fast + 8448); /* [1][LANES] */
-    float *const actor_0 = (float *)(fast + 10240); /* [3][LANES] */
-    float *const critic_1 = (float *)(fast + 17344); /* [1][LANES] */
-    float *const fma_0 = (float *)(fast + 17408); /* [1][LANES] */
-    float *const largest_0 = (float *)(fast + 10816); /* [1][LANES] */
-    float *const value_1 = (float *)(fast + 11520); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 11584); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 10432); /* [3][LANES] */
-    float *const exp_0 = (float *)(fast + 10624); /* [3][LANES] */
-    float *const d_output_0 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const log_0 = (float *)(fast + 11648); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 11712); /* [1][LANES] */
-    float *const hit_0 = (float *)(fast + 10240); /* [3][LANES] */
-    float *const sum_2 = (float *)(fast + 11776); /* [1][LANES] */
-    float *const where_0 = (float *)(fast + 10816); /* [3][LANES] */
-    float *const probability_0 = (float *)(fast + 11008); /* [3][LANES] */
-    float *const lt_0 = (float *)(fast + 11200); /* [3][LANES] */
-    float *const d_log_ratio_0 = (float *)(fast + 11392); /* [1][LANES] */
-    float *const d_log_0 = (float *)(fast + 11456); /* [1][LANES] */
-    float *const d_log_probs_0 = (float *)(fast + 10432); /* [3][LANES] */
-    float *const d_sum_1 = (float *)(fast + 10240); /* [1][LANES] */
-    float *const d_output_1 = (float *)(fast + 10240); /* [32][LANES] */
-    float *const d_output_2 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const d_sub_0 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const d_output_3 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const d_output_4 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const d_sub_1 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const d_encoder_0 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const starts_1 = (float *)(slow + 1558528); /* [32][1][LANES] */
-    float *const obs_1 = (float *)(slow + 0); /* [32][118][LANES] */
-    float *const encoder_0 = (float *)(slow + 1028096); /* [32][32][LANES] */
-    float *const memory_1_gates_0 = (float *)(slow + 241664); /* [32][96][LANES] */
-    float *const output_0 = (float *)(slow + 1093632); /* [32][32][LANES] */
-    float *const earlier_0 = (float *)(slow + 1159168); /* [32][32][LANES] */
-    float *const state_0 = (float *)(slow + 1224704); /* [32][32][LANES] */
-    float *const memory_2_gates_0 = (float *)(slow + 438272); /* [32][96][LANES] */
-    float *const earlier_1 = (float *)(slow + 1290240); /* [32][32][LANES] */
-    float *const state_1 = (float *)(slow + 1355776); /* [32][32][LANES] */
-    float *const output_1 = (float *)(slow + 1421312); /* [32][32][LANES] */
-    float *const d_value_0 = (float *)(slow + 1560576); /* [32][1][LANES] */
-    float *const d_shifted_0 = (float *)(slow + 1552384); /* [32][3][LANES] */
-    float *const d_memory_2_gates_0 = (float *)(slow + 634880); /* [32][96][LANES] */
-    float *const d_memory_1_gates_0 = (float *)(slow + 831488); /* [32][96][LANES] */
-    float *const d_encoder_1 = (float *)(slow + 1486848); /* [32][32][LANES] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381248); /* [64][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 19167680); /* [64][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 20134336); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 20138432); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 20142528); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 20146624); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 20150720); /* [64][16] */
+    float *const all_gain_0 = (float *)(fast + 158848); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 159040); /* [1][LANES] */
+    float *const summed_0 = (float *)(fast + 159232); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 159424); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 159616); /* [1][LANES] */
+    float *const squares_0 = (float *)(fast + 18432); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 159808); /* [1][LANES] */
+    float *const d_miss_0 = (float *)(fast + 160000); /* [1][LANES] */
+    float *const d_all_miss_0 = (float *)(fast + 160192); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 160384); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 160576); /* [1][LANES] */
+    float *const d_sum_0 = (float *)(fast + 160768); /* [1][LANES] */
+    float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const shuffle_0 = (float *)(fast + 160960); /* [1][LANES] */
+    float *const origin_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const origin_1 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const fma_carries_0 = (float *)(fast + 161344);
+    float *const critic_carries_0 = (float *)(fast + 161408);
+    float *const value_carries_0 = (float *)(fast + 161472);
+    float *const d_earlier_carries_0 = (float *)(fast + 157824);
+    float *const d_earlier_carries_1 = (float *)(fast + 158080);
+    float *const state_carries_0 = (float *)(fast + 158336);
+    float *const state_carries_1 = (float *)(fast + 158592);
+    float *const starts_1 = (float *)(fast + 161152); /* [1][LANES] */
+    float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
+    float *const truncated_1 = (float *)(fast + 72384); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 72576); /* [1][LANES] */
+    float *const terminated_1 = (float *)(fast + 72768); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 72960); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 74688); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 74880); /* [1][LANES] */
+    float *const value_0 = (float *)(fast + 75072); /* [1][LANES] */
+    float *const encoder_0 = (float *)(fast + 77952); /* [32][LANES] */
+    float *const fma_0 = (float *)(fast + 41088); /* [1][LANES] */
+    float *const memory_1_gates_0 = (float *)(fast + 22656); /* [96][LANES] */
+    float *const later_0 = (float *)(fast + 73152); /* [1][LANES] */
+    float *const sigmoid_0 = (float *)(fast + 84096); /* [32][LANES] */
+    float *const candidate_0 = (float *)(fast + 41088); /* [32][LANES] */
+    float *const sigmoid_1 = (float *)(fast + 90240); /* [32][LANES] */
+    float *const earlier_0 = (float *)(fast + 96384); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 102528); /* [32][LANES] */
+    float *const sigmoid_2 = (float *)(fast + 108672); /* [32][LANES] */
+    float *const memory_2_gates_0 = (float *)(fast + 41088); /* [96][LANES] */
+    float *const sigmoid_3 = (float *)(fast + 114816); /* [32][LANES] */
+    float *const candidate_1 = (float *)(fast + 59520); /* [32][LANES] */
+    float *const sigmoid_4 = (float *)(fast + 120960); /* [32][LANES] */
+    float *const earlier_1 = (float *)(fast + 127104); /* [32][LANES] */
+    float *const output_1 = (float *)(fast + 65664); /* [32][LANES] */
+    float *const sigmoid_5 = (float *)(fast + 133248); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 59520); /* [3][LANES] */
+    float *const critic_1 = (float *)(fast + 60672); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 60864); /* [1][LANES] */
+    float *const later_1 = (float *)(fast + 61056); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 75264); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 60096); /* [3][LANES] */
+    float *const exp_0 = (float *)(fast + 71808); /* [3][LANES] */
+    float *const surprise_0 = (float *)(fast + 61248); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 61440); /* [1][LANES] */
+    float *const log_0 = (float *)(fast + 59520); /* [1][LANES] */
+    float *const later_2 = (float *)(fast + 59712); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 75456); /* [1][LANES] */
+    float *const hit_0 = (float *)(fast + 72384); /* [3][LANES] */
+    float *const value_1 = (float *)(fast + 75648); /* [1][LANES] */
+    float *const d_value_0 = (float *)(fast + 75840); /* [1][LANES] */
+    float *const sum_2 = (float *)(fast + 76032); /* [1][LANES] */
+    float *const where_0 = (float *)(fast + 72960); /* [3][LANES] */
+    float *const probability_0 = (float *)(fast + 73536); /* [3][LANES] */
+    float *const lt_0 = (float *)(fast + 74112); /* [3][LANES] */
+    float *const d_log_ratio_0 = (float *)(fast + 76224); /* [1][LANES] */
+    float *const d_output_0 = (float *)(fast + 59520); /* [32][LANES] */
+    float *const d_log_0 = (float *)(fast + 75456); /* [1][LANES] */
+    float *const d_log_probs_0 = (float *)(fast + 74688); /* [3][LANES] */
+    float *const d_sum_1 = (float *)(fast + 72384); /* [1][LANES] */
+    float *const d_shifted_0 = (float *)(fast + 139392); /* [3][LANES] */
+    float *const d_output_1 = (float *)(fast + 71808); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 139392); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 145536); /* [32][LANES] */
+    float *const d_state_0 = (float *)(fast + 151680); /* [32][LANES] */
+    float *const d_memory_2_gates_0 = (float *)(fast + 59520); /* [96][LANES] */
+    float *const d_output_3 = (float *)(fast + 41088); /* [32][LANES] */
+    float *const d_sub_1 = (float *)(fast + 59520); /* [32][LANES] */
+    float *const d_output_4 = (float *)(fast + 65664); /* [32][LANES] */
+    float *const d_state_1 = (float *)(fast + 71808); /* [32][LANES] */
+    float *const d_memory_1_gates_0 = (float *)(fast + 41088); /* [96][LANES] */
+    float *const d_encoder_0 = (float *)(fast + 22656); /* [32][LANES] */
+    float *const d_encoder_1 = (float *)(fast + 28800); /* [32][LANES] */
+    TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
+    TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 96, 3, 32);
+    TB_SUMS(d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
+    TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
+    TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
 
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    TB_CELLS(f, 1) {
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_1, 0) = tb_splat(0.0f);
+        TB_CELL(summed_2, 0) = tb_splat(0.0f);
+    }
+    tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 512, index == task * 1);
+    for (int index = task * 8, end = tb_least(index + 8, 512); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
-        TB_CELLS(f, 1) {
-            TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-            TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
-            TB_CELL(summed_0, 0) = tb_splat(0.0f);
-            TB_CELL(summed_1, 0) = tb_splat(0.0f);
-            TB_CELL(summed_2, 0) = tb_splat(0.0f);
-        }
-        tb_barrier();
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16);
-        tb_barrier();
-        tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_barrier();
-        TB_CELLS(f, 32) {
-            const TbVec origin_2 = TB_CELL(origin_0, f);
-            const TbVec origin_3 = TB_CELL(origin_1, f);
-            TB_CELL(state_carry_0, f) = origin_2;
-            TB_CELL(state_carry_1, f) = origin_3;
-        }
-        tb_barrier();
-        TB_ROLLED
-        for (int t = start; t < start + 32; t += 1) {
-            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * LANES;
-            float *const obs_1_t = obs_1 + (size_t)(t - start) * 118 * LANES;
-            float *const encoder_0_t = encoder_0 + (size_t)(t - start) * 32 * LANES;
-            float *const memory_1_gates_0_t = memory_1_gates_0 + (size_t)(t - start) * 96 * LANES;
-            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * LANES;
-            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * LANES;
-            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * LANES;
-            float *const memory_2_gates_0_t = memory_2_gates_0 + (size_t)(t - start) * 96 * LANES;
-            float *const earlier_1_t = earlier_1 + (size_t)(t - start) * 32 * LANES;
-            float *const state_1_t = state_1 + (size_t)(t - start) * 32 * LANES;
-            tb_read(tile, starts_1_t, starts_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, obs_1_t, obs_0, shuffle_0, 118, 118, t, 32);
-            tb_barrier();
-            tb_matmul(tile, encoder_0_t, obs_1_t, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
-            tb_barrier();
-            tb_matmul(tile, memory_1_gates_0_t, encoder_0_t, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_1_gates_0_t, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec earlier_2 = TB_CELL(state_carry_0, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1_t, 0), tb_splat(0.0f), earlier_2);
-                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0_t, 32 + f)), candidate_0 - memory_0, memory_0);
-                const TbVec encoder_1 = TB_CELL(encoder_0_t, f);
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0_t, 64 + f)), state_2 - encoder_1, encoder_1);
-                TB_CELL(output_0_t, f) = output_2;
-                TB_CELL(earlier_0_t, f) = earlier_2;
-                TB_CELL(state_carry_0, f) = state_2;
-                TB_CELL(state_0_t, f) = state_2;
-            }
-            tb_barrier();
-            tb_matmul(tile, memory_2_gates_0_t, output_0_t, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_2_gates_0_t, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec earlier_2 = TB_CELL(state_carry_1, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1_t, 0), tb_splat(0.0f), earlier_2);
-                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0_t, 32 + f)), candidate_0 - memory_0, memory_0);
-                TB_CELL(earlier_1_t, f) = earlier_2;
-                TB_CELL(state_carry_1, f) = state_2;
-                TB_CELL(state_1_t, f) = state_2;
-            }
-            tb_barrier();
-        }
         TB_CELLS(f, 1) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
             const TbVec setting_clip_1 = tb_splat(setting_clip_0[0]);
-            const TbVec sub_2 = 1.0f - setting_clip_1;
+            const TbVec sub_1 = 1.0f - setting_clip_1;
             const TbVec add_1 = 1.0f + setting_clip_1;
-            const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
             const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 16384.0f;
             const TbVec d_miss_1 = d_all_miss_1 * 0.5f;
-            TB_CELL(fma_carry_0, 0) = tb_splat(0.0f);
-            TB_CELL(critic_carry_0, 0) = tb_splat(0.0f);
-            TB_CELL(value_carry_0, 0) = tb_splat(0.0f);
+            const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
+            TB_CELL(squares_0, 0) = tb_splat(0.0f);
             TB_CELL(mul_0, 0) = mul_1;
             TB_CELL(d_miss_0, 0) = d_miss_1;
             TB_CELL(d_all_miss_0, 0) = d_all_miss_1;
             TB_CELL(add_0, 0) = add_1;
-            TB_CELL(sub_0, 0) = sub_2;
+            TB_CELL(sub_0, 0) = sub_1;
             TB_CELL(d_sum_0, 0) = d_sum_2;
         }
         TB_CELLS(f, 32) {
-            TB_CELL(d_earlier_carry_0, f) = tb_splat(0.0f);
-            TB_CELL(d_earlier_carry_1, f) = tb_splat(0.0f);
+            TB_CELL(const_0, f) = tb_splat(0.0f);
         }
+        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16);
+        tb_barrier();
+        tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_first_lanes(tile, fma_carries_0 + 1, squares_0, 1);
+        tb_first_lanes(tile, critic_carries_0 + 1, squares_0, 1);
+        tb_first_lanes(tile, value_carries_0 + 1, squares_0, 1);
+        tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
+        tb_first_lanes(tile, d_earlier_carries_1 + 32, const_0, 32);
+        tb_barrier();
+        tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
+        tb_first_lanes(tile, state_carries_1 + 0, origin_1, 32);
         tb_barrier();
         TB_ROLLED
-        for (int t = start + 31; t >= start + 0; t -= 1) {
-            float *const memory_2_gates_0_t = memory_2_gates_0 + (size_t)(t - start) * 96 * LANES;
-            float *const state_1_t = state_1 + (size_t)(t - start) * 32 * LANES;
-            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * LANES;
-            float *const output_1_t = output_1 + (size_t)(t - start) * 32 * LANES;
-            float *const d_value_0_t = d_value_0 + (size_t)(t - start) * 1 * LANES;
-            float *const d_shifted_0_t = d_shifted_0 + (size_t)(t - start) * 3 * LANES;
-            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * LANES;
-            float *const earlier_1_t = earlier_1 + (size_t)(t - start) * 32 * LANES;
-            float *const d_memory_2_gates_0_t = d_memory_2_gates_0 + (size_t)(t - start) * 96 * LANES;
-            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * LANES;
-            float *const encoder_0_t = encoder_0 + (size_t)(t - start) * 32 * LANES;
-            float *const memory_1_gates_0_t = memory_1_gates_0 + (size_t)(t - start) * 96 * LANES;
-            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * LANES;
-            float *const d_memory_1_gates_0_t = d_memory_1_gates_0 + (size_t)(t - start) * 96 * LANES;
-            float *const d_encoder_1_t = d_encoder_1 + (size_t)(t - start) * 32 * LANES;
-            TB_CELLS(f, 32) {
-                const TbVec sigmoid_1 = tb_sigmoid(TB_CELL(memory_2_gates_0_t, 64 + f));
-                const TbVec output_2 = TB_CELL(output_0_t, f);
-                const TbVec sub_2 = TB_CELL(state_1_t, f) - output_2;
-                const TbVec output_3 = tb_fma(sigmoid_1, sub_2, output_2);
-                TB_CELL(output_1_t, f) = output_3;
-                TB_CELL(sub_1, f) = sub_2;
-                TB_CELL(sigmoid_0, f) = sigmoid_1;
-            }
+        for (int t = start; t < start + 32; t += 32) {
+            tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, obs_1, obs_0, shuffle_0, 118, 118, t, 32);
             tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
@@ -831,12 +778,111 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, value_0, critic_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, actor_0, output_1_t, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
-            tb_matmul(tile, critic_1, output_1_t, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             TB_CELLS(f, 1) {
                 const TbVec fma_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
                 TB_CELL(fma_0, 0) = fma_1;
             }
+            tb_barrier();
+            tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(fma_carries_0[(t / LANES + 1) * 1 + f]);
+                TB_IN_ORDER(r, LANES, 4, -1) {
+                    TB_READ_QUAD(steps_0, fma_0, 0, false);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, -1) {
+                        const TbVec later_3 = carry_0;
+                        const TbVec fma_1 = steps_0[i];
+                        carry_0_steps[i] = later_3;
+                        carry_0 = fma_1;
+                    }
+                    TB_WRITE_QUAD(later_0, carry_0_steps);
+                }
+                TB_SET_FEATURE(fma_carries_0[(t / LANES) * 1 + f], carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
+                const TbVec sigmoid_6 = tb_sigmoid(hidden_0);
+                const TbVec candidate_2 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, sigmoid_6);
+                const TbVec sigmoid_7 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f));
+                TB_CELL(sigmoid_0, f) = sigmoid_7;
+                TB_CELL(candidate_0, f) = candidate_2;
+                TB_CELL(sigmoid_1, f) = sigmoid_6;
+            }
+            tb_barrier();
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, 1) {
+                    TB_READ_QUAD(steps_0, sigmoid_0, f, true);
+                    TB_READ_QUAD(steps_1, candidate_0, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, 1) {
+                        const TbVec earlier_2 = carry_0;
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_2;
+                        carry_0 = state_0;
+                    }
+                    TB_WRITE_QUAD(earlier_0, carry_0_steps);
+                }
+                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f));
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
+                const TbVec encoder_1 = TB_CELL(encoder_0, f);
+                const TbVec output_2 = tb_fma(sigmoid_6, state_0 - encoder_1, encoder_1);
+                TB_CELL(output_0, f) = output_2;
+                TB_CELL(sigmoid_2, f) = sigmoid_6;
+            }
+            tb_barrier();
+            tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
+                const TbVec sigmoid_6 = tb_sigmoid(hidden_0);
+                const TbVec candidate_2 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, sigmoid_6);
+                const TbVec sigmoid_7 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f));
+                TB_CELL(sigmoid_3, f) = sigmoid_7;
+                TB_CELL(candidate_1, f) = candidate_2;
+                TB_CELL(sigmoid_4, f) = sigmoid_6;
+            }
+            tb_barrier();
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_1[(t / LANES) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, 1) {
+                    TB_READ_QUAD(steps_0, sigmoid_3, f, true);
+                    TB_READ_QUAD(steps_1, candidate_1, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, 1) {
+                        const TbVec earlier_2 = carry_0;
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_2;
+                        carry_0 = state_0;
+                    }
+                    TB_WRITE_QUAD(earlier_1, carry_0_steps);
+                }
+                TB_SET_FEATURE(state_carries_1[(t / LANES + 1) * 32 + f], carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f));
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_3, f), TB_CELL(candidate_1, f) - memory_0, memory_0);
+                const TbVec output_2 = TB_CELL(output_0, f);
+                const TbVec output_3 = tb_fma(sigmoid_6, state_0 - output_2, output_2);
+                TB_CELL(output_1, f) = output_3;
+                TB_CELL(sigmoid_5, f) = sigmoid_6;
+            }
+            tb_barrier();
+            tb_matmul(tile, actor_0, output_1, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
+            tb_matmul(tile, critic_1, output_1, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -847,40 +893,20 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 }
                 TB_CELL(largest_0, i) = total;
             }
-            TB_CELLS(f, 1) {
-                const TbVec terminated_2 = TB_CELL(terminated_1, 0);
-                const TbVec truncated_2 = TB_CELL(truncated_1, 0);
-                const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(fma_carry_0, 0);
-                const TbVec where_1 = tb_where(continues_0, TB_CELL(critic_carry_0, 0), TB_CELL(next_value_1, 0));
-                const TbVec fma_1 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
-                const TbVec critic_2 = TB_CELL(critic_1, 0);
-                const TbVec surprise_0 = fma_1 - critic_2;
-                const TbVec ended_0 = tb_max(terminated_2, truncated_2);
-                const TbVec where_2 = tb_where(ended_0, tb_splat(0.0f), TB_CELL(value_carry_0, 0) * TB_CELL(mul_0, 0));
-                const TbVec value_2 = surprise_0 + where_2;
-                const TbVec target_0 = critic_2 + value_2;
-                const TbVec sub_2 = critic_2 - target_0;
-                const TbVec miss_0 = sub_2 * sub_2;
-                const TbVec value_3 = TB_CELL(value_0, 0);
-                const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
-                const TbVec add_1 = value_3 + setting_value_clip_1;
-                const TbVec sub_3 = value_3 - setting_value_clip_1;
-                const TbVec lt_1 = tb_lt(critic_2, sub_3);
-                const TbVec where_3 = tb_where(lt_1, sub_3, critic_2);
-                const TbVec lt_2 = tb_lt(add_1, where_3);
-                const TbVec sub_4 = tb_where(lt_2, add_1, where_3) - target_0;
-                const TbVec mul_1 = sub_4 * sub_4;
-                const TbVec miss_1 = tb_max(miss_0, mul_1);
-                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_2 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_4;
-                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
-                const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
-                const TbVec d_sub_3 = d_miss_2 * sub_2;
-                const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
-                TB_CELL(all_miss_0, 0) += miss_1;
-                TB_CELL(d_value_0_t, 0) = d_value_2;
-                TB_CELL(value_1, 0) = value_2;
-                TB_CELL(value_carry_0, 0) = value_2;
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(critic_carries_0[(t / LANES + 1) * 1 + f]);
+                TB_IN_ORDER(r, LANES, 4, -1) {
+                    TB_READ_QUAD(steps_0, critic_1, 0, false);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, -1) {
+                        const TbVec later_3 = carry_0;
+                        const TbVec critic_2 = steps_0[i];
+                        carry_0_steps[i] = later_3;
+                        carry_0 = critic_2;
+                    }
+                    TB_WRITE_QUAD(later_1, carry_0_steps);
+                }
+                TB_SET_FEATURE(critic_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -896,11 +922,39 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_matmul(tile, d_output_0, d_value_0_t, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
+            TB_CELLS(f, 1) {
+                const TbVec terminated_2 = TB_CELL(terminated_1, 0);
+                const TbVec truncated_2 = TB_CELL(truncated_1, 0);
+                const TbVec ended_1 = tb_max(terminated_2, truncated_2);
+                const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(later_0, 0);
+                const TbVec where_1 = tb_where(continues_0, TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
+                const TbVec fma_1 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
+                const TbVec surprise_1 = fma_1 - TB_CELL(critic_1, 0);
+                TB_CELL(surprise_0, 0) = surprise_1;
+                TB_CELL(ended_0, 0) = ended_1;
+            }
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
                 TB_CELL(log_0, 0) = log_1;
+            }
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(value_carries_0[(t / LANES + 1) * 1 + f]);
+                TB_IN_ORDER(r, LANES, 4, -1) {
+                    TB_READ_QUAD(steps_0, surprise_0, 0, false);
+                    TB_READ_QUAD(steps_1, ended_0, 0, false);
+                    TB_READ_QUAD(steps_2, mul_0, 0, false);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, -1) {
+                        const TbVec later_3 = carry_0;
+                        const TbVec where_1 = tb_where(steps_1[i], tb_splat(0.0f), later_3 * steps_2[i]);
+                        const TbVec value_2 = steps_0[i] + where_1;
+                        carry_0_steps[i] = later_3;
+                        carry_0 = value_2;
+                    }
+                    TB_WRITE_QUAD(later_2, carry_0_steps);
+                }
+                TB_SET_FEATURE(value_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -915,6 +969,33 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                     total += picked_0;
                 }
                 TB_CELL(sum_1, i) = total;
+            }
+            TB_CELLS(f, 1) {
+                const TbVec critic_2 = TB_CELL(critic_1, 0);
+                const TbVec where_1 = tb_where(TB_CELL(ended_0, 0), tb_splat(0.0f), TB_CELL(later_2, 0) * TB_CELL(mul_0, 0));
+                const TbVec value_2 = TB_CELL(surprise_0, 0) + where_1;
+                const TbVec target_0 = critic_2 + value_2;
+                const TbVec sub_1 = critic_2 - target_0;
+                const TbVec miss_0 = sub_1 * sub_1;
+                const TbVec value_3 = TB_CELL(value_0, 0);
+                const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
+                const TbVec add_1 = value_3 + setting_value_clip_1;
+                const TbVec sub_2 = value_3 - setting_value_clip_1;
+                const TbVec lt_1 = tb_lt(critic_2, sub_2);
+                const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
+                const TbVec lt_2 = tb_lt(add_1, where_2);
+                const TbVec sub_3 = tb_where(lt_2, add_1, where_2) - target_0;
+                const TbVec mul_1 = sub_3 * sub_3;
+                const TbVec miss_1 = tb_max(miss_0, mul_1);
+                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
+                const TbVec d_sub_2 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
+                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
+                const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
+                const TbVec d_sub_3 = d_miss_2 * sub_1;
+                const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
+                TB_CELL(all_miss_0, 0) += miss_1;
+                TB_CELL(value_1, 0) = value_2;
+                TB_CELL(d_value_0, 0) = d_value_2;
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
@@ -939,16 +1020,16 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec value_2 = TB_CELL(value_1, 0);
                 const TbVec mul_1 = ratio_0 * value_2;
                 const TbVec add_1 = TB_CELL(add_0, 0);
-                const TbVec sub_2 = TB_CELL(sub_0, 0);
-                const TbVec lt_1 = tb_lt(ratio_0, sub_2);
-                const TbVec where_1 = tb_where(lt_1, sub_2, ratio_0);
+                const TbVec sub_1 = TB_CELL(sub_0, 0);
+                const TbVec lt_1 = tb_lt(ratio_0, sub_1);
+                const TbVec where_1 = tb_where(lt_1, sub_1, ratio_0);
                 const TbVec lt_2 = tb_lt(add_1, where_1);
                 const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * value_2;
                 const TbVec gain_0 = tb_min(mul_1, mul_2);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
-                const TbVec sub_3 = ratio_0 - 1.0f;
-                const TbVec sub_4 = sub_3 - log_ratio_0;
-                const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_3));
+                const TbVec sub_2 = ratio_0 - 1.0f;
+                const TbVec sub_3 = sub_2 - log_ratio_0;
+                const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
@@ -956,10 +1037,12 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_0, 0) += neg_0;
-                TB_CELL(summed_1, 0) += sub_4;
+                TB_CELL(summed_1, 0) += sub_3;
                 TB_CELL(summed_2, 0) += lt_3;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
+            tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_1, 1, 1, 32);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
@@ -985,170 +1068,211 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
             TB_CELLS(f, 3) {
                 const TbVec d_shifted_1 = tb_fma(TB_CELL(d_sum_1, 0), TB_CELL(exp_0, f), TB_CELL(d_log_probs_0, f));
-                TB_CELL(d_shifted_0_t, f) = d_shifted_1;
+                TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_1, d_shifted_0_t, actor_weight_packed_1, 1, 3, 32, TB_IN_PLACE);
+            tb_matmul(tile, d_output_1, d_shifted_0, actor_weight_packed_1, 1, 3, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_1, 3, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_5 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec sigmoid_1 = TB_CELL(sigmoid_0, f);
-                const TbVec d_highway_0 = (d_output_5 * TB_CELL(sub_1, f)) * (sigmoid_1 * (1.0f - sigmoid_1));
-                const TbVec d_sub_2 = d_output_5 * sigmoid_1;
-                const TbVec d_state_0 = TB_CELL(d_earlier_carry_1, f) + d_sub_2;
-                const TbVec hidden_0 = TB_CELL(memory_2_gates_0_t, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_2 = tb_sigmoid(hidden_0);
-                const TbVec candidate_0 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_2);
-                const TbVec starts_2 = TB_CELL(starts_1_t, 0);
-                const TbVec memory_0 = tb_where(starts_2, tb_splat(0.0f), TB_CELL(earlier_1_t, f));
-                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(memory_2_gates_0_t, 32 + f));
-                const TbVec d_gate_0 = (d_state_0 * (candidate_0 - memory_0)) * (sigmoid_3 * (1.0f - sigmoid_3));
-                const TbVec d_sub_3 = d_state_0 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_3), sigmoid_2 * (1.0f - sigmoid_2), tb_where(le_0, d_sub_3, tb_splat(0.0f)));
-                const TbVec d_earlier_0 = tb_where(starts_2, tb_splat(0.0f), d_state_0 - d_sub_3);
-                TB_CELL(d_memory_2_gates_0_t, 64 + f) = d_highway_0;
-                TB_CELL(d_memory_2_gates_0_t, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_2_gates_0_t, f) = d_hidden_0;
-                TB_CELL(d_output_2, f) = d_output_5;
+                const TbVec d_sub_2 = d_output_5 * TB_CELL(sigmoid_5, f);
                 TB_CELL(d_sub_0, f) = d_sub_2;
-                TB_CELL(d_earlier_carry_1, f) = d_earlier_0;
+                TB_CELL(d_output_2, f) = d_output_5;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_3, d_memory_2_gates_0_t, memory_2_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, -1) {
+                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_3, f, true);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, -1) {
+                        const TbVec d_state_2 = carry_0;
+                        const TbVec d_state_3 = d_state_2 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_3 - (d_state_3 * steps_2[i]));
+                        carry_0_steps[i] = d_state_2;
+                        carry_0 = d_earlier_0;
+                    }
+                    TB_WRITE_QUAD(d_state_0, carry_0_steps);
+                }
+                TB_SET_FEATURE(d_earlier_carries_1[(t / LANES) * 32 + f], carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec sigmoid_6 = TB_CELL(sigmoid_3, f);
+                const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
+                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
+                const TbVec sigmoid_7 = TB_CELL(sigmoid_4, f);
+                const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
+                const TbVec sub_1 = candidate_2 - memory_0;
+                const TbVec state_0 = tb_fma(sigmoid_6, sub_1, memory_0);
+                const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_0, f));
+                const TbVec sigmoid_8 = TB_CELL(sigmoid_5, f);
+                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
+                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_6 * (1.0f - sigmoid_6));
+                const TbVec d_sub_2 = d_state_2 * sigmoid_6;
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_7 * (1.0f - sigmoid_7), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
+                TB_CELL(d_memory_2_gates_0, 64 + f) = d_highway_0;
+                TB_CELL(d_memory_2_gates_0, 32 + f) = d_gate_0;
+                TB_CELL(d_memory_2_gates_0, f) = d_hidden_0;
+            }
+            tb_barrier();
+            tb_matmul(tile, d_output_3, d_memory_2_gates_0, memory_2_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_0, output_0, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_5 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_output_3, f);
-                const TbVec d_sigmoid_0 = d_output_5 * (TB_CELL(state_0_t, f) - TB_CELL(encoder_0_t, f));
-                const TbVec sigmoid_1 = tb_sigmoid(TB_CELL(memory_1_gates_0_t, 64 + f));
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_1 * (1.0f - sigmoid_1));
-                const TbVec d_sub_2 = d_output_5 * sigmoid_1;
-                const TbVec d_state_0 = TB_CELL(d_earlier_carry_0, f) + d_sub_2;
-                const TbVec hidden_0 = TB_CELL(memory_1_gates_0_t, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_2 = tb_sigmoid(hidden_0);
-                const TbVec candidate_0 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_2);
-                const TbVec starts_2 = TB_CELL(starts_1_t, 0);
-                const TbVec memory_0 = tb_where(starts_2, tb_splat(0.0f), TB_CELL(earlier_0_t, f));
-                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(memory_1_gates_0_t, 32 + f));
-                const TbVec d_gate_0 = (d_state_0 * (candidate_0 - memory_0)) * (sigmoid_3 * (1.0f - sigmoid_3));
-                const TbVec d_sub_3 = d_state_0 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_3), sigmoid_2 * (1.0f - sigmoid_2), tb_where(le_0, d_sub_3, tb_splat(0.0f)));
-                const TbVec d_earlier_0 = tb_where(starts_2, tb_splat(0.0f), d_state_0 - d_sub_3);
-                TB_CELL(d_memory_1_gates_0_t, 64 + f) = d_highway_0;
-                TB_CELL(d_memory_1_gates_0_t, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_1_gates_0_t, f) = d_hidden_0;
-                TB_CELL(d_output_4, f) = d_output_5;
+                const TbVec d_sub_2 = d_output_5 * TB_CELL(sigmoid_2, f);
                 TB_CELL(d_sub_1, f) = d_sub_2;
-                TB_CELL(d_earlier_carry_0, f) = d_earlier_0;
+                TB_CELL(d_output_4, f) = d_output_5;
             }
             tb_barrier();
-            tb_matmul(tile, d_encoder_0, d_memory_1_gates_0_t, memory_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, -1) {
+                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_1, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_0, f, true);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, -1) {
+                        const TbVec d_state_2 = carry_0;
+                        const TbVec d_state_3 = d_state_2 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_3 - (d_state_3 * steps_2[i]));
+                        carry_0_steps[i] = d_state_2;
+                        carry_0 = d_earlier_0;
+                    }
+                    TB_WRITE_QUAD(d_state_1, carry_0_steps);
+                }
+                TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec sigmoid_6 = TB_CELL(sigmoid_0, f);
+                const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
+                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
+                const TbVec sigmoid_7 = TB_CELL(sigmoid_1, f);
+                const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec sub_1 = candidate_2 - memory_0;
+                const TbVec state_0 = tb_fma(sigmoid_6, sub_1, memory_0);
+                const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(encoder_0, f));
+                const TbVec sigmoid_8 = TB_CELL(sigmoid_2, f);
+                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
+                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_6 * (1.0f - sigmoid_6));
+                const TbVec d_sub_2 = d_state_2 * sigmoid_6;
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_7 * (1.0f - sigmoid_7), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
+                TB_CELL(d_memory_1_gates_0, 64 + f) = d_highway_0;
+                TB_CELL(d_memory_1_gates_0, 32 + f) = d_gate_0;
+                TB_CELL(d_memory_1_gates_0, f) = d_hidden_0;
+            }
+            tb_barrier();
+            tb_matmul(tile, d_encoder_0, d_memory_1_gates_0, memory_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_0, encoder_0, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_encoder_2 = (TB_CELL(d_output_4, f) - TB_CELL(d_sub_1, f)) + TB_CELL(d_encoder_0, f);
-                TB_CELL(d_encoder_1_t, f) = d_encoder_2;
+                TB_CELL(d_encoder_1, f) = d_encoder_2;
             }
             tb_barrier();
-            TB_CELLS(f, 1) {
-                const TbVec fma_1 = TB_CELL(fma_0, 0);
-                const TbVec critic_2 = TB_CELL(critic_1, 0);
-                TB_CELL(fma_carry_0, 0) = fma_1;
-                TB_CELL(critic_carry_0, 0) = critic_2;
-            }
+            tb_accumulate(tile, d_encoder_weight_parts_0_sums, d_encoder_1, obs_1, 32, 1, 118);
             tb_barrier();
         }
-        tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-        tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
-        tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
-        tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
-        tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
-        tb_contract(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_value_0, output_1, 1, 1, 32, 32);
-        tb_contract(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_shifted_0, output_1, 3, 1, 32, 32);
-        tb_contract(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_0, output_0, 96, 1, 32, 32);
-        tb_contract(tile, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, d_memory_1_gates_0, encoder_0, 96, 1, 32, 32);
-        tb_contract(tile, d_encoder_weight_parts_0 + (size_t)task * 3776, d_encoder_1, obs_1, 32, 1, 118, 32);
-        tb_barrier();
     }
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
+    tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
+    tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
+    tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
+    tb_flush(tile, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, d_memory_1_gates_weight_parts_0_sums, 96, 32);
+    tb_flush(tile, d_encoder_weight_parts_0 + (size_t)task * 3776, d_encoder_weight_parts_0_sums, 32, 118);
+    tb_barrier();
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 17
- * Cost: 322 kFLOP, 1.34 MB
+ * Tasks: 27
+ * Cost: 644 kFLOP, 2.63 MB
  */
 TB_KERNEL(tb_train_6_tensors, 1) {
     TB_KERNEL_BEGIN(1);
-    if (task < 3) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17588672); /* [32][3072] */
+    if (task < 6) {
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594816); /* [64][3072] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
-        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 1024, tb_least(task * 1024 + 1024, 3072), 32, 3072, TB_SUM);
-    } else if (task < 6) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 17981888); /* [32][3072] */
+        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM);
+    } else if (task < 12) {
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381248); /* [64][3072] */
         float *const d_memory_1_gates_weight_0 = (float *)(arena + 696256); /* [96][32] */
-        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 3) * 1024, tb_least((task - 3) * 1024 + 1024, 3072), 32, 3072, TB_SUM);
-    } else if (task < 10) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 18375104); /* [32][3776] */
+        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM);
+    } else if (task < 20) {
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19167680); /* [64][3776] */
         float *const d_encoder_weight_0 = (float *)(arena + 708544); /* [32][118] */
-        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 6) * 1024, tb_least((task - 6) * 1024 + 1024, 3776), 32, 3776, TB_SUM);
-    } else if (task < 11) {
-        float *const all_gain_parts_0 = (float *)(arena + 17562048); /* [32][16] */
+        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM);
+    } else if (task < 21) {
+        float *const all_gain_parts_0 = (float *)(arena + 20134336); /* [64][16] */
         float *const all_gain_0 = (float *)(arena + 723648);
         float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 32, 16, TB_SUM);
+        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
-    } else if (task < 12) {
-        float *const all_miss_parts_0 = (float *)(arena + 17564096); /* [32][16] */
+    } else if (task < 22) {
+        float *const all_miss_parts_0 = (float *)(arena + 20138432); /* [64][16] */
         float *const all_miss_0 = (float *)(arena + 723712);
         float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 32, 16, TB_SUM);
+        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
             metric_value_loss_0[0] = tb_first(fma_0);
         }
-    } else if (task < 13) {
-        float *const summed_parts_0 = (float *)(arena + 17566144); /* [32][16] */
+    } else if (task < 23) {
+        float *const summed_parts_0 = (float *)(arena + 20142528); /* [64][16] */
         float *const summed_0 = (float *)(arena + 723776);
         float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 32, 16, TB_SUM);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
             const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
             metric_entropy_0[0] = tb_first(add_0);
         }
-    } else if (task < 14) {
-        float *const summed_parts_0 = (float *)(arena + 17568192); /* [32][16] */
+    } else if (task < 24) {
+        float *const summed_parts_0 = (float *)(arena + 20146624); /* [64][16] */
         float *const summed_0 = (float *)(arena + 723840);
         float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 32, 16, TB_SUM);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 15) {
-        float *const summed_parts_0 = (float *)(arena + 17570240); /* [32][16] */
+    } else if (task < 25) {
+        float *const summed_parts_0 = (float *)(arena + 20150720); /* [64][16] */
         float *const summed_0 = (float *)(arena + 723904);
         float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 32, 16, TB_SUM);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 16) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17576384); /* [32][96] */
+    } else if (task < 26) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17570240); /* [64][96] */
         float *const d_actor_weight_0 = (float *)(arena + 723968); /* [3][32] */
         float *const sum_0 = (float *)(arena + 724352);
-        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 32, 96, TB_SUM);
+        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1158,11 +1282,11 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 17) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17572288); /* [32][32] */
+    } else if (task < 27) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17562048); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(arena + 724416); /* [1][32] */
         float *const sum_0 = (float *)(arena + 724544);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 32, 32, TB_SUM);
+        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);

@@ -795,20 +795,20 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(fma_carries_0[(t / LANES + 1) * 1 + f]);
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(fma_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(fma_0, 0);
+                    TB_READ_QUAD(steps_0, fma_0, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec fma_1 = tb_splat(steps_0[i]);
-                        carry_0_steps[i] = tb_first(later_3);
+                        const TbVec fma_1 = steps_0[i];
+                        carry_0_steps[i] = later_3;
                         carry_0 = fma_1;
                     }
-                    TB_QUAD(later_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(later_0, carry_0_steps);
                 }
-                fma_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(fma_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -819,23 +819,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(candidate_0, f) = candidate_2;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_0, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_0, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_0, f, true);
+                    TB_READ_QUAD(steps_1, candidate_0, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_2);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_2);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_2;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_0, carry_0_steps);
                 }
-                state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -856,23 +856,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(candidate_1, f) = candidate_2;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_1, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_1, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_1, f, true);
+                    TB_READ_QUAD(steps_1, candidate_1, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_2);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_2);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_2;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_1, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_1, carry_0_steps);
                 }
-                state_carries_1[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_1[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -895,20 +895,20 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 }
                 TB_CELL(largest_0, i) = total;
             }
-            TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(critic_carries_0[(t / LANES + 1) * 1 + f]);
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(critic_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(critic_1, 0);
+                    TB_READ_QUAD(steps_0, critic_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec critic_2 = tb_splat(steps_0[i]);
-                        carry_0_steps[i] = tb_first(later_3);
+                        const TbVec critic_2 = steps_0[i];
+                        carry_0_steps[i] = later_3;
                         carry_0 = critic_2;
                     }
-                    TB_QUAD(later_1, f) = carry_0_steps;
+                    TB_WRITE_QUAD(later_1, carry_0_steps);
                 }
-                critic_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(critic_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -940,23 +940,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
                 TB_CELL(log_0, 0) = log_1;
             }
-            TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(value_carries_0[(t / LANES + 1) * 1 + f]);
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(value_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(surprise_0, 0);
-                    const TbQuad steps_1 = TB_QUAD(ended_0, 0);
-                    const TbQuad steps_2 = TB_QUAD(mul_0, 0);
+                    TB_READ_QUAD(steps_0, surprise_0, 0, false);
+                    TB_READ_QUAD(steps_1, ended_0, 0, false);
+                    TB_READ_QUAD(steps_2, mul_0, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec where_1 = tb_where(tb_splat(steps_1[i]), tb_splat(0.0f), later_3 * tb_splat(steps_2[i]));
-                        const TbVec value_2 = tb_splat(steps_0[i]) + where_1;
-                        carry_0_steps[i] = tb_first(later_3);
+                        const TbVec where_1 = tb_where(steps_1[i], tb_splat(0.0f), later_3 * steps_2[i]);
+                        const TbVec value_2 = steps_0[i] + where_1;
+                        carry_0_steps[i] = later_3;
                         carry_0 = value_2;
                     }
-                    TB_QUAD(later_2, f) = carry_0_steps;
+                    TB_WRITE_QUAD(later_2, carry_0_steps);
                 }
-                value_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(value_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -1087,23 +1087,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(sigmoid_3, f) = sigmoid_6;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_2, f);
+                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_2, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec d_state_2 = carry_0;
-                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_2);
+                        const TbVec d_state_3 = d_state_2 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_3 - (d_state_3 * steps_2[i]));
+                        carry_0_steps[i] = d_state_2;
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(d_state_0, carry_0_steps);
                 }
-                d_earlier_carries_1[(t / LANES) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(d_earlier_carries_1[(t / LANES) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -1141,23 +1141,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(sigmoid_5, f) = sigmoid_6;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_1, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_4, f);
+                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_1, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_4, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec d_state_2 = carry_0;
-                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_2);
+                        const TbVec d_state_3 = d_state_2 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_3 - (d_state_3 * steps_2[i]));
+                        carry_0_steps[i] = d_state_2;
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_1, f) = carry_0_steps;
+                    TB_WRITE_QUAD(d_state_1, carry_0_steps);
                 }
-                d_earlier_carries_0[(t / LANES) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -3439,23 +3439,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(candidate_0, f) = candidate_4;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_0, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_0, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_0, f, true);
+                    TB_READ_QUAD(steps_1, candidate_0, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_4);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_0, carry_0_steps);
                 }
-                state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -3476,23 +3476,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(candidate_1, f) = candidate_4;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_1, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_1, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_1, f, true);
+                    TB_READ_QUAD(steps_1, candidate_1, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_4);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_1, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_1, carry_0_steps);
                 }
-                state_carries_1[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_1[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
         }
@@ -3515,20 +3515,20 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(fma_carries_0[(t / LANES + 1) * 1 + f]);
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(fma_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(fma_0, 0);
+                    TB_READ_QUAD(steps_0, fma_0, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec fma_1 = tb_splat(steps_0[i]);
-                        carry_0_steps[i] = tb_first(later_3);
+                        const TbVec fma_1 = steps_0[i];
+                        carry_0_steps[i] = later_3;
                         carry_0 = fma_1;
                     }
-                    TB_QUAD(later_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(later_0, carry_0_steps);
                 }
-                fma_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(fma_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -3539,23 +3539,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(candidate_2, f) = candidate_4;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_2, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_2, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_2, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_2, f, true);
+                    TB_READ_QUAD(steps_1, candidate_2, f, true);
+                    TB_READ_QUAD(steps_2, starts_2, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_4);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_2, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_2, carry_0_steps);
                 }
-                state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -3576,23 +3576,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(candidate_3, f) = candidate_4;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_3, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_3, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_2, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_3, f, true);
+                    TB_READ_QUAD(steps_1, candidate_3, f, true);
+                    TB_READ_QUAD(steps_2, starts_2, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_4);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_3, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_3, carry_0_steps);
                 }
-                state_carries_1[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_1[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -3615,20 +3615,20 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 }
                 TB_CELL(largest_0, i) = total;
             }
-            TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(critic_carries_0[(t / LANES + 1) * 1 + f]);
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(critic_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(critic_1, 0);
+                    TB_READ_QUAD(steps_0, critic_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec critic_2 = tb_splat(steps_0[i]);
-                        carry_0_steps[i] = tb_first(later_3);
+                        const TbVec critic_2 = steps_0[i];
+                        carry_0_steps[i] = later_3;
                         carry_0 = critic_2;
                     }
-                    TB_QUAD(later_1, f) = carry_0_steps;
+                    TB_WRITE_QUAD(later_1, carry_0_steps);
                 }
-                critic_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(critic_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -3660,23 +3660,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
                 TB_CELL(log_0, 0) = log_1;
             }
-            TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(value_carries_0[(t / LANES + 1) * 1 + f]);
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(value_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(surprise_0, 0);
-                    const TbQuad steps_1 = TB_QUAD(ended_0, 0);
-                    const TbQuad steps_2 = TB_QUAD(mul_0, 0);
+                    TB_READ_QUAD(steps_0, surprise_0, 0, false);
+                    TB_READ_QUAD(steps_1, ended_0, 0, false);
+                    TB_READ_QUAD(steps_2, mul_0, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec where_1 = tb_where(tb_splat(steps_1[i]), tb_splat(0.0f), later_3 * tb_splat(steps_2[i]));
-                        const TbVec value_2 = tb_splat(steps_0[i]) + where_1;
-                        carry_0_steps[i] = tb_first(later_3);
+                        const TbVec where_1 = tb_where(steps_1[i], tb_splat(0.0f), later_3 * steps_2[i]);
+                        const TbVec value_2 = steps_0[i] + where_1;
+                        carry_0_steps[i] = later_3;
                         carry_0 = value_2;
                     }
-                    TB_QUAD(later_2, f) = carry_0_steps;
+                    TB_WRITE_QUAD(later_2, carry_0_steps);
                 }
-                value_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(value_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -3807,23 +3807,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(sigmoid_5, f) = sigmoid_8;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_4, f);
+                    TB_READ_QUAD(steps_0, starts_2, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_4, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec d_state_2 = carry_0;
-                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_2);
+                        const TbVec d_state_3 = d_state_2 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_3 - (d_state_3 * steps_2[i]));
+                        carry_0_steps[i] = d_state_2;
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(d_state_0, carry_0_steps);
                 }
-                d_earlier_carries_1[(t / LANES) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(d_earlier_carries_1[(t / LANES) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -3861,23 +3861,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(sigmoid_7, f) = sigmoid_8;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_1, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_6, f);
+                    TB_READ_QUAD(steps_0, starts_2, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_1, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_6, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec d_state_2 = carry_0;
-                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_2);
+                        const TbVec d_state_3 = d_state_2 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_3 - (d_state_3 * steps_2[i]));
+                        carry_0_steps[i] = d_state_2;
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_1, f) = carry_0_steps;
+                    TB_WRITE_QUAD(d_state_1, carry_0_steps);
                 }
-                d_earlier_carries_0[(t / LANES) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -6157,23 +6157,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(candidate_0, f) = candidate_4;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_0, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_0, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_0, f, true);
+                    TB_READ_QUAD(steps_1, candidate_0, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_4);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_0, carry_0_steps);
                 }
-                state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -6194,23 +6194,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(candidate_1, f) = candidate_4;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_1, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_1, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_1, f, true);
+                    TB_READ_QUAD(steps_1, candidate_1, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_4);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_1, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_1, carry_0_steps);
                 }
-                state_carries_1[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_1[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
         }
@@ -6233,20 +6233,20 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             }
             tb_barrier();
             tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(fma_carries_0[(t / LANES + 1) * 1 + f]);
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(fma_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(fma_0, 0);
+                    TB_READ_QUAD(steps_0, fma_0, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec fma_1 = tb_splat(steps_0[i]);
-                        carry_0_steps[i] = tb_first(later_3);
+                        const TbVec fma_1 = steps_0[i];
+                        carry_0_steps[i] = later_3;
                         carry_0 = fma_1;
                     }
-                    TB_QUAD(later_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(later_0, carry_0_steps);
                 }
-                fma_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(fma_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -6257,23 +6257,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(candidate_2, f) = candidate_4;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_2, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_2, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_2, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_2, f, true);
+                    TB_READ_QUAD(steps_1, candidate_2, f, true);
+                    TB_READ_QUAD(steps_2, starts_2, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_4);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_2, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_2, carry_0_steps);
                 }
-                state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -6294,23 +6294,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(candidate_3, f) = candidate_4;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_1[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_1[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_3, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_3, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_2, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_3, f, true);
+                    TB_READ_QUAD(steps_1, candidate_3, f, true);
+                    TB_READ_QUAD(steps_2, starts_2, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_4);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_3, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_3, carry_0_steps);
                 }
-                state_carries_1[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_1[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -6333,20 +6333,20 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 }
                 TB_CELL(largest_0, i) = total;
             }
-            TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(critic_carries_0[(t / LANES + 1) * 1 + f]);
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(critic_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(critic_1, 0);
+                    TB_READ_QUAD(steps_0, critic_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec critic_2 = tb_splat(steps_0[i]);
-                        carry_0_steps[i] = tb_first(later_3);
+                        const TbVec critic_2 = steps_0[i];
+                        carry_0_steps[i] = later_3;
                         carry_0 = critic_2;
                     }
-                    TB_QUAD(later_1, f) = carry_0_steps;
+                    TB_WRITE_QUAD(later_1, carry_0_steps);
                 }
-                critic_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(critic_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -6378,23 +6378,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
                 TB_CELL(log_0, 0) = log_1;
             }
-            TB_ELEMENTS(f, 0, 1) {
-                TbVec carry_0 = tb_splat(value_carries_0[(t / LANES + 1) * 1 + f]);
+            TB_SCANS(f, 1) {
+                TbVec carry_0 = TB_BY_FEATURE(value_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(surprise_0, 0);
-                    const TbQuad steps_1 = TB_QUAD(ended_0, 0);
-                    const TbQuad steps_2 = TB_QUAD(mul_0, 0);
+                    TB_READ_QUAD(steps_0, surprise_0, 0, false);
+                    TB_READ_QUAD(steps_1, ended_0, 0, false);
+                    TB_READ_QUAD(steps_2, mul_0, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec where_1 = tb_where(tb_splat(steps_1[i]), tb_splat(0.0f), later_3 * tb_splat(steps_2[i]));
-                        const TbVec value_2 = tb_splat(steps_0[i]) + where_1;
-                        carry_0_steps[i] = tb_first(later_3);
+                        const TbVec where_1 = tb_where(steps_1[i], tb_splat(0.0f), later_3 * steps_2[i]);
+                        const TbVec value_2 = steps_0[i] + where_1;
+                        carry_0_steps[i] = later_3;
                         carry_0 = value_2;
                     }
-                    TB_QUAD(later_2, f) = carry_0_steps;
+                    TB_WRITE_QUAD(later_2, carry_0_steps);
                 }
-                value_carries_0[(t / LANES) * 1 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(value_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -6525,23 +6525,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(sigmoid_5, f) = sigmoid_8;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_4, f);
+                    TB_READ_QUAD(steps_0, starts_2, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_4, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec d_state_2 = carry_0;
-                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_2);
+                        const TbVec d_state_3 = d_state_2 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_3 - (d_state_3 * steps_2[i]));
+                        carry_0_steps[i] = d_state_2;
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(d_state_0, carry_0_steps);
                 }
-                d_earlier_carries_1[(t / LANES) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(d_earlier_carries_1[(t / LANES) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -6579,23 +6579,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(sigmoid_7, f) = sigmoid_8;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_2, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_1, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_6, f);
+                    TB_READ_QUAD(steps_0, starts_2, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_1, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_6, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec d_state_2 = carry_0;
-                        const TbVec d_state_3 = d_state_2 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_3 - (d_state_3 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_2);
+                        const TbVec d_state_3 = d_state_2 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_3 - (d_state_3 * steps_2[i]));
+                        carry_0_steps[i] = d_state_2;
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_1, f) = carry_0_steps;
+                    TB_WRITE_QUAD(d_state_1, carry_0_steps);
                 }
-                d_earlier_carries_0[(t / LANES) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {

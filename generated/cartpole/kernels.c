@@ -653,203 +653,207 @@ TB_KERNEL(tb_train_7_tensors, 1) {
 /*
  * Spec lines: 12-13, 20
  * Cut: every tile reads summed, which the kernel before computes
- * Tasks: 4
- * Tiles: 4, each 16 rows by 32 steps of a minibatch of 64 by 32
- * A task's memory: 17 kB fast, 737 kB slow
- * Cost: 48.8 MFLOP, 192 kB
+ * Tasks: 8
+ * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
+ * A task's memory: 95.6 kB fast, 0 B slow
+ * Cost: 47 MFLOP, 247 kB
  */
 TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { LANES = 16 };
-    TB_TASK_MEMORY(17024, 0, 737280);
+    enum { LANES = 32 };
+    TB_TASK_MEMORY(95552, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+    float *const summed_0 = (float *)(arena + 150784);
     float *const body_2_1_state_1_0 = (float *)(arena + 467072); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 150848); /* [64][32] */
     float *const starts_0 = (float *)(arena + 172160); /* [256][32] */
     float *const obs_0 = (float *)(arena + 204928); /* [256][32][4] */
+    float *const value_0 = (float *)(arena + 336000); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
+    float *const action_0 = (float *)(arena + 368768); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 401536); /* [256][32] */
     float *const body_1_weight_packed_0 = (float *)(arena + 159040); /* [48][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 499840); /* [112][32] */
-    float *const summed_0 = (float *)(arena + 150784);
-    float *const value_0 = (float *)(arena + 336000); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 150848); /* [64][32] */
-    float *const action_0 = (float *)(arena + 368768); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 401536); /* [256][32] */
     float *const actor_weight_packed_0 = (float *)(arena + 162112); /* [18][32] */
     float *const critic_weight_packed_0 = (float *)(arena + 164416); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
     float *const critic_weight_packed_1 = (float *)(arena + 166592); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 169664); /* [8][32] */
     float *const actor_weight_packed_1 = (float *)(arena + 514176); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 535680); /* [8][64] */
     float *const body_2_1_gates_weight_packed_1 = (float *)(arena + 517248); /* [48][96] */
-    float *const all_gain_parts_0 = (float *)(arena + 150272); /* [4][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 150528); /* [4][16] */
-    float *const summed_parts_0 = (float *)(arena + 169664); /* [4][16] */
-    float *const summed_parts_1 = (float *)(arena + 169920); /* [4][16] */
-    float *const summed_parts_2 = (float *)(arena + 170176); /* [4][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 170432); /* [4][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 170688); /* [4][32] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 171200); /* [4][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 535680); /* [4][64] */
-    float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 536704); /* [4][3072] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 171456); /* [4][32] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 585856); /* [4][128] */
-    float *const all_gain_0 = (float *)(fast + 16512); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 16576); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 16640); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 16704); /* [1][LANES] */
-    float *const summed_3 = (float *)(fast + 16768); /* [1][LANES] */
-    float *const d_critic_bias_0 = (float *)(fast + 16832); /* [1][LANES] */
-    float *const d_actor_bias_0 = (float *)(fast + 16384); /* [2][LANES] */
-    float *const d_body_1_bias_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 16896); /* [1][LANES] */
-    float *const origin_0 = (float *)(fast + 2048); /* [32][LANES] */
-    float *const state_carry_0 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const body_1_0 = (float *)(fast + 2048); /* [32][LANES] */
-    float *const add_0 = (float *)(fast + 16960); /* [1][LANES] */
-    float *const d_earlier_carry_0 = (float *)(fast + 2048); /* [32][LANES] */
-    float *const sub_0 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const sigmoid_0 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const value_1 = (float *)(fast + 8320); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 8384); /* [1][LANES] */
-    float *const centred_1 = (float *)(fast + 11008); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 11072); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 11136); /* [1][LANES] */
-    float *const actor_0 = (float *)(fast + 8192); /* [2][LANES] */
-    float *const critic_0 = (float *)(fast + 8448); /* [1][LANES] */
-    float *const largest_0 = (float *)(fast + 10624); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 10240); /* [2][LANES] */
-    float *const sum_0 = (float *)(fast + 11200); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 10368); /* [2][LANES] */
-    float *const exp_0 = (float *)(fast + 10496); /* [2][LANES] */
-    float *const d_output_0 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const log_0 = (float *)(fast + 11264); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 11328); /* [1][LANES] */
-    float *const hit_0 = (float *)(fast + 10240); /* [2][LANES] */
-    float *const sum_2 = (float *)(fast + 11392); /* [1][LANES] */
-    float *const where_0 = (float *)(fast + 10624); /* [2][LANES] */
-    float *const probability_0 = (float *)(fast + 10752); /* [2][LANES] */
-    float *const lt_0 = (float *)(fast + 10880); /* [2][LANES] */
-    float *const d_log_ratio_0 = (float *)(fast + 11072); /* [1][LANES] */
-    float *const d_log_0 = (float *)(fast + 11008); /* [1][LANES] */
-    float *const d_log_probs_0 = (float *)(fast + 10368); /* [2][LANES] */
-    float *const d_sum_0 = (float *)(fast + 10240); /* [1][LANES] */
-    float *const d_output_1 = (float *)(fast + 10240); /* [32][LANES] */
-    float *const d_output_2 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const d_sub_0 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const d_add_0 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const starts_1 = (float *)(slow + 733184); /* [32][1][LANES] */
-    float *const obs_1 = (float *)(slow + 720896); /* [32][4][LANES] */
-    float *const add_2 = (float *)(slow + 393216); /* [32][32][LANES] */
-    float *const body_2_1_gates_0 = (float *)(slow + 0); /* [32][96][LANES] */
-    float *const earlier_0 = (float *)(slow + 458752); /* [32][32][LANES] */
-    float *const state_0 = (float *)(slow + 524288); /* [32][32][LANES] */
-    float *const output_0 = (float *)(slow + 589824); /* [32][32][LANES] */
-    float *const d_value_0 = (float *)(slow + 735232); /* [32][1][LANES] */
-    float *const d_shifted_0 = (float *)(slow + 729088); /* [32][2][LANES] */
-    float *const d_body_2_1_gates_0 = (float *)(slow + 196608); /* [32][96][LANES] */
-    float *const d_add_1 = (float *)(slow + 655360); /* [32][32][LANES] */
+    float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 537728); /* [8][3072] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 636032); /* [8][128] */
+    float *const all_gain_parts_0 = (float *)(arena + 150272); /* [8][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 170688); /* [8][16] */
+    float *const summed_parts_0 = (float *)(arena + 171200); /* [8][16] */
+    float *const summed_parts_1 = (float *)(arena + 640128); /* [8][16] */
+    float *const summed_parts_2 = (float *)(arena + 640640); /* [8][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 641152); /* [8][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 641664); /* [8][16] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 642176); /* [8][32] */
+    float *const all_gain_0 = (float *)(fast + 93824); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 94016); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 94208); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 94400); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 94592); /* [1][LANES] */
+    float *const d_critic_bias_0 = (float *)(fast + 94784); /* [1][LANES] */
+    float *const d_actor_bias_0 = (float *)(fast + 92928); /* [2][LANES] */
+    float *const d_body_1_bias_0 = (float *)(fast + 36864); /* [32][LANES] */
+    float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const shuffle_0 = (float *)(fast + 94976); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 95168); /* [1][LANES] */
+    float *const origin_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const d_earlier_carries_0 = (float *)(fast + 93312);
+    float *const state_carries_0 = (float *)(fast + 93568);
+    float *const centred_1 = (float *)(fast + 33024); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 95360); /* [1][LANES] */
+    float *const obs_1 = (float *)(fast + 92160); /* [4][LANES] */
+    float *const value_1 = (float *)(fast + 31104); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 31296); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 33216); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 33408); /* [1][LANES] */
+    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const add_1 = (float *)(fast + 43008); /* [32][LANES] */
+    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const sigmoid_0 = (float *)(fast + 49152); /* [32][LANES] */
+    float *const candidate_0 = (float *)(fast + 18432); /* [32][LANES] */
+    float *const sigmoid_1 = (float *)(fast + 55296); /* [32][LANES] */
+    float *const earlier_0 = (float *)(fast + 61440); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 24576); /* [32][LANES] */
+    float *const sigmoid_2 = (float *)(fast + 67584); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 18432); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 18816); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 31872); /* [1][LANES] */
+    float *const add_2 = (float *)(fast + 30720); /* [2][LANES] */
+    float *const d_value_0 = (float *)(fast + 32064); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 33600); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 31104); /* [2][LANES] */
+    float *const exp_0 = (float *)(fast + 31488); /* [2][LANES] */
+    float *const d_output_0 = (float *)(fast + 18432); /* [32][LANES] */
+    float *const log_0 = (float *)(fast + 33792); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 33984); /* [1][LANES] */
+    float *const hit_0 = (float *)(fast + 30720); /* [2][LANES] */
+    float *const sum_2 = (float *)(fast + 34176); /* [1][LANES] */
+    float *const where_0 = (float *)(fast + 31872); /* [2][LANES] */
+    float *const probability_0 = (float *)(fast + 32256); /* [2][LANES] */
+    float *const lt_0 = (float *)(fast + 32640); /* [2][LANES] */
+    float *const d_log_ratio_0 = (float *)(fast + 33216); /* [1][LANES] */
+    float *const d_log_0 = (float *)(fast + 33024); /* [1][LANES] */
+    float *const d_log_probs_0 = (float *)(fast + 31104); /* [2][LANES] */
+    float *const d_sum_0 = (float *)(fast + 30720); /* [1][LANES] */
+    float *const d_shifted_0 = (float *)(fast + 73728); /* [2][LANES] */
+    float *const d_output_1 = (float *)(fast + 30720); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 73728); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 79872); /* [32][LANES] */
+    float *const d_state_0 = (float *)(fast + 86016); /* [32][LANES] */
+    float *const d_body_2_1_gates_0 = (float *)(fast + 18432); /* [96][LANES] */
+    float *const d_add_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const d_add_1 = (float *)(fast + 6144); /* [32][LANES] */
+    TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
+    TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
+    TB_SUMS(d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
+    TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
 
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    TB_CELLS(f, 1) {
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_1, 0) = tb_splat(0.0f);
+        TB_CELL(summed_2, 0) = tb_splat(0.0f);
+        TB_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_CELL(d_critic_bias_0, 0) = tb_splat(0.0f);
+    }
+    TB_CELLS(f, 2) {
+        TB_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
+    }
+    TB_CELLS(f, 32) {
+        TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
+    }
+    tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 4); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 64, index == task * 1);
+    for (int index = task * 8, end = tb_least(index + 8, 64); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
-        TB_CELLS(f, 1) {
-            TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-            TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
-            TB_CELL(summed_1, 0) = tb_splat(0.0f);
-            TB_CELL(summed_2, 0) = tb_splat(0.0f);
-            TB_CELL(summed_3, 0) = tb_splat(0.0f);
-            TB_CELL(d_critic_bias_0, 0) = tb_splat(0.0f);
-        }
-        TB_CELLS(f, 2) {
-            TB_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
-        }
         TB_CELLS(f, 32) {
-            TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
+            TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_barrier();
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
-        tb_barrier();
-        tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_barrier();
-        TB_CELLS(f, 32) {
-            const TbVec origin_1 = TB_CELL(origin_0, f);
-            TB_CELL(state_carry_0, f) = origin_1;
-        }
-        tb_barrier();
-        TB_ROLLED
-        for (int t = start; t < start + 32; t += 1) {
-            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * LANES;
-            float *const obs_1_t = obs_1 + (size_t)(t - start) * 4 * LANES;
-            float *const add_2_t = add_2 + (size_t)(t - start) * 32 * LANES;
-            float *const body_2_1_gates_0_t = body_2_1_gates_0 + (size_t)(t - start) * 96 * LANES;
-            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * LANES;
-            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * LANES;
-            tb_read(tile, starts_1_t, starts_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, obs_1_t, obs_0, shuffle_0, 4, 4, t, 32);
-            tb_barrier();
-            tb_matmul(tile, body_1_0, obs_1_t, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                TB_CELL(add_2_t, f) = add_3;
-            }
-            tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0_t, add_2_t, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0_t, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec earlier_1 = TB_CELL(state_carry_0, f);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1_t, 0), tb_splat(0.0f), earlier_1);
-                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0_t, 32 + f)), candidate_0 - memory_0, memory_0);
-                TB_CELL(earlier_0_t, f) = earlier_1;
-                TB_CELL(state_carry_0, f) = state_1;
-                TB_CELL(state_0_t, f) = state_1;
-            }
-            tb_barrier();
-        }
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
             const TbVec add_3 = tb_sqrt(where_1) + 1e-08f;
             TB_CELL(add_0, 0) = add_3;
         }
-        TB_CELLS(f, 32) {
-            TB_CELL(d_earlier_carry_0, f) = tb_splat(0.0f);
-        }
+        tb_barrier();
+        tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
+        tb_barrier();
+        tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
         tb_barrier();
         TB_ROLLED
-        for (int t = start + 31; t >= start + 0; t -= 1) {
-            float *const body_2_1_gates_0_t = body_2_1_gates_0 + (size_t)(t - start) * 96 * LANES;
-            float *const state_0_t = state_0 + (size_t)(t - start) * 32 * LANES;
-            float *const add_2_t = add_2 + (size_t)(t - start) * 32 * LANES;
-            float *const output_0_t = output_0 + (size_t)(t - start) * 32 * LANES;
-            float *const d_value_0_t = d_value_0 + (size_t)(t - start) * 1 * LANES;
-            float *const d_shifted_0_t = d_shifted_0 + (size_t)(t - start) * 2 * LANES;
-            float *const starts_1_t = starts_1 + (size_t)(t - start) * 1 * LANES;
-            float *const earlier_0_t = earlier_0 + (size_t)(t - start) * 32 * LANES;
-            float *const d_body_2_1_gates_0_t = d_body_2_1_gates_0 + (size_t)(t - start) * 96 * LANES;
-            float *const d_add_1_t = d_add_1 + (size_t)(t - start) * 32 * LANES;
-            TB_CELLS(f, 32) {
-                const TbVec sigmoid_1 = tb_sigmoid(TB_CELL(body_2_1_gates_0_t, 64 + f));
-                const TbVec add_3 = TB_CELL(add_2_t, f);
-                const TbVec sub_1 = TB_CELL(state_0_t, f) - add_3;
-                const TbVec output_1 = tb_fma(sigmoid_1, sub_1, add_3);
-                TB_CELL(output_0_t, f) = output_1;
-                TB_CELL(sub_0, f) = sub_1;
-                TB_CELL(sigmoid_0, f) = sigmoid_1;
-            }
+        for (int t = start; t < start + 32; t += 32) {
+            tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
+            tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, obs_1, obs_0, shuffle_0, 4, 4, t, 32);
             tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, actor_0, output_0_t, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
-            tb_matmul(tile, critic_0, output_0_t, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                TB_CELL(add_1, f) = add_3;
+            }
+            tb_barrier();
+            tb_matmul(tile, body_2_1_gates_0, add_1, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec sigmoid_3 = tb_sigmoid(hidden_0);
+                const TbVec candidate_1 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, sigmoid_3);
+                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f));
+                TB_CELL(sigmoid_0, f) = sigmoid_4;
+                TB_CELL(candidate_0, f) = candidate_1;
+                TB_CELL(sigmoid_1, f) = sigmoid_3;
+            }
+            tb_barrier();
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, 1) {
+                    TB_READ_QUAD(steps_0, sigmoid_0, f, true);
+                    TB_READ_QUAD(steps_1, candidate_0, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, 1) {
+                        const TbVec earlier_1 = carry_0;
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_1);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_1;
+                        carry_0 = state_0;
+                    }
+                    TB_WRITE_QUAD(earlier_0, carry_0_steps);
+                }
+                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f));
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
+                const TbVec add_3 = TB_CELL(add_1, f);
+                const TbVec output_1 = tb_fma(sigmoid_3, state_0 - add_3, add_3);
+                TB_CELL(output_0, f) = output_1;
+                TB_CELL(sigmoid_2, f) = sigmoid_3;
+            }
+            tb_barrier();
+            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
+            tb_matmul(tile, critic_0, output_0, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -857,7 +861,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
                     const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_1, f) = add_3;
+                    TB_CELL(add_2, f) = add_3;
                     total = tb_max(total, add_3);
                 }
                 TB_CELL(largest_0, i) = total;
@@ -866,25 +870,25 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec value_2 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
                 const TbVec value_3 = TB_CELL(value_1, 0);
                 const TbVec target_0 = value_3 + TB_CELL(advantage_1, 0);
-                const TbVec sub_1 = value_2 - target_0;
-                const TbVec miss_0 = sub_1 * sub_1;
+                const TbVec sub_0 = value_2 - target_0;
+                const TbVec miss_0 = sub_0 * sub_0;
                 const TbVec add_3 = value_3 + 0.2f;
-                const TbVec sub_2 = value_3 - 0.2f;
-                const TbVec lt_1 = tb_lt(value_2, sub_2);
-                const TbVec where_1 = tb_where(lt_1, sub_2, value_2);
+                const TbVec sub_1 = value_3 - 0.2f;
+                const TbVec lt_1 = tb_lt(value_2, sub_1);
+                const TbVec where_1 = tb_where(lt_1, sub_1, value_2);
                 const TbVec lt_2 = tb_lt(add_3, where_1);
-                const TbVec sub_3 = tb_where(lt_2, add_3, where_1) - target_0;
-                const TbVec mul_0 = sub_3 * sub_3;
+                const TbVec sub_2 = tb_where(lt_2, add_3, where_1) - target_0;
+                const TbVec mul_0 = sub_2 * sub_2;
                 const TbVec miss_1 = tb_max(miss_0, mul_0);
                 const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
-                const TbVec d_sub_1 = tb_where(tb_eq(mul_0, miss_1), d_miss_0, tb_splat(0.0f)) * sub_3;
+                const TbVec d_sub_1 = tb_where(tb_eq(mul_0, miss_1), d_miss_0, tb_splat(0.0f)) * sub_2;
                 const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_1 + d_sub_1));
                 const TbVec d_miss_1 = tb_where(tb_eq(miss_0, miss_1), d_miss_0, tb_splat(0.0f));
-                const TbVec d_sub_2 = d_miss_1 * sub_1;
+                const TbVec d_sub_2 = d_miss_1 * sub_0;
                 const TbVec d_value_2 = d_value_1 + (d_sub_2 + d_sub_2);
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(d_critic_bias_0, 0) += d_value_2;
-                TB_CELL(d_value_0_t, 0) = d_value_2;
+                TB_CELL(d_value_0, 0) = d_value_2;
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -892,7 +896,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(add_2, f) - TB_CELL(largest_0, 0);
                     const TbVec exp_1 = tb_exp(shifted_1);
                     TB_CELL(shifted_0, f) = shifted_1;
                     TB_CELL(exp_0, f) = exp_1;
@@ -900,7 +904,8 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_matmul(tile, d_output_0, d_value_0_t, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
+            tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_0, 1, 1, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
@@ -948,9 +953,9 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec mul_1 = tb_where(lt_2, tb_splat(1.2f), where_1) * advantage_2;
                 const TbVec gain_0 = tb_min(mul_0, mul_1);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
-                const TbVec sub_1 = ratio_0 - 1.0f;
-                const TbVec sub_2 = sub_1 - log_ratio_0;
-                const TbVec lt_3 = tb_lt(tb_splat(0.2f), tb_abs(sub_1));
+                const TbVec sub_0 = ratio_0 - 1.0f;
+                const TbVec sub_1 = sub_0 - log_ratio_0;
+                const TbVec lt_3 = tb_lt(tb_splat(0.2f), tb_abs(sub_0));
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_0, mul_1), tb_splat(-0.00024414062f), tb_splat(-0.00048828125f));
                 const TbVec d_where_0 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_2;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
@@ -958,7 +963,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_1, 0) += neg_0;
-                TB_CELL(summed_2, 0) += sub_2;
+                TB_CELL(summed_2, 0) += sub_1;
                 TB_CELL(summed_3, 0) += lt_3;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
@@ -987,59 +992,84 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             TB_CELLS(f, 2) {
                 const TbVec d_shifted_1 = tb_fma(TB_CELL(d_sum_0, 0), TB_CELL(exp_0, f), TB_CELL(d_log_probs_0, f));
                 TB_CELL(d_actor_bias_0, f) += d_shifted_1;
-                TB_CELL(d_shifted_0_t, f) = d_shifted_1;
+                TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_1, d_shifted_0_t, actor_weight_packed_1, 1, 2, 32, TB_IN_PLACE);
+            tb_matmul(tile, d_output_1, d_shifted_0, actor_weight_packed_1, 1, 2, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_0, 2, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec sigmoid_1 = TB_CELL(sigmoid_0, f);
-                const TbVec d_highway_0 = (d_output_3 * TB_CELL(sub_0, f)) * (sigmoid_1 * (1.0f - sigmoid_1));
-                const TbVec d_sub_1 = d_output_3 * sigmoid_1;
-                const TbVec d_state_0 = TB_CELL(d_earlier_carry_0, f) + d_sub_1;
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0_t, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_2 = tb_sigmoid(hidden_0);
-                const TbVec candidate_0 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_2);
-                const TbVec starts_2 = TB_CELL(starts_1_t, 0);
-                const TbVec memory_0 = tb_where(starts_2, tb_splat(0.0f), TB_CELL(earlier_0_t, f));
-                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0_t, 32 + f));
-                const TbVec d_gate_0 = (d_state_0 * (candidate_0 - memory_0)) * (sigmoid_3 * (1.0f - sigmoid_3));
-                const TbVec d_sub_2 = d_state_0 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_2 * (1.0f - sigmoid_2), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
-                const TbVec d_earlier_0 = tb_where(starts_2, tb_splat(0.0f), d_state_0 - d_sub_2);
-                TB_CELL(d_body_2_1_gates_0_t, 64 + f) = d_highway_0;
-                TB_CELL(d_body_2_1_gates_0_t, 32 + f) = d_gate_0;
-                TB_CELL(d_body_2_1_gates_0_t, f) = d_hidden_0;
-                TB_CELL(d_output_2, f) = d_output_3;
+                const TbVec d_sub_1 = d_output_3 * TB_CELL(sigmoid_2, f);
                 TB_CELL(d_sub_0, f) = d_sub_1;
-                TB_CELL(d_earlier_carry_0, f) = d_earlier_0;
+                TB_CELL(d_output_2, f) = d_output_3;
             }
             tb_barrier();
-            tb_matmul(tile, d_add_0, d_body_2_1_gates_0_t, body_2_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, -1) {
+                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_0, f, true);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, -1) {
+                        const TbVec d_state_1 = carry_0;
+                        const TbVec d_state_2 = d_state_1 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_2 - (d_state_2 * steps_2[i]));
+                        carry_0_steps[i] = d_state_1;
+                        carry_0 = d_earlier_0;
+                    }
+                    TB_WRITE_QUAD(d_state_0, carry_0_steps);
+                }
+                TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec sigmoid_3 = TB_CELL(sigmoid_0, f);
+                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
+                const TbVec sigmoid_4 = TB_CELL(sigmoid_1, f);
+                const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec sub_0 = candidate_1 - memory_0;
+                const TbVec state_0 = tb_fma(sigmoid_3, sub_0, memory_0);
+                const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - TB_CELL(add_1, f))) * (sigmoid_5 * (1.0f - sigmoid_5));
+                const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
+                const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_3 * (1.0f - sigmoid_3));
+                const TbVec d_sub_1 = d_state_1 * sigmoid_3;
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_1), sigmoid_4 * (1.0f - sigmoid_4), tb_where(le_0, d_sub_1, tb_splat(0.0f)));
+                TB_CELL(d_body_2_1_gates_0, 64 + f) = d_highway_0;
+                TB_CELL(d_body_2_1_gates_0, 32 + f) = d_gate_0;
+                TB_CELL(d_body_2_1_gates_0, f) = d_hidden_0;
+            }
+            tb_barrier();
+            tb_matmul(tile, d_add_0, d_body_2_1_gates_0, body_2_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
+            tb_accumulate(tile, d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_0, add_1, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_add_2 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_add_0, f);
                 TB_CELL(d_body_1_bias_0, f) += d_add_2;
-                TB_CELL(d_add_1_t, f) = d_add_2;
+                TB_CELL(d_add_1, f) = d_add_2;
             }
             tb_barrier();
+            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_add_1, obs_1, 32, 1, 4);
+            tb_barrier();
         }
-        tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-        tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
-        tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
-        tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
-        tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
-        tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
-        tb_contract(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_value_0, output_0, 1, 1, 32, 32);
-        tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
-        tb_contract(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_shifted_0, output_0, 2, 1, 32, 32);
-        tb_contract(tile, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, d_body_2_1_gates_0, add_2, 96, 1, 32, 32);
-        tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
-        tb_contract(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_add_1, obs_1, 32, 1, 4, 32);
-        tb_barrier();
     }
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
+    tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
+    tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
+    tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
+    tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_actor_weight_parts_0_sums, 2, 32);
+    tb_flush(tile, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, d_body_2_1_gates_weight_parts_0_sums, 96, 32);
+    tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
+    tb_flush(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_body_1_weight_parts_0_sums, 32, 4);
+    tb_barrier();
     TB_KERNEL_END();
 }
 
@@ -1047,35 +1077,35 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 6
- * Cost: 70.8 kFLOP, 136 kB
+ * Cost: 84.1 kFLOP, 191 kB
  */
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 150272); /* [4][16] */
+        float *const all_gain_parts_0 = (float *)(arena + 150272); /* [8][16] */
         float *const all_gain_0 = (float *)(arena + 150784);
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 4, 16, TB_SUM);
+        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 150528); /* [4][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 170688); /* [8][16] */
         float *const all_miss_0 = (float *)(arena + 150848);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 4, 16, TB_SUM);
+        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
             metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 169664); /* [4][16] */
+        float *const summed_parts_0 = (float *)(arena + 171200); /* [8][16] */
         float *const summed_0 = (float *)(arena + 150912);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 4, 16, TB_SUM);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
@@ -1083,39 +1113,39 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 169920); /* [4][16] */
+        float *const summed_parts_0 = (float *)(arena + 640128); /* [8][16] */
         float *const summed_0 = (float *)(arena + 150976);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 4, 16, TB_SUM);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 170176); /* [4][16] */
+        float *const summed_parts_0 = (float *)(arena + 640640); /* [8][16] */
         float *const summed_0 = (float *)(arena + 151040);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 4, 16, TB_SUM);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 170432); /* [4][16] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 641152); /* [8][16] */
         float *const d_critic_bias_0 = (float *)(arena + 151104); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 170688); /* [4][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 169664); /* [8][32] */
         float *const d_critic_weight_0 = (float *)(arena + 151168); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 171200); /* [4][16] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 641664); /* [8][16] */
         float *const d_actor_bias_0 = (float *)(arena + 151296); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 535680); /* [4][64] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 535680); /* [8][64] */
         float *const d_actor_weight_0 = (float *)(arena + 151360); /* [2][32] */
-        float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 536704); /* [4][3072] */
+        float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 537728); /* [8][3072] */
         float *const d_body_2_1_gates_weight_0 = (float *)(arena + 151616); /* [96][32] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 171456); /* [4][32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 642176); /* [8][32] */
         float *const d_body_1_bias_0 = (float *)(arena + 163904); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 585856); /* [4][128] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 636032); /* [8][128] */
         float *const d_body_1_weight_0 = (float *)(arena + 164032); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
         int64_t *const add_0 = (int64_t *)(arena + 164544);
@@ -1163,13 +1193,13 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
         float *const fma_1 = (float *)(arena + 165440); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 4, 16, TB_SUM);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 4, 32, TB_SUM);
-        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 4, 16, TB_SUM);
-        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 4, 64, TB_SUM);
-        tb_combine(d_body_2_1_gates_weight_0, d_body_2_1_gates_weight_parts_0, 0, 3072, 4, 3072, TB_SUM);
-        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 4, 32, TB_SUM);
-        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 4, 128, TB_SUM);
+        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM);
+        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM);
+        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM);
+        tb_combine(d_body_2_1_gates_weight_0, d_body_2_1_gates_weight_parts_0, 0, 3072, 8, 3072, TB_SUM);
+        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM);
+        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM);
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
             add_0[0] = add_7;

@@ -832,23 +832,23 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_CELL(candidate_0, f) = candidate_1;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_0, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_0, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_0, f, true);
+                    TB_READ_QUAD(steps_1, candidate_0, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_1 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_1);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_1);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_1);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_1;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_0, carry_0_steps);
                 }
-                state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -1016,23 +1016,23 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_CELL(sigmoid_2, f) = sigmoid_3;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_1, f);
+                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_1, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec d_state_1 = carry_0;
-                        const TbVec d_state_2 = d_state_1 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_2 - (d_state_2 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_1);
+                        const TbVec d_state_2 = d_state_1 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_2 - (d_state_2 * steps_2[i]));
+                        carry_0_steps[i] = d_state_1;
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(d_state_0, carry_0_steps);
                 }
-                d_earlier_carries_0[(t / LANES) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -2945,23 +2945,23 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_CELL(candidate_0, f) = candidate_1;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(state_carries_0[(t / LANES) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, 1) {
-                    const TbQuad steps_0 = TB_QUAD(sigmoid_0, f);
-                    const TbQuad steps_1 = TB_QUAD(candidate_0, f);
-                    const TbQuad steps_2 = TB_QUAD(starts_1, 0);
+                    TB_READ_QUAD(steps_0, sigmoid_0, f, true);
+                    TB_READ_QUAD(steps_1, candidate_0, f, true);
+                    TB_READ_QUAD(steps_2, starts_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_1 = carry_0;
-                        const TbVec memory_0 = tb_where(tb_splat(steps_2[i]), tb_splat(0.0f), earlier_1);
-                        const TbVec state_0 = tb_fma(tb_splat(steps_0[i]), tb_splat(steps_1[i]) - memory_0, memory_0);
-                        carry_0_steps[i] = tb_first(earlier_1);
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_1);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_1;
                         carry_0 = state_0;
                     }
-                    TB_QUAD(earlier_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(earlier_0, carry_0_steps);
                 }
-                state_carries_0[(t / LANES + 1) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -3129,23 +3129,23 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_CELL(sigmoid_2, f) = sigmoid_3;
             }
             tb_barrier();
-            TB_ELEMENTS(f, 0, 32) {
-                TbVec carry_0 = tb_splat(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    const TbQuad steps_0 = TB_QUAD(starts_1, 0);
-                    const TbQuad steps_1 = TB_QUAD(d_sub_0, f);
-                    const TbQuad steps_2 = TB_QUAD(sigmoid_1, f);
+                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_1, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec d_state_1 = carry_0;
-                        const TbVec d_state_2 = d_state_1 + tb_splat(steps_1[i]);
-                        const TbVec d_earlier_0 = tb_where(tb_splat(steps_0[i]), tb_splat(0.0f), d_state_2 - (d_state_2 * tb_splat(steps_2[i])));
-                        carry_0_steps[i] = tb_first(d_state_1);
+                        const TbVec d_state_2 = d_state_1 + steps_1[i];
+                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_2 - (d_state_2 * steps_2[i]));
+                        carry_0_steps[i] = d_state_1;
                         carry_0 = d_earlier_0;
                     }
-                    TB_QUAD(d_state_0, f) = carry_0_steps;
+                    TB_WRITE_QUAD(d_state_0, carry_0_steps);
                 }
-                d_earlier_carries_0[(t / LANES) * 32 + f] = tb_first(carry_0);
+                TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {

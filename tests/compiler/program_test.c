@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "command/process.h"
 #include "front/trace.h"
 #include "oracle/oracle.h"
 #include "plan/plan.h"
@@ -40,6 +41,9 @@ typedef struct {
 static const Programs ORDINARY = {59, 63, ""};
 
 static const Programs SCANS = {18, 19, "scans=true"};
+
+/* A CPU takes up to 128 steps at once. */
+static const Programs LONG_SCANS = {18, 18, "scans=true horizon=144"};
 
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
 static TbOracle *interpret(const char *overrides, int seed, bool bf16) {
@@ -78,12 +82,12 @@ static void assert_agreement(Programs programs, Way way) {
     assert_int_equal(wrong, 0);
 }
 
-/* `more` is one more override, or empty. */
+/* `more` is other overrides, with spaces between. */
 static TbCompileOptions options_for(int program, const char *more) {
-    const char **overrides = TB_NEW(const char *, 2);
-    overrides[0] = tb_format("program=%d", program);
-    overrides[1] = more;
-    return (TbCompileOptions){.spec = SPEC, .root = ".", .overrides = overrides, .override_count = *more ? 2 : 1};
+    TbWords overrides = {0};
+    tb_split_words(&overrides, tb_format("program=%d %s", program, more));
+    return (TbCompileOptions){
+        .spec = SPEC, .root = ".", .overrides = overrides.items, .override_count = overrides.count};
 }
 
 /* In a process of its own, since the compiler exits when its checks fail and never frees its memory. */
@@ -135,6 +139,7 @@ static void fused_on_tensor_cores(void **state) {
 static void along_time(void **state) {
     assert_agreement(SCANS, tb_test_device(state) == TB_ON_CPU ? FUSED : CUDA);
     if (tb_test_device(state) == TB_ON_CUDA) assert_agreement(SCANS, CUDA_BF16);
+    if (tb_test_device(state) == TB_ON_CPU) assert_agreement(LONG_SCANS, FUSED_QUICKLY);
 }
 
 static void the_shipped_specs(void **state) {
@@ -172,6 +177,7 @@ static void many_more(void **state) {
     assert_agreement((Programs){1, 24, ""}, CUDA_BF16);
     assert_agreement((Programs){1, 16, ""}, CUDA_UNFUSED);
     assert_agreement((Programs){3, 60, SCANS.overrides}, FUSED_QUICKLY);
+    assert_agreement((Programs){3, 12, LONG_SCANS.overrides}, FUSED_QUICKLY);
     assert_agreement((Programs){3, 20, SCANS.overrides}, CUDA);
     assert_agreement((Programs){3, 12, SCANS.overrides}, CUDA_BF16);
 }
@@ -224,6 +230,7 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     Stress stress[2] = {0};
     survey(stress, ORDINARY);
     survey(stress, SCANS);
+    survey(stress, LONG_SCANS);
     for (const Stress *seen = stress; seen < stress + 2; seen++) {
         assert_true(seen->several_tiles && seen->ragged_tile && seen->slow_memory && seen->pieces);
         assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);

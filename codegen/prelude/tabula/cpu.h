@@ -1,19 +1,23 @@
-/* The primitives of <tabula/tile.h> on a CPU. One thread runs a task, and a tile's 16 rows are the lanes of its
+/* The primitives of <tabula/tile.h> on a CPU. One thread runs a task, and a tile's lanes are those of its
  * vectors, so a value of one feature fills them as well as a value of a thousand. */
 #ifndef TABULA_CPU_H
 #define TABULA_CPU_H
 
+#include <tabula/portable.h>
 #include <tabula/program.h>
 
 #define TB_ELEMENTS(f, begin, end) for (int f = (begin); f < (end); f++)
 #define TB_RUNS(f, begin, end) for (int f = (begin); f < (end); f += TB_LANES)
 #define TB_RUN(buffer, f) (*(TbVec *)&(buffer)[f])
 #define TB_CELLS(f, features) TB_ELEMENTS(f, 0, features) for (int r = 0; r < LANES; r += TB_LANES)
-#define TB_CELL(buffer, f) (*(TbVec *)&(buffer)[(f)*LANES + r])
-#define TB_QUAD(buffer, f) (*(TbQuad *)&(buffer)[(f)*LANES + r])
+#define TB_CELL(buffer, f) (*(TbVec *)&(buffer)[tb_cell(LANES, f, r)])
 #define TB_LANE_FEATURES(f, count) TB_ELEMENTS(f, 0, count)
 
-static inline int tb_cell(int lanes, int f, int r) { return f * lanes + r; }
+/* A tile's lanes are a multiple of TB_WIDTH, which is a cache line. Its features are an odd number of lines apart, or
+ * a strip of them would crowd into a few sets of the cache. */
+enum { TB_WIDTH = 16 };
+TB_INLINE int tb_pitch(int lanes) { return lanes | TB_WIDTH; }
+TB_INLINE int tb_cell(int lanes, int f, int r) { return f * tb_pitch(lanes) + r; }
 
 #include <tabula/cpu_matmul.h>
 
@@ -27,47 +31,91 @@ static inline int tb_cell(int lanes, int f, int r) { return f * lanes + r; }
 
 TB_INLINE void tb_barrier(void) {}
 
-/* Copies between a tile and the rows that begin at `offsets` in an array, turning blocks of four by four. */
-TB_INLINE void tb_turn_rows(TbTile tile, float *cells, float *array, const size_t *offsets, int features, bool reads) {
-    int whole = features / 4 * 4, r = 0;
-    for (; r + 4 <= tile.valid; r += 4) {
-        for (int f = 0; f < whole; f += 4) {
-            float *in_tile[4], *in_array[4];
-            TB_UNROLLED
-            for (int i = 0; i < 4; i++) {
-                in_tile[i] = cells + (ptrdiff_t)(f + i) * TB_WIDTH + r;
-                in_array[i] = array + offsets[r + i] + f;
-            }
-            tb_transpose_quads(reads ? in_tile : in_array, (const float *const *)(reads ? in_array : in_tile));
+/* In a scan a vector's lanes are features. Those past the last feature repeat it. */
+#define TB_SCANS(f, features) \
+    for (int first_feature = 0, feature_count = (features); first_feature < feature_count; first_feature += TB_LANES)
+#define TB_FEATURE_LANES(statement)                                                                              \
+    TB_UNROLLED                                                                                                  \
+    for (int lane = 0; lane < TB_LANES; lane++) {                                                                \
+        const int f __attribute__((unused)) =                                                                    \
+            feature_count % TB_LANES ? tb_least(first_feature + lane, feature_count - 1) : first_feature + lane; \
+        statement;                                                                                               \
+    }
+#define TB_BY_FEATURE(number)                    \
+    ({                                           \
+        TbVec lanes = {0};                       \
+        TB_FEATURE_LANES(lanes[lane] = (number)) \
+        lanes;                                   \
+    })
+#define TB_SET_FEATURE(place, v) TB_FEATURE_LANES((place) = (v)[lane])
+typedef TbVec TbQuad[4];
+#define TB_READ_QUAD(quad, buffer, feature, varies)                          \
+    TbQuad quad;                                                             \
+    {                                                                        \
+        const float *from[TB_LANES];                                         \
+        TB_FEATURE_LANES(from[lane] = (buffer) + tb_cell(LANES, feature, r)) \
+        if (varies)                                                          \
+            tb_load_turned(quad, from);                                      \
+        else                                                                 \
+            TB_IN_ORDER(step, 4, 1, 1) quad[step] = tb_splat(from[0][step]); \
+    }
+#define TB_WRITE_QUAD(buffer, quad)                                  \
+    {                                                                \
+        float *to[TB_LANES];                                         \
+        TB_FEATURE_LANES(to[lane] = (buffer) + tb_cell(LANES, f, r)) \
+        tb_store_turned(to, quad);                                   \
+    }
+
+/* Copies between a tile's lanes from r on, as many as a vector has, and their rows of an array. */
+TB_INLINE void tb_copy_lanes(TbTile tile, float *cells, float *array, const float *picks, int r, int features,
+                             int pitch, int t, int steps, bool reads) {
+    int valid = tb_least(TB_LANES, tile.valid - r), whole = valid == TB_LANES ? features / 4 * 4 : 0;
+    float *rows[TB_LANES] = {0};
+    for (int lane = 0; lane < valid; lane++)
+        rows[lane] = array + tb_array_offset(tile, picks, r + lane, pitch, t, steps);
+    for (int f = 0; f < whole; f += 4) {
+        float *quads[TB_LANES];
+        TbVec turned[4];
+        TB_UNROLLED
+        for (int lane = 0; lane < TB_LANES; lane++) quads[lane] = rows[lane] + f;
+        if (reads) tb_load_turned(turned, (const float *const *)quads);
+        TB_UNROLLED
+        for (int i = 0; i < 4; i++) {
+            TbVec *cell = (TbVec *)(cells + tb_cell(tile.lanes, f + i, r));
+            if (reads)
+                *cell = turned[i];
+            else
+                turned[i] = *cell;
+        }
+        if (!reads) tb_store_turned(quads, turned);
+    }
+    for (int f = whole; f < features; f++) {
+        float *cell = cells + tb_cell(tile.lanes, f, r);
+        if (reads && valid < TB_LANES) *(TbVec *)cell = tb_splat(0);
+        for (int lane = 0; lane < valid; lane++) {
+            if (reads)
+                cell[lane] = rows[lane][f];
+            else
+                rows[lane][f] = cell[lane];
         }
     }
-    for (int row = whole == features ? r : 0; row < tile.valid; row++)
-        for (int f = row < r ? whole : 0; f < features; f++) {
-            if (reads)
-                cells[f * TB_WIDTH + row] = array[offsets[row] + f];
-            else
-                array[offsets[row] + f] = cells[f * TB_WIDTH + row];
-        }
 }
 
 TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *picks, int features, int pitch, int t,
                          int steps) {
-    if (features == 1) {
-        for (int r = 0; r < TB_WIDTH; r++)
-            out[r] = r < tile.valid ? array[tb_array_offset(tile, picks, r, 1, t, steps)] : 0;
-        return;
+    const float *row = array + tb_array_offset(tile, picks, 0, pitch, t, steps);
+    if (tile.along == TB_ALONG_TIME && steps == 1) {
+        TB_ELEMENTS(f, 0, features)
+        TB_RUNS(r, 0, tile.lanes) TB_RUN(out, tb_cell(tile.lanes, f, r)) = tb_splat(row[f]);
+    } else if (tile.along == TB_ALONG_TIME && pitch == 1) {
+        TB_RUNS(r, 0, tile.lanes) TB_RUN(out, r) = TB_RUN(row, r);
+    } else {
+        TB_RUNS(r, 0, tile.lanes) tb_copy_lanes(tile, out, array, picks, r, features, pitch, t, steps, true);
     }
-    size_t offsets[TB_WIDTH] = {0};
-    for (int r = 0; r < tile.valid; r++) offsets[r] = tb_array_offset(tile, picks, r, pitch, t, steps);
-    tb_turn_rows(tile, out, array, offsets, features, true);
-    for (int r = tile.valid; r < TB_WIDTH; r++)
-        for (int f = 0; f < features; f++) out[f * TB_WIDTH + r] = 0;
 }
 
 TB_OUTLINED void tb_write(TbTile tile, float *array, float *in, int features, int pitch, int t, int steps) {
-    size_t offsets[TB_WIDTH] = {0};
-    for (int r = 0; r < tile.valid; r++) offsets[r] = tb_array_offset(tile, TB_NONE, r, pitch, t, steps);
-    tb_turn_rows(tile, in, array, offsets, features, false);
+    TB_RUNS(r, 0, tile.valid) tb_copy_lanes(tile, in, array, TB_NONE, r, features, pitch, t, steps, false);
 }
 
 TB_INLINE TbVec tb_reduce_lanes(TbVec a, TbVec b, TbReduction how) {

@@ -33,12 +33,11 @@ TB_INLINE TbVec tb_within(TbVec x, float low, float high) { return tb_min(tb_spl
 /* e^(sign x) = 2^n e^r, with r = sign x - n ln 2 in two parts. Adding `rounder` leaves n + 127 in the low bits, ready
  * to be an exponent. The product is 0 below -87.3 and infinite above 88.3. */
 TB_INLINE TbVec tb_exp_parts(TbVec x, float sign, TbVec *power) {
-    typedef uint32_t Bits __attribute__((vector_size(4 * TB_LANES)));
     const float rounder = 12582912 + 127;
     x = tb_within(x, sign > 0 ? -88 : -89, sign > 0 ? 89 : 88);
     TbVec rounded = tb_fma(x, tb_splat(sign * 1.44269504f), tb_splat(rounder)), n = rounded - rounder;
     TbVec r = tb_fma(n, tb_splat(sign * 2.12194440e-4f), tb_fma(n, tb_splat(sign * -0.693359375f), x));
-    *power = (TbVec)((Bits)rounded << 23);
+    *power = (TbVec)((TbBitsVec)rounded << 23);
     return TB_POLYNOMIAL(r, sign * 0.00829030853f, 0.0418979637f, sign * 0.166676372f, 0.499991506f,
                          sign * 0.999999702f, 1);
 }

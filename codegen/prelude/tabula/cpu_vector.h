@@ -1,4 +1,4 @@
-/* The CPU's vectors. All that depends on the instruction set is in this file. */
+/* The CPU's vectors. All that depends on the instruction set is in this file and in <tabula/cpu_bf16.h>. */
 #ifndef TABULA_CPU_VECTOR_H
 #define TABULA_CPU_VECTOR_H
 
@@ -22,7 +22,7 @@ enum { TB_LANES = 4, TB_PANEL = 3 };
 
 typedef float TbVec __attribute__((vector_size(4 * TB_LANES), aligned(4), may_alias));
 typedef int32_t TbMask __attribute__((vector_size(4 * TB_LANES)));
-typedef float TbQuad __attribute__((vector_size(16), aligned(4), may_alias));
+typedef uint32_t TbBitsVec __attribute__((vector_size(4 * TB_LANES), aligned(4), may_alias));
 
 /* Subtracting zero keeps the sign of a zero, so it compiles to a plain broadcast. */
 TB_INLINE TbVec tb_splat(float x) { return x - (TbVec){0}; }
@@ -63,23 +63,70 @@ TB_INLINE TbVec tb_sqrt(TbVec x) { TB_BY_LANE(__builtin_sqrtf(x[i])); }
 TB_INLINE TbVec tb_floor(TbVec x) { TB_BY_LANE(__builtin_floorf(x[i])); }
 #endif
 
-#if defined(__clang__) || __GNUC__ >= 12
-#define TB_PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+/* Shuffles within each quad of a vector: lanes 0 to 3 are of `a`, and 4 to 7 of `b`. */
+#define TB_IN_QUAD(quad, i) (4 * (quad) + (i) % 4 + (i) / 4 * TB_LANES)
+#define TB_QUAD_OF(q, i, j, k, l) TB_IN_QUAD(q, i), TB_IN_QUAD(q, j), TB_IN_QUAD(q, k), TB_IN_QUAD(q, l)
+#if defined(__AVX512F__)
+#define TB_EACH_QUAD(...) \
+    TB_QUAD_OF(0, __VA_ARGS__), TB_QUAD_OF(1, __VA_ARGS__), TB_QUAD_OF(2, __VA_ARGS__), TB_QUAD_OF(3, __VA_ARGS__)
+#elif defined(TB_X86)
+#define TB_EACH_QUAD(...) TB_QUAD_OF(0, __VA_ARGS__), TB_QUAD_OF(1, __VA_ARGS__)
 #else
-typedef int32_t TbQuadIndex __attribute__((vector_size(16)));
-#define TB_PICK(a, b, ...) __builtin_shuffle(a, b, (TbQuadIndex){__VA_ARGS__})
+#define TB_EACH_QUAD(...) TB_QUAD_OF(0, __VA_ARGS__)
+#endif
+#ifdef __clang__
+#define TB_PICK(a, b, ...) __builtin_shufflevector(a, b, TB_EACH_QUAD(__VA_ARGS__))
+#else
+#define TB_PICK(a, b, ...) __builtin_shuffle(a, b, (TbMask){TB_EACH_QUAD(__VA_ARGS__)})
 #endif
 
-/* Element j of from[i] goes to element i of to[j]. */
-TB_INLINE void tb_transpose_quads(float *const to[4], const float *const from[4]) {
-    TbQuad a = *(const TbQuad *)from[0], b = *(const TbQuad *)from[1];
-    TbQuad c = *(const TbQuad *)from[2], d = *(const TbQuad *)from[3];
-    TbQuad ab_low = TB_PICK(a, b, 0, 4, 1, 5), ab_high = TB_PICK(a, b, 2, 6, 3, 7);
-    TbQuad cd_low = TB_PICK(c, d, 0, 4, 1, 5), cd_high = TB_PICK(c, d, 2, 6, 3, 7);
-    *(TbQuad *)to[0] = TB_PICK(ab_low, cd_low, 0, 1, 4, 5);
-    *(TbQuad *)to[1] = TB_PICK(ab_low, cd_low, 2, 3, 6, 7);
-    *(TbQuad *)to[2] = TB_PICK(ab_high, cd_high, 0, 1, 4, 5);
-    *(TbQuad *)to[3] = TB_PICK(ab_high, cd_high, 2, 3, 6, 7);
+/* A vector of the quads at from[0], from[4] and so on, and the reverse. */
+#if defined(__AVX512F__)
+TB_INLINE TbVec tb_load_quads(const float *const *from) {
+    __m512 v = _mm512_castps128_ps512(_mm_loadu_ps(from[0]));
+    v = _mm512_insertf32x4(_mm512_insertf32x4(v, _mm_loadu_ps(from[4]), 1), _mm_loadu_ps(from[8]), 2);
+    return _mm512_insertf32x4(v, _mm_loadu_ps(from[12]), 3);
+}
+TB_INLINE void tb_store_quads(float *const *to, TbVec v) {
+    _mm_storeu_ps(to[0], _mm512_castps512_ps128(v));
+    _mm_storeu_ps(to[4], _mm512_extractf32x4_ps(v, 1));
+    _mm_storeu_ps(to[8], _mm512_extractf32x4_ps(v, 2));
+    _mm_storeu_ps(to[12], _mm512_extractf32x4_ps(v, 3));
+}
+#elif defined(TB_X86)
+TB_INLINE TbVec tb_load_quads(const float *const *from) {
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(from[0])), _mm_loadu_ps(from[4]), 1);
+}
+TB_INLINE void tb_store_quads(float *const *to, TbVec v) {
+    _mm_storeu_ps(to[0], _mm256_castps256_ps128(v));
+    _mm_storeu_ps(to[4], _mm256_extractf128_ps(v, 1));
+}
+#else
+TB_INLINE TbVec tb_load_quads(const float *const *from) { return *(const TbVec *)from[0]; }
+TB_INLINE void tb_store_quads(float *const *to, TbVec v) { *(TbVec *)to[0] = v; }
+#endif
+
+TB_INLINE void tb_transpose_quads(TbVec v[4]) {
+    TbVec ab_low = TB_PICK(v[0], v[1], 0, 4, 1, 5), ab_high = TB_PICK(v[0], v[1], 2, 6, 3, 7);
+    TbVec cd_low = TB_PICK(v[2], v[3], 0, 4, 1, 5), cd_high = TB_PICK(v[2], v[3], 2, 6, 3, 7);
+    v[0] = TB_PICK(ab_low, cd_low, 0, 1, 4, 5);
+    v[1] = TB_PICK(ab_low, cd_low, 2, 3, 6, 7);
+    v[2] = TB_PICK(ab_high, cd_high, 0, 1, 4, 5);
+    v[3] = TB_PICK(ab_high, cd_high, 2, 3, 6, 7);
+}
+
+/* Lane j of v[i] is from[j][i]. */
+TB_INLINE void tb_load_turned(TbVec v[4], const float *const from[TB_LANES]) {
+    TB_UNROLLED
+    for (int i = 0; i < 4; i++) v[i] = tb_load_quads(from + i);
+    tb_transpose_quads(v);
+}
+
+/* The reverse. It spoils `v`. */
+TB_INLINE void tb_store_turned(float *const to[TB_LANES], TbVec v[4]) {
+    tb_transpose_quads(v);
+    TB_UNROLLED
+    for (int i = 0; i < 4; i++) tb_store_quads(to + i, v[i]);
 }
 
 /* Kernels flush subnormal numbers to zero, since some chips take a hundred times longer over them. An environment runs

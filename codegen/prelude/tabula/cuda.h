@@ -13,7 +13,11 @@
                              turn++) if (const int f = turn * (THREADS / LANES) + thread / LANES, r = thread % LANES; \
                                          (features) % (THREADS / LANES) == 0 || f < (features))
 #define TB_CELL(buffer, f) (buffer)[tb_cell(LANES, f, r)]
-#define TB_QUAD(buffer, f) (*(TbQuad *)&TB_CELL(buffer, f))
+#define TB_SCANS(f, features) TB_ELEMENTS(f, 0, features)
+#define TB_BY_FEATURE(number) ((float)(number))
+#define TB_SET_FEATURE(place, v) (place) = (v)
+#define TB_READ_QUAD(quad, buffer, feature, varies) const TbQuad quad = *(TbQuad *)&TB_CELL(buffer, feature)
+#define TB_WRITE_QUAD(buffer, quad) *(TbQuad *)&TB_CELL(buffer, f) = (quad)
 #define TB_LANE_FEATURES(f, count) _Pragma("unroll 128") for (int f = 0; f < (count); f++)
 
 /* The thread's index, read anew. Otherwise the compiler works out every address of a kernel before its outermost loop,

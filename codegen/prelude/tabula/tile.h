@@ -7,9 +7,12 @@
  * Values     TbVec, with + - * / and tb_NAME for each map of the IR; tb_splat(x); tb_first(v), its first lane;
  *            tb_count_from(i), which is i, i + 1... across its lanes; tb_random(seed, stream, start, t, row, element)
  * Loops      TB_CELLS(f, features) over a tile, in which TB_CELL(buffer, feature) is at lane r
- *            TB_QUAD(buffer, feature), the four floats from lane r on; tb_cell(lanes, f, r), a float's index
+ *            tb_cell(lanes, f, r), a float's index
  *            TB_RUNS(f, begin, end) over a tensor, with TB_RUN(buffer, f); it may run into the padding after `end`
  *            TB_ELEMENTS(f, begin, end), one element at a time; TB_LANE_FEATURES(f, count), all in one thread
+ * Scans      TB_SCANS(f, features), in which TB_BY_FEATURE(number) and TB_SET_FEATURE(place, v) may depend on f
+ *            TB_READ_QUAD(quad, buffer, feature, varies) declares a TbQuad, the four values from lane r on, and
+ *            TB_WRITE_QUAD(buffer, quad) stores one at feature f
  * Tiles      tb_read(tile, out, array, picks, features, pitch, t, steps)   from rows `picks`, or its own for TB_NONE
  *            tb_write(tile, array, in, features, pitch, t, steps)           a bf16 plan has both as tb_NAME_bf16 too
  *            tb_matmul(tile, out, in, packed, m, k, n, where)   [m][n][lanes] = [m][k][lanes] times packed [k][n]
@@ -99,9 +102,13 @@ TB_INLINE void tb_across(TbTile tile, float *part, const float *in, int features
 
 TB_INLINE void tb_shuffle(TbTile tile, float *out, uint64_t seed, uint32_t stream, uint64_t count, int64_t turn,
                           int taken, int held) {
-    TB_ELEMENTS(r, 0, tile.lanes)
-    out[r] = (float)tb_shuffled_row(seed, stream, count, turn, tb_row_of_lane(tile, tb_least(r, tile.valid - 1)), taken,
-                                    held);
+    int row = -1;
+    TB_ELEMENTS(r, 0, tile.lanes) {
+        if (row < 0 || tile.along == TB_ALONG_ROWS)
+            row = tb_shuffled_row(seed, stream, count, turn, tb_row_of_lane(tile, tb_least(r, tile.valid - 1)), taken,
+                                  held);
+        out[r] = (float)row;
+    }
 }
 
 #endif

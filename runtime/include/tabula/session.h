@@ -80,6 +80,9 @@ TbStatus tb_session_write(TbSession *session, const char *name, const void *byte
 TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error);
 TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error);
 
+/* The state, until the session next changes it. Where that takes a copy, `*copy` is it, to be freed; otherwise NULL. */
+TbStatus tb_session_view(TbSession *session, const char **state, char **copy, TbError *error);
+
 /* The hash covers the state rows in the table's order, and not their padding. */
 uint64_t tb_state_hash(const TbProgram *program, const char *state);
 TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error);
