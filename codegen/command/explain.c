@@ -88,8 +88,9 @@ static json_t *card_json(const TbCard *card, TbPrecision precision) {
 
 static void print_kernel(const TbPlan *plan, int index, int64_t launches, Usage usage, int width) {
     const TbKernel *kernel = &plan->kernels[index];
-    printf("  %-*s %8" PRId64 " %7d %8s %10s", width, kernel->name, launches, kernel->tasks,
-           tb_show_count(kernel->flops).text, tb_show_bytes(kernel->bytes).text);
+    printf("  %-*s %8" PRId64 " %7d %8s %10s %10s", width, kernel->name, launches, kernel->tasks,
+           tb_show_count(kernel->flops).text, tb_show_bytes(kernel->bytes).text,
+           tb_show_bytes(kernel->sample_bytes).text);
     if (plan->target == TB_TARGET_CUDA)
         printf(" %7d %10s %9s %7s %9s %10.2f", kernel->threads, tb_show_bytes((double)shared_bytes(kernel, usage)).text,
                usage.registers ? tb_format("%ld", usage.registers) : "?",
@@ -102,8 +103,8 @@ static void print_entry(const TbPlan *plan, TbEntry entry, const Usage *usage) {
     bool on_gpu = plan->target == TB_TARGET_CUDA;
     int width = (int)strlen(tb_entry_name(TB_ENTRY_EVALUATE_START));
     for (int i = 0; i < plan->kernel_count; i++) width = tb_larger(width, (int)strlen(plan->kernels[i].name));
-    printf("\n%-*s %8s %7s %8s %10s%s\n", width + 2, tb_entry_name(entry), "launches", on_gpu ? "blocks" : "tasks",
-           "FLOPs", "traffic", on_gpu ? " threads     shared registers  spills occupancy floor (us)" : "");
+    printf("\n%-*s %8s %7s %8s %10s %10s%s\n", width + 2, tb_entry_name(entry), "launches", on_gpu ? "blocks" : "tasks",
+           "FLOPs", "traffic", "a sample", on_gpu ? " threads     shared registers  spills occupancy floor (us)" : "");
     double flops = 0, bytes = 0, floor_seconds = 0;
     for (int i = 0; i < plan->kernel_count; i++) {
         int64_t launches = tb_plan_launches(plan, entry, i);
@@ -114,7 +115,7 @@ static void print_entry(const TbPlan *plan, TbEntry entry, const Usage *usage) {
     }
     printf("  %-*s %8" PRId64 " %7s %8s %10s", width, "in all", tb_plan_launches(plan, entry, -1), "",
            tb_show_count(flops).text, tb_show_bytes(bytes).text);
-    if (on_gpu) printf(" %57.2f", floor_seconds * 1e6);
+    if (on_gpu) printf(" %68.2f", floor_seconds * 1e6);
     putchar('\n');
 }
 
@@ -132,6 +133,7 @@ static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
         tb_json_set(item, "shared_bytes", json_integer((json_int_t)shared_bytes(kernel, usage[i])));
         tb_json_set(item, "flops", tb_json_number(kernel->flops));
         tb_json_set(item, "bytes", tb_json_number(kernel->bytes));
+        tb_json_set(item, "sample_bytes", tb_json_number(kernel->sample_bytes));
         tb_json_set(item, "occupancy", tb_json_number(usage[i].occupancy));
         tb_json_set(item, "floor_seconds", tb_json_number(usage[i].floor_seconds));
         tb_json_set(item, "reason", tb_json_text(kernel->reason));

@@ -146,6 +146,7 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->shared_bytes) tb_print(text, ", .shared_bytes = %zu", kernel->shared_bytes);
         if (kernel->rows_per_task) tb_print(text, ", .rows_per_task = %d", kernel->rows_per_task);
         tb_print(text, ", .flops = %s, .bytes = %s", number(kernel->flops), number(kernel->bytes));
+        if (kernel->sample_bytes > 0) tb_print(text, ", .sample_bytes = %s", number(kernel->sample_bytes));
         if (kernel->reason) tb_print(text, ",\n     .reason = %s", quoted(kernel->reason));
         tb_print(text, "},\n");
     }

@@ -21,6 +21,7 @@ static TbBuffers buffers_of(const TbSection *section) {
 }
 
 static const char *range_of(const TbStep *step, int first_task) {
+    if (step->kind == TB_STEP_GRADIENT) return tb_format("%d, %d, task - %d", step->size, step->piece, first_task);
     if (step->piece >= step->size) return tb_format("0, %d", step->size);
     const char *start =
         first_task ? tb_format("(task - %d) * %d", first_task, step->piece) : tb_format("task * %d", step->piece);
@@ -102,9 +103,21 @@ static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
             if (buffer->space == space) declare(printer, buffer);
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps)
-            if (step->kind == TB_STEP_FLUSH)
+            if (step->kind == TB_STEP_STREAM)
+                tb_line(printer, "TbProducts<%d, %d, %d> products_%d = {};", step->node->n / kernel->period,
+                        kernel->columns, kernel->samples, step->node->id);
+            else if (step->kind == TB_STEP_FLUSH)
                 tb_line(printer, "TB_SUMS(%s_sums, %s, %d, %d);", tb_buffer_name(printer, step->out),
                         tb_part_text(printer, step->out), step->node->m, step->node->n);
+}
+
+/* Tasks that share samples are neighbours, so the cache serves all but the first. */
+static void open_panels(TbPrinter *printer, const TbKernelPlan *kernel) {
+    int across = kernel->period / kernel->columns;
+    tb_line(printer, "const int share = task / %d, left = task %% %d * %d;", across, across, kernel->columns);
+    emit_sections(printer, TB_BEFORE_PANELS);
+    tb_line(printer, "TB_ROLLED");
+    tb_line(printer, "for (int column = left; column < left + %d; column += %d) {", kernel->columns, kernel->panel);
 }
 
 /* The loop makes each tile afresh. If it changed one, NVRTC would lose sight of the constants in it. */
@@ -113,10 +126,11 @@ static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     declare_rows(printer, kernel);
     tb_line(printer, "%s", "");
     if (kernel->along_time) tb_line(printer, "const TbTile tile = tb_segment_tile(LANES, THREADS, 0);");
+    if (kernel->period) open_panels(printer, kernel);
     emit_sections(printer, TB_BEFORE_TILES);
     tb_line(printer, "TB_ROLLED");
-    tb_line(printer, "for (int index = task * %d, end = tb_least(index + %d, %d); index < end; index++) {", each, each,
-            kernel->tiles);
+    tb_line(printer, "for (int index = %s * %d, end = tb_least(index + %d, %d); index < end; index++) {",
+            tb_share_text(kernel), each, each, kernel->tiles);
     if (kernel->along_time)
         tb_line(printer, "const TbTile tile = tb_segment_tile(LANES, THREADS, index);");
     else
@@ -126,6 +140,7 @@ static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     emit_sections(printer, TB_FOR_EACH_TILE);
     tb_line(printer, "}");
     emit_sections(printer, TB_AFTER_TILES);
+    if (kernel->period) tb_line(printer, "}");
 }
 
 static void emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel) {

@@ -39,12 +39,21 @@ static const char *index_in(const TbBuffer *buffer, const TbView *view) {
     return buffer->features == 1 ? "0" : tb_index_text(view);
 }
 
+/* In a column kernel a loop counts the features of a panel, while a tensor has them all. */
+static const char *whole_index(Body body, const char *index) {
+    const TbKernelPlan *kernel = body.printer->kernel;
+    if (!kernel->period) return index;
+    return tb_format("(%s) / %d * %d + column + (%s) %% %d", index, kernel->panel, kernel->period, index,
+                     kernel->panel);
+}
+
 static const char *read_text(Body body, const TbTerm *term) {
     const char *name = tb_buffer_name(body.printer, term->buffer), *index = index_in(term->buffer, term->view);
     if (body.walk == SCAN && tb_is_tile(body.printer, term->buffer)) return tb_format("%s[i]", term->quad);
     if (tb_is_tile(body.printer, term->buffer)) return tb_format("TB_CELL(%s, %s)", name, index);
     if (body.walk == RUNS && term->varies) return tb_format("TB_RUN(%s, %s)", name, index);
-    return tb_format("%s(%s[%s])", body.walk == SCAN && term->varies ? "TB_BY_FEATURE" : "tb_splat", name, index);
+    if (!term->varies) return tb_format("tb_splat(%s[%s])", name, index);
+    return tb_format("%s(%s[%s])", body.walk == SCAN ? "TB_BY_FEATURE" : "tb_splat", name, whole_index(body, index));
 }
 
 static bool is_literal(const TbTerm *term) { return !term->buffer && term->node->op == TB_OP_CONST; }
@@ -83,9 +92,9 @@ static const char *value_text(Body body, const TbTerm *term) {
     switch (node->op) {
     case TB_OP_CONST: return tb_format("tb_splat(%s)", tb_literal(node->number));
     case TB_OP_IOTA:
-        if (body.walk == SCAN) return tb_format("TB_BY_FEATURE(%s)", tb_index_text(term->view));
+        if (body.walk == SCAN) return tb_format("TB_BY_FEATURE(%s)", whole_index(body, tb_index_text(term->view)));
         return tb_format("%s(%s)", body.walk == RUNS && term->varies ? "tb_count_from" : "tb_splat",
-                         tb_index_text(term->view));
+                         whole_index(body, tb_index_text(term->view)));
     case TB_OP_ROW: return body.printer->kernel->along_time ? "tb_splat(tile.first)" : "tb_count_from(tile.first + r)";
     case TB_OP_TIME: return time_text(body);
     case TB_OP_RANDOM: return random_text(body, term);

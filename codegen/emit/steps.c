@@ -6,7 +6,8 @@ typedef struct {
     TbPrinter *printer;
     const TbStep *step;
     const TbNode *node;
-    const char *out, *a, *b;
+    const char *out, *a, *b, *part;
+    int size;
 } Call;
 
 const char *tb_reduction_text(const TbNode *node) {
@@ -16,9 +17,13 @@ const char *tb_reduction_text(const TbNode *node) {
 static const char *sizes(const TbNode *node) { return tb_format("%d, %d, %d", node->m, node->k, node->n); }
 
 /* An array's features and their pitch, which of its steps is meant, and how many each row has. */
-static const char *array_layout(const TbNode *node, const TbBuffer *array) {
-    return tb_format("%d, %d, %s", tb_size(node), array->pitch,
-                     node->timed ? tb_format("t, %d", node->domain->steps) : "0, 1");
+static const char *array_layout(Call call, const TbBuffer *array) {
+    return tb_format("%d, %d, %s", call.size, array->pitch,
+                     call.node->timed ? tb_format("t, %d", call.node->domain->steps) : "0, 1");
+}
+
+static const char *format_of(const TbStep *step, const TbBuffer *array) {
+    return array->split && !step->rounded ? "_split" : array->split || array->halved ? "_bf16" : "";
 }
 
 /* The seed, stream and count of a step's random numbers. */
@@ -50,20 +55,21 @@ static const char *tile_call(Call call) {
     const TbStep *step = call.step;
     const TbNode *node = call.node;
     const TbKernelPlan *kernel = call.printer->kernel;
-    const char *part = tb_part_text(call.printer, step->out);
+    const char *part = call.part;
     switch (step->kind) {
     case TB_STEP_READ:
-        return tb_format("tb_read%s(tile, %s, %s, %s, %s)", step->in[0]->halved ? "_bf16" : "", call.out, call.a,
-                         call.b, array_layout(node, step->in[0]));
+        return tb_format("tb_read%s(tile, %s, %s, %s, %s)", format_of(step, step->in[0]), call.out, call.a, call.b,
+                         array_layout(call, step->in[0]));
     case TB_STEP_WRITE:
-        return tb_format("tb_write%s(tile, %s, %s, %s)", step->out->halved ? "_bf16" : "", call.out, call.a,
-                         array_layout(node, step->out));
+        return tb_format("tb_write%s(tile, %s, %s, %s)", format_of(step, step->out), call.out, call.a,
+                         array_layout(call, step->out));
     case TB_STEP_FETCH: return tb_format("tb_fetch(%s, %s, %d)", call.out, call.a, step->size);
     case TB_STEP_EDGE:
         return tb_format("tb_first_lanes(tile, %s + %d, %s, %d)", call.out,
                          node->direction > 0 ? 0 : kernel->span / kernel->lanes * step->size, call.a, step->size);
     case TB_STEP_MATMUL:
-        return tb_format("tb_matmul(tile, %s, %s, %s, %s, %s)", call.out, call.a, call.b, sizes(node),
+        return tb_format("tb_matmul(tile, %s, %s, %s, %d, %d, %d, %s)", call.out, call.a, call.b, node->m, node->k,
+                         call.size / node->m,
                          step->turned        ? "TB_FETCHED_TURNED"
                          : step->in[1]->flat ? "TB_FETCHED"
                                              : "TB_IN_PLACE");
@@ -74,7 +80,15 @@ static const char *tile_call(Call call) {
                          tb_arg(node, 0)->timed ? kernel->span : 1);
     case TB_STEP_FLUSH: return tb_format("tb_flush(tile, %s, %s_sums, %d, %d)", part, call.out, node->m, node->n);
     case TB_STEP_ACROSS:
-        return tb_format("tb_across(tile, %s, %s, %d, %s)", part, call.a, step->size, tb_reduction_text(node));
+        return tb_format("tb_across(tile, %s, %s, %d, %s)", part, call.a, call.size, tb_reduction_text(node));
+    case TB_STEP_STREAM:
+        return tb_format("tb_stream(products_%d, %s, %s, %d, (size_t)share * %d, %lld, %s, %d, %d, left)", node->id,
+                         tb_buffer_name(call.printer, step->staging), call.a, step->in[0]->pitch,
+                         kernel->tiles_per_task * kernel->span, (long long)kernel->tiles * kernel->span, call.b,
+                         node->k, kernel->period);
+    case TB_STEP_TAKE:
+        return tb_format("tb_take(tile, %s, products_%d, %d, column - left, (index - share * %d) * %d + t)", call.out,
+                         node->id, kernel->panel, kernel->tiles_per_task, kernel->span);
     case TB_STEP_SHUFFLE:
         return tb_format("tb_shuffle(tile, %s, %s, %s, %d, %d)", call.out, key(call),
                          tb_integer_text(call.printer, step->scalars[2]), node->domain->rows / node->domain->shards,
@@ -87,16 +101,54 @@ static const char *name_or_none(TbPrinter *printer, const TbBuffer *buffer) {
     return buffer ? tb_buffer_name(printer, buffer) : "TB_NONE";
 }
 
-static const char *call_text(TbPrinter *printer, const TbStep *step, const char *range) {
-    if (!printer->kernel->domain) return tb_tensor_call(printer, step, range);
+static const char *gradient_call(Call call, const char *range) {
+    const TbStep *step = call.step;
+    return tb_format("tb_gradient(%s, %d, %s, %s, %d, %s, %d, %d, %d, %s)", call.out, step->out->features,
+                     tb_buffer_name(call.printer, step->staging), call.a, step->in[0]->pitch, call.b,
+                     step->in[1]->pitch, call.node->m, call.node->n, range);
+}
+
+/* The same call for the panel of one stripe alone. */
+static Call for_stripe(Call call, int stripe) {
+    const TbStep *step = call.step;
+    const TbKernelPlan *kernel = call.printer->kernel;
+    const char *column = stripe ? tb_format("(%d + column)", stripe * kernel->period) : "column";
+    bool fills_tile = step->kind == TB_STEP_READ || step->kind == TB_STEP_MATMUL;
+    const char **tile = fills_tile ? &call.out : &call.a, **array = fills_tile ? &call.a : &call.out;
+    const TbBuffer *buffer = fills_tile ? step->in[0] : step->out;
+    if (stripe) *tile = tb_format("%s + %d * LANES", *tile, stripe * kernel->panel);
+    if (step->kind == TB_STEP_MATMUL)
+        call.b = tb_format("%s + %s * %d", call.b, column, (int)step->in[1]->shape[1]);
+    else
+        *array = tb_format("%s + %s%s", *array, column, buffer->halved || buffer->split ? " / 2" : "");
+    call.part = tb_format("%s + %s", call.part, column);
+    call.size = kernel->panel;
+    return call;
+}
+
+static void emit_call(TbPrinter *printer, const TbStep *step, const char *range) {
+    const TbKernelPlan *kernel = printer->kernel;
     Call call = {printer,
                  step,
                  step->node,
                  name_or_none(printer, step->out),
                  name_or_none(printer, step->in[0]),
-                 name_or_none(printer, step->in[1])};
+                 name_or_none(printer, step->in[1]),
+                 step->out ? tb_part_text(printer, step->out) : NULL,
+                 step->size};
     bool moves_values = step->kind == TB_STEP_READ || step->kind == TB_STEP_WRITE;
-    return tb_calls_environment(step->node) && !moves_values ? environment_call(call) : tile_call(call);
+    bool by_stripes = kernel->period && tb_size(step->node) % kernel->period == 0 &&
+                      (moves_values || step->kind == TB_STEP_MATMUL || step->kind == TB_STEP_ACROSS);
+    if (step->kind == TB_STEP_GRADIENT)
+        tb_line(printer, "%s;", gradient_call(call, range));
+    else if (!kernel->domain)
+        tb_line(printer, "%s;", tb_tensor_call(printer, step, range));
+    else if (by_stripes)
+        for (int stripe = 0; stripe < step->size / kernel->panel; stripe++)
+            tb_line(printer, "%s;", tile_call(for_stripe(call, stripe)));
+    else
+        tb_line(printer, "%s;",
+                tb_calls_environment(step->node) && !moves_values ? environment_call(call) : tile_call(call));
 }
 
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range) {
@@ -108,6 +160,6 @@ void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range) {
     else if (step->kind == TB_STEP_SCAN)
         tb_emit_scan(printer, step);
     else
-        tb_line(printer, "%s;", call_text(printer, step, range));
+        emit_call(printer, step, range);
     printer->names.count = names;
 }

@@ -31,8 +31,11 @@ const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer) {
     return tb_new_name(printer, buffer, buffer->label);
 }
 
+const char *tb_share_text(const TbKernelPlan *kernel) { return kernel->period ? "share" : "task"; }
+
 const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials) {
-    return tb_format("%s + (size_t)task * %d", tb_buffer_name(printer, partials), partials->features);
+    return tb_format("%s + (size_t)%s * %d", tb_buffer_name(printer, partials), tb_share_text(printer->kernel),
+                     partials->features);
 }
 
 bool tb_is_tile(const TbPrinter *printer, const TbBuffer *buffer) {

@@ -3,7 +3,7 @@
 
 #include "planner.h"
 
-enum { SECTOR_FLOATS = 8 };
+enum { SECTOR_FLOATS = 8, STAGED_ROW_BYTES = 4 * 64 /* as <tabula/cuda_stream.h> has them */ };
 
 TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape) {
     TbBuffer *buffer = TB_NEW(TbBuffer, 1);
@@ -17,6 +17,8 @@ TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes) {
     *buffer = (TbBuffer){.label = label, .space = TB_IN_FAST, .dtype = dtype, .flat = true, .bytes = bytes};
     return buffer;
 }
+
+TbBuffer *tb_staging_buffer(int rows) { return tb_flat_buffer("staging", TB_U8, (size_t)rows * STAGED_ROW_BYTES); }
 
 static bool reads_in_full(const TbNode *user, int index, const bool *needs_fp32) {
     if (user->op == TB_OP_GATHER && index == 0) return needs_fp32[user->id];
@@ -55,7 +57,31 @@ TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
     (*array)->features = tb_size(node);
     (*array)->pitch = pitch;
     (*array)->halved = halved;
+    (*array)->domain = node->domain;
     return *array;
+}
+
+TbBuffer *tb_exact_array_of(TbPlanner *planner, const TbNode *node) {
+    tb_array_of(planner, node)->read_exactly = true;
+    return planner->arrays[node->id];
+}
+
+TbBuffer *tb_rounded_array_of(TbPlanner *planner, const TbNode *node) {
+    tb_array_of(planner, node)->read_rounded = true;
+    return planner->arrays[node->id];
+}
+
+/* Once all its readers are known, an array that some want in bf16 is halved, or split if others want it whole. */
+void tb_choose_array_formats(TbPlanner *planner) {
+    TB_EACH(node, planner->graph->nodes) {
+        TbBuffer *array = planner->arrays[node->id];
+        if (!array || !array->read_rounded || array->halved) continue;
+        array->split = array->read_exactly;
+        array->halved = !array->split;
+        array->pitch = (int)tb_round_up(tb_ceil_div(array->features, 2), SECTOR_FLOATS) * (array->split ? 2 : 1);
+        array->rank = 2 + node->timed;
+        array->shape[array->rank - 1] = array->pitch;
+    }
 }
 
 /* The first size, the number of tasks, is filled in when the kernel that writes them has its tiles. */
@@ -108,6 +134,7 @@ TbAccess tb_step_access(const TbStep *step) {
         add_once(&access.writes, carry.slots);
     }
     add_once(&access.writes, step->out);
+    add_once(&access.writes, step->staging);
     if (step->kind == TB_STEP_STEP || step->kind == TB_STEP_RESET) add_once(&access.writes, step->in[0]);
     TB_EACH(output, step->outputs) {
         if (output.combine != TB_MAP_COPY) add_once(&access.reads, output.buffer);

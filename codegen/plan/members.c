@@ -8,20 +8,24 @@ static const TbDomain *domain_of(const TbNode *node) {
 
 static bool at_home(const TbLowering *lowering, const TbNode *node) {
     return node->block == lowering->block && lowering->planner->stage[node->id] == lowering->stage &&
-           domain_of(node) == lowering->domain;
+           domain_of(node) == lowering->domain && lowering->planner->period[node->id] == lowering->period;
 }
 
-static bool computes_here(const TbLowering *lowering, const TbNode *node) {
-    if (node->op == TB_OP_LOAD || tb_crosses_rows(node)) return at_home(lowering, node);
-    if (!node->args.count || node->op == TB_OP_SHUFFLE || node->op == TB_OP_GATHER) return true;
-    if (node->domain) return at_home(lowering, node);
+static bool computes_here(TbLowering *lowering, const TbNode *node) {
+    if (at_home(lowering, node)) return true;
+    if (node->op == TB_OP_LOAD || tb_crosses_rows(node)) return false;
+    if (!node->args.count || node->op == TB_OP_GATHER) return true;
+    if (lowering->period && (node->domain || node->op == TB_OP_VIEW)) return tb_repeats_in_columns(lowering, node);
+    if (node->domain) return node->op == TB_OP_SHUFFLE;
     bool scalar_formula = lowering->planner->fuse && node->op == TB_OP_MAP && tb_size(node) == 1;
     return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);
 }
 
-/* Arguments that are read from the arena as they are: a matmul's matrix, and the rows that a minibatch comes from. */
-bool tb_reads_arena(const TbNode *node, int index) {
-    return (node->op == TB_OP_MATMUL && index == 1) || (node->op == TB_OP_GATHER && index == 0);
+/* Arguments that are read from the arena as they are: a matmul's matrix, or both its operands if it streams them, and
+ * the rows that a minibatch comes from. */
+bool tb_reads_arena(const TbPlanner *planner, const TbNode *node, int index) {
+    if (node->op == TB_OP_MATMUL) return index == 1 || tb_is_streamed(planner, node);
+    return node->op == TB_OP_GATHER && index == 0;
 }
 
 /* Whether the step for `node` takes the argument as a whole tile, not as a term of a loop. */
@@ -32,7 +36,7 @@ bool tb_reads_tile(const TbNode *node, int index) {
 
 /* A variable's rows are stored once its old ones have been read. */
 static bool makes_store(const TbLowering *lowering, TbStore store) {
-    if (store.value->domain != lowering->domain) return false;
+    if (store.value->domain != lowering->domain || lowering->period) return false;
     int stage = lowering->planner->stage[store.value->id];
     TB_EACH(node, lowering->block->nodes)
         if (node->op == TB_OP_LOAD && node->var == store.var)
@@ -63,7 +67,7 @@ static void find_members(TbLowering *lowering) {
         facts->outside = !computes_here(lowering, node);
         if (facts->outside && !node->domain) facts->source = tb_tensor_source(planner, node, lowering->block);
         for (int i = 0; i < node->args.count && !facts->outside; i++) {
-            if (tb_reads_arena(node, i)) continue;
+            if (tb_reads_arena(lowering->planner, node, i)) continue;
             tb_add_member(lowering, tb_arg(node, i));
             /* A carry is written from a held source, and a scan starts from a held edge. */
             bool shifted = node->op == TB_OP_SHIFT && i == !lowering->tiling.along_time;
@@ -84,7 +88,7 @@ static void find_members(TbLowering *lowering) {
 }
 
 static int position_gap(const TbPlanner *planner, const TbNode *node, int index) {
-    if (planner->facts[node->id].outside || tb_reads_arena(node, index)) return -1;
+    if (planner->facts[node->id].outside || tb_reads_arena(planner, node, index)) return -1;
     const TbNode *arg = tb_arg(node, index);
     return arg->op == TB_OP_LAST && !planner->facts[arg->id].outside;
 }
@@ -95,7 +99,7 @@ static TbUnit unit_of(const TbLowering *lowering, TbNodes nodes) {
     bool sweeps =
         node->timed || (!outside && (tb_crosses_rows(node) || node->op == TB_OP_LAST) && tb_arg(node, 0)->timed);
     int direction = outside || !node->group ? 0 : node->group->direction;
-    TbUnit unit = {nodes, direction ? 4 : 2, direction < 0 ? 3 : sweeps, !outside && node->op == TB_OP_LAST};
+    TbUnit unit = {nodes, direction ? 4 : 2, direction < 0 ? 3 : sweeps, !outside && node->op == TB_OP_LAST, 0};
     TB_EACH(member, nodes)
         TB_EACH(export, lowering->exports) unit.eager |= export.node == member;
     return unit;

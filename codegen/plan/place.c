@@ -1,8 +1,8 @@
 /* Places groups of nodes along a line: first each as early as it can be, then each as late as that allows. */
 #include "planner.h"
 
-static int earliest(const TbPlanner *planner, TbUnit unit, TbGap *gap, const int *places) {
-    int place = 0;
+int tb_earliest_place(const TbPlanner *planner, TbUnit unit, TbGap *gap, const int *places) {
+    int place = unit.least;
     TB_EACH(node, unit.nodes)
         for (int i = 0; i < node->args.count; i++) {
             int wait = gap(planner, node, i);
@@ -16,7 +16,7 @@ static int earliest(const TbPlanner *planner, TbUnit unit, TbGap *gap, const int
 int tb_place(const TbPlanner *planner, TbUnits units, TbGap *gap, int *places) {
     int end = 0;
     TB_EACH(unit, units) {
-        int place = earliest(planner, unit, gap, places);
+        int place = tb_earliest_place(planner, unit, gap, places);
         TB_EACH(node, unit.nodes) places[node->id] = place;
         end = tb_larger(end, place + place % 2);
     }

@@ -9,18 +9,31 @@ typedef struct {
 } Stage;
 typedef TB_LIST(Stage) Stages;
 
+static void lower_row_stage(TbPlanner *planner, const TbBlock *block, int stage, Stages *stages) {
+    TB_LIST(int) periods = {0};
+    TB_PUSH(periods, 0);
+    TB_EACH(node, block->nodes) {
+        int period = planner->period[node->id];
+        bool is_new = period > 0 && planner->stage[node->id] == stage;
+        TB_EACH(known, periods) is_new &= known != period;
+        if (is_new) TB_PUSH(periods, period);
+    }
+    TB_PUSH(*stages, (Stage){block, tb_lower_gradients(planner, block, stage), {0}});
+    TB_EACH(domain, planner->graph->domains)
+        TB_EACH(period, periods)
+            TB_PUSH(*stages, (Stage){block, tb_lower_rows(planner, block, stage, domain, period), {0}});
+}
+
 /* Later stages go first, so each knows what it has to write for the others. */
 static Stages lower_backwards(TbPlanner *planner) {
-    const TbGraph *graph = planner->graph;
     Stages stages = {0};
-    for (int index = graph->blocks.count - 1; index >= 0; index--) {
-        const TbBlock *block = graph->blocks.items[index];
+    for (int index = planner->graph->blocks.count - 1; index >= 0; index--) {
+        const TbBlock *block = planner->graph->blocks.items[index];
         for (int stage = planner->last_stage[index]; stage >= 0; stage--) {
             if (stage % 2 == 0)
                 TB_PUSH(stages, (Stage){block, NULL, tb_lower_tensors(planner, block, stage)});
             else
-                TB_EACH(domain, graph->domains)
-                    TB_PUSH(stages, (Stage){block, tb_lower_rows(planner, block, stage, domain), {0}});
+                lower_row_stage(planner, block, stage, &stages);
         }
     }
     return stages;
@@ -48,6 +61,8 @@ static void name_kernels(const TbMachinePlan *plan) {
     TB_EACH(kernel, plan->kernels) {
         TbEntry entry = kernel->block->entry;
         const char *what = kernel->domain ? kernel->domain->name : "tensors";
+        if (kernel->period) what = "columns";
+        if (kernel->sections.items[0]->steps.items[0]->kind == TB_STEP_GRADIENT) what = "gradients";
         kernel->name = tb_format("tb_%s_%d_%s", tb_entry_name(entry), ++counts[entry], what);
     }
 }
@@ -61,6 +76,8 @@ TbMachinePlan *tb_plan(const TbGraph *graph, TbMachine machine, bool fuse) {
         .plan = plan,
         .fuse = fuse,
         .stage = TB_NEW(int, nodes),
+        .period = TB_NEW(int, nodes),
+        .kept = TB_NEW(bool, nodes),
         .last_stage = TB_NEW(int, graph->blocks.count),
         .arrays = TB_NEW(TbBuffer *, nodes),
         .partials = TB_NEW(TbBuffer *, nodes),
@@ -78,6 +95,7 @@ TbMachinePlan *tb_plan(const TbGraph *graph, TbMachine machine, bool fuse) {
         else
             tb_split_into_jobs(&planner, stage.block, stage.steps);
     }
+    tb_choose_array_formats(&planner);
     name_kernels(plan);
     tb_explain_cuts(plan, fuse);
     for (int next = 0; next < plan->kernels.count;)

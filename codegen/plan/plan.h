@@ -9,6 +9,9 @@
  * tile is one segment, a sweep takes a chunk of steps at once, and only the recurrences themselves go step by step.
  * Such a sweep keeps nothing but the carries between chunks, and a later one computes again what it needs.
  *
+ * A column kernel is such a kernel for one layer of a wide network. Its values are stripes of `period` features that
+ * never mix columns, so a task takes only some columns of each stripe, and its tiles hold a panel of those.
+ *
  * A tensor kernel does the math that has no rows. Its sections are independent jobs, and each task runs one of them,
  * or one piece of a job that is too large for a task.
  *
@@ -40,12 +43,15 @@ typedef struct {
     int rank;         /* in the arena; a tile's buffer has only `features` */
     int64_t shape[TB_ROW_RANK];
     int features;
-    int pitch;     /* its features, with padding */
-    bool halved;   /* it is an array of bf16, two to a word of `shape` */
-    bool flat;     /* it is a task's own, but not a tile: `bytes` is given */
-    bool timed;    /* it takes a new value at each step of `section` */
-    bool per_step; /* and keeps them all */
-    bool carries;  /* it passes a value from each step of one sweep to the next */
+    int pitch;   /* its features, with padding */
+    bool halved; /* it is an array of bf16, two to a word of `shape` */
+    bool split;  /* it has bf16 features and then their low bits, so that a reader can take either precision */
+    bool read_rounded, read_exactly;
+    const TbDomain *domain; /* of an array with rows */
+    bool flat;              /* it is a task's own, but not a tile: `bytes` is given */
+    bool timed;             /* it takes a new value at each step of `section` */
+    bool per_step;          /* and keeps them all */
+    bool carries;           /* it passes a value from each step of one sweep to the next */
     int section;
     const void *job; /* the one section that touches it, or the plan if there are several */
     size_t bytes, offset;
@@ -72,24 +78,27 @@ typedef struct {
 } TbOutput;
 
 /* X(NAME, name). `in` and `out` are the step's buffers, and `node` gives sizes. */
-#define TB_STEPS(X)                                                                                               \
-    X(LOOP, loop)         /* terms and outputs, for each of `size` elements */                                    \
-    X(REDUCE, reduce)     /* the same, and out = the node's reduction of the term in scalars[0] */                \
-    X(SCAN, scan)         /* the same, step by step along the lanes, for the time loop that `node` is in */       \
-    X(EDGE, edge)         /* the first of the carries in out = tile in[0] */                                      \
-    X(FETCH, fetch)       /* out, in fast memory = packed weights or the tile's environments, in[0] */            \
-    X(RETURN, return )    /* the tile's environments in out = in[0] */                                            \
-    X(FLUSH, flush)       /* the task's part of out = what CONTRACT steps have summed for it in registers */      \
-    X(READ, read)         /* tile out = array in[0], at the rows in tile in[1] if there is one */                 \
-    X(WRITE, write)       /* array out = tile in[0] */                                                            \
-    X(PACK, pack)         /* out = matrix in[0], arranged for the MATMUL of a row kernel */                       \
-    X(MATMUL, matmul)     /* out = in[0] times in[1] */                                                           \
-    X(CONTRACT, contract) /* the task's part of out gains the product of in[0] and in[1] over the tile's steps */ \
-    X(ACROSS, across)     /* the task's part of out gains the reduction of in[0] over the tile's rows */          \
-    X(COMBINE, combine)   /* out = the reduction of the tasks' parts in in[0] */                                  \
-    X(SHUFFLE, shuffle)   /* out = the minibatch's rows, by scalars */                                            \
-    X(OBSERVE, observe)   /* out = the observations of environments in[0] */                                      \
-    X(STEP, step)         /* out = the outcome of actions in[1] in environments in[0] */                          \
+#define TB_STEPS(X)                                                                                                 \
+    X(LOOP, loop)         /* terms and outputs, for each of `size` elements */                                      \
+    X(REDUCE, reduce)     /* the same, and out = the node's reduction of the term in scalars[0] */                  \
+    X(SCAN, scan)         /* the same, step by step along the lanes, for the time loop that `node` is in */         \
+    X(EDGE, edge)         /* the first of the carries in out = tile in[0] */                                        \
+    X(FETCH, fetch)       /* out, in fast memory = packed weights or the tile's environments, in[0] */              \
+    X(RETURN, return )    /* the tile's environments in out = in[0] */                                              \
+    X(FLUSH, flush)       /* the task's part of out = what CONTRACT steps have summed for it in registers */        \
+    X(READ, read)         /* tile out = array in[0], at the rows in tile in[1] if there is one */                   \
+    X(WRITE, write)       /* array out = tile in[0] */                                                              \
+    X(PACK, pack)         /* out = matrix in[0], arranged for the MATMUL of a row kernel */                         \
+    X(MATMUL, matmul)     /* out = in[0] times in[1] */                                                             \
+    X(CONTRACT, contract) /* the task's part of out gains the product of in[0] and in[1] over the tile's steps */   \
+    X(STREAM, stream)     /* a column kernel's registers = its samples of array in[0] times its columns of in[1] */ \
+    X(TAKE, take)         /* tile out = its panel of what STREAM left in registers */                               \
+    X(GRADIENT, gradient) /* the parts in out = array in[0] times array in[1], over a piece of the samples each */  \
+    X(ACROSS, across)     /* the task's part of out gains the reduction of in[0] over the tile's rows */            \
+    X(COMBINE, combine)   /* out = the reduction of the tasks' parts in in[0] */                                    \
+    X(SHUFFLE, shuffle)   /* out = the minibatch's rows, by scalars */                                              \
+    X(OBSERVE, observe)   /* out = the observations of environments in[0] */                                        \
+    X(STEP, step)         /* out = the outcome of actions in[1] in environments in[0] */                            \
     X(RESET, reset)       /* resets environments in[0] where in[1] is set; out = in[1] */
 
 #define TB_STEP_ENUM(NAME, name) TB_STEP_##NAME,
@@ -109,17 +118,19 @@ typedef struct {
     TB_LIST(TbOutput) outputs;
     TB_LIST(TbCarry) carries;
     TbTerm *scalars[3];
-    bool turned; /* of a MATMUL: in[1] was packed for the transposed product */
+    bool turned;  /* of a MATMUL: in[1] was packed for the transposed product */
+    bool rounded; /* it needs its arrays only in bf16 */
     TbBuffer *in[2], *out;
-    TbBuffer *guard; /* it is skipped in a tile where no row has this set */
-    int piece;       /* in a tensor kernel: how much of `size` one task takes */
+    TbBuffer *staging; /* fast memory that its operands pass through */
+    TbBuffer *guard;   /* it is skipped in a tile where no row has this set */
+    int piece;         /* in a tensor kernel: how much of `size` one task takes */
     int slice;  /* of a REDUCE over many tasks: the terms of each part in `out`. `piece` counts the parts' results */
     bool tiled; /* of a GPU's tensor MATMUL: `size` counts the tiles of its result, not the rows */
 } TbStep;
 
 typedef TB_LIST(TbStep *) TbSteps;
 
-typedef enum { TB_FOR_EACH_TILE, TB_BEFORE_TILES, TB_AFTER_TILES } TbScope;
+typedef enum { TB_FOR_EACH_TILE, TB_BEFORE_TILES, TB_AFTER_TILES, TB_BEFORE_PANELS } TbScope;
 
 typedef struct {
     TbScope scope;
@@ -139,9 +150,12 @@ typedef struct {
     bool along_time;
     int lanes, span;           /* a tile is `span` steps of `lanes` rows, or of one row when its lanes run along time */
     int tiles, tiles_per_task; /* a task takes its tiles in order, and sums across them */
+    int period;                /* of a column kernel, and otherwise 0 */
+    int samples, columns, panel; /* that its task has registers for, and the columns of a stripe in a tile */
     size_t fast_bytes, slow_bytes;
     TbBuffer *workspace; /* on a GPU, where each block has its slow memory */
     double flops, bytes;
+    double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
 } TbKernelPlan;
 
 typedef struct {
@@ -163,6 +177,11 @@ typedef TB_LIST(const TbMachinePlan *) TbMachinePlans;
 typedef struct {
     TbBuffers reads, writes;
 } TbAccess;
+
+static inline bool tb_multiplies(const TbStep *step) {
+    return step->kind == TB_STEP_MATMUL || step->kind == TB_STEP_CONTRACT || step->kind == TB_STEP_STREAM ||
+           step->kind == TB_STEP_GRADIENT;
+}
 
 TbAccess tb_step_access(const TbStep *step);
 TbBuffers tb_step_buffers(const TbStep *step);

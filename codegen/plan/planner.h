@@ -4,6 +4,16 @@
 
 #include "plan.h"
 
+enum {
+    TB_GPU_THREADS = 256,
+    TB_MOST_SUMS = 144 * TB_GPU_THREADS, /* weight gradients that a block can keep in registers */
+    TB_SHALLOW = 32,                     /* a matmul with no more terms than this is not worth streaming */
+    TB_FEWEST_COLUMNS = 32,              /* of each stripe, in a column kernel's task */
+    TB_MOST_SAMPLES = 256,               /* in that task */
+    TB_SQUARE = 128,                     /* the side of a task's part of a large weight gradient */
+    TB_ALL_ROWS = -1,                    /* the period of such a gradient */
+};
+
 /* A matrix that a row kernel wants arranged by the tensor stage before it. */
 typedef struct {
     const TbNode *matmul;
@@ -17,6 +27,7 @@ typedef struct {
     bool along_time;
     bool resident; /* a task copies its weights to fast memory */
     bool frugal;   /* loops compute activations again, even when a loop just before had them */
+    int panel;     /* of a column kernel */
 } TbTiling;
 typedef TB_LIST(TbTiling) TbTilings;
 
@@ -25,6 +36,7 @@ typedef struct {
     bool member;
     bool outside; /* computed by another kernel */
     bool held;    /* computed once, in section `position`. Any other node is computed again by each loop that uses it */
+    bool may_round; /* to bf16, if it is read from an array */
     int position;
     int needed_until; /* the last section that uses it */
     TbBuffer *source; /* where a leaf is read from: a variable, another kernel's result, or a shift's carry */
@@ -44,6 +56,8 @@ typedef struct {
     TbMachinePlan *plan;
     bool fuse;
     int *stage;          /* by node id. Even stages are tensor math and odd ones are row kernels */
+    int *period;         /* by node id: of its column kernel, or 0 in any other */
+    bool *kept;          /* by node id: other column kernels read it, and do not compute it again */
     int *last_stage;     /* by block id: the even stage that makes its stores */
     TbBuffer **arrays;   /* by node id: where it goes for other kernels, once one has asked */
     TbBuffer **partials; /* by node id: the tasks' parts of a result that crosses rows */
@@ -59,6 +73,7 @@ typedef struct {
     TbNodes nodes;
     int modulus, residue; /* the places that suit it */
     bool eager;           /* it takes its earliest place instead */
+    int least;            /* a place that it may not come before */
 } TbUnit;
 typedef TB_LIST(TbUnit) TbUnits;
 
@@ -68,14 +83,27 @@ typedef int TbGap(const TbPlanner *planner, const TbNode *node, int index);
 /* `units` are in order of dependence. Fills `places` by node id, and gives the first even place that none exceeds. */
 int tb_place(const TbPlanner *planner, TbUnits units, TbGap *gap, int *places);
 
+int tb_earliest_place(const TbPlanner *planner, TbUnit unit, TbGap *gap, const int *places);
+
 /* stages.c: cuts each block into stages, only where rows read a result that crosses rows */
 void tb_assign_stages(TbPlanner *planner);
+
+/* wide.c: cuts a block with many weights into a kernel for each layer */
+bool tb_is_wide(const TbPlanner *planner, const TbBlock *block);
+void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits units, TbGap *gap);
+bool tb_is_streamed(const TbPlanner *planner, const TbNode *node); /* its operands come straight from arrays */
+bool tb_keeps_columns(const TbNode *view, int period);
+int tb_stripes_at(const TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int period);
 
 /* buffers.c */
 TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape);
 TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes);
 const bool *tb_find_fp32_uses(const TbGraph *graph, TbPrecision precision);
 TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node);
+TbBuffer *tb_exact_array_of(TbPlanner *planner, const TbNode *node);
+TbBuffer *tb_rounded_array_of(TbPlanner *planner, const TbNode *node);
+void tb_choose_array_formats(TbPlanner *planner);
+TbBuffer *tb_staging_buffer(int rows);
 TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var);
 TbBuffer *tb_tensor_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader);
@@ -113,8 +141,9 @@ typedef struct {
     TbPlanner *planner;
     const TbBlock *block;
     int stage;
-    const TbDomain *domain; /* NULL for tensor math */
-    TbNodes members;        /* by rising id */
+    const TbDomain *domain;       /* NULL for tensor math */
+    int period, repeated_stripes; /* of a column kernel; the stripes of other kernels' matmuls that it does again */
+    TbNodes members;              /* by rising id */
     TbTiling tiling;
     TbExports exports;
     TbUnits units; /* the members again, by group and in order of dependence */
@@ -159,7 +188,7 @@ int tb_final_level(const TbLowering *lowering);
 
 /* members.c: what a row kernel computes, and in which section. Gives the last position, or -1 if there is nothing */
 int tb_find_row_members(TbLowering *lowering);
-bool tb_reads_arena(const TbNode *node, int index);
+bool tb_reads_arena(const TbPlanner *planner, const TbNode *node, int index);
 bool tb_reads_tile(const TbNode *node, int index);
 static inline bool tb_is_own(const TbLowering *lowering, const TbNode *node, TbOp op) {
     return node->op == op && !tb_facts(lowering, node)->outside;
@@ -168,6 +197,7 @@ static inline bool tb_is_own(const TbLowering *lowering, const TbNode *node, TbO
 /* row_steps.c: the steps and sections that both layouts of a tile have */
 void tb_schedule_rows(TbLowering *lowering, const TbNode *node);
 void tb_connect_rows(TbLowering *lowering, TbStep *step);
+int tb_packing_stage(const TbLowering *lowering, const TbNode *matmul);
 void tb_schedule_write(TbLowering *lowering, TbExport export);
 void tb_start_sums(TbLowering *lowering);
 TbSection *tb_end_section(const TbLowering *lowering, TbKernelPlan *kernel, TbScope scope);
@@ -179,12 +209,19 @@ bool tb_steps_are_independent(const TbLowering *lowering);
 void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last);
 bool tb_can_run_along_time(const TbLowering *lowering);
 
+/* columns.c: the same for a column kernel */
+bool tb_repeats_in_columns(TbLowering *lowering, const TbNode *node);
+TbTilings tb_column_tilings(const TbLowering *lowering);
+void tb_lower_columns(TbLowering *lowering, TbKernelPlan *kernel, int last);
+
 /* cpu_tiles.c: the tilings to try, best first, and how many tasks may each have `task_bytes` of partial sums */
 TbTilings tb_cpu_tilings(const TbLowering *lowering, bool along_time);
 int tb_cpu_most_tasks(const TbKernelPlan *kernel, double task_bytes);
 
-/* tiles.c and tensors.c: lower one stage. NULL, or no steps, when it has nothing to do */
-TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain);
+/* tiles.c, gradients.c and tensors.c: lower one stage. NULL, or no steps, when it has nothing to do */
+TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int period);
+int64_t tb_padded_sums(const TbNode *contract);
+TbKernelPlan *tb_lower_gradients(TbPlanner *planner, const TbBlock *block, int stage);
 TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage);
 
 /* jobs.c: tensor steps become jobs, in as few kernels as can be */

@@ -48,6 +48,9 @@ void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, TbTarget target
                  kernel->along_time ? tb_format("a segment in chunks of %d steps", kernel->lanes)
                                     : tb_format("%d rows by %d steps", kernel->lanes, kernel->span),
                  kernel->domain->name, kernel->domain->rows, kernel->domain->steps);
+        if (kernel->period)
+            tb_print(out, "\n%sColumns: %d of every %d in a task, %d at a time", prefix, kernel->columns,
+                     kernel->period, kernel->panel);
         tb_print(out, "\n%sA task's memory: %s fast, %s slow", prefix, amount((double)kernel->fast_bytes, "B"),
                  amount((double)kernel->slow_bytes, "B"));
     }
@@ -62,7 +65,7 @@ static void print_buffers(TbText *out, TbBuffers buffers) {
 static void print_step(TbText *out, const TbStep *step, bool new_level, int level) {
     TbAccess access = tb_step_access(step);
     const TbNode *node = step->node;
-    bool product = step->kind == TB_STEP_MATMUL || step->kind == TB_STEP_CONTRACT;
+    bool product = tb_multiplies(step);
     tb_print(out, "    %3s  %s%s %s:", new_level ? tb_format("%d", level) : "", step->guard ? "guarded " : "",
              step_names[step->kind],
              product ? tb_format("%dx%dx%d", node->m, node->k, node->n) : tb_format("%d", step->size));
@@ -73,7 +76,8 @@ static void print_step(TbText *out, const TbStep *step, bool new_level, int leve
 }
 
 static void print_section(TbText *out, const TbKernelPlan *kernel, const TbSection *section) {
-    static const char *const scopes[] = {"once", "before the task's tiles", "after the task's tiles"};
+    static const char *const scopes[] = {"once", "before the task's tiles", "after the task's tiles",
+                                         "before the task's panels"};
     if (!kernel->domain)
         tb_print(out, "  job of %d task%s\n", section->tasks, section->tasks > 1 ? "s" : "");
     else if (!section->direction)

@@ -5,7 +5,8 @@
 #include <string.h>
 
 static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
-    bool own_environments = kernel->domain && !kernel->domain->parent && kernel->span == kernel->domain->steps;
+    bool own_environments =
+        kernel->domain && !kernel->domain->parent && !kernel->period && kernel->span == kernel->domain->steps;
     return (TbKernel){
         .name = kernel->name,
         .tasks = kernel->tasks,
@@ -14,6 +15,7 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
         .rows_per_task = own_environments ? (kernel->along_time ? 1 : kernel->lanes) * kernel->tiles_per_task : 0,
         .flops = kernel->flops,
         .bytes = kernel->bytes,
+        .sample_bytes = kernel->sample_bytes,
         .reason = kernel->reason,
     };
 }

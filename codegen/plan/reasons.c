@@ -37,6 +37,12 @@ static const char *reason_for(const TbKernelPlan *kernel, const TbKernelPlan *be
 
     const TbBuffer *awaited = NULL;
     const TbStep *step = find_wait(kernel, before, &awaited);
+    const TbStep *first = kernel->sections.items[0]->steps.items[0];
+    if (first->kind == TB_STEP_GRADIENT)
+        return "these weight gradients are too large to sum in a row kernel's registers";
+    if (first->kind == TB_STEP_STREAM)
+        return tb_format("its tasks split the columns of %s, and each needs whole rows of its input",
+                         tb_node_label(first->node));
     if (!step && !kernel->domain == !before->domain) return "it must wait until the kernel before has read its inputs";
     if (!step)
         return kernel->domain ? "it has rows, and the kernel before has none"

@@ -9,7 +9,7 @@ enum { MOST_FETCHED_ENVIRONMENT_BYTES = 8 * 1024 };
 static int level_of_operands(TbLowering *lowering, const TbNode *node) {
     int level = 0;
     for (int i = 0; i < node->args.count; i++)
-        if (tb_reads_tile(node, i) && !tb_reads_arena(node, i))
+        if (tb_reads_tile(node, i) && !tb_reads_arena(lowering->planner, node, i))
             level = tb_larger(level, tb_level_after(lowering, tb_arg(node, i)));
     return level;
 }
@@ -28,6 +28,8 @@ void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
         TbOutput output = {NULL, facts->buffer, NULL, node->map};
         if (node->op == TB_OP_LAST) output = (TbOutput){NULL, tb_new_buffer(lowering, node), NULL, TB_MAP_COPY};
         tb_add_item(lowering, tb_arg(node, 0), output, NULL, 0);
+    } else if (tb_is_streamed(lowering->planner, node)) {
+        tb_add_primitive(lowering, TB_STEP_TAKE, node, 0);
     } else if (node->op != TB_OP_CONTRACT) {
         tb_add_primitive(lowering, kinds[node->op], node, level_of_operands(lowering, node));
     } else if (lowering->tiling.along_time) {
@@ -43,11 +45,12 @@ void tb_schedule_write(TbLowering *lowering, TbExport export) {
 static void connect_read(TbLowering *lowering, TbStep *step) {
     const TbNode *node = step->node;
     if (tb_facts(lowering, node)->outside) {
-        step->in[0] = tb_array_of(lowering->planner, node);
+        step->rounded = tb_facts(lowering, node)->may_round;
+        step->in[0] = (step->rounded ? tb_rounded_array_of : tb_exact_array_of)(lowering->planner, node);
     } else if (node->op == TB_OP_LOAD) {
         step->in[0] = tb_variable_buffer(lowering->planner, node->var);
     } else {
-        step->in[0] = tb_array_of(lowering->planner, tb_arg(node, 0));
+        step->in[0] = tb_exact_array_of(lowering->planner, tb_arg(node, 0));
         step->in[1] = tb_result(lowering, tb_arg(node, 1));
     }
 }
@@ -60,6 +63,15 @@ static TbBuffer *fetch(TbLowering *lowering, const TbNode *node, TbBuffer *origi
     return copy;
 }
 
+/* A wide network's weights are packed as soon as they are known, so that its many kernels need only one launch for it.
+ */
+int tb_packing_stage(const TbLowering *lowering, const TbNode *matmul) {
+    const TbNode *weights = tb_arg(matmul, 1);
+    if (!tb_is_wide(lowering->planner, lowering->block)) return lowering->stage - 1;
+    if (weights->op == TB_OP_LOAD || weights->block != lowering->block) return 0;
+    return lowering->planner->stage[weights->id] + tb_crosses_rows(weights);
+}
+
 /* One resident copy of a matrix serves its product and the transposed one. */
 static void connect_weights(TbLowering *lowering, TbStep *step) {
     const TbNode *node = step->node;
@@ -70,7 +82,7 @@ static void connect_weights(TbLowering *lowering, TbStep *step) {
         step->in[1] = known.copy;
         if (step->turned) return;
     }
-    TbBuffer *packed = tb_packed(lowering->planner, node, lowering->stage - 1);
+    TbBuffer *packed = tb_packed(lowering->planner, node, tb_packing_stage(lowering, node));
     size_t bytes = sizeof(float) * (size_t)(packed->shape[0] * packed->shape[1]);
     step->in[1] = lowering->tiling.resident ? fetch(lowering, node, packed, bytes) : packed;
 }
@@ -86,6 +98,7 @@ static TbBuffer *environments(TbLowering *lowering, const TbNode *node) {
 void tb_connect_rows(TbLowering *lowering, TbStep *step) {
     const TbNode *node = step->node;
     switch (step->kind) {
+    case TB_STEP_TAKE: return;
     case TB_STEP_READ: connect_read(lowering, step); return;
     case TB_STEP_WRITE:
     case TB_STEP_ACROSS: step->in[0] = tb_result(lowering, node); return;

@@ -45,7 +45,7 @@ static void bring(TbLowering *lowering, const TbNode *node) {
     facts->term = NULL;
     if (node->timed) facts->buffer = NULL;
     for (int i = 0; i < node->args.count && !facts->outside; i++)
-        if (!tb_reads_arena(node, i)) bring(lowering, tb_arg(node, i));
+        if (!tb_reads_arena(lowering->planner, node, i)) bring(lowering, tb_arg(node, i));
 }
 
 /* Its inputs are computed for the whole chunk first, and no sooner than they must be. */

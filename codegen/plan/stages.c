@@ -1,5 +1,5 @@
 /* Cuts each block into stages: tensor math, row kernels, tensor math, and so on. Rows move to a later stage only to
- * read a result that crosses rows, or to gather from other rows. */
+ * read a result that crosses rows, to gather from other rows, or between the layers of a wide network. */
 #include "planner.h"
 
 /* Unfused, a group has a stage of its own, with room before it for packing and after it for combining. */
@@ -8,10 +8,10 @@ enum { UNFUSED_STRIDE = 6, UNFUSED_ROWS = 3 };
 static bool runs_on_rows(const TbNode *node) { return node->domain || tb_crosses_rows(node); }
 
 static int stage_gap(const TbPlanner *planner, const TbNode *node, int index) {
-    (void)planner;
     const TbNode *arg = tb_arg(node, index);
     if (arg->block != node->block) return -1;
-    return tb_crosses_rows(arg) || (node->op == TB_OP_GATHER && index == 0);
+    bool changes_kernel = planner->period[arg->id] != planner->period[node->id] || tb_is_streamed(planner, node);
+    return tb_crosses_rows(arg) || (arg->domain && changes_kernel) || (node->op == TB_OP_GATHER && index == 0);
 }
 
 /* What leaves a block is best written by the kernel that already has its arguments. */
@@ -28,11 +28,12 @@ static bool *find_leaving(const TbGraph *graph) {
 static int assign_fused(TbPlanner *planner, const TbBlock *block, const bool *leaves) {
     TbUnits units = {0};
     TB_EACH(group, block->groups) {
-        TbUnit unit = {group->nodes, 2, runs_on_rows(group->nodes.items[0]), false};
+        TbUnit unit = {group->nodes, 2, runs_on_rows(group->nodes.items[0]), false, 0};
         TB_EACH(node, group->nodes)
             unit.eager |= node->domain && (leaves[node->id] || node->op == TB_OP_LOAD || node->op == TB_OP_LAST);
         TB_PUSH(units, unit);
     }
+    if (tb_is_wide(planner, block)) tb_find_wide_kernels(planner, block, units, stage_gap);
     return tb_place(planner, units, stage_gap, planner->stage);
 }
 

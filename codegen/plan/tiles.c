@@ -4,19 +4,19 @@
 enum {
     GPU_BLOCKS_WANTED = 128, /* about one for each multiprocessor of a large card */
     GPU_SUMMING_TASKS = 256,
-    GPU_THREADS = 256,
-    GPU_MOST_SUMS = 144 * GPU_THREADS, /* weight gradients that a block can keep in registers */
     FEWEST_TASKS = 8,
     LONGEST_SPAN = 16,
 };
 static const double GPU_MOST_TASK_MEMORY = 4e9;
 
 /* Padded as a warp holds them, in tiles of 16 by 8. */
+int64_t tb_padded_sums(const TbNode *contract) {
+    return tb_round_up(tb_round_up(contract->m, 16) * tb_round_up(contract->n, 8), 4 * TB_GPU_THREADS);
+}
+
 static int64_t weight_gradients(const TbLowering *lowering) {
     int64_t count = 0;
-    TB_EACH(node, lowering->members)
-        if (tb_is_own(lowering, node, TB_OP_CONTRACT))
-            count += tb_round_up(tb_round_up(node->m, 16) * tb_round_up(node->n, 8), 4 * GPU_THREADS);
+    TB_EACH(node, lowering->members) count += tb_is_own(lowering, node, TB_OP_CONTRACT) ? tb_padded_sums(node) : 0;
     return count;
 }
 
@@ -36,11 +36,11 @@ static TbTilings gpu_tilings(const TbLowering *lowering, bool along_time) {
     TbTilings tilings = {0};
     const TbDomain *domain = lowering->domain;
     bool bf16 = lowering->planner->plan->machine.precision == TB_PRECISION_BF16 && lowering->planner->fuse;
-    along_time &= weight_gradients(lowering) <= GPU_MOST_SUMS;
+    along_time &= weight_gradients(lowering) <= TB_MOST_SUMS;
     for (int resident = bf16; resident >= 0 && along_time; resident--)
         for (int lanes = 64; lanes >= 16; lanes /= 2)
             for (int frugal = 0; frugal < 2 && domain->steps % lanes == 0; frugal++)
-                TB_PUSH(tilings, (TbTiling){lanes, true, resident, frugal});
+                TB_PUSH(tilings, (TbTiling){lanes, true, resident, frugal, 0});
 
     int widest = 32, spans = domain->steps / choose_span(lowering);
     while (widest > 8 && tb_ceil_div(domain->rows, widest) * spans < GPU_BLOCKS_WANTED) widest /= 2;
@@ -50,6 +50,7 @@ static TbTilings gpu_tilings(const TbLowering *lowering, bool along_time) {
 }
 
 static int choose_threads(const TbKernelPlan *kernel) {
+    if (kernel->period) return TB_GPU_THREADS;
     int64_t work = 0;
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps) {
@@ -59,7 +60,7 @@ static int choose_threads(const TbKernelPlan *kernel) {
             if (cells > work) work = cells;
         }
     int threads = tb_larger(32, kernel->lanes);
-    while (threads < GPU_THREADS && threads * 4 < work) threads *= 2;
+    while (threads < TB_GPU_THREADS && threads * 4 < work) threads *= 2;
     return threads;
 }
 
@@ -86,9 +87,10 @@ static void deal_tiles(TbKernelPlan *kernel, TbTarget target) {
         }
     kernel->tiles = (int)tiles;
     int most = target == TB_TARGET_CPU ? tb_cpu_most_tasks(kernel, task_bytes) : gpu_most_tasks(kernel, task_bytes);
-    kernel->tiles_per_task = (int)tb_ceil_div(kernel->tiles, most);
+    kernel->tiles_per_task = kernel->period ? kernel->samples / kernel->span : (int)tb_ceil_div(kernel->tiles, most);
     kernel->tasks = (int)tb_ceil_div(kernel->tiles, kernel->tiles_per_task);
     TB_EACH(buffer, partials) buffer->shape[0] = kernel->tasks;
+    if (kernel->period) kernel->tasks *= kernel->period / kernel->columns;
 }
 
 /* NULL if it does not fit in fast memory, unless it is the last resort. */
@@ -101,7 +103,9 @@ static TbKernelPlan *attempt(TbLowering lowering, bool last_resort) {
                              .along_time = lowering.tiling.along_time,
                              .lanes = lowering.tiling.lanes,
                              .span = choose_span(&lowering)};
-    if (kernel->along_time)
+    if (lowering.period)
+        tb_lower_columns(&lowering, kernel, last);
+    else if (kernel->along_time)
         tb_lower_segments(&lowering, kernel, last);
     else
         tb_lower_sweeps(&lowering, kernel, last);
@@ -112,12 +116,21 @@ static TbKernelPlan *attempt(TbLowering lowering, bool last_resort) {
     return NULL;
 }
 
-TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain) {
-    TbLowering fresh = {.planner = planner, .block = block, .stage = stage, .domain = domain}, survey = fresh;
+static TbTilings tilings_for(const TbLowering *survey) {
+    const TbPlanner *planner = survey->planner;
+    if (survey->period) return tb_column_tilings(survey);
+    bool trains = weight_gradients(survey) > 0 || tb_is_wide(planner, survey->block);
+    bool along_time = planner->fuse && trains && tb_can_run_along_time(survey);
+    if (planner->plan->machine.target == TB_TARGET_CPU) return tb_cpu_tilings(survey, along_time);
+    return gpu_tilings(survey, along_time);
+}
+
+TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int period) {
+    TbLowering fresh = {.planner = planner, .block = block, .stage = stage, .domain = domain, .period = period};
+    TbLowering survey = fresh;
     if (tb_find_row_members(&survey) < 0) return NULL;
     TbTarget target = planner->plan->machine.target;
-    bool along_time = planner->fuse && weight_gradients(&survey) > 0 && tb_can_run_along_time(&survey);
-    TbTilings tilings = target == TB_TARGET_CPU ? tb_cpu_tilings(&survey, along_time) : gpu_tilings(&survey, along_time);
+    TbTilings tilings = tilings_for(&survey);
     tb_end_lowering(&survey);
 
     TbKernelPlan *kernel = NULL;

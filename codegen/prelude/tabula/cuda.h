@@ -140,26 +140,8 @@ TB_INLINE void tb_write(TbTile tile, float *array, const float *in, int features
 }
 
 #if TB_BF16
-
-/* An array that only matmuls use is kept as they would round it, two features to a word. */
-TB_INLINE void tb_read_bf16(TbTile tile, float *out, const float *array, const float *picks, int features, int pitch,
-                            int t, int steps) {
-    tb_each_sector(tile, tb_parts(features, 2), [=](int word, int r) {
-        uint32_t pair =
-            r < tile.valid ? __float_as_uint(array[tb_array_offset(tile, picks, r, pitch, t, steps) + word]) : 0;
-        out[tb_cell(tile.lanes, 2 * word, r)] = __uint_as_float(pair << 16);
-        if (2 * word + 1 < features) out[tb_cell(tile.lanes, 2 * word + 1, r)] = __uint_as_float(pair & 0xffff0000u);
-    });
-}
-
-TB_INLINE void tb_write_bf16(TbTile tile, float *array, const float *in, int features, int pitch, int t, int steps) {
-    tb_each_sector(tile, tb_parts(features, 2), [=](int word, int r) {
-        float second = 2 * word + 1 < features ? in[tb_cell(tile.lanes, 2 * word + 1, r)] : 0.0f;
-        uint32_t pair = tb_pair(in[tb_cell(tile.lanes, 2 * word, r)], second);
-        if (r < tile.valid) array[tb_array_offset(tile, TB_NONE, r, pitch, t, steps) + word] = __uint_as_float(pair);
-    });
-}
-
+#include <tabula/cuda_halves.h>
+#include <tabula/cuda_stream.h>
 #endif
 
 TB_INLINE void tb_combine(float *out, const float *parts, int begin, int end, int count, int stride, TbReduction how) {

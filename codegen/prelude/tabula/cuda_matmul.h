@@ -25,8 +25,6 @@ TB_INLINE void tb_pack(float *packed, const float *matrix, int begin, int end, i
     }
 }
 
-TB_INLINE uint32_t tb_shared_address(const void *pointer) { return (uint32_t)__cvta_generic_to_shared(pointer); }
-
 TB_INLINE void tb_fetch(float *copy, const float *packed, int bytes) {
     TB_ELEMENTS(i, 0, bytes / 16)
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
@@ -43,17 +41,9 @@ TB_INLINE uint4 tb_weights(const float *packed, int panel, int step, int panels,
     if (where == TB_IN_PLACE)
         return make_uint4(__ldg(block + lane), __ldg(block + 32 + lane), __ldg(block + 64 + lane),
                           __ldg(block + 96 + lane));
-    uint4 a;
-    uint32_t row = tb_shared_address(block + 4 * lane);
-    if (where == TB_FETCHED)
-        asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                     : "=r"(a.x), "=r"(a.y), "=r"(a.z), "=r"(a.w)
-                     : "r"(row));
-    else
-        asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-                     : "=r"(a.x), "=r"(a.z), "=r"(a.y), "=r"(a.w)
-                     : "r"(row));
-    return a;
+    if (where == TB_FETCHED) return tb_matrices(tb_shared_address(block + 4 * lane));
+    uint4 a = tb_turned_matrices(tb_shared_address(block + 4 * lane));
+    return make_uint4(a.x, a.z, a.y, a.w);
 }
 
 /* The B operand: 16 features from `first` on, of which `count` exist, for lane r. */

@@ -18,6 +18,25 @@ TB_INLINE void tb_mma(float sums[4], uint4 a, uint2 b) {
         : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
 }
 
+TB_INLINE uint32_t tb_shared_address(const void *pointer) { return (uint32_t)__cvta_generic_to_shared(pointer); }
+
+/* Four 8 x 8 matrices of bf16 from shared memory. Lane 8j + r gives the address of row r of matrix j. */
+TB_INLINE uint4 tb_matrices(uint32_t row) {
+    uint4 four;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(four.x), "=r"(four.y), "=r"(four.z), "=r"(four.w)
+                 : "r"(row));
+    return four;
+}
+
+TB_INLINE uint4 tb_turned_matrices(uint32_t row) {
+    uint4 four;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(four.x), "=r"(four.y), "=r"(four.z), "=r"(four.w)
+                 : "r"(row));
+    return four;
+}
+
 TB_INLINE uint32_t tb_pair(float low, float high) {
     uint32_t pair;
     asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));

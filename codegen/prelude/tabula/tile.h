@@ -14,11 +14,12 @@
  *            TB_READ_QUAD(quad, buffer, feature, varies) declares a TbQuad, the four values from lane r on, and
  *            TB_WRITE_QUAD(buffer, quad) stores one at feature f
  * Tiles      tb_read(tile, out, array, picks, features, pitch, t, steps)   from rows `picks`, or its own for TB_NONE
- *            tb_write(tile, array, in, features, pitch, t, steps)           a bf16 plan has both as tb_NAME_bf16 too
+ *            tb_write(tile, array, in, features, pitch, t, steps)           <tabula/cuda_halves.h> has both for bf16
  *            tb_matmul(tile, out, in, packed, m, k, n, where)   [m][n][lanes] = [m][k][lanes] times packed [k][n]
  *            tb_contract(tile, part, a, b, m, k, n, steps)      [m][n] += [steps][k][m][lanes] times the like with n
  *            TB_SUMS(sums, part, m, n), tb_accumulate(tile, sums, a, b, m, k, n), tb_flush(tile, part, sums, m, n)
  *                                                               the same, a step at a time, in registers if it can
+ *            A wide network's bf16 plan also has those of <tabula/cuda_stream.h>
  * Tensors    tb_pack(packed, matrix, begin, end, k, n, transposed)  columns begin to end of a [k][n] matrix
  *            tb_product(out, a, b, begin, end, m, k, n, a_transposed, b_transposed)   rows begin to end
  *            tb_product_tile<m, k, n, a_transposed, b_transposed>(out, a, b, tile)    a large one, on a GPU alone

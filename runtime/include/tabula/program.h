@@ -86,6 +86,7 @@ typedef struct {
     size_t shared_bytes; /* dynamic shared memory, on CUDA */
     int rows_per_task;   /* if not 0, task i touches only environments [i * rows_per_task, (i + 1) * rows_per_task) */
     double flops, bytes; /* of one launch, by the plan's count */
+    double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
     const char *reason;  /* why it is not part of the kernel before it */
 } TbKernel;
 

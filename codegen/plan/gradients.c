@@ -1,0 +1,49 @@
+/* The kernel for a wide block's weight gradients. A task takes a square of one of them over a range of the samples. */
+#include "planner.h"
+
+enum {
+    TASKS_WANTED = 512, /* a few for each multiprocessor of a large card */
+    FEWEST_SAMPLES = 256,
+};
+
+static int squares_of(const TbNode *node) {
+    return (int)(tb_ceil_div(node->m, TB_SQUARE) * tb_ceil_div(node->n, TB_SQUARE));
+}
+
+static TbSection *job_for(TbPlanner *planner, const TbNode *node, int parts_wanted) {
+    const TbDomain *domain = tb_arg(node, 0)->domain;
+    int64_t samples = (int64_t)domain->rows * domain->steps;
+    int64_t piece = tb_round_up(tb_ceil_div(samples, parts_wanted), FEWEST_SAMPLES);
+    if (samples + piece > INT32_MAX)
+        tb_fail(node->place, "%d rows of %d steps are too many for one %s", domain->rows, domain->steps, domain->name);
+    TbStep *step = TB_NEW(TbStep, 1);
+    *step =
+        (TbStep){.kind = TB_STEP_GRADIENT, .node = node, .size = (int)samples, .piece = (int)piece, .rounded = true};
+    for (int i = 0; i < 2; i++) step->in[i] = tb_rounded_array_of(planner, tb_arg(node, i));
+    step->out = tb_partials_of(planner, node);
+    step->out->shape[0] = tb_ceil_div(samples, piece);
+    step->staging = tb_staging_buffer(2 * TB_SQUARE);
+    TbSection *job = TB_NEW(TbSection, 1);
+    job->tasks = squares_of(node) * (int)step->out->shape[0];
+    TB_PUSH(job->steps, step);
+    return job;
+}
+
+TbKernelPlan *tb_lower_gradients(TbPlanner *planner, const TbBlock *block, int stage) {
+    TbNodes nodes = {0};
+    int squares = 0;
+    TB_EACH(node, block->nodes) {
+        if (planner->period[node->id] != TB_ALL_ROWS || planner->stage[node->id] != stage) continue;
+        TB_PUSH(nodes, node);
+        squares += squares_of(node);
+    }
+    if (!squares) return NULL;
+    TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
+    *kernel = (TbKernelPlan){.block = block, .threads = TB_GPU_THREADS};
+    TB_EACH(node, nodes) {
+        TbSection *job = job_for(planner, node, (int)tb_ceil_div(TASKS_WANTED, squares));
+        TB_PUSH(kernel->sections, job);
+        kernel->tasks += job->tasks;
+    }
+    return kernel;
+}

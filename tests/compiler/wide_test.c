@@ -1,0 +1,158 @@
+/* Wide networks run a layer at a time on tensor cores, agree with the interpreter, and move the bytes that are planned.
+ *
+ * To try other programs, give a range: build/tests/compiler/wide_test 100 120. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "front/trace.h"
+#include "oracle/oracle.h"
+#include "plan/plan.h"
+#include "support/harness.h"
+
+enum { SHOWN_BYTES = 900, SMALL_SHARED_BYTES = 99 * 1024 };
+static const char SPEC[] = "tests/compiler/random_wide.lua";
+
+/* As for any bf16 plan, relative to a row's largest value. */
+static const double RELATIVE = 8e-3, ABSOLUTE = 2.4e-4;
+
+typedef struct {
+    int first, last;
+} Programs;
+
+static const Programs ORDINARY = {1, 2};
+
+static void assert_agreement(Programs programs) {
+    int wrong = 0;
+    for (int program = programs.first; program <= programs.last; program++) {
+        const char *overrides = tb_format("program=%d", program);
+        TbOracle *oracle = tb_oracle_open(SPEC, overrides, 1);
+        oracle->bf16 = true;
+        tb_oracle_run(oracle, TB_ENTRY_TRAIN);
+        tb_oracle_close(oracle);
+        TbTestRun run = tb_test_train(TB_ON_CUDA, SPEC,
+                                      "TABULA_CFLAGS=-O0 GPUSIM_ARCH=%s %s --precision bf16 --warmup 0 --stop-after 1",
+                                      program % 2 ? "sm_89" : "sm_90", overrides);
+        const char *report = tb_oracle_differences(oracle, run.folder, RELATIVE, ABSOLUTE);
+        if (*report) fprintf(stderr, "%s\n%.*s\n", run.command, SHOWN_BYTES, report);
+        wrong += *report != '\0';
+    }
+    assert_int_equal(wrong, 0);
+}
+
+static void gradients_agree_with_the_interpreter(void **state) { assert_agreement(*(Programs *)*state); }
+
+static void many_more(void **state) {
+    (void)state;
+    tb_test_need_full();
+    assert_agreement((Programs){3, 30});
+}
+
+static const TbMachinePlan *plan_of(int program) {
+    const char *override = tb_format("program=%d", program);
+    TbGraph *graph =
+        tb_trace(&(TbCompileOptions){.spec = SPEC, .root = ".", .overrides = &override, .override_count = 1});
+    tb_state_table(graph);
+    tb_simplify(graph);
+    tb_find_loops(graph);
+    const TbMachinePlan *plan =
+        tb_plan(graph, (TbMachine){TB_TARGET_CUDA, TB_PRECISION_BF16, 80, SMALL_SHARED_BYTES}, true);
+    tb_check_plan(plan);
+    return plan;
+}
+
+static void many_programs_can_be_planned(void **state) {
+    (void)state;
+    for (int program = 1; program <= 60; program++)
+        assert_true(tb_most_fast_bytes(plan_of(program)) <= SMALL_SHARED_BYTES);
+}
+
+/* A change to the generator or to the planner could otherwise leave the comparison with nothing hard. */
+static void the_ordinary_programs_reach_the_hard_cases(void **state) {
+    (void)state;
+    int panels = 0, ragged = 0, scans = 0, shallow = 0, sums = 0, splits = 0, gradients = 0, stripes = 0;
+    for (int program = ORDINARY.first; program <= ORDINARY.last; program++) {
+        const TbMachinePlan *plan = plan_of(program);
+        TB_EACH(kernel, plan->kernels)
+            TB_EACH(section, kernel->sections)
+                TB_EACH(step, section->steps) {
+                    gradients += step->kind == TB_STEP_GRADIENT && step->piece < step->size;
+                    if (!kernel->period) continue;
+                    panels += step->kind == TB_STEP_TAKE && kernel->panel < kernel->columns;
+                    ragged += kernel->tiles % kernel->tiles_per_task != 0;
+                    stripes += step->kind == TB_STEP_STREAM && step->node->n > kernel->period;
+                    scans += step->kind == TB_STEP_SCAN;
+                    shallow += step->kind == TB_STEP_MATMUL;
+                    sums += step->kind == TB_STEP_ACROSS;
+                    splits += step->kind == TB_STEP_READ && step->in[0]->split;
+                }
+    }
+    assert_true(panels && ragged && scans && shallow);
+    assert_true(sums && splits && gradients && stripes);
+}
+
+/* Breakout at 512 x 4, with an optimizer that the simulator can afford. Its traffic does not depend on the batch. */
+static const char *wide_breakout(void) {
+    const char *text = tb_test_read("specs/breakout.lua"), *muon = strstr(text, "Muon{");
+    return tb_format("%s hidden=512 layers=4 horizon=64 minibatches=1",
+                     tb_test_spec(tb_format("%.*sSGD%s", (int)(muon - text), text, muon + strlen("Muon")), NULL));
+}
+
+/* What the kernels between the rollout and the optimizer move for each sample, by the plan's count. */
+static double planned_bytes(const char *spec, const char *more) {
+    TbTestRun run = tb_test_tabula(TB_ON_CUDA, "explain %s %s", spec, more);
+    tb_assert_status(run, 0);
+    double bytes = 0;
+    size_t index;
+    json_t *kernel;
+    json_array_foreach(json_object_get(run.json, "kernels"), index, kernel) {
+        assert_true(tb_test_number(kernel, "spill_bytes") == 0);
+        if (!strstr(tb_test_string(kernel, "name"), "rollout")) bytes += tb_test_number(kernel, "sample_bytes");
+    }
+    return bytes;
+}
+
+static double simulated_bytes(const char *spec, int minibatch) {
+    const char *report = tb_test_path("report.json");
+    TbTestRun run = tb_test_tabula(TB_ON_CUDA,
+                                   "TABULA_CFLAGS=-O0 GPUSIM_REPORT=%s train %s envs=4 minibatch=%d --warmup 0 "
+                                   "--stop-after 1 --out %s",
+                                   report, spec, minibatch, tb_test_path("run"));
+    tb_assert_status(run, 0);
+    return tb_test_number(tb_test_json_file(report), "distinct_global_bytes");
+}
+
+static void the_plan_counts_the_traffic_that_the_simulator_sees(void **state) {
+    (void)state;
+    tb_test_need_simulator();
+    const char *spec = wide_breakout();
+    double planned = planned_bytes(spec, "envs=4096 minibatch=65536 --arch sm_90");
+    double simulated = (simulated_bytes(spec, 256) - simulated_bytes(spec, 128)) / 128;
+    print_message("%.0f bytes a sample planned, and %.0f simulated\n", planned, simulated);
+    assert_true(planned < 80e3);
+    tb_assert_near(simulated, planned, 0.02 * planned);
+}
+
+static void no_architecture_spills_or_moves_more(void **state) {
+    (void)state;
+    tb_test_need_cuda();
+    tb_test_need_full();
+    static const int architectures[] = {80, 86, 89, 100, 120};
+    for (int i = 0; i < TB_COUNT(architectures); i++)
+        assert_true(planned_bytes("specs/breakout.lua hidden=512 layers=4 horizon=64 envs=4096 minibatch=65536",
+                                  tb_format("--arch sm_%d", architectures[i])) < 80e3);
+}
+
+int main(int count, char **arguments) {
+    Programs programs = ORDINARY;
+    if (count > 2) programs = (Programs){(int)strtol(arguments[1], NULL, 10), (int)strtol(arguments[2], NULL, 10)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_ordinary_programs_reach_the_hard_cases),
+        cmocka_unit_test(many_programs_can_be_planned),
+        cmocka_unit_test_prestate(gradients_agree_with_the_interpreter, &programs),
+        cmocka_unit_test(the_plan_counts_the_traffic_that_the_simulator_sees),
+        cmocka_unit_test(no_architecture_spills_or_moves_more),
+        cmocka_unit_test(many_more),
+    };
+    if (count > 2) cmocka_set_test_filter("gradients_*");
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
