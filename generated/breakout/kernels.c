@@ -535,7 +535,7 @@ TB_KERNEL(tb_train_3_tensors, 1) {
  * Spec lines: 17-18
  * Cut: it begins the loop of line 25
  * Tasks: 9
- * Cost: 0 FLOP, 166 kB
+ * Cost: 0 FLOP, 141 kB
  */
 TB_KERNEL(tb_train_4_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1304,7 +1304,7 @@ TB_KERNEL(tb_train_6_tensors, 1) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 1
- * Cost: 29.4 kFLOP, 61.2 kB
+ * Cost: 29.4 kFLOP, 56.8 kB
  */
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1636,7 +1636,7 @@ TB_KERNEL(tb_train_7_tensors, 1) {
  * Spec lines: 17, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 3
- * Cost: 7.59 MFLOP, 1.98 MB
+ * Cost: 7.59 MFLOP, 1.6 MB
  */
 TB_KERNEL(tb_train_8_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -2145,7 +2145,7 @@ TB_KERNEL(tb_train_8_tensors, 1) {
  * Spec lines: none
  * Cut: it follows the loop of line 25
  * Tasks: 1
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -2165,7 +2165,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
  * Tasks: 64
  * Tiles: 64, each 16 rows by 1 steps of a rollout of 1024 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 1.02 kFLOP, 61.4 kB
+ * Cost: 1.02 kFLOP, 119 kB
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -2259,7 +2259,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
  * Tasks: 64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 20.2 kB fast, 0 B slow
- * Cost: 799 MFLOP, 908 kB
+ * Cost: 799 MFLOP, 965 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -2486,7 +2486,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
  * Spec lines: 23
  * Cut: it has no rows, and the kernel before has
  * Tasks: 1
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_evaluate_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -2506,7 +2506,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 1) {
  * Tasks: 64
  * Tiles: 64, each 16 rows by 1 steps of a rollout of 1024 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 1.02 kFLOP, 61.4 kB
+ * Cost: 1.02 kFLOP, 119 kB
  */
 TB_KERNEL(tb_init_1_rollout, 1) {
     TB_KERNEL_BEGIN(1);

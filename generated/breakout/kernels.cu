@@ -45,7 +45,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 38.1 kB fast, 9.22 kB slow
- * Cost: 825 MFLOP, 13.7 MB
+ * Cost: 825 MFLOP, 13.8 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -1315,7 +1315,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 1, each a block of 256 threads
- * Cost: 29.4 kFLOP, 41.3 kB
+ * Cost: 29.4 kFLOP, 42.3 kB
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -1648,7 +1648,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Spec lines: 17, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 3, each a block of 256 threads
- * Cost: 7.59 MFLOP, 119 kB
+ * Cost: 7.59 MFLOP, 198 kB
  */
 TB_KERNEL(tb_train_8_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -2158,7 +2158,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
  * Spec lines: none
  * Cut: it follows the loop of line 25
  * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -2178,7 +2178,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 1.02 kFLOP, 61.4 kB
+ * Cost: 1.02 kFLOP, 119 kB
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
@@ -2272,7 +2272,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 32.2 kB fast, 0 B slow
- * Cost: 799 MFLOP, 873 kB
+ * Cost: 799 MFLOP, 931 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -2513,7 +2513,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
  * Spec lines: 23
  * Cut: it has no rows, and the kernel before has
  * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -2533,7 +2533,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 1.02 kFLOP, 61.4 kB
+ * Cost: 1.02 kFLOP, 119 kB
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
@@ -2679,7 +2679,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 38.1 kB fast, 9.22 kB slow
- * Cost: 825 MFLOP, 13.7 MB
+ * Cost: 825 MFLOP, 13.8 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -3222,7 +3222,7 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 512, each a segment in chunks of 16 steps of a minibatch of 512 by 32
  * A task's memory: 69.5 kB fast, 0 B slow
- * Cost: 1.22 GFLOP, 12.2 MB
+ * Cost: 1.22 GFLOP, 10.1 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
@@ -4035,7 +4035,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 1, each a block of 256 threads
- * Cost: 29.4 kFLOP, 41.3 kB
+ * Cost: 29.4 kFLOP, 42.3 kB
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -4368,7 +4368,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Spec lines: 17, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 3, each a block of 256 threads
- * Cost: 7.59 MFLOP, 119 kB
+ * Cost: 7.59 MFLOP, 198 kB
  */
 TB_KERNEL(tb_train_8_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -4878,7 +4878,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
  * Spec lines: none
  * Cut: it follows the loop of line 25
  * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -4898,7 +4898,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 1.02 kFLOP, 61.4 kB
+ * Cost: 1.02 kFLOP, 119 kB
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
@@ -4992,7 +4992,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 32.2 kB fast, 0 B slow
- * Cost: 799 MFLOP, 873 kB
+ * Cost: 799 MFLOP, 931 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -5233,7 +5233,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
  * Spec lines: 23
  * Cut: it has no rows, and the kernel before has
  * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -5253,7 +5253,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 1.02 kFLOP, 61.4 kB
+ * Cost: 1.02 kFLOP, 119 kB
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
@@ -5897,7 +5897,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
  * Spec lines: 17-18
  * Cut: it begins the loop of line 25
  * Tasks: 9, each a block of 256 threads
- * Cost: 0 FLOP, 139 kB
+ * Cost: 0 FLOP, 114 kB
  */
 TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -5947,7 +5947,7 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 512, each a segment in chunks of 16 steps of a minibatch of 512 by 32
  * A task's memory: 47 kB fast, 0 B slow
- * Cost: 1.22 GFLOP, 17.7 MB
+ * Cost: 1.22 GFLOP, 13.8 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
@@ -6753,7 +6753,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 1, each a block of 256 threads
- * Cost: 29.4 kFLOP, 41.3 kB
+ * Cost: 29.4 kFLOP, 42.3 kB
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -7086,7 +7086,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Spec lines: 17, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 3, each a block of 256 threads
- * Cost: 7.59 MFLOP, 119 kB
+ * Cost: 7.59 MFLOP, 198 kB
  */
 TB_KERNEL(tb_train_8_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -7596,7 +7596,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
  * Spec lines: none
  * Cut: it follows the loop of line 25
  * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -7616,7 +7616,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 1.02 kFLOP, 61.4 kB
+ * Cost: 1.02 kFLOP, 119 kB
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
@@ -7710,7 +7710,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 10.7 kB fast, 0 B slow
- * Cost: 799 MFLOP, 895 kB
+ * Cost: 799 MFLOP, 952 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -7942,7 +7942,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
  * Spec lines: 23
  * Cut: it has no rows, and the kernel before has
  * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -7962,7 +7962,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 1.02 kFLOP, 61.4 kB
+ * Cost: 1.02 kFLOP, 119 kB
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);

@@ -1279,7 +1279,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Spec lines: 12-13, 20
  * Cut: it needs add, from other tasks of the kernel before
  * Tasks: 1, each a block of 256 threads
- * Cost: 56.9 kFLOP, 66.1 kB
+ * Cost: 56.9 kFLOP, 93.5 kB
  */
 TB_KERNEL(tb_train_10_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -1635,7 +1635,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
  * Spec lines: none
  * Cut: it follows the loop of line 20
  * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_train_11_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -1655,7 +1655,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
  * Tasks: 32, each a block of 32 threads
  * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 256 FLOP, 6.15 kB
+ * Cost: 256 FLOP, 11.3 kB
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
@@ -1745,7 +1745,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 15.8 kB fast, 0 B slow
- * Cost: 71.9 MFLOP, 147 kB
+ * Cost: 71.9 MFLOP, 152 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -1970,7 +1970,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
  * Spec lines: 18
  * Cut: it has no rows, and the kernel before has
  * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -1990,7 +1990,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Tasks: 32, each a block of 32 threads
  * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 256 FLOP, 6.15 kB
+ * Cost: 256 FLOP, 11.3 kB
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
@@ -2037,7 +2037,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
  * Spec lines: 7-9, 18
  * Cut: it has no rows, and the kernel before has
  * Tasks: 7, each a block of 256 threads
- * Cost: 6.5 kFLOP, 13.4 kB
+ * Cost: 6.5 kFLOP, 13.3 kB
  */
 TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -2734,7 +2734,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 8, each a block of 256 threads
- * Cost: 16 FLOP, 61.7 kB
+ * Cost: 16 FLOP, 49 kB
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -3392,7 +3392,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Spec lines: 12-13, 20
  * Cut: it needs add, from other tasks of the kernel before
  * Tasks: 1, each a block of 256 threads
- * Cost: 56.9 kFLOP, 66.1 kB
+ * Cost: 56.9 kFLOP, 93.5 kB
  */
 TB_KERNEL(tb_train_10_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -3748,7 +3748,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
  * Spec lines: none
  * Cut: it follows the loop of line 20
  * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_train_11_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -3768,7 +3768,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
  * Tasks: 32, each a block of 32 threads
  * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 256 FLOP, 6.15 kB
+ * Cost: 256 FLOP, 11.3 kB
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
@@ -3858,7 +3858,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 7.62 kB fast, 0 B slow
- * Cost: 71.9 MFLOP, 155 kB
+ * Cost: 71.9 MFLOP, 160 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -4076,7 +4076,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
  * Spec lines: 18
  * Cut: it has no rows, and the kernel before has
  * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -4096,7 +4096,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Tasks: 32, each a block of 32 threads
  * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 256 FLOP, 6.15 kB
+ * Cost: 256 FLOP, 11.3 kB
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
     TB_KERNEL_BEGIN(32);
@@ -4143,7 +4143,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
  * Spec lines: 7-9, 18
  * Cut: it has no rows, and the kernel before has
  * Tasks: 7, each a block of 256 threads
- * Cost: 6.5 kFLOP, 13.4 kB
+ * Cost: 6.5 kFLOP, 13.3 kB
  */
 TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
