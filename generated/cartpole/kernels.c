@@ -39,7 +39,7 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Tasks: 16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 19.5 kB fast, 14.3 kB slow
- * Cost: 74.7 MFLOP, 435 kB
+ * Cost: 74.7 MFLOP, 440 kB
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -610,7 +610,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 8
- * Cost: 8 FLOP, 72.8 kB
+ * Cost: 8 FLOP, 60.2 kB
  */
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1077,7 +1077,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 6
- * Cost: 84.1 kFLOP, 191 kB
+ * Cost: 84.1 kFLOP, 217 kB
  */
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1566,7 +1566,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
  * Spec lines: none
  * Cut: it follows the loop of line 20
  * Tasks: 1
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_train_10_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1586,7 +1586,7 @@ TB_KERNEL(tb_train_10_tensors, 1) {
  * Tasks: 16
  * Tiles: 16, each 16 rows by 1 steps of a rollout of 256 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 256 FLOP, 6.15 kB
+ * Cost: 256 FLOP, 11.3 kB
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1676,7 +1676,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
  * Tasks: 16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 14.7 kB fast, 0 B slow
- * Cost: 71.9 MFLOP, 158 kB
+ * Cost: 71.9 MFLOP, 163 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1889,7 +1889,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
  * Spec lines: 18
  * Cut: it has no rows, and the kernel before has
  * Tasks: 1
- * Cost: 1 FLOP, 8 B
+ * Cost: 1 FLOP, 16 B
  */
 TB_KERNEL(tb_evaluate_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1909,7 +1909,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 1) {
  * Tasks: 16
  * Tiles: 16, each 16 rows by 1 steps of a rollout of 256 by 1
  * A task's memory: 192 B fast, 0 B slow
- * Cost: 256 FLOP, 6.15 kB
+ * Cost: 256 FLOP, 11.3 kB
  */
 TB_KERNEL(tb_init_1_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1956,7 +1956,7 @@ TB_KERNEL(tb_init_1_rollout, 1) {
  * Spec lines: 7-9, 18
  * Cut: it has no rows, and the kernel before has
  * Tasks: 7
- * Cost: 6.5 kFLOP, 13.4 kB
+ * Cost: 6.5 kFLOP, 13.3 kB
  */
 TB_KERNEL(tb_init_2_tensors, 1) {
     TB_KERNEL_BEGIN(1);
