@@ -4,7 +4,7 @@
 
 #include "printer.h"
 
-enum { LONGEST_INLINE = 56 };
+enum { LONGEST_INLINE = 56, MOST_READ_AHEAD = 8 };
 
 /* What a CPU's lanes are. */
 typedef enum {
@@ -50,6 +50,8 @@ static const char *whole_index(Body body, const char *index) {
 static const char *read_text(Body body, const TbTerm *term) {
     const char *name = tb_buffer_name(body.printer, term->buffer), *index = index_in(term->buffer, term->view);
     if (body.walk == SCAN && tb_is_tile(body.printer, term->buffer)) return tb_format("%s[i]", term->quad);
+    if (body.step->product && term->buffer->flat) return tb_format("TB_PRODUCT_CELL(%s)", name);
+    if (body.step->product && term->quad) return tb_format("%s[i]", term->quad);
     if (tb_is_tile(body.printer, term->buffer)) return tb_format("TB_CELL(%s, %s)", name, index);
     if (body.walk == RUNS && term->varies) return tb_format("TB_RUN(%s, %s)", name, index);
     if (!term->varies) return tb_format("tb_splat(%s[%s])", name, index);
@@ -187,15 +189,36 @@ static void print_body(Body body) {
     TB_EACH(output, body.step->outputs) write_output(body, output);
 }
 
+/* A thread reads a batch of elements before it writes any, so that it waits for main memory once for them all. */
+static void open_product_cells(Body body) {
+    TbPrinter *printer = body.printer;
+    const TbNode *product = body.step->product;
+    const char *cells =
+        tb_format("TB_PRODUCT_CELLS(f, task - %d, %d, %d)", printer->first_task, product->m, product->n);
+    int count = 0;
+    tb_line(printer, "TB_PRODUCT_BATCHES {");
+    TB_EACH(term, body.step->terms) {
+        if (!term->buffer || term->buffer->flat || !term->varies || count++ >= MOST_READ_AHEAD) continue;
+        const char *read = read_text(body, term);
+        term->quad = tb_new_name(printer, term, "ahead");
+        tb_line(printer, "TbVec %s[TB_PRODUCT_BATCH];", term->quad);
+        tb_line(printer, "%s %s[i] = %s;", cells, term->quad, read);
+    }
+    tb_line(printer, "%s {", cells);
+}
+
 void tb_emit_loop(TbPrinter *printer, const TbStep *step, const char *range) {
     Body body = {printer, step, choose_walk(printer, step)};
     bool scoped = open_scope(body);
-    if (body.walk == CELLS)
+    if (step->product)
+        open_product_cells(body);
+    else if (body.walk == CELLS)
         tb_line(printer, "TB_CELLS(f, %d) {", step->size);
     else
         tb_line(printer, "%s(f, %s) {", body.walk == RUNS ? "TB_RUNS" : "TB_ELEMENTS", range);
     print_body(body);
     tb_line(printer, "}");
+    if (step->product) tb_line(printer, "}");
     if (scoped) tb_line(printer, "}");
 }
 

@@ -10,8 +10,8 @@ const char *tb_tensor_call(TbPrinter *printer, const TbStep *step, const char *r
         return tb_format("tb_pack(%s, %s, %s, %d, %d, %s)", out, a, range, node->k, node->n,
                          yes_no(node->transposed[1]));
     if (step->tiled)
-        return tb_format("tb_product_tile<%d, %d, %d, %s, %s>(%s, %s, %s, task - %d)", node->m, node->k, node->n,
-                         yes_no(node->transposed[0]), yes_no(node->transposed[1]), out, a,
+        return tb_format("tb_product_tile<%d, %d, %d, %s, %s, %s>(%s, %s, %s, task - %d)", node->m, node->k, node->n,
+                         yes_no(node->transposed[0]), yes_no(node->transposed[1]), yes_no(step->out->flat), out, a,
                          tb_buffer_name(printer, step->in[1]), printer->first_task);
     if (step->kind == TB_STEP_MATMUL)
         return tb_format("tb_product(%s, %s, %s, %s, %d, %d, %d, %s, %s)", out, a, tb_buffer_name(printer, step->in[1]),

@@ -29,7 +29,8 @@ typedef struct Job {
     int wave; /* its kernel, within the stage */
     double work;
     int tasks;
-    bool alone; /* it has one large step */
+    bool alone;      /* it has one large step */
+    TbStep *product; /* that step, if it is tiled and no loop has joined it */
 } Job;
 
 /* A whole task works on one slice of a single result. Otherwise a slice is one thread's, and about as long as the
@@ -61,8 +62,8 @@ static bool reads_tiles(const TbStep *step, TbSteps steps) {
     return false;
 }
 
-/* Sets the step's piece, and gives its tasks. A loop after a tiled product begins a kernel anyway, so it is split
- * sooner. */
+/* Sets the step's piece, and gives its tasks. A loop that reads a tiled product has no small job to join, so it is
+ * split sooner. */
 static int divide(TbStep *step, TbSteps steps, TbTarget target) {
     const TbNode *node = step->node;
     bool gpu = target == TB_TARGET_CUDA;
@@ -164,6 +165,31 @@ static Job *choose_job(Entries entries, int index, int tasks, bool alone) {
     return job;
 }
 
+/* Whether only step `index` reads the product, element for element, and leaves its operands to the other tiles. */
+static bool can_finish(TbSteps steps, Entries entries, int index, const TbStep *product) {
+    const TbStep *loop = steps.items[index];
+    if (loop->kind != TB_STEP_LOOP || loop->size != tb_size(product->node) || product->wanted) return false;
+    TB_EACH(entry, entries)
+        if (tb_has_buffer(entry.access.reads, product->out) != (entry_at == index)) return false;
+    TB_EACH(term, loop->terms)
+        if (term->buffer == product->out && term->view) return false;
+    TB_EACH(output, loop->outputs)
+        if (output.buffer == product->in[0] || output.buffer == product->in[1]) return false;
+    return true;
+}
+
+/* A loop that waits for nothing but a tiled product joins its job, and the product never reaches main memory. */
+static Job *join_product(TbSteps steps, Entries entries, int index) {
+    Jobs jobs = awaited(entries, index);
+    const TbStep *product = jobs.count == 1 ? jobs.items[0]->product : NULL;
+    if (!product || !can_finish(steps, entries, index, product)) return NULL;
+    *product->out = *tb_flat_buffer(product->out->label, TB_F32, sizeof(float) * TILE_ROWS * TILE_COLUMNS);
+    product->out->features = TILE_ROWS * TILE_COLUMNS;
+    steps.items[index]->product = product->node;
+    jobs.items[0]->product = NULL;
+    return jobs.items[0];
+}
+
 /* Within a job, a step moves to a new level only if it must wait for one of the level before. */
 static TbSection *collect(TbSteps steps, Entries entries, const Job *job) {
     TbSection *section = TB_NEW(TbSection, 1);
@@ -187,14 +213,17 @@ void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps)
     for (int i = 0; i < steps.count; i++) {
         TbStep *step = steps.items[i];
         int tasks = divide(step, steps, machine.target);
-        entries.items[i].job = choose_job(entries, i, tasks, tasks > 1 || step->tiled || step->slice);
-        waves = tb_larger(waves, entries.items[i].job->wave + 1);
+        Job *job = planner->fuse ? join_product(steps, entries, i) : NULL;
+        if (!job) job = choose_job(entries, i, tasks, tasks > 1 || step->tiled || step->slice);
+        if (step->tiled) job->product = step;
+        entries.items[i].job = job;
+        waves = tb_larger(waves, job->wave + 1);
     }
     for (int wave = 0; wave < waves; wave++) {
         TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
         *kernel = (TbKernelPlan){.block = block, .threads = machine.target == TB_TARGET_CPU ? 1 : GPU_THREADS};
         TB_EACH(entry, entries) {
-            if (entry.job->merged_into || entry.job->wave != wave) continue;
+            if (entry.job->merged_into || entry.job->wave != wave || steps.items[entry_at]->product) continue;
             TB_PUSH(kernel->sections, collect(steps, entries, entry.job));
             kernel->tasks += entry.job->tasks;
             if (steps.items[entry_at]->tiled) kernel->fast_bytes = tile_bytes(machine);

@@ -124,8 +124,10 @@ typedef struct {
     TbBuffer *staging; /* fast memory that its operands pass through */
     TbBuffer *guard;   /* it is skipped in a tile where no row has this set */
     int piece;         /* in a tensor kernel: how much of `size` one task takes */
-    int slice;  /* of a REDUCE over many tasks: the terms of each part in `out`. `piece` counts the parts' results */
-    bool tiled; /* of a GPU's tensor MATMUL: `size` counts the tiles of its result, not the rows */
+    int slice;   /* of a REDUCE over many tasks: the terms of each part in `out`. `piece` counts the parts' results */
+    bool tiled;  /* of a GPU's tensor MATMUL: `size` counts the tiles of its result, not the rows */
+    bool wanted; /* of a tensor MATMUL: a later stage reads its result */
+    const TbNode *product; /* of a LOOP that finishes the tiles of this MATMUL, while they are in fast memory */
 } TbStep;
 
 typedef TB_LIST(TbStep *) TbSteps;

@@ -117,7 +117,9 @@ TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage) {
 
     /* A loop that held a value for a store may have turned out to be unneeded. */
     TbSteps steps = {0};
-    TB_EACH(step, lowering.steps)
+    TB_EACH(step, lowering.steps) {
+        TB_EACH(node, wanted) step->wanted |= step->kind == TB_STEP_MATMUL && step->node == node;
         if (step->out || step->outputs.count) TB_PUSH(steps, step);
+    }
     return steps;
 }

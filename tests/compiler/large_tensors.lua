@@ -18,13 +18,23 @@ function cases.product()
   return function() record("plain", a:matmul(b)) end
 end
 
+-- A loop copies two of them tile by tile. The others are read in another order, so they must go to memory first.
 function cases.products()
   a, b, a_turned, b_turned = Random(m, k), Random(k, n), Random(k, m), Random(n, k)
   return function()
     record("plain", a:matmul(b))
-    record("left", a_turned:transpose():matmul(b))
-    record("right", a:matmul(b_turned:transpose()))
+    record("left", a_turned:transpose():matmul(b):transpose())
+    record("right", a:matmul(b_turned:transpose()):transpose())
     record("both", a_turned:transpose():matmul(b_turned:transpose()))
+  end
+end
+
+-- One element is the root of a negative number, which spoils one row of the product.
+function cases.nan()
+  a, b = Var({ m, k }, uniform(1, 2)), Random(k, n)
+  return function()
+    local product = sqrt(a - 3 * one_hot(0, m * k):reshape(m, k)):matmul(b)
+    record("numbers", sum(eq(product, product)))
   end
 end
 
@@ -32,6 +42,35 @@ end
 function cases.chain()
   a, b = Random(m, k), Random(k, n)
   return function() record("chain", sum((2 * a):matmul(b + b), -1)) end
+end
+
+-- The first loop may finish its product's tiles, and the others must not. All the matrices are m by m.
+function cases.finishes()
+  a, own, bias, terms = Random(m, m), Random(m, m), Random(m), {}
+  for i = 1, 9 do terms[i] = Random(m, m) end
+  return function()
+    local function product(i) return a:matmul(terms[i]) end
+    local total = product(2) * cos(progress) + bias
+    for _, term in ipairs(terms) do total = total + term end
+    terms[1]:set(total)
+    own:set(own:matmul(a) + 1)
+    record("twice", product(3) + 1)
+    record("twice_sum", sum(product(3), 1))
+    record("pair", product(4) + product(5))
+    record("late", product(6) * amax(exp(bias * terms[2]:transpose())))
+  end
+end
+
+-- One loop reads the product, and so do rows.
+function cases.rows()
+  a, b, env = Random(m, k), Random(k, n), Env("cartpole")
+  actor = Actor(env)
+  local function policy(obs)
+    local product = a:matmul(b):reshape(m * n)
+    return actor(obs), sum(product * obs:sum(-1) + sin(product), -1)
+  end
+  rollout = Rollout{ env = env, policy = policy, envs = 4, horizon = 2 }
+  return function() record("value", mean(abs(rollout().value))) end
 end
 
 -- Every term is negative, so a maximum shows any padding that is taken for a term.

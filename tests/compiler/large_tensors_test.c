@@ -1,4 +1,5 @@
 /* Products and reductions without rows that take many tasks: their results against the oracle, and their cost. */
+#include "command/process.h"
 #include "front/trace.h"
 #include "oracle/oracle.h"
 #include "plan/plan.h"
@@ -39,12 +40,37 @@ static void expect_agreement(const char *settings, Way way, double relative, dou
     if (*wrong) fail_msg("%s %s %s\n%s", way.variables, settings, way.flags, wrong);
 }
 
+static const TbMachinePlan *plan_for(const char *settings, TbMachine machine) {
+    TbWords words = {0};
+    tb_split_words(&words, settings);
+    TbGraph *graph = tb_trace(
+        &(TbCompileOptions){.spec = SPEC, .root = ".", .overrides = words.items, .override_count = words.count});
+    tb_state_table(graph);
+    tb_simplify(graph);
+    tb_find_loops(graph);
+    return tb_plan(graph, machine, true);
+}
+
+static int finishing_loops(const TbMachinePlan *plan) {
+    int count = 0;
+    TB_EACH(kernel, plan->kernels)
+        TB_EACH(job, kernel->sections)
+            TB_EACH(step, job->steps) count += step->product != NULL;
+    return count;
+}
+
 /* Whole tiles; ragged ones whose lines allow copies of 16, 8 and 4 bytes; fewer terms than a stage; and one tile. */
 static const char *const PRODUCTS[] = {"m=256 k=64 n=128", "m=132 k=100 n=84", "m=130 k=118 n=70",
                                        "m=129 k=131 n=67", "m=390 k=7 n=388",  "case=chain m=33 k=1001 n=32"};
 
 static void expect_products(Way way) {
     for (int i = 0; i < TB_COUNT(PRODUCTS); i++) expect_agreement(PRODUCTS[i], way, ONE_STEP, 0);
+}
+
+static void a_nan_is_not_rounded_away(void **state) {
+    (void)state;
+    TbTestRun run = tb_test_train(TB_ON_CUDA, SPEC, "case=nan m=128 k=129 n=64 --precision bf16 --stop-after 1");
+    tb_assert_near(tb_test_tensor(run.folder, "results.numbers").values[0], 127 * 64, 0);
 }
 
 static void products_in_fp32(void **state) {
@@ -73,6 +99,17 @@ static void only_products_above_the_limit_are_rounded(void **state) {
     unrounded.bf16 = false;
     expect_agreement("case=product m=128 k=128 n=64", unrounded, ONE_STEP, 0);
     expect_agreement("case=product m=128 k=129 n=64", BF16, ONE_STEP, 0);
+}
+
+static void a_loop_finishes_tiles_only_where_that_is_safe(void **state) {
+    (void)state;
+    TbMachine machine = {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 64 * 1024};
+    assert_int_equal(finishing_loops(plan_for("case=finishes m=130", machine)), 1);
+    expect_agreement("case=finishes m=130", FP32, ONE_STEP, 0);
+    expect_agreement("case=finishes m=130", (Way){TB_ON_CUDA, FP32.variables, "--precision fp32 --no-fuse", false},
+                     ONE_STEP, 0);
+    expect_agreement("case=product m=100 k=170 n=63", BF16, ONE_STEP, 0);
+    expect_agreement("case=rows m=33 k=1001 n=32", FP32, RELATIVE, ABSOLUTE);
 }
 
 static void reductions_along_every_axis(void **state) {
@@ -123,11 +160,11 @@ static void a_product_wastes_no_traffic(void **state) {
         for (int i = 0; i < 2; i++) counts[i] = simulated_counts(PRODUCTS[0], bf16 ? BF16 : FP32, i);
         assert_int_equal(added(counts, "mma_instructions"), bf16 * 4 * M * K * N / (16 * 8 * 8));
         assert_int_equal(added(counts, "shared_wavefronts"), added(counts, "shared_wavefronts_ideal"));
-        /* Each of the four results is written, and then copied to its variable. */
-        int results = 4 * 3 * M * N, by_tile = M * K * (N / 64) + K * N * (M / 128);
-        assert_int_equal(added(counts, "global_bytes"), sizeof(float) * (4 * by_tile + results) + COUNTER);
+        /* Two results go straight to their variables. Two are written, and then read a sector for each element. */
+        int by_tile = M * K * (N / 64) + K * N * (M / 128);
+        assert_int_equal(added(counts, "global_bytes"), sizeof(float) * (4 * by_tile + (2 + 2 * 10) * M * N) + COUNTER);
         assert_int_equal(added(counts, "distinct_global_bytes"),
-                         sizeof(float) * (2 * (M * K + K * N) + results) + COUNTER);
+                         sizeof(float) * (2 * (M * K + K * N) + (2 + 2 * 3) * M * N) + COUNTER);
     }
 }
 
@@ -136,14 +173,8 @@ static void no_task_of_a_wide_optimizer_has_much_to_do(void **state) {
     static const TbMachine machines[] = {{TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 99 * 1024},
                                          {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 64 * 1024},
                                          {TB_TARGET_CPU, TB_PRECISION_FP32, 0, SIZE_MAX}};
-    const char *settings[] = {"case=muon", "m=1536", "k=512", "n=1536"};
-    TbGraph *graph = tb_trace(
-        &(TbCompileOptions){.spec = SPEC, .root = ".", .overrides = settings, .override_count = TB_COUNT(settings)});
-    tb_state_table(graph);
-    tb_simplify(graph);
-    tb_find_loops(graph);
     for (int i = 0; i < TB_COUNT(machines); i++) {
-        const TbMachinePlan *plan = tb_plan(graph, machines[i], true);
+        const TbMachinePlan *plan = plan_for("case=muon m=1536 k=512 n=1536", machines[i]);
         int reductions = 0, tiled = 0, longest_job = 0;
         TB_EACH(kernel, plan->kernels)
             TB_EACH(job, kernel->sections) {
@@ -157,6 +188,7 @@ static void no_task_of_a_wide_optimizer_has_much_to_do(void **state) {
             }
         assert_int_equal(reductions, 4); /* each large matrix has two norms */
         assert_int_equal(tiled, machines[i].target == TB_TARGET_CUDA ? 30 : 0);
+        assert_int_equal(finishing_loops(plan), tiled / 3 * 2);
         assert_int_equal(longest_job, 15); /* all the small matrix's */
         assert_true(tb_most_fast_bytes(plan) <= machines[i].fast_bytes);
     }
@@ -166,8 +198,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_in_fp32),
         cmocka_unit_test(products_in_tf32),
+        cmocka_unit_test(a_nan_is_not_rounded_away),
         cmocka_unit_test(products_on_other_cards),
         cmocka_unit_test(only_products_above_the_limit_are_rounded),
+        cmocka_unit_test(a_loop_finishes_tiles_only_where_that_is_safe),
         TB_TEST_ON_BOTH(reductions_along_every_axis),
         TB_TEST_ON_BOTH(muon_on_large_and_small_matrices),
         cmocka_unit_test(the_number_of_threads_changes_no_bit_of_a_sum),

@@ -45,6 +45,7 @@ enum {
     TB_PRODUCT_ROWS = 128,
     TB_PRODUCT_COLUMNS = 64,
     TB_PRODUCT_TERMS = 32,
+    TB_PRODUCT_BATCH = 8,
     TB_PRODUCT_STAGES = TB_BF16 ? 3 : 2,
 };
 
@@ -99,7 +100,7 @@ template <int sides, int terms, int span, bool along> struct TbProductOperand {
     /* In the widest copies that every line is aligned for. What lies beyond an edge is zero. */
     static __device__ __forceinline__ void fetch(float *stage, const float *matrix, int side, int term) {
         constexpr int run = pitch % 4 == 0 ? 4 : pitch % 2 == 0 ? 2 : 1, leap = TB_PRODUCT_THREADS * run / width;
-        unsigned thread = tb_thread(TB_PRODUCT_THREADS), at = thread * run % width;
+        unsigned thread = threadIdx.x % TB_PRODUCT_THREADS, at = thread * run % width;
         unsigned top = along ? side : term, column = (along ? term : side) + at;
         TB_UNROLLED_BY_4
         for (int turn = 0; turn < floats / width / leap; turn++) {
@@ -128,10 +129,10 @@ TB_INLINE unsigned tb_product_quad(unsigned lane) { return lane / 8 + (lane & 4)
 
 #if TB_BF16
 
+/* A tensor core drops the low 13 bits, so adding half of its last place rounds to nearest, with ties away from zero.
+ * cvt.rna.tf32 compiles to twice the instructions, and an integer addition would turn a NaN into zero. */
 TB_INLINE uint32_t tb_tf32(float x) {
-    uint32_t rounded;
-    asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(rounded) : "f"(x));
-    return rounded;
+    return __float_as_uint(fmaf(__uint_as_float(__float_as_uint(x) & 0xff800000u), 0x1p-11f, x));
 }
 
 /* In mma.m16n8k8 a lane gives rows g and g + 8, column g and terms q and q + 4, and gets columns 2q and 2q + 1. Which
@@ -194,15 +195,56 @@ template <int m, int n> TB_INLINE void tb_product_store(float *out, const float 
     }
 }
 
-/* One tile of out [m][n], counted row by row. All three matrices are in global memory, and the stages take the start of
- * shared memory. With TB_BF16 the operands are rounded to tf32, and the sums are fp32. */
-template <int m, int k, int n, bool a_transposed, bool b_transposed>
+/* Where an element of a tile is kept in shared memory. */
+TB_INLINE unsigned tb_product_cell(unsigned row, unsigned column) {
+    return row * TB_PRODUCT_COLUMNS + (column ^ (row & 16));
+}
+
+TB_INLINE void tb_product_keep(float *out, const float sums[4][2][4], int top, int left) {
+    __builtin_assume(__isShared(out));
+    __syncthreads();
+    TB_UNROLLED
+    for (int turn = 0; turn < 8; turn++) {
+        const float *sum = sums[turn / 2][turn % 2];
+        *(TbQuad *)&out[tb_product_cell(top + turn / 2, left + turn % 2 * 16)] = {sum[0], sum[1], sum[2], sum[3]};
+    }
+}
+
+struct TbProductPlace {
+    unsigned cell;
+    int element;
+    bool inside;
+};
+
+/* The element that a thread has at its `turn`, in a loop over a kept tile of an [m][n] product. */
+template <int m, int n> TB_INLINE TbProductPlace tb_product_place(unsigned tile, int turn) {
+    constexpr int across = tb_parts(n, TB_PRODUCT_COLUMNS), leap = TB_PRODUCT_THREADS / TB_PRODUCT_COLUMNS;
+    unsigned row = turn * leap + threadIdx.x / TB_PRODUCT_COLUMNS, column = threadIdx.x % TB_PRODUCT_COLUMNS;
+    int i = tile / across * TB_PRODUCT_ROWS + row, j = tile % across * TB_PRODUCT_COLUMNS + column;
+    return {tb_product_cell(row, column), i * n + j,
+            (m % TB_PRODUCT_ROWS == 0 || i < m) && (n % TB_PRODUCT_COLUMNS == 0 || j < n)};
+}
+
+/* Each batch has TB_PRODUCT_BATCH elements for a thread. The i-th is element f of the whole product. */
+#define TB_PRODUCT_BATCHES                                                                           \
+    TB_ROLLED for (int batch = 0; batch < TB_PRODUCT_ROWS * TB_PRODUCT_COLUMNS / TB_PRODUCT_THREADS; \
+                   batch += TB_PRODUCT_BATCH)
+#define TB_PRODUCT_CELLS(f, tile, m, n)        \
+    TB_UNROLLED                                \
+    for (int i = 0; i < TB_PRODUCT_BATCH; i++) \
+        if (const auto [cell, f, inside] = tb_product_place<m, n>(tile, batch + i); inside)
+#define TB_PRODUCT_CELL(buffer) (buffer)[cell]
+
+/* One tile of out [m][n], counted row by row. The operands are in global memory, and the stages take the start of
+ * shared memory. If it is `kept`, `out` is that tile alone, in shared memory, where it may lie over the stages. With
+ * TB_BF16 the operands are rounded to tf32, and the sums are fp32. */
+template <int m, int k, int n, bool a_transposed, bool b_transposed, bool kept>
 TB_OUTLINED void tb_product_tile(float *out, const float *a, const float *b, int tile) {
     using A = TbProductOperand<m, k, TB_PRODUCT_ROWS, !a_transposed>;
     using B = TbProductOperand<n, k, TB_PRODUCT_COLUMNS, b_transposed>;
     constexpr int across = tb_parts(n, TB_PRODUCT_COLUMNS), turns = tb_parts(k, TB_PRODUCT_TERMS);
     const int top = tile / across * TB_PRODUCT_ROWS, left = tile % across * TB_PRODUCT_COLUMNS;
-    const unsigned warp = tb_thread(TB_PRODUCT_THREADS) / 32, lane = tb_thread(32);
+    const unsigned warp = threadIdx.x % TB_PRODUCT_THREADS / 32, lane = threadIdx.x % 32;
     auto stage = [](unsigned turn) {
         return (float *)tb_shared_memory + turn % TB_PRODUCT_STAGES * (A::floats + B::floats);
     };
@@ -222,8 +264,11 @@ TB_OUTLINED void tb_product_tile(float *out, const float *a, const float *b, int
         fetch(turn + TB_PRODUCT_STAGES - 1);
         tb_product_stage<A, B>(sums, stage(turn), stage(turn) + A::floats, warp / 2 * 8, warp % 2 * 8, lane);
     }
-    tb_product_store<m, n>(out, sums, top + warp / 2 * 32 + 4 * tb_product_quad(lane),
-                           left + warp % 2 * 32 + lane % 4 * 4);
+    const int row = warp / 2 * 32 + 4 * tb_product_quad(lane), column = warp % 2 * 32 + lane % 4 * 4;
+    if constexpr (kept)
+        tb_product_keep(out, sums, row, column);
+    else
+        tb_product_store<m, n>(out, sums, top + row, left + column);
 }
 
 #endif

@@ -22,7 +22,7 @@
  *            A wide network's bf16 plan also has those of <tabula/cuda_stream.h>
  * Tensors    tb_pack(packed, matrix, begin, end, k, n, transposed)  columns begin to end of a [k][n] matrix
  *            tb_product(out, a, b, begin, end, m, k, n, a_transposed, b_transposed)   rows begin to end
- *            tb_product_tile<m, k, n, a_transposed, b_transposed>(out, a, b, tile)    a large one, on a GPU alone
+ *            tb_product_tile<m, k, n, a_transposed, b_transposed, kept>(out, a, b, tile)   a large one, on a GPU alone
  *            tb_combine(out, parts, begin, end, count, stride, how) over `count` parts, in a fixed order
  *            tb_below(f, size, v, otherwise) masks a run's lanes, and tb_total(out, v, how) reduces a task's runs
  *
