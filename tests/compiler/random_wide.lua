@@ -98,6 +98,7 @@ local whole, centred = roll(4) == 1, roll(3) == 1
 
 local function learn(b)
   local x = features(b.obs)
+  metric("drift_from_the_rollout", 10 * abs(critic(x):reshape{} - b.value))
   if centred then x = x - 0.5 * mean(x) end
   local loss = mean((critic(x):reshape{} - b.reward) ^ 2) + mean(sin(actor(x) + b.reward)) + mean(x * x:next(0.3))
   metric("loss", loss)

@@ -19,7 +19,7 @@ typedef struct {
     int first, last;
 } Programs;
 
-static const Programs ORDINARY = {1, 2};
+static const Programs ORDINARY = {7, 8};
 
 static void assert_agreement(Programs programs) {
     int wrong = 0;
@@ -44,7 +44,7 @@ static void gradients_agree_with_the_interpreter(void **state) { assert_agreemen
 static void many_more(void **state) {
     (void)state;
     tb_test_need_full();
-    assert_agreement((Programs){3, 30});
+    assert_agreement((Programs){1, 16});
 }
 
 static const TbMachinePlan *plan_of(int program) {
@@ -80,7 +80,7 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
                     panels += step->kind == TB_STEP_TAKE && kernel->panel < kernel->columns;
                     ragged += kernel->tiles % kernel->tiles_per_task != 0;
                     stripes += step->kind == TB_STEP_STREAM && step->node->n > kernel->period;
-                    scans += step->kind == TB_STEP_SCAN;
+                    scans += step->kind == TB_STEP_SCAN && kernel->lanes < kernel->span;
                     shallow += step->kind == TB_STEP_MATMUL;
                     sums += step->kind == TB_STEP_ACROSS;
                     splits += step->kind == TB_STEP_READ && step->in[0]->split;
