@@ -116,6 +116,7 @@ static void reductions_along_every_axis(void **state) {
     Way way = tb_test_device(state) == TB_ON_CPU ? CPU : FP32;
     expect_agreement("case=reductions m=3 k=131 n=67", way, ONE_STEP, 0);
     expect_agreement("case=reductions m=2 k=4099 n=2", way, ONE_STEP, 0);
+    expect_agreement("case=reductions m=2 k=8200 n=1", way, ONE_STEP, 0); /* one task has all the slices of axis 2 */
 }
 
 static void muon_on_large_and_small_matrices(void **state) {
