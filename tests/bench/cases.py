@@ -11,7 +11,9 @@ from report import Report, count, mebibytes, seconds, share, table, times
 from trainers import GOAL, ROOT, YARDSTICK, Failure, OutOfTime, Peer, Run, Tabula, say
 
 BREAKOUT, CUSTOM = "specs/breakout.lua", "specs/custom.lua"
-REFERENCE = (BREAKOUT, "envs=4096", "horizon=64", "hidden=64", "layers=2", "minibatch=65536", "minibatches=5")
+BATCHES = (BREAKOUT, "envs=4096", "horizon=64", "minibatch=65536", "minibatches=5")
+REFERENCE = (*BATCHES, "hidden=64", "layers=2")
+WIDE = (*BATCHES, "hidden=512", "layers=4")
 
 Runs = dict[str, list[Run]]
 
@@ -161,11 +163,10 @@ def kernels(bench: Bench) -> None:
     kernel_times(bench, "the yardstick", (YARDSTICK,))
 
 
-def reference(bench: Bench) -> None:
-    label = "Breakout at the reference shape"
-    runs = bench.windows(label, reference=REFERENCE)["reference"]
+def shape(bench: Bench, label: str, words: tuple[object, ...]) -> None:
+    runs = bench.windows(label, reference=words)["reference"]
     bench.add_own(f"{label}, steps/s", (run.rate for run in runs), count)
-    kernel_times(bench, label, REFERENCE)
+    kernel_times(bench, label, words)
 
 
 def simulated(bench: Bench) -> None:
@@ -201,7 +202,8 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "envs": envs,
     "custom": custom,
     "kernels": kernels,
-    "reference": reference,
+    "reference": partial(shape, label="Breakout at the reference shape", words=REFERENCE),
+    "wide": partial(shape, label="Breakout at 512 x 4", words=WIDE),
     "breakout": breakout,
     "simulated": simulated,
 }
@@ -210,5 +212,5 @@ WITH_PEERS = {"width64", "width256", "solve"}
 # A card's come in order of worth, since the time limit cuts the last.
 USUAL = {
     "cpu": ["width64", "width256", "solve", "threads", "envs", "custom", "kernels", "breakout", "simulated"],
-    "cuda": ["reference", "kernels", "breakout", "envs", "custom", "width64", "width256", "solve"],
+    "cuda": ["reference", "kernels", "breakout", "wide", "envs", "custom", "width64", "width256", "solve"],
 }
