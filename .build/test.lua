@@ -79,6 +79,7 @@ return function(arguments)
     "env", "-u", "TABULA_CALLED_FROM", "-u", "TABULA_TEST_FULL", "-u", "TABULA_TEST_GPU", "-u", "CMOCKA_MESSAGE_OUTPUT",
     "XDG_CACHE_HOME=" .. shell.output("pwd") .. "/build/test-cache",
   }
+  table.insert(launcher, "TABULA_CPU_PRECISION=fp32") -- so that a test means the same on every CPU
   if options["--full"] then table.insert(launcher, "TABULA_TEST_FULL=1") end
   if options["--gpu"] then table.insert(launcher, "TABULA_TEST_GPU=1") end
   local limit = tostring(options["--full"] and FULL_LIMIT_SECONDS or LIMIT_SECONDS)

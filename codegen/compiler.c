@@ -43,9 +43,8 @@ static void after_stage(const TbCompileOptions *options, const char *stage, cons
 /* Best first. Cards differ most in their shared memory: 227 KiB on sm_90 and sm_100, at least 99 KiB on the others that
  * have bf16, and 64 KiB on sm_75. */
 static const TbMachine machines[] = {
-    {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 227 * 1024},
-    {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 99 * 1024},
-    {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 64 * 1024},
+    {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 227 * 1024}, {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 99 * 1024},
+    {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 64 * 1024},  {TB_TARGET_CPU, TB_PRECISION_BF16, 0, SIZE_MAX},
     {TB_TARGET_CPU, TB_PRECISION_FP32, 0, SIZE_MAX},
 };
 
@@ -55,6 +54,7 @@ static TbMachinePlans make_plans(const TbCompileOptions *options, const TbGraph 
     const TbMachinePlan *plan = NULL;
     for (const TbMachine *machine = machines; machine < machines + TB_COUNT(machines); machine++) {
         bool gpu = machine->target == TB_TARGET_CUDA;
+        if (!gpu && options->cpu_bf16 != (machine->precision == TB_PRECISION_BF16)) continue;
         if (gpu && options->precision != TB_PRECISION_AUTO && options->precision != machine->precision) continue;
         if (gpu && plan && plan->machine.precision == machine->precision &&
             tb_most_fast_bytes(plan) < machine->fast_bytes - 1024)

@@ -16,6 +16,7 @@ typedef struct {
      * them, and the caller passes them to the binary. */
     bool bake_floats;
     TbPrecision precision; /* of the CUDA plans; AUTO gives both */
+    bool cpu_bf16;         /* whether the one CPU plan is in bf16 */
     bool no_fuse;
     bool probe;       /* adds what <tabula/probe.h> describes */
     const char *dump; /* if not NULL, stages to print on stdout, with commas between, or "all" */

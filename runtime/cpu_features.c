@@ -25,6 +25,15 @@ static bool has(unsigned leaf, unsigned subleaf, int where, int bit, unsigned st
 static bool has(unsigned long entry, unsigned long bit) { return getauxval(entry) & bit; }
 #endif
 
+/* Others report vdpbf16ps at twice the speed of fp32 on AMD's chips, and at half on Intel's. */
+bool tb_cpu_prefers_bf16(void) {
+#if defined(__x86_64__)
+    return __builtin_cpu_is("amd") && has(7, 1, EAX, 5, ZMM);
+#else
+    return false;
+#endif
+}
+
 TbStatus tb_cpu_require(const char *needed, TbError *error) {
     if (!needed) return TB_OK;
     const struct {

@@ -75,8 +75,6 @@ TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecisi
         return TB_OK;
     }
     const char *wanted = tb_precision_name(precision);
-    if (!humblest && device.target == TB_TARGET_CPU && precision == TB_PRECISION_BF16)
-        return TB_ERROR(error, TB_BAD_INPUT, "bf16 is not supported on the CPU: use --precision fp32 or --device cuda");
     if (!humblest)
         return TB_ERROR(error, TB_BAD_INPUT, "this binary has no %s plan for --precision %s, which is chosen at build",
                         tb_target_name(device.target), wanted);

@@ -25,6 +25,7 @@ static const char *const CPUS[] = {
     "x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4",
 #elif defined(__aarch64__)
     "armv8-a",
+    "armv8.6-a",
 #endif
 };
 

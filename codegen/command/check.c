@@ -18,9 +18,10 @@ static _Noreturn void fail_like(const TbProcess *child) {
 }
 
 /* Runs `BIN check`, shows its lines and gives its JSON: `passed`, `checks` and, without probes, `device`. */
-static json_t *check_binary(const TbOptions *options, TbCompileOptions wanted) {
+static json_t *check_binary(const TbOptions *options, TbCompileOptions wanted, const char *flags) {
     TbCompiled compiled = tb_compile_to_run(&wanted);
     TbWords words = tb_binary_words(&compiled, "check", options);
+    tb_split_words(&words, flags);
     TB_PUSH(words, "--json");
     TB_PUSH(words, NULL);
     TbProcess child = {.arguments = words.items};
@@ -42,16 +43,24 @@ static void record(json_t *results, const char *claim, bool passed, const char *
     if (!passed) json_object_set_new(results, "passed", json_false());
 }
 
-/* Gradients are checked in fp32 whatever the precision asked for, so this build has every plan. */
+static void check_probes_of(const TbOptions *options, TbCompileOptions wanted, const char *flags, json_t *results) {
+    json_t *probed = check_binary(options, wanted, flags);
+    json_array_extend(json_object_get(results, "checks"), json_object_get(probed, "checks"));
+    if (!json_is_true(json_object_get(probed, "passed"))) json_object_set_new(results, "passed", json_false());
+    json_decref(probed);
+}
+
+/* Gradients are checked in fp32 whatever the precision asked for. A build can have every CUDA plan, but has only one
+ * for the CPU. */
 static void check_probes(const TbOptions *options, json_t *results) {
     TbCompileOptions wanted = tb_compile_options(options);
     wanted.probe = true;
     wanted.precision = TB_PRECISION_AUTO;
     wanted.dump = NULL;
-    json_t *probed = check_binary(options, wanted);
-    json_array_extend(json_object_get(results, "checks"), json_object_get(probed, "checks"));
-    if (!json_is_true(json_object_get(probed, "passed"))) json_object_set_new(results, "passed", json_false());
-    json_decref(probed);
+    check_probes_of(options, wanted, "", results);
+    if (!wanted.cpu_bf16 || strcmp(json_string_value(json_object_get(results, "device")), "cpu") != 0) return;
+    wanted.cpu_bf16 = false;
+    check_probes_of(options, wanted, "--precision fp32", results);
 }
 
 /* Trains for one iteration through the command itself, and gives the run's folder; or NULL if it diverged. */
@@ -116,7 +125,7 @@ static void check_fusion(const TbOptions *options, json_t *results) {
 }
 
 TbStatus tb_check_spec(const TbOptions *options) {
-    json_t *results = check_binary(options, tb_compile_options(options));
+    json_t *results = check_binary(options, tb_compile_options(options), "");
     check_probes(options, results);
     check_fusion(options, results);
     bool passed = json_is_true(json_object_get(results, "passed"));

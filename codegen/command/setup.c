@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <tabula/cpu_features.h>
+
 #include "command.h"
 
 void tb_give_up(TbStatus status, const char *format, ...) {
@@ -86,12 +88,24 @@ const char *tb_write_text(const char *folder, const char *name, const char *text
     return path;
 }
 
+/* `auto` looks at this CPU only when the kernels are for it. */
+static bool cpu_takes_bf16(const TbOptions *options) {
+    if (options->precision != TB_PRECISION_AUTO) return options->precision == TB_PRECISION_BF16;
+    if (options->command == TB_COMMAND_GEN) return false;
+    const char *chosen = getenv("TABULA_CPU_PRECISION");
+    if (!chosen || !*chosen) return (!options->cpu || strcmp(options->cpu, "native") == 0) && tb_cpu_prefers_bf16();
+    if (strcmp(chosen, "fp32") != 0 && strcmp(chosen, "bf16") != 0)
+        tb_give_up(TB_BAD_INPUT, "TABULA_CPU_PRECISION must be fp32 or bf16, not '%s'", chosen);
+    return strcmp(chosen, "bf16") == 0;
+}
+
 TbCompileOptions tb_compile_options(const TbOptions *options) {
     return (TbCompileOptions){.spec = options->operand,
                               .root = tb_root(),
                               .overrides = options->overrides,
                               .override_count = options->override_count,
                               .precision = (TbPrecision)options->precision,
+                              .cpu_bf16 = cpu_takes_bf16(options),
                               .no_fuse = options->no_fuse,
                               .dump = options->dump};
 }

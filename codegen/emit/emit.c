@@ -178,6 +178,9 @@ const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbTarget target,
     bool cpu = target == TB_TARGET_CPU;
     tb_line(&printer, "/* The %s kernels that Tabula generated for the spec \"%s\". Edit the spec, not this file. */",
             cpu ? "CPU" : "CUDA", tb_identifier(spec_name));
+    TB_EACH(plan, plans)
+        if (cpu && plan->machine.target == target && plan->machine.precision == TB_PRECISION_BF16)
+            tb_line(&printer, "#define TB_BF16 1");
     tb_line(&printer, "#include <tabula/%s.h>", cpu ? "cpu" : "cuda");
     if (graph->environment) tb_line(&printer, "\n#include \"environment.h\"\n\n#include <tabula/tile_env.h>");
     TB_EACH(plan, plans) {

@@ -33,7 +33,7 @@ static const char *amount(double value, const char *unit) {
 }
 
 const char *tb_machine_name(TbMachine machine) {
-    if (machine.target == TB_TARGET_CPU) return "the CPU";
+    if (machine.target == TB_TARGET_CPU) return tb_format("the CPU in %s", tb_precision_name(machine.precision));
     return tb_format("CUDA in %s with %zu KiB of shared memory", tb_precision_name(machine.precision),
                      machine.fast_bytes / 1024);
 }

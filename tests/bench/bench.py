@@ -37,15 +37,16 @@ def arguments() -> argparse.Namespace:
                 parser.error(f"unknown {kind} '{name}'; there are {', '.join(known)}")
     if options.runs < 1 or not 0 < options.seconds <= 3600:
         parser.error("--runs must be at least 1, and --seconds above 0 and at most 3600")
-    if options.gpu and "threads" in options.cases:
-        parser.error("the threads case is for the CPU")
+    for name in ("threads", "bf16"):
+        if options.gpu and name in options.cases:
+            parser.error(f"the {name} case is for the CPU")
     return options
 
 
 def describe_cpu() -> str:
     facts = Path("/proc/cpuinfo").read_text()
     name = re.search(r"model name\s*: (.*)", facts)
-    features = [feature for feature in ("avx2", "avx512f", "avx512_bf16", "asimd") if feature in facts.split()]
+    features = [feature for feature in ("avx2", "avx512f", "avx512_bf16", "asimd", "bf16") if feature in facts.split()]
     return f"{name[1] if name else 'a CPU'} ({', '.join([platform.machine(), *features])})"
 
 

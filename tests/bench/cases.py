@@ -6,6 +6,7 @@ import statistics
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from report import Report, count, mebibytes, seconds, share, table, times
 from trainers import GOAL, ROOT, YARDSTICK, Failure, OutOfTime, Peer, Run, Tabula, say
@@ -79,15 +80,28 @@ class Bench:
             self.report.add(f"{label}, matmul FLOP/s", each(runs, lambda run: run.rate * flops), count)
 
 
-def width(bench: Bench, hidden: int) -> None:
-    def window(trainer: Tabula | Peer, _number: int) -> Run:
-        return trainer.yardstick(bench.window, hidden)
+def yardstick_run(bench: Bench, trainer: Tabula | Peer, hidden: int, _number: int) -> Run:
+    return trainer.yardstick(bench.window, hidden)
 
+
+def width(bench: Bench, hidden: int) -> None:
     label = f"Width {hidden}"
-    runs = bench.in_turn(label, {trainer.name: partial(window, trainer) for trainer in bench.trainers})
+    runs = bench.in_turn(label, {one.name: partial(yardstick_run, bench, one, hidden) for one in bench.trainers})
     bench.add_throughput(label, runs, yardstick_flops(hidden))
     memory = each(runs, lambda run: run.peak_mib)
     bench.report.add(f"{label}, peak host memory", memory, mebibytes, lower_is_better=True)
+
+
+def bf16(bench: Bench) -> None:
+    """The peers stay in fp32. The measured peak is fp32's, so there is no share of it."""
+    if not {"avx512_bf16", "bf16"} & set(Path("/proc/cpuinfo").read_text().split()):
+        bench.report.notes.append("The bf16 case is left out: this CPU has no bf16 dot product.")
+        return
+    trainers: list[Tabula | Peer] = [Tabula(bench.tabula.shell, "cpu", cpu_precision="bf16"), *bench.peers]
+    for hidden in (64, 256):
+        label = f"Width {hidden}, Tabula in bf16"
+        runs = bench.in_turn(label, {one.name: partial(yardstick_run, bench, one, hidden) for one in trainers})
+        bench.report.add(f"{label}, steps/s", each(runs, lambda run: run.rate), count)
 
 
 def solve(bench: Bench) -> None:
@@ -197,6 +211,7 @@ def simulated(bench: Bench) -> None:
 CASES: dict[str, Callable[[Bench], None]] = {
     "width64": partial(width, hidden=64),
     "width256": partial(width, hidden=256),
+    "bf16": bf16,
     "solve": solve,
     "threads": threads,
     "envs": envs,
@@ -207,10 +222,10 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "breakout": breakout,
     "simulated": simulated,
 }
-WITH_PEERS = {"width64", "width256", "solve"}
+WITH_PEERS = {"width64", "width256", "bf16", "solve"}
 
 # A card's come in order of worth, since the time limit cuts the last.
 USUAL = {
-    "cpu": ["width64", "width256", "solve", "threads", "envs", "custom", "kernels", "breakout", "simulated"],
+    "cpu": ["width64", "width256", "bf16", "solve", "threads", "envs", "custom", "kernels", "breakout", "simulated"],
     "cuda": ["reference", "kernels", "breakout", "wide", "envs", "custom", "width64", "width256", "solve"],
 }

@@ -105,12 +105,13 @@ class Tabula:
     shell: Shell
     device: str
     name: str = "Tabula"
+    cpu_precision: str = "fp32"
     iteration_seconds: dict[tuple[str, ...], float] = field(default_factory=dict)
 
     def command(self, *words: object, cache: Path | None = None, **variables: object) -> Any:
         cache = cache or self.shell.scratch / "tabula"
         words = (ROOT / "build/bin/tabula", *words, "--device", self.device, "--json")
-        return self.shell.json(*words, TABULA_CACHE=cache, **variables)
+        return self.shell.json(*words, TABULA_CACHE=cache, TABULA_CPU_PRECISION=self.cpu_precision, **variables)
 
     def train(self, *words: object, cache: Path | None = None) -> Run:
         folder, launched = self.shell.new_folder(), time.monotonic()

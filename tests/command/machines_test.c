@@ -66,6 +66,37 @@ static void cuda_needs_nothing_of_the_cpu(void **state) {
     expect(TB_ON_CUDA, binary, NULL);
 }
 
+static void a_bf16_binary_refuses_a_cpu_without_its_instruction(void **state) {
+    (void)state;
+    const char *binary = build_for_x86("TABULA_CFLAGS=-mavx512bf16", "--cpu x86-64-v4 --precision bf16");
+    if (tb_test_run(TB_ON_CPU, "qemu-x86_64 --version").status != 0) skip();
+    expect(TB_ON_CPU, tb_format("qemu-x86_64 -cpu Haswell %s", binary),
+           "avx512f, avx512dq, avx512cd, avx512bw, avx512vl, avx512bf16, which");
+}
+
+static const char *cpu_precision(const char *variable, const char *words) {
+    TbTestRun run =
+        tb_test_tabula(TB_ON_CPU, "TABULA_CPU_PRECISION=%s explain %s %s", variable, tb_test_spec(SLOPE, NULL), words);
+    return run.status == 2 ? run.errors : tb_test_string(run.json, "precision");
+}
+
+static void auto_precision_follows_the_cpu_unless_told(void **state) {
+    (void)state;
+    bool on_amd_with_bf16 =
+        tb_test_run(TB_ON_CPU, "sh -c 'grep -q AuthenticAMD /proc/cpuinfo && grep -q avx512_bf16 /proc/cpuinfo'")
+            .status == 0;
+    assert_string_equal(cpu_precision("", ""), on_amd_with_bf16 ? "bf16" : "fp32");
+    assert_string_equal(cpu_precision("bf16", ""), "bf16");
+    assert_string_equal(cpu_precision("bf16", "--precision fp32"), "fp32");
+    assert_string_equal(cpu_precision("fp32", "--precision bf16"), "bf16");
+    tb_assert_contains(cpu_precision("half", ""), "TABULA_CPU_PRECISION must be fp32 or bf16, not 'half'");
+
+    const char *folder = tb_test_path("generated");
+    tb_assert_status(
+        tb_test_tabula(TB_ON_CPU, "TABULA_CPU_PRECISION=bf16 gen %s -o %s", tb_test_spec(SLOPE, NULL), folder), 0);
+    tb_assert_contains(tb_read_file(tb_format("%s/plan.txt", folder), &(size_t){0}), "the CPU in fp32");
+}
+
 static void an_unknown_cpu_exits_2(void **state) {
     (void)state;
     TbTestRun run = tb_test_tabula(TB_ON_CPU, "build %s --cpu z80 -o %s", tb_test_spec(SLOPE, NULL), tb_test_path("a"));
@@ -134,6 +165,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_binary_runs_on_its_level_and_refuses_a_lesser_one),
         cmocka_unit_test(cuda_needs_nothing_of_the_cpu),
+        cmocka_unit_test(a_bf16_binary_refuses_a_cpu_without_its_instruction),
+        cmocka_unit_test(auto_precision_follows_the_cpu_unless_told),
         cmocka_unit_test(an_unknown_cpu_exits_2),
         cmocka_unit_test(a_floor_is_the_longer_of_arithmetic_and_traffic),
         cmocka_unit_test(occupancy_agrees_with_the_toolkit),

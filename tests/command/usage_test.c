@@ -35,7 +35,6 @@ static void mistakes_exit_2_with_their_cause(void **state) {
         {"gen specs/cartpole.lua", "-o DIR"},
         {"explain specs/cartpole.lua --arch sm_61", "one of sm_75"},
         {"explain specs/cartpole.lua --arch sm_90 --device cpu", "--arch does not apply"},
-        {"explain specs/cartpole.lua --device cpu --precision bf16", "bf16 is not supported on the CPU"},
         {"eval absent", "cannot read absent"},
         {"eval specs/cartpole.lua", "specs/cartpole.lua is not a safetensors file"},
     };

@@ -28,6 +28,7 @@ typedef struct {
 static const Way FUSED = {TB_ON_CPU, "", "", false};
 static const Way FUSED_QUICKLY = {TB_ON_CPU, "TABULA_CFLAGS=-O0", "", false};
 static const Way UNFUSED = {TB_ON_CPU, "TABULA_CFLAGS=-O0", "--no-fuse", false};
+static const Way CPU_BF16 = {TB_ON_CPU, "TABULA_CFLAGS=-O0", "--precision bf16", true};
 static const Way CUDA = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32", false};
 static const Way CUDA_BF16 = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision bf16", true};
 static const Way CUDA_UNFUSED = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32 --no-fuse", false};
@@ -126,6 +127,12 @@ static void unfused_on_the_cpu(void **state) {
     assert_agreement(ORDINARY, UNFUSED);
 }
 
+static void in_bf16_on_the_cpu(void **state) {
+    (void)state;
+    assert_agreement((Programs){ORDINARY.first + 1, ORDINARY.first + 2, ""}, CPU_BF16);
+    assert_agreement(SCANS, CPU_BF16);
+}
+
 static void fused_on_cuda(void **state) {
     (void)state;
     assert_agreement(ORDINARY, CUDA);
@@ -173,6 +180,7 @@ static void many_more(void **state) {
     assert_agreement((Programs){49, 300, ""}, FUSED_QUICKLY);
     assert_agreement((Programs){1000, 1100, "length=12"}, FUSED_QUICKLY);
     assert_agreement((Programs){1, 100, ""}, UNFUSED);
+    assert_agreement((Programs){1, 24, ""}, CPU_BF16);
     assert_agreement((Programs){1, 100, ""}, CUDA);
     assert_agreement((Programs){1, 24, ""}, CUDA_BF16);
     assert_agreement((Programs){1, 16, ""}, CUDA_UNFUSED);
@@ -241,6 +249,7 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
 static void the_chosen_programs(void **state) {
     assert_agreement(*(Programs *)*state, FUSED_QUICKLY);
     assert_agreement(*(Programs *)*state, UNFUSED);
+    assert_agreement(*(Programs *)*state, CPU_BF16);
     assert_agreement(*(Programs *)*state, CUDA);
     assert_agreement(*(Programs *)*state, CUDA_BF16);
 }
@@ -257,6 +266,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(many_programs_can_be_planned),
         cmocka_unit_test(fused_on_the_cpu),
         cmocka_unit_test(unfused_on_the_cpu),
+        cmocka_unit_test(in_bf16_on_the_cpu),
         cmocka_unit_test(fused_on_cuda),
         cmocka_unit_test(fused_on_tensor_cores),
         TB_TEST_ON_BOTH(along_time),

@@ -115,7 +115,7 @@ static void mistakes_exit_2_with_their_cause(void **state) {
         {"--no-fuse", "already built"},
         {"--resume", "--resume is not supported"},
         {"--ranks 2", "--ranks is not supported"},
-        {"--precision bf16", "bf16 is not supported on the CPU"},
+        {"--precision bf16", "no cpu plan for --precision bf16"},
         {"stray", "unexpected 'stray'"},
     };
     for (int i = 0; i < TB_COUNT(cases); i++) {

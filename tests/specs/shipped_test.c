@@ -17,6 +17,7 @@ static void expect_return_above(TbTestRun run, double least) {
 static void cartpole_ends_above_475(void **state) {
     (void)state;
     expect_return_above(tb_test_train(TB_ON_CPU, CARTPOLE, "%s", ""), 475);
+    expect_return_above(tb_test_train(TB_ON_CPU, CARTPOLE, "--precision bf16"), 475);
 }
 
 static void yardstick_and_custom_end_above_450(void **state) {

@@ -26,6 +26,15 @@ static void every_ratio_is_near_one_in_bf16(void **state) {
     expect_ratios_of_one(run, 1e-2);
 }
 
+/* The checks include those of threads, of ratios, and of gradients, which take a second build. */
+static void bf16_on_the_cpu_passes_its_checks(void **state) {
+    (void)state;
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 check " ODD " --precision bf16");
+    tb_assert_status(run, 0);
+    tb_assert_contains(run.output, "0.01 is allowed");
+    tb_assert_contains(run.output, "the gradient of 'critic.weight' matches");
+}
+
 static const char *kind_of(TbTestRun explained, const char *name) {
     const json_t *buffers = json_object_get(explained.json, "buffers");
     for (size_t i = 0; i < json_array_size(buffers); i++)
@@ -98,6 +107,7 @@ static void the_number_of_threads_changes_no_bit(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(every_ratio_is_one_before_the_first_update),
                                        cmocka_unit_test(every_ratio_is_near_one_in_bf16),
+                                       cmocka_unit_test(bf16_on_the_cpu_passes_its_checks),
                                        TB_TEST_ON_BOTH(a_users_var_is_in_the_table),
                                        TB_TEST_ON_BOTH(warmup_scratch_restarts_and_fusion_change_nothing),
                                        TB_TEST_ON_BOTH(warmup_is_undone_in_every_row),

@@ -1,5 +1,7 @@
 /* The CPU's kernels and math come from one source, and give the same answers on each instruction set. */
 
+#include <string.h>
+
 #include "compare.h"
 
 #define ODD "tests/specs/odd.lua"
@@ -69,6 +71,35 @@ static void math_keeps_its_stated_errors_on_x86(void **state) {
     }
 }
 
+static void expect_right_products(const char *emulator, const char *compiler, const char *flags) {
+    for (int bf16 = 0; bf16 < 2; bf16++) {
+        const char *program = compile(compiler, tb_format("%s -DTB_BF16=%d tests/specs/matmul_driver.c", flags, bf16));
+        assert_string_equal(tb_test_run(TB_ON_CPU, "%s %s", emulator, program).output, "0 misses\n");
+    }
+}
+
+static void products_are_right_on_this_chip(void **state) {
+    (void)state;
+    expect_right_products("", TB_CC, "-march=native");
+}
+
+static void products_are_right_on_x86(void **state) {
+    (void)state;
+    tb_test_need_full();
+    for (int i = 0; i < LEVELS; i++)
+        if (level_at(i).runs_here) expect_right_products("", TB_CC, tb_format("-march=%s", level_at(i).name));
+}
+
+static void expect_instruction(const char *compiler, const char *flags, const char *name) {
+    const char *assembly = compile(compiler, tb_format("%s -S -DTB_BF16=1 tests/specs/matmul_driver.c", flags));
+    assert_non_null(strstr(tb_read_file(assembly, &(size_t){0}), name));
+}
+
+static void bf16_uses_the_dot_product_of_x86(void **state) {
+    (void)state;
+    expect_instruction(TB_CC, tb_format("-march=%s -mavx512bf16", level_at(LEVELS - 1).name), "vdpbf16ps");
+}
+
 static void need_arm_tools(void) {
     tb_test_need_full();
     if (tb_test_run(TB_ON_CPU, "sh -c 'command -v " ARM_COMPILER " && command -v " ARM_EMULATOR "'").status == 0)
@@ -81,6 +112,14 @@ static void math_keeps_its_stated_errors_on_neon(void **state) {
     (void)state;
     need_arm_tools();
     expect_stated_errors(ARM_EMULATOR, compile(ARM_COMPILER, "-static tests/specs/math_driver.c"), 4);
+}
+
+static void products_are_right_on_neon(void **state) {
+    (void)state;
+    need_arm_tools();
+    expect_right_products(ARM_EMULATOR, ARM_COMPILER, "-static");
+    expect_right_products(ARM_EMULATOR " -cpu max", ARM_COMPILER, "-static -march=armv8.6-a");
+    expect_instruction(ARM_COMPILER, "-march=armv8.6-a", "bfdot");
 }
 
 static void expect_same_on_neon(const char *spec, const char *words) {
@@ -116,6 +155,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_level_of_x86_gives_the_same_weights),
                                        cmocka_unit_test(math_keeps_its_stated_errors_on_x86),
                                        cmocka_unit_test(math_keeps_its_stated_errors_on_neon),
+                                       cmocka_unit_test(products_are_right_on_this_chip),
+                                       cmocka_unit_test(products_are_right_on_x86),
+                                       cmocka_unit_test(products_are_right_on_neon),
+                                       cmocka_unit_test(bf16_uses_the_dot_product_of_x86),
                                        cmocka_unit_test(neon_gives_the_same_weights)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

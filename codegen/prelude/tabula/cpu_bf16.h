@@ -42,9 +42,15 @@ TB_INLINE TbVec tb_dot(TbBitsVec a, TbBitsVec b, TbVec sums) {
 }
 #endif
 
+/* GCC would widen half a vector at a time. */
+#if defined(__AVX512F__)
+TB_INLINE TbBitsVec tb_widen(TbHalves v) { return (TbBitsVec)_mm512_cvtepu16_epi32((__m256i)v); }
+#else
+TB_INLINE TbBitsVec tb_widen(TbHalves v) { return __builtin_convertvector(v, TbBitsVec); }
+#endif
+
 TB_INLINE TbBitsVec tb_pairs(TbVec first, TbVec second) {
-    return __builtin_convertvector(tb_round(first), TbBitsVec) | __builtin_convertvector(tb_round(second), TbBitsVec)
-                                                                     << 16;
+    return tb_widen(tb_round(first)) | tb_widen(tb_round(second)) << 16;
 }
 
 #endif

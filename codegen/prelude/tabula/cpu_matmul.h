@@ -8,10 +8,6 @@
 #include <tabula/cpu_bf16.h>
 #include <tabula/cpu_math.h>
 
-#ifndef TB_BF16
-#define TB_BF16 0
-#endif
-
 enum {
     TB_TERMS = TB_BF16 ? 2 : 1,
     TB_VECTORS = TB_WIDTH / TB_LANES,

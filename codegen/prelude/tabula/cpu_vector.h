@@ -4,6 +4,10 @@
 
 #include <tabula/portable.h>
 
+#ifndef TB_BF16
+#define TB_BF16 0
+#endif
+
 /* TB_PANEL is how many outputs a matmul keeps in registers, each for 16 rows. */
 #if defined(__AVX512F__)
 #include <immintrin.h>
@@ -15,7 +19,7 @@ enum { TB_LANES = 16, TB_PANEL = 12 };
 enum { TB_LANES = 8, TB_PANEL = 6 };
 #elif defined(__aarch64__)
 #include <arm_neon.h>
-enum { TB_LANES = 4, TB_PANEL = 6 };
+enum { TB_LANES = 4, TB_PANEL = TB_BF16 ? 4 : 6 }; /* GCC spills six in bf16 */
 #else
 enum { TB_LANES = 4, TB_PANEL = 3 };
 #endif

@@ -2,6 +2,8 @@
 #ifndef TABULA_CPU_FEATURES_H
 #define TABULA_CPU_FEATURES_H
 
+#include <stdbool.h>
+
 #include <tabula/status.h>
 
 #if defined(__x86_64__)
@@ -65,5 +67,8 @@
 
 /* `needed` is some file's TB_COMPILED_FEATURES, or NULL. Fails with TB_NO_RESOURCE, naming what this CPU lacks. */
 TbStatus tb_cpu_require(const char *needed, TbError *error);
+
+/* Whether this CPU is known to multiply bf16 faster than fp32. */
+bool tb_cpu_prefers_bf16(void);
 
 #endif
