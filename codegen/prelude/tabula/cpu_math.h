@@ -1,5 +1,5 @@
 /* The IR's maps on a CPU's vectors. The relative error of exp, log, sigmoid and tanh is under 1e-6, and so is the
- * absolute error of erf. pow multiplies that by |y log x|. The coefficients of exp, tanh and erf are minimax
+ * absolute error of erf. pow multiplies that by |y log x|. The coefficients of exp, sigmoid, tanh and erf are minimax
  * fits for relative error. */
 #ifndef TABULA_CPU_MATH_H
 #define TABULA_CPU_MATH_H
@@ -30,26 +30,28 @@ TB_INLINE TbVec tb_polynomial(TbVec x, const float *coefficients, int count) {
 /* It keeps a NaN. */
 TB_INLINE TbVec tb_within(TbVec x, float low, float high) { return tb_min(tb_splat(high), tb_max(tb_splat(low), x)); }
 
-/* e^(sign x) = 2^n e^r, with r = sign x - n ln 2 in two parts. Adding `rounder` leaves n + 127 in the low bits, ready
- * to be an exponent. The product is 0 below -87.3 and infinite above 88.3. */
-TB_INLINE TbVec tb_exp_parts(TbVec x, float sign, TbVec *power) {
+/* e^(sign x) = power e^(sign r), where power = 2^n and r = x - sign n ln 2, taken in two parts. It gives r. Adding
+ * `rounder` leaves n + 127 in the low bits, ready to be an exponent. The power is 0 below -87.3 and infinite
+ * above 88.3. */
+TB_INLINE TbVec tb_exp_rest(TbVec x, float sign, TbVec *power) {
     const float rounder = 12582912 + 127;
     x = tb_within(x, sign > 0 ? -88 : -89, sign > 0 ? 89 : 88);
     TbVec rounded = tb_fma(x, tb_splat(sign * 1.44269504f), tb_splat(rounder)), n = rounded - rounder;
-    TbVec r = tb_fma(n, tb_splat(sign * 2.12194440e-4f), tb_fma(n, tb_splat(sign * -0.693359375f), x));
     *power = (TbVec)((TbBitsVec)rounded << 23);
-    return TB_POLYNOMIAL(r, sign * 0.00829030853f, 0.0418979637f, sign * 0.166676372f, 0.499991506f,
-                         sign * 0.999999702f, 1);
+    return tb_fma(n, tb_splat(sign * 2.12194440e-4f), tb_fma(n, tb_splat(sign * -0.693359375f), x));
 }
 
 TB_INLINE TbVec tb_exp(TbVec x) {
-    TbVec power, series = tb_exp_parts(x, 1, &power);
-    return series * power;
+    TbVec power, r = tb_exp_rest(x, 1, &power);
+    return TB_POLYNOMIAL(r, 0.00829030853f, 0.0418979637f, 0.166676372f, 0.499991506f, 0.999999702f, 1) * power;
 }
 
+/* Since it divides anyway, e^-r is a ratio, falling / rising, whose terms are shorter than exp's polynomial. */
 TB_INLINE TbVec tb_sigmoid(TbVec x) {
-    TbVec power, series = tb_exp_parts(x, -1, &power);
-    return 1.0f / tb_fma(series, power, tb_splat(1));
+    TbVec power, r = tb_exp_rest(x, -1, &power);
+    TbVec rising = TB_POLYNOMIAL(r, 0.0831246881f, 0.499996872f, 1),
+          falling = TB_POLYNOMIAL(r, 0.0831246881f, -0.499996872f, 1);
+    return rising / tb_fma(falling, power, rising);
 }
 
 /* x = 2^n m with m near 1, and log m = 2 atanh((m - 1) / (m + 1)). */
