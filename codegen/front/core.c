@@ -138,7 +138,7 @@ static int core_reduce(lua_State *lua) {
 
 static int core_matmul(lua_State *lua) {
     TbNode *a = tb_to_node(lua, 1), *b = tb_to_node(lua, 2);
-    return give(lua, tb_matmul(graph_of(lua), a, b, false, lua_toboolean(lua, 3)));
+    return give(lua, tb_chained_matmul(graph_of(lua), a, b, lua_toboolean(lua, 3)));
 }
 
 static int core_random(lua_State *lua) {

@@ -183,6 +183,9 @@ TbNode *tb_join(TbGraph *graph, TbShape shape, TbNode *const *parts, const TbVie
 TbNode *tb_reduce(TbGraph *graph, TbMap map, TbNode *x, int m, int k, TbShape shape);
 TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool b_transposed);
 
+/* chains.c: a times b, but reordered if `a` is itself a product and that saves much */
+TbNode *tb_chained_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool b_transposed);
+
 /* axes.c: operations on rows and time, random numbers, and the environment */
 TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps);
 TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index);

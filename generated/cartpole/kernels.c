@@ -8,43 +8,52 @@
 /*
  * Spec lines: 12-13
  * Cut: it begins the entry
- * Tasks: 4
- * Cost: 0 FLOP, 35.1 kB
+ * Tasks: 5
+ * Cost: 30.7 kFLOP, 31.5 kB
  */
 TB_KERNEL(tb_train_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [48][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
-    } else if (task < 2) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 153344); /* [112][32] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
+    } else if (task < 2) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [48][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 167680); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 153728); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 169984); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 156032); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+    } else if (task < 5) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(arena + 158208); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 159744); /* [112][16] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+        tb_barrier();
+        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 18, 20
- * Cut: every tile reads the weights that the kernel before packs
+ * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 19.5 kB fast, 14.3 kB slow
- * Cost: 74.7 MFLOP, 440 kB
+ * A task's memory: 23.6 kB fast, 14.3 kB slow
+ * Cost: 30.1 MFLOP, 433 kB
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(19520, 0, 14336);
+    TB_TASK_MEMORY(23616, 0, 14336);
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     float *const rollout_episode_length_0 = (float *)(arena + 78656); /* variable [256] */
@@ -54,75 +63,76 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const starts_0 = (float *)(arena + 172160); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [48][16] */
-    float *const obs_0 = (float *)(arena + 204928); /* [256][32][4] */
+    float *const starts_0 = (float *)(arena + 166912); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 159744); /* [112][16] */
+    float *const obs_0 = (float *)(arena + 199680); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 153344); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 167680); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 169984); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 153728); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 156032); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 336000); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 368768); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 401536); /* [256][32] */
+    float *const value_0 = (float *)(arena + 330752); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 363520); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 396288); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 467072); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 499840); /* [16][16] */
-    float *const all_total_parts_0 = (float *)(arena + 500864); /* [16][16] */
-    float *const all_total_parts_1 = (float *)(arena + 501888); /* [16][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 502912); /* [16][16] */
-    float *const finished_0 = (float *)(fast + 18560); /* [1][LANES] */
-    float *const all_total_0 = (float *)(fast + 18624); /* [1][LANES] */
-    float *const all_total_1 = (float *)(fast + 18688); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(fast + 18752); /* [1][LANES] */
+    float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 461824); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 158208); /* [16][16] */
+    float *const all_total_parts_0 = (float *)(arena + 494592); /* [16][16] */
+    float *const all_total_parts_1 = (float *)(arena + 495616); /* [16][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 496640); /* [16][16] */
+    float *const finished_0 = (float *)(fast + 22656); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 22720); /* [1][LANES] */
+    float *const all_total_1 = (float *)(fast + 22784); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 22848); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const body_2_1_state_1_2 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const body_2_1_state_1_2 = (float *)(fast + 12288); /* [32][LANES] */
     float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
     float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 18816); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 18880); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 18944); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 19008); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 19072); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 19136); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 18432); /* [2][LANES] */
-    float *const obs_1 = (float *)(fast + 2048); /* [4][LANES] */
-    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const add_0 = (float *)(fast + 10240); /* [32][LANES] */
-    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const state_0 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 0); /* [2][LANES] */
-    float *const critic_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const largest_0 = (float *)(fast + 320); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 128); /* [2][LANES] */
-    float *const sum_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const running_carry_0 = (float *)(fast + 22912); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 22976); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 23040); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 23104); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 23168); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const starts_1 = (float *)(fast + 23232); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 22528); /* [2][LANES] */
+    float *const obs_1 = (float *)(fast + 6144); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const matmul_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const add_0 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 18432); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const state_0 = (float *)(fast + 20480); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 2048); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 2176); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 0); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 320); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 128); /* [2][LANES] */
     float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
     float *const largest_1 = (float *)(fast + 448); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 128); /* [2][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [2][LANES] */
     float *const log_probs_0 = (float *)(fast + 256); /* [2][LANES] */
-    float *const largest_2 = (float *)(fast + 0); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 19200); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 19264); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 19328); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 19392); /* [1][LANES] */
-    float *const obs_2 = (float *)(fast + 2048); /* [4][LANES] */
-    float *const body_1_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const add_2 = (float *)(fast + 10240); /* [32][LANES] */
-    float *const body_2_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_1 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const largest_2 = (float *)(fast + 128); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 23296); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 23360); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 23424); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 23488); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 6144); /* [4][LANES] */
+    float *const body_1_1 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const matmul_1 = (float *)(fast + 0); /* [96][LANES] */
+    float *const add_2 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const output_1 = (float *)(fast + 0); /* [32][LANES] */
+    float *const critic_1 = (float *)(fast + 2048); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 19456); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 23552); /* [1][LANES] */
     float *const value_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const mul_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -189,22 +199,21 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_write(tile, obs_0, obs_1, 4, 4, t, 32);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+            TB_CELLS(f, 96) {
+                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
                 TB_CELL(add_0, f) = add_3;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
-                const TbVec add_3 = TB_CELL(add_0, f);
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_1 - add_3, add_3);
+                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_1 - add_3, add_3);
                 TB_CELL(last_state_0, f) = state_1;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_0, f) = state_1;
@@ -322,27 +331,24 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             if (any_cut_off_0_t) {
                 tb_matmul(tile, body_1_1, obs_2, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+                tb_matmul(tile, matmul_1, obs_2, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                TB_CELLS(f, 32) {
-                    const TbVec add_3 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
+                TB_CELLS(f, 96) {
+                    const TbVec add_3 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
                     TB_CELL(add_2, f) = add_3;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, body_2_1_gates_1, add_2, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec hidden_0 = TB_CELL(body_2_1_gates_1, f);
+                    const TbVec hidden_0 = TB_CELL(add_2, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_1 = TB_CELL(state_0, f);
-                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_1, 32 + f)), candidate_0 - state_1, state_1);
-                    const TbVec add_3 = TB_CELL(add_2, f);
-                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_1, 64 + f)), state_2 - add_3, add_3);
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 32 + f)), candidate_0 - state_1, state_1);
+                    const TbVec add_3 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), state_2 - add_3, add_3);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -452,11 +458,11 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 499840); /* [16][16] */
+        float *const finished_parts_0 = (float *)(arena + 158208); /* [16][16] */
         float *const finished_0 = (float *)(arena + 150272);
-        float *const all_total_parts_0 = (float *)(arena + 500864); /* [16][16] */
+        float *const all_total_parts_0 = (float *)(arena + 494592); /* [16][16] */
         float *const all_total_0 = (float *)(arena + 150336);
-        float *const all_total_parts_1 = (float *)(arena + 501888); /* [16][16] */
+        float *const all_total_parts_1 = (float *)(arena + 495616); /* [16][16] */
         float *const all_total_1 = (float *)(arena + 150400);
         float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
@@ -473,7 +479,7 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 502912); /* [16][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 496640); /* [16][16] */
         float *const all_ended_0 = (float *)(arena + 150464);
         float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
         tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM);
@@ -500,7 +506,7 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
+    float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
     float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [8][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
@@ -563,7 +569,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     float *const all_advantage_0 = (float *)(arena + 150784);
-    float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
+    float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
     float *const centred_0 = (float *)(arena + 150848); /* [64][32] */
     float *const summed_parts_0 = (float *)(arena + 150272); /* [8][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
@@ -610,152 +616,158 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 8
- * Cost: 8 FLOP, 60.2 kB
+ * Cost: 30.7 kFLOP, 38.1 kB
  */
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(arena + 159040); /* [96] */
+        tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
+    } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 150272); /* [8][16] */
         float *const summed_0 = (float *)(arena + 150784);
         tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
-    } else if (task < 2) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 159040); /* [48][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
-        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 499840); /* [112][32] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 159424); /* [48][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 162112); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 162496); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 164416); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 494592); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 166592); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 496768); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 514176); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 499840); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 8) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 517248); /* [48][96] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 32, 96, 32, false);
+        float *const body_2_1_gates_0 = (float *)(arena + 164800); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 502912); /* [112][16] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+        tb_barrier();
+        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 20
- * Cut: every tile reads summed, which the kernel before computes
+ * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 8
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 95.6 kB fast, 0 B slow
- * Cost: 47 MFLOP, 247 kB
+ * A task's memory: 114 kB fast, 0 B slow
+ * Cost: 12.6 MFLOP, 139 kB
  */
 TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(95552, 0, 0);
+    TB_TASK_MEMORY(113984, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     float *const summed_0 = (float *)(arena + 150784);
-    float *const body_2_1_state_1_0 = (float *)(arena + 467072); /* [256][32] */
+    float *const body_2_1_state_1_0 = (float *)(arena + 461824); /* [256][32] */
     float *const centred_0 = (float *)(arena + 150848); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 172160); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 204928); /* [256][32][4] */
-    float *const value_0 = (float *)(arena + 336000); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 434304); /* [256][32] */
-    float *const action_0 = (float *)(arena + 368768); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 401536); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 159040); /* [48][16] */
+    float *const starts_0 = (float *)(arena + 166912); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 199680); /* [256][32][4] */
+    float *const value_0 = (float *)(arena + 330752); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
+    float *const action_0 = (float *)(arena + 363520); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 396288); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 159424); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 502912); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 159040); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 499840); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 162112); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 164416); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 162496); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 494592); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 166592); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 169664); /* [8][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 514176); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 535680); /* [8][64] */
-    float *const body_2_1_gates_weight_packed_1 = (float *)(arena + 517248); /* [48][96] */
-    float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 537728); /* [8][3072] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 636032); /* [8][128] */
+    float *const critic_weight_packed_1 = (float *)(arena + 496768); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 164800); /* [8][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 499840); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 510080); /* [8][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 512128); /* [8][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516224); /* [8][384] */
     float *const all_gain_parts_0 = (float *)(arena + 150272); /* [8][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 170688); /* [8][16] */
-    float *const summed_parts_0 = (float *)(arena + 171200); /* [8][16] */
-    float *const summed_parts_1 = (float *)(arena + 640128); /* [8][16] */
-    float *const summed_parts_2 = (float *)(arena + 640640); /* [8][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 641152); /* [8][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 641664); /* [8][16] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 642176); /* [8][32] */
-    float *const all_gain_0 = (float *)(fast + 93824); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 94016); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 94208); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 94400); /* [1][LANES] */
-    float *const summed_3 = (float *)(fast + 94592); /* [1][LANES] */
-    float *const d_critic_bias_0 = (float *)(fast + 94784); /* [1][LANES] */
-    float *const d_actor_bias_0 = (float *)(fast + 92928); /* [2][LANES] */
-    float *const d_body_1_bias_0 = (float *)(fast + 36864); /* [32][LANES] */
-    float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 94976); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 95168); /* [1][LANES] */
-    float *const origin_0 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const d_earlier_carries_0 = (float *)(fast + 93312);
-    float *const state_carries_0 = (float *)(fast + 93568);
-    float *const centred_1 = (float *)(fast + 33024); /* [1][LANES] */
-    float *const starts_1 = (float *)(fast + 95360); /* [1][LANES] */
-    float *const obs_1 = (float *)(fast + 92160); /* [4][LANES] */
-    float *const value_1 = (float *)(fast + 31104); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 31296); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 33216); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 33408); /* [1][LANES] */
-    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const add_1 = (float *)(fast + 43008); /* [32][LANES] */
-    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const sigmoid_0 = (float *)(fast + 49152); /* [32][LANES] */
+    float *const all_miss_parts_0 = (float *)(arena + 165824); /* [8][16] */
+    float *const summed_parts_0 = (float *)(arena + 166336); /* [8][16] */
+    float *const summed_parts_1 = (float *)(arena + 528512); /* [8][16] */
+    float *const summed_parts_2 = (float *)(arena + 529024); /* [8][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 529536); /* [8][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 530048); /* [8][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 530560); /* [8][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 533632); /* [8][32] */
+    float *const all_gain_0 = (float *)(fast + 112256); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 112448); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 112640); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 112832); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 113024); /* [1][LANES] */
+    float *const d_critic_bias_0 = (float *)(fast + 113216); /* [1][LANES] */
+    float *const d_actor_bias_0 = (float *)(fast + 111360); /* [2][LANES] */
+    float *const d_body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const d_body_1_bias_0 = (float *)(fast + 55296); /* [32][LANES] */
+    float *const const_0 = (float *)(fast + 18432); /* [32][LANES] */
+    float *const shuffle_0 = (float *)(fast + 113408); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 113600); /* [1][LANES] */
+    float *const origin_0 = (float *)(fast + 24576); /* [32][LANES] */
+    float *const d_earlier_carries_0 = (float *)(fast + 111744);
+    float *const state_carries_0 = (float *)(fast + 112000);
+    float *const centred_1 = (float *)(fast + 92160); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 113792); /* [1][LANES] */
+    float *const obs_1 = (float *)(fast + 110592); /* [4][LANES] */
+    float *const value_1 = (float *)(fast + 92352); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 92544); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 92736); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 92928); /* [1][LANES] */
+    float *const body_1_0 = (float *)(fast + 61440); /* [32][LANES] */
+    float *const matmul_0 = (float *)(fast + 18432); /* [96][LANES] */
+    float *const add_1 = (float *)(fast + 36864); /* [96][LANES] */
+    float *const sigmoid_0 = (float *)(fast + 67584); /* [32][LANES] */
     float *const candidate_0 = (float *)(fast + 18432); /* [32][LANES] */
-    float *const sigmoid_1 = (float *)(fast + 55296); /* [32][LANES] */
-    float *const earlier_0 = (float *)(fast + 61440); /* [32][LANES] */
+    float *const sigmoid_1 = (float *)(fast + 73728); /* [32][LANES] */
+    float *const earlier_0 = (float *)(fast + 79872); /* [32][LANES] */
     float *const output_0 = (float *)(fast + 24576); /* [32][LANES] */
-    float *const sigmoid_2 = (float *)(fast + 67584); /* [32][LANES] */
+    float *const sigmoid_2 = (float *)(fast + 86016); /* [32][LANES] */
     float *const actor_0 = (float *)(fast + 18432); /* [2][LANES] */
     float *const critic_0 = (float *)(fast + 18816); /* [1][LANES] */
     float *const largest_0 = (float *)(fast + 31872); /* [1][LANES] */
     float *const add_2 = (float *)(fast + 30720); /* [2][LANES] */
     float *const d_value_0 = (float *)(fast + 32064); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 33600); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 33024); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 31104); /* [2][LANES] */
     float *const exp_0 = (float *)(fast + 31488); /* [2][LANES] */
     float *const d_output_0 = (float *)(fast + 18432); /* [32][LANES] */
-    float *const log_0 = (float *)(fast + 33792); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 33984); /* [1][LANES] */
+    float *const log_0 = (float *)(fast + 33216); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 33408); /* [1][LANES] */
     float *const hit_0 = (float *)(fast + 30720); /* [2][LANES] */
-    float *const sum_2 = (float *)(fast + 34176); /* [1][LANES] */
+    float *const sum_2 = (float *)(fast + 33600); /* [1][LANES] */
     float *const where_0 = (float *)(fast + 31872); /* [2][LANES] */
     float *const probability_0 = (float *)(fast + 32256); /* [2][LANES] */
     float *const lt_0 = (float *)(fast + 32640); /* [2][LANES] */
     float *const d_log_ratio_0 = (float *)(fast + 33216); /* [1][LANES] */
-    float *const d_log_0 = (float *)(fast + 33024); /* [1][LANES] */
+    float *const d_log_0 = (float *)(fast + 33408); /* [1][LANES] */
     float *const d_log_probs_0 = (float *)(fast + 31104); /* [2][LANES] */
     float *const d_sum_0 = (float *)(fast + 30720); /* [1][LANES] */
-    float *const d_shifted_0 = (float *)(fast + 73728); /* [2][LANES] */
+    float *const d_shifted_0 = (float *)(fast + 92160); /* [2][LANES] */
     float *const d_output_1 = (float *)(fast + 30720); /* [32][LANES] */
-    float *const d_sub_0 = (float *)(fast + 73728); /* [32][LANES] */
-    float *const d_output_2 = (float *)(fast + 79872); /* [32][LANES] */
-    float *const d_state_0 = (float *)(fast + 86016); /* [32][LANES] */
-    float *const d_body_2_1_gates_0 = (float *)(fast + 18432); /* [96][LANES] */
-    float *const d_add_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const d_add_1 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 92160); /* [32][LANES] */
+    float *const d_add_0 = (float *)(fast + 24576); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 98304); /* [32][LANES] */
+    float *const d_state_0 = (float *)(fast + 104448); /* [32][LANES] */
+    float *const d_add_1 = (float *)(fast + 18432); /* [96][LANES] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
-    TB_SUMS(d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
+    TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
     TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
@@ -769,6 +781,9 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     }
     TB_CELLS(f, 2) {
         TB_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
+    }
+    TB_CELLS(f, 96) {
+        TB_CELL(d_body_2_1_gates_0, f) = tb_splat(0.0f);
     }
     TB_CELLS(f, 32) {
         TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
@@ -805,19 +820,18 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+            TB_CELLS(f, 96) {
+                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
                 TB_CELL(add_1, f) = add_3;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_1, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec hidden_0 = TB_CELL(add_1, f);
                 const TbVec sigmoid_3 = tb_sigmoid(hidden_0);
                 const TbVec candidate_1 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, sigmoid_3);
-                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f));
+                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(add_1, 32 + f));
                 TB_CELL(sigmoid_0, f) = sigmoid_4;
                 TB_CELL(candidate_0, f) = candidate_1;
                 TB_CELL(sigmoid_1, f) = sigmoid_3;
@@ -843,10 +857,10 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f));
+                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(add_1, 64 + f));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
-                const TbVec add_3 = TB_CELL(add_1, f);
+                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
                 const TbVec output_1 = tb_fma(sigmoid_3, state_0 - add_3, add_3);
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(sigmoid_2, f) = sigmoid_3;
@@ -1001,7 +1015,10 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             TB_CELLS(f, 32) {
                 const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
                 const TbVec d_sub_1 = d_output_3 * TB_CELL(sigmoid_2, f);
+                const TbVec d_add_2 = d_output_3 - d_sub_1;
+                TB_CELL(d_body_1_bias_0, f) += d_add_2;
                 TB_CELL(d_sub_0, f) = d_sub_1;
+                TB_CELL(d_add_0, f) = d_add_2;
                 TB_CELL(d_output_2, f) = d_output_3;
             }
             tb_barrier();
@@ -1023,37 +1040,34 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 }
                 TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
             }
+            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_add_0, obs_1, 32, 1, 4);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec sigmoid_3 = TB_CELL(sigmoid_0, f);
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec hidden_0 = TB_CELL(add_1, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_4 = TB_CELL(sigmoid_1, f);
                 const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec sub_0 = candidate_1 - memory_0;
                 const TbVec state_0 = tb_fma(sigmoid_3, sub_0, memory_0);
+                const TbVec sub_1 = state_0 - (TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]));
                 const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
-                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - TB_CELL(add_1, f))) * (sigmoid_5 * (1.0f - sigmoid_5));
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * sub_1) * (sigmoid_5 * (1.0f - sigmoid_5));
                 const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
                 const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_3 * (1.0f - sigmoid_3));
                 const TbVec d_sub_1 = d_state_1 * sigmoid_3;
                 const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_1), sigmoid_4 * (1.0f - sigmoid_4), tb_where(le_0, d_sub_1, tb_splat(0.0f)));
-                TB_CELL(d_body_2_1_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_body_2_1_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_body_2_1_gates_0, f) = d_hidden_0;
+                TB_CELL(d_add_1, 64 + f) = d_highway_0;
+                TB_CELL(d_add_1, 32 + f) = d_gate_0;
+                TB_CELL(d_add_1, f) = d_hidden_0;
             }
             tb_barrier();
-            tb_matmul(tile, d_add_0, d_body_2_1_gates_0, body_2_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_0, add_1, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_add_2 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_add_0, f);
-                TB_CELL(d_body_1_bias_0, f) += d_add_2;
-                TB_CELL(d_add_1, f) = d_add_2;
+            TB_CELLS(f, 96) {
+                const TbVec d_add_2 = TB_CELL(d_add_1, f);
+                TB_CELL(d_body_2_1_gates_0, f) += d_add_2;
             }
-            tb_barrier();
-            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_add_1, obs_1, 32, 1, 4);
+            tb_accumulate(tile, d_body_2_1_gates_parts_0_sums, obs_1, d_add_1, 4, 1, 96);
             tb_barrier();
         }
     }
@@ -1066,7 +1080,8 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_actor_weight_parts_0_sums, 2, 32);
-    tb_flush(tile, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, d_body_2_1_gates_weight_parts_0_sums, 96, 32);
+    tb_across(tile, d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
+    tb_flush(tile, d_body_2_1_gates_parts_0 + (size_t)task * 384, d_body_2_1_gates_parts_0_sums, 4, 96);
     tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
     tb_flush(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_body_1_weight_parts_0_sums, 32, 4);
     tb_barrier();
@@ -1077,7 +1092,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 6
- * Cost: 84.1 kFLOP, 217 kB
+ * Cost: 128 kFLOP, 190 kB
  */
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1092,7 +1107,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 170688); /* [8][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 165824); /* [8][16] */
         float *const all_miss_0 = (float *)(arena + 150848);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM);
@@ -1102,7 +1117,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 171200); /* [8][16] */
+        float *const summed_parts_0 = (float *)(arena + 166336); /* [8][16] */
         float *const summed_0 = (float *)(arena + 150912);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
@@ -1113,7 +1128,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 640128); /* [8][16] */
+        float *const summed_parts_0 = (float *)(arena + 528512); /* [8][16] */
         float *const summed_0 = (float *)(arena + 150976);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
@@ -1123,7 +1138,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 640640); /* [8][16] */
+        float *const summed_parts_0 = (float *)(arena + 529024); /* [8][16] */
         float *const summed_0 = (float *)(arena + 151040);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
@@ -1133,52 +1148,61 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 641152); /* [8][16] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 529536); /* [8][16] */
         float *const d_critic_bias_0 = (float *)(arena + 151104); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 169664); /* [8][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 164800); /* [8][32] */
         float *const d_critic_weight_0 = (float *)(arena + 151168); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 641664); /* [8][16] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 530048); /* [8][16] */
         float *const d_actor_bias_0 = (float *)(arena + 151296); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 535680); /* [8][64] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 510080); /* [8][64] */
         float *const d_actor_weight_0 = (float *)(arena + 151360); /* [2][32] */
-        float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 537728); /* [8][3072] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 151616); /* [96][32] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 642176); /* [8][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 163904); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 636032); /* [8][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 164032); /* [32][4] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 530560); /* [8][96] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 151616); /* [96] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 516224); /* [8][384] */
+        float *const d_body_2_1_gates_1 = (float *)(arena + 152000); /* [4][96] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 533632); /* [8][32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 153536); /* [32] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 512128); /* [8][128] */
+        float *const d_body_1_weight_0 = (float *)(arena + 153664); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 164544);
+        int64_t *const add_0 = (int64_t *)(arena + 154176);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 164608);
+        int64_t *const add_1 = (int64_t *)(arena + 154240);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 164672);
+        int64_t *const add_2 = (int64_t *)(arena + 154304);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 164736);
+        int64_t *const add_3 = (int64_t *)(arena + 154368);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 164800);
+        int64_t *const add_4 = (int64_t *)(arena + 154432);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 164864);
+        int64_t *const add_5 = (int64_t *)(arena + 154496);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 164928);
-        float *const squares_0 = (float *)(arena + 164992);
-        float *const sum_0 = (float *)(arena + 165056);
-        float *const sum_1 = (float *)(arena + 165120);
-        float *const sum_2 = (float *)(arena + 165184);
-        float *const sum_3 = (float *)(arena + 165248);
-        float *const sum_4 = (float *)(arena + 165312);
+        int64_t *const add_6 = (int64_t *)(arena + 154560);
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const d_body_1_bias_1 = (float *)(arena + 154624); /* [1][32] */
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 494592); /* [96][32] */
+        float *const d_body_1_weight_1 = (float *)(arena + 154752); /* [32][4] */
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 534656); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 155264);
+        float *const sum_1 = (float *)(arena + 155328);
+        float *const sum_2 = (float *)(arena + 155392);
+        float *const squares_0 = (float *)(arena + 155456);
+        float *const d_body_1_weight_2 = (float *)(arena + 155520); /* [32][4] */
+        float *const sum_3 = (float *)(arena + 156032);
+        float *const d_body_1_bias_2 = (float *)(arena + 156096); /* [32] */
+        float *const sum_4 = (float *)(arena + 156224);
+        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 546944); /* [96][32] */
         float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
         float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
         float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
         float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
-        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
         float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
-        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
         float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
@@ -1189,15 +1213,16 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(arena + 165376); /* [1] */
+        float *const fma_0 = (float *)(arena + 156288); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(arena + 165440); /* [1] */
+        float *const fma_1 = (float *)(arena + 156352); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM);
         tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM);
-        tb_combine(d_body_2_1_gates_weight_0, d_body_2_1_gates_weight_parts_0, 0, 3072, 8, 3072, TB_SUM);
+        tb_combine(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM);
+        tb_combine(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 8, 384, TB_SUM);
         tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM);
         tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM);
         TB_ELEMENTS(f, 0, 1) {
@@ -1229,37 +1254,17 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             add_6[0] = add_7;
         }
         tb_barrier();
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 128) {
-                const TbVec d_body_1_weight_1 = TB_RUN(d_body_1_weight_0, f);
-                total += tb_below(f, 128, d_body_1_weight_1 * d_body_1_weight_1, 0.0f);
-            }
-            tb_total(squares_0, total, TB_SUM);
-        }
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 32) {
-                const TbVec d_body_1_bias_1 = TB_RUN(d_body_1_bias_0, f);
-                total += tb_below(f, 32, d_body_1_bias_1 * d_body_1_bias_1, 0.0f);
-            }
-            tb_total(sum_0, total, TB_SUM);
-        }
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 3072) {
-                const TbVec d_body_2_1_gates_weight_1 = TB_RUN(d_body_2_1_gates_weight_0, f);
-                total += tb_below(f, 3072, d_body_2_1_gates_weight_1 * d_body_2_1_gates_weight_1, 0.0f);
-            }
-            tb_total(sum_1, total, TB_SUM);
-        }
+        tb_product(d_body_1_bias_1, d_body_2_1_gates_0, body_2_1_gates_weight_0, 0, 1, 1, 96, 32, false, false);
+        tb_product(d_body_2_1_gates_weight_0, d_body_2_1_gates_0, body_1_bias_0, 0, 96, 96, 1, 32, true, false);
+        tb_product(d_body_1_weight_1, body_2_1_gates_weight_0, d_body_2_1_gates_1, 0, 32, 32, 96, 4, true, true);
+        tb_product(d_body_2_1_gates_weight_1, d_body_2_1_gates_1, body_1_weight_0, 0, 96, 96, 4, 32, true, true);
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
                 const TbVec d_actor_weight_1 = TB_RUN(d_actor_weight_0, f);
                 total += tb_below(f, 64, d_actor_weight_1 * d_actor_weight_1, 0.0f);
             }
-            tb_total(sum_2, total, TB_SUM);
+            tb_total(sum_0, total, TB_SUM);
         }
         {
             TbVec total = tb_splat(0.0f);
@@ -1267,7 +1272,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
                 const TbVec d_actor_bias_1 = TB_RUN(d_actor_bias_0, f);
                 total += tb_below(f, 2, d_actor_bias_1 * d_actor_bias_1, 0.0f);
             }
-            tb_total(sum_3, total, TB_SUM);
+            tb_total(sum_1, total, TB_SUM);
         }
         {
             TbVec total = tb_splat(0.0f);
@@ -1275,16 +1280,44 @@ TB_KERNEL(tb_train_9_tensors, 1) {
                 const TbVec d_critic_weight_1 = TB_RUN(d_critic_weight_0, f);
                 total += tb_below(f, 32, d_critic_weight_1 * d_critic_weight_1, 0.0f);
             }
+            tb_total(sum_2, total, TB_SUM);
+        }
+        tb_barrier();
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 128) {
+                const TbVec d_body_1_weight_3 = TB_RUN(d_body_1_weight_1, f) + TB_RUN(d_body_1_weight_0, f);
+                TB_RUN(d_body_1_weight_2, f) = d_body_1_weight_3;
+                total += tb_below(f, 128, d_body_1_weight_3 * d_body_1_weight_3, 0.0f);
+            }
+            tb_total(squares_0, total, TB_SUM);
+        }
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                const TbVec d_body_1_bias_3 = TB_RUN(d_body_1_bias_1, f) + TB_RUN(d_body_1_bias_0, f);
+                TB_RUN(d_body_1_bias_2, f) = d_body_1_bias_3;
+                total += tb_below(f, 32, d_body_1_bias_3 * d_body_1_bias_3, 0.0f);
+            }
+            tb_total(sum_3, total, TB_SUM);
+        }
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                const TbVec d_body_2_1_gates_weight_3 = TB_RUN(d_body_2_1_gates_weight_0, f) + TB_RUN(d_body_2_1_gates_weight_1, f);
+                TB_RUN(d_body_2_1_gates_weight_2, f) = d_body_2_1_gates_weight_3;
+                total += tb_below(f, 3072, d_body_2_1_gates_weight_3 * d_body_2_1_gates_weight_3, 0.0f);
+            }
             tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1298,7 +1331,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 128) {
-                const TbVec mul_1 = TB_RUN(d_body_1_weight_0, f) * scale_0;
+                const TbVec mul_1 = TB_RUN(d_body_1_weight_2, f) * scale_0;
                 const TbVec optimizer_body_1_weight_m_1 = TB_RUN(optimizer_body_1_weight_m_0, f);
                 const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_weight_m_1, optimizer_body_1_weight_m_1);
                 const TbVec optimizer_body_1_weight_v_1 = TB_RUN(optimizer_body_1_weight_v_0, f);
@@ -1312,11 +1345,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1329,7 +1362,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_1 = TB_RUN(d_body_1_bias_0, f) * scale_0;
+                const TbVec mul_1 = TB_RUN(d_body_1_bias_2, f) * scale_0;
                 const TbVec optimizer_body_1_bias_m_1 = TB_RUN(optimizer_body_1_bias_m_0, f);
                 const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_bias_m_1, optimizer_body_1_bias_m_1);
                 const TbVec optimizer_body_1_bias_v_1 = TB_RUN(optimizer_body_1_bias_v_0, f);
@@ -1343,11 +1376,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1361,7 +1394,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_body_2_1_gates_weight_0, f) * scale_0;
+                const TbVec mul_1 = TB_RUN(d_body_2_1_gates_weight_2, f) * scale_0;
                 const TbVec optimizer_body_2_1_gates_weight_m_1 = TB_RUN(optimizer_body_2_1_gates_weight_m_0, f);
                 const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_2_1_gates_weight_m_1, optimizer_body_2_1_gates_weight_m_1);
                 const TbVec optimizer_body_2_1_gates_weight_v_1 = TB_RUN(optimizer_body_2_1_gates_weight_v_0, f);
@@ -1375,11 +1408,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1407,11 +1440,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1438,11 +1471,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1470,11 +1503,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
@@ -1483,11 +1516,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec mul_0 = d_critic_bias_1 * scale_0;
@@ -1504,11 +1537,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec mul_2 = d_critic_bias_1 * scale_0;
@@ -1649,82 +1682,92 @@ TB_KERNEL(tb_evaluate_start_2_tensors, 1) {
 /*
  * Spec lines: 12-13
  * Cut: it begins the entry
- * Tasks: 3
- * Cost: 0 FLOP, 32.8 kB
+ * Tasks: 4
+ * Cost: 30.7 kFLOP, 29.2 kB
  */
 TB_KERNEL(tb_evaluate_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [48][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
-    } else if (task < 2) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 153344); /* [112][32] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
+    } else if (task < 2) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [48][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 167680); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 153728); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
+    } else if (task < 4) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(arena + 156032); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 157568); /* [112][16] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+        tb_barrier();
+        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 18
- * Cut: every tile reads the weights that the kernel before packs
+ * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 14.7 kB fast, 0 B slow
- * Cost: 71.9 MFLOP, 163 kB
+ * A task's memory: 18.8 kB fast, 0 B slow
+ * Cost: 28.7 MFLOP, 156 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(14656, 0, 0);
+    TB_TASK_MEMORY(18752, 0, 0);
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [48][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 157568); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 153344); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 167680); /* [18][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 153728); /* [18][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
     float *const evaluate_reward_0 = (float *)(arena + 116928); /* variable [256][32] */
     float *const rollout_running_1 = (float *)(fast + 2048); /* [1][LANES] */
     float *const body_2_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const running_carry_0 = (float *)(fast + 14464); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const starts_0 = (float *)(fast + 14528); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 14336); /* [2][LANES] */
-    float *const obs_0 = (float *)(fast + 2048); /* [4][LANES] */
-    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const add_0 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 10240); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const running_carry_0 = (float *)(fast + 18560); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const starts_0 = (float *)(fast + 18624); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 18432); /* [2][LANES] */
+    float *const obs_0 = (float *)(fast + 6144); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const matmul_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const add_0 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 2048); /* [2][LANES] */
     float *const largest_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 128); /* [2][LANES] */
+    float *const add_1 = (float *)(fast + 0); /* [2][LANES] */
     float *const sum_0 = (float *)(fast + 320); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const shifted_0 = (float *)(fast + 128); /* [2][LANES] */
     float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
     float *const largest_1 = (float *)(fast + 448); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 128); /* [2][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [2][LANES] */
     float *const log_probs_0 = (float *)(fast + 256); /* [2][LANES] */
     float *const largest_2 = (float *)(fast + 512); /* [1][LANES] */
-    float *const largest_3 = (float *)(fast + 0); /* [1][LANES] */
-    float *const largest_4 = (float *)(fast + 64); /* [1][LANES] */
-    float *const action_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const largest_3 = (float *)(fast + 128); /* [1][LANES] */
+    float *const largest_4 = (float *)(fast + 192); /* [1][LANES] */
+    float *const action_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const outcome_0 = (float *)(fast + 0); /* [3][LANES] */
     float *const field_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const reward_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 14592); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 18688); /* [1][LANES] */
 
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
@@ -1756,21 +1799,20 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             TB_OBSERVE(tile, obs_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 4);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_2 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+            TB_CELLS(f, 96) {
+                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
                 TB_CELL(add_0, f) = add_2;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
-                const TbVec add_2 = TB_CELL(add_0, f);
-                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_0 - add_2, add_2);
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec add_2 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_0 - add_2, add_2);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(state_carry_0, f) = state_0;

@@ -10,47 +10,57 @@
 /*
  * Spec lines: 12-13
  * Cut: it begins the entry
- * Tasks: 4, each a block of 256 threads
- * Cost: 0 FLOP, 22.4 kB
+ * Tasks: 5, each a block of 256 threads
+ * Cost: 30.7 kFLOP, 19.8 kB
  */
 TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(1536, 0, 0);
     if (task < 1) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][8] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
-    } else if (task < 2) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 151296); /* [96][16] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
+    } else if (task < 2) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][8] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 157440); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 151680); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 158464); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 152704); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+    } else if (task < 5) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 153728); /* [96][8] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+        tb_barrier();
+        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 18, 20
- * Cut: every tile reads critic_weight_packed, which the kernel before computes
+ * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 19.6 kB fast, 7.17 kB slow
- * Cost: 74.7 MFLOP, 1.09 MB
+ * A task's memory: 18.6 kB fast, 7.17 kB slow
+ * Cost: 30.1 MFLOP, 1.09 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(19648, 495360, 7168);
-    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][8] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 151296); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 157440); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 158464); /* [16][16] */
+    TB_TASK_MEMORY(18624, 492672, 7168);
+    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 153728); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 151680); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 152704); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -60,80 +70,81 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 159488); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 192256); /* [256][32][4] */
+    float *const starts_0 = (float *)(arena + 156800); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 189568); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 323328); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 356096); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 388864); /* [256][32] */
+    float *const value_0 = (float *)(arena + 320640); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 353408); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 386176); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 421632); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 454400); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 487168); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 489216); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 491264); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 493312); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 418944); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 451712); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 484480); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 486528); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 488576); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 490624); /* [32][16] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 9216);
-    float *const body_2_1_gates_weight_packed_near_0 = (float *)(fast + 0);
+    float *const body_2_1_gates_packed_near_0 = (float *)(fast + 0);
     float *const actor_weight_packed_near_0 = (float *)(fast + 10240);
     float *const critic_weight_packed_near_0 = (float *)(fast + 11264);
-    char *const env_state_near_0 = (char *)(fast + 18432);
-    float *const finished_0 = (float *)(fast + 18688); /* [1][LANES] */
-    float *const all_total_0 = (float *)(fast + 18752); /* [1][LANES] */
-    float *const all_total_1 = (float *)(fast + 18816); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(fast + 18880); /* [1][LANES] */
-    float *const rollout_running_1 = (float *)(fast + 6144); /* [1][LANES] */
+    char *const env_state_near_0 = (char *)(fast + 17408);
+    float *const finished_0 = (float *)(fast + 17664); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 17728); /* [1][LANES] */
+    float *const all_total_1 = (float *)(fast + 17792); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 17856); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(fast + 3072); /* [1][LANES] */
     float *const body_2_1_state_1_2 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const rollout_episode_length_1 = (float *)(fast + 6208); /* [1][LANES] */
-    float *const rollout_latest_length_1 = (float *)(fast + 6272); /* [1][LANES] */
-    float *const rollout_episode_return_1 = (float *)(fast + 6336); /* [1][LANES] */
-    float *const rollout_latest_return_1 = (float *)(fast + 6400); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 18944); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 19008); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 19072); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 19136); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 19200); /* [1][LANES] */
+    float *const rollout_episode_length_1 = (float *)(fast + 3136); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(fast + 3200); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(fast + 3264); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(fast + 3328); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 17920); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 17984); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 18048); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 18112); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 18176); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 13312); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 19264); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 18624); /* [2][LANES] */
-    float *const obs_1 = (float *)(fast + 7168); /* [4][LANES] */
-    float *const body_1_0 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const add_0 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const body_2_1_gates_0 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const starts_1 = (float *)(fast + 18240); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 17600); /* [2][LANES] */
+    float *const obs_1 = (float *)(fast + 6144); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const matmul_0 = (float *)(fast + 3072); /* [96][LANES] */
+    float *const add_0 = (float *)(fast + 6144); /* [96][LANES] */
     float *const last_state_0 = (float *)(fast + 15360); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const state_0 = (float *)(fast + 17408); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 6144); /* [2][LANES] */
-    float *const critic_0 = (float *)(fast + 6272); /* [1][LANES] */
-    float *const largest_0 = (float *)(fast + 6336); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 6208); /* [2][LANES] */
-    float *const sum_0 = (float *)(fast + 6272); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 6144); /* [2][LANES] */
-    float *const log_0 = (float *)(fast + 6336); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 6400); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 6208); /* [2][LANES] */
-    float *const log_probs_0 = (float *)(fast + 6272); /* [2][LANES] */
-    float *const largest_2 = (float *)(fast + 6144); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 6208); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 6144); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 19328); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 19392); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 19456); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 19520); /* [1][LANES] */
-    float *const obs_2 = (float *)(fast + 7168); /* [4][LANES] */
-    float *const body_1_1 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const add_2 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const body_2_1_gates_1 = (float *)(fast + 6144); /* [96][LANES] */
-    float *const output_1 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const critic_1 = (float *)(fast + 6144); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 6144); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 19584); /* [1][LANES] */
-    float *const value_carry_0 = (float *)(fast + 6144); /* [1][LANES] */
-    float *const advantage_carry_0 = (float *)(fast + 6208); /* [1][LANES] */
-    float *const mul_0 = (float *)(fast + 6272); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 6336); /* [1][LANES] */
+    float *const output_0 = (float *)(fast + 3072); /* [32][LANES] */
+    float *const state_0 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 4096); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 4160); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 3200); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 3072); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 3264); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 3136); /* [2][LANES] */
+    float *const log_0 = (float *)(fast + 3328); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 3264); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 3072); /* [2][LANES] */
+    float *const log_probs_0 = (float *)(fast + 3200); /* [2][LANES] */
+    float *const largest_2 = (float *)(fast + 3136); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 3072); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 3136); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 18304); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 18368); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 18432); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 18496); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 6144); /* [4][LANES] */
+    float *const body_1_1 = (float *)(fast + 14336); /* [32][LANES] */
+    float *const matmul_1 = (float *)(fast + 3072); /* [96][LANES] */
+    float *const add_2 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const output_1 = (float *)(fast + 3072); /* [32][LANES] */
+    float *const critic_1 = (float *)(fast + 4096); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 3072); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 18560); /* [1][LANES] */
+    float *const value_carry_0 = (float *)(fast + 3072); /* [1][LANES] */
+    float *const advantage_carry_0 = (float *)(fast + 3136); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 3200); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 3264); /* [1][LANES] */
     float *const final_value_0 = (float *)(slow + 3072); /* [32][1][LANES] */
     float *const value_1 = (float *)(slow + 4096); /* [32][1][LANES] */
     float *const outcome_0 = (float *)(slow + 0); /* [32][3][LANES] */
@@ -141,7 +152,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const ended_1 = (float *)(slow + 6144); /* [32][1][LANES] */
 
     tb_fetch(body_1_weight_packed_near_0, body_1_weight_packed_0, 1024);
-    tb_fetch(body_2_1_gates_weight_packed_near_0, body_2_1_gates_weight_packed_0, 6144);
+    tb_fetch(body_2_1_gates_packed_near_0, body_2_1_gates_packed_0, 3072);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
@@ -203,22 +214,21 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
+            tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
             tb_write(tile, obs_0, obs_1, 4, 4, t, 32);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+            TB_CELLS(f, 96) {
+                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
                 TB_CELL(add_0, f) = add_3;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
-                const TbVec add_3 = TB_CELL(add_0, f);
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_1 - add_3, add_3);
+                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_1 - add_3, add_3);
                 TB_CELL(last_state_0, f) = state_1;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_0, f) = state_1;
@@ -336,27 +346,24 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             if (any_cut_off_0_t) {
                 tb_matmul(tile, body_1_1, obs_2, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
+                tb_matmul(tile, matmul_1, obs_2, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                TB_CELLS(f, 32) {
-                    const TbVec add_3 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
+                TB_CELLS(f, 96) {
+                    const TbVec add_3 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
                     TB_CELL(add_2, f) = add_3;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, body_2_1_gates_1, add_2, body_2_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec hidden_0 = TB_CELL(body_2_1_gates_1, f);
+                    const TbVec hidden_0 = TB_CELL(add_2, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_1 = TB_CELL(state_0, f);
-                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_1, 32 + f)), candidate_0 - state_1, state_1);
-                    const TbVec add_3 = TB_CELL(add_2, f);
-                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_1, 64 + f)), state_2 - add_3, add_3);
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 32 + f)), candidate_0 - state_1, state_1);
+                    const TbVec add_3 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), state_2 - add_3, add_3);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -469,11 +476,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 487168); /* [32][16] */
+        float *const finished_parts_0 = (float *)(arena + 484480); /* [32][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 489216); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 486528); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 491264); /* [32][16] */
+        float *const all_total_parts_1 = (float *)(arena + 488576); /* [32][16] */
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
@@ -490,7 +497,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 493312); /* [32][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 490624); /* [32][16] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
         tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM);
@@ -517,7 +524,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 421632); /* [256][32] */
+    float *const advantage_0 = (float *)(arena + 418944); /* [256][32] */
     float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
@@ -580,8 +587,8 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     float *const all_advantage_0 = (float *)(arena + 151296);
-    float *const advantage_0 = (float *)(arena + 421632); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 487168); /* [64][32] */
+    float *const advantage_0 = (float *)(arena + 418944); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 484480); /* [64][32] */
     float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
@@ -626,108 +633,121 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 5, each a block of 256 threads
- * Cost: 16 FLOP, 23.4 kB
+ * Tasks: 6, each a block of 256 threads
+ * Cost: 30.7 kFLOP, 20.9 kB
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(1536, 0, 0);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
-        float *const summed_0 = (float *)(arena + 151296);
-        tb_combine(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM);
-    } else if (task < 2) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 151360); /* [32][8] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
-    } else if (task < 3) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152384); /* [96][16] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+        float *const body_2_1_gates_0 = (float *)(arena + 151296); /* [96] */
+        tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
+        float *const summed_0 = (float *)(arena + 151680);
+        tb_combine(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM);
+    } else if (task < 3) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 151744); /* [32][8] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 495360); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 496384); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 153792); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+    } else if (task < 6) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 492672); /* [96][8] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+        tb_barrier();
+        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 20
- * Cut: every tile reads summed, which the kernel before computes
+ * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 64, each a block of 256 threads
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 69 kB fast, 0 B slow
- * Cost: 50.5 MFLOP, 980 kB
+ * A task's memory: 78.2 kB fast, 0 B slow
+ * Cost: 16.1 MFLOP, 314 kB
  */
 TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(68992, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 151360); /* [32][8] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152384); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 495360); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 496384); /* [16][16] */
+    TB_TASK_MEMORY(78208, 0, 0);
+    float *const body_1_weight_packed_0 = (float *)(arena + 151744); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 492672); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 153792); /* [16][16] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 151296);
-    float *const body_2_1_state_1_0 = (float *)(arena + 454400); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 487168); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 159488); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 192256); /* [256][32][4] */
-    float *const value_0 = (float *)(arena + 323328); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 421632); /* [256][32] */
-    float *const action_0 = (float *)(arena + 356096); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 388864); /* [256][32] */
+    float *const summed_0 = (float *)(arena + 151680);
+    float *const body_2_1_state_1_0 = (float *)(arena + 451712); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 484480); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 156800); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 189568); /* [256][32][4] */
+    float *const value_0 = (float *)(arena + 320640); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 418944); /* [256][32] */
+    float *const action_0 = (float *)(arena + 353408); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 386176); /* [256][32] */
+    float *const body_2_1_gates_0 = (float *)(arena + 151296); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 497408); /* [64][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 505600); /* [64][64] */
-    float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 521984); /* [64][3072] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 1308416); /* [64][128] */
-    float *const all_gain_parts_0 = (float *)(arena + 1341184); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 1345280); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 1349376); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 1353472); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 1357568); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 1361664); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 1365760); /* [64][16] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 1369856); /* [64][32] */
-    float *const body_1_weight_packed_near_0 = (float *)(fast + 63488);
-    float *const body_2_1_gates_weight_packed_near_0 = (float *)(fast + 24576);
-    float *const actor_weight_packed_near_0 = (float *)(fast + 64512);
-    float *const critic_weight_packed_near_0 = (float *)(fast + 65536);
-    float *const all_gain_0 = (float *)(fast + 67840); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 67968); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 68096); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 68224); /* [1][LANES] */
-    float *const summed_3 = (float *)(fast + 68352); /* [1][LANES] */
-    float *const d_critic_bias_0 = (float *)(fast + 68480); /* [1][LANES] */
-    float *const d_actor_bias_0 = (float *)(fast + 67072); /* [2][LANES] */
-    float *const d_body_1_bias_0 = (float *)(fast + 30720); /* [32][LANES] */
-    float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 68608); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 68736); /* [1][LANES] */
-    float *const origin_0 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const d_earlier_carries_0 = (float *)(fast + 67328);
-    float *const state_carries_0 = (float *)(fast + 67584);
-    float *const centred_1 = (float *)(fast + 43008); /* [1][LANES] */
-    float *const starts_1 = (float *)(fast + 68864); /* [1][LANES] */
-    float *const obs_1 = (float *)(fast + 66560); /* [4][LANES] */
-    float *const value_1 = (float *)(fast + 43136); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 43264); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 43392); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 43520); /* [1][LANES] */
-    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const add_1 = (float *)(fast + 34816); /* [32][LANES] */
-    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 495744); /* [64][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 503936); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 520320); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553088); /* [64][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 651392); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 655488); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 659584); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 663680); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 667776); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 671872); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 675968); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 680064); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 704640); /* [64][32] */
+    float *const body_1_weight_packed_near_0 = (float *)(fast + 72704);
+    float *const body_2_1_gates_packed_near_0 = (float *)(fast + 69632);
+    float *const actor_weight_packed_near_0 = (float *)(fast + 73728);
+    float *const critic_weight_packed_near_0 = (float *)(fast + 74752);
+    float *const all_gain_0 = (float *)(fast + 77056); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 77184); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 77312); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 77440); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 77568); /* [1][LANES] */
+    float *const d_critic_bias_0 = (float *)(fast + 77696); /* [1][LANES] */
+    float *const d_actor_bias_0 = (float *)(fast + 76288); /* [2][LANES] */
+    float *const d_body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const d_body_1_bias_0 = (float *)(fast + 36864); /* [32][LANES] */
+    float *const const_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const shuffle_0 = (float *)(fast + 77824); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 77952); /* [1][LANES] */
+    float *const origin_0 = (float *)(fast + 16384); /* [32][LANES] */
+    float *const d_earlier_carries_0 = (float *)(fast + 76544);
+    float *const state_carries_0 = (float *)(fast + 76800);
+    float *const centred_1 = (float *)(fast + 49152); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 78080); /* [1][LANES] */
+    float *const obs_1 = (float *)(fast + 75776); /* [4][LANES] */
+    float *const value_1 = (float *)(fast + 49280); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 49408); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 49536); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 49664); /* [1][LANES] */
+    float *const body_1_0 = (float *)(fast + 40960); /* [32][LANES] */
+    float *const matmul_0 = (float *)(fast + 12288); /* [96][LANES] */
+    float *const add_1 = (float *)(fast + 24576); /* [96][LANES] */
     float *const sigmoid_0 = (float *)(fast + 12288); /* [32][LANES] */
     float *const candidate_0 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const earlier_0 = (float *)(fast + 38912); /* [32][LANES] */
+    float *const earlier_0 = (float *)(fast + 45056); /* [32][LANES] */
     float *const output_0 = (float *)(fast + 20480); /* [32][LANES] */
     float *const actor_0 = (float *)(fast + 12288); /* [2][LANES] */
     float *const critic_0 = (float *)(fast + 12544); /* [1][LANES] */
@@ -749,24 +769,23 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const d_log_0 = (float *)(fast + 18176); /* [1][LANES] */
     float *const d_log_probs_0 = (float *)(fast + 16640); /* [2][LANES] */
     float *const d_sum_0 = (float *)(fast + 16384); /* [1][LANES] */
-    float *const d_shifted_0 = (float *)(fast + 43008); /* [2][LANES] */
+    float *const d_shifted_0 = (float *)(fast + 49152); /* [2][LANES] */
     float *const d_output_1 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const d_sub_0 = (float *)(fast + 43008); /* [32][LANES] */
-    float *const sigmoid_1 = (float *)(fast + 47104); /* [32][LANES] */
-    float *const d_output_2 = (float *)(fast + 51200); /* [32][LANES] */
-    float *const sigmoid_2 = (float *)(fast + 55296); /* [32][LANES] */
-    float *const d_state_0 = (float *)(fast + 59392); /* [32][LANES] */
-    float *const d_body_2_1_gates_0 = (float *)(fast + 12288); /* [96][LANES] */
-    float *const d_add_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const d_add_1 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 49152); /* [32][LANES] */
+    float *const sigmoid_1 = (float *)(fast + 53248); /* [32][LANES] */
+    float *const d_add_0 = (float *)(fast + 20480); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 57344); /* [32][LANES] */
+    float *const sigmoid_2 = (float *)(fast + 61440); /* [32][LANES] */
+    float *const d_state_0 = (float *)(fast + 65536); /* [32][LANES] */
+    float *const d_add_1 = (float *)(fast + 12288); /* [96][LANES] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
-    TB_SUMS(d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
+    TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
     TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
     tb_fetch(body_1_weight_packed_near_0, body_1_weight_packed_0, 1024);
-    tb_fetch(body_2_1_gates_weight_packed_near_0, body_2_1_gates_weight_packed_0, 6144);
+    tb_fetch(body_2_1_gates_packed_near_0, body_2_1_gates_packed_0, 3072);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
@@ -780,6 +799,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     }
     TB_CELLS(f, 2) {
         TB_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
+    }
+    TB_CELLS(f, 96) {
+        TB_CELL(d_body_2_1_gates_0, f) = tb_splat(0.0f);
     }
     TB_CELLS(f, 32) {
         TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
@@ -816,18 +838,17 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
+            tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+            TB_CELLS(f, 96) {
+                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
                 TB_CELL(add_1, f) = add_3;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_1, body_2_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec hidden_0 = TB_CELL(add_1, f);
                 const TbVec candidate_1 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f));
+                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(add_1, 32 + f));
                 TB_CELL(sigmoid_0, f) = sigmoid_3;
                 TB_CELL(candidate_0, f) = candidate_1;
             }
@@ -854,8 +875,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
-                const TbVec add_3 = TB_CELL(add_1, f);
-                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_0 - add_3, add_3);
+                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_1, 64 + f)), state_0 - add_3, add_3);
                 TB_CELL(output_0, f) = output_1;
             }
             tb_barrier();
@@ -1007,11 +1028,14 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f));
+                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(add_1, 64 + f));
                 const TbVec d_sub_1 = d_output_3 * sigmoid_3;
-                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f));
+                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(add_1, 32 + f));
+                const TbVec d_add_2 = d_output_3 - d_sub_1;
+                TB_CELL(d_body_1_bias_0, f) += d_add_2;
                 TB_CELL(d_sub_0, f) = d_sub_1;
                 TB_CELL(sigmoid_1, f) = sigmoid_4;
+                TB_CELL(d_add_0, f) = d_add_2;
                 TB_CELL(d_output_2, f) = d_output_3;
                 TB_CELL(sigmoid_2, f) = sigmoid_3;
             }
@@ -1034,37 +1058,34 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 }
                 TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
             }
+            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_add_0, obs_1, 32, 1, 4);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec sigmoid_3 = TB_CELL(sigmoid_1, f);
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec hidden_0 = TB_CELL(add_1, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_4 = tb_sigmoid(hidden_0);
                 const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec sub_0 = candidate_1 - memory_0;
                 const TbVec state_0 = tb_fma(sigmoid_3, sub_0, memory_0);
+                const TbVec sub_1 = state_0 - (TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]));
                 const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
-                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - TB_CELL(add_1, f))) * (sigmoid_5 * (1.0f - sigmoid_5));
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * sub_1) * (sigmoid_5 * (1.0f - sigmoid_5));
                 const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
                 const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_3 * (1.0f - sigmoid_3));
                 const TbVec d_sub_1 = d_state_1 * sigmoid_3;
                 const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_1), sigmoid_4 * (1.0f - sigmoid_4), tb_where(le_0, d_sub_1, tb_splat(0.0f)));
-                TB_CELL(d_body_2_1_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_body_2_1_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_body_2_1_gates_0, f) = d_hidden_0;
+                TB_CELL(d_add_1, 64 + f) = d_highway_0;
+                TB_CELL(d_add_1, 32 + f) = d_gate_0;
+                TB_CELL(d_add_1, f) = d_hidden_0;
             }
             tb_barrier();
-            tb_matmul(tile, d_add_0, d_body_2_1_gates_0, body_2_1_gates_weight_packed_near_0, 1, 96, 32, TB_FETCHED_TURNED);
-            tb_accumulate(tile, d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_0, add_1, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_add_2 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_add_0, f);
-                TB_CELL(d_body_1_bias_0, f) += d_add_2;
-                TB_CELL(d_add_1, f) = d_add_2;
+            TB_CELLS(f, 96) {
+                const TbVec d_add_2 = TB_CELL(d_add_1, f);
+                TB_CELL(d_body_2_1_gates_0, f) += d_add_2;
             }
-            tb_barrier();
-            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_add_1, obs_1, 32, 1, 4);
+            tb_accumulate(tile, d_body_2_1_gates_parts_0_sums, obs_1, d_add_1, 4, 1, 96);
             tb_barrier();
         }
     }
@@ -1077,7 +1098,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_actor_weight_parts_0_sums, 2, 32);
-    tb_flush(tile, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, d_body_2_1_gates_weight_parts_0_sums, 96, 32);
+    tb_across(tile, d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
+    tb_flush(tile, d_body_2_1_gates_parts_0 + (size_t)task * 384, d_body_2_1_gates_parts_0_sums, 4, 96);
     tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
     tb_flush(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_body_1_weight_parts_0_sums, 32, 4);
     tb_barrier();
@@ -1087,71 +1109,14 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 24, each a block of 256 threads
- * Cost: 214 kFLOP, 895 kB
+ * Tasks: 6, each a block of 256 threads
+ * Cost: 170 kFLOP, 297 kB
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(64, 0, 0);
+    TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 1361664); /* [64][16] */
-        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
-        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM);
-    } else if (task < 7) {
-        float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 521984); /* [64][3072] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 1378048); /* [96][32] */
-        tb_combine(d_body_2_1_gates_weight_0, d_body_2_1_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM);
-    } else if (task < 8) {
-        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150336);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_body_1_weight_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 9) {
-        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150400);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_body_1_bias_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 10) {
-        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150464);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_body_2_1_gates_weight_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 11) {
-        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150528);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_actor_weight_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 12) {
-        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150592);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_actor_bias_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 13) {
-        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150656);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_critic_weight_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 14) {
-        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150720);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_critic_bias_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 15) {
-        float *const all_gain_parts_0 = (float *)(arena + 1341184); /* [64][16] */
+        float *const all_gain_parts_0 = (float *)(arena + 651392); /* [64][16] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -1160,8 +1125,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
-    } else if (task < 16) {
-        float *const all_miss_parts_0 = (float *)(arena + 1345280); /* [64][16] */
+    } else if (task < 2) {
+        float *const all_miss_parts_0 = (float *)(arena + 655488); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -1170,8 +1135,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
             metric_value_loss_0[0] = tb_first(fma_0);
         }
-    } else if (task < 17) {
-        float *const summed_parts_0 = (float *)(arena + 1349376); /* [64][16] */
+    } else if (task < 3) {
+        float *const summed_parts_0 = (float *)(arena + 659584); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -1181,8 +1146,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
             metric_entropy_0[0] = tb_first(add_0);
         }
-    } else if (task < 18) {
-        float *const summed_parts_0 = (float *)(arena + 1353472); /* [64][16] */
+    } else if (task < 4) {
+        float *const summed_parts_0 = (float *)(arena + 663680); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -1191,8 +1156,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 19) {
-        float *const summed_parts_0 = (float *)(arena + 1357568); /* [64][16] */
+    } else if (task < 5) {
+        float *const summed_parts_0 = (float *)(arena + 667776); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -1201,40 +1166,117 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 20) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 1308416); /* [64][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 150784); /* [32][4] */
-        float *const squares_0 = (float *)(arena + 151296);
-        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM);
-        tb_barrier();
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 128) {
-                const TbVec d_body_1_weight_1 = TB_RUN(d_body_1_weight_0, f);
-                total += tb_below(f, 128, d_body_1_weight_1 * d_body_1_weight_1, 0.0f);
-            }
-            tb_total(squares_0, total, TB_SUM);
-        }
-    } else if (task < 21) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 1369856); /* [64][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 151360); /* [32] */
-        float *const sum_0 = (float *)(arena + 151488);
-        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM);
-        tb_barrier();
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 32) {
-                const TbVec d_body_1_bias_1 = TB_RUN(d_body_1_bias_0, f);
-                total += tb_below(f, 32, d_body_1_bias_1 * d_body_1_bias_1, 0.0f);
-            }
-            tb_total(sum_0, total, TB_SUM);
-        }
-    } else if (task < 22) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 505600); /* [64][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 151552); /* [2][32] */
-        float *const sum_0 = (float *)(arena + 151808);
+    } else if (task < 6) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 671872); /* [64][16] */
+        float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 495744); /* [64][32] */
+        float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 675968); /* [64][16] */
+        float *const d_actor_bias_0 = (float *)(fast + 39168); /* [2] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 503936); /* [64][64] */
+        float *const d_actor_weight_0 = (float *)(fast + 38400); /* [2][32] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680064); /* [64][96] */
+        float *const d_body_2_1_gates_0 = (float *)(fast + 26112); /* [96] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 553088); /* [64][384] */
+        float *const d_body_2_1_gates_1 = (float *)(fast + 24576); /* [4][96] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 704640); /* [64][32] */
+        float *const d_body_1_bias_0 = (float *)(fast + 38784); /* [32] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 520320); /* [64][128] */
+        float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
+        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 150272);
+        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
+        int64_t *const add_1 = (int64_t *)(arena + 150336);
+        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
+        int64_t *const add_2 = (int64_t *)(arena + 150400);
+        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
+        int64_t *const add_3 = (int64_t *)(arena + 150464);
+        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
+        int64_t *const add_4 = (int64_t *)(arena + 150528);
+        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
+        int64_t *const add_5 = (int64_t *)(arena + 150592);
+        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
+        int64_t *const add_6 = (int64_t *)(arena + 150656);
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(fast + 0); /* [96][32] */
+        float *const d_body_1_weight_1 = (float *)(fast + 37376); /* [32][4] */
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const d_body_2_1_gates_weight_1 = (float *)(fast + 12288); /* [96][32] */
+        float *const sum_0 = (float *)(fast + 39296);
+        float *const sum_1 = (float *)(fast + 39360);
+        float *const sum_2 = (float *)(fast + 39424);
+        float *const squares_0 = (float *)(fast + 39488);
+        float *const d_body_1_weight_2 = (float *)(fast + 37888); /* [32][4] */
+        float *const sum_3 = (float *)(fast + 39552);
+        float *const d_body_1_bias_2 = (float *)(fast + 39040); /* [32] */
+        float *const sum_4 = (float *)(fast + 39616);
+        float *const d_body_2_1_gates_weight_2 = (float *)(fast + 24576); /* [96][32] */
+        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
+        float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
+        float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
+        float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
+        float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
+        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
+        float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
+        float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
+        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
+        float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
+        float *const fma_0 = (float *)(fast + 0); /* [1] */
+        float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
+        float *const fma_1 = (float *)(fast + 64); /* [1] */
+        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
+        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
+        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM);
+        tb_combine(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM);
+        tb_combine(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM);
+        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM);
+        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
+            add_0[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_body_1_bias_step_0[0] + 1LL);
+            add_1[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_body_2_1_gates_weight_step_0[0] + 1LL);
+            add_2[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_actor_weight_step_0[0] + 1LL);
+            add_3[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_actor_bias_step_0[0] + 1LL);
+            add_4[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_critic_weight_step_0[0] + 1LL);
+            add_5[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_critic_bias_step_0[0] + 1LL);
+            add_6[0] = add_7;
+        }
         tb_barrier();
+        tb_product(d_body_1_bias_1, d_body_2_1_gates_0, body_2_1_gates_weight_0, 0, 1, 1, 96, 32, false, false);
+        tb_product(d_body_2_1_gates_weight_0, d_body_2_1_gates_0, body_1_bias_0, 0, 96, 96, 1, 32, true, false);
+        tb_product(d_body_1_weight_1, body_2_1_gates_weight_0, d_body_2_1_gates_1, 0, 32, 32, 96, 4, true, true);
+        tb_product(d_body_2_1_gates_weight_1, d_body_2_1_gates_1, body_1_weight_0, 0, 96, 96, 4, 32, true, true);
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
@@ -1243,117 +1285,58 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 23) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 1365760); /* [64][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 151872); /* [2] */
-        float *const sum_0 = (float *)(arena + 151936);
-        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM);
-        tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 2) {
                 const TbVec d_actor_bias_1 = TB_RUN(d_actor_bias_0, f);
                 total += tb_below(f, 2, d_actor_bias_1 * d_actor_bias_1, 0.0f);
             }
-            tb_total(sum_0, total, TB_SUM);
+            tb_total(sum_1, total, TB_SUM);
         }
-    } else if (task < 24) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 497408); /* [64][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 152000); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 152128);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
-        tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
                 const TbVec d_critic_weight_1 = TB_RUN(d_critic_weight_0, f);
                 total += tb_below(f, 32, d_critic_weight_1 * d_critic_weight_1, 0.0f);
             }
-            tb_total(sum_0, total, TB_SUM);
+            tb_total(sum_2, total, TB_SUM);
         }
-    }
-    TB_KERNEL_END();
-}
-
-/*
- * Spec lines: 12-13, 20
- * Cut: it needs add, from other tasks of the kernel before
- * Tasks: 1, each a block of 256 threads
- * Cost: 56.9 kFLOP, 93.5 kB
- */
-TB_KERNEL(tb_train_10_tensors, 256) {
-    TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(192, 0, 0);
-    if (task < 1) {
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 1378048); /* [96][32] */
-        float *const sum_0 = (float *)(fast + 0);
-        float *const d_body_1_weight_0 = (float *)(arena + 150784); /* [32][4] */
-        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
-        float *const squares_0 = (float *)(arena + 151296);
-        float *const sum_1 = (float *)(arena + 151488);
-        float *const sum_2 = (float *)(arena + 151808);
-        float *const sum_3 = (float *)(arena + 151936);
-        float *const sum_4 = (float *)(arena + 152128);
-        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
-        float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        float *const d_body_1_bias_0 = (float *)(arena + 151360); /* [32] */
-        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
-        float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
-        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
-        float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
-        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        float *const d_actor_weight_0 = (float *)(arena + 151552); /* [2][32] */
-        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
-        float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        float *const d_actor_bias_0 = (float *)(arena + 151872); /* [2] */
-        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
-        float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
-        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        float *const d_critic_weight_0 = (float *)(arena + 152000); /* [1][32] */
-        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
-        float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
-        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(fast + 64); /* [1] */
-        float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(fast + 128); /* [1] */
-        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150336);
-        int64_t *const add_1 = (int64_t *)(arena + 150400);
-        int64_t *const add_2 = (int64_t *)(arena + 150464);
-        int64_t *const add_3 = (int64_t *)(arena + 150528);
-        int64_t *const add_4 = (int64_t *)(arena + 150592);
-        int64_t *const add_5 = (int64_t *)(arena + 150656);
-        int64_t *const add_6 = (int64_t *)(arena + 150720);
+        tb_barrier();
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 128) {
+                const TbVec d_body_1_weight_3 = TB_RUN(d_body_1_weight_1, f) + TB_RUN(d_body_1_weight_0, f);
+                TB_RUN(d_body_1_weight_2, f) = d_body_1_weight_3;
+                total += tb_below(f, 128, d_body_1_weight_3 * d_body_1_weight_3, 0.0f);
+            }
+            tb_total(squares_0, total, TB_SUM);
+        }
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                const TbVec d_body_1_bias_3 = TB_RUN(d_body_1_bias_1, f) + TB_RUN(d_body_1_bias_0, f);
+                TB_RUN(d_body_1_bias_2, f) = d_body_1_bias_3;
+                total += tb_below(f, 32, d_body_1_bias_3 * d_body_1_bias_3, 0.0f);
+            }
+            tb_total(sum_3, total, TB_SUM);
+        }
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec d_body_2_1_gates_weight_1 = TB_RUN(d_body_2_1_gates_weight_0, f);
-                total += tb_below(f, 3072, d_body_2_1_gates_weight_1 * d_body_2_1_gates_weight_1, 0.0f);
+                const TbVec d_body_2_1_gates_weight_3 = TB_RUN(d_body_2_1_gates_weight_0, f) + TB_RUN(d_body_2_1_gates_weight_1, f);
+                TB_RUN(d_body_2_1_gates_weight_2, f) = d_body_2_1_gates_weight_3;
+                total += tb_below(f, 3072, d_body_2_1_gates_weight_3 * d_body_2_1_gates_weight_3, 0.0f);
             }
-            tb_total(sum_0, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1367,7 +1350,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 128) {
-                const TbVec mul_1 = TB_RUN(d_body_1_weight_0, f) * scale_0;
+                const TbVec mul_1 = TB_RUN(d_body_1_weight_2, f) * scale_0;
                 const TbVec optimizer_body_1_weight_m_1 = TB_RUN(optimizer_body_1_weight_m_0, f);
                 const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_weight_m_1, optimizer_body_1_weight_m_1);
                 const TbVec optimizer_body_1_weight_v_1 = TB_RUN(optimizer_body_1_weight_v_0, f);
@@ -1381,11 +1364,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1398,7 +1381,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_1 = TB_RUN(d_body_1_bias_0, f) * scale_0;
+                const TbVec mul_1 = TB_RUN(d_body_1_bias_2, f) * scale_0;
                 const TbVec optimizer_body_1_bias_m_1 = TB_RUN(optimizer_body_1_bias_m_0, f);
                 const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_bias_m_1, optimizer_body_1_bias_m_1);
                 const TbVec optimizer_body_1_bias_v_1 = TB_RUN(optimizer_body_1_bias_v_0, f);
@@ -1412,11 +1395,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1430,7 +1413,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_body_2_1_gates_weight_0, f) * scale_0;
+                const TbVec mul_1 = TB_RUN(d_body_2_1_gates_weight_2, f) * scale_0;
                 const TbVec optimizer_body_2_1_gates_weight_m_1 = TB_RUN(optimizer_body_2_1_gates_weight_m_0, f);
                 const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_2_1_gates_weight_m_1, optimizer_body_2_1_gates_weight_m_1);
                 const TbVec optimizer_body_2_1_gates_weight_v_1 = TB_RUN(optimizer_body_2_1_gates_weight_v_0, f);
@@ -1444,11 +1427,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1476,11 +1459,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1507,11 +1490,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -1539,11 +1522,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
@@ -1552,11 +1535,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec mul_0 = d_critic_bias_1 * scale_0;
@@ -1573,11 +1556,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec mul_2 = d_critic_bias_1 * scale_0;
@@ -1637,7 +1620,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
  * Tasks: 1, each a block of 256 threads
  * Cost: 1 FLOP, 16 B
  */
-TB_KERNEL(tb_train_11_tensors, 256) {
+TB_KERNEL(tb_train_10_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
@@ -1718,89 +1701,100 @@ TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
 /*
  * Spec lines: 12-13
  * Cut: it begins the entry
- * Tasks: 3, each a block of 256 threads
- * Cost: 0 FLOP, 21.2 kB
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 30.7 kFLOP, 18.7 kB
  */
 TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(1536, 0, 0);
     if (task < 1) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][8] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
-    } else if (task < 2) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 151296); /* [96][16] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
+    } else if (task < 2) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][8] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 157440); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 151680); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
+    } else if (task < 4) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 152704); /* [96][8] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+        tb_barrier();
+        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 18
- * Cut: every tile reads actor_weight_packed, which the kernel before computes
+ * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 15.8 kB fast, 0 B slow
- * Cost: 71.9 MFLOP, 152 kB
+ * A task's memory: 14.8 kB fast, 0 B slow
+ * Cost: 28.7 MFLOP, 149 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(15808, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][8] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 151296); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 157440); /* [16][16] */
+    TB_TASK_MEMORY(14784, 0, 0);
+    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 152704); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 151680); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
     float *const evaluate_reward_0 = (float *)(arena + 116928); /* variable [256][32] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 9216);
-    float *const body_2_1_gates_weight_packed_near_0 = (float *)(fast + 0);
+    float *const body_2_1_gates_packed_near_0 = (float *)(fast + 0);
     float *const actor_weight_packed_near_0 = (float *)(fast + 10240);
-    char *const env_state_near_0 = (char *)(fast + 15360);
-    float *const rollout_running_1 = (float *)(fast + 7168); /* [1][LANES] */
-    float *const body_2_1_state_1_1 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const running_carry_0 = (float *)(fast + 15616); /* [1][LANES] */
+    char *const env_state_near_0 = (char *)(fast + 14336);
+    float *const rollout_running_1 = (float *)(fast + 4096); /* [1][LANES] */
+    float *const body_2_1_state_1_1 = (float *)(fast + 3072); /* [32][LANES] */
+    float *const running_carry_0 = (float *)(fast + 14592); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 11264); /* [32][LANES] */
-    float *const starts_0 = (float *)(fast + 15680); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 15552); /* [2][LANES] */
-    float *const obs_0 = (float *)(fast + 7168); /* [4][LANES] */
-    float *const body_1_0 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const add_0 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const body_2_1_gates_0 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const starts_0 = (float *)(fast + 14656); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 14528); /* [2][LANES] */
+    float *const obs_0 = (float *)(fast + 6144); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 12288); /* [32][LANES] */
+    float *const matmul_0 = (float *)(fast + 3072); /* [96][LANES] */
+    float *const add_0 = (float *)(fast + 6144); /* [96][LANES] */
     float *const last_state_0 = (float *)(fast + 13312); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 6144); /* [2][LANES] */
-    float *const largest_0 = (float *)(fast + 6272); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 6208); /* [2][LANES] */
-    float *const sum_0 = (float *)(fast + 6336); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 6144); /* [2][LANES] */
-    float *const log_0 = (float *)(fast + 6400); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 6336); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 6208); /* [2][LANES] */
-    float *const log_probs_0 = (float *)(fast + 6272); /* [2][LANES] */
-    float *const largest_2 = (float *)(fast + 6464); /* [1][LANES] */
-    float *const largest_3 = (float *)(fast + 6144); /* [1][LANES] */
-    float *const largest_4 = (float *)(fast + 6400); /* [1][LANES] */
-    float *const action_0 = (float *)(fast + 6272); /* [1][LANES] */
-    float *const outcome_0 = (float *)(fast + 6144); /* [3][LANES] */
-    float *const field_0 = (float *)(fast + 6272); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 6336); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 6144); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 15744); /* [1][LANES] */
+    float *const output_0 = (float *)(fast + 3072); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 4096); /* [2][LANES] */
+    float *const largest_0 = (float *)(fast + 3200); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 3072); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 3264); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 3136); /* [2][LANES] */
+    float *const log_0 = (float *)(fast + 3328); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 3264); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 3072); /* [2][LANES] */
+    float *const log_probs_0 = (float *)(fast + 3200); /* [2][LANES] */
+    float *const largest_2 = (float *)(fast + 3392); /* [1][LANES] */
+    float *const largest_3 = (float *)(fast + 3136); /* [1][LANES] */
+    float *const largest_4 = (float *)(fast + 3328); /* [1][LANES] */
+    float *const action_0 = (float *)(fast + 3200); /* [1][LANES] */
+    float *const outcome_0 = (float *)(fast + 3072); /* [3][LANES] */
+    float *const field_0 = (float *)(fast + 3200); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 3264); /* [1][LANES] */
+    float *const ended_0 = (float *)(fast + 3072); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 14720); /* [1][LANES] */
 
     tb_fetch(body_1_weight_packed_near_0, body_1_weight_packed_0, 1024);
-    tb_fetch(body_2_1_gates_weight_packed_near_0, body_2_1_gates_weight_packed_0, 6144);
+    tb_fetch(body_2_1_gates_packed_near_0, body_2_1_gates_packed_0, 3072);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_barrier();
     TB_ROLLED
@@ -1835,21 +1829,20 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_OBSERVE(tile, obs_0, env_state_near_0, 4);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
+            tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_2 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+            TB_CELLS(f, 96) {
+                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
                 TB_CELL(add_0, f) = add_2;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
-            tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
-                const TbVec add_2 = TB_CELL(add_0, f);
-                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_0 - add_2, add_2);
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec add_2 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_0 - add_2, add_2);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -2126,43 +2119,53 @@ TB_KERNEL(tb_init_2_tensors, 256) {
 /*
  * Spec lines: 12-13
  * Cut: it begins the entry
- * Tasks: 4, each a block of 256 threads
- * Cost: 0 FLOP, 31.6 kB
+ * Tasks: 5, each a block of 256 threads
+ * Cost: 30.7 kFLOP, 26 kB
  */
 TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(1536, 0, 0);
     if (task < 1) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
-    } else if (task < 2) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152320); /* [96][32] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
+    } else if (task < 2) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 164608); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 152704); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 166656); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 154752); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+    } else if (task < 5) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 156800); /* [96][16] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+        tb_barrier();
+        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 18, 20
- * Cut: every tile reads the weights that the kernel before packs
+ * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 10.4 kB fast, 7.17 kB slow
- * Cost: 74.7 MFLOP, 1.1 MB
+ * A task's memory: 12.5 kB fast, 7.17 kB slow
+ * Cost: 30.1 MFLOP, 1.1 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(10432, 504576, 7168);
+    TB_TASK_MEMORY(12480, 498816, 7168);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -2172,76 +2175,77 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 168704); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][16] */
-    float *const obs_0 = (float *)(arena + 201472); /* [256][32][4] */
+    float *const starts_0 = (float *)(arena + 162944); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 156800); /* [96][16] */
+    float *const obs_0 = (float *)(arena + 195712); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152320); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 164608); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 166656); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 152704); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 154752); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 332544); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 365312); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 398080); /* [256][32] */
+    float *const value_0 = (float *)(arena + 326784); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 359552); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 392320); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 430848); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 463616); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 496384); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 498432); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 500480); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 502528); /* [32][16] */
-    char *const env_state_near_0 = (char *)(fast + 9216);
-    float *const finished_0 = (float *)(fast + 9472); /* [1][LANES] */
-    float *const all_total_0 = (float *)(fast + 9536); /* [1][LANES] */
-    float *const all_total_1 = (float *)(fast + 9600); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(fast + 9664); /* [1][LANES] */
+    float *const advantage_0 = (float *)(arena + 425088); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 457856); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 490624); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 492672); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 494720); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 496768); /* [32][16] */
+    char *const env_state_near_0 = (char *)(fast + 11264);
+    float *const finished_0 = (float *)(fast + 11520); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 11584); /* [1][LANES] */
+    float *const all_total_1 = (float *)(fast + 11648); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 11712); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const body_2_1_state_1_2 = (float *)(fast + 3072); /* [32][LANES] */
+    float *const body_2_1_state_1_2 = (float *)(fast + 6144); /* [32][LANES] */
     float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
     float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 9728); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 9792); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 9856); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 9920); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 9984); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 10048); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 9408); /* [2][LANES] */
-    float *const obs_1 = (float *)(fast + 1024); /* [4][LANES] */
-    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const add_0 = (float *)(fast + 5120); /* [32][LANES] */
-    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 7168); /* [32][LANES] */
-    float *const state_0 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 0); /* [2][LANES] */
-    float *const critic_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const largest_0 = (float *)(fast + 192); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 64); /* [2][LANES] */
-    float *const sum_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 0); /* [2][LANES] */
-    float *const log_0 = (float *)(fast + 192); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 64); /* [2][LANES] */
+    float *const running_carry_0 = (float *)(fast + 11776); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 11840); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 11904); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 11968); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 12032); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 7168); /* [32][LANES] */
+    float *const starts_1 = (float *)(fast + 12096); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 11456); /* [2][LANES] */
+    float *const obs_1 = (float *)(fast + 3072); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const matmul_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const add_0 = (float *)(fast + 3072); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 9216); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const state_0 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 1024); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 1088); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const add_1 = (float *)(fast + 0); /* [2][LANES] */
+    float *const sum_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 64); /* [2][LANES] */
+    float *const log_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const largest_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [2][LANES] */
     float *const log_probs_0 = (float *)(fast + 128); /* [2][LANES] */
-    float *const largest_2 = (float *)(fast + 0); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 10112); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 10176); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 10240); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 10304); /* [1][LANES] */
-    float *const obs_2 = (float *)(fast + 1024); /* [4][LANES] */
-    float *const body_1_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const add_2 = (float *)(fast + 5120); /* [32][LANES] */
-    float *const body_2_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_1 = (float *)(fast + 7168); /* [32][LANES] */
-    float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const largest_2 = (float *)(fast + 64); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 12160); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 12224); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 12288); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 12352); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 3072); /* [4][LANES] */
+    float *const body_1_1 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const matmul_1 = (float *)(fast + 0); /* [96][LANES] */
+    float *const add_2 = (float *)(fast + 3072); /* [96][LANES] */
+    float *const output_1 = (float *)(fast + 0); /* [32][LANES] */
+    float *const critic_1 = (float *)(fast + 1024); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 10368); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 12416); /* [1][LANES] */
     float *const value_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const mul_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -2310,22 +2314,21 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_write(tile, obs_0, obs_1, 4, 4, t, 32);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+            TB_CELLS(f, 96) {
+                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
                 TB_CELL(add_0, f) = add_3;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
-                const TbVec add_3 = TB_CELL(add_0, f);
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_1 - add_3, add_3);
+                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_1 - add_3, add_3);
                 TB_CELL(last_state_0, f) = state_1;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_0, f) = state_1;
@@ -2443,27 +2446,24 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             if (any_cut_off_0_t) {
                 tb_matmul(tile, body_1_1, obs_2, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+                tb_matmul(tile, matmul_1, obs_2, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                TB_CELLS(f, 32) {
-                    const TbVec add_3 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
+                TB_CELLS(f, 96) {
+                    const TbVec add_3 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
                     TB_CELL(add_2, f) = add_3;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
-                tb_matmul(tile, body_2_1_gates_1, add_2, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-                tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec hidden_0 = TB_CELL(body_2_1_gates_1, f);
+                    const TbVec hidden_0 = TB_CELL(add_2, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_1 = TB_CELL(state_0, f);
-                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_1, 32 + f)), candidate_0 - state_1, state_1);
-                    const TbVec add_3 = TB_CELL(add_2, f);
-                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_1, 64 + f)), state_2 - add_3, add_3);
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 32 + f)), candidate_0 - state_1, state_1);
+                    const TbVec add_3 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), state_2 - add_3, add_3);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -2576,11 +2576,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 496384); /* [32][16] */
+        float *const finished_parts_0 = (float *)(arena + 490624); /* [32][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 498432); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 492672); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 500480); /* [32][16] */
+        float *const all_total_parts_1 = (float *)(arena + 494720); /* [32][16] */
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
@@ -2597,7 +2597,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 502528); /* [32][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 496768); /* [32][16] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
         tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM);
@@ -2624,7 +2624,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 430848); /* [256][32] */
+    float *const advantage_0 = (float *)(arena + 425088); /* [256][32] */
     float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
@@ -2687,7 +2687,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     float *const all_advantage_0 = (float *)(arena + 151296);
-    float *const advantage_0 = (float *)(arena + 430848); /* [256][32] */
+    float *const advantage_0 = (float *)(arena + 425088); /* [256][32] */
     float *const centred_0 = (float *)(arena + 151360); /* [64][32] */
     float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
@@ -2734,152 +2734,166 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 8, each a block of 256 threads
- * Cost: 16 FLOP, 49 kB
+ * Cost: 30.7 kFLOP, 31.1 kB
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(1536, 0, 0);
     if (task < 1) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(arena + 159552); /* [96] */
+        tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
+    } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
         float *const summed_0 = (float *)(arena + 151296);
         tb_combine(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM);
-    } else if (task < 2) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 159552); /* [32][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
-        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 496384); /* [96][32] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 159936); /* [32][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 161600); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 490624); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 163648); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 492672); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 165696); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 494720); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 508672); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 496768); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 8) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 510720); /* [32][96] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 32, 96, 32, false);
+        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 498816); /* [96][16] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+        tb_barrier();
+        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 20
- * Cut: every tile reads summed, which the kernel before computes
+ * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 64, each a block of 256 threads
- * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 59.8 kB fast, 0 B slow
- * Cost: 50.5 MFLOP, 1.01 MB
+ * Tiles: 64, each a segment in chunks of 16 steps of a minibatch of 64 by 32
+ * A task's memory: 36.5 kB fast, 0 B slow
+ * Cost: 18.4 MFLOP, 324 kB
  */
 TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(59776, 0, 0);
+    enum { LANES = 16 };
+    TB_TASK_MEMORY(36544, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     float *const summed_0 = (float *)(arena + 151296);
-    float *const body_2_1_state_1_0 = (float *)(arena + 463616); /* [256][32] */
+    float *const body_2_1_state_1_0 = (float *)(arena + 457856); /* [256][32] */
+    float *const starts_0 = (float *)(arena + 162944); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 195712); /* [256][32][4] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 498816); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 159552); /* [96] */
     float *const centred_0 = (float *)(arena + 151360); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 168704); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 201472); /* [256][32][4] */
-    float *const value_0 = (float *)(arena + 332544); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 430848); /* [256][32] */
-    float *const action_0 = (float *)(arena + 365312); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 398080); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 159552); /* [32][16] */
+    float *const value_0 = (float *)(arena + 326784); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 425088); /* [256][32] */
+    float *const action_0 = (float *)(arena + 359552); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 392320); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 159936); /* [32][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 496384); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 161600); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 163648); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 490624); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 492672); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 165696); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 523008); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 508672); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 531200); /* [64][64] */
-    float *const body_2_1_gates_weight_packed_1 = (float *)(arena + 510720); /* [32][96] */
-    float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 547584); /* [64][3072] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 1334016); /* [64][128] */
-    float *const all_gain_parts_0 = (float *)(arena + 1366784); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 1370880); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 1374976); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 1379072); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 1383168); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 1387264); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 1391360); /* [64][16] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 1395456); /* [64][32] */
-    float *const all_gain_0 = (float *)(fast + 58624); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 58752); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 58880); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 59008); /* [1][LANES] */
-    float *const summed_3 = (float *)(fast + 59136); /* [1][LANES] */
-    float *const d_critic_bias_0 = (float *)(fast + 59264); /* [1][LANES] */
-    float *const d_actor_bias_0 = (float *)(fast + 57856); /* [2][LANES] */
-    float *const d_body_1_bias_0 = (float *)(fast + 24576); /* [32][LANES] */
-    float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 59392); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 59520); /* [1][LANES] */
-    float *const origin_0 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const d_earlier_carries_0 = (float *)(fast + 58112);
-    float *const state_carries_0 = (float *)(fast + 58368);
-    float *const centred_1 = (float *)(fast + 36864); /* [1][LANES] */
-    float *const starts_1 = (float *)(fast + 59648); /* [1][LANES] */
-    float *const obs_1 = (float *)(fast + 57344); /* [4][LANES] */
-    float *const value_1 = (float *)(fast + 36992); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 37120); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 37248); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 37376); /* [1][LANES] */
-    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const add_1 = (float *)(fast + 28672); /* [32][LANES] */
-    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const sigmoid_0 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const candidate_0 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const earlier_0 = (float *)(fast + 32768); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 20480); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 12288); /* [2][LANES] */
-    float *const critic_0 = (float *)(fast + 12544); /* [1][LANES] */
-    float *const largest_0 = (float *)(fast + 17152); /* [1][LANES] */
-    float *const add_2 = (float *)(fast + 16384); /* [2][LANES] */
-    float *const d_value_0 = (float *)(fast + 17280); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 17920); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 16640); /* [2][LANES] */
-    float *const exp_0 = (float *)(fast + 16896); /* [2][LANES] */
-    float *const d_output_0 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const log_0 = (float *)(fast + 18048); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 18176); /* [1][LANES] */
-    float *const hit_0 = (float *)(fast + 16384); /* [2][LANES] */
-    float *const sum_2 = (float *)(fast + 18304); /* [1][LANES] */
-    float *const where_0 = (float *)(fast + 17152); /* [2][LANES] */
-    float *const probability_0 = (float *)(fast + 17408); /* [2][LANES] */
-    float *const lt_0 = (float *)(fast + 17664); /* [2][LANES] */
-    float *const d_log_ratio_0 = (float *)(fast + 18048); /* [1][LANES] */
-    float *const d_log_0 = (float *)(fast + 18176); /* [1][LANES] */
-    float *const d_log_probs_0 = (float *)(fast + 16640); /* [2][LANES] */
-    float *const d_sum_0 = (float *)(fast + 16384); /* [1][LANES] */
-    float *const d_shifted_0 = (float *)(fast + 36864); /* [2][LANES] */
-    float *const d_output_1 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const d_sub_0 = (float *)(fast + 36864); /* [32][LANES] */
-    float *const sigmoid_1 = (float *)(fast + 40960); /* [32][LANES] */
-    float *const d_output_2 = (float *)(fast + 45056); /* [32][LANES] */
-    float *const sigmoid_2 = (float *)(fast + 49152); /* [32][LANES] */
-    float *const d_state_0 = (float *)(fast + 53248); /* [32][LANES] */
-    float *const d_body_2_1_gates_0 = (float *)(fast + 12288); /* [96][LANES] */
-    float *const d_add_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const d_add_1 = (float *)(fast + 4096); /* [32][LANES] */
+    float *const critic_weight_packed_1 = (float *)(arena + 494720); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 504960); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 496768); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 513152); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 529536); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562304); /* [64][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 660608); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 664704); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 668800); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 672896); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 676992); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 681088); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 685184); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 689280); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 713856); /* [64][32] */
+    float *const all_gain_0 = (float *)(fast + 35968); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 36032); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 36096); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 36160); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 36224); /* [1][LANES] */
+    float *const d_critic_bias_0 = (float *)(fast + 36288); /* [1][LANES] */
+    float *const d_actor_bias_0 = (float *)(fast + 35840); /* [2][LANES] */
+    float *const d_body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const d_body_1_bias_0 = (float *)(fast + 18432); /* [32][LANES] */
+    float *const const_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const shuffle_0 = (float *)(fast + 36352); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 36416); /* [1][LANES] */
+    float *const origin_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const d_earlier_carries_0 = (float *)(fast + 34816);
+    float *const state_carries_0 = (float *)(fast + 35200);
+    float *const starts_1 = (float *)(fast + 20480); /* [1][LANES] */
+    float *const obs_1 = (float *)(fast + 12288); /* [4][LANES] */
+    float *const matmul_0 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const add_1 = (float *)(fast + 12288); /* [96][LANES] */
+    float *const sigmoid_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const candidate_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const earlier_0 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const centred_1 = (float *)(fast + 24576); /* [1][LANES] */
+    float *const starts_2 = (float *)(fast + 36480); /* [1][LANES] */
+    float *const obs_2 = (float *)(fast + 35584); /* [4][LANES] */
+    float *const value_1 = (float *)(fast + 24640); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 24704); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 24768); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 24832); /* [1][LANES] */
+    float *const body_1_0 = (float *)(fast + 20480); /* [32][LANES] */
+    float *const matmul_1 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const add_2 = (float *)(fast + 12288); /* [96][LANES] */
+    float *const sigmoid_1 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const candidate_1 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const earlier_1 = (float *)(fast + 22528); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 6144); /* [2][LANES] */
+    float *const critic_0 = (float *)(fast + 6272); /* [1][LANES] */
+    float *const largest_0 = (float *)(fast + 8576); /* [1][LANES] */
+    float *const add_3 = (float *)(fast + 8192); /* [2][LANES] */
+    float *const d_value_0 = (float *)(fast + 8640); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 8960); /* [1][LANES] */
+    float *const shifted_0 = (float *)(fast + 8320); /* [2][LANES] */
+    float *const exp_0 = (float *)(fast + 8448); /* [2][LANES] */
+    float *const d_output_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const log_0 = (float *)(fast + 9024); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 9088); /* [1][LANES] */
+    float *const hit_0 = (float *)(fast + 8192); /* [2][LANES] */
+    float *const sum_2 = (float *)(fast + 9152); /* [1][LANES] */
+    float *const where_0 = (float *)(fast + 8576); /* [2][LANES] */
+    float *const probability_0 = (float *)(fast + 8704); /* [2][LANES] */
+    float *const lt_0 = (float *)(fast + 8832); /* [2][LANES] */
+    float *const d_log_ratio_0 = (float *)(fast + 9024); /* [1][LANES] */
+    float *const d_log_0 = (float *)(fast + 9088); /* [1][LANES] */
+    float *const d_log_probs_0 = (float *)(fast + 8320); /* [2][LANES] */
+    float *const d_sum_0 = (float *)(fast + 8192); /* [1][LANES] */
+    float *const d_shifted_0 = (float *)(fast + 24576); /* [2][LANES] */
+    float *const d_output_1 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const d_sub_0 = (float *)(fast + 24576); /* [32][LANES] */
+    float *const sigmoid_2 = (float *)(fast + 26624); /* [32][LANES] */
+    float *const d_add_0 = (float *)(fast + 10240); /* [32][LANES] */
+    float *const d_output_2 = (float *)(fast + 28672); /* [32][LANES] */
+    float *const sigmoid_3 = (float *)(fast + 30720); /* [32][LANES] */
+    float *const d_state_0 = (float *)(fast + 32768); /* [32][LANES] */
+    float *const d_add_1 = (float *)(fast + 6144); /* [96][LANES] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
-    TB_SUMS(d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
+    TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
     TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
@@ -2893,6 +2907,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     }
     TB_CELLS(f, 2) {
         TB_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
+    }
+    TB_CELLS(f, 96) {
+        TB_CELL(d_body_2_1_gates_0, f) = tb_splat(0.0f);
     }
     TB_CELLS(f, 32) {
         TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
@@ -2909,40 +2926,33 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
-            const TbVec add_3 = tb_sqrt(where_1) + 1e-08f;
-            TB_CELL(add_0, 0) = add_3;
+            const TbVec add_4 = tb_sqrt(where_1) + 1e-08f;
+            TB_CELL(add_0, 0) = add_4;
         }
         tb_barrier();
         tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
+        tb_first_lanes(tile, d_earlier_carries_0 + 64, const_0, 32);
         tb_barrier();
         tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
         tb_barrier();
         TB_ROLLED
-        for (int t = start; t < start + 32; t += 32) {
-            tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
+        for (int t = start; t < start + 16; t += 16) {
             tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 4, 4, t, 32);
-            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                TB_CELL(add_1, f) = add_3;
+            TB_CELLS(f, 96) {
+                const TbVec add_4 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_1, f) = add_4;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_1, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
-                const TbVec candidate_1 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f));
-                TB_CELL(sigmoid_0, f) = sigmoid_3;
-                TB_CELL(candidate_0, f) = candidate_1;
+                const TbVec hidden_0 = TB_CELL(add_1, f);
+                const TbVec candidate_2 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(add_1, 32 + f));
+                TB_CELL(sigmoid_0, f) = sigmoid_4;
+                TB_CELL(candidate_0, f) = candidate_2;
             }
             tb_barrier();
             TB_SCANS(f, 32) {
@@ -2953,10 +2963,10 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                     TB_READ_QUAD(steps_2, starts_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_1 = carry_0;
-                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_1);
+                        const TbVec earlier_2 = carry_0;
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
                         const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
-                        carry_0_steps[i] = earlier_1;
+                        carry_0_steps[i] = earlier_2;
                         carry_0 = state_0;
                     }
                     TB_WRITE_QUAD(earlier_0, carry_0_steps);
@@ -2964,11 +2974,57 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
+        }
+        TB_ROLLED
+        for (int t = start + 16; t >= start + 0; t -= 16) {
+            tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
+            tb_read(tile, starts_2, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, obs_2, obs_0, shuffle_0, 4, 4, t, 32);
+            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
+            tb_barrier();
+            tb_matmul(tile, body_1_0, obs_2, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_matmul(tile, matmul_1, obs_2, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
+            tb_barrier();
+            TB_CELLS(f, 96) {
+                const TbVec add_4 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_2, f) = add_4;
+            }
+            tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
-                const TbVec add_3 = TB_CELL(add_1, f);
-                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_0 - add_3, add_3);
+                const TbVec hidden_0 = TB_CELL(add_2, f);
+                const TbVec candidate_2 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(add_2, 32 + f));
+                TB_CELL(sigmoid_1, f) = sigmoid_4;
+                TB_CELL(candidate_1, f) = candidate_2;
+            }
+            tb_barrier();
+            TB_SCANS(f, 32) {
+                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
+                TB_IN_ORDER(r, LANES, 4, 1) {
+                    TB_READ_QUAD(steps_0, sigmoid_1, f, true);
+                    TB_READ_QUAD(steps_1, candidate_1, f, true);
+                    TB_READ_QUAD(steps_2, starts_2, 0, false);
+                    TbQuad carry_0_steps;
+                    TB_IN_ORDER(i, 4, 1, 1) {
+                        const TbVec earlier_2 = carry_0;
+                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
+                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        carry_0_steps[i] = earlier_2;
+                        carry_0 = state_0;
+                    }
+                    TB_WRITE_QUAD(earlier_1, carry_0_steps);
+                }
+                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
+            }
+            tb_barrier();
+            TB_CELLS(f, 32) {
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_1, f), TB_CELL(candidate_1, f) - memory_0, memory_0);
+                const TbVec add_4 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), state_0 - add_4, add_4);
                 TB_CELL(output_0, f) = output_1;
             }
             tb_barrier();
@@ -2980,9 +3036,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_2, f) = add_3;
-                    total = tb_max(total, add_3);
+                    const TbVec add_4 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(add_3, f) = add_4;
+                    total = tb_max(total, add_4);
                 }
                 TB_CELL(largest_0, i) = total;
             }
@@ -2992,12 +3048,12 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec target_0 = value_3 + TB_CELL(advantage_1, 0);
                 const TbVec sub_0 = value_2 - target_0;
                 const TbVec miss_0 = sub_0 * sub_0;
-                const TbVec add_3 = value_3 + 0.2f;
+                const TbVec add_4 = value_3 + 0.2f;
                 const TbVec sub_1 = value_3 - 0.2f;
                 const TbVec lt_1 = tb_lt(value_2, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, value_2);
-                const TbVec lt_2 = tb_lt(add_3, where_1);
-                const TbVec sub_2 = tb_where(lt_2, add_3, where_1) - target_0;
+                const TbVec lt_2 = tb_lt(add_4, where_1);
+                const TbVec sub_2 = tb_where(lt_2, add_4, where_1) - target_0;
                 const TbVec mul_0 = sub_2 * sub_2;
                 const TbVec miss_1 = tb_max(miss_0, mul_0);
                 const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
@@ -3016,7 +3072,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_2, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(add_3, f) - TB_CELL(largest_0, 0);
                     const TbVec exp_1 = tb_exp(shifted_1);
                     TB_CELL(shifted_0, f) = shifted_1;
                     TB_CELL(exp_0, f) = exp_1;
@@ -3120,21 +3176,24 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f));
-                const TbVec d_sub_1 = d_output_3 * sigmoid_3;
-                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f));
+                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(add_2, 64 + f));
+                const TbVec d_sub_1 = d_output_3 * sigmoid_4;
+                const TbVec sigmoid_5 = tb_sigmoid(TB_CELL(add_2, 32 + f));
+                const TbVec d_add_2 = d_output_3 - d_sub_1;
+                TB_CELL(d_body_1_bias_0, f) += d_add_2;
                 TB_CELL(d_sub_0, f) = d_sub_1;
-                TB_CELL(sigmoid_1, f) = sigmoid_4;
+                TB_CELL(sigmoid_2, f) = sigmoid_5;
+                TB_CELL(d_add_0, f) = d_add_2;
                 TB_CELL(d_output_2, f) = d_output_3;
-                TB_CELL(sigmoid_2, f) = sigmoid_3;
+                TB_CELL(sigmoid_3, f) = sigmoid_4;
             }
             tb_barrier();
             TB_SCANS(f, 32) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_0, starts_2, 0, false);
                     TB_READ_QUAD(steps_1, d_sub_0, f, true);
-                    TB_READ_QUAD(steps_2, sigmoid_1, f, true);
+                    TB_READ_QUAD(steps_2, sigmoid_2, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec d_state_1 = carry_0;
@@ -3147,37 +3206,34 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 }
                 TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
             }
+            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_add_0, obs_2, 32, 1, 4);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec sigmoid_3 = TB_CELL(sigmoid_1, f);
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec sigmoid_4 = TB_CELL(sigmoid_2, f);
+                const TbVec hidden_0 = TB_CELL(add_2, f);
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_4 = tb_sigmoid(hidden_0);
-                const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec sub_0 = candidate_1 - memory_0;
-                const TbVec state_0 = tb_fma(sigmoid_3, sub_0, memory_0);
-                const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
-                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - TB_CELL(add_1, f))) * (sigmoid_5 * (1.0f - sigmoid_5));
+                const TbVec sigmoid_5 = tb_sigmoid(hidden_0);
+                const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_5);
+                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
+                const TbVec sub_0 = candidate_2 - memory_0;
+                const TbVec state_0 = tb_fma(sigmoid_4, sub_0, memory_0);
+                const TbVec sub_1 = state_0 - (TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]));
+                const TbVec sigmoid_6 = TB_CELL(sigmoid_3, f);
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * sub_1) * (sigmoid_6 * (1.0f - sigmoid_6));
                 const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
-                const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_3 * (1.0f - sigmoid_3));
-                const TbVec d_sub_1 = d_state_1 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_1), sigmoid_4 * (1.0f - sigmoid_4), tb_where(le_0, d_sub_1, tb_splat(0.0f)));
-                TB_CELL(d_body_2_1_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_body_2_1_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_body_2_1_gates_0, f) = d_hidden_0;
+                const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_4 * (1.0f - sigmoid_4));
+                const TbVec d_sub_1 = d_state_1 * sigmoid_4;
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_1), sigmoid_5 * (1.0f - sigmoid_5), tb_where(le_0, d_sub_1, tb_splat(0.0f)));
+                TB_CELL(d_add_1, 64 + f) = d_highway_0;
+                TB_CELL(d_add_1, 32 + f) = d_gate_0;
+                TB_CELL(d_add_1, f) = d_hidden_0;
             }
             tb_barrier();
-            tb_matmul(tile, d_add_0, d_body_2_1_gates_0, body_2_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_body_2_1_gates_weight_parts_0_sums, d_body_2_1_gates_0, add_1, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_add_2 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_add_0, f);
-                TB_CELL(d_body_1_bias_0, f) += d_add_2;
-                TB_CELL(d_add_1, f) = d_add_2;
+            TB_CELLS(f, 96) {
+                const TbVec d_add_2 = TB_CELL(d_add_1, f);
+                TB_CELL(d_body_2_1_gates_0, f) += d_add_2;
             }
-            tb_barrier();
-            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_add_1, obs_1, 32, 1, 4);
+            tb_accumulate(tile, d_body_2_1_gates_parts_0_sums, obs_2, d_add_1, 4, 1, 96);
             tb_barrier();
         }
     }
@@ -3190,7 +3246,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_actor_weight_parts_0_sums, 2, 32);
-    tb_flush(tile, d_body_2_1_gates_weight_parts_0 + (size_t)task * 3072, d_body_2_1_gates_weight_parts_0_sums, 96, 32);
+    tb_across(tile, d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
+    tb_flush(tile, d_body_2_1_gates_parts_0 + (size_t)task * 384, d_body_2_1_gates_parts_0_sums, 4, 96);
     tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
     tb_flush(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_body_1_weight_parts_0_sums, 32, 4);
     tb_barrier();
@@ -3200,71 +3257,14 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 24, each a block of 256 threads
- * Cost: 214 kFLOP, 895 kB
+ * Tasks: 6, each a block of 256 threads
+ * Cost: 170 kFLOP, 297 kB
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(64, 0, 0);
+    TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 1387264); /* [64][16] */
-        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
-        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM);
-    } else if (task < 7) {
-        float *const d_body_2_1_gates_weight_parts_0 = (float *)(arena + 547584); /* [64][3072] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 150336); /* [96][32] */
-        tb_combine(d_body_2_1_gates_weight_0, d_body_2_1_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM);
-    } else if (task < 8) {
-        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 162624);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_body_1_weight_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 9) {
-        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 162688);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_body_1_bias_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 10) {
-        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 162752);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_body_2_1_gates_weight_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 11) {
-        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 162816);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_actor_weight_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 12) {
-        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 162880);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_actor_bias_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 13) {
-        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 162944);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_critic_weight_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 14) {
-        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 163008);
-        TB_ELEMENTS(f, 0, 1) {
-            const int64_t add_1 = (optimizer_critic_bias_step_0[0] + 1LL);
-            add_0[0] = add_1;
-        }
-    } else if (task < 15) {
-        float *const all_gain_parts_0 = (float *)(arena + 1366784); /* [64][16] */
+        float *const all_gain_parts_0 = (float *)(arena + 660608); /* [64][16] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -3273,8 +3273,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
-    } else if (task < 16) {
-        float *const all_miss_parts_0 = (float *)(arena + 1370880); /* [64][16] */
+    } else if (task < 2) {
+        float *const all_miss_parts_0 = (float *)(arena + 664704); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -3283,8 +3283,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
             metric_value_loss_0[0] = tb_first(fma_0);
         }
-    } else if (task < 17) {
-        float *const summed_parts_0 = (float *)(arena + 1374976); /* [64][16] */
+    } else if (task < 3) {
+        float *const summed_parts_0 = (float *)(arena + 668800); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -3294,8 +3294,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
             metric_entropy_0[0] = tb_first(add_0);
         }
-    } else if (task < 18) {
-        float *const summed_parts_0 = (float *)(arena + 1379072); /* [64][16] */
+    } else if (task < 4) {
+        float *const summed_parts_0 = (float *)(arena + 672896); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -3304,8 +3304,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 19) {
-        float *const summed_parts_0 = (float *)(arena + 1383168); /* [64][16] */
+    } else if (task < 5) {
+        float *const summed_parts_0 = (float *)(arena + 676992); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -3314,40 +3314,117 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 20) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 1334016); /* [64][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 163072); /* [32][4] */
-        float *const squares_0 = (float *)(arena + 163584);
-        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM);
-        tb_barrier();
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 128) {
-                const TbVec d_body_1_weight_1 = TB_RUN(d_body_1_weight_0, f);
-                total += tb_below(f, 128, d_body_1_weight_1 * d_body_1_weight_1, 0.0f);
-            }
-            tb_total(squares_0, total, TB_SUM);
-        }
-    } else if (task < 21) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 1395456); /* [64][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 163648); /* [32] */
-        float *const sum_0 = (float *)(arena + 163776);
-        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM);
-        tb_barrier();
-        {
-            TbVec total = tb_splat(0.0f);
-            TB_RUNS(f, 0, 32) {
-                const TbVec d_body_1_bias_1 = TB_RUN(d_body_1_bias_0, f);
-                total += tb_below(f, 32, d_body_1_bias_1 * d_body_1_bias_1, 0.0f);
-            }
-            tb_total(sum_0, total, TB_SUM);
-        }
-    } else if (task < 22) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 531200); /* [64][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 163840); /* [2][32] */
-        float *const sum_0 = (float *)(arena + 164096);
+    } else if (task < 6) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 681088); /* [64][16] */
+        float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 504960); /* [64][32] */
+        float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 685184); /* [64][16] */
+        float *const d_actor_bias_0 = (float *)(fast + 39168); /* [2] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 513152); /* [64][64] */
+        float *const d_actor_weight_0 = (float *)(fast + 38400); /* [2][32] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689280); /* [64][96] */
+        float *const d_body_2_1_gates_0 = (float *)(fast + 26112); /* [96] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 562304); /* [64][384] */
+        float *const d_body_2_1_gates_1 = (float *)(fast + 24576); /* [4][96] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 713856); /* [64][32] */
+        float *const d_body_1_bias_0 = (float *)(fast + 38784); /* [32] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 529536); /* [64][128] */
+        float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
+        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
+        int64_t *const add_0 = (int64_t *)(arena + 150272);
+        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
+        int64_t *const add_1 = (int64_t *)(arena + 150336);
+        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
+        int64_t *const add_2 = (int64_t *)(arena + 150400);
+        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
+        int64_t *const add_3 = (int64_t *)(arena + 150464);
+        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
+        int64_t *const add_4 = (int64_t *)(arena + 150528);
+        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
+        int64_t *const add_5 = (int64_t *)(arena + 150592);
+        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
+        int64_t *const add_6 = (int64_t *)(arena + 150656);
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(fast + 0); /* [96][32] */
+        float *const d_body_1_weight_1 = (float *)(fast + 37376); /* [32][4] */
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const d_body_2_1_gates_weight_1 = (float *)(fast + 12288); /* [96][32] */
+        float *const sum_0 = (float *)(fast + 39296);
+        float *const sum_1 = (float *)(fast + 39360);
+        float *const sum_2 = (float *)(fast + 39424);
+        float *const squares_0 = (float *)(fast + 39488);
+        float *const d_body_1_weight_2 = (float *)(fast + 37888); /* [32][4] */
+        float *const sum_3 = (float *)(fast + 39552);
+        float *const d_body_1_bias_2 = (float *)(fast + 39040); /* [32] */
+        float *const sum_4 = (float *)(fast + 39616);
+        float *const d_body_2_1_gates_weight_2 = (float *)(fast + 24576); /* [96][32] */
+        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
+        float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
+        float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
+        float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
+        float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
+        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
+        float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
+        float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
+        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
+        float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
+        float *const fma_0 = (float *)(fast + 0); /* [1] */
+        float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
+        float *const fma_1 = (float *)(fast + 64); /* [1] */
+        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
+        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
+        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM);
+        tb_combine(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM);
+        tb_combine(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM);
+        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM);
+        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM);
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
+            add_0[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_body_1_bias_step_0[0] + 1LL);
+            add_1[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_body_2_1_gates_weight_step_0[0] + 1LL);
+            add_2[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_actor_weight_step_0[0] + 1LL);
+            add_3[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_actor_bias_step_0[0] + 1LL);
+            add_4[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_critic_weight_step_0[0] + 1LL);
+            add_5[0] = add_7;
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const int64_t add_7 = (optimizer_critic_bias_step_0[0] + 1LL);
+            add_6[0] = add_7;
+        }
         tb_barrier();
+        tb_product(d_body_1_bias_1, d_body_2_1_gates_0, body_2_1_gates_weight_0, 0, 1, 1, 96, 32, false, false);
+        tb_product(d_body_2_1_gates_weight_0, d_body_2_1_gates_0, body_1_bias_0, 0, 96, 96, 1, 32, true, false);
+        tb_product(d_body_1_weight_1, body_2_1_gates_weight_0, d_body_2_1_gates_1, 0, 32, 32, 96, 4, true, true);
+        tb_product(d_body_2_1_gates_weight_1, d_body_2_1_gates_1, body_1_weight_0, 0, 96, 96, 4, 32, true, true);
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
@@ -3356,117 +3433,58 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 23) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 1391360); /* [64][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 164160); /* [2] */
-        float *const sum_0 = (float *)(arena + 164224);
-        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM);
-        tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 2) {
                 const TbVec d_actor_bias_1 = TB_RUN(d_actor_bias_0, f);
                 total += tb_below(f, 2, d_actor_bias_1 * d_actor_bias_1, 0.0f);
             }
-            tb_total(sum_0, total, TB_SUM);
+            tb_total(sum_1, total, TB_SUM);
         }
-    } else if (task < 24) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 523008); /* [64][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 164288); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 164416);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
-        tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
                 const TbVec d_critic_weight_1 = TB_RUN(d_critic_weight_0, f);
                 total += tb_below(f, 32, d_critic_weight_1 * d_critic_weight_1, 0.0f);
             }
-            tb_total(sum_0, total, TB_SUM);
+            tb_total(sum_2, total, TB_SUM);
         }
-    }
-    TB_KERNEL_END();
-}
-
-/*
- * Spec lines: 12-13, 20
- * Cut: it needs add, from other tasks of the kernel before
- * Tasks: 1, each a block of 256 threads
- * Cost: 56.9 kFLOP, 93.5 kB
- */
-TB_KERNEL(tb_train_10_tensors, 256) {
-    TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(192, 0, 0);
-    if (task < 1) {
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 150336); /* [96][32] */
-        float *const sum_0 = (float *)(fast + 0);
-        float *const d_body_1_weight_0 = (float *)(arena + 163072); /* [32][4] */
-        float *const d_critic_bias_0 = (float *)(arena + 150272); /* [1] */
-        float *const squares_0 = (float *)(arena + 163584);
-        float *const sum_1 = (float *)(arena + 163776);
-        float *const sum_2 = (float *)(arena + 164096);
-        float *const sum_3 = (float *)(arena + 164224);
-        float *const sum_4 = (float *)(arena + 164416);
-        float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
-        float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-        int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        float *const d_body_1_bias_0 = (float *)(arena + 163648); /* [32] */
-        float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
-        float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
-        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
-        float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
-        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        float *const d_actor_weight_0 = (float *)(arena + 163840); /* [2][32] */
-        float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
-        float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        float *const d_actor_bias_0 = (float *)(arena + 164160); /* [2] */
-        float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
-        float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
-        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-        int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        float *const d_critic_weight_0 = (float *)(arena + 164288); /* [1][32] */
-        float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
-        float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
-        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(fast + 64); /* [1] */
-        float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(fast + 128); /* [1] */
-        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 162624);
-        int64_t *const add_1 = (int64_t *)(arena + 162688);
-        int64_t *const add_2 = (int64_t *)(arena + 162752);
-        int64_t *const add_3 = (int64_t *)(arena + 162816);
-        int64_t *const add_4 = (int64_t *)(arena + 162880);
-        int64_t *const add_5 = (int64_t *)(arena + 162944);
-        int64_t *const add_6 = (int64_t *)(arena + 163008);
+        tb_barrier();
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 128) {
+                const TbVec d_body_1_weight_3 = TB_RUN(d_body_1_weight_1, f) + TB_RUN(d_body_1_weight_0, f);
+                TB_RUN(d_body_1_weight_2, f) = d_body_1_weight_3;
+                total += tb_below(f, 128, d_body_1_weight_3 * d_body_1_weight_3, 0.0f);
+            }
+            tb_total(squares_0, total, TB_SUM);
+        }
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                const TbVec d_body_1_bias_3 = TB_RUN(d_body_1_bias_1, f) + TB_RUN(d_body_1_bias_0, f);
+                TB_RUN(d_body_1_bias_2, f) = d_body_1_bias_3;
+                total += tb_below(f, 32, d_body_1_bias_3 * d_body_1_bias_3, 0.0f);
+            }
+            tb_total(sum_3, total, TB_SUM);
+        }
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec d_body_2_1_gates_weight_1 = TB_RUN(d_body_2_1_gates_weight_0, f);
-                total += tb_below(f, 3072, d_body_2_1_gates_weight_1 * d_body_2_1_gates_weight_1, 0.0f);
+                const TbVec d_body_2_1_gates_weight_3 = TB_RUN(d_body_2_1_gates_weight_0, f) + TB_RUN(d_body_2_1_gates_weight_1, f);
+                TB_RUN(d_body_2_1_gates_weight_2, f) = d_body_2_1_gates_weight_3;
+                total += tb_below(f, 3072, d_body_2_1_gates_weight_3 * d_body_2_1_gates_weight_3, 0.0f);
             }
-            tb_total(sum_0, total, TB_SUM);
+            tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -3480,7 +3498,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 128) {
-                const TbVec mul_1 = TB_RUN(d_body_1_weight_0, f) * scale_0;
+                const TbVec mul_1 = TB_RUN(d_body_1_weight_2, f) * scale_0;
                 const TbVec optimizer_body_1_weight_m_1 = TB_RUN(optimizer_body_1_weight_m_0, f);
                 const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_weight_m_1, optimizer_body_1_weight_m_1);
                 const TbVec optimizer_body_1_weight_v_1 = TB_RUN(optimizer_body_1_weight_v_0, f);
@@ -3494,11 +3512,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -3511,7 +3529,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_1 = TB_RUN(d_body_1_bias_0, f) * scale_0;
+                const TbVec mul_1 = TB_RUN(d_body_1_bias_2, f) * scale_0;
                 const TbVec optimizer_body_1_bias_m_1 = TB_RUN(optimizer_body_1_bias_m_0, f);
                 const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_bias_m_1, optimizer_body_1_bias_m_1);
                 const TbVec optimizer_body_1_bias_v_1 = TB_RUN(optimizer_body_1_bias_v_0, f);
@@ -3525,11 +3543,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -3543,7 +3561,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_body_2_1_gates_weight_0, f) * scale_0;
+                const TbVec mul_1 = TB_RUN(d_body_2_1_gates_weight_2, f) * scale_0;
                 const TbVec optimizer_body_2_1_gates_weight_m_1 = TB_RUN(optimizer_body_2_1_gates_weight_m_0, f);
                 const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_2_1_gates_weight_m_1, optimizer_body_2_1_gates_weight_m_1);
                 const TbVec optimizer_body_2_1_gates_weight_v_1 = TB_RUN(optimizer_body_2_1_gates_weight_v_0, f);
@@ -3557,11 +3575,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -3589,11 +3607,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -3620,11 +3638,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
@@ -3652,11 +3670,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
@@ -3665,11 +3683,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec mul_0 = d_critic_bias_1 * scale_0;
@@ -3686,11 +3704,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_1[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_0[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
+            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
+            const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
             const TbVec mul_2 = d_critic_bias_1 * scale_0;
@@ -3750,7 +3768,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
  * Tasks: 1, each a block of 256 threads
  * Cost: 1 FLOP, 16 B
  */
-TB_KERNEL(tb_train_11_tensors, 256) {
+TB_KERNEL(tb_train_10_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
@@ -3831,83 +3849,94 @@ TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
 /*
  * Spec lines: 12-13
  * Cut: it begins the entry
- * Tasks: 3, each a block of 256 threads
- * Cost: 0 FLOP, 29.4 kB
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 30.7 kFLOP, 23.8 kB
  */
 TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(1536, 0, 0);
     if (task < 1) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
-    } else if (task < 2) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152320); /* [96][32] */
-        tb_pack(body_2_1_gates_weight_packed_0, body_2_1_gates_weight_0, 0, 96, 32, 96, true);
+        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
+    } else if (task < 2) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 164608); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 152704); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
+    } else if (task < 4) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 154752); /* [96][16] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+        tb_barrier();
+        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 18
- * Cut: every tile reads the weights that the kernel before packs
+ * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 7.62 kB fast, 0 B slow
- * Cost: 71.9 MFLOP, 160 kB
+ * A task's memory: 9.66 kB fast, 0 B slow
+ * Cost: 28.7 MFLOP, 154 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(7616, 0, 0);
+    TB_TASK_MEMORY(9664, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150272); /* [32][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 154752); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_weight_packed_0 = (float *)(arena + 152320); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 164608); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 152704); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
     float *const evaluate_reward_0 = (float *)(arena + 116928); /* variable [256][32] */
-    char *const env_state_near_0 = (char *)(fast + 7168);
+    char *const env_state_near_0 = (char *)(fast + 9216);
     float *const rollout_running_1 = (float *)(fast + 1024); /* [1][LANES] */
     float *const body_2_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const running_carry_0 = (float *)(fast + 7424); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 3072); /* [32][LANES] */
-    float *const starts_0 = (float *)(fast + 7488); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 7360); /* [2][LANES] */
-    float *const obs_0 = (float *)(fast + 1024); /* [4][LANES] */
-    float *const body_1_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const add_0 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 5120); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const running_carry_0 = (float *)(fast + 9472); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(fast + 6144); /* [32][LANES] */
+    float *const starts_0 = (float *)(fast + 9536); /* [1][LANES] */
+    float *const random_0 = (float *)(fast + 9408); /* [2][LANES] */
+    float *const obs_0 = (float *)(fast + 3072); /* [4][LANES] */
+    float *const body_1_0 = (float *)(fast + 7168); /* [32][LANES] */
+    float *const matmul_0 = (float *)(fast + 0); /* [96][LANES] */
+    float *const add_0 = (float *)(fast + 3072); /* [96][LANES] */
+    float *const last_state_0 = (float *)(fast + 8192); /* [32][LANES] */
+    float *const output_0 = (float *)(fast + 0); /* [32][LANES] */
+    float *const actor_0 = (float *)(fast + 1024); /* [2][LANES] */
     float *const largest_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 64); /* [2][LANES] */
+    float *const add_1 = (float *)(fast + 0); /* [2][LANES] */
     float *const sum_0 = (float *)(fast + 192); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 0); /* [2][LANES] */
+    float *const shifted_0 = (float *)(fast + 64); /* [2][LANES] */
     float *const log_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const largest_1 = (float *)(fast + 192); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 64); /* [2][LANES] */
+    float *const sub_0 = (float *)(fast + 0); /* [2][LANES] */
     float *const log_probs_0 = (float *)(fast + 128); /* [2][LANES] */
     float *const largest_2 = (float *)(fast + 320); /* [1][LANES] */
-    float *const largest_3 = (float *)(fast + 0); /* [1][LANES] */
+    float *const largest_3 = (float *)(fast + 64); /* [1][LANES] */
     float *const largest_4 = (float *)(fast + 256); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const outcome_0 = (float *)(fast + 0); /* [3][LANES] */
     float *const field_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const reward_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 7552); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 9600); /* [1][LANES] */
 
     TB_ROLLED
     for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
@@ -3941,21 +3970,20 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_OBSERVE(tile, obs_0, env_state_near_0, 4);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec add_2 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+            TB_CELLS(f, 96) {
+                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
                 TB_CELL(add_0, f) = add_2;
             }
             tb_barrier();
-            tb_matmul(tile, body_2_1_gates_0, add_0, body_2_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(body_2_1_gates_0, f);
+                const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
-                const TbVec add_2 = TB_CELL(add_0, f);
-                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(body_2_1_gates_0, 64 + f)), state_0 - add_2, add_2);
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec add_2 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_0 - add_2, add_2);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(state_carry_0, f) = state_0;

@@ -19,14 +19,15 @@ WIDE = (*BATCHES, "hidden=512", "layers=4")
 Runs = dict[str, list[Run]]
 
 
-def matmul_flops(hidden: int, gates: int, epochs: int) -> float:
-    """Of a CartPole step, the same for every trainer: 2 a weight in the rollout, and 6 in each epoch."""
-    weights = 4 * hidden + gates * hidden * hidden + 3 * hidden
+def matmul_flops(hidden: int, gates: int, epochs: int, reordered: int = 0) -> float:
+    """Of a CartPole step: 2 a weight in the rollout, and 6 in each epoch. Gates that are reordered take 4 inputs."""
+    weights = 4 * hidden + ((gates - reordered) * hidden + reordered * 4) * hidden + 3 * hidden
     return weights * (2 + 6 * epochs)
 
 
-def yardstick_flops(hidden: int) -> float:
-    return matmul_flops(hidden, gates=6, epochs=1)
+def yardstick_flops(hidden: int, by_tabula: bool) -> float:
+    """Tabula multiplies the encoder into the first layer's gates, and gets no credit for the work that this saves."""
+    return matmul_flops(hidden, gates=6, epochs=1, reordered=3 if by_tabula else 0)
 
 
 def each(runs: Runs, figure: Callable[[Run], float]) -> dict[str, list[float]]:
@@ -72,12 +73,14 @@ class Bench:
     def add_own(self, figure: str, samples: Iterable[float], show: Callable[[float], str]) -> None:
         self.report.add(figure, {self.tabula.name: list(samples)}, show)
 
-    def add_throughput(self, label: str, runs: Runs, flops: float) -> None:
+    def add_throughput(self, label: str, runs: Runs, flops: dict[str, float]) -> None:
         self.report.add(f"{label}, steps/s", each(runs, lambda run: run.rate), count)
-        if peak := self.peak_flops:
-            self.report.add(f"{label}, share of peak", each(runs, lambda run: run.rate * flops / peak), share)
+        scale = self.peak_flops or 1
+        work = {name: [run.rate * flops[name] / scale for run in group] for name, group in runs.items()}
+        if self.peak_flops:
+            self.report.add(f"{label}, share of peak", work, share)
         else:
-            self.report.add(f"{label}, matmul FLOP/s", each(runs, lambda run: run.rate * flops), count)
+            self.report.add(f"{label}, matmul FLOP/s", work, count)
 
 
 def yardstick_run(bench: Bench, trainer: Tabula | Peer, hidden: int, _number: int) -> Run:
@@ -87,7 +90,7 @@ def yardstick_run(bench: Bench, trainer: Tabula | Peer, hidden: int, _number: in
 def width(bench: Bench, hidden: int) -> None:
     label = f"Width {hidden}"
     runs = bench.in_turn(label, {one.name: partial(yardstick_run, bench, one, hidden) for one in bench.trainers})
-    bench.add_throughput(label, runs, yardstick_flops(hidden))
+    bench.add_throughput(label, runs, {name: yardstick_flops(hidden, name == bench.tabula.name) for name in runs})
     memory = each(runs, lambda run: run.peak_mib)
     bench.report.add(f"{label}, peak host memory", memory, mebibytes, lower_is_better=True)
 
@@ -138,9 +141,9 @@ def envs(bench: Bench) -> None:
 def custom(bench: Bench) -> None:
     runs = bench.windows("Custom", yardstick=(YARDSTICK, "hidden=64"), custom=(CUSTOM, "hidden=64"))
     flops = matmul_flops(64, gates=2, epochs=2)
-    bench.add_throughput("custom.lua", {bench.tabula.name: runs["custom"]}, flops)
+    bench.add_throughput("custom.lua", {bench.tabula.name: runs["custom"]}, {bench.tabula.name: flops})
     pairs = zip(runs["custom"], runs["yardstick"])
-    ratios = (own.rate * flops / (other.rate * yardstick_flops(64)) for own, other in pairs)
+    ratios = (own.rate * flops / (other.rate * yardstick_flops(64, by_tabula=True)) for own, other in pairs)
     bench.add_own("custom.lua's FLOP/s over the yardstick's", ratios, times)
 
 
