@@ -1,0 +1,39 @@
+/* What a CPU plan costs in memory, and how many threads it can use. */
+#include <string.h>
+
+#include "compiler.h"
+#include "support/harness.h"
+
+static const TbPlan *yardstick_plan(const char *override) {
+    TbCompileOptions options = {
+        .spec = "specs/yardstick.lua", .root = ".", .overrides = &override, .override_count = 1};
+    const TbPlan *plan = tb_compile(&options).program.plans;
+    while (plan->target != TB_TARGET_CPU) plan++;
+    return plan;
+}
+
+static int training_tasks(const TbPlan *plan) {
+    const TbKernel *largest = NULL;
+    for (const TbKernel *kernel = plan->kernels; kernel < plan->kernels + plan->kernel_count; kernel++)
+        if (strstr(kernel->name, "minibatch") && (!largest || kernel->flops > largest->flops)) largest = kernel;
+    return largest ? largest->tasks : 0;
+}
+
+/* That leaves 5 MB of 40 for the binary, the C library and rounding to huge pages. */
+static void width_256_on_two_threads_fits_in_35_mb(void **state) {
+    (void)state;
+    const TbPlan *plan = yardstick_plan("hidden=256");
+    assert_in_range(plan->arena_bytes + 2 * plan->workspace_bytes, 1, 35000000);
+}
+
+static void tasks_grow_with_the_minibatch(void **state) {
+    (void)state;
+    assert_int_equal(training_tasks(yardstick_plan("minibatch=8192")), 32);
+    assert_int_equal(training_tasks(yardstick_plan("minibatch=65536")), 256);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(width_256_on_two_threads_fits_in_35_mb),
+                                       cmocka_unit_test(tasks_grow_with_the_minibatch)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
