@@ -17,6 +17,9 @@ TbTilings tb_cpu_tilings(const TbLowering *lowering, bool along_time) {
     TbTilings tilings = {0};
     int steps = lowering->domain->steps, lanes = CPU_LANES;
     bool suits = steps > CPU_LANES && steps <= MOST_LANES && !tb_steps_are_independent(lowering);
+    /* A minibatch's kernel with no weight gradients is mostly reads, and along time they are of neighbouring steps. */
+    if (!along_time && lowering->planner->fuse && lowering->domain->parent && steps <= MOST_LANES)
+        along_time = suits = tb_can_run_along_time(lowering);
     along_time &= steps % CPU_LANES == 0 && (suits || lowering->domain->rows <= CPU_LANES / 2);
     for (int more = lanes; along_time && more <= MOST_LANES; more += CPU_LANES)
         if (steps % more == 0) lanes = more;

@@ -496,34 +496,35 @@ TB_KERNEL(tb_train_3_tensors, 1) {
  * Spec lines: 20
  * Cut: it begins the loop of line 20
  * Tasks: 8
- * Tiles: 8, each 16 rows by 16 steps of a minibatch of 64 by 32
- * A task's memory: 192 B fast, 0 B slow
+ * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
+ * A task's memory: 576 B fast, 0 B slow
  * Cost: 0 FLOP, 8.72 kB
  */
 TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { LANES = 16 };
-    TB_TASK_MEMORY(192, 0, 0);
+    enum { LANES = 32 };
+    TB_TASK_MEMORY(576, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
     float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [8][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 384); /* [1][LANES] */
 
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    TB_CELLS(f, 1) {
+        TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
+    }
+    tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 8); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
-        const int start = index % 2 * 16;
-        TB_CELLS(f, 1) {
-            TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
-        }
-        tb_barrier();
+    for (int index = task * 8, end = tb_least(index + 8, 64); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+        const int start = 0;
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
         tb_barrier();
         TB_ROLLED
-        for (int t = start; t < start + 16; t += 1) {
+        for (int t = start; t < start + 32; t += 32) {
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -532,9 +533,9 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
             }
             tb_barrier();
         }
-        tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
-        tb_barrier();
     }
+    tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_barrier();
     TB_KERNEL_END();
 }
 
@@ -558,14 +559,14 @@ TB_KERNEL(tb_train_5_tensors, 1) {
  * Spec lines: 20
  * Cut: every tile reads all_advantage, which the kernel before computes
  * Tasks: 8
- * Tiles: 8, each 16 rows by 16 steps of a minibatch of 64 by 32
- * A task's memory: 320 B fast, 0 B slow
+ * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
+ * A task's memory: 960 B fast, 0 B slow
  * Cost: 4.16 kFLOP, 16.9 kB
  */
 TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
-    enum { LANES = 16 };
-    TB_TASK_MEMORY(320, 0, 0);
+    enum { LANES = 32 };
+    TB_TASK_MEMORY(960, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     float *const all_advantage_0 = (float *)(arena + 150784);
@@ -573,19 +574,20 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     float *const centred_0 = (float *)(arena + 150848); /* [64][32] */
     float *const summed_parts_0 = (float *)(arena + 150272); /* [8][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
-    float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
-    float *const centred_1 = (float *)(fast + 256); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const div_0 = (float *)(fast + 384); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 576); /* [1][LANES] */
+    float *const centred_1 = (float *)(fast + 768); /* [1][LANES] */
 
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    TB_CELLS(f, 1) {
+        TB_CELL(summed_0, 0) = tb_splat(0.0f);
+    }
+    tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 8); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
-        const int start = index % 2 * 16;
-        TB_CELLS(f, 1) {
-            TB_CELL(summed_0, 0) = tb_splat(0.0f);
-        }
-        tb_barrier();
+    for (int index = task * 8, end = tb_least(index + 8, 64); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+        const int start = 0;
         tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
@@ -593,7 +595,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
         }
         tb_barrier();
         TB_ROLLED
-        for (int t = start; t < start + 16; t += 1) {
+        for (int t = start; t < start + 32; t += 32) {
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -606,9 +608,9 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
             tb_write(tile, centred_0, centred_1, 1, 1, t, 32);
             tb_barrier();
         }
-        tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
-        tb_barrier();
     }
+    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
+    tb_barrier();
     TB_KERNEL_END();
 }
 

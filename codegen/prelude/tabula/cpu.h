@@ -123,22 +123,35 @@ TB_INLINE TbVec tb_reduce_lanes(TbVec a, TbVec b, TbReduction how) {
     return tb_max(a, b);
 }
 
+/* Parts are far apart, so each visit to one takes several cache lines. */
+enum { TB_COMBINED = 8 };
+
 /* A binary tree over the parts: pending[i] holds a finished subtree of 2^i of them. A thread or a rank that owns a
  * subtree would therefore get the same bits. */
+TB_INLINE void tb_combine_runs(int runs, TbVec *out, const float *parts, int count, int stride, TbReduction how) {
+#define TB_EACH_RUN TB_UNROLLED for (int i = 0; i < runs; i++)
+    TbVec pending[32][TB_COMBINED], total[TB_COMBINED] = {0};
+    int level = 0;
+    for (int part = 0; part < count; part++, parts += stride) {
+        TB_EACH_RUN total[i] = ((const TbVec *)parts)[i];
+        for (level = 0; part >> level & 1; level++) {
+            TB_EACH_RUN total[i] = tb_reduce_lanes(pending[level][i], total[i], how);
+        }
+        TB_EACH_RUN pending[level][i] = total[i];
+    }
+    while (count >> ++level)
+        if (count >> level & 1) {
+            TB_EACH_RUN total[i] = tb_reduce_lanes(pending[level][i], total[i], how);
+        }
+    TB_EACH_RUN out[i] = total[i];
+#undef TB_EACH_RUN
+}
+
 TB_OUTLINED void tb_combine(float *out, const float *parts, int begin, int end, int count, int stride,
                             TbReduction how) {
-    TB_RUNS(f, begin, end) {
-        TbVec pending[32], total = tb_splat(0);
-        int level = 0;
-        for (int part = 0; part < count; part++) {
-            total = TB_RUN(parts, (size_t)part * stride + f);
-            for (level = 0; part >> level & 1; level++) total = tb_reduce_lanes(pending[level], total, how);
-            pending[level] = total;
-        }
-        while (count >> ++level)
-            if (count >> level & 1) total = tb_reduce_lanes(pending[level], total, how);
-        TB_RUN(out, f) = total;
-    }
+    for (; begin + TB_COMBINED * TB_LANES <= end; begin += TB_COMBINED * TB_LANES)
+        tb_combine_runs(TB_COMBINED, &TB_RUN(out, begin), parts + begin, count, stride, how);
+    TB_RUNS(f, begin, end) tb_combine_runs(1, &TB_RUN(out, f), parts + f, count, stride, how);
 }
 
 TB_INLINE TbVec tb_below(int f, int size, TbVec v, float otherwise) {
