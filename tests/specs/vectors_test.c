@@ -149,6 +149,7 @@ static void neon_gives_the_same_weights(void **state) {
     need_arm_tools();
     expect_same_on_neon(ODD, "");
     expect_same_on_neon("specs/breakout.lua", "envs=32 horizon=16 hidden=16 layers=1 minibatch=256 minibatches=2");
+    expect_same_on_neon("specs/cartpole.lua", "envs=16 horizon=32 hidden=18 minibatch=256"); /* along time */
 }
 
 int main(void) {
