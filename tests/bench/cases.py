@@ -180,7 +180,7 @@ def kernels(bench: Bench) -> None:
     kernel_times(bench, "the yardstick", (YARDSTICK,))
 
 
-def shape(bench: Bench, label: str, words: tuple[object, ...]) -> None:
+def shape(bench: Bench, label: str, words: tuple[str, ...]) -> None:
     runs = bench.windows(label, reference=words)["reference"]
     bench.add_own(f"{label}, steps/s", (run.rate for run in runs), count)
     kernel_times(bench, label, words)
