@@ -88,6 +88,7 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
     if (dumps(options, "plan")) fputs(description.data, stdout);
 
     TbCompiled compiled = {.program = tb_make_program(options, graph, plans), .plan_txt = description.data};
+    compiled.phases = tb_find_phases(graph, !options->probe);
     compiled.kernels_c = tb_emit(graph, plans, TB_TARGET_CPU, compiled.program.name);
     compiled.kernels_cu = tb_emit(graph, plans, TB_TARGET_CUDA, compiled.program.name);
     compiled.environment_h = graph->environment ? graph->environment->wrapped : NULL;

@@ -22,6 +22,13 @@ typedef struct {
     const char *dump; /* if not NULL, stages to print on stdout, with commas between, or "all" */
 } TbCompileOptions;
 
+/* A part of `train` that runs in iterations every, 2 * every and so on. */
+typedef struct {
+    int every, line;
+    TB_LIST(const char *) parameters; /* those that it changes */
+} TbPhase;
+typedef TB_LIST(TbPhase) TbPhases;
+
 typedef struct {
     TbProgram program; /* whole, except that TbKernel.function is NULL */
     /* Both kernel sources include "environment.h", when there is one, and headers as <tabula/NAME.h> from
@@ -29,6 +36,7 @@ typedef struct {
     const char *kernels_c, *kernels_cu;
     const char *environment_h; /* NULL when the spec has no environment */
     const char *plan_txt;
+    TbPhases phases; /* the first is all that is outside the others, and has no line */
 } TbCompiled;
 
 /* Exits through tb_fail on a mistake in the spec, its overrides or its environment. */

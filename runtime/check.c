@@ -162,6 +162,7 @@ static TbStatus run_property(const Check *check, const Property *property, json_
 static TbStatus run_plain(Check *check, TbError *error) {
     TbSession session;
     check->options.warmup = 0;
+    check->options.all_phases = true;
     TB_TRY(tb_command_open(&session, check->program, &check->options, error));
     check->options.device = session.plan->target == TB_TARGET_CPU ? TB_DEVICE_CPU : TB_DEVICE_CUDA;
     printf("checking %s on %s (%s, %s)\n", check->program->name, tb_target_name(session.plan->target),

@@ -86,9 +86,10 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     return TB_OK;
 }
 
-static TbStatus cpu_run(TbDevice *device, TbEntry entry, int64_t envs, TbError *error) {
+static TbStatus cpu_run(TbDevice *device, TbRun run, TbError *error) {
     (void)error;
-    return tb_plan_walk(device->plan, entry, launch_kernel, &(Launch){.cpu = (Cpu *)device, .envs = envs});
+    return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, launch_kernel,
+                        &(Launch){.cpu = (Cpu *)device, .envs = run.envs});
 }
 
 static TbStatus time_kernel(void *context, int index, TbLoops loops) {
@@ -98,10 +99,10 @@ static TbStatus time_kernel(void *context, int index, TbLoops loops) {
     return status;
 }
 
-static TbStatus cpu_time(TbDevice *device, TbEntry entry, double *seconds, TbError *error) {
+static TbStatus cpu_time(TbDevice *device, TbRun run, double *seconds, TbError *error) {
     (void)error;
-    return tb_plan_walk(device->plan, entry, time_kernel,
-                        &(Launch){.cpu = (Cpu *)device, .envs = TB_ALL_ENVS, .seconds = seconds});
+    return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, time_kernel,
+                        &(Launch){.cpu = (Cpu *)device, .envs = run.envs, .seconds = seconds});
 }
 
 /* With one iteration under way at most, the arena itself is the copy. */

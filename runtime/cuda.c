@@ -1,4 +1,4 @@
-/* A GPU as a device: one allocation, one module, one stream, and a graph for each captured entry. */
+/* A GPU as a device: one allocation, one module, one stream, and graphs for the captured entries. */
 #include <stdlib.h>
 
 #include <tabula/number.h>
@@ -13,6 +13,13 @@ enum { DEPTH = 2 };
 /* The launches that are timed between two waits for the GPU. */
 enum { MOST_TIMED = 256 };
 
+/* A stretch of an entry. Each phase has its own, so the host can pass over it without waiting for the GPU. */
+typedef struct {
+    int every;
+    TbCuGraph graph;
+    TbCuGraphExec replay;
+} Graph;
+
 typedef struct {
     TbDevice device;
     TbDriver driver;
@@ -25,9 +32,8 @@ typedef struct {
     TbCuPointer arena;
     TbCuModule module;
     TbCuFunction *functions;
-    TbCuGraph graphs[TB_ENTRY_COUNT];
-    TbCuGraphExec replays[TB_ENTRY_COUNT];
-    void *slots[DEPTH]; /* pinned */
+    Graph *graphs[TB_ENTRY_COUNT]; /* each list ends at one with no `graph` */
+    void *slots[DEPTH];            /* pinned */
     TbCuEvent copied[DEPTH];
     TbCuEvent marks[MOST_TIMED + 1]; /* timed launch i lies between marks i and i + 1 */
 } Cuda;
@@ -134,13 +140,18 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     return status == TB_OK ? TB_OK : TB_ERROR(error, status, "%s for the kernel %s", error->message, kernel->name);
 }
 
-static TbStatus cuda_run(TbDevice *device, TbEntry entry, int64_t envs, TbError *error) {
+static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
     Cuda *cuda = (Cuda *)device;
-    if (!cuda->replays[entry] || envs != TB_ALL_ENVS)
-        return tb_plan_walk(device->plan, entry, launch_kernel, &(Launch){cuda, envs, error});
-    TbStatus status = CALL(GraphLaunch, cuda->replays[entry], cuda->stream);
-    if (status == TB_OK) return TB_OK;
-    return TB_ERROR(error, status, "%s for the graph '%s'", error->message, tb_entry_name(entry));
+    if (!cuda->graphs[run.entry] || run.envs != TB_ALL_ENVS)
+        return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, launch_kernel,
+                            &(Launch){cuda, run.envs, error});
+    for (const Graph *graph = cuda->graphs[run.entry]; graph->graph; graph++) {
+        TbStatus status =
+            tb_is_due(graph->every, run.iteration) ? CALL(GraphLaunch, graph->replay, cuda->stream) : TB_OK;
+        if (status != TB_OK)
+            return TB_ERROR(error, status, "%s for the graph '%s'", error->message, tb_entry_name(run.entry));
+    }
+    return TB_OK;
 }
 
 typedef struct {
@@ -176,24 +187,32 @@ static TbStatus time_kernel(void *context, int index, TbLoops loops) {
     return timer->count == MOST_TIMED ? read_marks(timer) : TB_OK;
 }
 
-static TbStatus cuda_time(TbDevice *device, TbEntry entry, double *seconds, TbError *error) {
-    Timer timer = {.launch = {(Cuda *)device, TB_ALL_ENVS, error}, .seconds = seconds};
-    TB_TRY(tb_plan_walk(device->plan, entry, time_kernel, &timer));
+static TbStatus cuda_time(TbDevice *device, TbRun run, double *seconds, TbError *error) {
+    Timer timer = {.launch = {(Cuda *)device, run.envs, error}, .seconds = seconds};
+    TB_TRY(tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, time_kernel, &timer));
     return read_marks(&timer);
 }
 
-static TbStatus record_graph(Cuda *cuda, TbEntry entry, TbError *error) {
+static TbStatus record_graph(Cuda *cuda, TbSchedule stretch, Graph *graph, TbError *error) {
     TB_TRY(CALL(StreamBeginCapture, cuda->stream, TB_CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
-    TbStatus launched = tb_plan_walk(cuda->device.plan, entry, launch_kernel, &(Launch){cuda, TB_ALL_ENVS, error});
+    TbStatus launched =
+        tb_plan_walk(cuda->device.plan, stretch, TB_ALL_PHASES, launch_kernel, &(Launch){cuda, TB_ALL_ENVS, error});
     /* Only ending a capture frees the stream, so it is ended even after a failure. */
-    TbCuResult ended = cuda->driver.StreamEndCapture(cuda->stream, &cuda->graphs[entry]);
+    TbCuResult ended = cuda->driver.StreamEndCapture(cuda->stream, &graph->graph);
     TB_TRY(launched);
     TB_TRY(tb_driver_check(&cuda->driver, "cuStreamEndCapture", ended, error));
-    return CALL(GraphInstantiateWithFlags, &cuda->replays[entry], cuda->graphs[entry], 0);
+    return CALL(GraphInstantiateWithFlags, &graph->replay, graph->graph, 0);
 }
 
 static TbStatus cuda_capture(TbDevice *device, TbEntry entry, TbError *error) {
-    TbStatus status = record_graph((Cuda *)device, entry, error);
+    Cuda *cuda = (Cuda *)device;
+    TbSchedule rest = device->plan->entries[entry], stretch;
+    Graph *graph = cuda->graphs[entry] = calloc((size_t)rest.count + 1, sizeof(Graph));
+    TbStatus status = graph ? TB_OK : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    for (; graph && status == TB_OK && rest.count > 0; graph++) {
+        graph->every = tb_plan_take_stretch(device->plan, &rest, &stretch);
+        status = record_graph(cuda, stretch, graph, error);
+    }
     if (status == TB_OK) return TB_OK;
     return TB_ERROR(error, status, "cannot capture the graph '%s': %s; --no-graphs runs without graphs",
                     tb_entry_name(entry), error->message);
@@ -225,8 +244,11 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
     } while (0)
     RELEASE(cuda->stream, StreamSynchronize, cuda->stream);
     for (int entry = 0; entry < TB_ENTRY_COUNT; entry++) {
-        RELEASE(cuda->replays[entry], GraphExecDestroy, cuda->replays[entry]);
-        RELEASE(cuda->graphs[entry], GraphDestroy, cuda->graphs[entry]);
+        for (const Graph *graph = cuda->graphs[entry]; graph && graph->graph; graph++) {
+            RELEASE(graph->replay, GraphExecDestroy, graph->replay);
+            RELEASE(graph->graph, GraphDestroy, graph->graph);
+        }
+        free(cuda->graphs[entry]);
     }
     for (int slot = 0; slot < DEPTH; slot++) {
         RELEASE(cuda->copied[slot], EventDestroy, cuda->copied[slot]);

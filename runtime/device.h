@@ -19,6 +19,13 @@ static inline TbSpan tb_padded_span(const TbRow *row) {
     return (TbSpan){row->offset, (row->bytes + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN};
 }
 
+/* One run of an entry: the kernels that are due in `iteration`, and their tasks that touch the first `envs`
+ * environments. */
+typedef struct {
+    TbEntry entry;
+    int64_t envs, iteration;
+} TbRun;
+
 typedef struct {
     /* Takes what the plan needs: memory, threads, modules. `posted` is the span that `post` copies. */
     TbStatus (*start)(TbDevice *device, TbSpan posted, TbError *error);
@@ -27,12 +34,12 @@ typedef struct {
     TbStatus (*write)(TbDevice *device, TbSpan span, const void *bytes, TbError *error);
     TbStatus (*read)(TbDevice *device, TbSpan span, void *bytes, TbError *error);
 
-    /* These may return before the work is done. `run` skips tasks that touch none of the first `envs` environments. */
+    /* These may return before the work is done. */
     TbStatus (*fill)(TbDevice *device, TbSpan span, unsigned char byte, TbError *error);
-    TbStatus (*run)(TbDevice *device, TbEntry entry, int64_t envs, TbError *error);
+    TbStatus (*run)(TbDevice *device, TbRun run, TbError *error);
 
     /* Runs an entry to its end, and adds the time of each launch to its kernel's element of `seconds`. */
-    TbStatus (*time)(TbDevice *device, TbEntry entry, double *seconds, TbError *error);
+    TbStatus (*time)(TbDevice *device, TbRun run, double *seconds, TbError *error);
 
     /* Records an entry, without running it, for `run` to replay. NULL where there is nothing to gain. */
     TbStatus (*capture)(TbDevice *device, TbEntry entry, TbError *error);

@@ -84,10 +84,11 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
         if (row->kind == TB_STATE && row->per_env) TB_TRY(methods->fill(device, tb_padded_span(row), 0, error));
     }
     TB_TRY(set_greedy(evaluation->session, evaluation->options.greedy, error));
-    TB_TRY(methods->run(device, TB_ENTRY_EVALUATE_START, TB_ALL_ENVS, error));
+    TB_TRY(methods->run(device, (TbRun){TB_ENTRY_EVALUATE_START, TB_ALL_ENVS, TB_ALL_PHASES}, error));
     while (evaluation->playing > 0) {
         size_t bytes = (size_t)(evaluation->playing * evaluation->horizon) * sizeof(float);
-        TB_TRY(methods->run(device, TB_ENTRY_EVALUATE, envs_to_launch(evaluation, TB_ENTRY_EVALUATE), error));
+        TB_TRY(methods->run(
+            device, (TbRun){TB_ENTRY_EVALUATE, envs_to_launch(evaluation, TB_ENTRY_EVALUATE), TB_ALL_PHASES}, error));
         TB_TRY(methods->read(device, (TbSpan){evaluation->reward_row->offset, bytes}, evaluation->rewards, error));
         TB_TRY(methods->read(device, (TbSpan){evaluation->done_row->offset, bytes}, evaluation->dones, error));
         TB_TRY(tally(evaluation, error));

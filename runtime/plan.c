@@ -87,6 +87,7 @@ TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecisi
 
 typedef struct {
     const TbPlan *plan;
+    int64_t iteration;
     TbVisitLaunch *visit;
     void *context;
 } Walk;
@@ -95,7 +96,8 @@ static TbStatus walk_launches(const Walk *walk, const TbLaunch *launches, int co
     for (int i = 0; i < count; i++) {
         const TbLaunch *launch = &launches[i];
         if (launch->kernel >= 0) {
-            if (walk->plan->kernels[launch->kernel].tasks > 0)
+            const TbKernel *kernel = &walk->plan->kernels[launch->kernel];
+            if (kernel->tasks > 0 && tb_is_due(kernel->every, walk->iteration))
                 TB_TRY(walk->visit(walk->context, launch->kernel, loops));
             continue;
         }
@@ -107,9 +109,22 @@ static TbStatus walk_launches(const Walk *walk, const TbLaunch *launches, int co
     return TB_OK;
 }
 
-TbStatus tb_plan_walk(const TbPlan *plan, TbEntry entry, TbVisitLaunch *visit, void *context) {
-    const TbSchedule *schedule = &plan->entries[entry];
-    return walk_launches(&(Walk){plan, visit, context}, schedule->launches, schedule->count, 0, (TbLoops){0});
+TbStatus tb_plan_walk(const TbPlan *plan, TbSchedule schedule, int64_t iteration, TbVisitLaunch *visit, void *context) {
+    return walk_launches(&(Walk){plan, iteration, visit, context}, schedule.launches, schedule.count, 0, (TbLoops){0});
+}
+
+static int every_of(const TbPlan *plan, const TbLaunch *launch) {
+    while (launch->kernel < 0) launch++;
+    return plan->kernels[launch->kernel].every;
+}
+
+int tb_plan_take_stretch(const TbPlan *plan, TbSchedule *rest, TbSchedule *stretch) {
+    int every = every_of(plan, rest->launches), count = 0;
+    while (count < rest->count && every_of(plan, rest->launches + count) == every)
+        count += 1 + rest->launches[count].length;
+    *stretch = (TbSchedule){rest->launches, count};
+    *rest = (TbSchedule){rest->launches + count, rest->count - count};
+    return every;
 }
 
 typedef struct {
@@ -126,7 +141,7 @@ static TbStatus tally_launch(void *context, int kernel, TbLoops loops) {
 
 int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel) {
     Tally tally = {.kernel = kernel};
-    tb_plan_walk(plan, entry, tally_launch, &tally);
+    tb_plan_walk(plan, plan->entries[entry], kernel < 0 ? 1 : TB_ALL_PHASES, tally_launch, &tally);
     return tally.launches;
 }
 

@@ -108,6 +108,7 @@ static TbStatus probe_claims(Probe *probe, TbError *error) {
 static TbStatus in_session(Probe *probe, TbSessionOptions options, TbStatus (*work)(Probe *, TbError *),
                            TbError *error) {
     options.warmup = 0;
+    options.all_phases = true;
     TB_TRY(tb_session_open(&probe->session, probe->program, &options, error));
     return tb_session_close(&probe->session, work(probe, error), error);
 }

@@ -8,7 +8,7 @@
 #include <tabula/plan.h>
 
 typedef struct {
-    int64_t launches; /* in one iteration */
+    int64_t launches; /* in an iteration that has any */
     double seconds;   /* the mean of one launch */
     double share;
 } Timing;
@@ -21,6 +21,8 @@ static double total_seconds(const TbSession *session) {
 
 static Timing timing_of(const TbSession *session, int64_t iterations, int kernel) {
     int64_t launches = tb_plan_launches(session->plan, TB_ENTRY_TRAIN, kernel);
+    int every = session->plan->kernels[kernel].every;
+    if (every) iterations = session->iteration / every - (session->iteration - iterations) / every;
     if (!launches || !iterations) return (Timing){0};
     double seconds = session->kernel_seconds[kernel];
     return (Timing){launches, seconds / (double)launches / (double)iterations, seconds / total_seconds(session)};

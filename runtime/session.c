@@ -20,7 +20,7 @@ static TbStatus fill(TbSession *session, TbSpan span, unsigned char byte, TbErro
 }
 
 static TbStatus run(TbSession *session, TbEntry entry, TbError *error) {
-    return session->device->methods->run(session->device, entry, TB_ALL_ENVS, error);
+    return session->device->methods->run(session->device, (TbRun){entry, TB_ALL_ENVS, TB_ALL_PHASES}, error);
 }
 
 static TbStatus read_iteration(TbSession *session, TbError *error) {
@@ -30,8 +30,8 @@ static TbStatus read_iteration(TbSession *session, TbError *error) {
 
 static TbSpan metrics_span(const TbProgram *program) {
     size_t start = SIZE_MAX, end = 0;
-    for (int i = 0; i < program->metric_count; i++) {
-        const TbRow *row = &program->rows[program->metrics[i].row];
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (row->role != TB_ROLE_METRIC) continue;
         if (row->offset < start) start = row->offset;
         if (row->offset + row->bytes > end) end = row->offset + row->bytes;
     }
@@ -126,7 +126,7 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
 
 TbStatus tb_session_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options,
                          TbError *error) {
-    *session = (TbSession){.program = program};
+    *session = (TbSession){.program = program, .all_phases = options->all_phases};
     TbStatus status = start(session, options, error);
     if (status != TB_OK) tb_session_close(session, status, error);
     return status;
@@ -147,8 +147,10 @@ bool tb_session_has_room(const TbSession *session) { return session->pending < s
 
 TbStatus tb_session_launch(TbSession *session, TbError *error) {
     TbDevice *device = session->device;
-    TB_TRY(session->kernel_seconds ? device->methods->time(device, TB_ENTRY_TRAIN, session->kernel_seconds, error)
-                                   : run(session, TB_ENTRY_TRAIN, error));
+    TbRun next = {TB_ENTRY_TRAIN, TB_ALL_ENVS, session->iteration + session->pending + 1};
+    if (session->all_phases) next.iteration = TB_ALL_PHASES;
+    TB_TRY(session->kernel_seconds ? device->methods->time(device, next, session->kernel_seconds, error)
+                                   : device->methods->run(device, next, error));
     TB_TRY(
         device->methods->post(device, (int)((uint64_t)(session->iteration + session->pending) % device->depth), error));
     session->pending++;
@@ -162,9 +164,11 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
     TB_TRY(device->methods->collect(device, (int)((uint64_t)session->iteration % device->depth), &posted, error));
     size_t first = metrics_span(program).offset;
     for (int i = 0; i < program->metric_count; i++) {
-        float total = 0;
-        memcpy(&total, posted + (program->rows[program->metrics[i].row].offset - first), sizeof total);
-        session->metrics[i] = total / (double)program->metrics[i].count;
+        const TbMetric *metric = &program->metrics[i];
+        float total = 0, tally = 0;
+        memcpy(&total, posted + (program->rows[metric->row].offset - first), sizeof total);
+        if (metric->tally) memcpy(&tally, posted + (program->rows[metric->tally].offset - first), sizeof tally);
+        session->metrics[i] = total / ((double)metric->count + tally);
     }
     session->pending--;
     session->iteration++;

@@ -96,7 +96,8 @@ static void print_kernel(const TbPlan *plan, int index, int64_t launches, Usage 
                usage.registers ? tb_format("%ld", usage.registers) : "?",
                usage.registers ? tb_show_bytes((double)usage.spill_bytes).text : "?",
                usage.registers ? tb_format("%.0f%%", 100 * usage.occupancy) : "?", usage.floor_seconds * 1e6);
-    printf("\n      cut: %s\n", kernel->reason);
+    printf("\n      %scut: %s\n", kernel->every ? tb_format("every %d iterations; ", kernel->every) : "",
+           kernel->reason);
 }
 
 static void print_entry(const TbPlan *plan, TbEntry entry, const Usage *usage) {
@@ -109,6 +110,7 @@ static void print_entry(const TbPlan *plan, TbEntry entry, const Usage *usage) {
     for (int i = 0; i < plan->kernel_count; i++) {
         int64_t launches = tb_plan_launches(plan, entry, i);
         if (launches) print_kernel(plan, i, launches, usage[i], width);
+        if (!tb_is_due(plan->kernels[i].every, 1)) continue;
         flops += (double)launches * plan->kernels[i].flops;
         bytes += (double)launches * plan->kernels[i].bytes;
         floor_seconds += (double)launches * usage[i].floor_seconds;
@@ -126,6 +128,7 @@ static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
         json_t *item = json_object();
         tb_json_set(item, "name", tb_json_text(kernel->name));
         tb_json_set(item, "launches", json_integer(tb_plan_launches(plan, TB_ENTRY_TRAIN, i)));
+        tb_json_set(item, "every", json_integer(tb_larger(kernel->every, 1)));
         tb_json_set(item, "blocks", json_integer(kernel->tasks));
         tb_json_set(item, "threads", json_integer(kernel->threads));
         tb_json_set(item, "registers", usage[i].registers ? json_integer(usage[i].registers) : json_null());
@@ -142,12 +145,36 @@ static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
     return kernels;
 }
 
+static void print_phases(TbPhases phases) {
+    TB_EACH(phase, phases) {
+        if (phase.line)
+            printf("The phase of line %d, every %d iterations, updates", phase.line, phase.every);
+        else
+            printf("Every iteration updates");
+        TB_EACH(name, phase.parameters) printf("%s %s", name_at ? "," : "", name);
+        puts(phase.parameters.count ? "" : " no parameter");
+    }
+}
+
+static json_t *phases_json(TbPhases phases) {
+    json_t *list = json_array();
+    TB_EACH(phase, phases) {
+        json_t *names = json_array();
+        TB_EACH(name, phase.parameters) json_array_append_new(names, tb_json_text(name));
+        json_array_append_new(list,
+                              json_pack("{si so so}", "every", phase.every, "line",
+                                        phase.line ? json_integer(phase.line) : json_null(), "parameters", names));
+    }
+    return list;
+}
+
 void tb_explain(const TbOptions *options) {
     const TbCard *card = card_for(options);
     TbCapability device = {.target = TB_TARGET_CPU};
     if (card) device = (TbCapability){TB_TARGET_CUDA, card->arch, (size_t)card->block_shared_kib * 1024};
     TbCompileOptions wanted = tb_compile_options(options);
-    TbProgram program = tb_compile_to_run(&wanted).program;
+    TbCompiled compiled = tb_compile_to_run(&wanted);
+    TbProgram program = compiled.program;
     const TbPlan *plan = NULL;
     TbError error;
     tb_require(tb_plan_choose(&program, device, wanted.precision, &plan, &error), &error);
@@ -164,11 +191,14 @@ void tb_explain(const TbOptions *options) {
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (plan->entries[entry].count) print_entry(plan, entry, usage);
     putchar('\n');
+    print_phases(compiled.phases);
+    putchar('\n');
     tb_print_rows(stdout, &program, plan);
     if (options->json)
-        tb_json_print(json_pack("{ss ss sI sI sI so so so}", "arch", target, "precision",
+        tb_json_print(json_pack("{ss ss sI sI sI so so so so}", "arch", target, "precision",
                                 tb_precision_name(plan->precision), "graph_nodes", (json_int_t)nodes,
                                 "steps_per_iteration", (json_int_t)program.steps_per_iteration, "arena_bytes",
                                 (json_int_t)plan->arena_bytes, "card", card_json(card, plan->precision), "kernels",
-                                kernels_json(plan, usage), "buffers", tb_json_rows(&program, plan)));
+                                kernels_json(plan, usage), "buffers", tb_json_rows(&program, plan), "phases",
+                                phases_json(compiled.phases)));
 }

@@ -125,8 +125,8 @@ static void print_settings(Printer *printer, const TbSetting *settings, int coun
 static void print_metrics(Printer *printer, const TbMetric *metrics, int count) {
     if (!open_array(printer, "TbMetric", "metrics", metrics, count)) return;
     for (const TbMetric *metric = metrics; metric < metrics + count; metric++)
-        tb_print(&printer->text, "    {.name = %s, .row = %d, .count = %" PRId64 "},\n", quoted(metric->name),
-                 metric->row, metric->count);
+        tb_print(&printer->text, "    {.name = %s, .row = %d, .count = %" PRId64 "%s},\n", quoted(metric->name),
+                 metric->row, metric->count, metric->tally ? tb_format(", .tally = %d", metric->tally) : "");
     tb_print(&printer->text, "};\n");
 }
 
@@ -145,6 +145,7 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->threads) tb_print(text, ", .threads = %d", kernel->threads);
         if (kernel->shared_bytes) tb_print(text, ", .shared_bytes = %zu", kernel->shared_bytes);
         if (kernel->rows_per_task) tb_print(text, ", .rows_per_task = %d", kernel->rows_per_task);
+        if (kernel->every) tb_print(text, ", .every = %d", kernel->every);
         tb_print(text, ", .flops = %s, .bytes = %s", number(kernel->flops), number(kernel->bytes));
         if (kernel->sample_bytes > 0) tb_print(text, ", .sample_bytes = %s", number(kernel->sample_bytes));
         if (kernel->reason) tb_print(text, ",\n     .reason = %s", quoted(kernel->reason));

@@ -51,6 +51,14 @@ static const char *environment_call(Call call) {
     }
 }
 
+static const char *shuffle_call(Call call) {
+    static const char *const facts[] = {"TB_PICKED_ROW", "TB_PICK_ODDS", "TB_PICKED_FIRST"};
+    const TbDomain *domain = call.node->domain;
+    return tb_format("tb_shuffle(tile, %s, %s, %s, %s, %d, %d, %s, %s)", call.out, call.a, key(call),
+                     tb_integer_text(call.printer, call.step->scalars[2]), tb_whole_rows(domain) / domain->shards,
+                     domain->parent->rows / domain->shards, tb_first_row_text(domain), facts[call.node->k]);
+}
+
 static const char *tile_call(Call call) {
     const TbStep *step = call.step;
     const TbNode *node = call.node;
@@ -61,6 +69,9 @@ static const char *tile_call(Call call) {
         return tb_format("tb_read%s(tile, %s, %s, %s, %s)", format_of(step, step->in[0]), call.out, call.a, call.b,
                          array_layout(call, step->in[0]));
     case TB_STEP_WRITE:
+        if (step->in[1])
+            return tb_format("tb_scatter(tile, %s, %s, %s, %s)", call.out, call.a, call.b,
+                             array_layout(call, step->out));
         return tb_format("tb_write%s(tile, %s, %s, %s)", format_of(step, step->out), call.out, call.a,
                          array_layout(call, step->out));
     case TB_STEP_FETCH: return tb_format("tb_fetch(%s, %s, %d)", call.out, call.a, step->size);
@@ -89,10 +100,7 @@ static const char *tile_call(Call call) {
     case TB_STEP_TAKE:
         return tb_format("tb_take(tile, %s, products_%d, %d, column - left, (index - share * %d) * %d + t)", call.out,
                          node->id, kernel->panel, kernel->tiles_per_task, kernel->span);
-    case TB_STEP_SHUFFLE:
-        return tb_format("tb_shuffle(tile, %s, %s, %s, %d, %d)", call.out, key(call),
-                         tb_integer_text(call.printer, step->scalars[2]), node->domain->rows / node->domain->shards,
-                         node->domain->parent->rows / node->domain->shards);
+    case TB_STEP_SHUFFLE: return shuffle_call(call);
     default: tb_bug("a row kernel has a step of kind %d", step->kind);
     }
 }

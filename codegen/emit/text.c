@@ -33,6 +33,11 @@ const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer) {
 
 const char *tb_share_text(const TbKernelPlan *kernel) { return kernel->period ? "share" : "task"; }
 
+const char *tb_first_row_text(const TbDomain *domain) {
+    if (!domain->parts) return "tile.first";
+    return tb_format("loops.index[%d] * %d + tile.first", domain->parts->depth, domain->rows);
+}
+
 const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials) {
     return tb_format("%s + (size_t)%s * %d", tb_buffer_name(printer, partials), tb_share_text(printer->kernel),
                      partials->features);

@@ -151,13 +151,26 @@ static int core_domain_of(lua_State *lua) { return push_domain(lua, tb_to_node(l
 
 static int core_domain(lua_State *lua) {
     TbGraph *graph = graph_of(lua);
-    if (!graph->block) tb_fail(graph->place, "a rollout can run only inside `train`");
+    const char *name = tb_format("%s", luaL_optstring(lua, 3, "rollout"));
+    if (!graph->block) tb_fail(graph->place, "%s %s exists only inside `train`", name[0] == 'a' ? "an" : "a", name);
     tb_block_cut(graph);
-    return push_domain(lua, tb_domain(graph, "rollout", to_int(lua, 1), to_int(lua, 2)));
+    return push_domain(lua, tb_domain(graph, name, to_int(lua, 1), to_int(lua, 2)));
 }
 
 static int core_minibatch(lua_State *lua) {
-    return push_domain(lua, tb_minibatch(graph_of(lua), lua_touserdata(lua, 1), to_int(lua, 2), tb_to_node(lua, 3)));
+    TbNode *turn = tb_to_node(lua, 3), *priority = lua_isnoneornil(lua, 4) ? NULL : tb_to_node(lua, 4);
+    return push_domain(lua, tb_minibatch(graph_of(lua), lua_touserdata(lua, 1), to_int(lua, 2), turn, priority));
+}
+
+static int core_picks(lua_State *lua) {
+    static const char *const facts[] = {
+        [TB_PICKED_ROW] = "row", [TB_PICK_ODDS] = "odds", [TB_PICKED_FIRST] = "first", NULL};
+    return give(lua, tb_about_picks(graph_of(lua), lua_touserdata(lua, 1), luaL_checkoption(lua, 2, NULL, facts)));
+}
+
+static int core_accumulate(lua_State *lua) {
+    tb_accumulate(graph_of(lua), lua_touserdata(lua, 1), to_int(lua, 2));
+    return 0;
 }
 
 static int core_gather(lua_State *lua) {
@@ -226,7 +239,7 @@ static int core_variable(lua_State *lua) {
     TbVar *var = tb_var(graph_of(lua), facts[kind].dtype, to_shape(lua, 2), facts[kind].role);
     var->rows = (int)luaL_optinteger(lua, 4, 0);
     var->steps = (int)luaL_optinteger(lua, 5, 0);
-    if (var->steps) var->name = tb_format("evaluate.%s", strchr(kinds[kind], '_') + 1);
+    if (var->steps && var->role != TB_ROLE_NONE) var->name = tb_format("evaluate.%s", strchr(kinds[kind], '_') + 1);
     lua_settop(lua, 3);
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);
     lua_pushvalue(lua, 3);
@@ -234,6 +247,47 @@ static int core_variable(lua_State *lua) {
     push_tensor(lua, (TbTensor){.var = var});
     lua_pushvalue(lua, -1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, var);
+    return 1;
+}
+
+static int core_temporary(lua_State *lua) {
+    TbVar *var = tb_temporary(graph_of(lua), to_shape(lua, 1));
+    var->rows = to_int(lua, 2);
+    var->steps = to_int(lua, 3);
+    push_tensor(lua, (TbTensor){.var = var});
+    return 1;
+}
+
+static int core_freeze(lua_State *lua) {
+    TbVar *var = to_var(lua, 1);
+    var->frozen = var->role == TB_ROLE_PARAMETER;
+    lua_pushboolean(lua, var->frozen);
+    return 1;
+}
+
+/* Asks the Lua function that core_with_stand_ins left in the registry. */
+static TbVar *ask_for_stand_in(void *context, TbVar *var) {
+    lua_State *lua = context;
+    TbGraph *graph = graph_of(lua);
+    graph->stand_in = NULL;
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &graph->stand_in);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, var);
+    lua_call(lua, 1, 1);
+    var = to_var(lua, -1);
+    lua_pop(lua, 1);
+    graph->stand_in = ask_for_stand_in;
+    return var;
+}
+
+static int core_with_stand_ins(lua_State *lua) {
+    TbGraph *graph = graph_of(lua);
+    lua_pushvalue(lua, 1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &graph->stand_in);
+    graph->stand_in = ask_for_stand_in;
+    graph->stand_in_context = lua;
+    lua_settop(lua, 2);
+    lua_call(lua, 0, 1);
+    graph->stand_in = NULL;
     return 1;
 }
 
@@ -258,12 +312,25 @@ static int core_store(lua_State *lua) {
     return 0;
 }
 
+static int core_scatter(lua_State *lua) {
+    TbNode *value = tb_to_node(lua, 2);
+    tb_scatter(graph_of(lua), to_var(lua, 1), value, tb_to_node(lua, 3));
+    return 0;
+}
+
+static int core_cut(lua_State *lua) {
+    tb_block_cut(graph_of(lua));
+    return 0;
+}
+
 static int core_metric(lua_State *lua) {
     tb_metric(graph_of(lua), tb_format("%s", luaL_checkstring(lua, 1)), tb_to_node(lua, 2));
     return 0;
 }
 
 static int core_loop(lua_State *lua) { return give(lua, tb_loop_begin(graph_of(lua), to_int(lua, 1))); }
+
+static int core_phase(lua_State *lua) { return give(lua, tb_phase_begin(graph_of(lua), to_int(lua, 1))); }
 
 static int core_end_loop(lua_State *lua) {
     tb_loop_end(graph_of(lua), tb_to_node(lua, 1)->loop);
@@ -326,6 +393,8 @@ static const luaL_Reg functions[] = {
     {"domain_of", core_domain_of},
     {"domain", core_domain},
     {"minibatch", core_minibatch},
+    {"picks", core_picks},
+    {"accumulate", core_accumulate},
     {"gather", core_gather},
     {"row", core_row},
     {"time", core_time},
@@ -339,10 +408,16 @@ static const luaL_Reg functions[] = {
     {"step", core_step},
     {"reset", core_reset},
     {"variable", core_variable},
+    {"temporary", core_temporary},
+    {"freeze", core_freeze},
+    {"with_stand_ins", core_with_stand_ins},
     {"variable_id", core_variable_id},
     {"load", core_load},
     {"store", core_store},
+    {"scatter", core_scatter},
+    {"cut", core_cut},
     {"metric", core_metric},
+    {"phase", core_phase},
     {"loop", core_loop},
     {"end_loop", core_end_loop},
     {"probing", core_probing},

@@ -3,6 +3,9 @@
 
 #include "ir.h"
 
+/* A priority means little among fewer rows than this. */
+enum { FEWEST_TO_DRAW_FROM = 16 };
+
 /* A draw is known by its scope, its name and how many of that name came before, never by its line. */
 static uint32_t next_stream(TbGraph *graph, const char *name) {
     const char *key = tb_format("%s/%s", graph->draw_scope, name);
@@ -45,16 +48,26 @@ TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps) {
     return domain;
 }
 
-/* `index` is a loop's. The order is drawn anew each time that loop starts. */
-TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index) {
+/* `index` is a loop's. The order is drawn anew each time that loop starts. With a `priority` for each of the parent's
+ * rows, they are drawn with replacement instead. */
+TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index, TbNode *priority) {
     TbDomain *domain = tb_domain(graph, "minibatch", rows, parent->steps);
     domain->parent = parent;
     domain->shards = TB_MAX_SHARDS;
     while (rows % domain->shards || parent->rows % domain->shards) domain->shards /= 2;
+    while (priority && domain->shards > 1 && parent->rows / domain->shards < FEWEST_TO_DRAW_FROM) domain->shards /= 2;
+    if (priority && (priority->domain != parent || priority->timed || tb_size(priority) != 1))
+        tb_fail(graph->place, "a priority must be one number for each segment of the batch, as from segment_sum(x)");
     TbNode shuffle = {.op = TB_OP_SHUFFLE, .domain = domain, .stream = next_stream(graph, "shuffle")};
-    domain->pick =
-        tb_node(graph, shuffle, TB_ARGS(tb_load(graph, graph->seed, NULL), counter(graph, index->loop->parent), index));
+    TbNode *args[] = {tb_load(graph, graph->seed, NULL), counter(graph, index->loop->parent), index, priority};
+    domain->pick = tb_node(graph, shuffle, args, priority ? 4 : 3);
     return domain;
+}
+
+TbNode *tb_about_picks(TbGraph *graph, const TbDomain *minibatch, TbPickFact fact) {
+    TbNode asked = *tb_usable(graph, minibatch->pick);
+    asked.k = fact;
+    return fact == TB_PICKED_ROW ? minibatch->pick : tb_node(graph, asked, asked.args.items, asked.args.count);
 }
 
 TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain) {
@@ -128,6 +141,8 @@ TbNode *tb_observe(TbGraph *graph, TbVar *state, TbNode *after) {
 
 TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after) {
     const TbDomain *domain = after->domain;
+    if (tb_phase_of(graph->block->loop))
+        tb_fail(graph->place, "a rollout cannot run inside `every`, since all iterations take equally many steps");
     if (graph->block->entry == TB_ENTRY_TRAIN)
         graph->steps_per_iteration += tb_loop_turns(graph->block->loop) * domain->rows * domain->steps;
     TbNode step = {.op = TB_OP_STEP, .shape = {1, {3 + graph->environment->metrics.count}}, .var = state};

@@ -30,6 +30,7 @@ static bool sizes_agree(const TbNode *node, int index) {
     case TB_OP_MATMUL:
     case TB_OP_CONTRACT: return arg == node->k * (index ? node->n : node->m) && size == node->m * node->n;
     case TB_OP_RANDOM: return arg == (index < 2 ? 1 : size);
+    case TB_OP_SCATTER:
     case TB_OP_GATHER: return arg == (index ? 1 : size);
     default: return arg == size || tb_calls_environment(node);
     }
@@ -41,6 +42,7 @@ static bool axes_agree(const TbNode *node, int index) {
     if (node->op == TB_OP_LAST) return arg->timed && !node->timed && arg->domain == node->domain;
     if (node->op == TB_OP_GATHER && !index)
         return node->domain && arg->domain == node->domain->parent && arg->timed == node->timed;
+    if (node->op == TB_OP_SHUFFLE && arg->domain) return node->domain && arg->domain == node->domain->parent;
     if (node->op == TB_OP_SHIFT && arg->timed != (index == 1)) return false;
     return (!arg->domain || arg->domain == node->domain) && arg->timed <= node->timed;
 }
@@ -70,7 +72,7 @@ void tb_check(const TbGraph *graph) {
             const TbNode *value = store.value;
             check_use(value, block, value);
             require(value->dtype == store.var->dtype && tb_size(value) == tb_shape_size(store.var->shape) &&
-                        store.var->rows == (value->domain ? value->domain->rows : 0) &&
+                        (value->op == TB_OP_SCATTER || store.var->rows == (value->domain ? value->domain->rows : 0)) &&
                         value->timed == (store.var->steps > 0),
                     value, "a stored value fits its variable");
         }

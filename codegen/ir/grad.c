@@ -15,7 +15,9 @@ typedef struct {
     TbNodes *credits; /* by id: the terms of each node's adjoint */
 } Sweep;
 
-static bool is_parameter(const TbNode *node) { return node->var && node->var->role == TB_ROLE_PARAMETER; }
+static bool is_parameter(const TbNode *node) {
+    return node->var && node->var->role == TB_ROLE_PARAMETER && !node->var->frozen;
+}
 
 static bool passes_gradient(const TbNode *node, int index) {
     switch (node->op) {

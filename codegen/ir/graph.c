@@ -67,7 +67,8 @@ static void inherit_axes(TbGraph *graph, TbNode *node) {
 TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count) {
     node.args = (TbNodes){0};
     for (int i = 0; i < arg_count; i++) TB_PUSH(node.args, args[i]);
-    if (!tb_crosses_rows(&node) && node.op != TB_OP_LAST && node.op != TB_OP_GATHER) inherit_axes(graph, &node);
+    if (!tb_crosses_rows(&node) && node.op != TB_OP_LAST && node.op != TB_OP_GATHER && node.op != TB_OP_SHUFFLE)
+        inherit_axes(graph, &node);
     if (tb_shape_size(node.shape) > TB_MAX_SIZE)
         tb_fail(graph->place, "a value of shape %s is too large: the limit is %d elements", tb_shape_text(node.shape),
                 TB_MAX_SIZE);
@@ -127,6 +128,13 @@ TbVar *tb_var(TbGraph *graph, TbDtype dtype, TbShape shape, TbRole role) {
     return var;
 }
 
+TbVar *tb_temporary(TbGraph *graph, TbShape shape) {
+    TbVar *var = tb_var(graph, TB_F32, shape, TB_ROLE_NONE);
+    var->name = tb_format("temporary#%d", var->id);
+    var->temporary = true;
+    return var;
+}
+
 static TbStore *store_of(TbBlock *block, const TbVar *var) {
     for (int i = 0; block && i < block->stores.count; i++)
         if (block->stores.items[i].var == var) return &block->stores.items[i];
@@ -134,9 +142,12 @@ static TbStore *store_of(TbBlock *block, const TbVar *var) {
 }
 
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain) {
-    if (var->dtype == TB_U8 || var->steps || var->rows != (domain ? domain->rows : 0))
+    bool learned = var->role == TB_ROLE_PARAMETER || (var->role == TB_ROLE_NONE && var->dtype == TB_F32);
+    if (graph->stand_in && learned && !var->rows) var = graph->stand_in(graph->stand_in_context, var);
+    if (var->dtype == TB_U8 || var->rows != (domain ? domain->rows : 0))
         tb_fail(graph->place, "this variable has a row for each environment, and only its rollout can read it");
     TbNode load = {.op = TB_OP_LOAD, .dtype = var->dtype, .shape = var->shape, .domain = domain, .var = var};
+    load.timed = var->steps > 0;
     TbStore *store = store_of(graph->block, var);
     if (!store) return tb_node(graph, load, NULL, 0);
     if (domain) tb_bug("a variable with rows is read in the block that stored it");
@@ -170,22 +181,47 @@ void tb_store(TbGraph *graph, TbVar *var, TbNode *value) {
     add_store(graph->block, var, tb_broadcast(graph, value, var->shape));
 }
 
-/* A metric is a sum over its calls. It starts from zero, which is stored before any loop around its first call. */
+void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row) {
+    if (store_of(graph->block, var)) tb_fail(graph->place, "this field can be written back only once in a minibatch");
+    if (tb_size(value) != tb_shape_size(var->shape))
+        tb_fail(graph->place, "a field of shape %s cannot be set to a value of shape %s", tb_shape_text(var->shape),
+                tb_shape_text(value->shape));
+    value = tb_spread(graph, value, row->domain, var->steps > 0);
+    TbNode *scatter = tb_node(graph, (TbNode){.op = TB_OP_SCATTER, .shape = var->shape}, TB_ARGS(value, row));
+    add_store(graph->block, var, scatter);
+}
+
+/* It starts from zero, which is stored before any loop around this call. */
+static TbVar *metric_row(TbGraph *graph, const char *name) {
+    TbVar *var = tb_var(graph, TB_F32, TB_SCALAR, TB_ROLE_METRIC);
+    var->name = name;
+    int outside = graph->block->id;
+    while (graph->blocks.items[outside]->loop) outside--;
+    add_store(graph->blocks.items[outside], var, tb_const(graph, 0, TB_SCALAR));
+    return var;
+}
+
+static void add_to(TbGraph *graph, TbVar *var, TbNode *value) {
+    tb_store(graph, var, TB_MAP(graph, ADD, tb_load(graph, var, NULL), value));
+}
+
+/* A metric is a sum over its calls. */
 void tb_metric(TbGraph *graph, const char *name, TbNode *value) {
     TbMetricSum *sum = NULL;
     TB_EACH(known, graph->metrics)
         if (strcmp(known->name, name) == 0) sum = known;
     if (!sum) {
         sum = TB_NEW(TbMetricSum, 1);
-        *sum = (TbMetricSum){.var = tb_var(graph, TB_F32, TB_SCALAR, TB_ROLE_METRIC), .name = name};
-        sum->var->name = tb_format("metric.%s", name);
+        *sum = (TbMetricSum){.var = metric_row(graph, tb_format("metric.%s", name)), .name = name};
         TB_PUSH(graph->metrics, sum);
-        int outside = graph->block->id;
-        while (graph->blocks.items[outside]->loop) outside--;
-        add_store(graph->blocks.items[outside], sum->var, tb_const(graph, 0, TB_SCALAR));
     }
-    sum->count += tb_loop_turns(graph->block->loop);
-    tb_store(graph, sum->var, TB_MAP(graph, ADD, tb_load(graph, sum->var, NULL), value));
+    add_to(graph, sum->var, value);
+    if (!tb_phase_of(graph->block->loop)) {
+        sum->count += tb_loop_turns(graph->block->loop);
+        return;
+    }
+    if (!sum->tally) sum->tally = metric_row(graph, tb_format("tally.%s", name));
+    add_to(graph, sum->tally, tb_const(graph, 1, TB_SCALAR));
 }
 
 static void begin_block(TbGraph *graph, TbEntry entry, TbLoop *loop) {
@@ -224,13 +260,22 @@ int64_t tb_loop_turns(const TbLoop *loop) { return loop ? loop->count * tb_loop_
 TbNode *tb_loop_begin(TbGraph *graph, int count) {
     if (!graph->block) tb_fail(graph->place, "a traced loop can run only inside `train`");
     TbLoop *parent = graph->block->loop, *loop = TB_NEW(TbLoop, 1);
-    *loop = (TbLoop){count, parent ? parent->depth + 1 : 0, parent, graph->place, true};
+    *loop = (TbLoop){count, parent ? parent->depth + 1 : 0, 0, parent, graph->place, true};
     if (loop->depth == TB_LOOP_DEPTH) tb_fail(graph->place, "traced loops nest at most %d deep", TB_LOOP_DEPTH);
     if (tb_loop_turns(loop) > MOST_TURNS)
         tb_fail(graph->place, "this loop would run %lld times an iteration, and the limit is %d",
                 (long long)tb_loop_turns(loop), MOST_TURNS);
     begin_block(graph, graph->block->entry, loop);
     return tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = loop}, NULL, 0);
+}
+
+TbNode *tb_phase_begin(TbGraph *graph, int every) {
+    if (graph->block && graph->block->loop)
+        tb_fail(graph->place, "a phase cannot begin inside the loop or phase of line %d",
+                graph->block->loop->place.line);
+    TbNode *turn = tb_loop_begin(graph, 1);
+    turn->loop->every = every;
+    return turn;
 }
 
 void tb_loop_end(TbGraph *graph, TbLoop *loop) {

@@ -11,6 +11,7 @@
 
 #include <tabula/plan.h>
 
+#include "compiler.h"
 #include "environment.h"
 #include "ops.h"
 #include "shape.h"
@@ -27,6 +28,7 @@ typedef struct TbDomain {
     struct TbDomain *parent; /* of a minibatch */
     TbNode *pick;            /* of a minibatch: its SHUFFLE */
     int shards;              /* of a minibatch: equal ranges of the parent, which each give it equally many rows */
+    struct TbLoop *parts;    /* of a part of a minibatch: the loop whose turn says which part */
 } TbDomain;
 
 typedef struct {
@@ -37,13 +39,16 @@ typedef struct {
     TbShape shape;
     int rows, steps; /* leading axes, before `shape`; 0 for each that it lacks */
     TbRole role;
-    TbKind kind;   /* decided by tb_state_table, like the two below */
-    int row;       /* its index in the table */
-    size_t offset; /* in the arena */
+    bool frozen;    /* a parameter that takes no gradient */
+    bool temporary; /* the library or the compiler made it, and writes all of it before any read */
+    TbKind kind;    /* decided by tb_state_table, like the two below */
+    int row;        /* its index in the table */
+    size_t offset;  /* in the arena */
 } TbVar;
 
 typedef struct TbLoop {
     int count, depth; /* the outermost has depth 0 */
+    int every;        /* of a phase, which is an outermost loop of one turn: the iterations from one run to the next */
     struct TbLoop *parent;
     TbPlace place;
     bool open;
@@ -53,6 +58,7 @@ typedef struct {
     TbVar *var;
     TbNode *value;
 } TbStore;
+typedef TB_LIST(TbStore) TbStores;
 
 /* Nodes that depend on each other through time, or one node in no cycle. */
 typedef struct {
@@ -65,7 +71,7 @@ typedef struct {
     TbEntry entry;
     TbLoop *loop; /* the innermost around it */
     TbNodes nodes;
-    TB_LIST(TbStore) stores;
+    TbStores stores;
     TB_LIST(TbGroup *) groups; /* from tb_find_loops: each after those that it reads */
 } TbBlock;
 
@@ -101,6 +107,7 @@ typedef struct {
     TbVar *var;
     const char *name;
     int64_t count; /* the values summed into `var` in one iteration */
+    TbVar *tally;  /* if phases add to it, counts their values instead */
 } TbMetricSum;
 
 typedef struct {
@@ -136,8 +143,18 @@ typedef struct {
     const TbNode *adjoint;
     const char *draw_scope; /* joins each draw's name: the variable being initialised, or the entry */
     TB_LIST(TbDraws *) draws;
+    TbVar *(*stand_in)(void *context, TbVar *var); /* if set, gives the variable to read in place of `var` */
+    void *stand_in_context;
     TbNode **buckets;
 } TbGraph;
+
+/* What a SHUFFLE gives, by its `k`, as in <tabula/draws.h>. */
+typedef enum { TB_PICKED_ROW, TB_PICK_ODDS, TB_PICKED_FIRST } TbPickFact;
+
+/* A row of a minibatch counts from the first of the whole, whichever part it is in. */
+static inline int tb_whole_rows(const TbDomain *domain) {
+    return domain->rows * (domain->parts ? domain->parts->count : 1);
+}
 
 static inline int tb_size(const TbNode *node) { return (int)tb_shape_size(node->shape); }
 static inline TbNode *tb_arg(const TbNode *node, int index) { return node->args.items[index]; }
@@ -159,13 +176,16 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
 #define TB_ARGS(...) (TbNode *[]){__VA_ARGS__}, TB_COUNT(((TbNode *[]){__VA_ARGS__}))
 TbNode *tb_usable(TbGraph *graph, TbNode *node); /* copies a formula into the block; refuses what left its loop */
 TbVar *tb_var(TbGraph *graph, TbDtype dtype, TbShape shape, TbRole role);
+TbVar *tb_temporary(TbGraph *graph, TbShape shape);
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
+void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row); /* ends with the block, as a store does */
 void tb_metric(TbGraph *graph, const char *name, TbNode *value);
 void tb_entry_begin(TbGraph *graph, TbEntry entry);
 void tb_entry_end(TbGraph *graph);
 void tb_block_cut(TbGraph *graph);
-TbNode *tb_loop_begin(TbGraph *graph, int count); /* gives its INDEX */
+TbNode *tb_loop_begin(TbGraph *graph, int count);  /* gives its INDEX */
+TbNode *tb_phase_begin(TbGraph *graph, int every); /* likewise; tb_loop_end ends it */
 void tb_loop_end(TbGraph *graph, TbLoop *loop);
 int64_t tb_loop_turns(const TbLoop *loop); /* how often its body runs in one entry; 1 for NULL */
 
@@ -188,7 +208,8 @@ TbNode *tb_chained_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool b_transpose
 
 /* axes.c: operations on rows and time, random numbers, and the environment */
 TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps);
-TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index);
+TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index, TbNode *priority);
+TbNode *tb_about_picks(TbGraph *graph, const TbDomain *minibatch, TbPickFact fact);
 TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain);
 TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed);
 TbNode *tb_across(TbGraph *graph, TbMap map, TbNode *x);
@@ -203,8 +224,11 @@ TbNode *tb_observe(TbGraph *graph, TbVar *state, TbNode *after);
 TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after);
 TbNode *tb_reset(TbGraph *graph, TbVar *state, TbNode *where, TbNode *after);
 
+/* accumulate.c: makes the current block, which began `minibatch`, take its rows in `parts` */
+void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts);
+
 /* grad.c: reverse-mode differentiation */
-typedef TB_LIST(TbStore) TbGradients;
+typedef TbStores TbGradients;
 TbGradients tb_gradients(TbGraph *graph, TbNode *loss); /* one for each parameter reached, oldest first */
 bool *tb_active_nodes(TbGraph *graph, TbNode *loss);    /* by id: on a differentiable path from a parameter to it */
 
@@ -214,6 +238,10 @@ void tb_simplify(TbGraph *graph);    /* simplify.c: drops dead nodes, and those 
                                         size alone, and nothing more may be built */
 void tb_find_loops(TbGraph *graph);  /* loops.c */
 void tb_check(const TbGraph *graph); /* check.c: exits through tb_bug */
+
+/* phases.c. The first phase is what every iteration does. With `warn`, it names the parameters that none changes. */
+TbPhases tb_find_phases(const TbGraph *graph, bool warn);
+const TbLoop *tb_phase_of(const TbLoop *loop); /* the phase around it, or NULL */
 
 size_t tb_row_bytes(const TbRow *row); /* from its type and shape */
 

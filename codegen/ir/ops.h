@@ -21,6 +21,8 @@
     X(SHIFT, shift)       /* b at the step before (`direction` 1) or after (-1); the edge a where there is none */  \
     X(LAST, last)         /* a at the last step */                                                                  \
     X(SHUFFLE, shuffle)   /* the parent's row for each row of minibatch c, by seed a, `stream` and counter b */     \
+                          /* and, if given, the priorities d of the parent's rows. `k` may ask for another fact */  \
+    X(SCATTER, scatter)   /* a, to be stored in row b of a variable, or nowhere if b is negative */                 \
     X(GATHER, gather)     /* row b of a, which lives in the parent domain */                                        \
     X(GUARD, guard)       /* b where a is set, else 0; nodes guarded by a need not run where it is clear */         \
     X(OBSERVE, observe)   /* the observation of the environment in `var`, once a is known */                        \

@@ -64,7 +64,8 @@ static void print_node(TbText *out, const TbNode *node, int indent) {
 static void print_block(TbText *out, const TbBlock *block, TbPrinted printed) {
     tb_print(out, "%s, block %d", tb_entry_name(block->entry), block->id);
     for (const TbLoop *loop = block->loop; loop; loop = loop->parent)
-        tb_print(out, ", %d times by line %d", loop->count, loop->place.line);
+        tb_print(out, loop->every ? ", every %d by line %d" : ", %d times by line %d",
+                 loop->every ? loop->every : loop->count, loop->place.line);
     tb_print(out, "\n");
     TB_EACH(node, block->nodes)
         if (!block->groups.count && (printed == TB_PRINT_ALL || !node->adjoint)) print_node(out, node, 2);

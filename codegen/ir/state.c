@@ -7,23 +7,29 @@
 
 typedef struct {
     bool stored, read_first, read_after_store;
-    bool read_elsewhere; /* by another entry than `train`, before that entry stored it */
+    const TbLoop *stored_in; /* the latest phase that stored it, which other iterations skip */
+    bool read_elsewhere;     /* by another entry than `train`, before that entry stored it */
 } Use;
 
-/* Loops run at least once, so the order of blocks settles what comes first. */
+/* Loops run at least once, so the order of blocks settles what comes first. A scatter leaves old rows to be read. */
 static Use *find_uses(const TbGraph *graph) {
     Use *uses = TB_NEW(Use, graph->vars.count);
     TB_EACH(block, graph->blocks) {
         bool training = block->entry == TB_ENTRY_TRAIN;
+        const TbLoop *phase = tb_phase_of(block->loop);
         TB_EACH(node, block->nodes) {
             if (!node->var) continue;
             Use *use = &uses[node->var->id];
-            bool after_store = use->stored || node->op == TB_OP_MAP;
+            bool after_store = use->stored || (phase && use->stored_in == phase) || node->op == TB_OP_MAP;
             use->read_after_store |= training && after_store;
             use->read_first |= training && !after_store;
             use->read_elsewhere |= !training && node->op != TB_OP_MAP;
         }
-        TB_EACH(store, block->stores) uses[store.var->id].stored |= training;
+        TB_EACH(store, block->stores) {
+            if (!training || store.value->op == TB_OP_SCATTER) continue;
+            uses[store.var->id].stored |= !phase;
+            uses[store.var->id].stored_in = phase;
+        }
     }
     return uses;
 }
@@ -43,7 +49,7 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_NONE: break;
     }
     bool temporary = use.read_after_store && !use.read_first && !use.read_elsewhere;
-    return temporary || var == graph->round ? TB_SCRATCH : TB_STATE;
+    return temporary || var->temporary || var == graph->round ? TB_SCRATCH : TB_STATE;
 }
 
 static int table_order(const void *left, const void *right) {

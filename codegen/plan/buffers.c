@@ -61,7 +61,17 @@ TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
     return *array;
 }
 
+/* Whether a variable's rows stay as `load` finds them for the rest of the entry, so that no reader needs a copy. */
+static bool stays_in_place(const TbGraph *graph, const TbNode *load) {
+    TB_EACH(block, graph->blocks)
+        TB_EACH(store, block->stores)
+            if (store.var == load->var && block->entry == load->block->entry && block->id >= load->block->id)
+                return false;
+    return true;
+}
+
 TbBuffer *tb_exact_array_of(TbPlanner *planner, const TbNode *node) {
+    if (node->op == TB_OP_LOAD && stays_in_place(planner->graph, node)) return tb_variable_buffer(planner, node->var);
     tb_array_of(planner, node)->read_exactly = true;
     return planner->arrays[node->id];
 }

@@ -87,7 +87,7 @@ typedef struct {
     X(RETURN, return )    /* the tile's environments in out = in[0] */                                              \
     X(FLUSH, flush)       /* the task's part of out = what CONTRACT steps have summed for it in registers */        \
     X(READ, read)         /* tile out = array in[0], at the rows in tile in[1] if there is one */                   \
-    X(WRITE, write)       /* array out = tile in[0] */                                                              \
+    X(WRITE, write)       /* array out = tile in[0], likewise */                                                    \
     X(PACK, pack)         /* out = matrix in[0], arranged for the MATMUL of a row kernel */                         \
     X(MATMUL, matmul)     /* out = in[0] times in[1] */                                                             \
     X(CONTRACT, contract) /* the task's part of out gains the product of in[0] and in[1] over the tile's steps */   \
@@ -96,7 +96,7 @@ typedef struct {
     X(GRADIENT, gradient) /* the parts in out = array in[0] times array in[1], over a piece of the samples each */  \
     X(ACROSS, across)     /* the task's part of out gains the reduction of in[0] over the tile's rows */            \
     X(COMBINE, combine)   /* out = the reduction of the tasks' parts in in[0] */                                    \
-    X(SHUFFLE, shuffle)   /* out = the minibatch's rows, by scalars */                                              \
+    X(SHUFFLE, shuffle)   /* out = the minibatch's rows, by scalars and any priorities in[0] */                     \
     X(OBSERVE, observe)   /* out = the observations of environments in[0] */                                        \
     X(STEP, step)         /* out = the outcome of actions in[1] in environments in[0] */                            \
     X(RESET, reset)       /* resets environments in[0] where in[1] is set; out = in[1] */

@@ -41,6 +41,8 @@ const char *tb_machine_name(TbMachine machine) {
 void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, TbTarget target, const char *prefix) {
     tb_print(out, "%sSpec lines: %s\n", prefix, spec_lines(kernel));
     tb_print(out, "%sCut: %s\n", prefix, kernel->reason);
+    const TbLoop *phase = tb_phase_of(kernel->block->loop);
+    if (phase) tb_print(out, "%sPhase: every %d iterations\n", prefix, phase->every);
     tb_print(out, "%sTasks: %d", prefix, kernel->tasks);
     if (target == TB_TARGET_CUDA) tb_print(out, ", each a block of %d threads", kernel->threads);
     if (kernel->domain) {

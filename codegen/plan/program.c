@@ -7,12 +7,14 @@
 static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
     bool own_environments =
         kernel->domain && !kernel->domain->parent && !kernel->period && kernel->span == kernel->domain->steps;
+    const TbLoop *phase = tb_phase_of(kernel->block->loop);
     return (TbKernel){
         .name = kernel->name,
         .tasks = kernel->tasks,
         .threads = kernel->threads,
         .shared_bytes = target == TB_TARGET_CUDA ? kernel->fast_bytes : 0,
         .rows_per_task = own_environments ? (kernel->along_time ? 1 : kernel->lanes) * kernel->tiles_per_task : 0,
+        .every = phase ? phase->every : 0,
         .flops = kernel->flops,
         .bytes = kernel->bytes,
         .sample_bytes = kernel->sample_bytes,
@@ -76,7 +78,8 @@ static const char *stem(const char *path) {
 
 TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph, TbMachinePlans plans) {
     TB_LIST(TbMetric) metrics = {0};
-    TB_EACH(sum, graph->metrics) TB_PUSH(metrics, (TbMetric){sum->name, sum->var->row, sum->count});
+    TB_EACH(sum, graph->metrics)
+        TB_PUSH(metrics, (TbMetric){sum->name, sum->var->row, sum->count, sum->tally ? sum->tally->row : 0});
     TbProgram program = {
         .name = stem(options->spec),
         .rows = graph->table.items,

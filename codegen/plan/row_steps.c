@@ -21,7 +21,7 @@ void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
         [TB_OP_SHUFFLE] = TB_STEP_SHUFFLE, [TB_OP_STEP] = TB_STEP_STEP,   [TB_OP_OBSERVE] = TB_STEP_OBSERVE,
         [TB_OP_RESET] = TB_STEP_RESET};
     const TbFacts *facts = tb_facts(lowering, node);
-    if (tb_schedule_features(lowering, node)) return;
+    if (node->op == TB_OP_SCATTER || tb_schedule_features(lowering, node)) return;
     if (facts->outside) {
         tb_add_primitive(lowering, TB_STEP_READ, node, 0);
     } else if (node->op == TB_OP_ACROSS || node->op == TB_OP_LAST) {
@@ -39,7 +39,9 @@ void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
 }
 
 void tb_schedule_write(TbLowering *lowering, TbExport export) {
-    tb_add_step(lowering, TB_STEP_WRITE, export.node, tb_level_after(lowering, export.node))->out = export.array;
+    const TbNode *node = export.node;
+    int level = node->op == TB_OP_SCATTER ? level_of_operands(lowering, node) : tb_level_after(lowering, node);
+    tb_add_step(lowering, TB_STEP_WRITE, node, level)->out = export.array;
 }
 
 static void connect_read(TbLowering *lowering, TbStep *step) {
@@ -101,9 +103,12 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
     case TB_STEP_TAKE: return;
     case TB_STEP_READ: connect_read(lowering, step); return;
     case TB_STEP_WRITE:
-    case TB_STEP_ACROSS: step->in[0] = tb_result(lowering, node); return;
+    case TB_STEP_ACROSS:
     case TB_STEP_CONTRACT:
-        for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
+        if (node->op != TB_OP_SCATTER && step->kind != TB_STEP_CONTRACT)
+            step->in[0] = tb_result(lowering, node);
+        else
+            for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
         return;
     case TB_STEP_MATMUL:
         step->in[0] = tb_result(lowering, tb_arg(node, 0));
@@ -112,6 +117,8 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
     default:
         for (int i = 0; i < node->args.count && tb_arg(node, i)->dtype == TB_I64; i++)
             step->scalars[i] = tb_term(lowering, step, tb_arg(node, i));
+        if (node->op == TB_OP_SHUFFLE && node->args.count > 3)
+            step->in[0] = tb_exact_array_of(lowering->planner, tb_arg(node, 3));
         if (tb_calls_environment(node)) step->in[0] = environments(lowering, node);
         if (node->op == TB_OP_STEP || node->op == TB_OP_RESET) step->in[1] = tb_result(lowering, tb_arg(node, 2));
     }

@@ -11,7 +11,8 @@ static int stage_gap(const TbPlanner *planner, const TbNode *node, int index) {
     const TbNode *arg = tb_arg(node, index);
     if (arg->block != node->block) return -1;
     bool changes_kernel = planner->period[arg->id] != planner->period[node->id] || tb_is_streamed(planner, node);
-    return tb_crosses_rows(arg) || (arg->domain && changes_kernel) || (node->op == TB_OP_GATHER && index == 0);
+    return tb_crosses_rows(arg) || (arg->domain && changes_kernel) ||
+           (arg->domain && node->domain && arg->domain != node->domain);
 }
 
 /* What leaves a block is best written by the kernel that already has its arguments. */

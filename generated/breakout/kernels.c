@@ -602,12 +602,12 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const memory_2_state_1_0 = (float *)(arena + 17387968); /* [1024][32] */
     float *const starts_0 = (float *)(arena + 741824); /* [1024][32] */
     float *const obs_0 = (float *)(arena + 872896); /* [1024][32][118] */
-    float *const truncated_0 = (float *)(arena + 16863680); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 16994752); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16732608); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17125824); /* [1024][32] */
     float *const action_0 = (float *)(arena + 16470464); /* [1024][32] */
     float *const log_prob_0 = (float *)(arena + 16601536); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16732608); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 16863680); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 16994752); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17125824); /* [1024][32] */
     float *const critic_0 = (float *)(arena + 16339392); /* [1024][32][1] */
     float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [48][128] */
     float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708544); /* [112][32] */
@@ -645,24 +645,24 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const shuffle_0 = (float *)(fast + 160960); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 6144); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const fma_carries_0 = (float *)(fast + 161344);
+    float *const known_carries_0 = (float *)(fast + 161344);
     float *const critic_carries_0 = (float *)(fast + 161408);
-    float *const value_carries_0 = (float *)(fast + 161472);
+    float *const advantage_carries_0 = (float *)(fast + 161472);
     float *const d_earlier_carries_0 = (float *)(fast + 157824);
     float *const d_earlier_carries_1 = (float *)(fast + 158080);
     float *const state_carries_0 = (float *)(fast + 158336);
     float *const state_carries_1 = (float *)(fast + 158592);
     float *const starts_1 = (float *)(fast + 161152); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
-    float *const truncated_1 = (float *)(fast + 72384); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 72576); /* [1][LANES] */
-    float *const terminated_1 = (float *)(fast + 72768); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 72960); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 74688); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 74880); /* [1][LANES] */
+    float *const terminated_1 = (float *)(fast + 72384); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 72576); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 72768); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 72960); /* [1][LANES] */
     float *const value_0 = (float *)(fast + 75072); /* [1][LANES] */
     float *const encoder_0 = (float *)(fast + 77952); /* [32][LANES] */
-    float *const fma_0 = (float *)(fast + 41088); /* [1][LANES] */
+    float *const known_0 = (float *)(fast + 41088); /* [1][LANES] */
     float *const memory_1_gates_0 = (float *)(fast + 22656); /* [96][LANES] */
     float *const later_0 = (float *)(fast + 73152); /* [1][LANES] */
     float *const sigmoid_0 = (float *)(fast + 84096); /* [32][LANES] */
@@ -691,7 +691,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const later_2 = (float *)(fast + 59712); /* [1][LANES] */
     float *const sum_1 = (float *)(fast + 75456); /* [1][LANES] */
     float *const hit_0 = (float *)(fast + 72384); /* [3][LANES] */
-    float *const value_1 = (float *)(fast + 75648); /* [1][LANES] */
+    float *const advantage_0 = (float *)(fast + 75648); /* [1][LANES] */
     float *const d_value_0 = (float *)(fast + 75840); /* [1][LANES] */
     float *const sum_2 = (float *)(fast + 76032); /* [1][LANES] */
     float *const where_0 = (float *)(fast + 72960); /* [3][LANES] */
@@ -753,13 +753,13 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, tile.first, TB_PICKED_ROW);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_first_lanes(tile, fma_carries_0 + 1, squares_0, 1);
+        tb_first_lanes(tile, known_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 1, squares_0, 1);
-        tb_first_lanes(tile, value_carries_0 + 1, squares_0, 1);
+        tb_first_lanes(tile, advantage_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
         tb_first_lanes(tile, d_earlier_carries_1 + 32, const_0, 32);
         tb_barrier();
@@ -770,35 +770,35 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
         for (int t = start; t < start + 32; t += 32) {
             tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 118, 118, t, 32);
-            tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, value_0, critic_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             TB_CELLS(f, 1) {
-                const TbVec fma_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
-                TB_CELL(fma_0, 0) = fma_1;
+                const TbVec known_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
+                TB_CELL(known_0, 0) = known_1;
             }
             tb_barrier();
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             TB_SCANS(f, 1) {
-                TbVec carry_0 = TB_BY_FEATURE(fma_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = TB_BY_FEATURE(known_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, fma_0, 0, false);
+                    TB_READ_QUAD(steps_0, known_0, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec fma_1 = steps_0[i];
+                        const TbVec known_1 = steps_0[i];
                         carry_0_steps[i] = later_3;
-                        carry_0 = fma_1;
+                        carry_0 = known_1;
                     }
                     TB_WRITE_QUAD(later_0, carry_0_steps);
                 }
-                TB_SET_FEATURE(fma_carries_0[(t / LANES) * 1 + f], carry_0);
+                TB_SET_FEATURE(known_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -926,10 +926,9 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec terminated_2 = TB_CELL(terminated_1, 0);
                 const TbVec truncated_2 = TB_CELL(truncated_1, 0);
                 const TbVec ended_1 = tb_max(terminated_2, truncated_2);
-                const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(later_0, 0);
-                const TbVec where_1 = tb_where(continues_0, TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
-                const TbVec fma_1 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
-                const TbVec surprise_1 = fma_1 - TB_CELL(critic_1, 0);
+                const TbVec where_1 = tb_where((1.0f - truncated_2) * TB_CELL(later_0, 0), TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
+                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
+                const TbVec surprise_1 = fma_0 - TB_CELL(critic_1, 0);
                 TB_CELL(surprise_0, 0) = surprise_1;
                 TB_CELL(ended_0, 0) = ended_1;
             }
@@ -939,7 +938,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(log_0, 0) = log_1;
             }
             TB_SCANS(f, 1) {
-                TbVec carry_0 = TB_BY_FEATURE(value_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = TB_BY_FEATURE(advantage_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     TB_READ_QUAD(steps_0, surprise_0, 0, false);
                     TB_READ_QUAD(steps_1, ended_0, 0, false);
@@ -948,13 +947,13 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
                         const TbVec where_1 = tb_where(steps_1[i], tb_splat(0.0f), later_3 * steps_2[i]);
-                        const TbVec value_2 = steps_0[i] + where_1;
+                        const TbVec advantage_1 = steps_0[i] + where_1;
                         carry_0_steps[i] = later_3;
-                        carry_0 = value_2;
+                        carry_0 = advantage_1;
                     }
                     TB_WRITE_QUAD(later_2, carry_0_steps);
                 }
-                TB_SET_FEATURE(value_carries_0[(t / LANES) * 1 + f], carry_0);
+                TB_SET_FEATURE(advantage_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -973,14 +972,14 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELLS(f, 1) {
                 const TbVec critic_2 = TB_CELL(critic_1, 0);
                 const TbVec where_1 = tb_where(TB_CELL(ended_0, 0), tb_splat(0.0f), TB_CELL(later_2, 0) * TB_CELL(mul_0, 0));
-                const TbVec value_2 = TB_CELL(surprise_0, 0) + where_1;
-                const TbVec target_0 = critic_2 + value_2;
+                const TbVec advantage_1 = TB_CELL(surprise_0, 0) + where_1;
+                const TbVec target_0 = critic_2 + advantage_1;
                 const TbVec sub_1 = critic_2 - target_0;
                 const TbVec miss_0 = sub_1 * sub_1;
-                const TbVec value_3 = TB_CELL(value_0, 0);
+                const TbVec value_1 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
-                const TbVec add_1 = value_3 + setting_value_clip_1;
-                const TbVec sub_2 = value_3 - setting_value_clip_1;
+                const TbVec add_1 = value_1 + setting_value_clip_1;
+                const TbVec sub_2 = value_1 - setting_value_clip_1;
                 const TbVec lt_1 = tb_lt(critic_2, sub_2);
                 const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
                 const TbVec lt_2 = tb_lt(add_1, where_2);
@@ -994,7 +993,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec d_sub_3 = d_miss_2 * sub_1;
                 const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
                 TB_CELL(all_miss_0, 0) += miss_1;
-                TB_CELL(value_1, 0) = value_2;
+                TB_CELL(advantage_0, 0) = advantage_1;
                 TB_CELL(d_value_0, 0) = d_value_2;
             }
             TB_CELLS(i, 1) {
@@ -1017,23 +1016,23 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELLS(f, 1) {
                 const TbVec log_ratio_0 = TB_CELL(sum_1, 0) - TB_CELL(log_prob_1, 0);
                 const TbVec ratio_0 = tb_exp(log_ratio_0);
-                const TbVec value_2 = TB_CELL(value_1, 0);
-                const TbVec mul_1 = ratio_0 * value_2;
+                const TbVec advantage_1 = TB_CELL(advantage_0, 0);
+                const TbVec mul_1 = ratio_0 * advantage_1;
                 const TbVec add_1 = TB_CELL(add_0, 0);
                 const TbVec sub_1 = TB_CELL(sub_0, 0);
                 const TbVec lt_1 = tb_lt(ratio_0, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, ratio_0);
                 const TbVec lt_2 = tb_lt(add_1, where_1);
-                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * value_2;
+                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * advantage_1;
                 const TbVec gain_0 = tb_min(mul_1, mul_2);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
                 const TbVec sub_2 = ratio_0 - 1.0f;
                 const TbVec sub_3 = sub_2 - log_ratio_0;
                 const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
-                const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
+                const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_1;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), value_2, d_ratio_0);
+                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), advantage_1, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_0, 0) += neg_0;

@@ -610,12 +610,12 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const memory_2_state_1_0 = (float *)(arena + 10274752); /* [1024][32] */
     float *const starts_0 = (float *)(arena + 706496); /* [1024][32] */
     float *const obs_0 = (float *)(arena + 837568); /* [1024][32][64] */
-    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
     float *const action_0 = (float *)(arena + 9357248); /* [1024][32] */
     float *const log_prob_0 = (float *)(arena + 9488320); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
     float *const critic_0 = (float *)(arena + 9226176); /* [1024][32][1] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
     float *const d_critic_weight_parts_0 = (float *)(arena + 10405824); /* [128][32] */
@@ -649,24 +649,24 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const shuffle_0 = (float *)(fast + 113792); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 4096); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const fma_carries_0 = (float *)(fast + 114048);
+    float *const known_carries_0 = (float *)(fast + 114048);
     float *const critic_carries_0 = (float *)(fast + 114112);
-    float *const value_carries_0 = (float *)(fast + 114176);
+    float *const advantage_carries_0 = (float *)(fast + 114176);
     float *const d_earlier_carries_0 = (float *)(fast + 111360);
     float *const d_earlier_carries_1 = (float *)(fast + 111616);
     float *const state_carries_0 = (float *)(fast + 111872);
     float *const state_carries_1 = (float *)(fast + 112128);
     float *const starts_1 = (float *)(fast + 113920); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
-    float *const truncated_1 = (float *)(fast + 88832); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 88960); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 88832); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 88960); /* [1][LANES] */
     float *const terminated_1 = (float *)(fast + 89088); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 89216); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 89344); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 89472); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 89216); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 89344); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 89472); /* [1][LANES] */
     float *const value_0 = (float *)(fast + 89600); /* [1][LANES] */
     float *const encoder_0 = (float *)(fast + 72448); /* [32][LANES] */
-    float *const fma_0 = (float *)(fast + 27392); /* [1][LANES] */
+    float *const known_0 = (float *)(fast + 27392); /* [1][LANES] */
     float *const memory_1_gates_0 = (float *)(fast + 15104); /* [96][LANES] */
     float *const later_0 = (float *)(fast + 89728); /* [1][LANES] */
     float *const sigmoid_0 = (float *)(fast + 27392); /* [32][LANES] */
@@ -691,7 +691,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const later_2 = (float *)(fast + 39808); /* [1][LANES] */
     float *const sum_1 = (float *)(fast + 45696); /* [1][LANES] */
     float *const hit_0 = (float *)(fast + 44160); /* [3][LANES] */
-    float *const value_1 = (float *)(fast + 45824); /* [1][LANES] */
+    float *const advantage_0 = (float *)(fast + 45824); /* [1][LANES] */
     float *const d_value_0 = (float *)(fast + 45952); /* [1][LANES] */
     float *const sum_2 = (float *)(fast + 46208); /* [1][LANES] */
     float *const where_0 = (float *)(fast + 44544); /* [3][LANES] */
@@ -763,13 +763,13 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, tile.first, TB_PICKED_ROW);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_first_lanes(tile, fma_carries_0 + 1, squares_0, 1);
+        tb_first_lanes(tile, known_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 1, squares_0, 1);
-        tb_first_lanes(tile, value_carries_0 + 1, squares_0, 1);
+        tb_first_lanes(tile, advantage_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
         tb_first_lanes(tile, d_earlier_carries_1 + 32, const_0, 32);
         tb_barrier();
@@ -780,35 +780,35 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         for (int t = start; t < start + 32; t += 32) {
             tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
             tb_read_bf16(tile, obs_1, obs_0, shuffle_0, 118, 64, t, 32);
-            tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, value_0, critic_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             TB_CELLS(f, 1) {
-                const TbVec fma_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
-                TB_CELL(fma_0, 0) = fma_1;
+                const TbVec known_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
+                TB_CELL(known_0, 0) = known_1;
             }
             tb_barrier();
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             TB_SCANS(f, 1) {
-                TbVec carry_0 = TB_BY_FEATURE(fma_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = TB_BY_FEATURE(known_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, fma_0, 0, false);
+                    TB_READ_QUAD(steps_0, known_0, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec fma_1 = steps_0[i];
+                        const TbVec known_1 = steps_0[i];
                         carry_0_steps[i] = later_3;
-                        carry_0 = fma_1;
+                        carry_0 = known_1;
                     }
                     TB_WRITE_QUAD(later_0, carry_0_steps);
                 }
-                TB_SET_FEATURE(fma_carries_0[(t / LANES) * 1 + f], carry_0);
+                TB_SET_FEATURE(known_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -928,10 +928,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec terminated_2 = TB_CELL(terminated_1, 0);
                 const TbVec truncated_2 = TB_CELL(truncated_1, 0);
                 const TbVec ended_1 = tb_max(terminated_2, truncated_2);
-                const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(later_0, 0);
-                const TbVec where_1 = tb_where(continues_0, TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
-                const TbVec fma_1 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
-                const TbVec surprise_1 = fma_1 - TB_CELL(critic_1, 0);
+                const TbVec where_1 = tb_where((1.0f - truncated_2) * TB_CELL(later_0, 0), TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
+                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
+                const TbVec surprise_1 = fma_0 - TB_CELL(critic_1, 0);
                 TB_CELL(surprise_0, 0) = surprise_1;
                 TB_CELL(ended_0, 0) = ended_1;
             }
@@ -941,7 +940,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(log_0, 0) = log_1;
             }
             TB_SCANS(f, 1) {
-                TbVec carry_0 = TB_BY_FEATURE(value_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = TB_BY_FEATURE(advantage_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     TB_READ_QUAD(steps_0, surprise_0, 0, false);
                     TB_READ_QUAD(steps_1, ended_0, 0, false);
@@ -950,13 +949,13 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
                         const TbVec where_1 = tb_where(steps_1[i], tb_splat(0.0f), later_3 * steps_2[i]);
-                        const TbVec value_2 = steps_0[i] + where_1;
+                        const TbVec advantage_1 = steps_0[i] + where_1;
                         carry_0_steps[i] = later_3;
-                        carry_0 = value_2;
+                        carry_0 = advantage_1;
                     }
                     TB_WRITE_QUAD(later_2, carry_0_steps);
                 }
-                TB_SET_FEATURE(value_carries_0[(t / LANES) * 1 + f], carry_0);
+                TB_SET_FEATURE(advantage_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -975,14 +974,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELLS(f, 1) {
                 const TbVec critic_2 = TB_CELL(critic_1, 0);
                 const TbVec where_1 = tb_where(TB_CELL(ended_0, 0), tb_splat(0.0f), TB_CELL(later_2, 0) * TB_CELL(mul_0, 0));
-                const TbVec value_2 = TB_CELL(surprise_0, 0) + where_1;
-                const TbVec target_0 = critic_2 + value_2;
+                const TbVec advantage_1 = TB_CELL(surprise_0, 0) + where_1;
+                const TbVec target_0 = critic_2 + advantage_1;
                 const TbVec sub_1 = critic_2 - target_0;
                 const TbVec miss_0 = sub_1 * sub_1;
-                const TbVec value_3 = TB_CELL(value_0, 0);
+                const TbVec value_1 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
-                const TbVec add_1 = value_3 + setting_value_clip_1;
-                const TbVec sub_2 = value_3 - setting_value_clip_1;
+                const TbVec add_1 = value_1 + setting_value_clip_1;
+                const TbVec sub_2 = value_1 - setting_value_clip_1;
                 const TbVec lt_1 = tb_lt(critic_2, sub_2);
                 const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
                 const TbVec lt_2 = tb_lt(add_1, where_2);
@@ -996,7 +995,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec d_sub_3 = d_miss_2 * sub_1;
                 const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
                 TB_CELL(all_miss_0, 0) += miss_1;
-                TB_CELL(value_1, 0) = value_2;
+                TB_CELL(advantage_0, 0) = advantage_1;
                 TB_CELL(d_value_0, 0) = d_value_2;
             }
             TB_CELLS(i, 1) {
@@ -1019,23 +1018,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELLS(f, 1) {
                 const TbVec log_ratio_0 = TB_CELL(sum_1, 0) - TB_CELL(log_prob_1, 0);
                 const TbVec ratio_0 = tb_exp(log_ratio_0);
-                const TbVec value_2 = TB_CELL(value_1, 0);
-                const TbVec mul_1 = ratio_0 * value_2;
+                const TbVec advantage_1 = TB_CELL(advantage_0, 0);
+                const TbVec mul_1 = ratio_0 * advantage_1;
                 const TbVec add_1 = TB_CELL(add_0, 0);
                 const TbVec sub_1 = TB_CELL(sub_0, 0);
                 const TbVec lt_1 = tb_lt(ratio_0, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, ratio_0);
                 const TbVec lt_2 = tb_lt(add_1, where_1);
-                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * value_2;
+                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * advantage_1;
                 const TbVec gain_0 = tb_min(mul_1, mul_2);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
                 const TbVec sub_2 = ratio_0 - 1.0f;
                 const TbVec sub_3 = sub_2 - log_ratio_0;
                 const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
-                const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
+                const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_1;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), value_2, d_ratio_0);
+                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), advantage_1, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_0, 0) += neg_0;
@@ -3244,12 +3243,12 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const memory_2_state_1_0 = (float *)(arena + 10274752); /* [1024][32] */
     float *const starts_0 = (float *)(arena + 706496); /* [1024][32] */
     float *const obs_0 = (float *)(arena + 837568); /* [1024][32][64] */
-    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
     float *const action_0 = (float *)(arena + 9357248); /* [1024][32] */
     float *const log_prob_0 = (float *)(arena + 9488320); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
     float *const critic_0 = (float *)(arena + 9226176); /* [1024][32][1] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
     float *const d_critic_weight_parts_0 = (float *)(arena + 10405824); /* [128][32] */
@@ -3283,9 +3282,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const shuffle_0 = (float *)(fast + 69184); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 10240); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const fma_carries_0 = (float *)(fast + 69312);
+    float *const known_carries_0 = (float *)(fast + 69312);
     float *const critic_carries_0 = (float *)(fast + 69376);
-    float *const value_carries_0 = (float *)(fast + 69440);
+    float *const advantage_carries_0 = (float *)(fast + 69440);
     float *const d_earlier_carries_0 = (float *)(fast + 66944);
     float *const d_earlier_carries_1 = (float *)(fast + 67328);
     float *const state_carries_0 = (float *)(fast + 67712);
@@ -3304,15 +3303,15 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const earlier_1 = (float *)(fast + 8192); /* [32][LANES] */
     float *const starts_2 = (float *)(fast + 69248); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 8192); /* [118][LANES] */
-    float *const truncated_1 = (float *)(fast + 54656); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 54720); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 54656); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 54720); /* [1][LANES] */
     float *const terminated_1 = (float *)(fast + 54784); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 54848); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 54912); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 54976); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 54848); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 54912); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 54976); /* [1][LANES] */
     float *const value_0 = (float *)(fast + 55040); /* [1][LANES] */
     float *const encoder_1 = (float *)(fast + 46464); /* [32][LANES] */
-    float *const fma_0 = (float *)(fast + 34176); /* [1][LANES] */
+    float *const known_0 = (float *)(fast + 34176); /* [1][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 28032); /* [96][LANES] */
     float *const later_0 = (float *)(fast + 55104); /* [1][LANES] */
     float *const sigmoid_2 = (float *)(fast + 34176); /* [32][LANES] */
@@ -3337,7 +3336,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const later_2 = (float *)(fast + 40384); /* [1][LANES] */
     float *const sum_1 = (float *)(fast + 43328); /* [1][LANES] */
     float *const hit_0 = (float *)(fast + 42560); /* [3][LANES] */
-    float *const value_1 = (float *)(fast + 43392); /* [1][LANES] */
+    float *const advantage_0 = (float *)(fast + 43392); /* [1][LANES] */
     float *const d_value_0 = (float *)(fast + 43456); /* [1][LANES] */
     float *const sum_2 = (float *)(fast + 43584); /* [1][LANES] */
     float *const where_0 = (float *)(fast + 42752); /* [3][LANES] */
@@ -3409,13 +3408,13 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, tile.first, TB_PICKED_ROW);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_first_lanes(tile, fma_carries_0 + 2, squares_0, 1);
+        tb_first_lanes(tile, known_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 2, squares_0, 1);
-        tb_first_lanes(tile, value_carries_0 + 2, squares_0, 1);
+        tb_first_lanes(tile, advantage_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 64, const_0, 32);
         tb_first_lanes(tile, d_earlier_carries_1 + 64, const_0, 32);
         tb_barrier();
@@ -3500,35 +3499,35 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         for (int t = start + 16; t >= start + 0; t -= 16) {
             tb_read(tile, starts_2, starts_0, shuffle_0, 1, 1, t, 32);
             tb_read_bf16(tile, obs_2, obs_0, shuffle_0, 118, 64, t, 32);
-            tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, value_0, critic_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_1, obs_2, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             TB_CELLS(f, 1) {
-                const TbVec fma_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
-                TB_CELL(fma_0, 0) = fma_1;
+                const TbVec known_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
+                TB_CELL(known_0, 0) = known_1;
             }
             tb_barrier();
             tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_near_0, 1, 32, 96, TB_FETCHED);
             TB_SCANS(f, 1) {
-                TbVec carry_0 = TB_BY_FEATURE(fma_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = TB_BY_FEATURE(known_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, fma_0, 0, false);
+                    TB_READ_QUAD(steps_0, known_0, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec fma_1 = steps_0[i];
+                        const TbVec known_1 = steps_0[i];
                         carry_0_steps[i] = later_3;
-                        carry_0 = fma_1;
+                        carry_0 = known_1;
                     }
                     TB_WRITE_QUAD(later_0, carry_0_steps);
                 }
-                TB_SET_FEATURE(fma_carries_0[(t / LANES) * 1 + f], carry_0);
+                TB_SET_FEATURE(known_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -3648,10 +3647,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec terminated_2 = TB_CELL(terminated_1, 0);
                 const TbVec truncated_2 = TB_CELL(truncated_1, 0);
                 const TbVec ended_1 = tb_max(terminated_2, truncated_2);
-                const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(later_0, 0);
-                const TbVec where_1 = tb_where(continues_0, TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
-                const TbVec fma_1 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
-                const TbVec surprise_1 = fma_1 - TB_CELL(critic_1, 0);
+                const TbVec where_1 = tb_where((1.0f - truncated_2) * TB_CELL(later_0, 0), TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
+                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
+                const TbVec surprise_1 = fma_0 - TB_CELL(critic_1, 0);
                 TB_CELL(surprise_0, 0) = surprise_1;
                 TB_CELL(ended_0, 0) = ended_1;
             }
@@ -3661,7 +3659,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(log_0, 0) = log_1;
             }
             TB_SCANS(f, 1) {
-                TbVec carry_0 = TB_BY_FEATURE(value_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = TB_BY_FEATURE(advantage_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     TB_READ_QUAD(steps_0, surprise_0, 0, false);
                     TB_READ_QUAD(steps_1, ended_0, 0, false);
@@ -3670,13 +3668,13 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
                         const TbVec where_1 = tb_where(steps_1[i], tb_splat(0.0f), later_3 * steps_2[i]);
-                        const TbVec value_2 = steps_0[i] + where_1;
+                        const TbVec advantage_1 = steps_0[i] + where_1;
                         carry_0_steps[i] = later_3;
-                        carry_0 = value_2;
+                        carry_0 = advantage_1;
                     }
                     TB_WRITE_QUAD(later_2, carry_0_steps);
                 }
-                TB_SET_FEATURE(value_carries_0[(t / LANES) * 1 + f], carry_0);
+                TB_SET_FEATURE(advantage_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -3695,14 +3693,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELLS(f, 1) {
                 const TbVec critic_2 = TB_CELL(critic_1, 0);
                 const TbVec where_1 = tb_where(TB_CELL(ended_0, 0), tb_splat(0.0f), TB_CELL(later_2, 0) * TB_CELL(mul_0, 0));
-                const TbVec value_2 = TB_CELL(surprise_0, 0) + where_1;
-                const TbVec target_0 = critic_2 + value_2;
+                const TbVec advantage_1 = TB_CELL(surprise_0, 0) + where_1;
+                const TbVec target_0 = critic_2 + advantage_1;
                 const TbVec sub_1 = critic_2 - target_0;
                 const TbVec miss_0 = sub_1 * sub_1;
-                const TbVec value_3 = TB_CELL(value_0, 0);
+                const TbVec value_1 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
-                const TbVec add_1 = value_3 + setting_value_clip_1;
-                const TbVec sub_2 = value_3 - setting_value_clip_1;
+                const TbVec add_1 = value_1 + setting_value_clip_1;
+                const TbVec sub_2 = value_1 - setting_value_clip_1;
                 const TbVec lt_1 = tb_lt(critic_2, sub_2);
                 const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
                 const TbVec lt_2 = tb_lt(add_1, where_2);
@@ -3716,7 +3714,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec d_sub_3 = d_miss_2 * sub_1;
                 const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
                 TB_CELL(all_miss_0, 0) += miss_1;
-                TB_CELL(value_1, 0) = value_2;
+                TB_CELL(advantage_0, 0) = advantage_1;
                 TB_CELL(d_value_0, 0) = d_value_2;
             }
             TB_CELLS(i, 1) {
@@ -3739,23 +3737,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELLS(f, 1) {
                 const TbVec log_ratio_0 = TB_CELL(sum_1, 0) - TB_CELL(log_prob_1, 0);
                 const TbVec ratio_0 = tb_exp(log_ratio_0);
-                const TbVec value_2 = TB_CELL(value_1, 0);
-                const TbVec mul_1 = ratio_0 * value_2;
+                const TbVec advantage_1 = TB_CELL(advantage_0, 0);
+                const TbVec mul_1 = ratio_0 * advantage_1;
                 const TbVec add_1 = TB_CELL(add_0, 0);
                 const TbVec sub_1 = TB_CELL(sub_0, 0);
                 const TbVec lt_1 = tb_lt(ratio_0, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, ratio_0);
                 const TbVec lt_2 = tb_lt(add_1, where_1);
-                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * value_2;
+                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * advantage_1;
                 const TbVec gain_0 = tb_min(mul_1, mul_2);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
                 const TbVec sub_2 = ratio_0 - 1.0f;
                 const TbVec sub_3 = sub_2 - log_ratio_0;
                 const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
-                const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
+                const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_1;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), value_2, d_ratio_0);
+                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), advantage_1, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_0, 0) += neg_0;
@@ -5967,12 +5965,12 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
     float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
     float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
-    float *const truncated_0 = (float *)(arena + 17113024); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17244096); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16981952); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17375168); /* [1024][32] */
     float *const action_0 = (float *)(arena + 16719808); /* [1024][32] */
     float *const log_prob_0 = (float *)(arena + 16850880); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16981952); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17113024); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17244096); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17375168); /* [1024][32] */
     float *const critic_0 = (float *)(arena + 16588736); /* [1024][32][1] */
     float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
     float *const critic_weight_packed_0 = (float *)(arena + 726976); /* [16][32] */
@@ -6007,9 +6005,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const shuffle_0 = (float *)(fast + 46656); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 2048); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const fma_carries_0 = (float *)(fast + 46784);
+    float *const known_carries_0 = (float *)(fast + 46784);
     float *const critic_carries_0 = (float *)(fast + 46848);
-    float *const value_carries_0 = (float *)(fast + 46912);
+    float *const advantage_carries_0 = (float *)(fast + 46912);
     float *const d_earlier_carries_0 = (float *)(fast + 44416);
     float *const d_earlier_carries_1 = (float *)(fast + 44800);
     float *const state_carries_0 = (float *)(fast + 45184);
@@ -6028,15 +6026,15 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const earlier_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const starts_2 = (float *)(fast + 46720); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 0); /* [118][LANES] */
-    float *const truncated_1 = (float *)(fast + 34176); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 34240); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 34176); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 34240); /* [1][LANES] */
     float *const terminated_1 = (float *)(fast + 34304); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 34368); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 34432); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 34496); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 34368); /* [1][LANES] */
+    float *const reward_0 = (float *)(fast + 34432); /* [1][LANES] */
+    float *const next_value_1 = (float *)(fast + 34496); /* [1][LANES] */
     float *const value_0 = (float *)(fast + 34560); /* [1][LANES] */
     float *const encoder_1 = (float *)(fast + 25984); /* [32][LANES] */
-    float *const fma_0 = (float *)(fast + 13696); /* [1][LANES] */
+    float *const known_0 = (float *)(fast + 13696); /* [1][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 7552); /* [96][LANES] */
     float *const later_0 = (float *)(fast + 34624); /* [1][LANES] */
     float *const sigmoid_2 = (float *)(fast + 13696); /* [32][LANES] */
@@ -6061,7 +6059,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const later_2 = (float *)(fast + 19904); /* [1][LANES] */
     float *const sum_1 = (float *)(fast + 22848); /* [1][LANES] */
     float *const hit_0 = (float *)(fast + 22080); /* [3][LANES] */
-    float *const value_1 = (float *)(fast + 22912); /* [1][LANES] */
+    float *const advantage_0 = (float *)(fast + 22912); /* [1][LANES] */
     float *const d_value_0 = (float *)(fast + 22976); /* [1][LANES] */
     float *const sum_2 = (float *)(fast + 23104); /* [1][LANES] */
     float *const where_0 = (float *)(fast + 22272); /* [3][LANES] */
@@ -6127,13 +6125,13 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, tile.first, TB_PICKED_ROW);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_first_lanes(tile, fma_carries_0 + 2, squares_0, 1);
+        tb_first_lanes(tile, known_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 2, squares_0, 1);
-        tb_first_lanes(tile, value_carries_0 + 2, squares_0, 1);
+        tb_first_lanes(tile, advantage_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 64, const_0, 32);
         tb_first_lanes(tile, d_earlier_carries_1 + 64, const_0, 32);
         tb_barrier();
@@ -6218,35 +6216,35 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         for (int t = start + 16; t >= start + 0; t -= 16) {
             tb_read(tile, starts_2, starts_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_2, obs_0, shuffle_0, 118, 120, t, 32);
-            tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, terminated_1, terminated_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, truncated_1, truncated_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, reward_0, field_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, value_0, critic_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_1, obs_2, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             TB_CELLS(f, 1) {
-                const TbVec fma_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
-                TB_CELL(fma_0, 0) = fma_1;
+                const TbVec known_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
+                TB_CELL(known_0, 0) = known_1;
             }
             tb_barrier();
             tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             TB_SCANS(f, 1) {
-                TbVec carry_0 = TB_BY_FEATURE(fma_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = TB_BY_FEATURE(known_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, fma_0, 0, false);
+                    TB_READ_QUAD(steps_0, known_0, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
-                        const TbVec fma_1 = steps_0[i];
+                        const TbVec known_1 = steps_0[i];
                         carry_0_steps[i] = later_3;
-                        carry_0 = fma_1;
+                        carry_0 = known_1;
                     }
                     TB_WRITE_QUAD(later_0, carry_0_steps);
                 }
-                TB_SET_FEATURE(fma_carries_0[(t / LANES) * 1 + f], carry_0);
+                TB_SET_FEATURE(known_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -6366,10 +6364,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec terminated_2 = TB_CELL(terminated_1, 0);
                 const TbVec truncated_2 = TB_CELL(truncated_1, 0);
                 const TbVec ended_1 = tb_max(terminated_2, truncated_2);
-                const TbVec continues_0 = (1.0f - truncated_2) * TB_CELL(later_0, 0);
-                const TbVec where_1 = tb_where(continues_0, TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
-                const TbVec fma_1 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
-                const TbVec surprise_1 = fma_1 - TB_CELL(critic_1, 0);
+                const TbVec where_1 = tb_where((1.0f - truncated_2) * TB_CELL(later_0, 0), TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
+                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
+                const TbVec surprise_1 = fma_0 - TB_CELL(critic_1, 0);
                 TB_CELL(surprise_0, 0) = surprise_1;
                 TB_CELL(ended_0, 0) = ended_1;
             }
@@ -6379,7 +6376,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 TB_CELL(log_0, 0) = log_1;
             }
             TB_SCANS(f, 1) {
-                TbVec carry_0 = TB_BY_FEATURE(value_carries_0[(t / LANES + 1) * 1 + f]);
+                TbVec carry_0 = TB_BY_FEATURE(advantage_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     TB_READ_QUAD(steps_0, surprise_0, 0, false);
                     TB_READ_QUAD(steps_1, ended_0, 0, false);
@@ -6388,13 +6385,13 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                     TB_IN_ORDER(i, 4, 1, -1) {
                         const TbVec later_3 = carry_0;
                         const TbVec where_1 = tb_where(steps_1[i], tb_splat(0.0f), later_3 * steps_2[i]);
-                        const TbVec value_2 = steps_0[i] + where_1;
+                        const TbVec advantage_1 = steps_0[i] + where_1;
                         carry_0_steps[i] = later_3;
-                        carry_0 = value_2;
+                        carry_0 = advantage_1;
                     }
                     TB_WRITE_QUAD(later_2, carry_0_steps);
                 }
-                TB_SET_FEATURE(value_carries_0[(t / LANES) * 1 + f], carry_0);
+                TB_SET_FEATURE(advantage_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -6413,14 +6410,14 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELLS(f, 1) {
                 const TbVec critic_2 = TB_CELL(critic_1, 0);
                 const TbVec where_1 = tb_where(TB_CELL(ended_0, 0), tb_splat(0.0f), TB_CELL(later_2, 0) * TB_CELL(mul_0, 0));
-                const TbVec value_2 = TB_CELL(surprise_0, 0) + where_1;
-                const TbVec target_0 = critic_2 + value_2;
+                const TbVec advantage_1 = TB_CELL(surprise_0, 0) + where_1;
+                const TbVec target_0 = critic_2 + advantage_1;
                 const TbVec sub_1 = critic_2 - target_0;
                 const TbVec miss_0 = sub_1 * sub_1;
-                const TbVec value_3 = TB_CELL(value_0, 0);
+                const TbVec value_1 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
-                const TbVec add_1 = value_3 + setting_value_clip_1;
-                const TbVec sub_2 = value_3 - setting_value_clip_1;
+                const TbVec add_1 = value_1 + setting_value_clip_1;
+                const TbVec sub_2 = value_1 - setting_value_clip_1;
                 const TbVec lt_1 = tb_lt(critic_2, sub_2);
                 const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
                 const TbVec lt_2 = tb_lt(add_1, where_2);
@@ -6434,7 +6431,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec d_sub_3 = d_miss_2 * sub_1;
                 const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
                 TB_CELL(all_miss_0, 0) += miss_1;
-                TB_CELL(value_1, 0) = value_2;
+                TB_CELL(advantage_0, 0) = advantage_1;
                 TB_CELL(d_value_0, 0) = d_value_2;
             }
             TB_CELLS(i, 1) {
@@ -6457,23 +6454,23 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             TB_CELLS(f, 1) {
                 const TbVec log_ratio_0 = TB_CELL(sum_1, 0) - TB_CELL(log_prob_1, 0);
                 const TbVec ratio_0 = tb_exp(log_ratio_0);
-                const TbVec value_2 = TB_CELL(value_1, 0);
-                const TbVec mul_1 = ratio_0 * value_2;
+                const TbVec advantage_1 = TB_CELL(advantage_0, 0);
+                const TbVec mul_1 = ratio_0 * advantage_1;
                 const TbVec add_1 = TB_CELL(add_0, 0);
                 const TbVec sub_1 = TB_CELL(sub_0, 0);
                 const TbVec lt_1 = tb_lt(ratio_0, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, ratio_0);
                 const TbVec lt_2 = tb_lt(add_1, where_1);
-                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * value_2;
+                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * advantage_1;
                 const TbVec gain_0 = tb_min(mul_1, mul_2);
                 const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
                 const TbVec sub_2 = ratio_0 - 1.0f;
                 const TbVec sub_3 = sub_2 - log_ratio_0;
                 const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
                 const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
-                const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * value_2;
+                const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_1;
                 const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), value_2, d_ratio_0);
+                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), advantage_1, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_0, 0) += neg_0;

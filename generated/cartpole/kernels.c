@@ -521,7 +521,7 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     for (int index = task * 8, end = tb_least(index + 8, 64); index < end; index++) {
         const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -588,7 +588,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     for (int index = task * 8, end = tb_least(index + 8, 64); index < end; index++) {
         const TbTile tile = tb_segment_tile(LANES, THREADS, index);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -682,10 +682,10 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     float *const centred_0 = (float *)(arena + 150848); /* [64][32] */
     float *const starts_0 = (float *)(arena + 166912); /* [256][32] */
     float *const obs_0 = (float *)(arena + 199680); /* [256][32][4] */
-    float *const value_0 = (float *)(arena + 330752); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
     float *const action_0 = (float *)(arena + 363520); /* [256][32] */
     float *const log_prob_0 = (float *)(arena + 396288); /* [256][32] */
+    float *const value_0 = (float *)(arena + 330752); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
     float *const body_1_weight_packed_0 = (float *)(arena + 159424); /* [48][16] */
     float *const body_2_1_gates_packed_0 = (float *)(arena + 502912); /* [112][16] */
     float *const body_2_1_gates_0 = (float *)(arena + 159040); /* [96] */
@@ -727,10 +727,10 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     float *const centred_1 = (float *)(fast + 92160); /* [1][LANES] */
     float *const starts_1 = (float *)(fast + 113792); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 110592); /* [4][LANES] */
-    float *const value_1 = (float *)(fast + 92352); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 92544); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 92736); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 92928); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 92352); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 92544); /* [1][LANES] */
+    float *const value_1 = (float *)(fast + 92736); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 92928); /* [1][LANES] */
     float *const body_1_0 = (float *)(fast + 61440); /* [32][LANES] */
     float *const matmul_0 = (float *)(fast + 18432); /* [96][LANES] */
     float *const add_1 = (float *)(fast + 36864); /* [96][LANES] */
@@ -798,7 +798,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
@@ -816,10 +816,10 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
             tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 4, 4, t, 32);
-            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);

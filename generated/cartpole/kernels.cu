@@ -538,7 +538,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
             TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 16; t += 1) {
@@ -604,7 +604,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
             TB_CELL(summed_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -695,10 +695,10 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const centred_0 = (float *)(arena + 484480); /* [64][32] */
     float *const starts_0 = (float *)(arena + 156800); /* [256][32] */
     float *const obs_0 = (float *)(arena + 189568); /* [256][32][4] */
-    float *const value_0 = (float *)(arena + 320640); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 418944); /* [256][32] */
     float *const action_0 = (float *)(arena + 353408); /* [256][32] */
     float *const log_prob_0 = (float *)(arena + 386176); /* [256][32] */
+    float *const value_0 = (float *)(arena + 320640); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 418944); /* [256][32] */
     float *const body_2_1_gates_0 = (float *)(arena + 151296); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
@@ -738,10 +738,10 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const centred_1 = (float *)(fast + 49152); /* [1][LANES] */
     float *const starts_1 = (float *)(fast + 78080); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 75776); /* [4][LANES] */
-    float *const value_1 = (float *)(fast + 49280); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 49408); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 49536); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 49664); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 49280); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 49408); /* [1][LANES] */
+    float *const value_1 = (float *)(fast + 49536); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 49664); /* [1][LANES] */
     float *const body_1_0 = (float *)(fast + 40960); /* [32][LANES] */
     float *const matmul_0 = (float *)(fast + 12288); /* [96][LANES] */
     float *const add_1 = (float *)(fast + 24576); /* [96][LANES] */
@@ -814,7 +814,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
@@ -832,10 +832,10 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
             tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 4, 4, t, 32);
-            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
             tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
@@ -2638,7 +2638,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
             TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 16; t += 1) {
@@ -2704,7 +2704,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
             TB_CELL(summed_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -2801,10 +2801,10 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const body_2_1_gates_packed_0 = (float *)(arena + 498816); /* [96][16] */
     float *const body_2_1_gates_0 = (float *)(arena + 159552); /* [96] */
     float *const centred_0 = (float *)(arena + 151360); /* [64][32] */
-    float *const value_0 = (float *)(arena + 326784); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 425088); /* [256][32] */
     float *const action_0 = (float *)(arena + 359552); /* [256][32] */
     float *const log_prob_0 = (float *)(arena + 392320); /* [256][32] */
+    float *const value_0 = (float *)(arena + 326784); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 425088); /* [256][32] */
     float *const body_1_weight_packed_0 = (float *)(arena + 159936); /* [32][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_weight_packed_0 = (float *)(arena + 490624); /* [16][32] */
@@ -2851,10 +2851,10 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const centred_1 = (float *)(fast + 24576); /* [1][LANES] */
     float *const starts_2 = (float *)(fast + 36480); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 35584); /* [4][LANES] */
-    float *const value_1 = (float *)(fast + 24640); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 24704); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 24768); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 24832); /* [1][LANES] */
+    float *const action_1 = (float *)(fast + 24640); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(fast + 24704); /* [1][LANES] */
+    float *const value_1 = (float *)(fast + 24768); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 24832); /* [1][LANES] */
     float *const body_1_0 = (float *)(fast + 20480); /* [32][LANES] */
     float *const matmul_1 = (float *)(fast + 6144); /* [96][LANES] */
     float *const add_2 = (float *)(fast + 12288); /* [96][LANES] */
@@ -2922,7 +2922,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
@@ -2980,10 +2980,10 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
             tb_read(tile, starts_2, starts_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_2, obs_0, shuffle_0, 4, 4, t, 32);
-            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_2, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_1, obs_2, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);

@@ -1,4 +1,4 @@
--- Batches of experience: their fields, their minibatches, and advantages.
+-- Batches of experience: their fields and their minibatches.
 local check = require("check")
 local context = require("context")
 
@@ -17,10 +17,23 @@ local Batch = {}
 
 local batch = {}
 
----@type table<Batch, {domain: Domain, parent: Batch?}>
+---`kept` has the variables of the fields that a minibatch writes back.
+---@type table<Batch, {domain: Domain, parent: Batch?, kept: table<string, Tensor>?}>
 batch.facts = {}
 
 local metatable = {}
+
+---A copy of `field` with `change` applied to it, or to each traced value in it if it is a table such as a distribution.
+---@param field any
+---@param change fun(x: Tensor): Tensor
+---@return any
+local function changed(field, change)
+  if check.is_tensor(field) then return change(field) end
+  if type(field) ~= "table" then return field end
+  local copy = {}
+  for key, item in pairs(field) do copy[key] = changed(item, change) end
+  return setmetatable(copy, getmetatable(field))
+end
 
 ---A minibatch takes a field from its rollout when it is first read.
 function metatable.__index(self, name)
@@ -29,10 +42,16 @@ function metatable.__index(self, name)
   local source = facts.parent or self
   local field = rawget(source, name)
   if field == nil then check.strict_index("the batch", Batch)(source, name) end
-  return check.is_tensor(field) and core.name(core.gather(field, facts.domain), name) or field
+  return changed(field, function(x) return core.name(core.gather(x, facts.domain), name) end)
 end
 
+---Where a minibatch holds a segment twice, the first writes it back.
 function metatable.__newindex(self, name, field)
+  local facts = batch.facts[self]
+  if facts.kept and facts.kept[name] then
+    local row = where(core.picks(facts.domain, "first"), core.picks(facts.domain, "row"), -1)
+    return core.scatter(facts.kept[name], detach(field), row)
+  end
   rawset(self, name, core.name(field, name))
 end
 
@@ -100,38 +119,71 @@ local function plan_minibatches(rows, options)
   return size // rows.steps, check.size(options.epochs or 1, "the number of epochs") * (total // size)
 end
 
----A traced loop over shuffled minibatches of whole segments. Its body is traced once.
----@param options {size: integer, epochs?: integer, count?: integer} `size` is in steps. One epoch by default.
+---Moves the named fields of `r` into variables. Gives those, and a function that makes `r` read them afresh.
+---@param r Batch
+---@param names string[]
+---@return table<string, Tensor>, fun()
+local function keep_fields(r, names)
+  local domain, kept = batch.facts[r].domain, {}
+  local rows = context.rows[domain]
+  for _, name in ipairs(names) do
+    local field = core.tensor(r[name])
+    kept[name] = core.temporary(field.shape, rows.count, rows.steps)
+    core.scatter(kept[name], field, core.row(domain))
+  end
+  return kept, function()
+    for name, variable in pairs(kept) do rawset(r, name, core.name(core.load(variable, domain), name)) end
+  end
+end
+
+---@class MinibatchOptions
+---@field size integer In steps.
+---@field epochs? integer 1 by default.
+---@field count? integer Of minibatches, in place of `epochs`.
+---@field accumulate? integer Each runs as this many parts in turn, in less memory and with the same result.
+---@field write_back? string[] Fields that a minibatch's assignments change in the whole batch, for later minibatches.
+---@field prepare? fun(r: Batch): Tensor? Runs before each minibatch. It may return a priority for each segment.
+
+local MINIBATCH_OPTIONS = {
+  size = { "a number", required = true }, epochs = { "a number" }, count = { "a number" },
+  accumulate = { "a number", default = 1 }, write_back = { "a table", default = {} }, prepare = { "a function" },
+}
+
+---A traced loop over shuffled minibatches of whole segments. Its body is traced once. Given priorities, it draws segments
+---in proportion to them, with replacement, and `b.odds` is each one's chance over that of a fair draw.
+---@param options MinibatchOptions
 ---@return fun(): Batch?
 function Batch:minibatches(options)
   local facts = batch.facts[self]
   if not facts then check.fail("call it with a colon, as in r:minibatches{ size = 4096 }") end
   if facts.parent then check.fail("a minibatch cannot be split into minibatches") end
-  local whole = context.rows[facts.domain]
-  local segments, count = plan_minibatches(whole, check.options("minibatches", options, {
-    size = { "a number", required = true }, epochs = { "a number" }, count = { "a number" },
-  }))
-  local turn
-  return function()
-    if turn then return core.end_loop(turn) end
-    turn = core.loop(count)
-    local domain = core.minibatch(facts.domain, segments, turn)
-    local starts = core.gather(whole.starts, domain)
-    context.rows[domain] = { count = segments, steps = whole.steps, starts = starts, origins = whole.origins }
-    return batch.new(domain, {}, self)
+  local whole, o = context.rows[facts.domain], check.options("minibatches", options, MINIBATCH_OPTIONS)
+  local segments, count = plan_minibatches(whole, o)
+  local parts = check.size(o.accumulate, "accumulate")
+  if segments % parts ~= 0 then
+    check.fail("accumulate = %d must divide the %d segments of a minibatch, each of %d steps", parts, segments,
+      whole.steps)
   end
-end
-
----Generalised advantage estimates, from a batch's `reward`, `value`, `next_value`, `terminated` and `truncated`.
----@param r Batch
----@param gamma Operand
----@param lambda Operand
----@return Tensor
-function gae(r, gamma, lambda)
-  if type(r) ~= "table" then check.fail("gae takes a batch, not %s", check.describe(r)) end
-  local surprise = r.reward + gamma * where(r.terminated, 0, r.next_value) - r.value
-  local ended = max(r.terminated, r.truncated)
-  return backwards(0, function(later) return surprise + where(ended, 0, later * (core.tensor(gamma) * lambda)) end)
+  local kept, reload = keep_fields(self, o.write_back)
+  local turn, domain
+  return function()
+    if turn then
+      if parts > 1 then core.accumulate(domain, parts) end
+      core.end_loop(turn)
+      return reload()
+    end
+    turn = core.loop(count)
+    reload()
+    local priority = o.prepare and o.prepare(self)
+    if o.prepare or next(kept) then core.cut() end
+    domain = core.minibatch(facts.domain, segments, turn, priority)
+    local rows = { count = segments, steps = whole.steps, origins = whole.origins }
+    for _, name in ipairs(context.PER_STEP) do rows[name] = whole[name] and core.gather(whole[name], domain) end
+    context.rows[domain] = rows
+    local b = batch.new(domain, { odds = priority and core.picks(domain, "odds") }, self)
+    batch.facts[b].kept = kept
+    return b
+  end
 end
 
 return batch

@@ -6,11 +6,16 @@ local context = {}
 ---@field count integer
 ---@field steps integer
 ---@field starts Tensor 1 on the first step of an episode.
+---@field valid? Tensor 0 on steps that are not the learner's, which reductions skip. Without it, all are.
+---@field illegal? Tensor 1 for each discrete choice that the environment forbids.
 ---@field recall? fun(layer: table): Tensor[], fun(states: Tensor[]) A layer's states, and where its new ones go.
 ---@field origins table<table, Tensor[][]> For each layer and each call of it, the states before the first step.
 
 ---@type table<Domain, Rows>
 context.rows = {}
+
+---The fields of `Rows` that have a value for each step, and go wherever the rows go.
+context.PER_STEP = { "starts", "valid", "illegal" }
 
 ---Whether a rollout is running the policy.
 context.acting = false

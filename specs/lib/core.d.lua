@@ -24,8 +24,10 @@
 ---@field matmul fun(a: Tensor, b: Tensor, b_transposed?: boolean): Tensor `b` is a matrix without rows.
 ---@field random fun(name: string, shape: Shape, domain?: Domain): Tensor
 ---@field domain_of fun(x: Operand): Domain?
----@field domain fun(rows: integer, steps: integer): Domain Begins a rollout.
----@field minibatch fun(parent: Domain, rows: integer, turn: Tensor): Domain
+---@field domain fun(rows: integer, steps: integer, name?: string): Domain Begins a block: a rollout's, by default.
+---@field minibatch fun(parent: Domain, rows: integer, turn: Tensor, priority?: Tensor): Domain
+---@field picks fun(minibatch: Domain, fact: "row"|"odds"|"first"): Tensor See tb_pick in <tabula/draws.h>.
+---@field accumulate fun(minibatch: Domain, parts: integer) Splits all that was traced since the minibatch began.
 ---@field gather fun(x: Operand, minibatch: Domain): Tensor
 ---@field row fun(domain: Domain): Tensor
 ---@field time fun(domain: Domain): Tensor
@@ -39,9 +41,15 @@
 ---@field step fun(state: Tensor, action: Tensor, after: Tensor): Tensor
 ---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor
 ---@field variable fun(kind: string, shape: Shape, init?: Initialiser, rows?: integer, steps?: integer): Tensor
+---@field temporary fun(shape: Shape, rows: integer, steps: integer): Tensor A variable that is never state.
+---@field freeze fun(variable: Tensor): boolean Whether it is a parameter, which from now on takes no gradient.
+---@field with_stand_ins fun(stand_in: (fun(variable: Tensor): Tensor), run: fun(): any): any Other variables are read.
 ---@field variable_id fun(x: any): integer? The order in which it was made; nil for anything but a variable.
 ---@field load fun(variable: Tensor, domain: Domain): Tensor Reads a variable that has rows.
 ---@field store fun(variable: Tensor, value: Operand, has_rows?: boolean)
+---@field scatter fun(variable: Tensor, value: Operand, row: Tensor) Stores some rows. A negative row is skipped.
+---@field cut fun() Ends the block, so that its stores take effect.
+---@field phase fun(every: integer): Tensor Begins a phase, which ends as a loop does.
 ---@field metric fun(name: string, value: Tensor)
 ---@field loop fun(count: integer): Tensor Begins a traced loop, and gives its turn.
 ---@field end_loop fun(turn: Tensor)

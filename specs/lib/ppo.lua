@@ -1,5 +1,8 @@
 -- Proximal policy optimisation.
+local advantages = require("advantages")
 local check = require("check")
+
+local ppo = {}
 
 ---@class PPOOptions
 ---@field rollout Rollout
@@ -8,6 +11,7 @@ local check = require("check")
 ---@field epochs? integer 4 by default. Give at most one of this and the next two.
 ---@field minibatches? integer In an iteration.
 ---@field replay_ratio? number An iteration has floor(ratio * rollout / minibatch) minibatches.
+---@field accumulate? integer Each minibatch runs as this many parts in turn.
 ---@field gamma? Operand
 ---@field lambda? Operand
 ---@field clip? Operand
@@ -16,16 +20,23 @@ local check = require("check")
 ---@field entropy_coef? Operand
 ---@field normalize_advantages? boolean In each minibatch. True by default.
 ---@field fresh_advantages? boolean Whether each minibatch computes them from its current values.
+---@field rho_clip? Operand With this or the next, advantages are V-trace's, from each step's latest ratio and value.
+---@field c_clip? Operand
+---@field priority_alpha? Operand With it, segments are drawn by their summed absolute advantage to this power.
+---@field priority_beta? Operand The policy term of such a segment is weighed by its odds to minus this power.
+---@field watch? fun(kl: Tensor) Is shown each minibatch's mean KL estimate, before the step.
+---@field normalize_returns? boolean Whether rewards are divided by the running deviation of discounted returns.
 ---@field reward_scale? Operand
 ---@field reward_clip? Operand|false Rewards are clamped to ± this, after scaling.
 
-local OPTIONS = {
+ppo.OPTIONS = {
   rollout = { "a table", required = true },
   optimizer = { "a table", required = true },
   minibatch = { "a number" },
   epochs = { "a number" },
   minibatches = { "a number" },
   replay_ratio = { "a number" },
+  accumulate = { "a number" },
   gamma = { "a number", default = 0.99 },
   lambda = { "a number", default = 0.95 },
   clip = { "a number", default = 0.2 },
@@ -34,15 +45,21 @@ local OPTIONS = {
   entropy_coef = { "a number", default = 0.01 },
   normalize_advantages = { "true or false", default = true },
   fresh_advantages = { "true or false", default = false },
+  rho_clip = { "a number" },
+  c_clip = { "a number" },
+  priority_alpha = { "a number" },
+  priority_beta = { "a number", default = 1 },
+  watch = { "a function" },
+  normalize_returns = { "true or false", default = false },
   reward_scale = { "a number", default = 1 },
   reward_clip = { "a number", default = false },
 }
 
 ---@param o PPOOptions
----@return {size: integer, epochs?: integer, count?: integer}
+---@return MinibatchOptions
 local function schedule(o)
-  local total, parts = o.rollout.envs * o.rollout.horizon, 4
-  while o.rollout.envs % parts ~= 0 do parts = parts - 1 end
+  local total, parts = o.rollout.rows * o.rollout.horizon, 4
+  while o.rollout.rows % parts ~= 0 do parts = parts - 1 end
   local size = check.size(o.minibatch or total // parts, "a minibatch's size")
   if (o.epochs and 1 or 0) + (o.minibatches and 1 or 0) + (o.replay_ratio and 1 or 0) > 1 then
     check.fail("PPO takes only one of 'epochs', 'minibatches' and 'replay_ratio'")
@@ -53,21 +70,26 @@ local function schedule(o)
     count = math.floor(o.replay_ratio * total / size + 1e-9)
     if count < 1 then check.fail("this replay ratio gives no whole minibatch of %d from %d steps", size, total) end
   end
-  return { size = size, count = count, epochs = not count and (o.epochs or 4) or nil }
+  return { size = size, count = count, epochs = not count and (o.epochs or 4) or nil, accumulate = o.accumulate }
 end
 
----Advantages from `value`. Where no later step of the segment continues the episode, the rollout's value stands in.
+---Advantages from the latest values and ratios.
 ---@param b Batch
 ---@param value Tensor
+---@param ratio Tensor
 ---@param o PPOOptions
 ---@return Tensor
-local function fresh_advantages(b, value, o)
-  local continues = (1 - b.truncated) * (0 * b.truncated + 1):next(0)
-  local current = {
-    reward = b.reward, terminated = b.terminated, truncated = b.truncated,
-    value = value, next_value = where(continues, value:next(0), b.next_value),
-  }
-  return gae(current, o.gamma, o.lambda)
+local function current_advantages(b, value, ratio, o)
+  local current = advantages.revalued(b, value)
+  if not o.rho_clip and not o.c_clip then return gae(current, o.gamma, o.lambda) end
+  return vtrace(current, o.gamma, o.lambda, ratio, o.rho_clip, o.c_clip)
+end
+
+---Whether minibatches write their values and ratios back, for the advantages and priorities of later ones.
+---@param o PPOOptions
+---@return boolean
+local function writes_back(o)
+  return (o.priority_alpha or not o.fresh_advantages and (o.rho_clip or o.c_clip)) and true or false
 end
 
 ---@param b Batch
@@ -76,13 +98,15 @@ end
 local function loss(b, o)
   local pi, value = o.rollout.policy(b.obs)
   value = reshape(value, {})
+  local log_ratio = reshape(pi:log_prob(b.action), {}) - b.log_prob
+  local ratio = exp(log_ratio)
   local baseline = o.fresh_advantages and detach(value) or b.value
-  local advantage = o.fresh_advantages and fresh_advantages(b, baseline, o) or b.advantage
+  local advantage = o.fresh_advantages and current_advantages(b, baseline, detach(ratio), o) or b.advantage
   local target = baseline + advantage
   if o.normalize_advantages then advantage = normalize(advantage) end
+  if o.priority_alpha then advantage = advantage * b.odds ^ -o.priority_beta end
+  if writes_back(o) then b.value, b.ratio = value, ratio end
 
-  local log_ratio = pi:log_prob(b.action) - b.log_prob
-  local ratio = exp(log_ratio)
   local gain = min(ratio * advantage, ratio:clamp(1 - o.clip, 1 + o.clip) * advantage)
   local miss = (value - target) ^ 2
   if o.value_clip then
@@ -94,26 +118,72 @@ local function loss(b, o)
   metric("value_loss", value_loss)
   metric("entropy", entropy)
   metric("approx_kl", ratio - 1 - log_ratio)
+  if o.watch then o.watch(detach(mean(ratio - 1 - log_ratio))) end
   metric("clip_fraction", abs(ratio - 1):gt(o.clip))
   return policy_loss + o.value_coef * value_loss - o.entropy_coef * entropy
+end
+
+---@param owner string
+---@param options table
+---@param known table<string, Option>
+---@return table<string, any>
+function ppo.settings(owner, options, known)
+  local o = check.options(owner, options, known)
+  if not rawget(o.rollout, "horizon") then check.fail("%s's option 'rollout' must be a Rollout", owner) end
+  if not o.optimizer.step then check.fail("%s's option 'optimizer' must be an optimizer, such as Adam{}", owner) end
+  if options.value_clip == nil then o.value_clip = o.clip end
+  return o
+end
+
+---Gives a function that does one iteration, and returns its batch with the `target` of each value.
+---@param o PPOOptions
+---@return fun(): Batch
+function ppo.iteration(o)
+  local line, minibatches = core.place(), schedule(o)
+  local rollout, optimizer, returns = o.rollout, o.optimizer, o.normalize_returns and ReturnNorm(o.gamma)
+  if writes_back(o) then
+    minibatches.write_back = { "value", "ratio" }
+    function minibatches.prepare(r)
+      r.advantage = current_advantages(r, r.value, r.ratio, o)
+      return o.priority_alpha and segment_sum(abs(r.advantage)) ^ o.priority_alpha + 1e-6
+    end
+  end
+
+  return function()
+    core.at(line)
+    local r = rollout()
+    r.reward = (returns and returns(r) or r.reward) * o.reward_scale
+    if o.reward_clip then r.reward = r.reward:clamp(-o.reward_clip, o.reward_clip) end
+    r.advantage, r.ratio = gae(r, o.gamma, o.lambda), 1
+    r.target = r.value + r.advantage
+    for b in r:minibatches(minibatches) do optimizer:step(loss(b, o)) end
+    return r
+  end
 end
 
 ---@param options PPOOptions The defaults are CleanRL's.
 ---@return fun() train
 function PPO(options)
-  local o = check.options("PPO", options, OPTIONS) --[[@as PPOOptions]]
-  if not rawget(o.rollout, "horizon") then check.fail("PPO's option 'rollout' must be a Rollout") end
-  if not o.optimizer.step then check.fail("PPO's option 'optimizer' must be an optimizer, such as Adam{}") end
-  if options.value_clip == nil then o.value_clip = o.clip end
-  local line, minibatches = core.place(), schedule(o)
-  local rollout, optimizer = o.rollout, o.optimizer
-
-  return function()
-    core.at(line)
-    local r = rollout()
-    r.reward = r.reward * o.reward_scale
-    if o.reward_clip then r.reward = r.reward:clamp(-o.reward_clip, o.reward_clip) end
-    r.advantage = gae(r, o.gamma, o.lambda)
-    for b in r:minibatches(minibatches) do optimizer:step(loss(b, o)) end
-  end
+  return ppo.iteration(ppo.settings("PPO", options, ppo.OPTIONS) --[[@as PPOOptions]])
 end
+
+---A learning rate that keeps the KL estimate near `target`. Give `rate.value` to the optimizer, and `rate` to PPO as
+---`watch`. It changes by `factor` whenever the estimate is off by more than twice.
+---@param options {lr: Operand, target?: Operand, factor?: Operand, low?: Operand, high?: Operand}
+---@return table|fun(kl: Tensor)
+function AdaptiveRate(options)
+  local o = check.options("AdaptiveRate", options, {
+    lr = { "a number", required = true }, target = { "a number", default = 0.01 },
+    factor = { "a number", default = 1.5 }, low = { "a number", default = 1e-5 }, high = { "a number", default = 1e-2 },
+  })
+  return setmetatable({ value = Var({}, o.lr) }, {
+    __call = function(rate, kl)
+      -- A rollout's first minibatch has changed nothing, so its estimate says nothing.
+      local small = lt(kl, 0.5 * o.target) * gt(kl, 1e-6 * o.target)
+      local changed = where(gt(kl, 2 * o.target), rate.value / o.factor, where(small, rate.value * o.factor, rate.value))
+      rate.value:set(clamp(changed, o.low, o.high))
+    end,
+  })
+end
+
+return ppo

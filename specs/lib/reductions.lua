@@ -1,5 +1,5 @@
 -- Reductions. With an axis they reduce that feature axis, and keep it at size 1 if `keep` is true. With none they
--- reduce everything, the batch included.
+-- reduce everything, the batch included, but for the steps of waiting and frozen seats.
 local axes = require("axes")
 local check = require("check")
 local context = require("context")
@@ -13,7 +13,7 @@ local Tensor = require("tensor")
 ---@param axis? integer
 ---@param keep? boolean
 ---@return Tensor
----@return integer count Elements in each result.
+---@return Operand count Elements in each result.
 local function reduce(map, x, axis, keep)
   if axis ~= nil then
     x, axis = axes.resolve(x, axis)
@@ -29,7 +29,9 @@ local function reduce(map, x, axis, keep)
     check.fail("this reduces over the whole batch, but a policy acts on each environment alone; to reduce features, "
       .. "name an axis, as in x:sum(-1)")
   end
-  return core.across(map, x), count * rows.count * rows.steps
+  if not rows.valid then return core.across(map, x), count * rows.count * rows.steps end
+  local counted = where(rows.valid, x, map == "add" and 0 or -math.huge)
+  return core.across(map, counted), count * max(core.across("add", rows.valid), 1)
 end
 
 ---@type Reduction
@@ -87,6 +89,18 @@ function normalize(x)
   local centred = x - mean(x)
   -- The floor keeps the gradient finite when all values are equal.
   return centred / (sqrt(clamp(mean(centred ^ 2), 1e-36)) + 1e-8)
+end
+
+---The sum of `x` over the steps of each segment, with no gradient.
+---@type fun(x: Tensor): Tensor
+function segment_sum(x)
+  local domain = core.domain_of(x)
+  if not domain or context.acting then check.fail("segment_sum needs a value of a batch, outside the policy") end
+  ---@cast domain Domain
+  local earlier = core.shift(core.view(0, x.shape, 0, { 0, 0, 0, 0 }), domain, 1)
+  local so_far = earlier + detach(where(context.rows[domain].valid or 1, x, 0))
+  core.close(earlier, so_far)
+  return core.last(so_far)
 end
 
 Tensor.sum, Tensor.mean, Tensor.amax, Tensor.amin, Tensor.argmax = sum, mean, amax, amin, argmax

@@ -9,6 +9,7 @@ local context = require("context")
 ---@field env Environment
 ---@field policy fun(obs: Tensor): Distribution, Tensor, ...
 ---@field envs integer
+---@field rows integer Seats in all the environments.
 ---@field horizon integer
 ---@field running Tensor For each environment, 0 if its next step is the first of an episode.
 ---@field episode table<string, Tensor> The `return` and `length` so far.
@@ -237,6 +238,7 @@ function Rollout(options)
   if rawget(env, "state") then check.fail("an Env can serve only one Rollout") end
   check.callable(rollout.policy, "the policy")
   rollout.envs, rollout.horizon = check.size(rollout.envs, "envs"), check.size(rollout.horizon, "horizon")
+  rollout.rows = rollout.envs
   rollout._line, rollout._memory = core.place(), {}
   env.state = core.variable("bytes", { env.state_bytes }, nil, rollout.envs)
   rollout.running = per_environment(rollout, {})

@@ -178,15 +178,42 @@ static void compute_random(TbOracle *oracle, const TbNode *node, Cell cell, doub
         out[i] = tb_oracle_uniform(seed, node->stream, count, (int)row[i], (int)element[i]);
 }
 
-/* Each shard deals out its rows pass after pass, in a new order for each pass. */
-static double shuffled_row(TbOracle *oracle, const TbNode *node, Cell cell) {
+/* Rows count from the first of the whole minibatch. */
+static int whole_row(const TbOracle *oracle, const TbDomain *domain, int row) {
+    return row + (domain && domain->parts ? oracle->turns[domain->parts->depth] * domain->rows : 0);
+}
+
+static double priority_of(TbOracle *oracle, const TbNode *shuffle, int row) {
+    return shuffle->args.count > 3 ? *argument(oracle, shuffle, 3, (Cell){row, 0}) : 1;
+}
+
+/* Each shard deals out its rows pass after pass, in a new order for each pass, or draws them by priority. */
+static int picked_row(TbOracle *oracle, const TbNode *node, int row, double *odds) {
     const TbDomain *domain = node->domain;
-    if (!domain) return NAN;
-    int taken = domain->rows / domain->shards, held = domain->parent->rows / domain->shards, shard = cell.row / taken;
-    int dealt = (int)*argument(oracle, node, 2, cell) * taken + cell.row % taken;
-    TbBits key =
-        tb_philox(seed_of(oracle, node), node->stream, dealt / held, (uint32_t)count_of(oracle, node, cell), shard);
-    return shard * held + tb_oracle_permute(key, dealt % held, held);
+    int taken = tb_whole_rows(domain) / domain->shards, held = domain->parent->rows / domain->shards,
+        shard = row / taken;
+    int turn = (int)*argument(oracle, node, 2, (Cell){0}), dealt = turn * taken + row % taken, picked = shard * held;
+    uint64_t seed = seed_of(oracle, node), count = count_of(oracle, node, (Cell){0});
+    *odds = 1;
+    if (node->args.count == 3)
+        return picked + tb_oracle_permute(tb_philox(seed, node->stream, dealt / held, (uint32_t)count, shard),
+                                          dealt % held, held);
+    double total = 0;
+    for (int i = 0; i < held; i++) total += priority_of(oracle, node, picked + i);
+    double left = total * tb_oracle_uniform(seed, node->stream, count, row, turn);
+    while ((left -= priority_of(oracle, node, picked)) >= 0) picked++;
+    *odds = priority_of(oracle, node, picked) * held / total;
+    return picked;
+}
+
+static double about_pick(TbOracle *oracle, const TbNode *node, Cell cell) {
+    if (!node->domain) return NAN;
+    double odds = 0;
+    int row = whole_row(oracle, node->domain, cell.row), picked = picked_row(oracle, node, row, &odds);
+    if (node->k != TB_PICKED_FIRST) return node->k == TB_PICK_ODDS ? odds : picked;
+    while (--row >= 0)
+        if (picked_row(oracle, node, row, &odds) == picked) return 0;
+    return 1;
 }
 
 /* The arguments come first, since asking for them is what puts an environment's calls in order. */
@@ -218,10 +245,13 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_IOTA:
         for (int i = 0; i < tb_size(node); i++) out[i] = i;
         break;
-    case TB_OP_ROW: fill(out, node, cell.row); break;
+    case TB_OP_ROW: fill(out, node, whole_row(oracle, node->domain, cell.row)); break;
     case TB_OP_TIME: fill(out, node, cell.step); break;
     case TB_OP_INDEX: fill(out, node, oracle->turns[node->loop->depth]); break;
-    case TB_OP_LOAD: copy(out, node, oracle->vars[node->var->id].values + (size_t)cell.row * tb_size(node)); break;
+    case TB_OP_LOAD:
+        copy(out, node,
+             oracle->vars[node->var->id].values + ((size_t)cell.row * steps_of(node) + cell.step) * tb_size(node));
+        break;
     case TB_OP_MAP: compute_map(oracle, node, cell, out); break;
     case TB_OP_RANDOM: compute_random(oracle, node, cell, out); break;
     case TB_OP_VIEW: compute_view(oracle, node, cell, out); break;
@@ -232,7 +262,8 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_CONTRACT: compute_contract(oracle, node, out); break;
     case TB_OP_SHIFT: copy(out, node, shifted(oracle, node, cell)); break;
     case TB_OP_LAST: copy(out, node, argument(oracle, node, 0, (Cell){cell.row, steps_of(tb_arg(node, 0)) - 1})); break;
-    case TB_OP_SHUFFLE: fill(out, node, shuffled_row(oracle, node, cell)); break;
+    case TB_OP_SHUFFLE: fill(out, node, about_pick(oracle, node, cell)); break;
+    case TB_OP_SCATTER: copy(out, node, argument(oracle, node, 0, cell)); break;
     case TB_OP_GATHER:
         cell.row = (int)*argument(oracle, node, 1, cell);
         copy(out, node, argument(oracle, node, 0, cell));
@@ -265,21 +296,35 @@ static void run_block(TbOracle *oracle, const TbBlock *block) {
         memset(oracle->nodes[node->id].known, held, cells_of(node));
     }
     TB_EACH(node, block->nodes) compute_everywhere(oracle, node);
+    TB_EACH(store, block->stores) compute_everywhere(oracle, store.value);
     TB_EACH(store, block->stores) {
-        TbOracleVar *var = &oracle->vars[store.var->id];
-        compute_everywhere(oracle, store.value);
-        memcpy(var->values, oracle->nodes[store.value->id].values, sizeof(double) * var->count);
+        size_t size = (size_t)steps_of(store.value) * tb_size(store.value);
+        for (int row = 0; row < rows_of(store.value); row++) {
+            int to = store.value->op == TB_OP_SCATTER ? (int)*argument(oracle, store.value, 1, (Cell){row, 0}) : row;
+            if (to >= 0)
+                memcpy(oracle->vars[store.var->id].values + to * size,
+                       oracle->nodes[store.value->id].values + row * size, sizeof(double) * size);
+        }
     }
+}
+
+/* A phase that is not due is passed over. */
+static int skip_loop(const TbOracle *oracle, const TbLoop *phase, int next) {
+    while (tb_phase_of(oracle->graph->blocks.items[next]->loop) == phase) next++;
+    return next;
 }
 
 /* Runs blocks from `next` on while they are inside `loop`, and gives the first that is not. A loop's first and last
  * blocks are its own, never an inner loop's. */
 static int run_body(TbOracle *oracle, TbEntry entry, const TbLoop *loop, int next) {
+    int64_t iteration = (int64_t)*oracle->vars[oracle->graph->iteration->id].values + 1;
     while (next < oracle->graph->blocks.count) {
         const TbBlock *block = oracle->graph->blocks.items[next];
         if (block->entry == entry && block->loop == loop) {
             run_block(oracle, block);
             next++;
+        } else if (block->entry == entry && !loop && !tb_is_due(block->loop->every, iteration)) {
+            next = skip_loop(oracle, block->loop, next);
         } else if (block->entry == entry && block->loop && block->loop->parent == loop) {
             for (int turn = 0; turn < block->loop->count; turn++) {
                 oracle->turns[block->loop->depth] = turn;

@@ -136,7 +136,8 @@ const char *tb_oracle_differences(const TbOracle *oracle, const char *run, doubl
     TB_EACH(metric, oracle->graph->metrics) {
         TbTestSeries logged = tb_test_metric(run, metric->name);
         double got = logged.items[logged.count - 1];
-        double expected = *oracle->vars[metric->var->id].values / (double)metric->count;
+        double terms = (double)metric->count + (metric->tally ? *oracle->vars[metric->tally->id].values : 0);
+        double expected = *oracle->vars[metric->var->id].values / terms;
         if (isnan(got) ? isfinite(expected) : !(fabs(got - expected) <= relative * fabs(expected) + absolute))
             tb_print(&report, "the metric %s is %.9g, not %.9g\n", metric->name, got, expected);
     }

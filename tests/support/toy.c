@@ -39,7 +39,8 @@ static const TbSetting SETTINGS[] = {
     {.name = "rate", .number = 0.5, .row = RATE_ROW},
 };
 /* The last has a name that the log itself uses. */
-static const TbMetric METRICS[] = {{"mean_return", RETURN_ROW, 1}, {"loss", LOSS_ROW, 2}, {"steps", LOSS_ROW, 1}};
+static const TbMetric METRICS[] = {
+    {"mean_return", RETURN_ROW, 1, 0}, {"loss", LOSS_ROW, 2, 0}, {"steps", LOSS_ROW, 1, 0}};
 
 #define KERNEL(called) .name = #called, .function = (called), .threads = 32
 enum { INIT, ACT, UPDATE, FINISH, EVALUATE_START, EVALUATE };

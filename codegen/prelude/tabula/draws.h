@@ -42,4 +42,42 @@ TB_OUTLINED int tb_shuffled_row(uint64_t seed, uint32_t stream, uint64_t count, 
     return shard * held + (int)tb_permute(key, (uint32_t)(draw % held), (uint32_t)held);
 }
 
+/* One minibatch's draw. With `priorities` for the rollout's rows, each shard's are drawn with replacement. */
+typedef struct {
+    const float *priorities;
+    uint64_t seed;
+    uint32_t stream;
+    uint64_t count;
+    int64_t turn;
+    int taken, held;
+} TbDeal;
+
+/* Of one row of a minibatch: the rollout's row; how many times likelier that was than under a fair draw; and whether no
+ * earlier row of the minibatch has the same. */
+typedef enum { TB_PICKED_ROW, TB_PICK_ODDS, TB_PICKED_FIRST } TbPickFact;
+
+TB_INLINE int tb_picked_row(TbDeal deal, int row, float total) {
+    if (!deal.priorities)
+        return tb_shuffled_row(deal.seed, deal.stream, deal.count, deal.turn, row, deal.taken, deal.held);
+    float point = total * tb_random_lane(deal.seed, deal.stream, deal.count, (float)row, (float)deal.turn);
+    int picked = row / deal.taken * deal.held, last = picked + deal.held - 1;
+    TB_ROLLED
+    for (float passed = deal.priorities[picked]; passed <= point && picked < last;) passed += deal.priorities[++picked];
+    return picked;
+}
+
+TB_INLINE float tb_pick(TbDeal deal, int row, TbPickFact fact) {
+    const int shard = row / deal.taken;
+    float total = 0;
+    TB_ROLLED
+    for (int i = 0; deal.priorities && i < deal.held; i++) total += deal.priorities[shard * deal.held + i];
+    const int picked = tb_picked_row(deal, row, total);
+    if (fact == TB_PICKED_ROW) return (float)picked;
+    if (fact == TB_PICK_ODDS) return deal.priorities ? deal.priorities[picked] * (float)deal.held / total : 1.0f;
+    TB_ROLLED
+    for (int earlier = shard * deal.taken; earlier < row; earlier++)
+        if (tb_picked_row(deal, earlier, total) == picked) return 0;
+    return 1;
+}
+
 #endif

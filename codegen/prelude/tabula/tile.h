@@ -101,15 +101,20 @@ TB_INLINE void tb_across(TbTile tile, float *part, const float *in, int features
     }
 }
 
-TB_INLINE void tb_shuffle(TbTile tile, float *out, uint64_t seed, uint32_t stream, uint64_t count, int64_t turn,
-                          int taken, int held) {
-    int row = -1;
-    TB_ELEMENTS(r, 0, tile.lanes) {
-        if (row < 0 || tile.along == TB_ALONG_ROWS)
-            row = tb_shuffled_row(seed, stream, count, turn, tb_row_of_lane(tile, tb_least(r, tile.valid - 1)), taken,
-                                  held);
-        out[r] = (float)row;
+TB_INLINE void tb_scatter(TbTile tile, float *array, const float *in, const float *rows, int features, int pitch, int t,
+                          int steps) {
+    TB_ELEMENTS(i, 0, tile.valid * features) {
+        int r = i / features, f = i % features;
+        if (rows[r] >= 0) array[tb_array_offset(tile, rows, r, pitch, t, steps) + f] = in[tb_cell(tile.lanes, f, r)];
     }
+}
+
+/* `first` is the tile's first row in its minibatch. */
+TB_INLINE void tb_shuffle(TbTile tile, float *out, const float *priorities, uint64_t seed, uint32_t stream,
+                          uint64_t count, int64_t turn, int taken, int held, int first, TbPickFact fact) {
+    const TbDeal deal = {priorities, seed, stream, count, turn, taken, held};
+    TB_ELEMENTS(r, 0, tile.lanes)
+    out[r] = tb_pick(deal, first - tile.first + tb_row_of_lane(tile, tb_least(r, tile.valid - 1)), fact);
 }
 
 #endif

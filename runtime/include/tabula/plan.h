@@ -37,11 +37,20 @@ typedef struct {
 TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecision precision, const TbPlan **plan,
                         TbError *error);
 
-/* Calls `visit` for each launch of an entry, in order and with its loops unrolled, until one fails. */
-typedef TbStatus TbVisitLaunch(void *context, int kernel, TbLoops loops);
-TbStatus tb_plan_walk(const TbPlan *plan, TbEntry entry, TbVisitLaunch *visit, void *context);
+/* Iterations count from 1. In this one, every phase is due. */
+enum { TB_ALL_PHASES = 0 };
 
-/* How often one run of an entry launches `kernel`, or any kernel if that is -1: the nodes of the entry's graph. */
+static inline bool tb_is_due(int every, int64_t iteration) { return every == 0 || iteration % every == 0; }
+
+/* Calls `visit` for each launch that is due, in order and with its loops unrolled, until one fails. */
+typedef TbStatus TbVisitLaunch(void *context, int kernel, TbLoops loops);
+TbStatus tb_plan_walk(const TbPlan *plan, TbSchedule schedule, int64_t iteration, TbVisitLaunch *visit, void *context);
+
+/* Takes from the front of `rest` the longest stretch of launches that are always due together, and gives its `every`.
+ */
+int tb_plan_take_stretch(const TbPlan *plan, TbSchedule *rest, TbSchedule *stretch);
+
+/* How often a run of an entry in which `kernel` is due launches it. For -1, all the launches of the first iteration. */
 int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel);
 
 /* Prints every row of the arena, and the totals. */

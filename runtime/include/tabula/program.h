@@ -62,11 +62,12 @@ typedef struct {
     int row;          /* index in program->rows of a run-time float; -1 when the build fixed the value */
 } TbSetting;
 
-/* The value to log is the row's value over `count`. NaN means that there is none this iteration. */
+/* The value to log is the row's value over the number of its terms. NaN means that there is none this iteration. */
 typedef struct {
     const char *name;
     int row;
-    int64_t count;
+    int64_t count; /* the terms that every iteration adds */
+    int tally;     /* if not 0, the row that counts those that phases add */
 } TbMetric;
 
 /* The indices of the enclosing TbLaunch loops, outermost first. */
@@ -85,6 +86,7 @@ typedef struct {
     int threads;         /* a block, on CUDA */
     size_t shared_bytes; /* dynamic shared memory, on CUDA */
     int rows_per_task;   /* if not 0, task i touches only environments [i * rows_per_task, (i + 1) * rows_per_task) */
+    int every;           /* if not 0, it is in a phase, and runs only in iterations every, 2 * every... */
     double flops, bytes; /* of one launch, by the plan's count */
     double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
     const char *reason;  /* why it is not part of the kernel before it */

@@ -1,0 +1,139 @@
+/* Runs a minibatch's block a part of its rows at a time, with the same result.
+ *
+ * Each sum over the rows gathers in a variable, in a loop over the parts. Rows that need such a sum, as a normalised
+ * value does, need a later loop, which computes again whatever else they read. Every sum waits for the last loop that
+ * it can, so the costly work is usually done once. The block's stores come after them all. */
+#include <math.h>
+
+#include "ir.h"
+
+typedef struct {
+    TbGraph *graph;
+    const TbBlock *block;
+    const TbDomain *whole;
+    int node_count;
+    int *loops_after; /* by id: 1 + the loops that must still follow the node; 0 if no store needs it */
+    TbVar **totals;   /* by id, of a sum */
+} Split;
+
+static bool is_sum(const Split *split, const TbNode *node) {
+    return tb_crosses_rows(node) && tb_arg(node, 0)->domain == split->whole;
+}
+
+static bool ends_a_loop(const Split *split, const TbNode *node) {
+    return is_sum(split, node) || (node->op == TB_OP_SCATTER && node->domain == split->whole);
+}
+
+/* Gives the number of loops. */
+static int count_loops(Split *split) {
+    TbNodes changed = {0};
+    int loops = 0;
+    TB_EACH(store, split->block->stores) {
+        split->loops_after[store.value->id] = 1;
+        TB_PUSH(changed, store.value);
+    }
+    TB_EACH(node, changed) {
+        if (node->block != split->block) continue;
+        int after = split->loops_after[node->id] + ends_a_loop(split, node);
+        if (after > split->block->nodes.count + 1)
+            tb_fail(node->place, "a recurrence cannot reduce over the whole batch; name an axis, as in x:sum(-1)");
+        loops = tb_larger(loops, after - 1);
+        TB_EACH(arg, node->args) {
+            if (split->loops_after[arg->id] >= after) continue;
+            split->loops_after[arg->id] = after;
+            TB_PUSH(changed, arg);
+        }
+    }
+    return loops;
+}
+
+/* Copies `roots` and what they need into the current block, with the rows of `part`. Gives the copies by id. */
+static TbNode **copy_for(const Split *split, TbNodes roots, TbDomain *part) {
+    TbGraph *graph = split->graph;
+    TbNode **copies = TB_NEW(TbNode *, split->node_count);
+    bool *needed = TB_NEW(bool, split->node_count);
+    TbNodes reached = {0};
+    TB_EACH(root, roots) TB_PUSH(reached, root);
+    TB_EACH(node, reached) {
+        if (needed[node->id]) continue;
+        needed[node->id] = true;
+        copies[node->id] = node;
+        if (node->block == split->block && !split->totals[node->id])
+            TB_EACH(arg, node->args) TB_PUSH(reached, arg);
+    }
+    TB_EACH(node, split->block->nodes) {
+        if (!needed[node->id]) continue;
+        graph->place = node->place;
+        graph->adjoint = node->adjoint;
+        if (split->totals[node->id]) {
+            copies[node->id] = tb_load(graph, split->totals[node->id], NULL);
+            continue;
+        }
+        TbNode copy = *node;
+        TbNodes args = {0};
+        if (node->domain == split->whole) copy.domain = part;
+        for (int i = 0; i < (node->op == TB_OP_SHIFT ? 1 : node->args.count); i++)
+            TB_PUSH(args, copies[tb_arg(node, i)->id]);
+        copies[node->id] = tb_node(graph, copy, args.items, args.count);
+    }
+    graph->adjoint = NULL;
+    TB_EACH(node, split->block->nodes)
+        if (needed[node->id] && node->op == TB_OP_SHIFT) TB_PUSH(copies[node->id]->args, copies[tb_arg(node, 1)->id]);
+    return copies;
+}
+
+static TbMap how_it_sums(const TbNode *sum) { return sum->op == TB_OP_ACROSS ? sum->map : TB_MAP_ADD; }
+
+static void add_loop(Split *split, const TbStores *stores, int loops_after, int parts) {
+    TbGraph *graph = split->graph;
+    TbNodes roots = {0};
+    TbVar **totals = TB_NEW(TbVar *, split->node_count);
+    TB_EACH(node, split->block->nodes) {
+        if (split->loops_after[node->id] != loops_after || !ends_a_loop(split, node)) continue;
+        TB_PUSH(roots, node);
+        if (!is_sum(split, node)) continue;
+        totals[node->id] = tb_temporary(graph, node->shape);
+        tb_store(graph, totals[node->id], tb_const(graph, how_it_sums(node) == TB_MAP_ADD ? 0 : -INFINITY, TB_SCALAR));
+    }
+    TbPlace place = graph->place;
+    TbLoop *loop = tb_loop_begin(graph, parts)->loop;
+    TbDomain *part = tb_domain(graph, "microbatch", split->whole->rows / parts, split->whole->steps);
+    part->parent = split->whole->parent;
+    part->shards = split->whole->shards;
+    part->parts = loop;
+    TbNode **copies = copy_for(split, roots, part);
+    graph->place = place;
+    TB_EACH(store, *stores)
+        if (loops_after == 1 && ends_a_loop(split, store.value) && !is_sum(split, store.value))
+            TB_PUSH(graph->block->stores, (TbStore){store.var, copies[store.value->id]});
+    TB_EACH(sum, roots) {
+        TbVar *total = split->totals[sum->id] = totals[sum->id];
+        if (total)
+            tb_store(graph, total,
+                     tb_map(graph, how_it_sums(sum), TB_ARGS(tb_load(graph, total, NULL), copies[sum->id])));
+    }
+    tb_loop_end(graph, loop);
+}
+
+void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
+    TbBlock *block = graph->block;
+    TbPlace place = graph->place;
+    if (minibatch->pick->block != block)
+        tb_fail(place, "a loop with `accumulate` cannot hold another loop or a rollout, and cannot be left early");
+    int count = graph->nodes.count;
+    Split split = {graph, block, minibatch, count, TB_NEW(int, count), TB_NEW(TbVar *, count)};
+    int loops = count_loops(&split);
+    TbStores stores = block->stores;
+    block->stores = (TbStores){0};
+    tb_block_cut(graph);
+    for (int loops_after = loops; loops_after > 0; loops_after--) add_loop(&split, &stores, loops_after, parts);
+
+    TbNodes values = {0};
+    TB_EACH(store, stores)
+        if (store.value->domain != minibatch) TB_PUSH(values, store.value);
+    TbNode **copies = copy_for(&split, values, NULL);
+    TB_EACH(store, stores)
+        if (store.value->domain != minibatch)
+            TB_PUSH(graph->block->stores, (TbStore){store.var, copies[store.value->id]});
+    graph->place = place;
+}

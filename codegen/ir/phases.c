@@ -1,0 +1,43 @@
+/* Finds the parameters that each phase of an iteration changes. */
+#include <stdio.h>
+
+#include "ir.h"
+
+const TbLoop *tb_phase_of(const TbLoop *loop) {
+    while (loop && loop->parent) loop = loop->parent;
+    return loop && loop->every ? loop : NULL;
+}
+
+static bool changes(const TbGraph *graph, const TbLoop *phase, const TbVar *var) {
+    TB_EACH(block, graph->blocks)
+        TB_EACH(store, block->stores)
+            if (store.var == var && block->entry == TB_ENTRY_TRAIN && tb_phase_of(block->loop) == phase) return true;
+    return false;
+}
+
+static TbPhase describe(const TbGraph *graph, const TbLoop *loop, bool *reached) {
+    TbPhase phase = {.every = loop ? loop->every : 1, .line = loop ? loop->place.line : 0};
+    TB_EACH(var, graph->vars) {
+        if (var->role != TB_ROLE_PARAMETER || !changes(graph, loop, var)) continue;
+        TB_PUSH(phase.parameters, var->name);
+        reached[var->id] = true;
+    }
+    return phase;
+}
+
+TbPhases tb_find_phases(const TbGraph *graph, bool warn) {
+    TbPhases phases = {0};
+    bool *reached = TB_NEW(bool, graph->vars.count);
+    const TbLoop *latest = NULL;
+    TB_PUSH(phases, describe(graph, NULL, reached));
+    TB_EACH(block, graph->blocks) {
+        const TbLoop *loop = tb_phase_of(block->loop);
+        if (loop && loop != latest) TB_PUSH(phases, describe(graph, loop, reached));
+        latest = loop;
+    }
+    TB_EACH(var, graph->vars)
+        if (warn && var->role == TB_ROLE_PARAMETER && !var->frozen && !reached[var->id])
+            fprintf(stderr, "%s:%d: warning: no phase updates the parameter '%s'; if that is meant, freeze it\n",
+                    var->place.file, var->place.line, var->name);
+    return phases;
+}
