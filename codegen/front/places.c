@@ -1,10 +1,12 @@
 /* Follows the running spec through Lua's debug hooks, so that every node and every error knows its line. */
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "tracer.h"
 
-enum { MOST_EVENTS = 30000000 };
+/* Events are cheap to count, but one may take long, so the processor's time is watched too. */
+enum { MOST_EVENTS = 30000000, MOST_SECONDS = 8, EVENTS_BETWEEN_LOOKS = 1024 };
 
 static TbFrame *frame(TbTracer *tracer, int up) { return &tracer->frames.items[tracer->frames.count - 1 - up]; }
 
@@ -33,13 +35,15 @@ static void hook(lua_State *lua, lua_Debug *debug) {
         name_nodes(lua, debug, frame(tracer, 0));
     }
     tracer->graph->place.line = frame(tracer, 0)->line;
-    if (++tracer->events > MOST_EVENTS)
+    bool late = ++tracer->events % EVENTS_BETWEEN_LOOKS == 0 && clock() - tracer->began > MOST_SECONDS * CLOCKS_PER_SEC;
+    if (late || tracer->events > MOST_EVENTS)
         tb_fail(tracer->graph->place, "the spec does not seem to end: it is still here");
 }
 
 void tb_follow_places(lua_State *lua) {
     TbTracer *tracer = tb_tracer(lua);
     tracer->graph->place.file = tracer->options->spec;
+    tracer->began = clock();
     TB_PUSH(tracer->frames, (TbFrame){0});
     lua_sethook(lua, hook, LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE, 0);
 }
@@ -66,7 +70,11 @@ int tb_lua_error(lua_State *lua) {
     if (strncmp(message, prefix, strlen(prefix)) == 0) {
         char *rest;
         long line = strtol(message + strlen(prefix), &rest, 10);
-        if (strncmp(rest, ": ", 2) == 0) tb_fail((TbPlace){place.file, (int)line}, "%s", rest + 2);
+        const char *hint = strstr(rest, "near '<\\")
+                               ? "; a no-break space, a curly quote or any other character that is not ASCII can stand "
+                                 "only in a comment or a string"
+                               : "";
+        if (strncmp(rest, ": ", 2) == 0) tb_fail((TbPlace){place.file, (int)line}, "%s%s", rest + 2, hint);
     }
     const char *cause =
         strncmp(message, TB_LIBRARY_FOLDER, strlen(TB_LIBRARY_FOLDER)) == 0 ? strstr(message, ": ") : NULL;

@@ -1,5 +1,6 @@
 /* Loads the library, runs the spec in its own environment, and traces each entry. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <lualib.h>
@@ -161,9 +162,20 @@ static int trace_all(lua_State *lua) {
     return 0;
 }
 
+/* A spec that grows without end is stopped before the machine has to do it. */
+static void *allocate(void *context, void *block, size_t old_bytes, size_t bytes) {
+    enum { MOST_BYTES = 1 << 30 };
+    TbTracer *tracer = context;
+    tracer->lua_bytes += bytes - (block ? old_bytes : 0);
+    if (tracer->lua_bytes > MOST_BYTES) tb_fail(tracer->graph->place, "the spec needs more than 1 GiB of Lua's memory");
+    if (bytes) return realloc(block, bytes);
+    free(block);
+    return NULL;
+}
+
 static TbGraph *trace_once(const TbCompileOptions *options, TbNames *fixed) {
     TbTracer tracer = {.options = options, .graph = tb_graph_new(), .fixed = fixed};
-    lua_State *lua = luaL_newstate();
+    lua_State *lua = lua_newstate(allocate, &tracer);
     if (!lua) tb_bug("Lua could not start");
     *(TbTracer **)lua_getextraspace(lua) = &tracer;
     tb_follow_places(lua);

@@ -4,6 +4,7 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <time.h>
 
 #include "trace.h"
 
@@ -38,6 +39,8 @@ typedef struct {
     TbGraph *graph;
     TB_LIST(TbFrame) frames;
     int64_t events;
+    clock_t began;
+    size_t lua_bytes;
     const TbVar *initialising;
     TbNames *fixed; /* floats known to be used as sizes; it grows, and the spec is then traced again */
 } TbTracer;

@@ -3,7 +3,7 @@
 
 #include "ir.h"
 
-enum { BUCKETS = 1 << 14, MOST_TURNS = 1 << 20 };
+enum { BUCKETS = 1 << 14, MOST_TURNS = 1 << 20, MOST_VARIABLES = 10000, MOST_BLOCKS = 10000 };
 
 static TbVar *own_var(TbGraph *graph, const char *name, TbDtype dtype, TbRole role) {
     TbVar *var = tb_var(graph, dtype, TB_SCALAR, role);
@@ -122,6 +122,8 @@ TbVar *tb_var(TbGraph *graph, TbDtype dtype, TbShape shape, TbRole role) {
     if (tb_shape_size(shape) > TB_MAX_SIZE)
         tb_fail(graph->place, "a variable of shape %s is too large: the limit is %d elements", tb_shape_text(shape),
                 TB_MAX_SIZE);
+    if (graph->vars.count == MOST_VARIABLES)
+        tb_fail(graph->place, "the spec makes more than %d variables", MOST_VARIABLES);
     TbVar *var = TB_NEW(TbVar, 1);
     *var = (TbVar){.id = graph->vars.count, .place = graph->place, .dtype = dtype, .shape = shape, .role = role};
     TB_PUSH(graph->vars, var);
@@ -225,6 +227,8 @@ void tb_metric(TbGraph *graph, const char *name, TbNode *value) {
 }
 
 static void begin_block(TbGraph *graph, TbEntry entry, TbLoop *loop) {
+    if (graph->blocks.count == MOST_BLOCKS)
+        tb_fail(graph->place, "the spec unrolls to more than %d rollouts, loops and phases", MOST_BLOCKS / 2);
     graph->block = TB_NEW(TbBlock, 1);
     *graph->block = (TbBlock){.id = graph->blocks.count, .entry = entry, .loop = loop};
     TB_PUSH(graph->blocks, graph->block);
