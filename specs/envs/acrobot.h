@@ -62,10 +62,10 @@ static Pose rate_of(Pose pose, float torque) {
 }
 
 static Pose moved(Pose pose, Pose rate, float seconds) {
-    pose.upper += seconds * rate.upper;
-    pose.lower += seconds * rate.lower;
-    pose.upper_spin += seconds * rate.upper_spin;
-    pose.lower_spin += seconds * rate.lower_spin;
+    pose.upper = fmaf(seconds, rate.upper, pose.upper);
+    pose.lower = fmaf(seconds, rate.lower, pose.lower);
+    pose.upper_spin = fmaf(seconds, rate.upper_spin, pose.upper_spin);
+    pose.lower_spin = fmaf(seconds, rate.lower_spin, pose.lower_spin);
     return pose;
 }
 

@@ -11,11 +11,12 @@ import time
 from pathlib import Path
 
 from cases import CASES, USUAL, WITH_PEERS, Bench
+from learning import EPISODES, TASKS, Learning
 from report import Report, count
 from trainers import REQUIREMENTS, ROOT, YARDSTICK, Failure, OutOfTime, Peer, Shell, Tabula, install, say
 
 GPU_LIMIT_SECONDS = 460
-BAD_USAGE, FAILED = 2, 3
+MISSED, BAD_USAGE, FAILED = 1, 2, 3
 
 
 def arguments() -> argparse.Namespace:
@@ -25,18 +26,23 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--peers", default=",".join(REQUIREMENTS), help="%(default)s by default, or none")
     parser.add_argument("--runs", type=int, default=5, help="for each median; %(default)s by default")
     parser.add_argument("--seconds", type=float, help="of each throughput run; 3 by default, and 1 with --gpu")
+    parser.add_argument("--learning", action="store_true", help=f"score these tasks instead: {', '.join(TASKS)}")
+    parser.add_argument("--threads", type=int, help="with --learning; all by default")
     options = parser.parse_intermixed_args()
     options.device = "cuda" if options.gpu else "cpu"
-    options.cases = list(dict.fromkeys(options.cases)) or USUAL[options.device]
+    options.cases = list(dict.fromkeys(options.cases)) or (list(TASKS) if options.learning else USUAL[options.device])
     options.peers = [] if options.peers == "none" else list(dict.fromkeys(options.peers.split(",")))
     if options.seconds is None:
         options.seconds = 1 if options.gpu else 3
-    for kind, names, known in (("case", options.cases, list(CASES)), ("peer", options.peers, list(REQUIREMENTS))):
+    chosen = ("task", options.cases, list(TASKS)) if options.learning else ("case", options.cases, list(CASES))
+    for kind, names, known in (chosen, ("peer", options.peers, list(REQUIREMENTS))):
         for name in names:
             if name not in known:
                 parser.error(f"unknown {kind} '{name}'; there are {', '.join(known)}")
     if options.runs < 1 or not 0 < options.seconds <= 3600:
         parser.error("--runs must be at least 1, and --seconds above 0 and at most 3600")
+    if options.threads is not None and (options.threads < 1 or not options.learning):
+        parser.error("--threads goes with --learning, and must be at least 1")
     for name in ("threads", "bf16"):
         if options.gpu and name in options.cases:
             parser.error(f"the {name} case is for the CPU")
@@ -59,11 +65,16 @@ def describe_card(tabula: Tabula) -> str:
     return f"Card: {summary['device_name']}. Tabula's matmuls are in {summary['precision']}, and the peers' in TF32."
 
 
-def prepare(options: argparse.Namespace, shell: Shell) -> Bench:
-    tabula, peak = Tabula(shell, options.device), None
+def describe(options: argparse.Namespace, tabula: Tabula) -> list[str]:
     notes = [f"Command: `{' '.join(['./build.lua', 'bench', *sys.argv[1:]])}`", f"Host: {describe_cpu()}."]
     if options.gpu:
         notes.append(describe_card(tabula))
+    return notes
+
+
+def prepare(options: argparse.Namespace, shell: Shell) -> Bench:
+    tabula, peak = Tabula(shell, options.device), None
+    notes = describe(options, tabula)
     peers: list[Peer] = []
     for name in options.peers if WITH_PEERS.intersection(options.cases) else []:
         try:
@@ -96,11 +107,31 @@ def run_cases(bench: Bench, names: list[str]) -> None:
         print(bench.report.text())
 
 
+def run_learning(options: argparse.Namespace, shell: Shell) -> int:
+    tabula, status = Tabula(shell, options.device), 0
+    report = Report([tabula.name], options.runs, notes=describe(options, tabula))
+    report.notes.append(f"Seeds 1 to {options.runs}, each evaluated over {EPISODES} episodes.")
+    learning = Learning(tabula, report, ("--threads", options.threads) if options.threads else ())
+    try:
+        for name in options.cases:
+            try:
+                learning.measure(name)
+            except Failure as failure:
+                report.notes.append(f"{name} did not finish: {failure}")
+                status = FAILED
+    finally:
+        report.sections.append(learning.text())
+        print(report.text())
+    return status or (MISSED if learning.missed else 0)
+
+
 def main() -> int:
     options = arguments()
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     with tempfile.TemporaryDirectory(prefix="tabula-bench-") as scratch:
         try:
+            if options.learning:
+                return run_learning(options, Shell(Path(scratch)))
             bench = prepare(options, Shell(Path(scratch)))
             run_cases(bench, options.cases)
         except Failure as failure:

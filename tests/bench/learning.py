@@ -1,0 +1,156 @@
+"""./build.lua bench --learning: trains each task on several seeds, and sets the median score against its target."""
+
+import json
+import math
+import statistics
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from report import Report, Show, count, seconds, share, table
+from trainers import Failure, Tabula, say
+
+EPISODES = 1000
+
+
+def number(value: float) -> str:
+    return f"{value:.3f}" if abs(value) < 10 else f"{value:.1f}"
+
+
+@dataclass
+class Trained:
+    """A finished run. Its methods are the ways to score it."""
+
+    tabula: Tabula
+    folder: Path
+    options: tuple[object, ...]  # for every command
+
+    def evaluate(self, key: str, *words: object) -> float:
+        return float(self.tabula.command("eval", self.folder, "--episodes", EPISODES, *words, *self.options)[key])
+
+    def mean_return(self) -> float:
+        return self.evaluate("mean_return")
+
+    def wins_against_random(self) -> float:
+        return self.evaluate("win_rate", "--versus", "random")
+
+    def wins_against_first_checkpoint(self) -> float:
+        kept = (self.folder / "checkpoints").glob("*.safetensors")
+        return self.evaluate("win_rate", "--versus", min(kept, key=lambda path: (len(path.name), path.name)))
+
+    def exploitability(self) -> float:
+        lines = [json.loads(line) for line in (self.folder / "metrics.jsonl").read_text().splitlines()]
+        logged = [line["exploitability"] for line in lines if line.get("exploitability") is not None]
+        if not logged:
+            raise Failure("the run logged no exploitability")
+        return float(logged[-1])
+
+
+RELATIONS: dict[str, Callable[[float, float], bool]] = {
+    "at least": lambda score, target: score >= target,
+    "over": lambda score, target: score > target,
+    "at most": lambda score, target: score <= target,
+    "under": lambda score, target: score < target,
+}
+
+
+@dataclass
+class Goal:
+    label: str
+    target: float
+    relation: str = "at least"
+    score: Callable[[Trained], float] = Trained.mean_return
+    show: Show = number
+
+
+@dataclass
+class Task:
+    spec: str
+    most_steps: float
+    goals: list[Goal]
+    words: list[str] = field(default_factory=list)
+    most_seconds: float = math.inf
+    keeps_a_tenth: bool = False
+
+
+def memory_chain(core: str, goal: Goal, *words: str) -> Task:
+    return Task("memory_chain", 2e6, [goal], [f"core={core}", "length=10", *words])
+
+
+TASKS = {
+    "cartpole": Task("cartpole", 500e3, [Goal("CartPole, PPO", 475)], ["--steps", "491520"]),
+    "cartpole_ppg": Task("cartpole_ppg", 3e6, [Goal("CartPole, PPG", 475)]),
+    "cartpole_pqn": Task("cartpole_pqn", 3e6, [Goal("CartPole, PQN", 475)]),
+    "acrobot": Task("acrobot", 1e6, [Goal("Acrobot", -90)]),
+    "pendulum": Task("pendulum", 1e6, [Goal("Pendulum", -180)], most_seconds=0.4),
+    "memory_mingru": memory_chain("mingru", Goal("Memory chain, MinGRU", 0.9)),
+    "memory_gru": memory_chain("gru", Goal("Memory chain, GRU", 0.9)),
+    "memory_lstm": memory_chain("lstm", Goal("Memory chain, LSTM", 0.9)),
+    # It must fail, so it gets all the steps that are allowed.
+    "memory_mlp": memory_chain("mlp", Goal("Memory chain, MLP", 0.15, "under"), "--steps", "1998848"),
+    "minatar_breakout": Task("minatar_breakout", 20e6, [Goal("Image Breakout", 40)]),
+    "plates": Task("plates", 5e6, [Goal("Plates, cooperative", 0.95)]),
+    "connect_four": Task(
+        "connect_four",
+        30e6,
+        [
+            Goal("Connect Four, wins against random play", 0.95, "at least", Trained.wins_against_random, share),
+            Goal(
+                "Connect Four, wins against itself at a tenth",
+                0.6,
+                "over",
+                Trained.wins_against_first_checkpoint,
+                share,
+            ),
+        ],
+        keeps_a_tenth=True,
+    ),
+    "kuhn": Task("kuhn", 10e6, [Goal("Kuhn poker, exploitability", 0.1, "at most", Trained.exploitability)]),
+}
+
+
+@dataclass
+class Learning:
+    tabula: Tabula
+    report: Report
+    options: tuple[object, ...]
+    rows: list[list[str]] = field(default_factory=list)
+    missed: bool = False
+
+    def train(self, task: Task, *words: object) -> tuple[Trained, dict[str, float]]:
+        folder = self.tabula.shell.new_folder()
+        words = (f"specs/{task.spec}.lua", *task.words, *words, "--out", folder, *self.options)
+        return Trained(self.tabula, folder, self.options), self.tabula.command("train", *words)
+
+    def a_tenth(self, task: Task) -> int:
+        """Of the run's iterations, rounded up. A run that stops at once records how many there are."""
+        folder = self.train(task, "--stop-after", 0)[0].folder
+        return math.ceil(int(json.loads((folder / "config.json").read_text())["iterations"]) / 10)
+
+    def measure(self, name: str) -> None:
+        task = TASKS[name]
+        words = ("--checkpoint-every", self.a_tenth(task)) if task.keeps_a_tenth else ()
+        scores, times, steps = [], [], 0.0
+        for seed in range(1, self.report.runs + 1):
+            trained, summary = self.train(task, *words, "--seed", seed)
+            scores.append([goal.score(trained) for goal in task.goals])
+            times.append(summary["seconds"])
+            steps = summary["steps"]
+            say(f"{name}, seed {seed}: {', '.join(map(number, scores[-1]))} after {seconds(times[-1])}")
+
+        within = count(task.most_steps) + (f" and {task.most_seconds:g} s" if math.isfinite(task.most_seconds) else "")
+        for goal, samples in zip(task.goals, zip(*scores)):
+            kept = {
+                "score": RELATIONS[goal.relation](statistics.median(samples), goal.target),
+                "steps": steps <= task.most_steps,
+                "time": statistics.median(times) < task.most_seconds,
+            }
+            misses = ", ".join(limit for limit, held in kept.items() if not held)
+            self.missed |= bool(misses)
+            measured = [self.report.cell(list(samples), goal.show), count(steps), self.report.cell(times, seconds)]
+            target = f"{goal.relation} {goal.target:.0%}" if goal.show is share else f"{goal.relation} {goal.target:g}"
+            self.rows.append([goal.label, *measured, target, within, f"no: {misses}" if misses else "yes"])
+
+    def text(self) -> str:
+        heading = ["Task", "Score: median (range)", "Steps", "Training time", "Target", "Within", "Met"]
+        return table(heading, self.rows) if self.rows else ""
