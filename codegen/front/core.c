@@ -22,7 +22,8 @@ TbNode *tb_to_node(lua_State *lua, int index) {
     TbGraph *graph = graph_of(lua);
     if (lua_type(lua, index) == LUA_TNUMBER) return tb_const(graph, lua_tonumber(lua, index), TB_SCALAR);
     const TbTensor *tensor = luaL_testudata(lua, index, TB_TENSOR_TYPE);
-    if (tensor && tensor->var && tb_tracer(lua)->initialising && tensor->var->id >= tb_tracer(lua)->initialising->id)
+    const TbVar *initialising = tb_tracer(lua)->initialising;
+    if (tensor && tensor->var && !tensor->var->temporary && initialising && tensor->var->id >= initialising->id)
         tb_fail(graph->place, "this initialiser reads '%s', which has no value yet; make that variable first",
                 tensor->var->name);
     if (tensor) return tensor->var ? tb_load(graph, tensor->var, NULL) : tb_usable(graph, tensor->node);
@@ -65,7 +66,8 @@ void tb_push_shape(lua_State *lua, TbShape shape) {
 
 static TbView to_view(lua_State *lua, TbShape shape, int offset, int strides) {
     TbView view = {.shape = shape, .offset = offset};
-    for (int axis = 0; axis < shape.rank; axis++) view.stride[axis] = item(lua, strides, axis + 1);
+    for (int axis = 0; axis < shape.rank && axis < luaL_len(lua, strides); axis++)
+        view.stride[axis] = item(lua, strides, axis + 1);
     return view;
 }
 
@@ -411,6 +413,7 @@ static const luaL_Reg functions[] = {
     {"temporary", core_temporary},
     {"freeze", core_freeze},
     {"with_stand_ins", core_with_stand_ins},
+    {"parameters_in", tb_lua_parameters_in},
     {"variable_id", core_variable_id},
     {"load", core_load},
     {"store", core_store},

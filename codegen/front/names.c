@@ -21,6 +21,8 @@ typedef struct {
     int values, seen; /* stack indices of two tables */
     int slots;
     Visits next, keyed;
+    bool names;
+    TB_LIST(const TbVar *) found;
 } Walk;
 
 /* Pops the value on top of the stack into `list`. */
@@ -92,7 +94,8 @@ static void visit_level(Walk *walk) {
         lua_rawgeti(lua, walk->values, visit.slot);
         if (first_sight(walk)) {
             TbTensor *tensor = luaL_testudata(lua, -1, TB_TENSOR_TYPE);
-            if (tensor && tensor->var && !tensor->var->name) tensor->var->name = visit.path;
+            if (tensor && tensor->var && walk->names && !tensor->var->name) tensor->var->name = visit.path;
+            if (tensor && tensor->var) TB_PUSH(walk->found, tensor->var);
             if (lua_istable(lua, -1)) open_table(walk, visit.path);
             if (lua_isfunction(lua, -1)) open_function(walk, visit.path);
         }
@@ -118,12 +121,35 @@ static void hide_values_of(Walk *walk, const char *registry_key) {
     lua_pop(walk->lua, 1);
 }
 
-void tb_name_variables(lua_State *lua) {
+/* Pushes the walk's two tables. */
+static Walk begin_walk(lua_State *lua) {
     lua_newtable(lua);
     lua_newtable(lua);
     Walk walk = {.lua = lua, .values = lua_gettop(lua) - 1, .seen = lua_gettop(lua)};
     hide_values_of(&walk, TB_KEY_LIBRARY);
     hide_values_of(&walk, TB_KEY_MODULES);
+    return walk;
+}
+
+int tb_lua_parameters_in(lua_State *lua) {
+    lua_settop(lua, 1);
+    Walk walk = begin_walk(lua);
+    lua_pushvalue(lua, 1);
+    plan_visit(&walk, &walk.next, "", NULL);
+    while (walk.next.count) visit_level(&walk);
+    lua_newtable(lua);
+    TB_EACH(var, walk.found) {
+        if (var->role != TB_ROLE_PARAMETER) continue;
+        lua_rawgetp(lua, LUA_REGISTRYINDEX, var);
+        lua_pushboolean(lua, true);
+        lua_rawset(lua, -3);
+    }
+    return 1;
+}
+
+void tb_name_variables(lua_State *lua) {
+    Walk walk = begin_walk(lua);
+    walk.names = true;
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_SPEC);
     plan_visit(&walk, &walk.next, "", NULL);
     while (walk.next.count) {

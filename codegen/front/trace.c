@@ -114,6 +114,7 @@ static void trace_train(lua_State *lua) {
         tb_fail(graph->place, "the spec must set `train` to a function that does one iteration, or to an algorithm");
     tb_entry_begin(graph, TB_ENTRY_TRAIN);
     lua_call(lua, 0, 0);
+    trace_library_part(lua, TB_ENTRY_TRAIN);
     tb_entry_end(graph);
 }
 

@@ -68,6 +68,7 @@ void tb_read_steps(lua_State *lua);
 void tb_check_overrides(lua_State *lua);
 
 /* names.c */
+int tb_lua_parameters_in(lua_State *lua);
 void tb_name_variables(lua_State *lua);
 
 #endif

@@ -4,6 +4,7 @@
  * each shift is opened first and credited to the shift's source, and closed when the sweep reaches the shift.
  *
  * An adjoint may lack implicit axes of its node. It then has the same value in each row and step. */
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -95,7 +96,34 @@ static TbNode *map_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
     }
 }
 
-/* Sums over the axes that the view repeats, then puts each element back where it came from. */
+/* Whether the view sends no two elements to one of `size` places. */
+static bool is_disjoint(const TbView *view, int size) {
+    return tb_shape_size(view->shape) <= size && tb_view_claim(view, TB_NEW(bool, size));
+}
+
+/* The fewest layers, each of `size` elements, among which `view` can be dealt so that it overlaps in none. Some of its
+ * axes then count the layers, as those of a window do. Gives that view of the layers, and their number. */
+static TbView layered(TbView view, int size, int *layers) {
+    TbView best = view;
+    *layers = INT_MAX;
+    for (unsigned chosen = 0; chosen < 1U << view.shape.rank && *layers > 1; chosen++) {
+        TbView within = view, dealt = view;
+        int count = 1;
+        for (int axis = 0; axis < view.shape.rank; axis++) {
+            if (!(chosen >> axis & 1)) continue;
+            within.shape.size[axis] = 1;
+            if ((int64_t)count * size <= TB_MAX_SIZE) dealt.stride[axis] += count * size; /* else it is refused */
+            count *= view.shape.size[axis];
+        }
+        if (count >= *layers || !is_disjoint(&within, size)) continue;
+        best = dealt;
+        *layers = count;
+    }
+    return best;
+}
+
+/* Sums over the axes that the view repeats, then puts each element back where it came from, summing those that
+ * came from one place. */
 static TbNode *view_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
     TbView view = *y->views;
     for (int axis = 0, before = 1; axis < view.shape.rank; before *= view.shape.size[axis++]) {
@@ -104,7 +132,11 @@ static TbNode *view_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
         view.shape.size[axis] = 1;
         dy = tb_reduce(graph, TB_MAP_ADD, dy, before, repeats, view.shape);
     }
-    return tb_join(graph, tb_arg(y, 0)->shape, &dy, &view, 1);
+    TbShape shape = tb_arg(y, 0)->shape;
+    int size = tb_size(tb_arg(y, 0)), layers = 1;
+    view = layered(view, size, &layers);
+    if (layers == 1) return tb_join(graph, shape, &dy, &view, 1);
+    return tb_reduce(graph, TB_MAP_ADD, tb_join(graph, (TbShape){2, {layers, size}}, &dy, &view, 1), 1, layers, shape);
 }
 
 /* `x`, shaped like the result of `reduce`, repeated along the reduced axis. */

@@ -5,7 +5,7 @@
 #include "base.h"
 
 /* Indices travel as floats, which are exact up to TB_MAX_SIZE. */
-enum { TB_RANK = 4, TB_MAX_SIZE = 1 << 24 };
+enum { TB_RANK = 6, TB_MAX_SIZE = 1 << 24 };
 
 typedef struct {
     int rank;

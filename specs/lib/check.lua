@@ -75,6 +75,10 @@ local kinds = {
   ["a table"] = function(value) return type(value) == "table" end,
   ["a function"] = function(value) return type(value) == "function" or type(value) == "table" end,
 }
+kinds["a number or false"] = function(value) return value == false or kinds["a number"](value) end
+kinds["a size or two"] = function(value) return kinds["a number"](value) or kinds["a table"](value) end
+kinds["a layer, a Param or a list"] = function(value) return check.is_tensor(value) or kinds["a function"](value) end
+kinds["an initialiser"] = function(value) return kinds["a number"](value) or type(value) == "function" end
 
 ---@class Option
 ---@field [1] string Its kind.

@@ -23,4 +23,12 @@ context.acting = false
 ---Whether this code is being traced an extra time, in which it must log nothing.
 context.muted = false
 
+---What is traced after `train`, at the end of each iteration.
+---@type fun()[]
+context.at_end = {}
+
+function core.entries.train()
+  for _, finish in ipairs(context.at_end) do finish() end
+end
+
 return context

@@ -8,7 +8,7 @@
 
 ---@class Core
 ---@field tensor_metatable table
----@field entries table<string, fun()> What the library adds to `init`, `evaluate_start` and `evaluate`.
+---@field entries table<string, fun()> What the library adds to each entry. In `train` it comes last.
 ---@field iteration Tensor Completed iterations.
 ---@field iterations Tensor Iterations in the whole run.
 ---@field greedy Tensor 1 when evaluation takes the likeliest action.
@@ -18,7 +18,7 @@
 ---@field map fun(name: string, ...: Operand): Tensor
 ---@field iota fun(shape: Shape): Tensor
 ---@field reshape fun(x: Operand, shape: Shape): Tensor
----@field view fun(x: Operand, shape: Shape, offset: integer, strides: integer[]): Tensor
+---@field view fun(x: Operand, shape: Shape, offset: integer, strides: integer[]): Tensor Missing strides are 0.
 ---@field join fun(shape: Shape, parts: Tensor[], offsets: integer[], strides: integer[]): Tensor
 ---@field reduce fun(map: "add"|"max", x: Tensor, before: integer, length: integer, shape: Shape): Tensor
 ---@field matmul fun(a: Tensor, b: Tensor, b_transposed?: boolean): Tensor `b` is a matrix without rows.
@@ -44,6 +44,7 @@
 ---@field temporary fun(shape: Shape, rows: integer, steps: integer): Tensor A variable that is never state.
 ---@field freeze fun(variable: Tensor): boolean Whether it is a parameter, which from now on takes no gradient.
 ---@field with_stand_ins fun(stand_in: (fun(variable: Tensor): Tensor), run: fun(): any): any Other variables are read.
+---@field parameters_in fun(x: any): table<Tensor, true> Those that paths through `x` reach, as for names.
 ---@field variable_id fun(x: any): integer? The order in which it was made; nil for anything but a variable.
 ---@field load fun(variable: Tensor, domain: Domain): Tensor Reads a variable that has rows.
 ---@field store fun(variable: Tensor, value: Operand, has_rows?: boolean)

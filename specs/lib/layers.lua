@@ -1,43 +1,41 @@
 -- Layers. Build one, then call it. Input widths are inferred at the first call.
+local axes = require("axes")
 local check = require("check")
+local weights = require("weights")
 
 ---A function, or a table that holds its variables and can be called like one.
----@alias Layer table|fun(x: Tensor): Tensor
-
----@class LinearOptions
----@field bias? boolean True by default.
----@field gain? Operand Weights and bias start uniform in ±gain / sqrt(inputs). 1 by default.
-
-local LINEAR_OPTIONS = { bias = { "true or false", default = true }, gain = { "a number", default = 1 } }
+---@alias Layer table|fun(x: Tensor, ...): Tensor
 
 ---y = weight x + bias, over the last axis, with `weight` as [outputs, inputs].
 ---@param outputs integer
----@param options? LinearOptions
+---@param options? WeightOptions
 ---@return Layer
 function Linear(outputs, options)
   outputs = check.size(outputs, "a Linear's width")
-  options = check.options("Linear", options, LINEAR_OPTIONS)
-  local line = core.place()
-
-  local function create(layer, inputs)
-    core.at(line)
-    local bound = options.gain / math.sqrt(inputs)
-    layer.weight = Param({ outputs, inputs }, uniform(-bound, bound))
-    layer.bias = options.bias and Param({ outputs }, uniform(-bound, bound)) or nil
-  end
-
+  local o = weights.options("Linear", options)
+  local input = weights.sized_by_input("Linear", function(layer, inputs)
+    weights.create(layer, { outputs, inputs }, o)
+  end)
   return setmetatable({}, {
-    __call = function(layer, x, ...)
-      if ... ~= nil then check.fail("a Linear takes one value; join several with concat({ a, b })") end
-      x = core.tensor(x)
-      if #x.shape == 0 then x = x:reshape(1) end
-      local inputs = x.shape[#x.shape]
-      if not layer.weight then create(layer, inputs) end
-      if inputs ~= layer.weight.shape[2] then
-        check.fail("the Linear of line %d takes %d inputs, as at its first call, but this value has shape %s", line,
-          layer.weight.shape[2], check.shape_text(x.shape))
-      end
-      return x:matmul(layer.weight:transpose()) + (layer.bias or 0)
+    __call = function(layer, ...)
+      local x = input(layer, ...)
+      return weights.affine(x, layer.weight, layer.bias)
+    end,
+  })
+end
+
+---A row of `weight` for each index, counting from 0, on a new last axis. Any other number gives zeros.
+---@param count integer
+---@param width integer
+---@param options? {init?: Initialiser}
+---@return Layer
+function Embedding(count, width, options)
+  local shape = { check.size(count, "an Embedding's count"), check.size(width, "an Embedding's width") }
+  local init = check.options("Embedding", options, { init = { "an initialiser", default = randn } }).init
+  return setmetatable({ weight = Param(shape, init) }, {
+    __call = function(layer, index)
+      local given = core.tensor(index).shape
+      return one_hot(reshape(index, axes.with(given, #given + 1, 1)), shape[1]):matmul(layer.weight)
     end,
   })
 end
@@ -75,20 +73,17 @@ function Stack(count, make, ...)
   return Sequential(layers)
 end
 
----A minimal GRU with a highway output. Its gates depend on the input alone, so its matmul is outside the recurrence.
----@param width integer Of its input too.
+---x + layer(x). Further arguments, such as a mask, go to the layer.
+---@param layer Layer
 ---@return Layer
-function MinGRU(width)
-  width = check.size(width, "a MinGRU's width")
-  local gates = Linear(3 * width, { bias = false })
-  return recurrent({ width }, function(x, h)
-    if x.shape[#x.shape] ~= width then
-      check.fail("MinGRU(%d) takes %d inputs, but this value has shape %s; put a Linear(%d) before it", width, width,
-        check.shape_text(x.shape), width)
-    end
-    local hidden, gate, highway = gates(x):chunk(3)
-    local candidate = where(hidden:ge(0), hidden + 0.5, sigmoid(hidden))
-    local state = lerp(h, candidate, sigmoid(gate))
-    return lerp(x, state, sigmoid(highway)), state
-  end)
+function Residual(layer)
+  check.callable(layer, "the argument of Residual")
+  return setmetatable({ layer = layer }, {
+    __call = function(self, x, ...)
+      local y = core.tensor(self.layer(x, ...))
+      local before, after = check.shape_text(core.tensor(x).shape), check.shape_text(y.shape)
+      if before ~= after then check.fail("a Residual's layer must keep the shape %s, but gives %s", before, after) end
+      return x + y
+    end,
+  })
 end

@@ -1,16 +1,40 @@
 -- Optimizers. `optimizer:step(loss)` updates only the parameters that the loss reaches.
 local axes = require("axes")
 local check = require("check")
+local context = require("context")
 
 ---What belongs to a parameter is kept under it as a key, so `optimizer[weight].m` is saved as "optimizer.weight.m".
 ---@class Optimizer
 ---@field step fun(self: Optimizer, loss: Tensor)
+---@field apply fun(self: Optimizer, gradients: table<Tensor, Tensor>) The same, from the gradients.
+---@field [integer] Optimizer
 ---@field [Tensor] table<string, Tensor>
 
 ---@class OptimizerRule
 ---@field max_grad_norm? Operand|false Gradients are scaled down together to this norm, if they exceed it.
 ---@field slots? fun(shape: Shape): table<string, Tensor> The variables that each parameter needs.
 ---@field update fun(weight: Tensor, gradient: Tensor, slots: table<string, Tensor>)
+
+---@param limit Operand|false The most that the norm of all the gradients may be.
+---@param update fun(self: Optimizer, found: table<Tensor, Tensor>)
+---@return Optimizer
+local function stepping(limit, update)
+  if type(limit) == "number" and limit < 0 then check.fail("max_grad_norm must be at least 0, not %s", limit) end
+  local optimizer = {}
+  function optimizer.apply(self, found)
+    if self ~= optimizer or type(found) ~= "table" then check.fail("write optimizer:apply(gradients(loss))") end
+    local squares, clipped = core.tensor(0), {}
+    for _, gradient in pairs(limit and found or {}) do squares = squares + sum(gradient ^ 2) end
+    local scale = limit and min(1, limit / (sqrt(squares) + 1e-6)) or 1
+    for weight, gradient in pairs(found) do clipped[weight] = gradient * scale end
+    update(self, clipped)
+  end
+  function optimizer.step(self, loss)
+    if self ~= optimizer then check.fail("call it with a colon, as in optimizer:step(loss)") end
+    self:apply(gradients(loss))
+  end
+  return optimizer
+end
 
 ---Makes an optimizer from its rule for one parameter.
 ---@param rule OptimizerRule
@@ -21,21 +45,62 @@ function Optimizer(rule)
     slots = { "a function" },
     max_grad_norm = { "a number", default = false },
   })
-  local optimizer = {}
-  function optimizer.step(self, loss)
-    if self ~= optimizer then check.fail("call it with a colon, as in optimizer:step(loss)") end
-    local found, scale = gradients(loss), core.tensor(1)
-    if rule.max_grad_norm then
-      local squares = core.tensor(0)
-      for _, gradient in pairs(found) do squares = squares + sum(gradient ^ 2) end
-      scale = min(1, rule.max_grad_norm / (sqrt(squares) + 1e-6))
-    end
+  return stepping(rule.max_grad_norm, function(self, found)
     for weight, gradient in pairs(found) do
       self[weight] = self[weight] or rule.slots and rule.slots(weight.shape) or {}
-      rule.update(weight, gradient * scale, self[weight])
+      rule.update(weight, gradient, self[weight])
     end
+  end)
+end
+
+---@class ParamGroup
+---@field optimizer Optimizer
+---@field params? Layer|Tensor|(Layer|Tensor)[] All by default.
+---@field only? fun(weight: Tensor): boolean Narrows them, as by shape.
+
+---@param groups ParamGroup[]
+---@param weight Tensor
+---@return integer?
+local function first_group_with(groups, weight)
+  for i, group in ipairs(groups) do
+    local holds = group.params == nil or core.parameters_in(group.params)[weight]
+    if holds and (not group.only or group.only(weight)) then return i end
   end
-  return optimizer
+end
+
+---One optimizer made of several. Each parameter goes to the first group that takes it, after one gradient pass and one
+---clip over them all.
+---@param options {[integer]: ParamGroup, max_grad_norm?: Operand}
+---@return Optimizer
+function ParamGroups(options)
+  local known = { max_grad_norm = { "a number", default = false } }
+  for i = 1, type(options) == "table" and #options or 0 do known[i] = { "a table" } end
+  local o, _groups, line = check.options("ParamGroups", options, known), {}, core.place()
+  if #o == 0 then check.fail("ParamGroups takes a list of groups, each as { params = layer, optimizer = Adam() }") end
+
+  local combined = stepping(o.max_grad_norm, function(self, found)
+    core.at(line)
+    local shares = {}
+    for weight, gradient in pairs(found) do
+      local i = first_group_with(_groups, weight) or check.fail("no group takes a Param of shape %s that the loss "
+        .. "reaches; freeze it, or end with a group that has no `params`", check.shape_text(weight.shape))
+      shares[i] = shares[i] or {}
+      shares[i][weight] = gradient
+    end
+    for i, share in pairs(shares) do self[i]:apply(share) end
+  end)
+  for i, given in ipairs(o) do
+    local group = check.options("a group", given, {
+      optimizer = { "a table", required = true }, params = { "a layer, a Param or a list" }, only = { "a function" },
+    })
+    if not rawget(group.optimizer, "apply") then check.fail("a group's option 'optimizer' must be an optimizer") end
+    _groups[i], combined[i] = group, group.optimizer
+    table.insert(context.at_end, function()
+      core.at(line)
+      if group.params and not next(core.parameters_in(group.params)) then check.fail("group %d has no Param", i) end
+    end)
+  end
+  return combined
 end
 
 ---@param name string

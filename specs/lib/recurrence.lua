@@ -55,7 +55,7 @@ end
 local function open_later(edge, like, what)
   if context.acting then check.fail("%s looks at later steps, which a policy cannot know while it acts", what) end
   local domain = domain_of(like, what)
-  return core.shift(edge + core.view(0, like.shape, 0, { 0, 0, 0, 0 }), domain, -1)
+  return core.shift(edge + core.view(0, like.shape, 0, {}), domain, -1)
 end
 
 ---This value a step later, and `edge` at a segment's last step. It ignores the ends of episodes.

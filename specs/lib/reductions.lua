@@ -97,7 +97,7 @@ function segment_sum(x)
   local domain = core.domain_of(x)
   if not domain or context.acting then check.fail("segment_sum needs a value of a batch, outside the policy") end
   ---@cast domain Domain
-  local earlier = core.shift(core.view(0, x.shape, 0, { 0, 0, 0, 0 }), domain, 1)
+  local earlier = core.shift(core.view(0, x.shape, 0, {}), domain, 1)
   local so_far = earlier + detach(where(context.rows[domain].valid or 1, x, 0))
   core.close(earlier, so_far)
   return core.last(so_far)

@@ -20,6 +20,11 @@ function reshape(x, ...)
   return core.reshape(x, shape)
 end
 
+---All the features, as one axis.
+---@param x Operand
+---@return Tensor
+function flatten(x) return reshape(x, -1) end
+
 ---`count` elements, of which the first is at position `first`. Positions count from 1.
 ---@param x Operand
 ---@param first integer
@@ -149,4 +154,5 @@ function matmul(a, b)
 end
 
 Tensor.reshape, Tensor.slice, Tensor.chunk, Tensor.concat = reshape, slice, chunk, concat
+Tensor.flatten = flatten
 Tensor.transpose, Tensor.one_hot, Tensor.gather, Tensor.matmul = transpose, one_hot, gather, matmul

@@ -11,16 +11,16 @@ local Tensor = require("tensor")
 local function variable(kind, what)
   ---@param list table Numbers, or lists of them.
   ---@return Tensor
-  local function flatten(list)
+  local function joined(list)
     local parts = {}
-    for i, item in ipairs(list) do parts[i] = type(item) == "table" and flatten(item) or item end
+    for i, item in ipairs(list) do parts[i] = type(item) == "table" and joined(item) or item end
     return concat(parts)
   end
 
   return function(shape, init, ...)
     if ... ~= nil then check.fail("give a shape as a list, as in %s({ 3, 4 }, init)", what) end
     shape = check.shape(shape, "the shape of a " .. what)
-    if type(init) == "table" then init = core.reshape(flatten(init), shape) end
+    if type(init) == "table" then init = core.reshape(joined(init), shape) end
     if init ~= nil and type(init) ~= "number" and type(init) ~= "function" and not check.is_tensor(init) then
       check.fail("a %s starts from a number, a list or an initialiser, not %s", what, check.describe(init))
     end
@@ -87,6 +87,58 @@ function normal(centre, deviation)
   return function(shape) return randn(shape) * deviation + centre end
 end
 
+-- Each turn maps every singular value s to a s - b s^3. The first kind lifts all from 1e-9 to above 0.18, and the
+-- second takes those to 1.
+local LIFT, SETTLE = { turns = 22, a = 2.5, b = 2.3 }, { turns = 9, a = 1.5, b = 0.5 }
+
+---A random matrix with orthonormal rows, or columns if those are fewer, times `gain`. Axes after the first count as one.
+---@param gain? Operand 1 by default
+---@return Initialiser
+function orthogonal(gain)
+  if gain ~= nil and type(gain) ~= "number" and not check.is_tensor(gain) then
+    check.fail("orthogonal takes a gain, as in init = orthogonal(1), not %s", check.describe(gain))
+  end
+  return function(shape)
+    if #shape < 2 then check.fail("an orthogonal variable needs two axes or more, not %s", check.shape_text(shape)) end
+    -- The orthogonal factor of a Gaussian matrix is uniform among all, as PyTorch's Q is.
+    local draw = randn({ shape[1], axes.size(shape, 2) })
+    local x = core.temporary(draw.shape, 0, 0)
+    x:set(draw / sqrt(sum(draw ^ 2)))
+    local turn = core.loop(LIFT.turns + SETTLE.turns)
+    local lifts = lt(turn, LIFT.turns)
+    local cube = shape[1] > draw.shape[2] and x:matmul(x:transpose():matmul(x)) or x:matmul(x:transpose()):matmul(x)
+    x:set(where(lifts, LIFT.a, SETTLE.a) * x - where(lifts, LIFT.b, SETTLE.b) * cube)
+    core.end_loop(turn)
+    return (gain or 1) * x:reshape(shape)
+  end
+end
+
+-- What was given to `freeze`. Layers make their parameters at their first call, so these are searched later.
+local frozen = {}
+
+---@param part any
+---@return boolean found
+local function freeze_now(part)
+  local found = core.parameters_in(part)
+  for parameter in pairs(found) do core.freeze(parameter) end
+  return next(found) ~= nil
+end
+
+---Keeps a Param, or those of a layer or a list, as they start. Gradients still pass through to what comes before.
+---@generic T
+---@param part T
+---@return T
+function freeze(part)
+  if core.entry() then check.fail("freeze lasts for the whole run, so call it outside `train`; inside, use detach") end
+  local line = core.place()
+  table.insert(frozen, part)
+  table.insert(context.at_end, function()
+    core.at(line)
+    if not freeze_now(part) then check.fail("freeze found no Param in %s", check.describe(part)) end
+  end)
+  return part
+end
+
 ---The gradient of `loss` for each Param that it reaches. `pairs` visits them in the order they were made.
 ---@param loss Tensor
 ---@return table<Tensor, Tensor>
@@ -97,9 +149,11 @@ function gradients(loss)
     check.fail("a loss must be one number, and this has %s; reduce it, as with mean(loss)",
       core.domain_of(loss) and "one for each row" or "shape " .. check.shape_text(loss.shape))
   end
+  freeze_now(frozen)
   local found = core.gradients(loss)
   if not next(found) then
-    check.fail("this loss reaches no Param; a batch's fields carry no gradient, so run the policy on them again")
+    check.fail("this loss reaches no Param%s; a batch's fields carry no gradient, so run the policy on them again",
+      frozen[1] and " that is not frozen" or "")
   end
   return found
 end

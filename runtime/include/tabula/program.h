@@ -14,7 +14,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TB_ALIGN = 64, TB_ROW_RANK = 6, TB_LOOP_DEPTH = 4 };
+enum { TB_ALIGN = 64, TB_ROW_RANK = 8, TB_LOOP_DEPTH = 4 };
 
 typedef enum { TB_F32, TB_I64, TB_U8 } TbDtype;
 typedef enum { TB_TARGET_CPU, TB_TARGET_CUDA } TbTarget;

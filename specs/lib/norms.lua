@@ -1,0 +1,79 @@
+-- Layers that normalise.
+local check = require("check")
+local context = require("context")
+local moments = require("moments")
+local weights = require("weights")
+
+---@param owner string
+---@param options table<string, any>
+---@param name string
+local function require_positive(owner, options, name)
+  if type(options[name]) == "number" and options[name] <= 0 then
+    check.fail("%s's option '%s' must be above 0, not %s", owner, name, options[name])
+  end
+end
+
+---Over the last axis, with a learned `weight` and `bias`.
+---@param options? {eps?: Operand, bias?: boolean}
+---@return Layer
+function LayerNorm(options)
+  local o = check.options("LayerNorm", options, {
+    eps = { "a number", default = 1e-5 }, bias = { "true or false", default = true },
+  })
+  require_positive("LayerNorm", o, "eps")
+  local input = weights.sized_by_input("LayerNorm", function(layer, width)
+    layer.weight, layer.bias = Param(width, 1), o.bias and Param(width) or nil
+  end)
+  return setmetatable({}, {
+    __call = function(layer, ...)
+      local x = input(layer, ...)
+      local centred = x - mean(x, -1, true)
+      return centred * (1 / sqrt(mean(centred ^ 2, -1, true) + o.eps)) * layer.weight + (layer.bias or 0)
+    end,
+  })
+end
+
+---Gives `layer` the statistics that it uses, and `fresh` ones that join them when the iteration ends.
+---@param layer table
+---@param shape Shape
+---@param line integer
+local function keep_statistics(layer, shape, line)
+  core.at(line)
+  for name, variable in pairs(moments.new(shape)) do layer[name] = variable end
+  layer.fresh = moments.new(shape)
+  table.insert(context.at_end, function()
+    core.at(line)
+    if not layer._fed then check.fail("a RunningNorm learns from the rollout, but the policy never ran this one") end
+    moments.absorb(layer, layer.fresh)
+    layer.fresh.count:set(0)
+  end)
+end
+
+---Standardises each feature by the `mean` and `variance` of all that the policy gave it in earlier iterations.
+---@param options? {eps?: Operand, clip?: Operand|false}
+---@return Layer
+function RunningNorm(options)
+  local o = check.options("RunningNorm", options, {
+    eps = { "a number", default = 1e-8 }, clip = { "a number or false", default = 10 },
+  })
+  require_positive("RunningNorm", o, "eps")
+  require_positive("RunningNorm", o, "clip")
+  local line = core.place()
+  return setmetatable({}, {
+    __call = function(layer, x)
+      x = core.tensor(x)
+      if not layer.mean then keep_statistics(layer, x.shape, line) end
+      if check.shape_text(x.shape) ~= check.shape_text(layer.mean.shape) then
+        check.fail("the RunningNorm of line %d takes shape %s, as at its first call, but this value has shape %s", line,
+          check.shape_text(layer.mean.shape), check.shape_text(x.shape))
+      end
+      if context.acting and not context.muted and core.entry() == "train" and core.domain_of(x) then
+        context.acting, layer._fed = false, true -- nothing in the policy reads the fresh statistics
+        moments.absorb(layer.fresh, moments.of(x))
+        context.acting = true
+      end
+      local y = (x - layer.mean) * (1 / sqrt(layer.variance + o.eps))
+      return o.clip and clamp(y, -o.clip, o.clip) or y
+    end,
+  })
+end
