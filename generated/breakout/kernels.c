@@ -1321,11 +1321,11 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         float *const sum_2 = (float *)(arena + 724352);
         float *const sum_3 = (float *)(arena + 724544);
         float *const fma_0 = (float *)(arena + 724608); /* [3][32] */
-        float *const mul_0 = (float *)(arena + 724992); /* [3][32] */
+        float *const gradient_0 = (float *)(arena + 724992); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 724416); /* [1][32] */
         float *const fma_1 = (float *)(arena + 723840); /* [1][32] */
-        float *const mul_1 = (float *)(arena + 725376); /* [1][32] */
+        float *const gradient_1 = (float *)(arena + 725376); /* [1][32] */
         float *const sum_4 = (float *)(arena + 725504);
         float *const fma_2 = (float *)(arena + 725568); /* [3][32] */
         float *const sum_5 = (float *)(arena + 725952);
@@ -1419,10 +1419,10 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
-                const TbVec mul_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), mul_2);
+                const TbVec gradient_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), gradient_2);
                 TB_RUN(fma_0, f) = fma_12;
-                TB_RUN(mul_0, f) = mul_2;
+                TB_RUN(gradient_0, f) = gradient_2;
                 TB_RUN(optimizer_actor_weight_m_0, f) = fma_12;
             }
         }
@@ -1435,10 +1435,10 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), mul_2);
+                const TbVec gradient_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), gradient_2);
                 TB_RUN(fma_1, f) = fma_12;
-                TB_RUN(mul_1, f) = mul_2;
+                TB_RUN(gradient_1, f) = gradient_2;
                 TB_RUN(optimizer_critic_weight_m_0, f) = fma_12;
             }
         }
@@ -1447,7 +1447,7 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_2, f) = fma_12;
                 total += tb_below(f, 96, fma_12 * fma_12, 0.0f);
             }
@@ -1457,7 +1457,7 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(mul_1, f));
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(gradient_1, f));
                 TB_RUN(fma_3, f) = fma_12;
                 total += tb_below(f, 32, fma_12 * fma_12, 0.0f);
             }
@@ -1650,7 +1650,7 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         float *const sum_2 = (float *)(arena + 724352);
         float *const sum_3 = (float *)(arena + 724544);
         float *const fma_0 = (float *)(arena + 724608); /* [32][118] */
-        float *const mul_0 = (float *)(arena + 17519040); /* [32][118] */
+        float *const gradient_0 = (float *)(arena + 17519040); /* [32][118] */
         float *const sum_4 = (float *)(arena + 723840);
         float *const fma_1 = (float *)(arena + 17534144); /* [32][118] */
         float *const div_0 = (float *)(arena + 17549248); /* [32][118] */
@@ -1691,10 +1691,10 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
-                const TbVec mul_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_encoder_weight_m_0, f) = fma_6;
             }
         }
@@ -1703,7 +1703,7 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3776, fma_6 * fma_6, 0.0f);
             }
@@ -1815,7 +1815,7 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         float *const sum_2 = (float *)(arena + 724352);
         float *const sum_3 = (float *)(arena + 724544);
         float *const fma_0 = (float *)(arena + 17761728); /* [96][32] */
-        float *const mul_0 = (float *)(arena + 17774016); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 17774016); /* [96][32] */
         float *const sum_4 = (float *)(arena + 723904);
         float *const fma_1 = (float *)(arena + 17786304); /* [96][32] */
         float *const div_0 = (float *)(arena + 17798592); /* [96][32] */
@@ -1856,10 +1856,10 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = fma_6;
             }
         }
@@ -1868,7 +1868,7 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
@@ -1981,7 +1981,7 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         float *const sum_2 = (float *)(arena + 724352);
         float *const sum_3 = (float *)(arena + 724544);
         float *const fma_0 = (float *)(arena + 17982912); /* [96][32] */
-        float *const mul_0 = (float *)(arena + 17995200); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 17995200); /* [96][32] */
         float *const sum_4 = (float *)(arena + 723968);
         float *const fma_1 = (float *)(arena + 18007488); /* [96][32] */
         float *const div_0 = (float *)(arena + 18019776); /* [96][32] */
@@ -2022,10 +2022,10 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = fma_6;
             }
         }
@@ -2034,7 +2034,7 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }

@@ -1333,11 +1333,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
-        float *const mul_0 = (float *)(fast + 384); /* [3][32] */
+        float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
-        float *const mul_1 = (float *)(fast + 1280); /* [1][32] */
+        float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
         float *const fma_2 = (float *)(fast + 768); /* [3][32] */
         float *const sum_5 = (float *)(fast + 1600);
@@ -1431,10 +1431,10 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
-                const TbVec mul_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), mul_2);
+                const TbVec gradient_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), gradient_2);
                 TB_RUN(fma_0, f) = fma_12;
-                TB_RUN(mul_0, f) = mul_2;
+                TB_RUN(gradient_0, f) = gradient_2;
                 TB_RUN(optimizer_actor_weight_m_0, f) = fma_12;
             }
         }
@@ -1447,10 +1447,10 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), mul_2);
+                const TbVec gradient_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), gradient_2);
                 TB_RUN(fma_1, f) = fma_12;
-                TB_RUN(mul_1, f) = mul_2;
+                TB_RUN(gradient_1, f) = gradient_2;
                 TB_RUN(optimizer_critic_weight_m_0, f) = fma_12;
             }
         }
@@ -1459,7 +1459,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_2, f) = fma_12;
                 total += tb_below(f, 96, fma_12 * fma_12, 0.0f);
             }
@@ -1469,7 +1469,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(mul_1, f));
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(gradient_1, f));
                 TB_RUN(fma_3, f) = fma_12;
                 total += tb_below(f, 32, fma_12 * fma_12, 0.0f);
             }
@@ -1663,7 +1663,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
-        float *const mul_0 = (float *)(fast + 15104); /* [32][118] */
+        float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
         float *const fma_1 = (float *)(fast + 30208); /* [32][118] */
         float *const div_0 = (float *)(fast + 0); /* [32][118] */
@@ -1704,10 +1704,10 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
-                const TbVec mul_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_encoder_weight_m_0, f) = fma_6;
             }
         }
@@ -1716,7 +1716,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3776, fma_6 * fma_6, 0.0f);
             }
@@ -1828,7 +1828,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
-        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
         float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
@@ -1869,10 +1869,10 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = fma_6;
             }
         }
@@ -1881,7 +1881,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
@@ -1994,7 +1994,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
-        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
         float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
@@ -2035,10 +2035,10 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = fma_6;
             }
         }
@@ -2047,7 +2047,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
@@ -4052,11 +4052,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
-        float *const mul_0 = (float *)(fast + 384); /* [3][32] */
+        float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
-        float *const mul_1 = (float *)(fast + 1280); /* [1][32] */
+        float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
         float *const fma_2 = (float *)(fast + 768); /* [3][32] */
         float *const sum_5 = (float *)(fast + 1600);
@@ -4150,10 +4150,10 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
-                const TbVec mul_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), mul_2);
+                const TbVec gradient_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), gradient_2);
                 TB_RUN(fma_0, f) = fma_12;
-                TB_RUN(mul_0, f) = mul_2;
+                TB_RUN(gradient_0, f) = gradient_2;
                 TB_RUN(optimizer_actor_weight_m_0, f) = fma_12;
             }
         }
@@ -4166,10 +4166,10 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), mul_2);
+                const TbVec gradient_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), gradient_2);
                 TB_RUN(fma_1, f) = fma_12;
-                TB_RUN(mul_1, f) = mul_2;
+                TB_RUN(gradient_1, f) = gradient_2;
                 TB_RUN(optimizer_critic_weight_m_0, f) = fma_12;
             }
         }
@@ -4178,7 +4178,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_2, f) = fma_12;
                 total += tb_below(f, 96, fma_12 * fma_12, 0.0f);
             }
@@ -4188,7 +4188,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(mul_1, f));
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(gradient_1, f));
                 TB_RUN(fma_3, f) = fma_12;
                 total += tb_below(f, 32, fma_12 * fma_12, 0.0f);
             }
@@ -4382,7 +4382,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
-        float *const mul_0 = (float *)(fast + 15104); /* [32][118] */
+        float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
         float *const fma_1 = (float *)(fast + 30208); /* [32][118] */
         float *const div_0 = (float *)(fast + 0); /* [32][118] */
@@ -4423,10 +4423,10 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
-                const TbVec mul_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_encoder_weight_m_0, f) = fma_6;
             }
         }
@@ -4435,7 +4435,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3776, fma_6 * fma_6, 0.0f);
             }
@@ -4547,7 +4547,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
-        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
         float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
@@ -4588,10 +4588,10 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = fma_6;
             }
         }
@@ -4600,7 +4600,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
@@ -4713,7 +4713,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_2 = (float *)(arena + 696640);
         float *const sum_3 = (float *)(arena + 696832);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
-        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
         float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
@@ -4754,10 +4754,10 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = fma_6;
             }
         }
@@ -4766,7 +4766,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
@@ -6769,11 +6769,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const sum_2 = (float *)(arena + 724032);
         float *const sum_3 = (float *)(arena + 724224);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
-        float *const mul_0 = (float *)(fast + 384); /* [3][32] */
+        float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 724096); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
-        float *const mul_1 = (float *)(fast + 1280); /* [1][32] */
+        float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
         float *const fma_2 = (float *)(fast + 768); /* [3][32] */
         float *const sum_5 = (float *)(fast + 1600);
@@ -6867,10 +6867,10 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 96) {
-                const TbVec mul_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), mul_2);
+                const TbVec gradient_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), gradient_2);
                 TB_RUN(fma_0, f) = fma_12;
-                TB_RUN(mul_0, f) = mul_2;
+                TB_RUN(gradient_0, f) = gradient_2;
                 TB_RUN(optimizer_actor_weight_m_0, f) = fma_12;
             }
         }
@@ -6883,10 +6883,10 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec div_2 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_2);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), mul_2);
+                const TbVec gradient_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), gradient_2);
                 TB_RUN(fma_1, f) = fma_12;
-                TB_RUN(mul_1, f) = mul_2;
+                TB_RUN(gradient_1, f) = gradient_2;
                 TB_RUN(optimizer_critic_weight_m_0, f) = fma_12;
             }
         }
@@ -6895,7 +6895,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_2, f) = fma_12;
                 total += tb_below(f, 96, fma_12 * fma_12, 0.0f);
             }
@@ -6905,7 +6905,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(mul_1, f));
+                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(gradient_1, f));
                 TB_RUN(fma_3, f) = fma_12;
                 total += tb_below(f, 32, fma_12 * fma_12, 0.0f);
             }
@@ -7099,7 +7099,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_2 = (float *)(arena + 724032);
         float *const sum_3 = (float *)(arena + 724224);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
-        float *const mul_0 = (float *)(fast + 15104); /* [32][118] */
+        float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
         float *const fma_1 = (float *)(fast + 30208); /* [32][118] */
         float *const div_0 = (float *)(fast + 0); /* [32][118] */
@@ -7140,10 +7140,10 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3776) {
-                const TbVec mul_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_encoder_weight_m_0, f) = fma_6;
             }
         }
@@ -7152,7 +7152,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3776, fma_6 * fma_6, 0.0f);
             }
@@ -7264,7 +7264,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_2 = (float *)(arena + 724032);
         float *const sum_3 = (float *)(arena + 724224);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
-        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
         float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
@@ -7305,10 +7305,10 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_memory_1_gates_weight_m_0, f) = fma_6;
             }
         }
@@ -7317,7 +7317,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }
@@ -7430,7 +7430,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const sum_2 = (float *)(arena + 724032);
         float *const sum_3 = (float *)(arena + 724224);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
-        float *const mul_0 = (float *)(fast + 12288); /* [96][32] */
+        float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
         float *const fma_1 = (float *)(fast + 24576); /* [96][32] */
         float *const div_0 = (float *)(fast + 0); /* [96][32] */
@@ -7471,10 +7471,10 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec div_1 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), div_1);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), mul_1);
+                const TbVec gradient_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), gradient_1);
                 TB_RUN(fma_0, f) = fma_6;
-                TB_RUN(mul_0, f) = mul_1;
+                TB_RUN(gradient_0, f) = gradient_1;
                 TB_RUN(optimizer_memory_2_gates_weight_m_0, f) = fma_6;
             }
         }
@@ -7483,7 +7483,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(mul_0, f));
+                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
                 TB_RUN(fma_1, f) = fma_6;
                 total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
             }

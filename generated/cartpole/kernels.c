@@ -212,8 +212,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
-                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_1 - add_3, add_3);
+                const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_1 - x_0, x_0);
                 TB_CELL(last_state_0, f) = state_1;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_0, f) = state_1;
@@ -347,8 +347,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_1 = TB_CELL(state_0, f);
                     const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 32 + f)), candidate_0 - state_1, state_1);
-                    const TbVec add_3 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
-                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), state_2 - add_3, add_3);
+                    const TbVec x_0 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), state_2 - x_0, x_0);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -763,10 +763,10 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     float *const d_shifted_0 = (float *)(fast + 92160); /* [2][LANES] */
     float *const d_output_1 = (float *)(fast + 30720); /* [32][LANES] */
     float *const d_sub_0 = (float *)(fast + 92160); /* [32][LANES] */
-    float *const d_add_0 = (float *)(fast + 24576); /* [32][LANES] */
+    float *const d_x_0 = (float *)(fast + 24576); /* [32][LANES] */
     float *const d_output_2 = (float *)(fast + 98304); /* [32][LANES] */
     float *const d_state_0 = (float *)(fast + 104448); /* [32][LANES] */
-    float *const d_add_1 = (float *)(fast + 18432); /* [96][LANES] */
+    float *const d_add_0 = (float *)(fast + 18432); /* [96][LANES] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
     TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
@@ -862,8 +862,8 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(add_1, 64 + f));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
-                const TbVec add_3 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec output_1 = tb_fma(sigmoid_3, state_0 - add_3, add_3);
+                const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_1 = tb_fma(sigmoid_3, state_0 - x_0, x_0);
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(sigmoid_2, f) = sigmoid_3;
             }
@@ -1017,10 +1017,10 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             TB_CELLS(f, 32) {
                 const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
                 const TbVec d_sub_1 = d_output_3 * TB_CELL(sigmoid_2, f);
-                const TbVec d_add_2 = d_output_3 - d_sub_1;
-                TB_CELL(d_body_1_bias_0, f) += d_add_2;
+                const TbVec d_x_1 = d_output_3 - d_sub_1;
+                TB_CELL(d_body_1_bias_0, f) += d_x_1;
                 TB_CELL(d_sub_0, f) = d_sub_1;
-                TB_CELL(d_add_0, f) = d_add_2;
+                TB_CELL(d_x_0, f) = d_x_1;
                 TB_CELL(d_output_2, f) = d_output_3;
             }
             tb_barrier();
@@ -1042,7 +1042,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 }
                 TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
             }
-            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_add_0, obs_1, 32, 1, 4);
+            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_x_0, obs_1, 32, 1, 4);
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec sigmoid_3 = TB_CELL(sigmoid_0, f);
@@ -1053,23 +1053,23 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec sub_0 = candidate_1 - memory_0;
                 const TbVec state_0 = tb_fma(sigmoid_3, sub_0, memory_0);
-                const TbVec sub_1 = state_0 - (TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]));
+                const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
                 const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
-                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * sub_1) * (sigmoid_5 * (1.0f - sigmoid_5));
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - x_0)) * (sigmoid_5 * (1.0f - sigmoid_5));
                 const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
                 const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_3 * (1.0f - sigmoid_3));
                 const TbVec d_sub_1 = d_state_1 * sigmoid_3;
                 const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_1), sigmoid_4 * (1.0f - sigmoid_4), tb_where(le_0, d_sub_1, tb_splat(0.0f)));
-                TB_CELL(d_add_1, 64 + f) = d_highway_0;
-                TB_CELL(d_add_1, 32 + f) = d_gate_0;
-                TB_CELL(d_add_1, f) = d_hidden_0;
+                TB_CELL(d_add_0, 64 + f) = d_highway_0;
+                TB_CELL(d_add_0, 32 + f) = d_gate_0;
+                TB_CELL(d_add_0, f) = d_hidden_0;
             }
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec d_add_2 = TB_CELL(d_add_1, f);
-                TB_CELL(d_body_2_1_gates_0, f) += d_add_2;
+                const TbVec d_add_1 = TB_CELL(d_add_0, f);
+                TB_CELL(d_body_2_1_gates_0, f) += d_add_1;
             }
-            tb_accumulate(tile, d_body_2_1_gates_parts_0_sums, obs_1, d_add_1, 4, 1, 96);
+            tb_accumulate(tile, d_body_2_1_gates_parts_0_sums, obs_1, d_add_0, 4, 1, 96);
             tb_barrier();
         }
     }
@@ -1333,11 +1333,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 128) {
-                const TbVec mul_1 = TB_RUN(d_body_1_weight_2, f) * scale_0;
+                const TbVec gradient_0 = TB_RUN(d_body_1_weight_2, f) * scale_0;
                 const TbVec optimizer_body_1_weight_m_1 = TB_RUN(optimizer_body_1_weight_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_weight_m_1, optimizer_body_1_weight_m_1);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_1_weight_m_1, optimizer_body_1_weight_m_1);
                 const TbVec optimizer_body_1_weight_v_1 = TB_RUN(optimizer_body_1_weight_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_body_1_weight_v_1, optimizer_body_1_weight_v_1);
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_body_1_weight_v_1, optimizer_body_1_weight_v_1);
                 const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
                 const TbVec sub_0 = (TB_RUN(body_1_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
                 TB_RUN(optimizer_body_1_weight_m_0, f) = fma_3;
@@ -1364,11 +1364,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_1 = TB_RUN(d_body_1_bias_2, f) * scale_0;
+                const TbVec gradient_0 = TB_RUN(d_body_1_bias_2, f) * scale_0;
                 const TbVec optimizer_body_1_bias_m_1 = TB_RUN(optimizer_body_1_bias_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_1_bias_m_1, optimizer_body_1_bias_m_1);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_1_bias_m_1, optimizer_body_1_bias_m_1);
                 const TbVec optimizer_body_1_bias_v_1 = TB_RUN(optimizer_body_1_bias_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_body_1_bias_v_1, optimizer_body_1_bias_v_1);
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_body_1_bias_v_1, optimizer_body_1_bias_v_1);
                 const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
                 const TbVec sub_0 = (TB_RUN(body_1_bias_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
                 TB_RUN(optimizer_body_1_bias_m_0, f) = fma_3;
@@ -1396,16 +1396,17 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(d_body_2_1_gates_weight_2, f) * scale_0;
+                const TbVec gradient_0 = TB_RUN(d_body_2_1_gates_weight_2, f) * scale_0;
                 const TbVec optimizer_body_2_1_gates_weight_m_1 = TB_RUN(optimizer_body_2_1_gates_weight_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_body_2_1_gates_weight_m_1, optimizer_body_2_1_gates_weight_m_1);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_2_1_gates_weight_m_1, optimizer_body_2_1_gates_weight_m_1);
                 const TbVec optimizer_body_2_1_gates_weight_v_1 = TB_RUN(optimizer_body_2_1_gates_weight_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_body_2_1_gates_weight_v_1, optimizer_body_2_1_gates_weight_v_1);
+                const TbVec sub_0 = (gradient_0 * gradient_0) - optimizer_body_2_1_gates_weight_v_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), sub_0, optimizer_body_2_1_gates_weight_v_1);
                 const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
-                const TbVec sub_0 = (TB_RUN(body_2_1_gates_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
+                const TbVec sub_1 = (TB_RUN(body_2_1_gates_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
                 TB_RUN(optimizer_body_2_1_gates_weight_m_0, f) = fma_3;
                 TB_RUN(optimizer_body_2_1_gates_weight_v_0, f) = fma_4;
-                TB_RUN(body_2_1_gates_weight_0, f) = sub_0;
+                TB_RUN(body_2_1_gates_weight_0, f) = sub_1;
             }
         }
         {
@@ -1428,11 +1429,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 64) {
-                const TbVec mul_1 = TB_RUN(d_actor_weight_0, f) * scale_0;
+                const TbVec gradient_0 = TB_RUN(d_actor_weight_0, f) * scale_0;
                 const TbVec optimizer_actor_weight_m_1 = TB_RUN(optimizer_actor_weight_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_actor_weight_m_1, optimizer_actor_weight_m_1);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_actor_weight_m_1, optimizer_actor_weight_m_1);
                 const TbVec optimizer_actor_weight_v_1 = TB_RUN(optimizer_actor_weight_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_actor_weight_v_1, optimizer_actor_weight_v_1);
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_actor_weight_v_1, optimizer_actor_weight_v_1);
                 const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
                 const TbVec sub_0 = (TB_RUN(actor_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
                 TB_RUN(optimizer_actor_weight_m_0, f) = fma_3;
@@ -1459,11 +1460,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 2) {
-                const TbVec mul_1 = TB_RUN(d_actor_bias_0, f) * scale_0;
+                const TbVec gradient_0 = TB_RUN(d_actor_bias_0, f) * scale_0;
                 const TbVec optimizer_actor_bias_m_1 = TB_RUN(optimizer_actor_bias_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_actor_bias_m_1, optimizer_actor_bias_m_1);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_actor_bias_m_1, optimizer_actor_bias_m_1);
                 const TbVec optimizer_actor_bias_v_1 = TB_RUN(optimizer_actor_bias_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_actor_bias_v_1, optimizer_actor_bias_v_1);
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_actor_bias_v_1, optimizer_actor_bias_v_1);
                 const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
                 const TbVec sub_0 = (TB_RUN(actor_bias_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
                 TB_RUN(optimizer_actor_bias_m_0, f) = fma_3;
@@ -1491,11 +1492,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
             const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_1 = TB_RUN(d_critic_weight_0, f) * scale_0;
+                const TbVec gradient_0 = TB_RUN(d_critic_weight_0, f) * scale_0;
                 const TbVec optimizer_critic_weight_m_1 = TB_RUN(optimizer_critic_weight_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_1 - optimizer_critic_weight_m_1, optimizer_critic_weight_m_1);
+                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_weight_m_1, optimizer_critic_weight_m_1);
                 const TbVec optimizer_critic_weight_v_1 = TB_RUN(optimizer_critic_weight_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_1 * mul_1) - optimizer_critic_weight_v_1, optimizer_critic_weight_v_1);
+                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_weight_v_1, optimizer_critic_weight_v_1);
                 const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
                 const TbVec sub_0 = (TB_RUN(critic_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
                 TB_RUN(optimizer_critic_weight_m_0, f) = fma_3;
@@ -1512,8 +1513,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec gradient_0 = d_critic_bias_1 * scale_0;
             const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
-            const TbVec fma_2 = tb_fma(tb_splat(0.1f), (d_critic_bias_1 * scale_0) - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
+            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
             fma_0[0] = tb_first(fma_2);
         }
         TB_ELEMENTS(f, 0, 1) {
@@ -1525,9 +1527,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
-            const TbVec mul_0 = d_critic_bias_1 * scale_0;
+            const TbVec gradient_0 = d_critic_bias_1 * scale_0;
             const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
-            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (mul_0 * mul_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
+            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
             fma_1[0] = tb_first(fma_2);
         }
         TB_ELEMENTS(f, 0, 1) {
@@ -1546,11 +1548,11 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
             const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
             const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
-            const TbVec mul_2 = d_critic_bias_1 * scale_0;
+            const TbVec gradient_0 = d_critic_bias_1 * scale_0;
             const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
-            const TbVec fma_3 = tb_fma(tb_splat(0.1f), mul_2 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
+            const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
             const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
-            const TbVec fma_4 = tb_fma(tb_splat(0.001f), (mul_2 * mul_2) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
+            const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
             const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
             const TbVec deviation_0 = tb_sqrt(fma_4 / ((2.0f * half_1) / (half_1 - 1.0f))) + 1e-08f;
             const TbVec sub_0 = mul_0 - ((rate_0 * fma_3) / deviation_0);
@@ -1813,8 +1815,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
-                const TbVec add_2 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_0 - add_2, add_2);
+                const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_0 - x_0, x_0);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(state_carry_0, f) = state_0;
