@@ -38,7 +38,7 @@ local function windows(x, kernel, stride)
     :reshape(images, down, across, -1)
 end
 
----@class ConvOptions: WeightOptions
+---@class ConvOptions: LinearOptions
 ---@field stride? integer|integer[] 1 by default.
 ---@field padding? integer|integer[] Zeros on each side. 0 by default.
 

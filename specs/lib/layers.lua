@@ -8,7 +8,7 @@ local weights = require("weights")
 
 ---y = weight x + bias, over the last axis, with `weight` as [outputs, inputs].
 ---@param outputs integer
----@param options? WeightOptions
+---@param options? LinearOptions
 ---@return Layer
 function Linear(outputs, options)
   outputs = check.size(outputs, "a Linear's width")

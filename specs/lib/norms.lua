@@ -45,7 +45,7 @@ local function keep_statistics(layer, shape, line)
     core.at(line)
     if not layer._fed then check.fail("a RunningNorm learns from the rollout, but the policy never ran this one") end
     moments.absorb(layer, layer.fresh)
-    layer.fresh.count:set(0)
+    core.store(layer.fresh.count --[[@as Tensor]], 0)
   end)
 end
 

@@ -84,6 +84,7 @@ function ParamGroups(options)
     for weight, gradient in pairs(found) do
       local i = first_group_with(_groups, weight) or check.fail("no group takes a Param of shape %s that the loss "
         .. "reaches; freeze it, or end with a group that has no `params`", check.shape_text(weight.shape))
+      ---@cast i integer
       shares[i] = shares[i] or {}
       shares[i][weight] = gradient
     end

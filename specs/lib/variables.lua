@@ -91,7 +91,7 @@ end
 -- second takes those to 1.
 local LIFT, SETTLE = { turns = 22, a = 2.5, b = 2.3 }, { turns = 9, a = 1.5, b = 0.5 }
 
----A random matrix with orthonormal rows, or columns if those are fewer, times `gain`. Axes after the first count as one.
+---A random matrix with orthonormal rows, or columns if those are fewer, times `gain`. Later axes count as one.
 ---@param gain? Operand 1 by default
 ---@return Initialiser
 function orthogonal(gain)

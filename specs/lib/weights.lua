@@ -4,7 +4,7 @@ local check = require("check")
 
 local weights = {}
 
----@class WeightOptions
+---@class LinearOptions
 ---@field bias? boolean True by default.
 ---@field gain? Operand Scales the first weights, which with the bias are uniform in ±1 / sqrt(inputs).
 ---@field init? Initialiser Makes the weights instead, and the bias then starts at 0.
@@ -24,7 +24,7 @@ end
 ---Gives `layer` a `weight` whose first axis is its outputs, and a `bias`.
 ---@param layer table
 ---@param shape Shape
----@param options WeightOptions
+---@param options LinearOptions
 function weights.create(layer, shape, options)
   local bound, init = options.gain / math.sqrt(axes.size(shape, 2)), options.init
   local function scaled() return options.gain * (type(init) == "function" and init(shape) or init) end
@@ -33,24 +33,24 @@ function weights.create(layer, shape, options)
 end
 
 ---The start of a layer that learns its input's width at its first call, when it runs `create(layer, width)`. The result
----takes the layer and its arguments, and gives the input with at least one axis.
+---takes the layer and its arguments, and gives the input with at least one axis. A layer that was given another's
+---weight beforehand makes nothing.
 ---@param name string
 ---@param create fun(layer: table, width: integer)
 ---@param axis? integer Where the width is: -1, or -3 for an image's channels.
 ---@return fun(layer: table, x: Operand, ...: nil): Tensor
 function weights.sized_by_input(name, create, axis)
-  local line, width = core.place(), nil
-  local function create_at_line(layer)
+  local line = core.place()
+  local function create_at_line(layer, width)
     core.at(line)
-    create(layer, width --[[@as integer]])
+    create(layer, width)
   end
   return function(layer, input, ...)
     if ... ~= nil then check.fail("a %s takes one value; join several with concat({ a, b })", name) end
     local x, position = axes.resolve(input, axis)
-    if not width then
-      width = x.shape[position]
-      create_at_line(layer)
-    end
+    if not (layer.weight or layer.weight_ih) then create_at_line(layer, x.shape[position]) end
+    local shape = (layer.weight or layer.weight_ih).shape
+    local width = shape[2] or shape[1]
     if x.shape[position] ~= width then
       check.fail("the %s of line %d takes %d %s, as at its first call, but this value has shape %s", name, line, width,
         axis and "channels" or "inputs", check.shape_text(x.shape))
