@@ -49,8 +49,11 @@ function weights.sized_by_input(name, create, axis)
     if ... ~= nil then check.fail("a %s takes one value; join several with concat({ a, b })", name) end
     local x, position = axes.resolve(input, axis)
     if not (layer.weight or layer.weight_ih) then create_at_line(layer, x.shape[position]) end
-    local shape = (layer.weight or layer.weight_ih).shape
-    local width = shape[2] or shape[1]
+    local weight = layer.weight or layer.weight_ih
+    if not check.is_tensor(weight) then
+      check.fail("a %s's 'weight' must be a Param, not %s", name, check.describe(weight))
+    end
+    local width = weight.shape[2] or weight.shape[1]
     if x.shape[position] ~= width then
       check.fail("the %s of line %d takes %d %s, as at its first call, but this value has shape %s", name, line, width,
         axis and "channels" or "inputs", check.shape_text(x.shape))
