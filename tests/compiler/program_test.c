@@ -46,6 +46,8 @@ static const Programs SCANS = {18, 19, "scans=true"};
 /* A CPU takes up to 128 steps at once. */
 static const Programs LONG_SCANS = {18, 18, "scans=true horizon=144"};
 
+static const Programs SCHEMES = {1, 1, "schemes=true"};
+
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
 static TbOracle *interpret(const char *overrides, int seed, bool bf16) {
     TbOracle *oracle = tb_oracle_open(SPEC, overrides, seed);
@@ -149,6 +151,10 @@ static void along_time(void **state) {
     if (tb_test_device(state) == TB_ON_CPU) assert_agreement(LONG_SCANS, FUSED_QUICKLY);
 }
 
+static void in_parts_and_phases(void **state) {
+    assert_agreement(SCHEMES, tb_test_device(state) == TB_ON_CPU ? FUSED_QUICKLY : CUDA);
+}
+
 static void the_shipped_specs(void **state) {
     static const char *const specs[][2] = {
         {"specs/breakout.lua", "envs=20 horizon=12 hidden=17 layers=2 minibatch=120"},
@@ -170,6 +176,7 @@ static void many_programs_can_be_planned(void **state) {
     (void)state;
     assert_planned((Programs){1, 200, ""});
     assert_planned((Programs){1, 60, SCANS.overrides});
+    assert_planned((Programs){1, 60, SCHEMES.overrides});
 }
 
 static void many_more(void **state) {
@@ -186,6 +193,7 @@ static void many_more(void **state) {
     assert_agreement((Programs){1, 16, ""}, CUDA_UNFUSED);
     assert_agreement((Programs){3, 60, SCANS.overrides}, FUSED_QUICKLY);
     assert_agreement((Programs){3, 12, LONG_SCANS.overrides}, FUSED_QUICKLY);
+    assert_agreement((Programs){3, 30, SCHEMES.overrides}, FUSED_QUICKLY);
     assert_agreement((Programs){3, 20, SCANS.overrides}, CUDA);
     assert_agreement((Programs){3, 12, SCANS.overrides}, CUDA_BF16);
 }
@@ -270,6 +278,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(fused_on_cuda),
         cmocka_unit_test(fused_on_tensor_cores),
         TB_TEST_ON_BOTH(along_time),
+        TB_TEST_ON_BOTH(in_parts_and_phases),
         TB_TEST_ON_BOTH(the_shipped_specs),
         cmocka_unit_test(many_more),
     };

@@ -1,7 +1,7 @@
 -- A spec that makes itself up from the number `program`, to stress the planner. Values stay near 1 and depend smoothly
 -- on their inputs almost everywhere, so that float32 and float64 agree. To shrink a failure, lower `length`, give
 -- `envs` and `horizon`, or record `only` one result.
-hp = Hyper{ program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, scale = 0.75 }
+hp = Hyper{ program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, schemes = false, scale = 0.75 }
 steps = 1e6
 
 ---------------------------------------------------------------------------------------------------------------- Chance
@@ -474,6 +474,28 @@ local function minibatches(d, r, whole, shared, depth)
   end
 end
 
+-- With `schemes`, minibatches are split into parts and write back, and a phase learns from an archive.
+local function schemes(d, r, shared)
+  local function learn(from, rows, written)
+    local segments = d:roll(rows)
+    local options = { size = segments * rollout.horizon, count = 2, accumulate = divisor(d, segments), write_back = written }
+    for b in from:minibatches(options) do
+      local scope = batch_scope(d, b, shared)
+      table.insert(scope.pool, d:roll(#scope.pool + 1), b.added)
+      work(scope, 1)
+      if written then b.added = tanh(fit(d, d:recent(scope.pool), b.added.shape)) end
+      descend(d, scope)
+    end
+  end
+  learn(r, rollout.envs, d:one_in(2) and { "added" } or nil)
+  local kept, fields = d:keep(Archive, 2), {}
+  for name in ("obs reward value next_value log_prob action terminated truncated added"):gmatch("%S+") do
+    fields[name] = r[name]
+  end
+  kept:add(r, fields)
+  every(2, function() learn(kept:batch(), 2 * rollout.envs) end)
+end
+
 function learn_from_rollout(d, shared, depth)
   first_features = nil
   local r = rollout()
@@ -481,7 +503,11 @@ function learn_from_rollout(d, shared, depth)
   if d:one_in(3) then table.insert(whole.pool, first_features) end -- its gradient passes into the rollout's own loop
   if not d:one_in(4) then work(whole, 1) end
   r.added, r.advantage = d:recent(whole.pool), gae(r, 0.9, hp.scale)
-  if not d:one_in(4) then minibatches(d, r, whole, whole.shared, depth) end
+  if hp.schemes then
+    schemes(d, r, whole.shared)
+  elseif not d:one_in(4) then
+    minibatches(d, r, whole, whole.shared, depth)
+  end
   if d:one_in(3) or recorded == 0 then work(whole, 1) end
   return whole.shared
 end
