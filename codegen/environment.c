@@ -13,7 +13,8 @@
 #define PRELUDE_LINES "#define TB_ENV_ALONE\n#include <tabula/env.h>\n"
 
 /* Raise it when a change to the checks or to TbEnvFacts makes cached facts wrong. */
-static const char FACTS_VERSION[] = "1";
+static const char FACTS_VERSION[] = "2";
+static const char FACTS_FORMAT[] = "[iiibbbboooo]";
 
 static bool contains(TbWords words, const char *word) {
     TB_EACH(other, words)
@@ -92,6 +93,16 @@ static TbWords user_macros(const TbEnvSource *source) {
     return macros;
 }
 
+int tb_env_rule_count(const TbEnvironment *environment) {
+    int count = 1;
+    TB_EACH(size, environment->heads) count += environment->masks ? size : 0;
+    return count;
+}
+
+int tb_env_result_count(const TbEnvironment *environment) {
+    return 3 + environment->metrics.count + (tb_env_has_seats(environment) ? 2 : 0);
+}
+
 /* `checking` marks the source's lines and lets the compiler warn. */
 static const char *wrap(const TbEnvSource *source, const TbEnvFacts *facts, bool checking) {
     const TbEnvironment *environment = &facts->environment;
@@ -113,7 +124,13 @@ static const char *wrap(const TbEnvSource *source, const TbEnvFacts *facts, bool
     tb_print(&text, "#define TB_ENV_OBS_TYPE %s\n", facts->byte_observations ? "uint8_t" : "float");
     tb_print(&text, "#define TB_ENV_HEAD_COUNT %d\n#define TB_ENV_HEAD_SIZES {", environment->heads.count);
     TB_EACH(size, environment->heads) tb_print(&text, "%s%d", size_at ? ", " : "", size);
-    tb_print(&text, "}\n#define TB_ENV_METRIC_COUNT %d\n#include <tabula/env_calls.h>\n", environment->metrics.count);
+    tb_print(&text, "}\n#define TB_ENV_CONTINUOUS %d\n", environment->continuous);
+    tb_print(&text, "#define TB_ENV_AGENTS %d\n", environment->agents);
+    tb_print(&text, "#define TB_ENV_MASKS %d\n#define TB_ENV_TURNS %d\n#define TB_ENV_RESPAWNS %d\n",
+             environment->masks, environment->turns, environment->respawns);
+    tb_print(&text, "#define TB_ENV_RULE_COUNT %d\n", tb_env_rule_count(environment));
+    tb_print(&text, "#define TB_ENV_RESULT_COUNT %d\n", tb_env_result_count(environment));
+    tb_print(&text, "#define TB_ENV_METRIC_COUNT %d\n#include <tabula/env_calls.h>\n", environment->metrics.count);
     return text.data;
 }
 
@@ -138,8 +155,9 @@ static void save_facts(TbKey key, const TbEnvFacts *facts) {
     TB_EACH(size, environment->heads) failed |= json_array_append_new(heads, json_integer(size));
     TB_EACH(name, environment->metrics) failed |= json_array_append_new(metrics, json_string(name));
     TB_EACH(name, facts->names) failed |= json_array_append_new(names, json_string(name));
-    json_t *entry =
-        json_pack("[iboooo]", (int)environment->state_bytes, facts->byte_observations, shape, heads, metrics, names);
+    json_t *entry = json_pack(FACTS_FORMAT, (int)environment->state_bytes, environment->continuous, environment->agents,
+                              facts->byte_observations, environment->masks, environment->turns, environment->respawns,
+                              shape, heads, metrics, names);
     char *text = json_dumps(entry, 0);
     if (text && !failed) tb_cache_put("environment", key, text, strlen(text));
     free(text);
@@ -152,13 +170,18 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
     json_t *entry = text ? json_loadb(text, size, 0, NULL) : NULL, *shape, *heads, *metrics, *names, *item;
     free(text);
     TbEnvironment *environment = &facts->environment;
-    int state_bytes, byte_observations;
-    bool found =
-        json_unpack(entry, "[iboooo]", &state_bytes, &byte_observations, &shape, &heads, &metrics, &names) == 0 &&
-        json_array_size(shape) <= (size_t)TB_COUNT(environment->obs_shape);
+    int state_bytes, continuous, agents, byte_observations, masks, turns, respawns;
+    bool found = json_unpack(entry, FACTS_FORMAT, &state_bytes, &continuous, &agents, &byte_observations, &masks,
+                             &turns, &respawns, &shape, &heads, &metrics, &names) == 0 &&
+                 json_array_size(shape) <= (size_t)TB_COUNT(environment->obs_shape);
     if (found) {
         size_t i;
-        environment->state_bytes = (size_t)state_bytes;
+        *environment = (TbEnvironment){.state_bytes = (size_t)state_bytes,
+                                       .continuous = continuous,
+                                       .agents = agents,
+                                       .masks = masks,
+                                       .turns = turns,
+                                       .respawns = respawns};
         facts->byte_observations = byte_observations;
         json_array_foreach(shape, i, item) environment->obs_shape[environment->obs_rank++] =
             (int)json_integer_value(item);

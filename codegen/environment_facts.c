@@ -4,7 +4,7 @@
 
 #include "environment_parts.h"
 
-enum { MOST_HEADS = 32, MOST_CHOICES = 1 << 24, MOST_METRICS = 64, METRIC_BYTES = 64 };
+enum { MOST_HEADS = 32, MOST_CHOICES = 1 << 24, MOST_MASKED = 1 << 16, MOST_METRICS = 64, METRIC_BYTES = 64 };
 enum { MOST_OBS_BYTES = 256 << 10, MOST_STATE_BYTES = 1 << 30 };
 
 /* Each fact is the constant tb_fact_NAME, made only if the header has NAME. */
@@ -26,10 +26,17 @@ static const Fact FACTS[] = {
      "static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)"},
     {"env_metrics", false, HAS_TYPE("env_metrics", "void(const Env *, float *)"),
      "static void env_metrics(const Env *env, float *values)"},
+    {"env_mask", false, HAS_TYPE("env_mask", "void(const Env *, int, bool *)"),
+     "static void env_mask(const Env *env, int agent, bool *legal)"},
+    {"env_acts", false, HAS_TYPE("env_acts", "bool(const Env *, int)"),
+     "static bool env_acts(const Env *env, int agent)"},
+    {"env_agent_outcome", false, HAS_TYPE("env_agent_outcome", "Outcome(const Env *, int)"),
+     "static Outcome env_agent_outcome(const Env *env, int agent)"},
     {"OBS_TYPE", true, "{_Generic((OBS_TYPE *)0, float * : 4, uint8_t * : 1)}", "#define OBS_TYPE uint8_t, or float"},
     {"OBS_SIZE", true, "{(OBS_SIZE)}", "#define OBS_SIZE 4"},
     {"OBS_SHAPE", true, "OBS_SHAPE", "#define OBS_SHAPE { 3, 10, 10 }"},
     {"ACTIONS", true, "ACTIONS", "#define ACTIONS { 2 }"},
+    {"CONTINUOUS", true, "{(CONTINUOUS)}", "#define CONTINUOUS 2"},
     {"AGENTS", true, "{(AGENTS)}", "#define AGENTS 1"},
     {"METRICS", true, "METRICS", "#define METRICS { \"score\" }"},
 };
@@ -39,10 +46,16 @@ static const struct {
 } UNSUPPORTED[] = {
     {"HOST_ONLY", "environments that run only on the host"},
     {"HAS_SAVE", "environments that save their own state"},
-    {"CONTINUOUS", "continuous actions"},
-    {"HAS_MASK", "action masks"},
-    {"HAS_TURNS", "turns"},
-    {"HAS_RESPAWN", "agents that end their episodes separately"},
+};
+
+/* A header that defines the macro must supply the hook. */
+static const struct {
+    const char *macro, *hook;
+} OPTIONAL_HOOKS[] = {
+    {"METRICS", "env_metrics"},
+    {"HAS_MASK", "env_mask"},
+    {"HAS_TURNS", "env_acts"},
+    {"HAS_RESPAWN", "env_agent_outcome"},
 };
 
 typedef struct {
@@ -225,6 +238,28 @@ static void read_observation(const Reader *reader, TbEnvFacts *facts) {
                 read_count(reader, "OBS_SIZE", most), size);
 }
 
+static void read_actions(const Reader *reader, TbEnvironment *environment) {
+    environment->heads.items = TB_NEW(int, MOST_HEADS);
+    if (find(reader, "ACTIONS"))
+        environment->heads.count = read_counts(reader, "ACTIONS", environment->heads.items, MOST_HEADS, MOST_CHOICES);
+    if (find(reader, "CONTINUOUS")) environment->continuous = read_count(reader, "CONTINUOUS", MOST_HEADS);
+    const TbToken *mask = find_macro(reader, "HAS_MASK");
+    environment->masks = mask;
+    int choices = tb_env_rule_count(environment) - 1;
+    if (mask && (choices < 1 || choices > MOST_MASKED))
+        tb_fail(tb_env_place(reader->source, mask->line),
+                "HAS_MASK needs ACTIONS with 1 to %d discrete choices in all, and there are %d", MOST_MASKED, choices);
+}
+
+static void read_agents(const Reader *reader, TbEnvironment *environment) {
+    environment->agents = find(reader, "AGENTS") ? read_count(reader, "AGENTS", MOST_CHOICES) : 1;
+    if (environment->agents > TB_MOST_AGENTS)
+        tb_fail(place_of(reader, "AGENTS"), "AGENTS is %d, and an environment can have at most %d agents",
+                environment->agents, TB_MOST_AGENTS);
+    environment->turns = find_macro(reader, "HAS_TURNS");
+    environment->respawns = find_macro(reader, "HAS_RESPAWN");
+}
+
 static void read_metrics(const Reader *reader, TbEnvironment *environment) {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
     TbEnvSymbol symbol = constant_of(reader, "METRICS");
@@ -240,7 +275,6 @@ static void read_metrics(const Reader *reader, TbEnvironment *environment) {
             if (strcmp(earlier, name) == 0) tb_fail(place, "METRICS has '%s' twice", name);
         TB_PUSH(environment->metrics, name);
     }
-    check_hook(reader, "env_metrics");
 }
 
 static void list_names(const Reader *reader, TbEnvFacts *facts) {
@@ -260,24 +294,25 @@ TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan) {
     check_macros(&reader); /* first, because an unsupported kind of environment has other faults too */
     if (complaint) tb_env_complain(source, complaint);
 
-    const char *const always[] = {"Env", "env_reset", "env_observe", "env_step", "ACTIONS"};
+    const char *const always[] = {"Env", "env_reset", "env_observe", "env_step"};
     for (int i = 0; i < TB_COUNT(always); i++) require(&reader, always[i]);
     if (!find(&reader, "OBS_SHAPE")) require(&reader, "OBS_SIZE");
-    if (find(&reader, "METRICS")) require(&reader, "env_metrics");
+    if (!find(&reader, "CONTINUOUS")) require(&reader, "ACTIONS");
+    for (int i = 0; i < TB_COUNT(OPTIONAL_HOOKS); i++)
+        if (find_macro(&reader, OPTIONAL_HOOKS[i].macro)) require(&reader, OPTIONAL_HOOKS[i].hook);
     compile_facts(&reader);
 
-    if (find(&reader, "AGENTS") && read_count(&reader, "AGENTS", MOST_CHOICES) > 1)
-        tb_fail(place_of(&reader, "AGENTS"), "AGENTS: environments with several agents are not supported yet");
     TbEnvFacts facts = {0};
     facts.environment.state_bytes = (size_t)read_count(&reader, "Env", MOST_STATE_BYTES);
     read_observation(&reader, &facts);
-    facts.environment.heads.items = TB_NEW(int, MOST_HEADS);
-    facts.environment.heads.count =
-        read_counts(&reader, "ACTIONS", facts.environment.heads.items, MOST_HEADS, MOST_CHOICES);
+    read_actions(&reader, &facts.environment);
+    read_agents(&reader, &facts.environment);
     if (find(&reader, "METRICS")) read_metrics(&reader, &facts.environment);
     check_hook(&reader, "env_reset");
     check_hook(&reader, "env_observe");
     check_hook(&reader, "env_step");
+    for (int i = 0; i < TB_COUNT(OPTIONAL_HOOKS); i++)
+        if (find_macro(&reader, OPTIONAL_HOOKS[i].macro)) check_hook(&reader, OPTIONAL_HOOKS[i].hook);
 
     int pointer_line = tb_env_find_pointer(scan, "Env");
     if (pointer_line)

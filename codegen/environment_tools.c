@@ -17,11 +17,12 @@
     "-Werror=implicit-function-declaration -Werror=implicit-int -Werror=incompatible-pointer-types -Werror=vla " \
     "-Werror=int-conversion -Werror=return-type"
 
-/* Uses all three calls, so that NVRTC takes them through to PTX. */
+/* Uses all the calls, so that NVRTC takes them through to PTX. */
 static const char TRIAL_KERNEL[] = "extern \"C\" __global__ void tb_trial(void *env, float *values, Rng *rng) {\n"
                                    "    tb_env_reset(env, rng);\n"
                                    "    tb_env_step(env, values, values, 1, rng);\n"
-                                   "    tb_env_observe(env, values, 1);\n"
+                                   "    tb_env_rules(env, 0, values, 1);\n"
+                                   "    tb_env_observe(env, 0, values, 1);\n"
                                    "}\n";
 
 /* For what is the machine's fault and not the user's. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "device.h"
+#include "fault.h"
 
 typedef struct {
     int64_t episodes_left, length;
@@ -14,8 +15,8 @@ typedef struct {
     TbSession *session;
     TbEvaluationOptions options;
     const TbRow *reward_row, *done_row;
-    int64_t envs, horizon;
-    int64_t playing; /* no environment from this index on has an episode left */
+    int64_t envs, horizon; /* `envs` counts seats, each of which has episodes of its own */
+    int64_t playing;       /* no seat from this index on has an episode left */
     Player *players;
     float *rewards, *dones; /* [playing, horizon] */
 
@@ -48,7 +49,7 @@ static void end_episode(Evaluation *evaluation, Player *player) {
 }
 
 static TbStatus tally(Evaluation *evaluation, TbError *error) {
-    int64_t playing = 0;
+    int64_t playing = 0, agents = evaluation->session->program->agents;
     for (int64_t env = 0; env < evaluation->playing; env++) {
         Player *player = &evaluation->players[env];
         for (int64_t step = 0; step < evaluation->horizon && player->episodes_left > 0; step++) {
@@ -59,7 +60,7 @@ static TbStatus tally(Evaluation *evaluation, TbError *error) {
                 return TB_ERROR(error, TB_BAD_INPUT,
                                 "an episode of environment %" PRId64 " did not end within %" PRId64 " steps: give the "
                                 "environment a time limit, or raise --max-length",
-                                env, player->length);
+                                env / (agents ? agents : 1), player->length);
         }
         if (player->episodes_left > 0) playing = env + 1;
     }
@@ -70,6 +71,16 @@ static TbStatus tally(Evaluation *evaluation, TbError *error) {
 static TbStatus set_greedy(TbSession *session, float greedy, TbError *error) {
     TbSpan span = tb_row_span(tb_row_with_role(session->program, TB_ROLE_GREEDY));
     return session->device->methods->write(session->device, span, &greedy, error);
+}
+
+/* A fault is cleared once it is told, like all else that evaluation leaves. */
+static TbStatus check_fault(TbSession *session, TbError *error) {
+    const TbRow *row = tb_row_with_role(session->program, TB_ROLE_FAULT);
+    TbDevice *device = session->device;
+    uint64_t fault = 0;
+    if (row) TB_TRY(device->methods->read(device, tb_row_span(row), &fault, error));
+    if (fault) TB_TRY(device->methods->fill(device, tb_row_span(row), 0, error));
+    return tb_fault_check(session->program, fault, "the evaluation", error);
 }
 
 static TbStatus play(Evaluation *evaluation, TbError *error) {
@@ -91,6 +102,7 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
             device, (TbRun){TB_ENTRY_EVALUATE, envs_to_launch(evaluation, TB_ENTRY_EVALUATE), TB_ALL_PHASES}, error));
         TB_TRY(methods->read(device, (TbSpan){evaluation->reward_row->offset, bytes}, evaluation->rewards, error));
         TB_TRY(methods->read(device, (TbSpan){evaluation->done_row->offset, bytes}, evaluation->dones, error));
+        TB_TRY(check_fault(evaluation->session, error));
         TB_TRY(tally(evaluation, error));
     }
     return TB_OK;

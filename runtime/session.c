@@ -10,6 +10,7 @@
 #include <tabula/settings.h>
 
 #include "device.h"
+#include "fault.h"
 
 static TbStatus write_row(TbSession *session, const TbRow *row, const void *bytes, TbError *error) {
     return session->device->methods->write(session->device, tb_row_span(row), bytes, error);
@@ -31,7 +32,7 @@ static TbStatus read_iteration(TbSession *session, TbError *error) {
 static TbSpan metrics_span(const TbProgram *program) {
     size_t start = SIZE_MAX, end = 0;
     for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
-        if (row->role != TB_ROLE_METRIC) continue;
+        if (row->role != TB_ROLE_METRIC && row->role != TB_ROLE_FAULT) continue;
         if (row->offset < start) start = row->offset;
         if (row->offset + row->bytes > end) end = row->offset + row->bytes;
     }
@@ -90,6 +91,7 @@ static TbStatus initialise(TbSession *session, TbError *error) {
 
 static TbStatus warm_up(TbSession *session, TbError *error) {
     for (int i = 0; i < session->warmup; i++) TB_TRY(run(session, TB_ENTRY_TRAIN, error));
+    TB_TRY(fill(session, metrics_span(session->program), 0, error)); /* the run itself may never meet a fault */
     return tb_session_hash(session, &session->warmed_hash, error);
 }
 
@@ -163,6 +165,10 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
     const char *posted = NULL;
     TB_TRY(device->methods->collect(device, (int)((uint64_t)session->iteration % device->depth), &posted, error));
     size_t first = metrics_span(program).offset;
+    const TbRow *fault_row = tb_row_with_role(program, TB_ROLE_FAULT);
+    uint64_t fault = 0;
+    if (fault_row) memcpy(&fault, posted + (fault_row->offset - first), sizeof fault);
+    TB_TRY(tb_fault_check(program, fault, "the run", error));
     for (int i = 0; i < program->metric_count; i++) {
         const TbMetric *metric = &program->metrics[i];
         float total = 0, tally = 0;
@@ -187,7 +193,8 @@ TbStatus tb_session_iterate(TbSession *session, int64_t count, TbError *error) {
 TbStatus tb_session_poison(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     for (int i = 0; i < program->row_count; i++)
-        if (program->rows[i].kind == TB_SCRATCH) TB_TRY(fill(session, tb_padded_span(&program->rows[i]), 0xff, error));
+        if (program->rows[i].kind == TB_SCRATCH && program->rows[i].role != TB_ROLE_FAULT)
+            TB_TRY(fill(session, tb_padded_span(&program->rows[i]), 0xff, error));
     return fill(session, (TbSpan){program->shared_bytes, session->device->bytes - program->shared_bytes}, 0xff, error);
 }
 

@@ -70,6 +70,7 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_GREEDY);
         NAME(TB_ROLE_SETTING);
         NAME(TB_ROLE_METRIC);
+        NAME(TB_ROLE_FAULT);
         NAME(TB_ROLE_EVAL_REWARD);
         NAME(TB_ROLE_EVAL_DONE);
     }
@@ -229,6 +230,7 @@ const char *tb_print_tables(const TbProgram *program) {
              name_of(&printer, program->metrics, program->metric_count), program->metric_count);
     tb_print(text, "    .steps = %s, .steps_setting = %d, .steps_per_iteration = %" PRId64 ",\n",
              number(program->steps), program->steps_setting, program->steps_per_iteration);
+    tb_print(text, "    .agents = %d,\n", program->agents);
     tb_print(text, "    .plans = plans, .plan_count = %d,\n};\n", program->plan_count);
     return text->data;
 }

@@ -133,6 +133,9 @@ static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
             tb_share_text(kernel), each, each, kernel->tiles);
     if (kernel->along_time)
         tb_line(printer, "const TbTile tile = tb_segment_tile(LANES, THREADS, index);");
+    else if (kernel->rows < kernel->lanes)
+        tb_line(printer, "const TbTile tile = tb_short_tile(LANES, THREADS, index * %d, %d, %d, index == task * %d);",
+                kernel->rows, kernel->rows, kernel->domain->rows, each);
     else
         tb_line(printer, "const TbTile tile = tb_row_tile(LANES, THREADS, index%s * LANES, %d, index == task * %d);",
                 spans > 1 ? tb_format(" / %d", spans) : "", kernel->domain->rows, each);
@@ -174,7 +177,7 @@ static void emit_kernel(TbPrinter *printer, const TbKernelPlan *kernel, TbTarget
 }
 
 const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbTarget target, const char *spec_name) {
-    TbPrinter printer = {0};
+    TbPrinter printer = {.graph = graph};
     bool cpu = target == TB_TARGET_CPU;
     tb_line(&printer, "/* The %s kernels that Tabula generated for the spec \"%s\". Edit the spec, not this file. */",
             cpu ? "CPU" : "CUDA", tb_identifier(spec_name));

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     TbText out;
     int depth;
+    const TbGraph *graph;
     const TbKernelPlan *kernel;
     int first_task;        /* of the job being printed */
     TB_LIST(TbName) names; /* in scope */

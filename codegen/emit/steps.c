@@ -26,26 +26,32 @@ static const char *format_of(const TbStep *step, const TbBuffer *array) {
     return array->split && !step->rounded ? "_split" : array->split || array->halved ? "_bf16" : "";
 }
 
+/* How often the step has run before, from the counter of its block. */
+static const char *count(Call call, const TbTerm *counter) {
+    const char *turn = tb_integer_text(call.printer, counter);
+    return call.node->timed ? tb_format("%s * %d + t", turn, call.node->domain->steps) : turn;
+}
+
 /* The seed, stream and count of a step's random numbers. */
 static const char *key(Call call) {
-    const char *turn = tb_integer_text(call.printer, call.step->scalars[1]);
-    if (call.node->timed) turn = tb_format("%s * %d + t", turn, call.node->domain->steps);
+    const char *turn = count(call, call.step->scalars[1]);
     return tb_format("%s, 0x%08xu, %s", tb_integer_text(call.printer, call.step->scalars[0]), call.node->stream, turn);
 }
 
 /* Where the tile's environments begin. */
 static const char *environments(const TbBuffer *buffer, const char *name) {
-    return buffer->var ? tb_format("%s + (size_t)tile.first * TB_ENV_BYTES", name) : name;
+    return buffer->var ? tb_format("tb_env_of_lane(%s, tile.first)", name) : name;
 }
 
 static const char *environment_call(Call call) {
     const TbStep *step = call.step;
     const char *envs = environments(step->in[0], call.a);
+    const char *fault = tb_format("(int64_t *)(arena + %zu)", call.printer->graph->fault->offset);
     switch (step->kind) {
-    case TB_STEP_OBSERVE: return tb_format("TB_OBSERVE(tile, %s, %s, %d)", call.out, envs, step->size);
-    case TB_STEP_STEP:
-        return tb_format("TB_STEP(tile, %s, %s, %s, %d, %d, %s)", call.out, envs, call.b, tb_size(tb_arg(call.node, 2)),
-                         step->size, key(call));
+    case TB_STEP_OBSERVE:
+        return tb_format("tb_%s(tile, %s, %s, %s, %s, %s)", call.node->k == TB_SEE_RULES ? "rules" : "observe",
+                         call.out, envs, call.b, fault, count(call, step->scalars[0]));
+    case TB_STEP_STEP: return tb_format("tb_step(tile, %s, %s, %s, %s, %s)", call.out, envs, call.b, fault, key(call));
     case TB_STEP_RESET: return tb_format("tb_reset(tile, %s, %s, %s, %s)", call.out, envs, call.b, key(call));
     default: return tb_format("tb_copy_environments(tile, %s, %s)", environments(step->out, call.out), envs);
     }

@@ -215,7 +215,9 @@ static int core_guard(lua_State *lua) {
 }
 
 static int core_observe(lua_State *lua) {
-    return give(lua, tb_observe(graph_of(lua), to_var(lua, 1), tb_to_node(lua, 2)));
+    static const char *const sights[] = {[TB_SEE_OBSERVATION] = "observation", [TB_SEE_RULES] = "rules", NULL};
+    TbNode *after = tb_to_node(lua, 3), *used = lua_isnoneornil(lua, 4) ? NULL : tb_to_node(lua, 4);
+    return give(lua, tb_observe(graph_of(lua), to_var(lua, 1), luaL_checkoption(lua, 2, NULL, sights), after, used));
 }
 
 static int core_step(lua_State *lua) {

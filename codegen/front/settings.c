@@ -189,6 +189,43 @@ static const char *find_environment(lua_State *lua, const char *name) {
             tb_suggest(name, names.items, names.count), name);
 }
 
+static void set_integer(lua_State *lua, const char *name, lua_Integer value) {
+    lua_pushinteger(lua, value);
+    lua_setfield(lua, -2, name);
+}
+
+static void set_flag(lua_State *lua, const char *name, bool value) {
+    lua_pushboolean(lua, value);
+    lua_setfield(lua, -2, name);
+}
+
+/* The fields of an Environment, in specs/lib/environment.lua. */
+static void push_facts(lua_State *lua, const TbEnvironment *environment) {
+    lua_newtable(lua);
+    set_integer(lua, "state_bytes", (lua_Integer)environment->state_bytes);
+    set_integer(lua, "continuous", environment->continuous);
+    set_integer(lua, "agents", environment->agents);
+    set_flag(lua, "masks", environment->masks);
+    set_flag(lua, "turns", environment->turns);
+    set_flag(lua, "respawns", environment->respawns);
+    TbShape observation = {.rank = environment->obs_rank};
+    memcpy(observation.size, environment->obs_shape, sizeof observation.size);
+    tb_push_shape(lua, observation);
+    lua_setfield(lua, -2, "obs_shape");
+    lua_newtable(lua);
+    TB_EACH(size, environment->heads) {
+        lua_pushinteger(lua, size);
+        lua_seti(lua, -2, size_at + 1);
+    }
+    lua_setfield(lua, -2, "heads");
+    lua_newtable(lua);
+    TB_EACH(name, environment->metrics) {
+        lua_pushstring(lua, name);
+        lua_seti(lua, -2, name_at + 1);
+    }
+    lua_setfield(lua, -2, "metrics");
+}
+
 /* Takes a name and a list of {name, C literal}. */
 int tb_lua_environment(lua_State *lua) {
     TbTracer *tracer = tb_tracer(lua);
@@ -207,21 +244,7 @@ int tb_lua_environment(lua_State *lua) {
     const char *path = find_environment(lua, luaL_checkstring(lua, 1));
     const TbEnvironment *environment =
         tb_environment_read(path, parameters, count, tracer->options->root, graph->place);
-    graph->environment = environment;
-
-    lua_pushinteger(lua, (lua_Integer)environment->state_bytes);
-    TbShape observation = {.rank = environment->obs_rank};
-    memcpy(observation.size, environment->obs_shape, sizeof observation.size);
-    tb_push_shape(lua, observation);
-    lua_newtable(lua);
-    for (int i = 0; i < environment->heads.count; i++) {
-        lua_pushinteger(lua, environment->heads.items[i]);
-        lua_seti(lua, -2, i + 1);
-    }
-    lua_newtable(lua);
-    for (int i = 0; i < environment->metrics.count; i++) {
-        lua_pushstring(lua, environment->metrics.items[i]);
-        lua_seti(lua, -2, i + 1);
-    }
-    return 4;
+    tb_set_environment(graph, environment);
+    push_facts(lua, environment);
+    return 1;
 }

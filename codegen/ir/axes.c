@@ -133,10 +133,12 @@ TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *dom
     return keyed(graph, random, name, tb_broadcast(graph, row, shape), tb_iota(graph, shape));
 }
 
-TbNode *tb_observe(TbGraph *graph, TbVar *state, TbNode *after) {
-    TbNode observe = {.op = TB_OP_OBSERVE, .shape.rank = graph->environment->obs_rank, .var = state};
+TbNode *tb_observe(TbGraph *graph, TbVar *state, TbSight sight, TbNode *after, TbNode *used) {
+    TbNode observe = {.op = TB_OP_OBSERVE, .shape.rank = graph->environment->obs_rank, .var = state, .k = sight};
     memcpy(observe.shape.size, graph->environment->obs_shape, sizeof observe.shape.size);
-    return tb_node(graph, observe, TB_ARGS(after));
+    if (sight == TB_SEE_RULES) observe.shape = (TbShape){1, {tb_env_rule_count(graph->environment)}};
+    TbNode *args[] = {counter(graph, graph->block->loop), after, used};
+    return tb_node(graph, observe, args, used ? 3 : 2);
 }
 
 TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after) {
@@ -145,7 +147,7 @@ TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after) {
         tb_fail(graph->place, "a rollout cannot run inside `every`, since all iterations take equally many steps");
     if (graph->block->entry == TB_ENTRY_TRAIN)
         graph->steps_per_iteration += tb_loop_turns(graph->block->loop) * domain->rows * domain->steps;
-    TbNode step = {.op = TB_OP_STEP, .shape = {1, {3 + graph->environment->metrics.count}}, .var = state};
+    TbNode step = {.op = TB_OP_STEP, .shape = {1, {tb_env_result_count(graph->environment)}}, .var = state};
     return keyed(graph, step, "env.step", tb_spread(graph, action, after->domain, true), after);
 }
 

@@ -22,6 +22,11 @@ TbGraph *tb_graph_new(void) {
     return graph;
 }
 
+void tb_set_environment(TbGraph *graph, const TbEnvironment *environment) {
+    graph->environment = environment;
+    graph->fault = own_var(graph, "run.fault", TB_I64, TB_ROLE_FAULT);
+}
+
 static uint64_t number_bits(const TbNode *node) {
     uint64_t bits;
     memcpy(&bits, &node->number, sizeof bits);

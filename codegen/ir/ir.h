@@ -21,7 +21,7 @@ enum { TB_MAX_NODES = 200000, TB_MAX_SHARDS = 64 };
 typedef struct TbNode TbNode;
 typedef TB_LIST(TbNode *) TbNodes;
 
-/* A set of rows, each a segment of `steps` steps: a rollout's environments, or a minibatch of them. */
+/* A set of rows, each a segment of `steps` steps: a rollout's seats, or a minibatch of them. */
 typedef struct TbDomain {
     int id, rows, steps;
     const char *name;
@@ -128,7 +128,7 @@ typedef struct {
     TB_LIST(TbDomain *) domains;
     TB_LIST(TbMetricSum *) metrics;
     TB_LIST(TbHyper *) hypers;
-    TbVar *iteration, *iterations, *seed, *greedy, *round;
+    TbVar *iteration, *iterations, *seed, *greedy, *round, *fault;
     const TbEnvironment *environment;
     double steps;
     TbHyper *steps_hyper;
@@ -150,6 +150,9 @@ typedef struct {
 
 /* What a SHUFFLE gives, by its `k`, as in <tabula/draws.h>. */
 typedef enum { TB_PICKED_ROW, TB_PICK_ODDS, TB_PICKED_FIRST } TbPickFact;
+
+/* What an OBSERVE gives, by its `k`: the result of tb_env_observe or of tb_env_rules. */
+typedef enum { TB_SEE_OBSERVATION, TB_SEE_RULES } TbSight;
 
 /* A row of a minibatch counts from the first of the whole, whichever part it is in. */
 static inline int tb_whole_rows(const TbDomain *domain) {
@@ -176,6 +179,7 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
 #define TB_ARGS(...) (TbNode *[]){__VA_ARGS__}, TB_COUNT(((TbNode *[]){__VA_ARGS__}))
 TbNode *tb_usable(TbGraph *graph, TbNode *node); /* copies a formula into the block; refuses what left its loop */
 TbVar *tb_var(TbGraph *graph, TbDtype dtype, TbShape shape, TbRole role);
+void tb_set_environment(TbGraph *graph, const TbEnvironment *environment);
 TbVar *tb_temporary(TbGraph *graph, TbShape shape);
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
@@ -220,7 +224,7 @@ TbNode *tb_last(TbGraph *graph, TbNode *x);
 TbNode *tb_gather(TbGraph *graph, TbNode *x, TbDomain *minibatch);
 TbNode *tb_guard(TbGraph *graph, TbNode *condition, TbNode *x);
 TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *domain);
-TbNode *tb_observe(TbGraph *graph, TbVar *state, TbNode *after);
+TbNode *tb_observe(TbGraph *graph, TbVar *state, TbSight sight, TbNode *after, TbNode *used); /* `used` may be NULL */
 TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after);
 TbNode *tb_reset(TbGraph *graph, TbVar *state, TbNode *where, TbNode *after);
 

@@ -25,9 +25,10 @@
     X(SCATTER, scatter)   /* a, to be stored in row b of a variable, or nowhere if b is negative */                 \
     X(GATHER, gather)     /* row b of a, which lives in the parent domain */                                        \
     X(GUARD, guard)       /* b where a is set, else 0; nodes guarded by a need not run where it is clear */         \
-    X(OBSERVE, observe)   /* the observation of the environment in `var`, once a is known */                        \
-    X(STEP, step)   /* steps it with action c, after d: reward, terminated, truncated, metrics. a, b as RANDOM */   \
-    X(RESET, reset) /* resets it where c is set, after d, and gives c. a, b as RANDOM */
+    X(OBSERVE, observe)   /* the TbSight `k` of the environment in `var`, after b, at counter a. With c, the */     \
+                          /* episode may be over, and c says where the observation is used */                       \
+    X(STEP, step)         /* steps it with action c, after d, and gives tb_env_step's result. a, b as RANDOM */     \
+    X(RESET, reset)       /* resets it where c is set, after d, and gives c. a, b as RANDOM */
 
 /* X(NAME, name, arity, flops). The preludes supply tb_NAME for each. Comparisons give 0 or 1. */
 #define TB_MAPS(X)                                                                            \

@@ -44,6 +44,7 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_GREEDY:
     case TB_ROLE_SETTING: return TB_DERIVED;
     case TB_ROLE_METRIC:
+    case TB_ROLE_FAULT:
     case TB_ROLE_EVAL_REWARD:
     case TB_ROLE_EVAL_DONE: return TB_SCRATCH;
     case TB_ROLE_NONE: break;
@@ -52,11 +53,14 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     return temporary || var->temporary || var == graph->round ? TB_SCRATCH : TB_STATE;
 }
 
+/* The host gets these rows after each iteration, in one copy. */
+static bool is_posted(const TbVar *var) { return var->role == TB_ROLE_METRIC || var->role == TB_ROLE_FAULT; }
+
 static int table_order(const void *left, const void *right) {
     const TbVar *a = *(TbVar *const *)left, *b = *(TbVar *const *)right;
     if (a->kind != b->kind) return (int)a->kind - (int)b->kind;
-    int metrics = (a->role == TB_ROLE_METRIC) - (b->role == TB_ROLE_METRIC);
-    return metrics ? metrics : strcmp(a->name, b->name);
+    int posted = is_posted(a) - is_posted(b);
+    return posted ? posted : strcmp(a->name, b->name);
 }
 
 size_t tb_row_bytes(const TbRow *row) {

@@ -97,7 +97,7 @@ typedef struct {
     X(ACROSS, across)     /* the task's part of out gains the reduction of in[0] over the tile's rows */            \
     X(COMBINE, combine)   /* out = the reduction of the tasks' parts in in[0] */                                    \
     X(SHUFFLE, shuffle)   /* out = the minibatch's rows, by scalars and any priorities in[0] */                     \
-    X(OBSERVE, observe)   /* out = the observations of environments in[0] */                                        \
+    X(OBSERVE, observe)   /* out = what the node sees of environments in[0]; in[1] is its argument c */             \
     X(STEP, step)         /* out = the outcome of actions in[1] in environments in[0] */                            \
     X(RESET, reset)       /* resets environments in[0] where in[1] is set; out = in[1] */
 
@@ -150,9 +150,10 @@ typedef struct {
     TB_LIST(TbSection *) sections;
     int tasks, threads;
     bool along_time;
-    int lanes, span;           /* a tile is `span` steps of `lanes` rows, or of one row when its lanes run along time */
-    int tiles, tiles_per_task; /* a task takes its tiles in order, and sums across them */
-    int period;                /* of a column kernel, and otherwise 0 */
+    int rows;        /* of a tile: 1 along time, and otherwise its lanes, or as many as hold whole environments */
+    int lanes, span; /* a tile is `span` steps of those rows */
+    int tiles, tiles_per_task;   /* a task takes its tiles in order, and sums across them */
+    int period;                  /* of a column kernel, and otherwise 0 */
     int samples, columns, panel; /* that its task has registers for, and the columns of a stripe in a tile */
     size_t fast_bytes, slow_bytes;
     TbBuffer *workspace; /* on a GPU, where each block has its slow memory */

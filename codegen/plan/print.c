@@ -48,7 +48,7 @@ void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, TbTarget target
     if (kernel->domain) {
         tb_print(out, "\n%sTiles: %d, each %s of a %s of %d by %d", prefix, kernel->tiles,
                  kernel->along_time ? tb_format("a segment in chunks of %d steps", kernel->lanes)
-                                    : tb_format("%d rows by %d steps", kernel->lanes, kernel->span),
+                                    : tb_format("%d rows by %d steps", kernel->rows, kernel->span),
                  kernel->domain->name, kernel->domain->rows, kernel->domain->steps);
         if (kernel->period)
             tb_print(out, "\n%sColumns: %d of every %d in a task, %d at a time", prefix, kernel->columns,

@@ -13,7 +13,7 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
         .tasks = kernel->tasks,
         .threads = kernel->threads,
         .shared_bytes = target == TB_TARGET_CUDA ? kernel->fast_bytes : 0,
-        .rows_per_task = own_environments ? (kernel->along_time ? 1 : kernel->lanes) * kernel->tiles_per_task : 0,
+        .rows_per_task = own_environments ? kernel->rows * kernel->tiles_per_task : 0,
         .every = phase ? phase->every : 0,
         .flops = kernel->flops,
         .bytes = kernel->bytes,
@@ -89,6 +89,7 @@ TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph,
         .metrics = metrics.items,
         .metric_count = metrics.count,
         .steps_per_iteration = graph->steps_per_iteration ? graph->steps_per_iteration : 1,
+        .agents = graph->environment ? graph->environment->agents : 0,
     };
     add_settings(&program, graph);
     add_plans(&program, plans);

@@ -91,7 +91,8 @@ static void connect_weights(TbLowering *lowering, TbStep *step) {
 
 static TbBuffer *environments(TbLowering *lowering, const TbNode *node) {
     TbBuffer *all = tb_variable_buffer(lowering->planner, node->var);
-    size_t bytes = (size_t)all->features * (size_t)lowering->tiling.lanes;
+    size_t bytes =
+        (size_t)all->features * (size_t)(lowering->tiling.lanes / lowering->planner->graph->environment->agents);
     bool fetched = lowering->planner->plan->machine.target == TB_TARGET_CUDA && lowering->domain->steps > 1 &&
                    bytes <= MOST_FETCHED_ENVIRONMENT_BYTES;
     return fetched ? fetch(lowering, node, all, bytes) : all;
@@ -120,7 +121,7 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
         if (node->op == TB_OP_SHUFFLE && node->args.count > 3)
             step->in[0] = tb_exact_array_of(lowering->planner, tb_arg(node, 3));
         if (tb_calls_environment(node)) step->in[0] = environments(lowering, node);
-        if (node->op == TB_OP_STEP || node->op == TB_OP_RESET) step->in[1] = tb_result(lowering, tb_arg(node, 2));
+        if (tb_calls_environment(node) && node->args.count > 2) step->in[1] = tb_result(lowering, tb_arg(node, 2));
     }
 }
 

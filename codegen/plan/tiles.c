@@ -30,6 +30,14 @@ static int choose_span(const TbLowering *lowering) {
     return span;
 }
 
+/* The rows that must share a tile. */
+static int rows_together(const TbLowering *lowering) {
+    TB_EACH(node, lowering->members)
+        if (tb_calls_environment(node) && !tb_facts(lowering, node)->outside)
+            return lowering->planner->graph->environment->agents;
+    return 1;
+}
+
 /* Longer chunks mean fewer barriers and less to compute twice. With rows in the lanes, a tile is as wide as leaves
  * enough blocks, and at least the 8 that fill a tensor core. */
 static TbTilings gpu_tilings(const TbLowering *lowering, bool along_time) {
@@ -43,7 +51,8 @@ static TbTilings gpu_tilings(const TbLowering *lowering, bool along_time) {
                 TB_PUSH(tilings, (TbTiling){lanes, true, resident, frugal, 0});
 
     int widest = 32, spans = domain->steps / choose_span(lowering);
-    while (widest > 8 && tb_ceil_div(domain->rows, widest) * spans < GPU_BLOCKS_WANTED) widest /= 2;
+    int narrowest = rows_together(lowering) > 8 ? TB_MOST_AGENTS : 8;
+    while (widest > narrowest && tb_ceil_div(domain->rows, widest) * spans < GPU_BLOCKS_WANTED) widest /= 2;
     if (bf16) TB_PUSH(tilings, (TbTiling){.lanes = widest, .resident = true});
     for (int lanes = widest; lanes >= tb_smaller(widest, 16); lanes /= 2) TB_PUSH(tilings, (TbTiling){.lanes = lanes});
     return tilings;
@@ -73,7 +82,7 @@ static int gpu_most_tasks(const TbKernelPlan *kernel, double task_bytes) {
 
 static void deal_tiles(TbKernelPlan *kernel, TbTarget target) {
     const TbDomain *domain = kernel->domain;
-    int64_t tiles = tb_ceil_div(domain->rows, kernel->along_time ? 1 : kernel->lanes) * (domain->steps / kernel->span);
+    int64_t tiles = tb_ceil_div(domain->rows, kernel->rows) * (domain->steps / kernel->span);
     if (tiles > INT32_MAX)
         tb_fail(kernel->sections.items[0]->steps.items[0]->node->place, "%d rows of %d steps are too many for one %s",
                 domain->rows, domain->steps, domain->name);
@@ -97,10 +106,12 @@ static void deal_tiles(TbKernelPlan *kernel, TbTarget target) {
 static TbKernelPlan *attempt(TbLowering lowering, bool last_resort) {
     TbPlanner *planner = lowering.planner;
     int packs = planner->packs.count, last = tb_find_row_members(&lowering);
+    int together = rows_together(&lowering);
     TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
     *kernel = (TbKernelPlan){.block = lowering.block,
                              .domain = lowering.domain,
                              .along_time = lowering.tiling.along_time,
+                             .rows = lowering.tiling.along_time ? 1 : lowering.tiling.lanes / together * together,
                              .lanes = lowering.tiling.lanes,
                              .span = choose_span(&lowering)};
     if (lowering.period)

@@ -291,5 +291,12 @@ static void env_metrics(const Env *env, float *values) { values[0] = env->score;
 #define TB_ENV_OBS_TYPE float
 #define TB_ENV_HEAD_COUNT 1
 #define TB_ENV_HEAD_SIZES {3}
+#define TB_ENV_CONTINUOUS 0
+#define TB_ENV_AGENTS 1
+#define TB_ENV_MASKS 0
+#define TB_ENV_TURNS 0
+#define TB_ENV_RESPAWNS 0
+#define TB_ENV_RULE_COUNT 1
+#define TB_ENV_RESULT_COUNT 4
 #define TB_ENV_METRIC_COUNT 1
 #include <tabula/env_calls.h>

@@ -15,23 +15,23 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708544); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722880); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 737216); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 739648); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 739712); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -59,27 +59,27 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const starts_0 = (float *)(arena + 741824); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [48][128] */
-    float *const obs_0 = (float *)(arena + 872896); /* [1024][32][118] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708544); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722880); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 737216); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 739648); /* [17][32] */
-    float *const critic_0 = (float *)(arena + 16339392); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16470464); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16601536); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16732608); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 16863680); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 16994752); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17125824); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17256896); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17387968); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17519040); /* [64][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17523136); /* [64][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17527232); /* [64][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17531328); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 17535424); /* [64][16] */
+    float *const starts_0 = (float *)(arena + 741888); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
+    float *const obs_0 = (float *)(arena + 872960); /* [1024][32][118] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 739712); /* [17][32] */
+    float *const critic_0 = (float *)(arena + 16339456); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16470528); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16601600); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16732672); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 16863744); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 16994816); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17125888); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17256960); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17388032); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 17519104); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17523200); /* [64][16] */
+    float *const all_total_parts_1 = (float *)(arena + 17527296); /* [64][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17531392); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 17535488); /* [64][16] */
     float *const finished_0 = (float *)(fast + 28224); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 28288); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 28352); /* [1][LANES] */
@@ -126,8 +126,9 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const total_0 = (float *)(fast + 28992); /* [1][LANES] */
     float *const last_where_1 = (float *)(fast + 29056); /* [1][LANES] */
     float *const total_1 = (float *)(fast + 29120); /* [1][LANES] */
-    float *const truncated_1 = (float *)(fast + 15744); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 15808); /* [1][LANES] */
+    float *const used_0 = (float *)(fast + 15744); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 15808); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 15872); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 0); /* [118][LANES] */
     float *const encoder_1 = (float *)(fast + 15744); /* [32][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
@@ -139,9 +140,9 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const last_running_0 = (float *)(fast + 29184); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const next_value_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const final_value_0 = (float *)(slow + 8192); /* [32][1][LANES] */
+    float *const value_0 = (float *)(slow + 8192); /* [32][1][LANES] */
     float *const critic_2 = (float *)(slow + 10240); /* [32][1][LANES] */
-    float *const outcome_0 = (float *)(slow + 0); /* [32][4][LANES] */
+    float *const all_0 = (float *)(slow + 0); /* [32][4][LANES] */
     float *const cut_off_0 = (float *)(slow + 12288); /* [32][1][LANES] */
     float *const terminated_1 = (float *)(slow + 14336); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 16384); /* [32][1][LANES] */
@@ -187,15 +188,15 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_0_t = value_0 + (size_t)(t - start) * 1 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 4 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
+                TB_CELL(value_0_t, 0) = tb_splat(0.0f);
                 TB_CELL(starts_1, 0) = starts_2;
             }
             TB_CELLS(f, 3) {
@@ -203,7 +204,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_1, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 118);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -300,7 +301,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0_t, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, action_1, 1, 4, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 683968), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -315,14 +316,15 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec terminated_2 = TB_CELL(outcome_0_t, 1);
-                const TbVec truncated_2 = TB_CELL(outcome_0_t, 2);
-                const TbVec cut_off_1 = tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec terminated_2 = TB_CELL(all_0_t, 1);
+                const TbVec truncated_2 = TB_CELL(all_0_t, 2);
                 const TbVec ended_2 = tb_max(terminated_2, truncated_2);
+                const TbVec cut_off_1 = tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec used_1 = cut_off_1 * (1.0f - terminated_2);
                 const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
                 const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
                 const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
-                const TbVec reward_0 = TB_CELL(outcome_0_t, 0);
+                const TbVec reward_0 = TB_CELL(all_0_t, 0);
                 const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + reward_0;
                 const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
                 const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
@@ -333,6 +335,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(total_0, 0) = latest_0;
                 TB_CELL(last_where_1, 0) = where_1;
                 TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(used_0, 0) = used_1;
                 TB_CELL(terminated_1_t, 0) = terminated_2;
                 TB_CELL(truncated_1, 0) = truncated_2;
                 TB_CELL(field_1, 0) = field_2;
@@ -346,7 +349,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                TB_OBSERVE(tile, obs_2, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 118);
+                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -394,12 +397,12 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
-                    const TbVec final_value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
-                    TB_CELL(final_value_0_t, 0) = final_value_1;
+                    const TbVec value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
+                    TB_CELL(value_0_t, 0) = value_1;
                 }
                 tb_barrier();
             }
-            tb_reset(tile, ended_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
+            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -416,17 +419,17 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_0_t = value_0 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 4 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
-                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(critic_carry_0, 0));
+                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_0_t, 0), TB_CELL(critic_carry_0, 0));
                 const TbVec next_value_2 = tb_where(TB_CELL(terminated_1_t, 0), tb_splat(0.0f), where_0);
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
-                const TbVec outcome_1 = TB_CELL(outcome_0_t, 3);
+                const TbVec all_1 = TB_CELL(all_0_t, 3);
                 TB_CELL(all_ended_0, 0) += ended_2;
-                TB_CELL(sum_0, 0) += outcome_1;
+                TB_CELL(sum_0, 0) += all_1;
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
             tb_barrier();
@@ -488,12 +491,12 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17519040); /* [64][16] */
-        float *const finished_0 = (float *)(arena + 683968);
-        float *const all_total_parts_0 = (float *)(arena + 17523136); /* [64][16] */
-        float *const all_total_0 = (float *)(arena + 684032);
-        float *const all_total_parts_1 = (float *)(arena + 17527232); /* [64][16] */
-        float *const all_total_1 = (float *)(arena + 684096);
+        float *const finished_parts_0 = (float *)(arena + 17519104); /* [64][16] */
+        float *const finished_0 = (float *)(arena + 684032);
+        float *const all_total_parts_0 = (float *)(arena + 17523200); /* [64][16] */
+        float *const all_total_0 = (float *)(arena + 684096);
+        float *const all_total_parts_1 = (float *)(arena + 17527296); /* [64][16] */
+        float *const all_total_1 = (float *)(arena + 684160);
         float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
         tb_combine(finished_0, finished_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -509,10 +512,10 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17531328); /* [64][16] */
-        float *const all_ended_0 = (float *)(arena + 684160);
-        float *const sum_parts_0 = (float *)(arena + 17535424); /* [64][16] */
-        float *const sum_0 = (float *)(arena + 684224);
+        float *const all_ended_parts_0 = (float *)(arena + 17531392); /* [64][16] */
+        float *const all_ended_0 = (float *)(arena + 684224);
+        float *const sum_parts_0 = (float *)(arena + 17535488); /* [64][16] */
+        float *const sum_0 = (float *)(arena + 684288);
         float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
         tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -541,39 +544,39 @@ TB_KERNEL(tb_train_4_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708544); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722880); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 737216); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 739648); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 739712); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17519040); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17519104); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17522112); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17522176); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17525184); /* [48][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17525248); /* [48][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17543616); /* [48][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17543680); /* [48][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -598,37 +601,37 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17256896); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17387968); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 741824); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 872896); /* [1024][32][118] */
-    float *const action_0 = (float *)(arena + 16470464); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16601536); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16732608); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 16863680); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 16994752); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17125824); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16339392); /* [1024][32][1] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708544); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722880); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 737216); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 739648); /* [17][32] */
+    float *const memory_1_state_1_0 = (float *)(arena + 17256960); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17388032); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 741888); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 872960); /* [1024][32][118] */
+    float *const action_0 = (float *)(arena + 16470528); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16601600); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16732672); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 16863744); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 16994816); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17125888); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16339456); /* [1024][32][1] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 739712); /* [17][32] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17519040); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17562048); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17522112); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17570240); /* [64][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17525184); /* [48][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594816); /* [64][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17543616); /* [48][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381248); /* [64][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 19167680); /* [64][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 20134336); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 20138432); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 20142528); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 20146624); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 20150720); /* [64][16] */
+    float *const critic_weight_packed_1 = (float *)(arena + 17519104); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17562112); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17522176); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17570304); /* [64][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17525248); /* [48][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594880); /* [64][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17543680); /* [48][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381312); /* [64][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 19167744); /* [64][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 20134400); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 20138496); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 20142592); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 20146688); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 20150784); /* [64][16] */
     float *const all_gain_0 = (float *)(fast + 158848); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 159040); /* [1][LANES] */
     float *const summed_0 = (float *)(fast + 159232); /* [1][LANES] */
@@ -1205,20 +1208,20 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 TB_KERNEL(tb_train_6_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594816); /* [64][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594880); /* [64][3072] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
         tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM);
     } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381248); /* [64][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696256); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381312); /* [64][3072] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
         tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM);
     } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19167680); /* [64][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 708544); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19167744); /* [64][3776] */
+        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
         tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM);
     } else if (task < 21) {
-        float *const all_gain_parts_0 = (float *)(arena + 20134336); /* [64][16] */
-        float *const all_gain_0 = (float *)(arena + 723648);
+        float *const all_gain_parts_0 = (float *)(arena + 20134400); /* [64][16] */
+        float *const all_gain_0 = (float *)(arena + 723712);
         float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
@@ -1227,8 +1230,8 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 22) {
-        float *const all_miss_parts_0 = (float *)(arena + 20138432); /* [64][16] */
-        float *const all_miss_0 = (float *)(arena + 723712);
+        float *const all_miss_parts_0 = (float *)(arena + 20138496); /* [64][16] */
+        float *const all_miss_0 = (float *)(arena + 723776);
         float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
@@ -1237,8 +1240,8 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20142528); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 723776);
+        float *const summed_parts_0 = (float *)(arena + 20142592); /* [64][16] */
+        float *const summed_0 = (float *)(arena + 723840);
         float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
@@ -1248,8 +1251,8 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20146624); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 723840);
+        float *const summed_parts_0 = (float *)(arena + 20146688); /* [64][16] */
+        float *const summed_0 = (float *)(arena + 723904);
         float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
@@ -1258,8 +1261,8 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 25) {
-        float *const summed_parts_0 = (float *)(arena + 20150720); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 723904);
+        float *const summed_parts_0 = (float *)(arena + 20150784); /* [64][16] */
+        float *const summed_0 = (float *)(arena + 723968);
         float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
         tb_barrier();
@@ -1268,9 +1271,9 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 26) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17570240); /* [64][96] */
-        float *const d_actor_weight_0 = (float *)(arena + 723968); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 724352);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17570304); /* [64][96] */
+        float *const d_actor_weight_0 = (float *)(arena + 724032); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 724416);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM);
         tb_barrier();
         {
@@ -1282,9 +1285,9 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 27) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17562048); /* [64][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 724416); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 724544);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17562112); /* [64][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 724480); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 724608);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
         tb_barrier();
         {
@@ -1308,78 +1311,78 @@ TB_KERNEL(tb_train_6_tensors, 1) {
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 708544); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 723648);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696256); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 723712);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 723776);
+        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 723712);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 723776);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 723840);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 723968); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 724032); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 724352);
-        float *const sum_3 = (float *)(arena + 724544);
-        float *const fma_0 = (float *)(arena + 724608); /* [3][32] */
-        float *const gradient_0 = (float *)(arena + 724992); /* [3][32] */
+        float *const sum_2 = (float *)(arena + 724416);
+        float *const sum_3 = (float *)(arena + 724608);
+        float *const fma_0 = (float *)(arena + 724672); /* [3][32] */
+        float *const gradient_0 = (float *)(arena + 725056); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 724416); /* [1][32] */
-        float *const fma_1 = (float *)(arena + 723840); /* [1][32] */
-        float *const gradient_1 = (float *)(arena + 725376); /* [1][32] */
-        float *const sum_4 = (float *)(arena + 725504);
-        float *const fma_2 = (float *)(arena + 725568); /* [3][32] */
-        float *const sum_5 = (float *)(arena + 725952);
-        float *const fma_3 = (float *)(arena + 726016); /* [1][32] */
-        float *const div_0 = (float *)(arena + 726144); /* [3][32] */
-        float *const div_1 = (float *)(arena + 726528); /* [1][32] */
-        float *const gram_0 = (float *)(arena + 726656); /* [3][3] */
-        float *const gram_1 = (float *)(arena + 726720); /* [1][1] */
-        float *const matmul_0 = (float *)(arena + 726784); /* [3][3] */
-        float *const matmul_1 = (float *)(arena + 726848); /* [1][1] */
-        float *const polynomial_0 = (float *)(arena + 726912); /* [3][3] */
-        float *const polynomial_1 = (float *)(arena + 726976); /* [1][1] */
-        float *const matmul_2 = (float *)(arena + 727040); /* [3][32] */
-        float *const matmul_3 = (float *)(arena + 727424); /* [1][32] */
-        float *const fma_4 = (float *)(arena + 727552); /* [3][32] */
-        float *const fma_5 = (float *)(arena + 727936); /* [1][32] */
-        float *const gram_2 = (float *)(arena + 728064); /* [3][3] */
-        float *const gram_3 = (float *)(arena + 728128); /* [1][1] */
-        float *const matmul_4 = (float *)(arena + 728192); /* [3][3] */
-        float *const matmul_5 = (float *)(arena + 728256); /* [1][1] */
-        float *const polynomial_2 = (float *)(arena + 728320); /* [3][3] */
-        float *const polynomial_3 = (float *)(arena + 728384); /* [1][1] */
-        float *const matmul_6 = (float *)(arena + 728448); /* [3][32] */
-        float *const matmul_7 = (float *)(arena + 728832); /* [1][32] */
-        float *const fma_6 = (float *)(arena + 728960); /* [3][32] */
-        float *const fma_7 = (float *)(arena + 729344); /* [1][32] */
-        float *const gram_4 = (float *)(arena + 729472); /* [3][3] */
-        float *const gram_5 = (float *)(arena + 729536); /* [1][1] */
-        float *const matmul_8 = (float *)(arena + 729600); /* [3][3] */
-        float *const matmul_9 = (float *)(arena + 729664); /* [1][1] */
-        float *const polynomial_4 = (float *)(arena + 729728); /* [3][3] */
-        float *const polynomial_5 = (float *)(arena + 729792); /* [1][1] */
-        float *const matmul_10 = (float *)(arena + 729856); /* [3][32] */
-        float *const matmul_11 = (float *)(arena + 730240); /* [1][32] */
-        float *const fma_8 = (float *)(arena + 730368); /* [3][32] */
-        float *const fma_9 = (float *)(arena + 730752); /* [1][32] */
-        float *const gram_6 = (float *)(arena + 730880); /* [3][3] */
-        float *const gram_7 = (float *)(arena + 730944); /* [1][1] */
-        float *const matmul_12 = (float *)(arena + 731008); /* [3][3] */
-        float *const matmul_13 = (float *)(arena + 731072); /* [1][1] */
-        float *const polynomial_6 = (float *)(arena + 731136); /* [3][3] */
-        float *const polynomial_7 = (float *)(arena + 731200); /* [1][1] */
-        float *const matmul_14 = (float *)(arena + 731264); /* [3][32] */
-        float *const matmul_15 = (float *)(arena + 731648); /* [1][32] */
-        float *const fma_10 = (float *)(arena + 731776); /* [3][32] */
-        float *const fma_11 = (float *)(arena + 732160); /* [1][32] */
-        float *const gram_8 = (float *)(arena + 732288); /* [3][3] */
-        float *const gram_9 = (float *)(arena + 732352); /* [1][1] */
-        float *const matmul_16 = (float *)(arena + 732416); /* [3][3] */
-        float *const matmul_17 = (float *)(arena + 732480); /* [1][1] */
-        float *const polynomial_8 = (float *)(arena + 732544); /* [3][3] */
-        float *const polynomial_9 = (float *)(arena + 732608); /* [1][1] */
-        float *const matmul_18 = (float *)(arena + 732672); /* [3][32] */
-        float *const matmul_19 = (float *)(arena + 733056); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 724480); /* [1][32] */
+        float *const fma_1 = (float *)(arena + 723904); /* [1][32] */
+        float *const gradient_1 = (float *)(arena + 725440); /* [1][32] */
+        float *const sum_4 = (float *)(arena + 725568);
+        float *const fma_2 = (float *)(arena + 725632); /* [3][32] */
+        float *const sum_5 = (float *)(arena + 726016);
+        float *const fma_3 = (float *)(arena + 726080); /* [1][32] */
+        float *const div_0 = (float *)(arena + 726208); /* [3][32] */
+        float *const div_1 = (float *)(arena + 726592); /* [1][32] */
+        float *const gram_0 = (float *)(arena + 726720); /* [3][3] */
+        float *const gram_1 = (float *)(arena + 726784); /* [1][1] */
+        float *const matmul_0 = (float *)(arena + 726848); /* [3][3] */
+        float *const matmul_1 = (float *)(arena + 726912); /* [1][1] */
+        float *const polynomial_0 = (float *)(arena + 726976); /* [3][3] */
+        float *const polynomial_1 = (float *)(arena + 727040); /* [1][1] */
+        float *const matmul_2 = (float *)(arena + 727104); /* [3][32] */
+        float *const matmul_3 = (float *)(arena + 727488); /* [1][32] */
+        float *const fma_4 = (float *)(arena + 727616); /* [3][32] */
+        float *const fma_5 = (float *)(arena + 728000); /* [1][32] */
+        float *const gram_2 = (float *)(arena + 728128); /* [3][3] */
+        float *const gram_3 = (float *)(arena + 728192); /* [1][1] */
+        float *const matmul_4 = (float *)(arena + 728256); /* [3][3] */
+        float *const matmul_5 = (float *)(arena + 728320); /* [1][1] */
+        float *const polynomial_2 = (float *)(arena + 728384); /* [3][3] */
+        float *const polynomial_3 = (float *)(arena + 728448); /* [1][1] */
+        float *const matmul_6 = (float *)(arena + 728512); /* [3][32] */
+        float *const matmul_7 = (float *)(arena + 728896); /* [1][32] */
+        float *const fma_6 = (float *)(arena + 729024); /* [3][32] */
+        float *const fma_7 = (float *)(arena + 729408); /* [1][32] */
+        float *const gram_4 = (float *)(arena + 729536); /* [3][3] */
+        float *const gram_5 = (float *)(arena + 729600); /* [1][1] */
+        float *const matmul_8 = (float *)(arena + 729664); /* [3][3] */
+        float *const matmul_9 = (float *)(arena + 729728); /* [1][1] */
+        float *const polynomial_4 = (float *)(arena + 729792); /* [3][3] */
+        float *const polynomial_5 = (float *)(arena + 729856); /* [1][1] */
+        float *const matmul_10 = (float *)(arena + 729920); /* [3][32] */
+        float *const matmul_11 = (float *)(arena + 730304); /* [1][32] */
+        float *const fma_8 = (float *)(arena + 730432); /* [3][32] */
+        float *const fma_9 = (float *)(arena + 730816); /* [1][32] */
+        float *const gram_6 = (float *)(arena + 730944); /* [3][3] */
+        float *const gram_7 = (float *)(arena + 731008); /* [1][1] */
+        float *const matmul_12 = (float *)(arena + 731072); /* [3][3] */
+        float *const matmul_13 = (float *)(arena + 731136); /* [1][1] */
+        float *const polynomial_6 = (float *)(arena + 731200); /* [3][3] */
+        float *const polynomial_7 = (float *)(arena + 731264); /* [1][1] */
+        float *const matmul_14 = (float *)(arena + 731328); /* [3][32] */
+        float *const matmul_15 = (float *)(arena + 731712); /* [1][32] */
+        float *const fma_10 = (float *)(arena + 731840); /* [3][32] */
+        float *const fma_11 = (float *)(arena + 732224); /* [1][32] */
+        float *const gram_8 = (float *)(arena + 732352); /* [3][3] */
+        float *const gram_9 = (float *)(arena + 732416); /* [1][1] */
+        float *const matmul_16 = (float *)(arena + 732480); /* [3][3] */
+        float *const matmul_17 = (float *)(arena + 732544); /* [1][1] */
+        float *const polynomial_8 = (float *)(arena + 732608); /* [3][3] */
+        float *const polynomial_9 = (float *)(arena + 732672); /* [1][1] */
+        float *const matmul_18 = (float *)(arena + 732736); /* [3][32] */
+        float *const matmul_19 = (float *)(arena + 733120); /* [1][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1642,42 +1645,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 708544); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 723648);
-        float *const sum_0 = (float *)(arena + 723712);
-        float *const sum_1 = (float *)(arena + 723776);
-        float *const sum_2 = (float *)(arena + 724352);
-        float *const sum_3 = (float *)(arena + 724544);
-        float *const fma_0 = (float *)(arena + 724608); /* [32][118] */
-        float *const gradient_0 = (float *)(arena + 17519040); /* [32][118] */
-        float *const sum_4 = (float *)(arena + 723840);
-        float *const fma_1 = (float *)(arena + 17534144); /* [32][118] */
-        float *const div_0 = (float *)(arena + 17549248); /* [32][118] */
-        float *const gram_0 = (float *)(arena + 17564352); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 17568448); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17572544); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17576640); /* [32][118] */
-        float *const fma_2 = (float *)(arena + 17591744); /* [32][118] */
-        float *const gram_1 = (float *)(arena + 17606848); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 17610944); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 17615040); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 17619136); /* [32][118] */
-        float *const fma_3 = (float *)(arena + 17634240); /* [32][118] */
-        float *const gram_2 = (float *)(arena + 17649344); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 17653440); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 17657536); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 17661632); /* [32][118] */
-        float *const fma_4 = (float *)(arena + 17676736); /* [32][118] */
-        float *const gram_3 = (float *)(arena + 17691840); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 17695936); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 17700032); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 17704128); /* [32][118] */
-        float *const fma_5 = (float *)(arena + 17719232); /* [32][118] */
-        float *const gram_4 = (float *)(arena + 17734336); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 17738432); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 17742528); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 17746624); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 723712);
+        float *const sum_0 = (float *)(arena + 723776);
+        float *const sum_1 = (float *)(arena + 723840);
+        float *const sum_2 = (float *)(arena + 724416);
+        float *const sum_3 = (float *)(arena + 724608);
+        float *const fma_0 = (float *)(arena + 724672); /* [32][118] */
+        float *const gradient_0 = (float *)(arena + 17519104); /* [32][118] */
+        float *const sum_4 = (float *)(arena + 723904);
+        float *const fma_1 = (float *)(arena + 17534208); /* [32][118] */
+        float *const div_0 = (float *)(arena + 17549312); /* [32][118] */
+        float *const gram_0 = (float *)(arena + 17564416); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 17568512); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 17572608); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17576704); /* [32][118] */
+        float *const fma_2 = (float *)(arena + 17591808); /* [32][118] */
+        float *const gram_1 = (float *)(arena + 17606912); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 17611008); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 17615104); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 17619200); /* [32][118] */
+        float *const fma_3 = (float *)(arena + 17634304); /* [32][118] */
+        float *const gram_2 = (float *)(arena + 17649408); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 17653504); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 17657600); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 17661696); /* [32][118] */
+        float *const fma_4 = (float *)(arena + 17676800); /* [32][118] */
+        float *const gram_3 = (float *)(arena + 17691904); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 17696000); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 17700096); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 17704192); /* [32][118] */
+        float *const fma_5 = (float *)(arena + 17719296); /* [32][118] */
+        float *const gram_4 = (float *)(arena + 17734400); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 17738496); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 17742592); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 17746688); /* [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1807,42 +1810,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696256); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 723648);
-        float *const sum_0 = (float *)(arena + 723712);
-        float *const sum_1 = (float *)(arena + 723776);
-        float *const sum_2 = (float *)(arena + 724352);
-        float *const sum_3 = (float *)(arena + 724544);
-        float *const fma_0 = (float *)(arena + 17761728); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 17774016); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 723904);
-        float *const fma_1 = (float *)(arena + 17786304); /* [96][32] */
-        float *const div_0 = (float *)(arena + 17798592); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 17810880); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 17814976); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17819072); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17823168); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 17835456); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 17847744); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 17851840); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 17855936); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 17860032); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 17872320); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 17884608); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 17888704); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 17892800); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 17896896); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 17909184); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 17921472); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 17925568); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 17929664); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 17933760); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 17946048); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 17958336); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 17962432); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 17966528); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 17970624); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 723712);
+        float *const sum_0 = (float *)(arena + 723776);
+        float *const sum_1 = (float *)(arena + 723840);
+        float *const sum_2 = (float *)(arena + 724416);
+        float *const sum_3 = (float *)(arena + 724608);
+        float *const fma_0 = (float *)(arena + 17761792); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 17774080); /* [96][32] */
+        float *const sum_4 = (float *)(arena + 723968);
+        float *const fma_1 = (float *)(arena + 17786368); /* [96][32] */
+        float *const div_0 = (float *)(arena + 17798656); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 17810944); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 17815040); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 17819136); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17823232); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 17835520); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 17847808); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 17851904); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 17856000); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 17860096); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 17872384); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 17884672); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 17888768); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 17892864); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 17896960); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 17909248); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 17921536); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 17925632); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 17929728); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 17933824); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 17946112); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 17958400); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 17962496); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 17966592); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 17970688); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1973,42 +1976,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 723648);
-        float *const sum_0 = (float *)(arena + 723712);
-        float *const sum_1 = (float *)(arena + 723776);
-        float *const sum_2 = (float *)(arena + 724352);
-        float *const sum_3 = (float *)(arena + 724544);
-        float *const fma_0 = (float *)(arena + 17982912); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 17995200); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 723968);
-        float *const fma_1 = (float *)(arena + 18007488); /* [96][32] */
-        float *const div_0 = (float *)(arena + 18019776); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18032064); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18036160); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18040256); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18044352); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18056640); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18068928); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18073024); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18077120); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18081216); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18093504); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18105792); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18109888); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18113984); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18118080); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18130368); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18142656); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18146752); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18150848); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18154944); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 18167232); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18179520); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18183616); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18187712); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18191808); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 723712);
+        float *const sum_0 = (float *)(arena + 723776);
+        float *const sum_1 = (float *)(arena + 723840);
+        float *const sum_2 = (float *)(arena + 724416);
+        float *const sum_3 = (float *)(arena + 724608);
+        float *const fma_0 = (float *)(arena + 17982976); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 17995264); /* [96][32] */
+        float *const sum_4 = (float *)(arena + 724032);
+        float *const fma_1 = (float *)(arena + 18007552); /* [96][32] */
+        float *const div_0 = (float *)(arena + 18019840); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18032128); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18036224); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18040320); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18044416); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18056704); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18068992); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18073088); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18077184); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18081280); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18093568); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18105856); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18109952); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18114048); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18118144); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18130432); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18142720); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18146816); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18150912); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18155008); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 18167296); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18179584); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18183680); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18187776); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18191872); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -2188,7 +2191,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -2234,19 +2237,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708544); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722880); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 737216); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2270,10 +2273,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708544); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722880); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 737216); /* [19][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
@@ -2305,9 +2308,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const largest_3 = (float *)(fast + 192); /* [1][LANES] */
     float *const largest_4 = (float *)(fast + 256); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 320); /* [1][LANES] */
-    float *const outcome_0 = (float *)(fast + 0); /* [4][LANES] */
+    float *const all_0 = (float *)(fast + 0); /* [4][LANES] */
     float *const field_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 320); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 320); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 20160); /* [1][LANES] */
 
@@ -2341,7 +2344,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 118);
+            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 683968), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -2453,18 +2456,18 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, action_0, 1, 4, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 683968), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec reward_1 = TB_CELL(outcome_0, 0);
-                const TbVec field_1 = tb_max(TB_CELL(outcome_0, 1), TB_CELL(outcome_0, 2));
-                TB_CELL(field_0, 0) = field_1;
-                TB_CELL(reward_0, 0) = reward_1;
+                const TbVec field_2 = TB_CELL(all_0, 0);
+                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(field_0, 0) = field_3;
+                TB_CELL(field_1, 0) = field_2;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2529,7 +2532,7 @@ TB_KERNEL(tb_init_1_rollout, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);

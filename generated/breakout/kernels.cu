@@ -17,23 +17,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -50,12 +50,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(38144, 10446784, 9216);
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+    TB_TASK_MEMORY(38144, 10446848, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -66,22 +66,22 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 706496); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 837568); /* [1024][32][64] */
-    float *const critic_0 = (float *)(arena + 9226176); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 9357248); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488320); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 10143680); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 10274752); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 10405824); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10414016); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10422208); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 10430400); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 10438592); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 706560); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 837632); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9226240); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9357312); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488384); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619456); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750528); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881600); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10012672); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10143744); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10274816); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10422272); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -134,8 +134,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const total_0 = (float *)(fast + 37888); /* [1][LANES] */
     float *const last_where_1 = (float *)(fast + 37952); /* [1][LANES] */
     float *const total_1 = (float *)(fast + 38016); /* [1][LANES] */
-    float *const truncated_1 = (float *)(fast + 30400); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 30464); /* [1][LANES] */
+    float *const used_0 = (float *)(fast + 30400); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 30464); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 30528); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 20480); /* [118][LANES] */
     float *const encoder_1 = (float *)(fast + 30400); /* [32][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 20480); /* [96][LANES] */
@@ -147,9 +148,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const last_running_0 = (float *)(fast + 38080); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 20480); /* [1][LANES] */
     float *const next_value_1 = (float *)(fast + 20544); /* [1][LANES] */
-    float *const final_value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
+    float *const value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
     float *const critic_2 = (float *)(slow + 5120); /* [32][1][LANES] */
-    float *const outcome_0 = (float *)(slow + 0); /* [32][4][LANES] */
+    float *const all_0 = (float *)(slow + 0); /* [32][4][LANES] */
     float *const cut_off_0 = (float *)(slow + 6144); /* [32][1][LANES] */
     float *const terminated_1 = (float *)(slow + 7168); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 8192); /* [32][1][LANES] */
@@ -164,7 +165,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
-        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -203,15 +204,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_0_t = value_0 + (size_t)(t - start) * 1 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 4 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
+                TB_CELL(value_0_t, 0) = tb_splat(0.0f);
                 TB_CELL(starts_1, 0) = starts_2;
             }
             TB_CELLS(f, 3) {
@@ -219,7 +220,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_1, env_state_near_0, 118);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
@@ -316,7 +317,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 4, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 683968), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -331,14 +332,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec terminated_2 = TB_CELL(outcome_0_t, 1);
-                const TbVec truncated_2 = TB_CELL(outcome_0_t, 2);
-                const TbVec cut_off_1 = tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec terminated_2 = TB_CELL(all_0_t, 1);
+                const TbVec truncated_2 = TB_CELL(all_0_t, 2);
                 const TbVec ended_2 = tb_max(terminated_2, truncated_2);
+                const TbVec cut_off_1 = tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec used_1 = cut_off_1 * (1.0f - terminated_2);
                 const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
                 const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
                 const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
-                const TbVec reward_0 = TB_CELL(outcome_0_t, 0);
+                const TbVec reward_0 = TB_CELL(all_0_t, 0);
                 const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + reward_0;
                 const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
                 const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
@@ -349,6 +351,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(total_0, 0) = latest_0;
                 TB_CELL(last_where_1, 0) = where_1;
                 TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(used_0, 0) = used_1;
                 TB_CELL(terminated_1_t, 0) = terminated_2;
                 TB_CELL(truncated_1, 0) = truncated_2;
                 TB_CELL(field_1, 0) = field_2;
@@ -362,7 +365,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                TB_OBSERVE(tile, obs_2, env_state_near_0, 118);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -410,8 +413,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
-                    const TbVec final_value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
-                    TB_CELL(final_value_0_t, 0) = final_value_1;
+                    const TbVec value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
+                    TB_CELL(value_0_t, 0) = value_1;
                 }
                 tb_barrier();
             }
@@ -432,17 +435,17 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_0_t = value_0 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 4 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
-                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(critic_carry_0, 0));
+                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_0_t, 0), TB_CELL(critic_carry_0, 0));
                 const TbVec next_value_2 = tb_where(TB_CELL(terminated_1_t, 0), tb_splat(0.0f), where_0);
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
-                const TbVec outcome_1 = TB_CELL(outcome_0_t, 3);
+                const TbVec all_1 = TB_CELL(all_0_t, 3);
                 TB_CELL(all_ended_0, 0) += ended_2;
-                TB_CELL(sum_0, 0) += outcome_1;
+                TB_CELL(sum_0, 0) += all_1;
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
             tb_barrier();
@@ -478,7 +481,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
         tb_barrier();
-        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -507,11 +510,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10405824); /* [128][16] */
+        float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10414016); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 10422208); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10422272); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
@@ -528,9 +531,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10430400); /* [128][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10438592); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
@@ -560,23 +563,23 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -594,11 +597,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
     TB_TASK_MEMORY(114240, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -606,28 +609,28 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 10143680); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 10274752); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 706496); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 837568); /* [1024][32][64] */
-    float *const action_0 = (float *)(arena + 9357248); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488320); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9226176); /* [1024][32][1] */
+    float *const memory_1_state_1_0 = (float *)(arena + 10143744); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10274816); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 706560); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 837632); /* [1024][32][64] */
+    float *const action_0 = (float *)(arena + 9357312); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488384); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619456); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750528); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881600); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10012672); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9226240); /* [1024][32][1] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10405824); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10422208); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471360); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044224); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617088); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 15550400); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 15558592); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 15566784); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 15574976); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 15583168); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15575040); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15583232); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 51968);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 60160);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 66304);
@@ -1216,19 +1219,19 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471360); /* [128][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
         tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044224); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
         tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617088); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
         tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM);
     } else if (task < 40) {
-        float *const all_gain_parts_0 = (float *)(arena + 15550400); /* [128][16] */
+        float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -1238,7 +1241,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 41) {
-        float *const all_miss_parts_0 = (float *)(arena + 15558592); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -1248,7 +1251,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 15566784); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -1259,7 +1262,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 15574976); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15575040); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -1269,7 +1272,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15583168); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15583232); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -1279,9 +1282,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10422208); /* [128][96] */
-        float *const d_actor_weight_0 = (float *)(arena + 696256); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 696640);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
+        float *const d_actor_weight_0 = (float *)(arena + 696320); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 696704);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
         tb_barrier();
         {
@@ -1293,9 +1296,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10405824); /* [128][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 696832);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 696768); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 696896);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
         tb_barrier();
         {
@@ -1320,22 +1323,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 696896);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 696960);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 697024);
+        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 696960);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 697024);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 697088);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 696256); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 696320); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 696640);
-        float *const sum_3 = (float *)(arena + 696832);
+        float *const sum_2 = (float *)(arena + 696704);
+        float *const sum_3 = (float *)(arena + 696896);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 696768); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -1655,13 +1658,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696896);
-        float *const sum_0 = (float *)(arena + 696960);
-        float *const sum_1 = (float *)(arena + 697024);
-        float *const sum_2 = (float *)(arena + 696640);
-        float *const sum_3 = (float *)(arena + 696832);
+        float *const squares_0 = (float *)(arena + 696960);
+        float *const sum_0 = (float *)(arena + 697024);
+        float *const sum_1 = (float *)(arena + 697088);
+        float *const sum_2 = (float *)(arena + 696704);
+        float *const sum_3 = (float *)(arena + 696896);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -1820,13 +1823,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696896);
-        float *const sum_0 = (float *)(arena + 696960);
-        float *const sum_1 = (float *)(arena + 697024);
-        float *const sum_2 = (float *)(arena + 696640);
-        float *const sum_3 = (float *)(arena + 696832);
+        float *const squares_0 = (float *)(arena + 696960);
+        float *const sum_0 = (float *)(arena + 697024);
+        float *const sum_1 = (float *)(arena + 697088);
+        float *const sum_2 = (float *)(arena + 696704);
+        float *const sum_3 = (float *)(arena + 696896);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -1986,13 +1989,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696896);
-        float *const sum_0 = (float *)(arena + 696960);
-        float *const sum_1 = (float *)(arena + 697024);
-        float *const sum_2 = (float *)(arena + 696640);
-        float *const sum_3 = (float *)(arena + 696832);
+        float *const squares_0 = (float *)(arena + 696960);
+        float *const sum_0 = (float *)(arena + 697024);
+        float *const sum_1 = (float *)(arena + 697088);
+        float *const sum_2 = (float *)(arena + 696704);
+        float *const sum_3 = (float *)(arena + 696896);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -2201,7 +2204,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -2247,19 +2250,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2277,10 +2280,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(32192, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -2323,9 +2326,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_3 = (float *)(fast + 20608); /* [1][LANES] */
     float *const largest_4 = (float *)(fast + 20672); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 20736); /* [1][LANES] */
-    float *const outcome_0 = (float *)(fast + 20480); /* [4][LANES] */
+    float *const all_0 = (float *)(fast + 20480); /* [4][LANES] */
     float *const field_0 = (float *)(fast + 20608); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 20672); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 32128); /* [1][LANES] */
 
@@ -2338,7 +2341,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
-        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
@@ -2366,7 +2369,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_0, env_state_near_0, 118);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -2478,18 +2481,18 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0, env_state_near_0, action_0, 1, 4, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 683968), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec reward_1 = TB_CELL(outcome_0, 0);
-                const TbVec field_1 = tb_max(TB_CELL(outcome_0, 1), TB_CELL(outcome_0, 2));
-                TB_CELL(field_0, 0) = field_1;
-                TB_CELL(reward_0, 0) = reward_1;
+                const TbVec field_2 = TB_CELL(all_0, 0);
+                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(field_0, 0) = field_3;
+                TB_CELL(field_1, 0) = field_2;
             }
             tb_barrier();
             tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2502,7 +2505,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_barrier();
-        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -2556,7 +2559,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -2650,23 +2653,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -2683,12 +2686,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(38144, 10446784, 9216);
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+    TB_TASK_MEMORY(38144, 10446848, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -2699,22 +2702,22 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 706496); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 837568); /* [1024][32][64] */
-    float *const critic_0 = (float *)(arena + 9226176); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 9357248); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488320); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 10143680); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 10274752); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 10405824); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10414016); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10422208); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 10430400); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 10438592); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 706560); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 837632); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9226240); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9357312); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488384); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619456); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750528); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881600); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10012672); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10143744); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10274816); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10422272); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -2767,8 +2770,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const total_0 = (float *)(fast + 37888); /* [1][LANES] */
     float *const last_where_1 = (float *)(fast + 37952); /* [1][LANES] */
     float *const total_1 = (float *)(fast + 38016); /* [1][LANES] */
-    float *const truncated_1 = (float *)(fast + 30400); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 30464); /* [1][LANES] */
+    float *const used_0 = (float *)(fast + 30400); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 30464); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 30528); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 20480); /* [118][LANES] */
     float *const encoder_1 = (float *)(fast + 30400); /* [32][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 20480); /* [96][LANES] */
@@ -2780,9 +2784,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const last_running_0 = (float *)(fast + 38080); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 20480); /* [1][LANES] */
     float *const next_value_1 = (float *)(fast + 20544); /* [1][LANES] */
-    float *const final_value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
+    float *const value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
     float *const critic_2 = (float *)(slow + 5120); /* [32][1][LANES] */
-    float *const outcome_0 = (float *)(slow + 0); /* [32][4][LANES] */
+    float *const all_0 = (float *)(slow + 0); /* [32][4][LANES] */
     float *const cut_off_0 = (float *)(slow + 6144); /* [32][1][LANES] */
     float *const terminated_1 = (float *)(slow + 7168); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 8192); /* [32][1][LANES] */
@@ -2797,7 +2801,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
-        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -2836,15 +2840,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_0_t = value_0 + (size_t)(t - start) * 1 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 4 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
+                TB_CELL(value_0_t, 0) = tb_splat(0.0f);
                 TB_CELL(starts_1, 0) = starts_2;
             }
             TB_CELLS(f, 3) {
@@ -2852,7 +2856,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_1, env_state_near_0, 118);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
@@ -2949,7 +2953,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 4, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 683968), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -2964,14 +2968,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec terminated_2 = TB_CELL(outcome_0_t, 1);
-                const TbVec truncated_2 = TB_CELL(outcome_0_t, 2);
-                const TbVec cut_off_1 = tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec terminated_2 = TB_CELL(all_0_t, 1);
+                const TbVec truncated_2 = TB_CELL(all_0_t, 2);
                 const TbVec ended_2 = tb_max(terminated_2, truncated_2);
+                const TbVec cut_off_1 = tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec used_1 = cut_off_1 * (1.0f - terminated_2);
                 const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
                 const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
                 const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
-                const TbVec reward_0 = TB_CELL(outcome_0_t, 0);
+                const TbVec reward_0 = TB_CELL(all_0_t, 0);
                 const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + reward_0;
                 const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
                 const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
@@ -2982,6 +2987,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(total_0, 0) = latest_0;
                 TB_CELL(last_where_1, 0) = where_1;
                 TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(used_0, 0) = used_1;
                 TB_CELL(terminated_1_t, 0) = terminated_2;
                 TB_CELL(truncated_1, 0) = truncated_2;
                 TB_CELL(field_1, 0) = field_2;
@@ -2995,7 +3001,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                TB_OBSERVE(tile, obs_2, env_state_near_0, 118);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -3043,8 +3049,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
-                    const TbVec final_value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
-                    TB_CELL(final_value_0_t, 0) = final_value_1;
+                    const TbVec value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
+                    TB_CELL(value_0_t, 0) = value_1;
                 }
                 tb_barrier();
             }
@@ -3065,17 +3071,17 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_0_t = value_0 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 4 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
-                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(critic_carry_0, 0));
+                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_0_t, 0), TB_CELL(critic_carry_0, 0));
                 const TbVec next_value_2 = tb_where(TB_CELL(terminated_1_t, 0), tb_splat(0.0f), where_0);
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
-                const TbVec outcome_1 = TB_CELL(outcome_0_t, 3);
+                const TbVec all_1 = TB_CELL(all_0_t, 3);
                 TB_CELL(all_ended_0, 0) += ended_2;
-                TB_CELL(sum_0, 0) += outcome_1;
+                TB_CELL(sum_0, 0) += all_1;
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
             tb_barrier();
@@ -3111,7 +3117,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
         tb_barrier();
-        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -3140,11 +3146,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10405824); /* [128][16] */
+        float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10414016); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 10422208); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10422272); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
@@ -3161,9 +3167,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10430400); /* [128][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10438592); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
@@ -3193,23 +3199,23 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -3227,11 +3233,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 16 };
     TB_TASK_MEMORY(69504, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705472); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -3239,28 +3245,28 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 10143680); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 10274752); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 706496); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 837568); /* [1024][32][64] */
-    float *const action_0 = (float *)(arena + 9357248); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488320); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619392); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750464); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881536); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10012608); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9226176); /* [1024][32][1] */
+    float *const memory_1_state_1_0 = (float *)(arena + 10143744); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10274816); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 706560); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 837632); /* [1024][32][64] */
+    float *const action_0 = (float *)(arena + 9357312); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488384); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619456); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750528); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881600); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10012672); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9226240); /* [1024][32][1] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10405824); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10422208); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471360); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044224); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617088); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 15550400); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 15558592); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 15566784); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 15574976); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 15583168); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15575040); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15583232); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 15744);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 21888);
@@ -3935,19 +3941,19 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471360); /* [128][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
         tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044224); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
         tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617088); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
         tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM);
     } else if (task < 40) {
-        float *const all_gain_parts_0 = (float *)(arena + 15550400); /* [128][16] */
+        float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -3957,7 +3963,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 41) {
-        float *const all_miss_parts_0 = (float *)(arena + 15558592); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -3967,7 +3973,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 15566784); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -3978,7 +3984,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 15574976); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15575040); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -3988,7 +3994,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15583168); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15583232); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -3998,9 +4004,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10422208); /* [128][96] */
-        float *const d_actor_weight_0 = (float *)(arena + 696256); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 696640);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
+        float *const d_actor_weight_0 = (float *)(arena + 696320); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 696704);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
         tb_barrier();
         {
@@ -4012,9 +4018,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10405824); /* [128][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 696832);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 696768); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 696896);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
         tb_barrier();
         {
@@ -4039,22 +4045,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 696896);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 696960);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 697024);
+        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 696960);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 697024);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 697088);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 696256); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 696320); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 696640);
-        float *const sum_3 = (float *)(arena + 696832);
+        float *const sum_2 = (float *)(arena + 696704);
+        float *const sum_3 = (float *)(arena + 696896);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 696704); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 696768); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -4374,13 +4380,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15603648); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696896);
-        float *const sum_0 = (float *)(arena + 696960);
-        float *const sum_1 = (float *)(arena + 697024);
-        float *const sum_2 = (float *)(arena + 696640);
-        float *const sum_3 = (float *)(arena + 696832);
+        float *const squares_0 = (float *)(arena + 696960);
+        float *const sum_0 = (float *)(arena + 697024);
+        float *const sum_1 = (float *)(arena + 697088);
+        float *const sum_2 = (float *)(arena + 696704);
+        float *const sum_3 = (float *)(arena + 696896);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -4539,13 +4545,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591360); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696896);
-        float *const sum_0 = (float *)(arena + 696960);
-        float *const sum_1 = (float *)(arena + 697024);
-        float *const sum_2 = (float *)(arena + 696640);
-        float *const sum_3 = (float *)(arena + 696832);
+        float *const squares_0 = (float *)(arena + 696960);
+        float *const sum_0 = (float *)(arena + 697024);
+        float *const sum_1 = (float *)(arena + 697088);
+        float *const sum_2 = (float *)(arena + 696704);
+        float *const sum_3 = (float *)(arena + 696896);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -4705,13 +4711,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696896);
-        float *const sum_0 = (float *)(arena + 696960);
-        float *const sum_1 = (float *)(arena + 697024);
-        float *const sum_2 = (float *)(arena + 696640);
-        float *const sum_3 = (float *)(arena + 696832);
+        float *const squares_0 = (float *)(arena + 696960);
+        float *const sum_0 = (float *)(arena + 697024);
+        float *const sum_1 = (float *)(arena + 697088);
+        float *const sum_2 = (float *)(arena + 696704);
+        float *const sum_3 = (float *)(arena + 696896);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -4920,7 +4926,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -4966,19 +4972,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -4996,10 +5002,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(32192, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692160); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698304); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704448); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -5042,9 +5048,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_3 = (float *)(fast + 20608); /* [1][LANES] */
     float *const largest_4 = (float *)(fast + 20672); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 20736); /* [1][LANES] */
-    float *const outcome_0 = (float *)(fast + 20480); /* [4][LANES] */
+    float *const all_0 = (float *)(fast + 20480); /* [4][LANES] */
     float *const field_0 = (float *)(fast + 20608); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 20672); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 32128); /* [1][LANES] */
 
@@ -5057,7 +5063,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
-        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
@@ -5085,7 +5091,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_0, env_state_near_0, 118);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -5197,18 +5203,18 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0, env_state_near_0, action_0, 1, 4, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 683968), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec reward_1 = TB_CELL(outcome_0, 0);
-                const TbVec field_1 = tb_max(TB_CELL(outcome_0, 1), TB_CELL(outcome_0, 2));
-                TB_CELL(field_0, 0) = field_1;
-                TB_CELL(reward_0, 0) = reward_1;
+                const TbVec field_2 = TB_CELL(all_0, 0);
+                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(field_0, 0) = field_3;
+                TB_CELL(field_1, 0) = field_2;
             }
             tb_barrier();
             tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -5221,7 +5227,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_barrier();
-        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -5275,7 +5281,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -5369,23 +5375,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 726976); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 727040); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -5402,7 +5408,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(15616, 17809344, 9216);
+    TB_TASK_MEMORY(15616, 17809408, 9216);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -5413,27 +5419,27 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 729024); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
-    float *const obs_0 = (float *)(arena + 860096); /* [1024][32][120] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 726976); /* [16][32] */
-    float *const critic_0 = (float *)(arena + 16588736); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16719808); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16850880); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16981952); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17113024); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17244096); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17375168); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17506240); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17637312); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17768384); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17776576); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17784768); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17792960); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 17801152); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 729088); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
+    float *const obs_0 = (float *)(arena + 860160); /* [1024][32][120] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 727040); /* [16][32] */
+    float *const critic_0 = (float *)(arena + 16588800); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16719872); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16850944); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16982016); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17113088); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17244160); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17375232); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17506304); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17637376); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 17768448); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17776640); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 17784832); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17793024); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 17801216); /* [128][16] */
     char *const env_state_near_0 = (char *)(fast + 14016);
     float *const finished_0 = (float *)(fast + 14592); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 14656); /* [1][LANES] */
@@ -5481,8 +5487,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const total_0 = (float *)(fast + 15360); /* [1][LANES] */
     float *const last_where_1 = (float *)(fast + 15424); /* [1][LANES] */
     float *const total_1 = (float *)(fast + 15488); /* [1][LANES] */
-    float *const truncated_1 = (float *)(fast + 7872); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 7936); /* [1][LANES] */
+    float *const used_0 = (float *)(fast + 7872); /* [1][LANES] */
+    float *const truncated_1 = (float *)(fast + 7936); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 8000); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 0); /* [118][LANES] */
     float *const encoder_1 = (float *)(fast + 7872); /* [32][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
@@ -5494,9 +5501,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const last_running_0 = (float *)(fast + 15552); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const next_value_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const final_value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
+    float *const value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
     float *const critic_2 = (float *)(slow + 5120); /* [32][1][LANES] */
-    float *const outcome_0 = (float *)(slow + 0); /* [32][4][LANES] */
+    float *const all_0 = (float *)(slow + 0); /* [32][4][LANES] */
     float *const cut_off_0 = (float *)(slow + 6144); /* [32][1][LANES] */
     float *const terminated_1 = (float *)(slow + 7168); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 8192); /* [32][1][LANES] */
@@ -5505,7 +5512,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
-        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -5544,15 +5551,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_0_t = value_0 + (size_t)(t - start) * 1 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 4 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
+                TB_CELL(value_0_t, 0) = tb_splat(0.0f);
                 TB_CELL(starts_1, 0) = starts_2;
             }
             TB_CELLS(f, 3) {
@@ -5560,7 +5567,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_1, env_state_near_0, 118);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -5657,7 +5664,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 4, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 683968), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -5672,14 +5679,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec terminated_2 = TB_CELL(outcome_0_t, 1);
-                const TbVec truncated_2 = TB_CELL(outcome_0_t, 2);
-                const TbVec cut_off_1 = tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec terminated_2 = TB_CELL(all_0_t, 1);
+                const TbVec truncated_2 = TB_CELL(all_0_t, 2);
                 const TbVec ended_2 = tb_max(terminated_2, truncated_2);
+                const TbVec cut_off_1 = tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec used_1 = cut_off_1 * (1.0f - terminated_2);
                 const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
                 const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
                 const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
-                const TbVec reward_0 = TB_CELL(outcome_0_t, 0);
+                const TbVec reward_0 = TB_CELL(all_0_t, 0);
                 const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + reward_0;
                 const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
                 const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
@@ -5690,6 +5698,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(total_0, 0) = latest_0;
                 TB_CELL(last_where_1, 0) = where_1;
                 TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(used_0, 0) = used_1;
                 TB_CELL(terminated_1_t, 0) = terminated_2;
                 TB_CELL(truncated_1, 0) = truncated_2;
                 TB_CELL(field_1, 0) = field_2;
@@ -5703,7 +5712,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                TB_OBSERVE(tile, obs_2, env_state_near_0, 118);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -5751,8 +5760,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
-                    const TbVec final_value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
-                    TB_CELL(final_value_0_t, 0) = final_value_1;
+                    const TbVec value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
+                    TB_CELL(value_0_t, 0) = value_1;
                 }
                 tb_barrier();
             }
@@ -5773,17 +5782,17 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const value_0_t = value_0 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 4 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 4 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
-                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(critic_carry_0, 0));
+                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_0_t, 0), TB_CELL(critic_carry_0, 0));
                 const TbVec next_value_2 = tb_where(TB_CELL(terminated_1_t, 0), tb_splat(0.0f), where_0);
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
-                const TbVec outcome_1 = TB_CELL(outcome_0_t, 3);
+                const TbVec all_1 = TB_CELL(all_0_t, 3);
                 TB_CELL(all_ended_0, 0) += ended_2;
-                TB_CELL(sum_0, 0) += outcome_1;
+                TB_CELL(sum_0, 0) += all_1;
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
             tb_barrier();
@@ -5819,7 +5828,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
         tb_barrier();
-        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -5848,11 +5857,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17768384); /* [128][16] */
+        float *const finished_parts_0 = (float *)(arena + 17768448); /* [128][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 17776576); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 17776640); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 17784768); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 17784832); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
@@ -5869,9 +5878,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17792960); /* [128][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 17793024); /* [128][16] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 17801152); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 17801216); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
@@ -5901,39 +5910,39 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 726976); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 727040); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17768384); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17768448); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17770432); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17770496); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17772480); /* [32][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17772544); /* [32][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17784768); /* [32][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17784832); /* [32][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -5958,37 +5967,37 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17506240); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17637312); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 729024); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 860096); /* [1024][32][120] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
-    float *const action_0 = (float *)(arena + 16719808); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16850880); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16981952); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17113024); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17244096); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17375168); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16588736); /* [1024][32][1] */
-    float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 726976); /* [16][32] */
+    float *const memory_1_state_1_0 = (float *)(arena + 17506304); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17637376); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 729088); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 860160); /* [1024][32][120] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
+    float *const action_0 = (float *)(arena + 16719872); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16850944); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16982016); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17113088); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17244160); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17375232); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16588800); /* [1024][32][1] */
+    float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 727040); /* [16][32] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17768384); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17797056); /* [128][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17770432); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17813440); /* [128][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17772480); /* [32][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862592); /* [128][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17784768); /* [32][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435456); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 21008320); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 22941632); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 22949824); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 22958016); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 22966208); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 22974400); /* [128][16] */
+    float *const critic_weight_packed_1 = (float *)(arena + 17768448); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17797120); /* [128][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17770496); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17813504); /* [128][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17772544); /* [32][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862656); /* [128][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17784832); /* [32][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435520); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 21008384); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 22941696); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 22949888); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 22958080); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 22966272); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 22974464); /* [128][16] */
     float *const all_gain_0 = (float *)(fast + 45952); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 46016); /* [1][LANES] */
     float *const summed_0 = (float *)(fast + 46080); /* [1][LANES] */
@@ -6652,19 +6661,19 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862592); /* [128][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862656); /* [128][3072] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
         tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435456); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696256); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435520); /* [128][3072] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
         tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 21008320); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 708544); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21008384); /* [128][3776] */
+        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
         tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM);
     } else if (task < 40) {
-        float *const all_gain_parts_0 = (float *)(arena + 22941632); /* [128][16] */
+        float *const all_gain_parts_0 = (float *)(arena + 22941696); /* [128][16] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -6674,7 +6683,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 41) {
-        float *const all_miss_parts_0 = (float *)(arena + 22949824); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 22949888); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -6684,7 +6693,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 22958016); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 22958080); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -6695,7 +6704,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 22966208); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 22966272); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -6705,7 +6714,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 22974400); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 22974464); /* [128][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
@@ -6715,9 +6724,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17813440); /* [128][96] */
-        float *const d_actor_weight_0 = (float *)(arena + 723648); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 724032);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17813504); /* [128][96] */
+        float *const d_actor_weight_0 = (float *)(arena + 723712); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 724096);
         tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
         tb_barrier();
         {
@@ -6729,9 +6738,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17797056); /* [128][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 724096); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 724224);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17797120); /* [128][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 724160); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 724288);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
         tb_barrier();
         {
@@ -6756,22 +6765,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 708544); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 724288);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696256); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 724352);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 724416);
+        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 724352);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 724416);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 724480);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 723648); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 723712); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 724032);
-        float *const sum_3 = (float *)(arena + 724224);
+        float *const sum_2 = (float *)(arena + 724096);
+        float *const sum_3 = (float *)(arena + 724288);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 724096); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 724160); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -7091,13 +7100,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 708544); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 724288);
-        float *const sum_0 = (float *)(arena + 724352);
-        float *const sum_1 = (float *)(arena + 724416);
-        float *const sum_2 = (float *)(arena + 724032);
-        float *const sum_3 = (float *)(arena + 724224);
+        float *const squares_0 = (float *)(arena + 724352);
+        float *const sum_0 = (float *)(arena + 724416);
+        float *const sum_1 = (float *)(arena + 724480);
+        float *const sum_2 = (float *)(arena + 724096);
+        float *const sum_3 = (float *)(arena + 724288);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -7256,13 +7265,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696256); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 724288);
-        float *const sum_0 = (float *)(arena + 724352);
-        float *const sum_1 = (float *)(arena + 724416);
-        float *const sum_2 = (float *)(arena + 724032);
-        float *const sum_3 = (float *)(arena + 724224);
+        float *const squares_0 = (float *)(arena + 724352);
+        float *const sum_0 = (float *)(arena + 724416);
+        float *const sum_1 = (float *)(arena + 724480);
+        float *const sum_2 = (float *)(arena + 724096);
+        float *const sum_3 = (float *)(arena + 724288);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -7422,13 +7431,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 683968); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 724288);
-        float *const sum_0 = (float *)(arena + 724352);
-        float *const sum_1 = (float *)(arena + 724416);
-        float *const sum_2 = (float *)(arena + 724032);
-        float *const sum_3 = (float *)(arena + 724224);
+        float *const squares_0 = (float *)(arena + 724352);
+        float *const sum_0 = (float *)(arena + 724416);
+        float *const sum_1 = (float *)(arena + 724480);
+        float *const sum_2 = (float *)(arena + 724096);
+        float *const sum_3 = (float *)(arena + 724288);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -7637,7 +7646,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -7683,19 +7692,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -7719,10 +7728,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
-    float *const encoder_weight_packed_0 = (float *)(arena + 683968); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700352); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712640); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 724928); /* [16][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
@@ -7755,9 +7764,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_3 = (float *)(fast + 128); /* [1][LANES] */
     float *const largest_4 = (float *)(fast + 192); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const outcome_0 = (float *)(fast + 0); /* [4][LANES] */
+    float *const all_0 = (float *)(fast + 0); /* [4][LANES] */
     float *const field_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 10624); /* [1][LANES] */
 
@@ -7765,7 +7774,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
         const int start = 0;
-        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
@@ -7793,7 +7802,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_0, env_state_near_0, 118);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -7905,18 +7914,18 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0, env_state_near_0, action_0, 1, 4, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 683968), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec reward_1 = TB_CELL(outcome_0, 0);
-                const TbVec field_1 = tb_max(TB_CELL(outcome_0, 1), TB_CELL(outcome_0, 2));
-                TB_CELL(field_0, 0) = field_1;
-                TB_CELL(reward_0, 0) = reward_1;
+                const TbVec field_2 = TB_CELL(all_0, 0);
+                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(field_0, 0) = field_3;
+                TB_CELL(field_1, 0) = field_2;
             }
             tb_barrier();
             tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -7929,7 +7938,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_barrier();
-        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -7983,7 +7992,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);

@@ -99,5 +99,12 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
 #define TB_ENV_OBS_TYPE float
 #define TB_ENV_HEAD_COUNT 1
 #define TB_ENV_HEAD_SIZES {2}
+#define TB_ENV_CONTINUOUS 0
+#define TB_ENV_AGENTS 1
+#define TB_ENV_MASKS 0
+#define TB_ENV_TURNS 0
+#define TB_ENV_RESPAWNS 0
+#define TB_ENV_RULE_COUNT 1
+#define TB_ENV_RESULT_COUNT 3
 #define TB_ENV_METRIC_COUNT 0
 #include <tabula/env_calls.h>

@@ -16,25 +16,25 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 153728); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 153792); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 156032); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 156096); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 158208); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 159744); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 158272); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 159808); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -48,7 +48,7 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Tasks: 16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 23.6 kB fast, 14.3 kB slow
- * Cost: 30.1 MFLOP, 433 kB
+ * Cost: 30.2 MFLOP, 433 kB
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -63,26 +63,26 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const starts_0 = (float *)(arena + 166912); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 159744); /* [112][16] */
-    float *const obs_0 = (float *)(arena + 199680); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+    float *const starts_0 = (float *)(arena + 166976); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 159808); /* [112][16] */
+    float *const obs_0 = (float *)(arena + 199744); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 153728); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 156032); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 153792); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 156096); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 330752); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 363520); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 396288); /* [256][32] */
+    float *const value_0 = (float *)(arena + 330816); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 363584); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 396352); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 461824); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 158208); /* [16][16] */
-    float *const all_total_parts_0 = (float *)(arena + 494592); /* [16][16] */
-    float *const all_total_parts_1 = (float *)(arena + 495616); /* [16][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 496640); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 429120); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 461888); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 158272); /* [16][16] */
+    float *const all_total_parts_0 = (float *)(arena + 494656); /* [16][16] */
+    float *const all_total_parts_1 = (float *)(arena + 495680); /* [16][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 496704); /* [16][16] */
     float *const finished_0 = (float *)(fast + 22656); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 22720); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 22784); /* [1][LANES] */
@@ -111,7 +111,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const actor_0 = (float *)(fast + 2048); /* [2][LANES] */
     float *const critic_0 = (float *)(fast + 2176); /* [1][LANES] */
     float *const largest_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 0); /* [2][LANES] */
+    float *const outputs_0 = (float *)(fast + 0); /* [2][LANES] */
     float *const sum_0 = (float *)(fast + 320); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 128); /* [2][LANES] */
     float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
@@ -125,10 +125,11 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const total_0 = (float *)(fast + 23360); /* [1][LANES] */
     float *const last_where_1 = (float *)(fast + 23424); /* [1][LANES] */
     float *const total_1 = (float *)(fast + 23488); /* [1][LANES] */
+    float *const used_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 6144); /* [4][LANES] */
     float *const body_1_1 = (float *)(fast + 16384); /* [32][LANES] */
     float *const matmul_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const add_2 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const add_1 = (float *)(fast + 6144); /* [96][LANES] */
     float *const output_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 2048); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
@@ -137,9 +138,9 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const mul_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
-    float *const final_value_0 = (float *)(slow + 6144); /* [32][1][LANES] */
-    float *const value_1 = (float *)(slow + 8192); /* [32][1][LANES] */
-    float *const outcome_0 = (float *)(slow + 0); /* [32][3][LANES] */
+    float *const value_1 = (float *)(slow + 6144); /* [32][1][LANES] */
+    float *const value_2 = (float *)(slow + 8192); /* [32][1][LANES] */
+    float *const all_0 = (float *)(slow + 0); /* [32][3][LANES] */
     float *const cut_off_0 = (float *)(slow + 10240); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 12288); /* [32][1][LANES] */
 
@@ -180,14 +181,14 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const value_2_t = value_2 + (size_t)(t - start) * 1 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 3 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
+                TB_CELL(value_1_t, 0) = tb_splat(0.0f);
                 TB_CELL(starts_1, 0) = starts_2;
             }
             TB_CELLS(f, 2) {
@@ -195,7 +196,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_1, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 4);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
@@ -203,8 +204,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_write(tile, obs_0, obs_1, 4, 4, t, 32);
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_0, f) = add_3;
+                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_0, f) = add_2;
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -228,15 +229,15 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_1, f) = add_3;
-                    total = tb_max(total, add_3);
+                    const TbVec outputs_1 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(outputs_0, f) = outputs_1;
+                    total = tb_max(total, outputs_1);
                 }
                 TB_CELL(largest_0, i) = total;
             }
             TB_CELLS(f, 1) {
-                const TbVec value_2 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
-                TB_CELL(value_1_t, 0) = value_2;
+                const TbVec value_3 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
+                TB_CELL(value_2_t, 0) = value_3;
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -244,13 +245,13 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(outputs_0, f) - TB_CELL(largest_0, 0);
                     TB_CELL(shifted_0, f) = shifted_1;
                     total += tb_exp(shifted_1);
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_write(tile, value_0, value_1_t, 1, 1, t, 32);
+            tb_write(tile, value_0, value_2_t, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
@@ -287,7 +288,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0_t, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, action_1, 1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 150272), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -302,13 +303,15 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec truncated_0 = TB_CELL(outcome_0_t, 2);
+                const TbVec terminated_0 = TB_CELL(all_0_t, 1);
+                const TbVec truncated_0 = TB_CELL(all_0_t, 2);
+                const TbVec ended_2 = tb_max(terminated_0, truncated_0);
                 const TbVec cut_off_1 = tb_max(truncated_0, tb_eq(tb_splat(t), tb_splat(31.0f)));
-                const TbVec ended_2 = tb_max(TB_CELL(outcome_0_t, 1), truncated_0);
+                const TbVec used_1 = cut_off_1 * (1.0f - terminated_0);
                 const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
                 const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
                 const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
-                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + TB_CELL(outcome_0_t, 0);
+                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + TB_CELL(all_0_t, 0);
                 const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
                 const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
                 TB_CELL(cut_off_0_t, 0) = cut_off_1;
@@ -316,6 +319,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(total_0, 0) = latest_0;
                 TB_CELL(last_where_1, 0) = where_1;
                 TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(used_0, 0) = used_1;
                 TB_CELL(ended_1_t, 0) = ended_2;
                 TB_CELL(where_carry_0, 0) = where_0;
                 TB_CELL(latest_carry_0, 0) = latest_0;
@@ -326,7 +330,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                TB_OBSERVE(tile, obs_2, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 4);
+                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -336,19 +340,19 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 96) {
-                    const TbVec add_3 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
-                    TB_CELL(add_2, f) = add_3;
+                    const TbVec add_2 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
+                    TB_CELL(add_1, f) = add_2;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec hidden_0 = TB_CELL(add_2, f);
+                    const TbVec hidden_0 = TB_CELL(add_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_1 = TB_CELL(state_0, f);
-                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 32 + f)), candidate_0 - state_1, state_1);
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 32 + f)), candidate_0 - state_1, state_1);
                     const TbVec x_0 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
-                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), state_2 - x_0, x_0);
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 64 + f)), state_2 - x_0, x_0);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -359,13 +363,13 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
-                    const TbVec value_2 = TB_CELL(critic_1, 0) + tb_splat(critic_bias_0[0]);
-                    const TbVec final_value_1 = tb_where(TB_CELL(cut_off_0_t, 0), value_2, tb_splat(0));
-                    TB_CELL(final_value_0_t, 0) = final_value_1;
+                    const TbVec value_3 = TB_CELL(critic_1, 0) + tb_splat(critic_bias_0[0]);
+                    const TbVec value_4 = tb_where(TB_CELL(cut_off_0_t, 0), value_3, tb_splat(0));
+                    TB_CELL(value_1_t, 0) = value_4;
                 }
                 tb_barrier();
             }
-            tb_reset(tile, ended_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
+            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -384,18 +388,18 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 3 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
+            float *const value_2_t = value_2 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
-                const TbVec terminated_0 = TB_CELL(outcome_0_t, 1);
-                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(value_carry_0, 0));
+                const TbVec terminated_0 = TB_CELL(all_0_t, 1);
+                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_1_t, 0), TB_CELL(value_carry_0, 0));
                 const TbVec next_value_0 = tb_where(terminated_0, tb_splat(0.0f), where_0);
-                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(outcome_0_t, 0) * 0.05f);
-                const TbVec surprise_0 = fma_0 - TB_CELL(value_1_t, 0);
-                const TbVec ended_3 = tb_max(terminated_0, TB_CELL(outcome_0_t, 2));
+                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(all_0_t, 0) * 0.05f);
+                const TbVec surprise_0 = fma_0 - TB_CELL(value_2_t, 0);
+                const TbVec ended_3 = tb_max(terminated_0, TB_CELL(all_0_t, 2));
                 const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_2 = surprise_0 + where_1;
                 TB_CELL(all_ended_0, 0) += ended_2;
@@ -406,8 +410,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_write(tile, advantage_0, advantage_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec value_2 = TB_CELL(value_1_t, 0);
-                TB_CELL(value_carry_0, 0) = value_2;
+                const TbVec value_3 = TB_CELL(value_2_t, 0);
+                TB_CELL(value_carry_0, 0) = value_3;
             }
             tb_barrier();
         }
@@ -458,12 +462,12 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 158208); /* [16][16] */
-        float *const finished_0 = (float *)(arena + 150272);
-        float *const all_total_parts_0 = (float *)(arena + 494592); /* [16][16] */
-        float *const all_total_0 = (float *)(arena + 150336);
-        float *const all_total_parts_1 = (float *)(arena + 495616); /* [16][16] */
-        float *const all_total_1 = (float *)(arena + 150400);
+        float *const finished_parts_0 = (float *)(arena + 158272); /* [16][16] */
+        float *const finished_0 = (float *)(arena + 150336);
+        float *const all_total_parts_0 = (float *)(arena + 494656); /* [16][16] */
+        float *const all_total_0 = (float *)(arena + 150400);
+        float *const all_total_parts_1 = (float *)(arena + 495680); /* [16][16] */
+        float *const all_total_1 = (float *)(arena + 150464);
         float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
         tb_combine(finished_0, finished_parts_0, 0, 1, 16, 16, TB_SUM);
@@ -479,8 +483,8 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 496640); /* [16][16] */
-        float *const all_ended_0 = (float *)(arena + 150464);
+        float *const all_ended_parts_0 = (float *)(arena + 496704); /* [16][16] */
+        float *const all_ended_0 = (float *)(arena + 150528);
         float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
         tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM);
         tb_barrier();
@@ -506,8 +510,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_TASK_MEMORY(576, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [8][16] */
+    float *const advantage_0 = (float *)(arena + 429120); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [8][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 384); /* [1][LANES] */
@@ -548,8 +552,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
 TB_KERNEL(tb_train_5_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [8][16] */
-        float *const all_advantage_0 = (float *)(arena + 150784);
+        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [8][16] */
+        float *const all_advantage_0 = (float *)(arena + 150848);
         tb_combine(all_advantage_0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM);
     }
     TB_KERNEL_END();
@@ -569,10 +573,10 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_TASK_MEMORY(960, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 150784);
-    float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 150848); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 150272); /* [8][16] */
+    float *const all_advantage_0 = (float *)(arena + 150848);
+    float *const advantage_0 = (float *)(arena + 429120); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 150912); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 150336); /* [8][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 384); /* [1][LANES] */
@@ -625,37 +629,37 @@ TB_KERNEL(tb_train_7_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 159040); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 159104); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 150272); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 150784);
+        float *const summed_parts_0 = (float *)(arena + 150336); /* [8][16] */
+        float *const summed_0 = (float *)(arena + 150848);
         tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 159424); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 159488); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 162496); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 162560); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 494592); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 494656); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 496768); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 496832); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 499840); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 499904); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 8) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 164800); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 502912); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 164864); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 502976); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -677,38 +681,38 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_TASK_MEMORY(113984, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 150784);
-    float *const body_2_1_state_1_0 = (float *)(arena + 461824); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 150848); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 166912); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 199680); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 363520); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 396288); /* [256][32] */
-    float *const value_0 = (float *)(arena + 330752); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 429056); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 159424); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 502912); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 159040); /* [96] */
+    float *const summed_0 = (float *)(arena + 150848);
+    float *const body_2_1_state_1_0 = (float *)(arena + 461888); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 150912); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 166976); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 199744); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 363584); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 396352); /* [256][32] */
+    float *const value_0 = (float *)(arena + 330816); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 429120); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 159488); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 502976); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 159104); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 162496); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 494592); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 162560); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 494656); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 496768); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 164800); /* [8][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 499840); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 510080); /* [8][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 512128); /* [8][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516224); /* [8][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 150272); /* [8][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 165824); /* [8][16] */
-    float *const summed_parts_0 = (float *)(arena + 166336); /* [8][16] */
-    float *const summed_parts_1 = (float *)(arena + 528512); /* [8][16] */
-    float *const summed_parts_2 = (float *)(arena + 529024); /* [8][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 529536); /* [8][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 530048); /* [8][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 530560); /* [8][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 533632); /* [8][32] */
+    float *const critic_weight_packed_1 = (float *)(arena + 496832); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 164864); /* [8][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 499904); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 510144); /* [8][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 512192); /* [8][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516288); /* [8][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 150336); /* [8][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 165888); /* [8][16] */
+    float *const summed_parts_0 = (float *)(arena + 166400); /* [8][16] */
+    float *const summed_parts_1 = (float *)(arena + 528576); /* [8][16] */
+    float *const summed_parts_2 = (float *)(arena + 529088); /* [8][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 529600); /* [8][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 530624); /* [8][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 533696); /* [8][32] */
     float *const all_gain_0 = (float *)(fast + 112256); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 112448); /* [1][LANES] */
     float *const summed_1 = (float *)(fast + 112640); /* [1][LANES] */
@@ -743,7 +747,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     float *const actor_0 = (float *)(fast + 18432); /* [2][LANES] */
     float *const critic_0 = (float *)(fast + 18816); /* [1][LANES] */
     float *const largest_0 = (float *)(fast + 31872); /* [1][LANES] */
-    float *const add_2 = (float *)(fast + 30720); /* [2][LANES] */
+    float *const outputs_0 = (float *)(fast + 30720); /* [2][LANES] */
     float *const d_value_0 = (float *)(fast + 32064); /* [1][LANES] */
     float *const sum_0 = (float *)(fast + 33024); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 31104); /* [2][LANES] */
@@ -802,8 +806,8 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
-            const TbVec add_3 = tb_sqrt(where_1) + 1e-08f;
-            TB_CELL(add_0, 0) = add_3;
+            const TbVec add_2 = tb_sqrt(where_1) + 1e-08f;
+            TB_CELL(add_0, 0) = add_2;
         }
         tb_barrier();
         tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -825,8 +829,8 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_1, f) = add_3;
+                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_1, f) = add_2;
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -876,9 +880,9 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_2, f) = add_3;
-                    total = tb_max(total, add_3);
+                    const TbVec outputs_1 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(outputs_0, f) = outputs_1;
+                    total = tb_max(total, outputs_1);
                 }
                 TB_CELL(largest_0, i) = total;
             }
@@ -888,12 +892,12 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec target_0 = value_3 + TB_CELL(advantage_1, 0);
                 const TbVec sub_0 = value_2 - target_0;
                 const TbVec miss_0 = sub_0 * sub_0;
-                const TbVec add_3 = value_3 + 0.2f;
+                const TbVec add_2 = value_3 + 0.2f;
                 const TbVec sub_1 = value_3 - 0.2f;
                 const TbVec lt_1 = tb_lt(value_2, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, value_2);
-                const TbVec lt_2 = tb_lt(add_3, where_1);
-                const TbVec sub_2 = tb_where(lt_2, add_3, where_1) - target_0;
+                const TbVec lt_2 = tb_lt(add_2, where_1);
+                const TbVec sub_2 = tb_where(lt_2, add_2, where_1) - target_0;
                 const TbVec mul_0 = sub_2 * sub_2;
                 const TbVec miss_1 = tb_max(miss_0, mul_0);
                 const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
@@ -912,7 +916,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_2, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(outputs_0, f) - TB_CELL(largest_0, 0);
                     const TbVec exp_1 = tb_exp(shifted_1);
                     TB_CELL(shifted_0, f) = shifted_1;
                     TB_CELL(exp_0, f) = exp_1;
@@ -1099,8 +1103,8 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 150272); /* [8][16] */
-        float *const all_gain_0 = (float *)(arena + 150784);
+        float *const all_gain_parts_0 = (float *)(arena + 150336); /* [8][16] */
+        float *const all_gain_0 = (float *)(arena + 150848);
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_barrier();
@@ -1109,8 +1113,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 165824); /* [8][16] */
-        float *const all_miss_0 = (float *)(arena + 150848);
+        float *const all_miss_parts_0 = (float *)(arena + 165888); /* [8][16] */
+        float *const all_miss_0 = (float *)(arena + 150912);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_barrier();
@@ -1119,8 +1123,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 166336); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 150912);
+        float *const summed_parts_0 = (float *)(arena + 166400); /* [8][16] */
+        float *const summed_0 = (float *)(arena + 150976);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_barrier();
@@ -1130,8 +1134,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 528512); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 150976);
+        float *const summed_parts_0 = (float *)(arena + 528576); /* [8][16] */
+        float *const summed_0 = (float *)(arena + 151040);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_barrier();
@@ -1140,8 +1144,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 529024); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 151040);
+        float *const summed_parts_0 = (float *)(arena + 529088); /* [8][16] */
+        float *const summed_0 = (float *)(arena + 151104);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_barrier();
@@ -1150,52 +1154,52 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 529536); /* [8][16] */
-        float *const d_critic_bias_0 = (float *)(arena + 151104); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 164800); /* [8][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 151168); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 530048); /* [8][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 151296); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 510080); /* [8][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 151360); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 530560); /* [8][96] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 151616); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 516224); /* [8][384] */
-        float *const d_body_2_1_gates_1 = (float *)(arena + 152000); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 533632); /* [8][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 153536); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 512128); /* [8][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 153664); /* [32][4] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 529600); /* [8][16] */
+        float *const d_critic_bias_0 = (float *)(arena + 151168); /* [1] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 164864); /* [8][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 151232); /* [1][32] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
+        float *const d_actor_bias_0 = (float *)(arena + 151360); /* [2] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 510144); /* [8][64] */
+        float *const d_actor_weight_0 = (float *)(arena + 151424); /* [2][32] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 530624); /* [8][96] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 151680); /* [96] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 516288); /* [8][384] */
+        float *const d_body_2_1_gates_1 = (float *)(arena + 152064); /* [4][96] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 533696); /* [8][32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 153600); /* [32] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 512192); /* [8][128] */
+        float *const d_body_1_weight_0 = (float *)(arena + 153728); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 154176);
+        int64_t *const add_0 = (int64_t *)(arena + 154240);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 154240);
+        int64_t *const add_1 = (int64_t *)(arena + 154304);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 154304);
+        int64_t *const add_2 = (int64_t *)(arena + 154368);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 154368);
+        int64_t *const add_3 = (int64_t *)(arena + 154432);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 154432);
+        int64_t *const add_4 = (int64_t *)(arena + 154496);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 154496);
+        int64_t *const add_5 = (int64_t *)(arena + 154560);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 154560);
+        int64_t *const add_6 = (int64_t *)(arena + 154624);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const d_body_1_bias_1 = (float *)(arena + 154624); /* [1][32] */
+        float *const d_body_1_bias_1 = (float *)(arena + 154688); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 494592); /* [96][32] */
-        float *const d_body_1_weight_1 = (float *)(arena + 154752); /* [32][4] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 494656); /* [96][32] */
+        float *const d_body_1_weight_1 = (float *)(arena + 154816); /* [32][4] */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 534656); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 155264);
-        float *const sum_1 = (float *)(arena + 155328);
-        float *const sum_2 = (float *)(arena + 155392);
-        float *const squares_0 = (float *)(arena + 155456);
-        float *const d_body_1_weight_2 = (float *)(arena + 155520); /* [32][4] */
-        float *const sum_3 = (float *)(arena + 156032);
-        float *const d_body_1_bias_2 = (float *)(arena + 156096); /* [32] */
-        float *const sum_4 = (float *)(arena + 156224);
-        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 546944); /* [96][32] */
+        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 534720); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 155328);
+        float *const sum_1 = (float *)(arena + 155392);
+        float *const sum_2 = (float *)(arena + 155456);
+        float *const squares_0 = (float *)(arena + 155520);
+        float *const d_body_1_weight_2 = (float *)(arena + 155584); /* [32][4] */
+        float *const sum_3 = (float *)(arena + 156096);
+        float *const d_body_1_bias_2 = (float *)(arena + 156160); /* [32] */
+        float *const sum_4 = (float *)(arena + 156288);
+        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 547008); /* [96][32] */
         float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
@@ -1215,9 +1219,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(arena + 156288); /* [1] */
+        float *const fma_0 = (float *)(arena + 156352); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(arena + 156352); /* [1] */
+        float *const fma_1 = (float *)(arena + 156416); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM);
         tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM);
@@ -1647,7 +1651,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -1694,21 +1698,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 153728); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 153792); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 156032); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 157568); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 156096); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 157632); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -1733,11 +1737,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 157568); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 157632); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 153728); /* [18][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 153792); /* [18][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
@@ -1756,7 +1760,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const output_0 = (float *)(fast + 0); /* [32][LANES] */
     float *const actor_0 = (float *)(fast + 2048); /* [2][LANES] */
     float *const largest_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 0); /* [2][LANES] */
+    float *const outputs_0 = (float *)(fast + 0); /* [2][LANES] */
     float *const sum_0 = (float *)(fast + 320); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 128); /* [2][LANES] */
     float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
@@ -1767,9 +1771,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const largest_3 = (float *)(fast + 128); /* [1][LANES] */
     float *const largest_4 = (float *)(fast + 192); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const outcome_0 = (float *)(fast + 0); /* [3][LANES] */
+    float *const all_0 = (float *)(fast + 0); /* [3][LANES] */
     float *const field_0 = (float *)(fast + 192); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 256); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 18688); /* [1][LANES] */
 
@@ -1800,14 +1804,14 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, 4);
+            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 150272), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_0, f) = add_2;
+                const TbVec add_1 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_0, f) = add_1;
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -1829,9 +1833,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec add_2 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_1, f) = add_2;
-                    total = tb_max(total, add_2);
+                    const TbVec outputs_1 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(outputs_0, f) = outputs_1;
+                    total = tb_max(total, outputs_1);
                 }
                 TB_CELL(largest_0, i) = total;
             }
@@ -1841,7 +1845,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(outputs_0, f) - TB_CELL(largest_0, 0);
                     TB_CELL(shifted_0, f) = shifted_1;
                     total += tb_exp(shifted_1);
                 }
@@ -1904,18 +1908,18 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, action_0, 1, 3, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 150272), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec reward_1 = TB_CELL(outcome_0, 0);
-                const TbVec field_1 = tb_max(TB_CELL(outcome_0, 1), TB_CELL(outcome_0, 2));
-                TB_CELL(field_0, 0) = field_1;
-                TB_CELL(reward_0, 0) = reward_1;
+                const TbVec field_2 = TB_CELL(all_0, 0);
+                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(field_0, 0) = field_3;
+                TB_CELL(field_1, 0) = field_2;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -1979,7 +1983,7 @@ TB_KERNEL(tb_init_1_rollout, 1) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);

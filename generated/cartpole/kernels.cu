@@ -19,25 +19,25 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 151680); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 151744); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 152704); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 152768); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 153728); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 153792); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -51,16 +51,16 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 18.6 kB fast, 7.17 kB slow
- * Cost: 30.1 MFLOP, 1.09 MB
+ * Cost: 30.2 MFLOP, 1.09 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(18624, 492672, 7168);
-    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 153728); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 151680); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 152704); /* [16][16] */
+    TB_TASK_MEMORY(18624, 492736, 7168);
+    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 153792); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 151744); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 152768); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -70,22 +70,22 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 156800); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 189568); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+    float *const starts_0 = (float *)(arena + 156864); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 189632); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 320640); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 353408); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 386176); /* [256][32] */
+    float *const value_0 = (float *)(arena + 320704); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 353472); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 386240); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 418944); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 451712); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 484480); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 486528); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 488576); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 490624); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 419008); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 451776); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 484544); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 486592); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 488640); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 490688); /* [32][16] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 9216);
     float *const body_2_1_gates_packed_near_0 = (float *)(fast + 0);
     float *const actor_weight_packed_near_0 = (float *)(fast + 10240);
@@ -119,7 +119,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const actor_0 = (float *)(fast + 4096); /* [2][LANES] */
     float *const critic_0 = (float *)(fast + 4160); /* [1][LANES] */
     float *const largest_0 = (float *)(fast + 3200); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 3072); /* [2][LANES] */
+    float *const outputs_0 = (float *)(fast + 3072); /* [2][LANES] */
     float *const sum_0 = (float *)(fast + 3264); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 3136); /* [2][LANES] */
     float *const log_0 = (float *)(fast + 3328); /* [1][LANES] */
@@ -133,10 +133,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const total_0 = (float *)(fast + 18368); /* [1][LANES] */
     float *const last_where_1 = (float *)(fast + 18432); /* [1][LANES] */
     float *const total_1 = (float *)(fast + 18496); /* [1][LANES] */
+    float *const used_0 = (float *)(fast + 3072); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 6144); /* [4][LANES] */
     float *const body_1_1 = (float *)(fast + 14336); /* [32][LANES] */
     float *const matmul_1 = (float *)(fast + 3072); /* [96][LANES] */
-    float *const add_2 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const add_1 = (float *)(fast + 6144); /* [96][LANES] */
     float *const output_1 = (float *)(fast + 3072); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 4096); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 3072); /* [1][LANES] */
@@ -145,9 +146,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const advantage_carry_0 = (float *)(fast + 3136); /* [1][LANES] */
     float *const mul_0 = (float *)(fast + 3200); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 3264); /* [1][LANES] */
-    float *const final_value_0 = (float *)(slow + 3072); /* [32][1][LANES] */
-    float *const value_1 = (float *)(slow + 4096); /* [32][1][LANES] */
-    float *const outcome_0 = (float *)(slow + 0); /* [32][3][LANES] */
+    float *const value_1 = (float *)(slow + 3072); /* [32][1][LANES] */
+    float *const value_2 = (float *)(slow + 4096); /* [32][1][LANES] */
+    float *const all_0 = (float *)(slow + 0); /* [32][3][LANES] */
     float *const cut_off_0 = (float *)(slow + 5120); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 6144); /* [32][1][LANES] */
 
@@ -160,7 +161,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
-        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -195,14 +196,14 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const value_2_t = value_2 + (size_t)(t - start) * 1 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 3 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
+                TB_CELL(value_1_t, 0) = tb_splat(0.0f);
                 TB_CELL(starts_1, 0) = starts_2;
             }
             TB_CELLS(f, 2) {
@@ -210,7 +211,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_1, env_state_near_0, 4);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
@@ -218,8 +219,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, obs_0, obs_1, 4, 4, t, 32);
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_0, f) = add_3;
+                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_0, f) = add_2;
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -243,15 +244,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_1, f) = add_3;
-                    total = tb_max(total, add_3);
+                    const TbVec outputs_1 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(outputs_0, f) = outputs_1;
+                    total = tb_max(total, outputs_1);
                 }
                 TB_CELL(largest_0, i) = total;
             }
             TB_CELLS(f, 1) {
-                const TbVec value_2 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
-                TB_CELL(value_1_t, 0) = value_2;
+                const TbVec value_3 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
+                TB_CELL(value_2_t, 0) = value_3;
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -259,13 +260,13 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(outputs_0, f) - TB_CELL(largest_0, 0);
                     TB_CELL(shifted_0, f) = shifted_1;
                     total += tb_exp(shifted_1);
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_write(tile, value_0, value_1_t, 1, 1, t, 32);
+            tb_write(tile, value_0, value_2_t, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
@@ -302,7 +303,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 150272), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -317,13 +318,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec truncated_0 = TB_CELL(outcome_0_t, 2);
+                const TbVec terminated_0 = TB_CELL(all_0_t, 1);
+                const TbVec truncated_0 = TB_CELL(all_0_t, 2);
+                const TbVec ended_2 = tb_max(terminated_0, truncated_0);
                 const TbVec cut_off_1 = tb_max(truncated_0, tb_eq(tb_splat(t), tb_splat(31.0f)));
-                const TbVec ended_2 = tb_max(TB_CELL(outcome_0_t, 1), truncated_0);
+                const TbVec used_1 = cut_off_1 * (1.0f - terminated_0);
                 const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
                 const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
                 const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
-                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + TB_CELL(outcome_0_t, 0);
+                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + TB_CELL(all_0_t, 0);
                 const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
                 const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
                 TB_CELL(cut_off_0_t, 0) = cut_off_1;
@@ -331,6 +334,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(total_0, 0) = latest_0;
                 TB_CELL(last_where_1, 0) = where_1;
                 TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(used_0, 0) = used_1;
                 TB_CELL(ended_1_t, 0) = ended_2;
                 TB_CELL(where_carry_0, 0) = where_0;
                 TB_CELL(latest_carry_0, 0) = latest_0;
@@ -341,7 +345,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                TB_OBSERVE(tile, obs_2, env_state_near_0, 4);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -351,19 +355,19 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 96) {
-                    const TbVec add_3 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
-                    TB_CELL(add_2, f) = add_3;
+                    const TbVec add_2 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
+                    TB_CELL(add_1, f) = add_2;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec hidden_0 = TB_CELL(add_2, f);
+                    const TbVec hidden_0 = TB_CELL(add_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_1 = TB_CELL(state_0, f);
-                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 32 + f)), candidate_0 - state_1, state_1);
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 32 + f)), candidate_0 - state_1, state_1);
                     const TbVec x_0 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
-                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), state_2 - x_0, x_0);
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 64 + f)), state_2 - x_0, x_0);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -374,9 +378,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
-                    const TbVec value_2 = TB_CELL(critic_1, 0) + tb_splat(critic_bias_0[0]);
-                    const TbVec final_value_1 = tb_where(TB_CELL(cut_off_0_t, 0), value_2, tb_splat(0));
-                    TB_CELL(final_value_0_t, 0) = final_value_1;
+                    const TbVec value_3 = TB_CELL(critic_1, 0) + tb_splat(critic_bias_0[0]);
+                    const TbVec value_4 = tb_where(TB_CELL(cut_off_0_t, 0), value_3, tb_splat(0));
+                    TB_CELL(value_1_t, 0) = value_4;
                 }
                 tb_barrier();
             }
@@ -399,18 +403,18 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 3 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
+            float *const value_2_t = value_2 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
-                const TbVec terminated_0 = TB_CELL(outcome_0_t, 1);
-                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(value_carry_0, 0));
+                const TbVec terminated_0 = TB_CELL(all_0_t, 1);
+                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_1_t, 0), TB_CELL(value_carry_0, 0));
                 const TbVec next_value_0 = tb_where(terminated_0, tb_splat(0.0f), where_0);
-                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(outcome_0_t, 0) * 0.05f);
-                const TbVec surprise_0 = fma_0 - TB_CELL(value_1_t, 0);
-                const TbVec ended_3 = tb_max(terminated_0, TB_CELL(outcome_0_t, 2));
+                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(all_0_t, 0) * 0.05f);
+                const TbVec surprise_0 = fma_0 - TB_CELL(value_2_t, 0);
+                const TbVec ended_3 = tb_max(terminated_0, TB_CELL(all_0_t, 2));
                 const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_2 = surprise_0 + where_1;
                 TB_CELL(all_ended_0, 0) += ended_2;
@@ -421,8 +425,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, advantage_0, advantage_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec value_2 = TB_CELL(value_1_t, 0);
-                TB_CELL(value_carry_0, 0) = value_2;
+                const TbVec value_3 = TB_CELL(value_2_t, 0);
+                TB_CELL(value_carry_0, 0) = value_3;
             }
             tb_barrier();
         }
@@ -447,7 +451,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_barrier();
-        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -476,11 +480,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 484480); /* [32][16] */
+        float *const finished_parts_0 = (float *)(arena + 484544); /* [32][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 486528); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 486592); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 488576); /* [32][16] */
+        float *const all_total_parts_1 = (float *)(arena + 488640); /* [32][16] */
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
@@ -497,7 +501,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 490624); /* [32][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 490688); /* [32][16] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
         tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM);
@@ -524,8 +528,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 418944); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 419008); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
@@ -565,8 +569,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [16][16] */
-        float *const all_advantage_0 = (float *)(arena + 151296);
+        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
+        float *const all_advantage_0 = (float *)(arena + 151360);
         tb_combine(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM);
     }
     TB_KERNEL_END();
@@ -586,10 +590,10 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 151296);
-    float *const advantage_0 = (float *)(arena + 418944); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 484480); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
+    float *const all_advantage_0 = (float *)(arena + 151360);
+    float *const advantage_0 = (float *)(arena + 419008); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 484544); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -642,29 +646,29 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 151296); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 151360); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
-        float *const summed_0 = (float *)(arena + 151680);
+        float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
+        float *const summed_0 = (float *)(arena + 151744);
         tb_combine(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 151744); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 151808); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 152832); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 153792); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 153856); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 492672); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 492736); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -684,38 +688,38 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
     TB_TASK_MEMORY(78208, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 151744); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 492672); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 153792); /* [16][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 151808); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 492736); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 152832); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 153856); /* [16][16] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 151680);
-    float *const body_2_1_state_1_0 = (float *)(arena + 451712); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 484480); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 156800); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 189568); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 353408); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 386176); /* [256][32] */
-    float *const value_0 = (float *)(arena + 320640); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 418944); /* [256][32] */
-    float *const body_2_1_gates_0 = (float *)(arena + 151296); /* [96] */
+    float *const summed_0 = (float *)(arena + 151744);
+    float *const body_2_1_state_1_0 = (float *)(arena + 451776); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 484544); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 156864); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 189632); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 353472); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 386240); /* [256][32] */
+    float *const value_0 = (float *)(arena + 320704); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 419008); /* [256][32] */
+    float *const body_2_1_gates_0 = (float *)(arena + 151360); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 495744); /* [64][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 503936); /* [64][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 520320); /* [64][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553088); /* [64][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 651392); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 655488); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 659584); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 663680); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 667776); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 671872); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 675968); /* [64][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 680064); /* [64][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 704640); /* [64][32] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 495808); /* [64][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 504000); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 520384); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553152); /* [64][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 651456); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 655552); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 659648); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 663744); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 667840); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 671936); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 676032); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 680128); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 704704); /* [64][32] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 72704);
     float *const body_2_1_gates_packed_near_0 = (float *)(fast + 69632);
     float *const actor_weight_packed_near_0 = (float *)(fast + 73728);
@@ -752,7 +756,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const actor_0 = (float *)(fast + 12288); /* [2][LANES] */
     float *const critic_0 = (float *)(fast + 12544); /* [1][LANES] */
     float *const largest_0 = (float *)(fast + 17152); /* [1][LANES] */
-    float *const add_2 = (float *)(fast + 16384); /* [2][LANES] */
+    float *const outputs_0 = (float *)(fast + 16384); /* [2][LANES] */
     float *const d_value_0 = (float *)(fast + 17280); /* [1][LANES] */
     float *const sum_0 = (float *)(fast + 17920); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 16640); /* [2][LANES] */
@@ -818,8 +822,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
-            const TbVec add_3 = tb_sqrt(where_1) + 1e-08f;
-            TB_CELL(add_0, 0) = add_3;
+            const TbVec add_2 = tb_sqrt(where_1) + 1e-08f;
+            TB_CELL(add_0, 0) = add_2;
         }
         tb_barrier();
         tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -841,8 +845,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_1, f) = add_3;
+                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_1, f) = add_2;
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -888,9 +892,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_2, f) = add_3;
-                    total = tb_max(total, add_3);
+                    const TbVec outputs_1 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(outputs_0, f) = outputs_1;
+                    total = tb_max(total, outputs_1);
                 }
                 TB_CELL(largest_0, i) = total;
             }
@@ -900,12 +904,12 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec target_0 = value_3 + TB_CELL(advantage_1, 0);
                 const TbVec sub_0 = value_2 - target_0;
                 const TbVec miss_0 = sub_0 * sub_0;
-                const TbVec add_3 = value_3 + 0.2f;
+                const TbVec add_2 = value_3 + 0.2f;
                 const TbVec sub_1 = value_3 - 0.2f;
                 const TbVec lt_1 = tb_lt(value_2, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, value_2);
-                const TbVec lt_2 = tb_lt(add_3, where_1);
-                const TbVec sub_2 = tb_where(lt_2, add_3, where_1) - target_0;
+                const TbVec lt_2 = tb_lt(add_2, where_1);
+                const TbVec sub_2 = tb_where(lt_2, add_2, where_1) - target_0;
                 const TbVec mul_0 = sub_2 * sub_2;
                 const TbVec miss_1 = tb_max(miss_0, mul_0);
                 const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
@@ -924,7 +928,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_2, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(outputs_0, f) - TB_CELL(largest_0, 0);
                     const TbVec exp_1 = tb_exp(shifted_1);
                     TB_CELL(shifted_0, f) = shifted_1;
                     TB_CELL(exp_0, f) = exp_1;
@@ -1116,7 +1120,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 651392); /* [64][16] */
+        float *const all_gain_parts_0 = (float *)(arena + 651456); /* [64][16] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -1126,7 +1130,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 655488); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 655552); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -1136,7 +1140,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 659584); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 659648); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -1147,7 +1151,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 663680); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 663744); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -1157,7 +1161,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 667776); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 667840); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -1167,36 +1171,36 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 671872); /* [64][16] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 671936); /* [64][16] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 495744); /* [64][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 495808); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 675968); /* [64][16] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 676032); /* [64][16] */
         float *const d_actor_bias_0 = (float *)(fast + 39168); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 503936); /* [64][64] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 504000); /* [64][64] */
         float *const d_actor_weight_0 = (float *)(fast + 38400); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680064); /* [64][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680128); /* [64][96] */
         float *const d_body_2_1_gates_0 = (float *)(fast + 26112); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 553088); /* [64][384] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 553152); /* [64][384] */
         float *const d_body_2_1_gates_1 = (float *)(fast + 24576); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 704640); /* [64][32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 704704); /* [64][32] */
         float *const d_body_1_bias_0 = (float *)(fast + 38784); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 520320); /* [64][128] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 520384); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150272);
+        int64_t *const add_0 = (int64_t *)(arena + 150336);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 150336);
+        int64_t *const add_1 = (int64_t *)(arena + 150400);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 150400);
+        int64_t *const add_2 = (int64_t *)(arena + 150464);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 150464);
+        int64_t *const add_3 = (int64_t *)(arena + 150528);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 150528);
+        int64_t *const add_4 = (int64_t *)(arena + 150592);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 150592);
+        int64_t *const add_5 = (int64_t *)(arena + 150656);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 150656);
+        int64_t *const add_6 = (int64_t *)(arena + 150720);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -1664,7 +1668,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -1712,21 +1716,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 151680); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 151744); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 152704); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 152768); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -1746,15 +1750,15 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(14784, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 152704); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 151680); /* [16][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 152768); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 151744); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
-    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
@@ -1778,7 +1782,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const output_0 = (float *)(fast + 3072); /* [32][LANES] */
     float *const actor_0 = (float *)(fast + 4096); /* [2][LANES] */
     float *const largest_0 = (float *)(fast + 3200); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 3072); /* [2][LANES] */
+    float *const outputs_0 = (float *)(fast + 3072); /* [2][LANES] */
     float *const sum_0 = (float *)(fast + 3264); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 3136); /* [2][LANES] */
     float *const log_0 = (float *)(fast + 3328); /* [1][LANES] */
@@ -1789,9 +1793,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_3 = (float *)(fast + 3136); /* [1][LANES] */
     float *const largest_4 = (float *)(fast + 3328); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 3200); /* [1][LANES] */
-    float *const outcome_0 = (float *)(fast + 3072); /* [3][LANES] */
+    float *const all_0 = (float *)(fast + 3072); /* [3][LANES] */
     float *const field_0 = (float *)(fast + 3200); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 3264); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 3264); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 3072); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 14720); /* [1][LANES] */
 
@@ -1803,7 +1807,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
-        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
@@ -1828,14 +1832,14 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_0, env_state_near_0, 4);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 150272), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_0, f) = add_2;
+                const TbVec add_1 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_0, f) = add_1;
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -1857,9 +1861,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec add_2 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_1, f) = add_2;
-                    total = tb_max(total, add_2);
+                    const TbVec outputs_1 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(outputs_0, f) = outputs_1;
+                    total = tb_max(total, outputs_1);
                 }
                 TB_CELL(largest_0, i) = total;
             }
@@ -1869,7 +1873,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(outputs_0, f) - TB_CELL(largest_0, 0);
                     TB_CELL(shifted_0, f) = shifted_1;
                     total += tb_exp(shifted_1);
                 }
@@ -1932,18 +1936,18 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0, env_state_near_0, action_0, 1, 3, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 150272), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec reward_1 = TB_CELL(outcome_0, 0);
-                const TbVec field_1 = tb_max(TB_CELL(outcome_0, 1), TB_CELL(outcome_0, 2));
-                TB_CELL(field_0, 0) = field_1;
-                TB_CELL(reward_0, 0) = reward_1;
+                const TbVec field_2 = TB_CELL(all_0, 0);
+                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(field_0, 0) = field_3;
+                TB_CELL(field_1, 0) = field_2;
             }
             tb_barrier();
             tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -1955,7 +1959,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_barrier();
-        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -2009,7 +2013,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -2130,25 +2134,25 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 152704); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 154752); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 154816); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 156800); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 156864); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -2162,12 +2166,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 12.5 kB fast, 7.17 kB slow
- * Cost: 30.1 MFLOP, 1.1 MB
+ * Cost: 30.2 MFLOP, 1.1 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(12480, 498816, 7168);
+    TB_TASK_MEMORY(12480, 498880, 7168);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -2177,26 +2181,26 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 162944); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 156800); /* [96][16] */
-    float *const obs_0 = (float *)(arena + 195712); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+    float *const starts_0 = (float *)(arena + 163008); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 156864); /* [96][16] */
+    float *const obs_0 = (float *)(arena + 195776); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 152704); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 154752); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 154816); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 326784); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 359552); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 392320); /* [256][32] */
+    float *const value_0 = (float *)(arena + 326848); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 359616); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 392384); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 425088); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 457856); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 490624); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 492672); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 494720); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 496768); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 425152); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 457920); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 490688); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 492736); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 494784); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 496832); /* [32][16] */
     char *const env_state_near_0 = (char *)(fast + 11264);
     float *const finished_0 = (float *)(fast + 11520); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 11584); /* [1][LANES] */
@@ -2226,7 +2230,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const actor_0 = (float *)(fast + 1024); /* [2][LANES] */
     float *const critic_0 = (float *)(fast + 1088); /* [1][LANES] */
     float *const largest_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 0); /* [2][LANES] */
+    float *const outputs_0 = (float *)(fast + 0); /* [2][LANES] */
     float *const sum_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 64); /* [2][LANES] */
     float *const log_0 = (float *)(fast + 256); /* [1][LANES] */
@@ -2240,10 +2244,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const total_0 = (float *)(fast + 12224); /* [1][LANES] */
     float *const last_where_1 = (float *)(fast + 12288); /* [1][LANES] */
     float *const total_1 = (float *)(fast + 12352); /* [1][LANES] */
+    float *const used_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 3072); /* [4][LANES] */
     float *const body_1_1 = (float *)(fast + 8192); /* [32][LANES] */
     float *const matmul_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const add_2 = (float *)(fast + 3072); /* [96][LANES] */
+    float *const add_1 = (float *)(fast + 3072); /* [96][LANES] */
     float *const output_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 1024); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
@@ -2252,9 +2257,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const mul_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
-    float *const final_value_0 = (float *)(slow + 3072); /* [32][1][LANES] */
-    float *const value_1 = (float *)(slow + 4096); /* [32][1][LANES] */
-    float *const outcome_0 = (float *)(slow + 0); /* [32][3][LANES] */
+    float *const value_1 = (float *)(slow + 3072); /* [32][1][LANES] */
+    float *const value_2 = (float *)(slow + 4096); /* [32][1][LANES] */
+    float *const all_0 = (float *)(slow + 0); /* [32][3][LANES] */
     float *const cut_off_0 = (float *)(slow + 5120); /* [32][1][LANES] */
     float *const ended_1 = (float *)(slow + 6144); /* [32][1][LANES] */
 
@@ -2262,7 +2267,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
-        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -2297,14 +2302,14 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const value_2_t = value_2 + (size_t)(t - start) * 1 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 3 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(final_value_0_t, 0) = tb_splat(0.0f);
+                TB_CELL(value_1_t, 0) = tb_splat(0.0f);
                 TB_CELL(starts_1, 0) = starts_2;
             }
             TB_CELLS(f, 2) {
@@ -2312,7 +2317,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_1, env_state_near_0, 4);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
@@ -2320,8 +2325,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, obs_0, obs_1, 4, 4, t, 32);
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_0, f) = add_3;
+                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_0, f) = add_2;
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -2345,15 +2350,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec add_3 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_1, f) = add_3;
-                    total = tb_max(total, add_3);
+                    const TbVec outputs_1 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(outputs_0, f) = outputs_1;
+                    total = tb_max(total, outputs_1);
                 }
                 TB_CELL(largest_0, i) = total;
             }
             TB_CELLS(f, 1) {
-                const TbVec value_2 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
-                TB_CELL(value_1_t, 0) = value_2;
+                const TbVec value_3 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
+                TB_CELL(value_2_t, 0) = value_3;
             }
             tb_barrier();
             TB_CELLS(i, 1) {
@@ -2361,13 +2366,13 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(outputs_0, f) - TB_CELL(largest_0, 0);
                     TB_CELL(shifted_0, f) = shifted_1;
                     total += tb_exp(shifted_1);
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_write(tile, value_0, value_1_t, 1, 1, t, 32);
+            tb_write(tile, value_0, value_2_t, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
@@ -2404,7 +2409,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0_t, env_state_near_0, action_1, 1, 3, run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 150272), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -2419,13 +2424,15 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec truncated_0 = TB_CELL(outcome_0_t, 2);
+                const TbVec terminated_0 = TB_CELL(all_0_t, 1);
+                const TbVec truncated_0 = TB_CELL(all_0_t, 2);
+                const TbVec ended_2 = tb_max(terminated_0, truncated_0);
                 const TbVec cut_off_1 = tb_max(truncated_0, tb_eq(tb_splat(t), tb_splat(31.0f)));
-                const TbVec ended_2 = tb_max(TB_CELL(outcome_0_t, 1), truncated_0);
+                const TbVec used_1 = cut_off_1 * (1.0f - terminated_0);
                 const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
                 const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
                 const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
-                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + TB_CELL(outcome_0_t, 0);
+                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + TB_CELL(all_0_t, 0);
                 const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
                 const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
                 TB_CELL(cut_off_0_t, 0) = cut_off_1;
@@ -2433,6 +2440,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(total_0, 0) = latest_0;
                 TB_CELL(last_where_1, 0) = where_1;
                 TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(used_0, 0) = used_1;
                 TB_CELL(ended_1_t, 0) = ended_2;
                 TB_CELL(where_carry_0, 0) = where_0;
                 TB_CELL(latest_carry_0, 0) = latest_0;
@@ -2443,7 +2451,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                TB_OBSERVE(tile, obs_2, env_state_near_0, 4);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -2453,19 +2461,19 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 96) {
-                    const TbVec add_3 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
-                    TB_CELL(add_2, f) = add_3;
+                    const TbVec add_2 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
+                    TB_CELL(add_1, f) = add_2;
                 }
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
-                    const TbVec hidden_0 = TB_CELL(add_2, f);
+                    const TbVec hidden_0 = TB_CELL(add_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_1 = TB_CELL(state_0, f);
-                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 32 + f)), candidate_0 - state_1, state_1);
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 32 + f)), candidate_0 - state_1, state_1);
                     const TbVec x_0 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
-                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), state_2 - x_0, x_0);
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 64 + f)), state_2 - x_0, x_0);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -2476,9 +2484,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             }
             if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
-                    const TbVec value_2 = TB_CELL(critic_1, 0) + tb_splat(critic_bias_0[0]);
-                    const TbVec final_value_1 = tb_where(TB_CELL(cut_off_0_t, 0), value_2, tb_splat(0));
-                    TB_CELL(final_value_0_t, 0) = final_value_1;
+                    const TbVec value_3 = TB_CELL(critic_1, 0) + tb_splat(critic_bias_0[0]);
+                    const TbVec value_4 = tb_where(TB_CELL(cut_off_0_t, 0), value_3, tb_splat(0));
+                    TB_CELL(value_1_t, 0) = value_4;
                 }
                 tb_barrier();
             }
@@ -2501,18 +2509,18 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         TB_ROLLED
         for (int t = start + 31; t >= start + 0; t -= 1) {
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
-            float *const outcome_0_t = outcome_0 + (size_t)(t - start) * 3 * LANES;
+            float *const all_0_t = all_0 + (size_t)(t - start) * 3 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
-            float *const final_value_0_t = final_value_0 + (size_t)(t - start) * 1 * LANES;
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
+            float *const value_2_t = value_2 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
-                const TbVec terminated_0 = TB_CELL(outcome_0_t, 1);
-                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(final_value_0_t, 0), TB_CELL(value_carry_0, 0));
+                const TbVec terminated_0 = TB_CELL(all_0_t, 1);
+                const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_1_t, 0), TB_CELL(value_carry_0, 0));
                 const TbVec next_value_0 = tb_where(terminated_0, tb_splat(0.0f), where_0);
-                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(outcome_0_t, 0) * 0.05f);
-                const TbVec surprise_0 = fma_0 - TB_CELL(value_1_t, 0);
-                const TbVec ended_3 = tb_max(terminated_0, TB_CELL(outcome_0_t, 2));
+                const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(all_0_t, 0) * 0.05f);
+                const TbVec surprise_0 = fma_0 - TB_CELL(value_2_t, 0);
+                const TbVec ended_3 = tb_max(terminated_0, TB_CELL(all_0_t, 2));
                 const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_2 = surprise_0 + where_1;
                 TB_CELL(all_ended_0, 0) += ended_2;
@@ -2523,8 +2531,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_write(tile, advantage_0, advantage_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec value_2 = TB_CELL(value_1_t, 0);
-                TB_CELL(value_carry_0, 0) = value_2;
+                const TbVec value_3 = TB_CELL(value_2_t, 0);
+                TB_CELL(value_carry_0, 0) = value_3;
             }
             tb_barrier();
         }
@@ -2549,7 +2557,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_barrier();
-        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -2578,11 +2586,11 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 490624); /* [32][16] */
+        float *const finished_parts_0 = (float *)(arena + 490688); /* [32][16] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 492672); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 492736); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 494720); /* [32][16] */
+        float *const all_total_parts_1 = (float *)(arena + 494784); /* [32][16] */
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
@@ -2599,7 +2607,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 496768); /* [32][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 496832); /* [32][16] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
         tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM);
@@ -2626,8 +2634,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 425088); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 425152); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
@@ -2667,8 +2675,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150272); /* [16][16] */
-        float *const all_advantage_0 = (float *)(arena + 151296);
+        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
+        float *const all_advantage_0 = (float *)(arena + 151360);
         tb_combine(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM);
     }
     TB_KERNEL_END();
@@ -2688,10 +2696,10 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 151296);
-    float *const advantage_0 = (float *)(arena + 425088); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 151360); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
+    float *const all_advantage_0 = (float *)(arena + 151360);
+    float *const advantage_0 = (float *)(arena + 425152); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 151424); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -2744,37 +2752,37 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 159552); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 159616); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 150272); /* [16][16] */
-        float *const summed_0 = (float *)(arena + 151296);
+        float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
+        float *const summed_0 = (float *)(arena + 151360);
         tb_combine(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 159936); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 160000); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 490624); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 490688); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 492672); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 492736); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 494720); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 494784); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 496768); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 496832); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 8) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 498816); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 498880); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -2796,38 +2804,38 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_TASK_MEMORY(36544, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 151296);
-    float *const body_2_1_state_1_0 = (float *)(arena + 457856); /* [256][32] */
-    float *const starts_0 = (float *)(arena + 162944); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 195712); /* [256][32][4] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 498816); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 159552); /* [96] */
-    float *const centred_0 = (float *)(arena + 151360); /* [64][32] */
-    float *const action_0 = (float *)(arena + 359552); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 392320); /* [256][32] */
-    float *const value_0 = (float *)(arena + 326784); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 425088); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 159936); /* [32][16] */
+    float *const summed_0 = (float *)(arena + 151360);
+    float *const body_2_1_state_1_0 = (float *)(arena + 457920); /* [256][32] */
+    float *const starts_0 = (float *)(arena + 163008); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 195776); /* [256][32][4] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 498880); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 159616); /* [96] */
+    float *const centred_0 = (float *)(arena + 151424); /* [64][32] */
+    float *const action_0 = (float *)(arena + 359616); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 392384); /* [256][32] */
+    float *const value_0 = (float *)(arena + 326848); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 425152); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 160000); /* [32][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 490624); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 492672); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 490688); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 492736); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 494720); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 504960); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 496768); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 513152); /* [64][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 529536); /* [64][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562304); /* [64][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 660608); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 664704); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 668800); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 672896); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 676992); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 681088); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 685184); /* [64][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 689280); /* [64][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 713856); /* [64][32] */
+    float *const critic_weight_packed_1 = (float *)(arena + 494784); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 505024); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 496832); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 513216); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 529600); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562368); /* [64][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 660672); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 664768); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 668864); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 672960); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 677056); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 681152); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 685248); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 689344); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 713920); /* [64][32] */
     float *const all_gain_0 = (float *)(fast + 35968); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 36032); /* [1][LANES] */
     float *const summed_1 = (float *)(fast + 36096); /* [1][LANES] */
@@ -2867,7 +2875,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const actor_0 = (float *)(fast + 6144); /* [2][LANES] */
     float *const critic_0 = (float *)(fast + 6272); /* [1][LANES] */
     float *const largest_0 = (float *)(fast + 8576); /* [1][LANES] */
-    float *const add_3 = (float *)(fast + 8192); /* [2][LANES] */
+    float *const outputs_0 = (float *)(fast + 8192); /* [2][LANES] */
     float *const d_value_0 = (float *)(fast + 8640); /* [1][LANES] */
     float *const sum_0 = (float *)(fast + 8960); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 8320); /* [2][LANES] */
@@ -2928,8 +2936,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
-            const TbVec add_4 = tb_sqrt(where_1) + 1e-08f;
-            TB_CELL(add_0, 0) = add_4;
+            const TbVec add_3 = tb_sqrt(where_1) + 1e-08f;
+            TB_CELL(add_0, 0) = add_3;
         }
         tb_barrier();
         tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -2945,8 +2953,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec add_4 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_1, f) = add_4;
+                const TbVec add_3 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_1, f) = add_3;
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -2991,8 +2999,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_matmul(tile, matmul_1, obs_2, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec add_4 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_2, f) = add_4;
+                const TbVec add_3 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_2, f) = add_3;
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -3038,9 +3046,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec add_4 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_3, f) = add_4;
-                    total = tb_max(total, add_4);
+                    const TbVec outputs_1 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(outputs_0, f) = outputs_1;
+                    total = tb_max(total, outputs_1);
                 }
                 TB_CELL(largest_0, i) = total;
             }
@@ -3050,12 +3058,12 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec target_0 = value_3 + TB_CELL(advantage_1, 0);
                 const TbVec sub_0 = value_2 - target_0;
                 const TbVec miss_0 = sub_0 * sub_0;
-                const TbVec add_4 = value_3 + 0.2f;
+                const TbVec add_3 = value_3 + 0.2f;
                 const TbVec sub_1 = value_3 - 0.2f;
                 const TbVec lt_1 = tb_lt(value_2, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, value_2);
-                const TbVec lt_2 = tb_lt(add_4, where_1);
-                const TbVec sub_2 = tb_where(lt_2, add_4, where_1) - target_0;
+                const TbVec lt_2 = tb_lt(add_3, where_1);
+                const TbVec sub_2 = tb_where(lt_2, add_3, where_1) - target_0;
                 const TbVec mul_0 = sub_2 * sub_2;
                 const TbVec miss_1 = tb_max(miss_0, mul_0);
                 const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
@@ -3074,7 +3082,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_3, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(outputs_0, f) - TB_CELL(largest_0, 0);
                     const TbVec exp_1 = tb_exp(shifted_1);
                     TB_CELL(shifted_0, f) = shifted_1;
                     TB_CELL(exp_0, f) = exp_1;
@@ -3266,7 +3274,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 660608); /* [64][16] */
+        float *const all_gain_parts_0 = (float *)(arena + 660672); /* [64][16] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
         tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -3276,7 +3284,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 664704); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 664768); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
         tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -3286,7 +3294,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 668800); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 668864); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -3297,7 +3305,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_entropy_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 672896); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 672960); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -3307,7 +3315,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 676992); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 677056); /* [64][16] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
         tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
@@ -3317,36 +3325,36 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 681088); /* [64][16] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 681152); /* [64][16] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 504960); /* [64][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 505024); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 685184); /* [64][16] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 685248); /* [64][16] */
         float *const d_actor_bias_0 = (float *)(fast + 39168); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 513152); /* [64][64] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 513216); /* [64][64] */
         float *const d_actor_weight_0 = (float *)(fast + 38400); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689280); /* [64][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689344); /* [64][96] */
         float *const d_body_2_1_gates_0 = (float *)(fast + 26112); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 562304); /* [64][384] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 562368); /* [64][384] */
         float *const d_body_2_1_gates_1 = (float *)(fast + 24576); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 713856); /* [64][32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 713920); /* [64][32] */
         float *const d_body_1_bias_0 = (float *)(fast + 38784); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 529536); /* [64][128] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 529600); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150272);
+        int64_t *const add_0 = (int64_t *)(arena + 150336);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 150336);
+        int64_t *const add_1 = (int64_t *)(arena + 150400);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 150400);
+        int64_t *const add_2 = (int64_t *)(arena + 150464);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 150464);
+        int64_t *const add_3 = (int64_t *)(arena + 150528);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 150528);
+        int64_t *const add_4 = (int64_t *)(arena + 150592);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 150592);
+        int64_t *const add_5 = (int64_t *)(arena + 150656);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 150656);
+        int64_t *const add_6 = (int64_t *)(arena + 150720);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -3814,7 +3822,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0xf537f9dfu, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);
@@ -3862,21 +3870,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 152704); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 154752); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 154816); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -3901,11 +3909,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150656); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 154752); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150272); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 154816); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 152704); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
@@ -3925,7 +3933,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const output_0 = (float *)(fast + 0); /* [32][LANES] */
     float *const actor_0 = (float *)(fast + 1024); /* [2][LANES] */
     float *const largest_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const add_1 = (float *)(fast + 0); /* [2][LANES] */
+    float *const outputs_0 = (float *)(fast + 0); /* [2][LANES] */
     float *const sum_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 64); /* [2][LANES] */
     float *const log_0 = (float *)(fast + 256); /* [1][LANES] */
@@ -3936,9 +3944,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_3 = (float *)(fast + 64); /* [1][LANES] */
     float *const largest_4 = (float *)(fast + 256); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const outcome_0 = (float *)(fast + 0); /* [3][LANES] */
+    float *const all_0 = (float *)(fast + 0); /* [3][LANES] */
     float *const field_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const reward_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const field_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 9600); /* [1][LANES] */
 
@@ -3946,7 +3954,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
         const int start = 0;
-        tb_copy_environments(tile, env_state_near_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES);
+        tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
@@ -3971,14 +3979,14 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            TB_OBSERVE(tile, obs_0, env_state_near_0, 4);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 150272), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 96) {
-                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_0, f) = add_2;
+                const TbVec add_1 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
+                TB_CELL(add_0, f) = add_1;
             }
             tb_barrier();
             TB_CELLS(f, 32) {
@@ -4000,9 +4008,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec add_2 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
-                    TB_CELL(add_1, f) = add_2;
-                    total = tb_max(total, add_2);
+                    const TbVec outputs_1 = TB_CELL(actor_0, f) + tb_splat(actor_bias_0[f]);
+                    TB_CELL(outputs_0, f) = outputs_1;
+                    total = tb_max(total, outputs_1);
                 }
                 TB_CELL(largest_0, i) = total;
             }
@@ -4012,7 +4020,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec shifted_1 = TB_CELL(add_1, f) - TB_CELL(largest_0, 0);
+                    const TbVec shifted_1 = TB_CELL(outputs_0, f) - TB_CELL(largest_0, 0);
                     TB_CELL(shifted_0, f) = shifted_1;
                     total += tb_exp(shifted_1);
                 }
@@ -4075,18 +4083,18 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            TB_STEP(tile, outcome_0, env_state_near_0, action_0, 1, 3, run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 150272), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec reward_1 = TB_CELL(outcome_0, 0);
-                const TbVec field_1 = tb_max(TB_CELL(outcome_0, 1), TB_CELL(outcome_0, 2));
-                TB_CELL(field_0, 0) = field_1;
-                TB_CELL(reward_0, 0) = reward_1;
+                const TbVec field_2 = TB_CELL(all_0, 0);
+                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(field_0, 0) = field_3;
+                TB_CELL(field_1, 0) = field_2;
             }
             tb_barrier();
             tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, reward_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -4098,7 +4106,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
         tb_barrier();
-        tb_copy_environments(tile, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, env_state_near_0);
+        tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -4152,7 +4160,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
                 TB_CELL(all_0, 0) = tb_splat(1.0f);
             }
             tb_barrier();
-            tb_reset(tile, reset_0, env_state_0 + (size_t)tile.first * TB_ENV_BYTES, all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec reset_1 = TB_CELL(reset_0, 0);

@@ -30,6 +30,15 @@ function check.shape_text(shape)
   return "[" .. table.concat(shape, ", ") .. "]"
 end
 
+---@param sizes integer[] Of the discrete heads.
+---@param continuous integer
+---@return string
+function check.actions_text(sizes, continuous)
+  local kinds = { #sizes > 0 and check.shape_text(sizes) .. " discrete" or nil }
+  if continuous > 0 or #sizes == 0 then kinds[#kinds + 1] = continuous .. " continuous" end
+  return table.concat(kinds, " and ") .. " actions"
+end
+
 ---A whole number known at build. Whole floats count, since `/` gives floats.
 ---@param value any
 ---@param what string

@@ -8,6 +8,7 @@ local context = {}
 ---@field starts Tensor 1 on the first step of an episode.
 ---@field valid? Tensor 0 on steps that are not the learner's, which reductions skip. Without it, all are.
 ---@field illegal? Tensor 1 for each discrete choice that the environment forbids.
+---@field heeds_mask? boolean Whether anything has applied `illegal`.
 ---@field recall? fun(layer: table): Tensor[], fun(states: Tensor[]) A layer's states, and where its new ones go.
 ---@field origins table<table, Tensor[][]> For each layer and each call of it, the states before the first step.
 
@@ -19,6 +20,10 @@ context.PER_STEP = { "starts", "valid", "illegal" }
 
 ---Whether a rollout is running the policy.
 context.acting = false
+
+---The rows for which a rollout is drawing actions, while it does.
+---@type Domain?
+context.drawing = nil
 
 ---Whether this code is being traced an extra time, in which it must log nothing.
 context.muted = false

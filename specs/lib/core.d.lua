@@ -37,7 +37,7 @@
 ---@field close fun(shift: Tensor, source: Operand)
 ---@field last fun(x: Tensor): Tensor
 ---@field guard fun(condition: Tensor, compute: fun(): Operand): Tensor
----@field observe fun(state: Tensor, after: Tensor): Tensor
+---@field observe fun(state: Tensor, sight: "observation"|"rules", after: Tensor, used?: Tensor): Tensor
 ---@field step fun(state: Tensor, action: Tensor, after: Tensor): Tensor
 ---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor
 ---@field variable fun(kind: string, shape: Shape, init?: Initialiser, rows?: integer, steps?: integer): Tensor
@@ -64,5 +64,5 @@
 ---@field at fun(line: integer) The rest of the calling function works for that line.
 ---@field hyper fun(name: string, default: any): any
 ---@field fix fun(x: any): number? The value of a number or a formula of settings, which the build then fixes.
----@field environment fun(name: string, parameters: string[][]): integer, Shape, integer[], string[]
+---@field environment fun(name: string, parameters: string[][]): Environment
 core = {}

@@ -4,6 +4,11 @@ local check = require("check")
 ---@class Environment
 ---@field obs_shape Shape
 ---@field heads integer[] Sizes of the discrete action heads.
+---@field continuous integer Continuous actions, which follow the heads in an action.
+---@field agents integer
+---@field masks boolean Whether it defines HAS_MASK.
+---@field turns boolean HAS_TURNS.
+---@field respawns boolean HAS_RESPAWN.
 ---@field metrics string[]
 ---@field state_bytes integer
 ---@field state? Tensor Each environment's C struct, once a Rollout has made them.
@@ -36,7 +41,5 @@ function Env(name, parameters)
     end
     defines[#defines + 1] = { key, c_literal(key, value) }
   end
-  local state_bytes, obs_shape, heads, metrics = core.environment(name, defines)
-  local env = { obs_shape = obs_shape, heads = heads, metrics = metrics, state_bytes = state_bytes }
-  return setmetatable(env, { __index = check.strict_index("an Env", {}) })
+  return setmetatable(core.environment(name, defines), { __index = check.strict_index("an Env", {}) })
 end

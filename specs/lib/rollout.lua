@@ -1,17 +1,19 @@
 -- The rollout: a policy and its environments, stepping together. The environment closes a cycle through time, so the
 -- same layers that train over whole segments run here a step at a time.
+local actor = require("actor")
 local axes = require("axes")
 local batch = require("batch")
 local check = require("check")
 local context = require("context")
+local turns = require("turns")
 
 ---@class Rollout
 ---@field env Environment
 ---@field policy fun(obs: Tensor): Distribution, Tensor, ...
 ---@field envs integer
----@field rows integer Seats in all the environments.
+---@field rows integer Seats in all the environments. Agent a of environment e is row e * agents + a.
 ---@field horizon integer
----@field running Tensor For each environment, 0 if its next step is the first of an episode.
+---@field running Tensor For each seat, 0 if its next step is the first of an episode.
 ---@field episode table<string, Tensor> The `return` and `length` so far.
 ---@field latest table<string, Tensor> The same of the latest finished episode, whose length is 0 before any.
 ---@field _line integer
@@ -22,8 +24,8 @@ local metatable = {}
 ---@param rollout Rollout
 ---@param shape Shape
 ---@return Tensor
-local function per_environment(rollout, shape)
-  return core.variable("float", shape, nil, rollout.envs)
+local function per_seat(rollout, shape)
+  return core.variable("float", shape, nil, rollout.rows)
 end
 
 ---@param x Tensor
@@ -55,7 +57,7 @@ local function memory_of(rollout, layer, call)
   if not calls[call] then
     calls[call] = {}
     for i, shape in ipairs(layer.shapes) do
-      calls[call][i] = per_environment(rollout, shape)
+      calls[call][i] = per_seat(rollout, shape)
       table.insert(layer.state, calls[call][i])
     end
   end
@@ -76,15 +78,7 @@ local function run_policy(rollout, obs, recall)
   context.acting = true
   local pi, value = rollout.policy(obs)
   context.acting = false
-  if type(pi) ~= "table" or type(pi.sample) ~= "function" or type(pi.log_prob) ~= "function" then
-    check.fail("the policy must first return a distribution, as from an Actor, with `sample` and `log_prob` methods; "
-      .. "it returned %s", check.describe(pi))
-  end
-  local sizes, heads = rawget(pi, "sizes"), rollout.env.heads
-  if sizes and check.shape_text(sizes) ~= check.shape_text(heads) then
-    check.fail("the policy chooses among %s actions, but the environment has %s", check.shape_text(sizes),
-      check.shape_text(heads))
-  end
+  actor.check_fit(pi, rollout.env, context.rows[domain])
   local is_value = type(value) == "number" or check.is_tensor(value)
   if not is_value or axes.size(core.tensor(value).shape) ~= 1 then
     check.fail("after its distribution the policy must return a value of one number, not %s",
@@ -93,33 +87,84 @@ local function run_policy(rollout, obs, recall)
   return pi, core.spread(core.reshape(value, {}), domain)
 end
 
----@param pi Distribution
----@param heads integer
----@return Tensor
-local function choose(pi, heads)
-  local action = core.tensor(pi:sample())
-  if core.entry() == "evaluate" and pi.mode then action = where(core.greedy, pi:mode(), action) end
-  if axes.size(action.shape) ~= heads then
-    check.fail("the policy gives actions of shape %s, but the environment has %d head(s)",
-      check.shape_text(action.shape), heads)
+---Observes the environments, and tells their rows which seats act and what they may choose.
+---@param env Environment
+---@param after Tensor
+---@param used? Tensor Given if the episodes may be over: where the observation matters.
+---@return Tensor obs
+local function look(env, after, used)
+  local state, rows = env.state --[[@as Tensor]], context.rows[core.domain_of(after)]
+  if env.masks or env.turns then
+    local rules = core.observe(state, "rules", after, used)
+    rows.valid = env.turns and element(rules, 1) or nil
+    rows.illegal = env.masks and core.name(rules:slice(2, rules.shape[1] - 1), "illegal") or nil
+    after = used and after or rules
   end
-  return action
+  return core.observe(state, "observation", after, used)
+end
+
+---What a step gave each seat.
+---@class Outcome
+---@field all Tensor
+---@field reward Tensor
+---@field terminated Tensor
+---@field truncated Tensor
+---@field ended Tensor Either of those.
+---@field over Tensor Whether the whole environment's episode ended.
+---@field lead? Tensor With several agents, the reward less the mean of the others'.
+
+---@param env Environment
+---@param action Tensor
+---@param obs Tensor
+---@return Outcome
+local function step(env, action, obs)
+  local all, extras = core.step(env.state --[[@as Tensor]], action, obs), 3 + #env.metrics
+  local outcome = { all = all, reward = element(all, 1), terminated = element(all, 2), truncated = element(all, 3) }
+  outcome.ended = max(outcome.terminated, outcome.truncated)
+  outcome.over = env.respawns and element(all, extras + 1) or outcome.ended
+  outcome.lead = env.agents > 1 and element(all, extras + 2) or nil
+  return outcome
+end
+
+---Values the observation that a step led to, before any reset and with the memory from before it.
+---@param rollout Rollout
+---@param outcome Outcome
+---@param cut_off Tensor Where to do so.
+---@param memories table<Recurrent, Tensor[][]> The states after the step.
+---@return Tensor value
+---@return Tensor? acts In a game with turns, whether the seat would move next.
+local function value_last(rollout, outcome, cut_off, memories)
+  local rows, used = context.rows[core.domain_of(cut_off)], cut_off * (1 - outcome.terminated)
+  local valid, illegal = rows.valid, rows.illegal
+  context.muted = true
+  local value = core.guard(cut_off, function()
+    local _, worth = run_policy(rollout, look(rollout.env, outcome.all, used), function(layer, call)
+      if not memories[layer] then
+        check.fail("a recurrent layer is built anew at each call; build it once, outside the policy, in a global")
+      end
+      return memories[layer][(call - 1) % #memories[layer] + 1], function() end
+    end)
+    return worth
+  end)
+  local acts = rollout.env.turns and core.guard(cut_off, function() return rows.valid end) or nil
+  context.muted, rows.valid, rows.illegal = false, valid, illegal
+  return value, acts
 end
 
 ---Traces `horizon` steps of every environment.
 ---@param rollout Rollout
 ---@return table<string, Tensor> fields
 ---@return Domain domain
----@return Tensor outcome Reward, terminated, truncated, then the environment's metrics.
+---@return Outcome outcome Of each step, whoever moved.
 local function play(rollout)
   core.at(rollout._line)
-  local domain, state = core.domain(rollout.envs, rollout.horizon), rollout.env.state --[[@as Tensor]]
+  local env, domain = rollout.env, core.domain(rollout.rows, rollout.horizon)
   local running, set_running = carried(rollout.running, domain)
   local starts = 1 - running
-  local rows = { count = rollout.envs, steps = rollout.horizon, starts = starts, origins = {} }
+  local rows = { count = rollout.rows, steps = rollout.horizon, starts = starts, origins = {} }
   context.rows[domain] = rows
 
-  local obs, memories = core.observe(state, running), {}
+  local obs, memories = look(env, running), {}
   local pi, value = run_policy(rollout, obs, function(layer, call)
     local variables, origins = memory_of(rollout, layer, call), {}
     for i, variable in ipairs(variables) do origins[i] = core.load(variable, domain) end
@@ -130,43 +175,33 @@ local function play(rollout)
       for i, variable in ipairs(variables) do core.store(variable, core.last(new[i]), true) end
     end)
   end)
-  local action = core.spread(choose(pi, #rollout.env.heads), domain)
-  local outcome = core.step(state, action, obs)
-  local reward, terminated, truncated = element(outcome, 1), element(outcome, 2), element(outcome, 3)
-  local fields = { obs = obs, action = action, reward = reward, terminated = terminated, truncated = truncated }
+  local action = actor.choose(pi, env, domain)
+  local outcome = step(env, action, obs)
+  local fields = { obs = obs, action = action }
+  for _, name in ipairs{ "reward", "terminated", "truncated", "lead" } do fields[name] = outcome[name] end
 
-  local last_use = outcome
+  local last_use = outcome.all
   if core.entry() == "train" then
-    -- The next step's value is of no use after a time limit, and there is none after the last step. Only then is the
-    -- observation before any reset valued, with the memory from before the reset.
-    local cut_off = max(truncated, core.time(domain):eq(rollout.horizon - 1))
-    context.muted = true
-    local final_value = core.guard(cut_off, function()
-      local _, worth = run_policy(rollout, core.observe(state, outcome), function(layer, call)
-        if not memories[layer] then
-          check.fail("a recurrent layer is built anew at each call; build it once, outside the policy, in a global")
-        end
-        return memories[layer][(call - 1) % #memories[layer] + 1], function() end
-      end)
-      return worth
-    end)
-    context.muted = false
-    last_use = final_value
+    -- The next step's value is of no use after a time limit, and there is none after the last step.
+    local cut_off = max(outcome.truncated, core.time(domain):eq(rollout.horizon - 1))
+    local final_value, acts_after = value_last(rollout, outcome, cut_off, memories)
+    last_use = final_value + (acts_after or 0)
     fields.value, fields.log_prob = value, core.spread(core.reshape(pi:log_prob(action), {}), domain)
-    fields.next_value = where(terminated, 0, where(cut_off, final_value, value:next(0)))
+    fields.next_value = where(outcome.terminated, 0, where(cut_off, final_value, value:next(0)))
+    if acts_after then rows.valid = core.name(turns.fold(fields, rows.valid, cut_off, acts_after), "valid") end
   end
-  local ended = core.reset(state, max(terminated, truncated), last_use)
-  set_running(core.name(1 - ended, "running"))
+  local ended = core.reset(env.state --[[@as Tensor]], outcome.over, last_use)
+  set_running(core.name(1 - (env.respawns and max(ended, outcome.ended) or ended), "running"))
   return fields, domain, outcome
 end
 
----Keeps each environment's return and length, and logs their means over the latest finished episodes.
+---Keeps each seat's return and length, and logs their means over the latest finished episodes.
 ---@param rollout Rollout
----@param fields table<string, Tensor>
+---@param outcome Outcome
 ---@param domain Domain
-local function log_episodes(rollout, fields, domain)
-  local ended, totals = max(fields.terminated, fields.truncated), {}
-  for name, gain in pairs{ ["return"] = fields.reward, length = 1 } do
+local function log_episodes(rollout, outcome, domain)
+  local ended, totals = outcome.ended, {}
+  for name, gain in pairs{ ["return"] = outcome.reward, length = 1 } do
     local earlier, keep = carried(rollout.episode[name], domain)
     local so_far = earlier + gain
     keep(where(ended, 0, so_far))
@@ -177,14 +212,17 @@ local function log_episodes(rollout, fields, domain)
   end
   local finished = core.across("add", totals.length:gt(0))
   for name, total in pairs(totals) do core.metric("mean_" .. name, core.across("add", total) / finished) end
-  core.metric("episodes", sum(ended))
+  core.metric("episodes", core.across("add", ended))
+  for i, name in ipairs(rollout.env.metrics) do
+    metric("env/" .. name, core.across("add", element(outcome.all, 3 + i)) / core.across("add", outcome.over))
+  end
 end
 
 ---Until something is updated, every ratio of new to old probabilities should be 1.
 ---@param rollout Rollout
 ---@param played Batch
 local function claim_replay(rollout, played)
-  for b in played:minibatches{ size = rollout.envs * rollout.horizon } do
+  for b in played:minibatches{ size = rollout.rows * rollout.horizon } do
     local miss = core.reshape(rollout.policy(b.obs):log_prob(b.action), {}) - b.log_prob
     core.claim("replaying the policy on its rollout gives the stored log_prob", amax(abs(miss)))
   end
@@ -196,10 +234,7 @@ function metatable:__call()
   if core.entry() ~= "train" then check.fail("a rollout can run only inside `train`") end
   local fields, domain, outcome = play(self)
   core.at(self._line)
-  log_episodes(self, fields, domain)
-  for i, name in ipairs(self.env.metrics) do
-    metric("env/" .. name, sum(element(outcome, 3 + i)) / sum(max(fields.terminated, fields.truncated)))
-  end
+  log_episodes(self, outcome, domain)
   for name, field in pairs(fields) do fields[name] = detach(core.name(field, name)) end
   local played = batch.new(domain, fields)
   if core.probing() then claim_replay(self, played) end
@@ -210,16 +245,16 @@ end
 local function add_entries(rollout)
   local function start()
     core.at(rollout._line)
-    local domain = core.domain(rollout.envs, 1)
+    local domain = core.domain(rollout.rows, 1)
     local all = core.spread(1, domain)
     core.store(rollout.running, 1 - core.last(core.reset(rollout.env.state, all, all)), true)
   end
   core.entries.init, core.entries.evaluate_start = start, start
 
   function core.entries.evaluate()
-    local fields = play(rollout)
-    for kind, field in pairs{ eval_reward = fields.reward, eval_done = max(fields.terminated, fields.truncated) } do
-      core.store(core.variable(kind, {}, nil, rollout.envs, rollout.horizon), field, true)
+    local _, _, outcome = play(rollout)
+    for kind, field in pairs{ eval_reward = outcome.reward, eval_done = outcome.ended } do
+      core.store(core.variable(kind, {}, nil, rollout.rows, rollout.horizon), field, true)
     end
   end
 end
@@ -238,12 +273,12 @@ function Rollout(options)
   if rawget(env, "state") then check.fail("an Env can serve only one Rollout") end
   check.callable(rollout.policy, "the policy")
   rollout.envs, rollout.horizon = check.size(rollout.envs, "envs"), check.size(rollout.horizon, "horizon")
-  rollout.rows = rollout.envs
+  rollout.rows = check.size(rollout.envs * env.agents, "the number of seats, envs times agents,")
   rollout._line, rollout._memory = core.place(), {}
   env.state = core.variable("bytes", { env.state_bytes }, nil, rollout.envs)
-  rollout.running = per_environment(rollout, {})
-  rollout.episode = { ["return"] = per_environment(rollout, {}), length = per_environment(rollout, {}) }
-  rollout.latest = { ["return"] = per_environment(rollout, {}), length = per_environment(rollout, {}) }
+  rollout.running = per_seat(rollout, {})
+  rollout.episode = { ["return"] = per_seat(rollout, {}), length = per_seat(rollout, {}) }
+  rollout.latest = { ["return"] = per_seat(rollout, {}), length = per_seat(rollout, {}) }
   add_entries(rollout)
   return setmetatable(rollout, metatable --[[@as metatable]])
 end

@@ -57,6 +57,24 @@ function chunk(x, count, axis)
   return table.unpack(parts)
 end
 
+---@param x Operand
+---@param sizes integer[] They add up to the length of the axis.
+---@param axis? integer
+---@return Tensor ... A part of each size.
+function split(x, sizes, axis)
+  x, axis = axes.resolve(x, axis)
+  if type(sizes) ~= "table" then check.fail("split takes a list of sizes, as in x:split{ 3, 4 }") end
+  sizes = check.shape(sizes, "the sizes of a split")
+  local parts, firsts = {}, { 1 }
+  for i, size in ipairs(sizes) do firsts[i + 1] = firsts[i] + size end
+  if firsts[#firsts] - 1 ~= x.shape[axis] then
+    check.fail("the sizes %s add up to %d, but axis %d of %s has %d", check.shape_text(sizes), firsts[#firsts] - 1, axis,
+      check.shape_text(x.shape), x.shape[axis])
+  end
+  for i, size in ipairs(sizes) do parts[i] = slice(x, firsts[i], size, axis) end
+  return table.unpack(parts)
+end
+
 ---Joins a list of values along `axis`. Values given one by one, as in `a:concat(b)`, join along the last axis.
 ---@param values Operand[]|Operand
 ---@param ... any
@@ -154,5 +172,5 @@ function matmul(a, b)
 end
 
 Tensor.reshape, Tensor.slice, Tensor.chunk, Tensor.concat = reshape, slice, chunk, concat
-Tensor.flatten = flatten
+Tensor.flatten, Tensor.split = flatten, split
 Tensor.transpose, Tensor.one_hot, Tensor.gather, Tensor.matmul = transpose, one_hot, gather, matmul

@@ -133,7 +133,7 @@ static void shapes_that_do_not_fit(void **state) {
         {POLICY, "h = recurrent({ 4 }, function(x) return x, x end)(h)", "shape [4] and gives back one of shape [8]",
          0},
         {POLICY, "do return actor(h), h end", "a value of one number, not one of shape [8]", ROLLOUT_LINE},
-        {POLICY, "do return Categorical(h), 0 end", "among [8] actions, but the environment has [2]", ROLLOUT_LINE},
+        {POLICY, "do return Categorical(h), 0 end", "among [8] discrete actions, but the environment has [2] discrete", ROLLOUT_LINE},
         {TOP, "v = Var({ 2 }, { 1, 2, 3 })", "[3] to [2]", 0},
         {TOP, "v = Var({ 2, 2, 2, 2, 2, 2, 2 })", "at most 6 feature axes", 0},
         {TOP, "v = Var({ 1e6, 1e6 })", "too large", 0},

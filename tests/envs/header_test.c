@@ -133,11 +133,16 @@ static void hooks_and_macros_are_checked(void **state) {
 static void unsupported_features_are_named(void **state) {
     (void)state;
     const Mistake mistakes[] = {
-        {6, 6, "#define CONTINUOUS 2", "continuous actions are not supported yet"},
-        {1, 1, "#define AGENTS 2", "several agents are not supported yet"},
-        {1, 1, "#define HAS_MASK", "not supported yet"},
-        {1, 1, "#define HAS_TURNS", "not supported yet"},
-        {1, 1, "#define HAS_RESPAWN", "not supported yet"},
+        {1, 1, "#define AGENTS 17", "at most 16 agents"},
+        {6, 6, "#define CONTINUOUS 33", "from 1 to 32"},
+        {1, 0, "#define HAS_MASK", "does not define env_mask"},
+        {1, 0, "#define HAS_TURNS", "does not define env_acts"},
+        {1, 0, "#define HAS_RESPAWN", "does not define env_agent_outcome"},
+        {13, 15, "}\n#define HAS_TURNS\nstatic int env_acts(const Env *e, int a) { return 1; }", "has the wrong type"},
+        {13, 15,
+         "}\n#undef ACTIONS\n#define HAS_MASK\n#define ACTIONS { 70000 }\n"
+         "static void env_mask(const Env *e, int a, bool *legal) {}",
+         "1 to 65536 discrete choices"},
         {1, 2, "#include <stdio.h>\n#define HOST_ONLY", "HOST_ONLY: "},
     };
     assert_all_refused(mistakes, TB_COUNT(mistakes), NULL);

@@ -19,7 +19,7 @@ KERNEL play(char *states, const float *actions, float *seen, int stride, int ste
             float *result = seen + (size_t)step * WIDTH * stride + lane;
             if (ended) tb_env_reset(env, &rng);
             tb_env_step(env, actions + (size_t)step * TB_ENV_HEAD_COUNT * stride + lane, result, stride, &rng);
-            tb_env_observe(env, result + RESULTS * stride, stride);
+            tb_env_observe(env, 0, result + RESULTS * stride, stride);
             ended = result[stride] + result[2 * stride] > 0;
         }
     }

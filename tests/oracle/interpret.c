@@ -216,22 +216,43 @@ static double about_pick(TbOracle *oracle, const TbNode *node, Cell cell) {
     return 1;
 }
 
+static void *environment_at(const TbOracle *oracle, const TbNode *node, Cell cell) {
+    const TbEnvironment *environment = oracle->graph->environment;
+    return oracle->vars[node->var->id].bytes + cell.row / environment->agents * environment->state_bytes;
+}
+
 /* The arguments come first, since asking for them is what puts an environment's calls in order. */
-static void call_environment(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+static void observe(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
     TB_EACH(arg, node->args) value(oracle, arg, cell);
-    void *env = oracle->vars[node->var->id].bytes + cell.row * oracle->graph->environment->state_bytes;
-    float result[tb_size(node)], action[MOST_SCALARS];
-    if (node->op == TB_OP_OBSERVE) {
-        oracle->environment.observe(env, result, 1);
-    } else {
-        Rng rng = tb_rng(seed_of(oracle, node), node->stream, count_of(oracle, node, cell), cell.row);
-        const double *given = argument(oracle, node, 2, cell);
-        for (int i = 0; i < tb_size(tb_arg(node, 2)); i++) action[i] = (float)given[i];
-        result[0] = (float)given[0];
-        if (node->op == TB_OP_STEP) oracle->environment.step(env, action, result, 1, &rng);
-        if (node->op == TB_OP_RESET && given[0] != 0) oracle->environment.reset(env, &rng);
+    int agent = cell.row % oracle->graph->environment->agents;
+    float seen[tb_size(node)];
+    if (node->k == TB_SEE_RULES)
+        oracle->environment.rules(environment_at(oracle, node, cell), agent, seen, 1);
+    else
+        oracle->environment.observe(environment_at(oracle, node, cell), agent, seen, 1);
+    for (int i = 0; i < tb_size(node); i++) out[i] = seen[i];
+}
+
+/* The first seat waits for the arguments of all, and writes the results of all. */
+static void change_environment(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    int agents = oracle->graph->environment->agents, size = tb_size(node), width = tb_size(tb_arg(node, 2));
+    if (cell.row % agents) {
+        value(oracle, node, (Cell){cell.row - cell.row % agents, cell.step});
+        return;
     }
-    for (int i = 0; i < tb_size(node); i++) out[i] = result[i];
+    float results[agents * size], given[agents * width];
+    for (int agent = 0; agent < agents; agent++) {
+        Cell seat = {cell.row + agent, cell.step};
+        TB_EACH(arg, node->args) value(oracle, arg, seat);
+        for (int i = 0; i < width; i++) given[agent * width + i] = (float)argument(oracle, node, 2, seat)[i];
+    }
+    void *env = environment_at(oracle, node, cell);
+    Rng rng = tb_rng(seed_of(oracle, node), node->stream, count_of(oracle, node, cell), cell.row / agents);
+    if (node->op == TB_OP_STEP) oracle->environment.step(env, given, results, 1, &rng);
+    if (node->op == TB_OP_RESET && given[0] != 0) oracle->environment.reset(env, &rng);
+    const float *outputs = node->op == TB_OP_STEP ? results : given;
+    for (int agent = 0; agent < agents; agent++)
+        for (int i = 0; i < size; i++) out[(size_t)agent * steps_of(node) * size + i] = outputs[agent * size + i];
 }
 
 static void compute_guard(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
@@ -269,9 +290,9 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
         copy(out, node, argument(oracle, node, 0, cell));
         break;
     case TB_OP_GUARD: compute_guard(oracle, node, cell, out); break;
-    case TB_OP_OBSERVE:
+    case TB_OP_OBSERVE: observe(oracle, node, cell, out); break;
     case TB_OP_STEP:
-    case TB_OP_RESET: call_environment(oracle, node, cell, out); break;
+    case TB_OP_RESET: change_environment(oracle, node, cell, out); break;
     case TB_OP_COUNT: break;
     }
 }

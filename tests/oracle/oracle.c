@@ -11,7 +11,7 @@
 #include "support/harness.h"
 
 static const char EXPORTS[] = "#include \"environment.h\"\n"
-                              "void *const calls[] = {tb_env_reset, tb_env_observe, tb_env_step};\n";
+                              "void *const calls[] = {tb_env_reset, tb_env_observe, tb_env_step, tb_env_rules};\n";
 
 TbOracleEnvironment tb_oracle_environment(const TbEnvironment *environment) {
     static const char *latest = "";
@@ -28,7 +28,7 @@ TbOracleEnvironment tb_oracle_environment(const TbEnvironment *environment) {
         calls = dlsym(handle, "calls");
         latest = environment->wrapped;
     }
-    return (TbOracleEnvironment){calls[0], calls[1], calls[2]};
+    return (TbOracleEnvironment){calls[0], calls[1], calls[2], calls[3]};
 }
 
 static TbOracleVar new_var(const TbVar *var) {

@@ -12,8 +12,9 @@
 /* The calls of "environment.h", compiled for this host. */
 typedef struct {
     void (*reset)(void *env, Rng *rng);
-    void (*observe)(const void *env, float *obs, int stride);
+    void (*observe)(const void *env, int agent, float *obs, int stride);
     void (*step)(void *env, const float *action, float *result, int stride, Rng *rng);
+    bool (*rules)(const void *env, int agent, float *rules, int stride);
 } TbOracleEnvironment;
 
 TbOracleEnvironment tb_oracle_environment(const TbEnvironment *environment);

@@ -7,7 +7,7 @@
 
 enum { TB_MOST_ACTIONS = 32 };
 
-/* One agent's choice: discrete[i] is in [0, size of head i). */
+/* One agent's choice: discrete[i] is in [0, size of head i), and continuous[i] in [-1, 1]. */
 typedef struct {
     int discrete[TB_MOST_ACTIONS];
     float continuous[TB_MOST_ACTIONS];

@@ -26,7 +26,7 @@
  *            tb_combine(out, parts, begin, end, count, stride, how) over `count` parts, in a fixed order
  *            tb_below(f, size, v, otherwise) masks a run's lanes, and tb_total(out, v, how) reduces a task's runs
  *
- * The last tile of a domain may have fewer rows than lanes. The other lanes hold arbitrary numbers, which
+ * A tile may have fewer rows than lanes. The other lanes hold arbitrary numbers, which
  * never reach an array, a sum or an environment. */
 #ifndef TABULA_TILE_H
 #define TABULA_TILE_H
@@ -57,6 +57,12 @@ TB_INLINE int tb_least(int a, int b) { return a < b ? a : b; }
 TB_INLINE TbTile tb_row_tile(int lanes, int threads, int first, int domain_rows, bool opens_task) {
     int valid = domain_rows % lanes ? tb_least(lanes, domain_rows - first) : lanes;
     TbTile tile = {lanes, threads, TB_ALONG_ROWS, first, valid, opens_task};
+    return tile;
+}
+
+/* It has `rows` rows, which are fewer than its lanes, so that it holds whole environments. */
+TB_INLINE TbTile tb_short_tile(int lanes, int threads, int first, int rows, int domain_rows, bool opens_task) {
+    TbTile tile = {lanes, threads, TB_ALONG_ROWS, first, tb_least(rows, domain_rows - first), opens_task};
     return tile;
 }
 

@@ -1,25 +1,41 @@
-/* Calls the environment for each valid row of a tile. It comes after the generated "environment.h". `envs` is the first
- * of the tile's environments, and `row` is room for one lane's features. */
+/* Calls the environments of a tile, which holds whole ones: lane r is agent r % TB_ENV_AGENTS of environment
+ * r / TB_ENV_AGENTS. It comes after the generated "environment.h".
+ *
+ * `envs` is the first of the tile's environments, `step` counts their steps, and `fault` is the TB_ROLE_FAULT row.
+ * `last` is TB_NONE for a state that the agents act on. For one that may end an episode, it is the tile that says where
+ * the observation is used. */
 #ifndef TABULA_TILE_ENV_H
 #define TABULA_TILE_ENV_H
 
-#define TB_OBSERVE(tile, out, envs, features)       \
-    do {                                            \
-        float row[features];                        \
-        tb_observe(tile, out, envs, row, features); \
-    } while (0)
+#ifdef __CUDACC_RTC__
+/* As in <tabula/program.h>, which NVRTC cannot read. */
+typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAULT_LAST_OBSERVATION } TbFaultCause;
+enum { TB_FAULT_AGENT_BIT = 2, TB_FAULT_ENV_BIT = 6, TB_FAULT_STEP_BIT = 30 };
+#endif
 
-#define TB_STEP(tile, out, envs, actions, heads, features, ...)               \
-    do {                                                                      \
-        float row[(heads) + (features)];                                      \
-        tb_step(tile, out, envs, actions, row, heads, features, __VA_ARGS__); \
-    } while (0)
+/* The earliest fault stays, in whatever order the tasks run. */
+TB_INLINE void tb_record_fault(int64_t *fault, uint64_t step, int row, TbFaultCause cause) {
+    uint64_t *kept = (uint64_t *)fault, env = (uint64_t)(row / TB_ENV_AGENTS), agent = (uint64_t)(row % TB_ENV_AGENTS);
+    uint64_t mark = ~(step << TB_FAULT_STEP_BIT | env << TB_FAULT_ENV_BIT | agent << TB_FAULT_AGENT_BIT | cause);
+#ifdef __CUDACC_RTC__
+    atomicMax(kept, mark);
+#else
+    uint64_t seen = __atomic_load_n(kept, __ATOMIC_RELAXED);
+    while (seen < mark && !__atomic_compare_exchange_n(kept, &seen, mark, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+#endif
+}
+
+TB_INLINE bool tb_is_finite(float x) { return fabsf(x) <= FLT_MAX; }
+
+TB_INLINE char *tb_env_of_lane(char *envs, int r) { return envs + (size_t)(r / TB_ENV_AGENTS) * TB_ENV_BYTES; }
 
 TB_INLINE void tb_copy_environments(TbTile tile, char *to, const char *from) {
     if (TB_ENV_BYTES % 4)
-        TB_ELEMENTS(i, 0, tile.valid * TB_ENV_BYTES) to[i] = from[i];
+        TB_ELEMENTS(i, 0, tile.valid / TB_ENV_AGENTS * TB_ENV_BYTES) to[i] = from[i];
     else
-        TB_ELEMENTS(i, 0, tile.valid * TB_ENV_BYTES / 4)((uint32_t *)to)[i] = ((const uint32_t *)from)[i];
+        TB_ELEMENTS(i, 0, tile.valid / TB_ENV_AGENTS * TB_ENV_BYTES / 4)
+        ((uint32_t *)to)[i] = ((const uint32_t *)from)[i];
 }
 
 TB_INLINE void tb_fill_lane(TbTile tile, float *out, int r, const float *row, int features) {
@@ -31,23 +47,67 @@ TB_INLINE void tb_fill_lane(TbTile tile, float *out, int r, const float *row, in
     }
 }
 
-TB_INLINE void tb_observe(TbTile tile, float *out, char *envs, float *row, int features) {
+TB_INLINE void tb_rules(TbTile tile, float *out, char *envs, const float *last, int64_t *fault, uint64_t step) {
     TbFloatMode mode = tb_exact_mode();
     TB_ELEMENTS(r, 0, tile.lanes) {
-        if (r < tile.valid) tb_env_observe(envs + (size_t)r * TB_ENV_BYTES, row, 1);
-        tb_fill_lane(tile, out, r, row, features);
+        float row[TB_ENV_RULE_COUNT];
+        if (r < tile.valid && !tb_env_rules(tb_env_of_lane(envs, r), r % TB_ENV_AGENTS, row, 1) && !last)
+            tb_record_fault(fault, step, tile.first + r, TB_FAULT_NO_ACTION);
+        tb_fill_lane(tile, out, r, row, TB_ENV_RULE_COUNT);
     }
     tb_restore_mode(mode);
 }
 
-TB_INLINE void tb_step(TbTile tile, float *out, char *envs, const float *actions, float *row, int heads, int features,
-                       uint64_t seed, uint32_t stream, uint64_t step) {
+TB_INLINE void tb_blame_observation(TbTile tile, int r, const float *last, int64_t *fault, uint64_t step) {
+    if (r < tile.valid && (!last || last[r] != 0))
+        tb_record_fault(fault, step, tile.first + r, last ? TB_FAULT_LAST_OBSERVATION : TB_FAULT_OBSERVATION);
+}
+
+/* A GPU tests an observation while it is in registers, and a CPU tests a vector of them at once. */
+TB_INLINE void tb_observe(TbTile tile, float *out, char *envs, const float *last, int64_t *fault, uint64_t step) {
+    const int tested = sizeof(TB_ENV_OBS_TYPE) == sizeof(float) ? TB_ENV_OBS_SIZE : 0;
     TbFloatMode mode = tb_exact_mode();
     TB_ELEMENTS(r, 0, tile.lanes) {
-        Rng rng = tb_rng(seed, stream, step, (uint32_t)(tile.first + r));
-        TB_LANE_FEATURES(f, heads) row[features + f] = actions[tb_cell(tile.lanes, f, r)];
-        if (r < tile.valid) tb_env_step(envs + (size_t)r * TB_ENV_BYTES, row + features, row, 1, &rng);
-        tb_fill_lane(tile, out, r, row, features);
+        float row[TB_ENV_OBS_SIZE];
+        if (r < tile.valid) {
+            tb_env_observe(tb_env_of_lane(envs, r), r % TB_ENV_AGENTS, row, 1);
+#ifdef __CUDACC_RTC__
+            bool finite = true;
+            TB_LANE_FEATURES(f, tested) finite &= tb_is_finite(row[f]);
+            if (!finite) tb_blame_observation(tile, r, last, fault, step);
+#endif
+        }
+        tb_fill_lane(tile, out, r, row, TB_ENV_OBS_SIZE);
+    }
+    tb_restore_mode(mode);
+#ifndef __CUDACC_RTC__
+    TB_RUNS(r, 0, tile.lanes) {
+        TbMask finite = ~(TbMask){0};
+        TB_ELEMENTS(f, 0, tested) finite &= tb_abs(TB_RUN(out, tb_cell(tile.lanes, f, r))) <= FLT_MAX;
+        TB_ROLLED
+        for (int lane = 0; lane < TB_LANES; lane++)
+            if (!finite[lane]) tb_blame_observation(tile, r + lane, last, fault, step);
+    }
+#endif
+}
+
+/* The lane of an environment's first agent steps it, for them all. */
+TB_INLINE void tb_step(TbTile tile, float *out, char *envs, const float *actions, int64_t *fault, uint64_t seed,
+                       uint32_t stream, uint64_t step) {
+    TbFloatMode mode = tb_exact_mode();
+    TB_ELEMENTS(r, 0, tile.lanes) {
+        float chosen[TB_ENV_AGENTS][TB_ENV_ACTION_COUNT], results[TB_ENV_AGENTS][TB_ENV_RESULT_COUNT];
+        if (r >= tile.valid) tb_fill_lane(tile, out, r, TB_NONE, TB_ENV_RESULT_COUNT);
+        if (r >= tile.valid || r % TB_ENV_AGENTS) continue;
+        Rng rng = tb_rng(seed, stream, step, (uint32_t)(tile.first + r) / TB_ENV_AGENTS);
+        TB_LANE_FEATURES(agent, TB_ENV_AGENTS) {
+            TB_LANE_FEATURES(f, TB_ENV_ACTION_COUNT) chosen[agent][f] = actions[tb_cell(tile.lanes, f, r + agent)];
+        }
+        tb_env_step(tb_env_of_lane(envs, r), (const float *)chosen, (float *)results, 1, &rng);
+        TB_LANE_FEATURES(agent, TB_ENV_AGENTS) {
+            if (!tb_is_finite(results[agent][0])) tb_record_fault(fault, step, tile.first + r + agent, TB_FAULT_REWARD);
+            TB_LANE_FEATURES(f, TB_ENV_RESULT_COUNT) out[tb_cell(tile.lanes, f, r + agent)] = results[agent][f];
+        }
     }
     tb_restore_mode(mode);
 }
@@ -56,8 +116,8 @@ TB_INLINE void tb_reset(TbTile tile, float *out, char *envs, const float *ended,
                         uint64_t step) {
     TbFloatMode mode = tb_exact_mode();
     TB_ELEMENTS(r, 0, tile.lanes) {
-        Rng rng = tb_rng(seed, stream, step, (uint32_t)(tile.first + r));
-        if (r < tile.valid && ended[r] != 0) tb_env_reset(envs + (size_t)r * TB_ENV_BYTES, &rng);
+        Rng rng = tb_rng(seed, stream, step, (uint32_t)(tile.first + r) / TB_ENV_AGENTS);
+        if (r < tile.valid && r % TB_ENV_AGENTS == 0 && ended[r] != 0) tb_env_reset(tb_env_of_lane(envs, r), &rng);
         out[r] = ended[r];
     }
     tb_restore_mode(mode);

@@ -36,9 +36,19 @@ typedef enum {
     TB_ROLE_GREEDY,      /* input, F32: 1 makes TB_ENTRY_EVALUATE take the likeliest action */
     TB_ROLE_SETTING,     /* input, F32: see TbSetting */
     TB_ROLE_METRIC,      /* output of TB_ENTRY_TRAIN, F32: see TbMetric. These rows are adjacent */
-    TB_ROLE_EVAL_REWARD, /* output of TB_ENTRY_EVALUATE, F32 [envs, horizon] */
+    TB_ROLE_FAULT,       /* output of any entry, I64, next to the metrics: see TbFaultCause. The runtime zeroes it */
+    TB_ROLE_EVAL_REWARD, /* output of TB_ENTRY_EVALUATE, F32 [seats, horizon] */
     TB_ROLE_EVAL_DONE,   /* likewise; 1 on the step that ends an episode */
 } TbRole;
+
+/* The fault row is 0 until an environment gives something unusable. Then it is the complement of the least
+ *
+ *     bit 63            30              6        2        0
+ *         | step         | environment  | agent  | cause  |
+ *
+ * among the faults so far. Steps are the environment's own, from the start of the run or of an evaluation. */
+typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAULT_LAST_OBSERVATION } TbFaultCause;
+enum { TB_FAULT_AGENT_BIT = 2, TB_FAULT_ENV_BIT = 6, TB_FAULT_STEP_BIT = 30 };
 
 typedef struct {
     const char *name;
@@ -48,7 +58,7 @@ typedef struct {
     int rank;
     int64_t shape[TB_ROW_RANK];
     size_t offset, bytes;
-    bool per_env; /* the first axis is the global environment index */
+    bool per_env; /* the first axis goes through the environments, or their seats, in global order */
 } TbRow;
 
 typedef enum { TB_SETTING_FLOAT, TB_SETTING_INTEGER, TB_SETTING_BOOLEAN, TB_SETTING_STRING } TbSettingType;
@@ -85,7 +95,7 @@ typedef struct {
     int tasks;
     int threads;         /* a block, on CUDA */
     size_t shared_bytes; /* dynamic shared memory, on CUDA */
-    int rows_per_task;   /* if not 0, task i touches only environments [i * rows_per_task, (i + 1) * rows_per_task) */
+    int rows_per_task;   /* if not 0, task i touches only seats [i * rows_per_task, (i + 1) * rows_per_task) */
     int every;           /* if not 0, it is in a phase, and runs only in iterations every, 2 * every... */
     double flops, bytes; /* of one launch, by the plan's count */
     double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
@@ -143,6 +153,7 @@ typedef struct {
     double steps;                /* the spec's `steps` */
     int steps_setting;           /* the run-time setting that gives `steps` instead, or -1 */
     int64_t steps_per_iteration; /* agent steps; 1 when the spec has no rollout */
+    int agents;                  /* seats in each environment; 0 when the spec has none */
     const TbPlan *plans;         /* the best first, for each target; take the first that the device can run */
     int plan_count;
     const TbFile *sources; /* what a run folder keeps: "spec.lua" and, if there is an environment, "env.h" */
