@@ -106,6 +106,8 @@ static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
             if (step->kind == TB_STEP_STREAM)
                 tb_line(printer, "TbProducts<%d, %d, %d> products_%d = {};", step->node->n / kernel->period,
                         kernel->columns, kernel->samples, step->node->id);
+            else if (step->kind == TB_STEP_DEPOSIT)
+                tb_line(printer, "bool %s_begun = false;", tb_buffer_name(printer, step->out));
             else if (step->kind == TB_STEP_FLUSH)
                 tb_line(printer, "TB_SUMS(%s_sums, %s, %d, %d);", tb_buffer_name(printer, step->out),
                         tb_part_text(printer, step->out), step->node->m, step->node->n);

@@ -65,6 +65,41 @@ static const char *shuffle_call(Call call) {
                      domain->parent->rows / domain->shards, tb_first_row_text(domain), facts[call.node->k]);
 }
 
+static const char *axes_text(TbView view) {
+    int size[TB_WINDOW_RANK] = {1, 1, 1}, stride[TB_WINDOW_RANK] = {0};
+    for (int axis = 0; axis < view.shape.rank; axis++) {
+        size[axis] = view.shape.size[axis];
+        stride[axis] = view.stride[axis];
+    }
+    return tb_format("tb_axes(%d, %d, %d, %d, %d)", stride[0], size[1], stride[1], size[2], stride[2]);
+}
+
+/* An operand of a product, and how to find its windows, which have `terms` each. */
+static const char *windows_text(Call call, int index, int terms) {
+    const TbWindows *windows = call.node->windows[index];
+    const char *name = index ? call.b : call.a;
+    int features = tb_size(tb_arg(call.node, index));
+    if (!windows) return tb_format("%s, tb_plain_windows(%d, %d)", name, features / terms, terms);
+    return tb_format("%s, tb_windows(%d, %d, %s, %s)", name, features, windows->starts.offset,
+                     axes_text(windows->starts), axes_text(windows->terms));
+}
+
+/* The steps that a sum over rows takes at once. */
+static int kept_steps(Call call) {
+    const TbKernelPlan *kernel = call.printer->kernel;
+    return tb_arg(call.node, 0)->timed && !kernel->along_time ? kernel->span : 1;
+}
+
+static const char *contract_call(Call call) {
+    const TbNode *node = call.node;
+    bool windowed = node->windows[0] || node->windows[1];
+    const char *kind = windowed ? "_windows" : "", *a = windowed ? windows_text(call, 0, node->m) : call.a,
+               *b = windowed ? windows_text(call, 1, node->n) : call.b;
+    if (call.printer->kernel->along_time)
+        return tb_format("tb_accumulate%s(tile, %s_sums, %s, %s, %s)", kind, call.out, a, b, sizes(node));
+    return tb_format("tb_contract%s(tile, %s, %s, %s, %s, %d)", kind, call.part, a, b, sizes(node), kept_steps(call));
+}
+
 static const char *tile_call(Call call) {
     const TbStep *step = call.step;
     const TbNode *node = call.node;
@@ -85,16 +120,17 @@ static const char *tile_call(Call call) {
         return tb_format("tb_first_lanes(tile, %s + %d, %s, %d)", call.out,
                          node->direction > 0 ? 0 : kernel->span / kernel->lanes * step->size, call.a, step->size);
     case TB_STEP_MATMUL:
-        return tb_format("tb_matmul(tile, %s, %s, %s, %d, %d, %d, %s)", call.out, call.a, call.b, node->m, node->k,
+        return tb_format("tb_matmul%s(tile, %s, %s, %s, %d, %d, %d, %s)", node->windows[0] ? "_windows" : "", call.out,
+                         node->windows[0] ? windows_text(call, 0, node->k) : call.a, call.b, node->m, node->k,
                          call.size / node->m,
                          step->turned        ? "TB_FETCHED_TURNED"
                          : step->in[1]->flat ? "TB_FETCHED"
                                              : "TB_IN_PLACE");
-    case TB_STEP_CONTRACT:
-        if (kernel->along_time)
-            return tb_format("tb_accumulate(tile, %s_sums, %s, %s, %s)", call.out, call.a, call.b, sizes(node));
-        return tb_format("tb_contract(tile, %s, %s, %s, %s, %d)", part, call.a, call.b, sizes(node),
-                         tb_arg(node, 0)->timed ? kernel->span : 1);
+    case TB_STEP_CONTRACT: return contract_call(call);
+    case TB_STEP_LOOKUP: return tb_format("tb_lookup(tile, %s, %s, %s, %s)", call.out, call.a, call.b, sizes(node));
+    case TB_STEP_DEPOSIT:
+        return tb_format("tb_deposit(tile, %s, &%s_begun, %s, %s, %s, %d)", part, call.out, call.a, call.b, sizes(node),
+                         kept_steps(call));
     case TB_STEP_FLUSH: return tb_format("tb_flush(tile, %s, %s_sums, %d, %d)", part, call.out, node->m, node->n);
     case TB_STEP_ACROSS:
         return tb_format("tb_across(tile, %s, %s, %d, %s)", part, call.a, call.size, tb_reduction_text(node));

@@ -143,6 +143,11 @@ static int core_matmul(lua_State *lua) {
     return give(lua, tb_chained_matmul(graph_of(lua), a, b, lua_toboolean(lua, 3)));
 }
 
+static int core_lookup(lua_State *lua) {
+    TbNode *index = tb_to_node(lua, 1);
+    return give(lua, tb_lookup(graph_of(lua), index, tb_to_node(lua, 2)));
+}
+
 static int core_random(lua_State *lua) {
     return give(lua, tb_random(graph_of(lua), luaL_checkstring(lua, 1), to_shape(lua, 2), lua_touserdata(lua, 3)));
 }
@@ -393,6 +398,7 @@ static const luaL_Reg functions[] = {
     {"join", core_join},
     {"reduce", core_reduce},
     {"matmul", core_matmul},
+    {"lookup", core_lookup},
     {"random", core_random},
     {"domain_of", core_domain_of},
     {"domain", core_domain},

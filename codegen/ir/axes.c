@@ -90,6 +90,12 @@ TbNode *tb_contract(TbGraph *graph, TbNode *a, TbNode *b, int k) {
     return tb_node(graph, node, TB_ARGS(a, b));
 }
 
+TbNode *tb_deposit(TbGraph *graph, TbNode *index, TbNode *x, int count) {
+    TbNode node = {.op = TB_OP_DEPOSIT, .m = count, .k = tb_size(index), .n = tb_size(x) / tb_size(index)};
+    node.shape = (TbShape){2, {node.m, node.n}};
+    return tb_node(graph, node, TB_ARGS(index, x));
+}
+
 TbNode *tb_shift_open(TbGraph *graph, TbNode *edge, TbDomain *domain, int direction) {
     if (edge->timed)
         tb_fail(graph->place, "an edge stands for the step beyond the segment, so it cannot vary with the step");

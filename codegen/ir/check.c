@@ -23,7 +23,12 @@ static int view_end(const TbView *view) { return tb_view_index(view, (int)tb_sha
 
 static bool sizes_agree(const TbNode *node, int index) {
     int size = tb_size(node), arg = tb_size(tb_arg(node, index));
+    const TbWindows *windows = index < 2 ? node->windows[index] : NULL;
+    if (windows && view_end(&windows->starts) + view_end(&windows->terms) >= arg) return false;
+    if (windows) arg = (int)(tb_shape_size(windows->starts.shape) * tb_shape_size(windows->terms.shape));
     switch (node->op) {
+    case TB_OP_LOOKUP: return arg == (index ? node->k * node->n : node->m) && size == node->m * node->n;
+    case TB_OP_DEPOSIT: return arg == node->k * (index ? node->n : 1) && size == node->m * node->n;
     case TB_OP_VIEW: return view_end(node->views) < arg && tb_shape_size(node->views->shape) == size;
     case TB_OP_JOIN: return view_end(&node->views[index]) < size && tb_shape_size(node->views[index].shape) == arg;
     case TB_OP_REDUCE: return arg == node->m * node->k * node->n && size == node->m * node->n;

@@ -33,6 +33,8 @@ static bool passes_gradient(const TbNode *node, int index) {
     case TB_OP_ACROSS:
     case TB_OP_CONTRACT:
     case TB_OP_SHIFT: return true;
+    case TB_OP_LOOKUP:
+    case TB_OP_DEPOSIT: return index == 1;
     default: return false;
     }
 }
@@ -188,6 +190,8 @@ static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
     case TB_OP_ACROSS: return across_rule(graph, y, dy);
     case TB_OP_MATMUL: return matmul_rule(graph, y, index, dy);
     case TB_OP_CONTRACT: return tb_matmul(graph, matrix(graph, tb_arg(y, !index), y->k), dy, false, !index);
+    case TB_OP_LOOKUP: return tb_deposit(graph, tb_arg(y, 0), tb_spread(graph, dy, y->domain, y->timed), y->k);
+    case TB_OP_DEPOSIT: return tb_lookup(graph, tb_arg(y, 0), dy);
     case TB_OP_SHIFT: return shift_edge_rule(graph, y, dy);
     default: tb_bug("%s has no gradient rule", tb_op_names[y->op]);
     }
@@ -198,7 +202,7 @@ static void credit(Sweep *sweep, TbNode *y, int index, TbNode *dy) {
     TbNode *x = tb_arg(y, index);
     graph->adjoint = x;
     TbNode *owed = tb_reshape(graph, rule(graph, y, index, dy), x->shape);
-    bool summed = y->op == TB_OP_MATMUL;
+    bool summed = y->op == TB_OP_MATMUL || y->op == TB_OP_LOOKUP;
     if (y->domain && !x->domain && !summed)
         owed = tb_across(graph, TB_MAP_ADD, tb_spread(graph, owed, y->domain, y->timed));
     if (y->timed && x->domain && !x->timed) tb_bug("a value with rows but no steps depends on a parameter");

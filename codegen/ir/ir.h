@@ -95,7 +95,8 @@ struct TbNode {
     int direction;
     uint32_t stream;
 
-    int id; /* greater than its arguments', but for a shift's source */
+    const TbWindows *windows[2]; /* from tb_simplify: how a product reads each argument, if not as it lies */
+    int id;                      /* greater than its arguments', but for a shift's source */
     TbPlace place;
     const char *name;      /* of the Lua local that first held it */
     const TbNode *adjoint; /* the node in whose gradient it takes part */
@@ -165,7 +166,7 @@ static inline bool tb_is_const(const TbNode *node, double number) {
     return node->op == TB_OP_CONST && node->number == number;
 }
 static inline bool tb_crosses_rows(const TbNode *node) {
-    return node->op == TB_OP_ACROSS || node->op == TB_OP_CONTRACT;
+    return node->op == TB_OP_ACROSS || node->op == TB_OP_CONTRACT || node->op == TB_OP_DEPOSIT;
 }
 static inline bool tb_calls_environment(const TbNode *node) {
     return node->op == TB_OP_OBSERVE || node->op == TB_OP_STEP || node->op == TB_OP_RESET;
@@ -206,6 +207,10 @@ TbNode *tb_broadcast(TbGraph *graph, TbNode *x, TbShape shape);
 TbNode *tb_join(TbGraph *graph, TbShape shape, TbNode *const *parts, const TbView *views, int count);
 TbNode *tb_reduce(TbGraph *graph, TbMap map, TbNode *x, int m, int k, TbShape shape);
 TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool b_transposed);
+TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table);
+
+/* windows.c: if the argument of a MATMUL or CONTRACT is a view that repeats elements, takes what it views instead */
+void tb_absorb_windows(TbNode *product, int index);
 
 /* chains.c: a times b, but reordered if `a` is itself a product and that saves much */
 TbNode *tb_chained_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool b_transposed);
@@ -218,6 +223,7 @@ TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain);
 TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed);
 TbNode *tb_across(TbGraph *graph, TbMap map, TbNode *x);
 TbNode *tb_contract(TbGraph *graph, TbNode *a, TbNode *b, int k);
+TbNode *tb_deposit(TbGraph *graph, TbNode *index, TbNode *x, int count);
 TbNode *tb_shift_open(TbGraph *graph, TbNode *edge, TbDomain *domain, int direction);
 void tb_shift_close(TbGraph *graph, TbNode *shift, TbNode *source);
 TbNode *tb_last(TbGraph *graph, TbNode *x);

@@ -160,3 +160,18 @@ TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool 
     }
     return tb_node(graph, node, args, 2);
 }
+
+static bool is_constant(const TbNode *x) {
+    while (x->op == TB_OP_VIEW || (x->op == TB_OP_MAP && x->map == TB_MAP_DETACH)) x = tb_arg(x, 0);
+    return x->op == TB_OP_CONST;
+}
+
+/* `table` is a matrix without rows. Indices without rows are few, and a constant is nowhere in memory, so those take a
+ * product with one-hot vectors instead. */
+TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table) {
+    TbNode node = {.op = TB_OP_LOOKUP, .m = tb_size(index), .k = table->shape.size[0], .n = table->shape.size[1]};
+    node.shape = (TbShape){2, {node.m, node.n}};
+    if (index->domain && !is_constant(table)) return tb_node(graph, node, TB_ARGS(index, table));
+    TbNode *column = tb_reshape(graph, index, (TbShape){2, {node.m, 1}});
+    return tb_matmul(graph, TB_MAP(graph, EQ, column, tb_iota(graph, (TbShape){1, {node.k}})), table, false, false);
+}

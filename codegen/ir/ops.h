@@ -18,6 +18,8 @@
     X(MATMUL, matmul)     /* [m, k] a times [k, n] b, each stored transposed if `transposed`; b has no rows */      \
     X(ACROSS, across)     /* `map` (ADD or MAX) of a over all rows and steps */                                     \
     X(CONTRACT, contract) /* [m, n]: the sum over rows, steps and k of [k, m] a times [k, n] b */                   \
+    X(LOOKUP, lookup)     /* [m, n]: row a(i) of [k, n] b, which has no rows; zeros if it has no such row */        \
+    X(DEPOSIT, deposit)   /* [m, n]: over rows, steps and k, row i of [k, n] b is added to any row a(i) */          \
     X(SHIFT, shift)       /* b at the step before (`direction` 1) or after (-1); the edge a where there is none */  \
     X(LAST, last)         /* a at the last step */                                                                  \
     X(SHUFFLE, shuffle)   /* the parent's row for each row of minibatch c, by seed a, `stream` and counter b */     \

@@ -42,6 +42,8 @@ static void print_details(TbText *out, const TbNode *node) {
     if (node->k) tb_print(out, " m=%d k=%d n=%d", node->m, node->k, node->n);
     for (int i = 0; i < 2; i++)
         if (node->transposed[i]) tb_print(out, " transposing %c", 'a' + i);
+    for (int i = 0; i < 2; i++)
+        if (node->windows[i]) tb_print(out, " over windows of %c", 'a' + i);
     for (int i = 0; node->views && i < node->args.count; i++) {
         tb_print(out, " at %d", node->views[i].offset);
         for (int axis = 0; axis < node->views[i].shape.rank; axis++)

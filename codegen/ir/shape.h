@@ -19,6 +19,12 @@ typedef struct {
     int stride[TB_RANK];
 } TbView;
 
+/* A matrix whose row i is a window of some value: its element (i, j) is that value's starts(i) + terms(j). */
+enum { TB_WINDOW_RANK = 3 };
+typedef struct {
+    TbView starts, terms;
+} TbWindows;
+
 #define TB_SCALAR ((TbShape){0})
 
 int64_t tb_shape_size(TbShape shape);

@@ -1,5 +1,5 @@
-/* Drops the nodes that no store needs, and those that mattered only to shapes or to differentiation, and joins
- * products to sums. */
+/* Drops the nodes that no store needs, and those that mattered only to shapes or to differentiation, joins
+ * products to sums, and lets matmuls read windows in place. */
 #include "ir.h"
 
 static bool only_renames(const TbNode *node) {
@@ -43,7 +43,11 @@ void tb_simplify(TbGraph *graph) {
     TB_EACH(block, graph->blocks)
         for (int i = 0; i < block->stores.count; i++) keep(&block->stores.items[i].value, uses, &live);
     TB_EACH(node, live) {
-        for (int i = 0; i < node->args.count; i++) keep(&node->args.items[i], uses, &live);
+        for (int i = 0; i < node->args.count; i++) {
+            node->args.items[i] = origin(tb_arg(node, i));
+            tb_absorb_windows(node, i);
+            keep(&node->args.items[i], uses, &live);
+        }
         if (node->guard) keep(&node->guard, uses, &live);
     }
     TB_EACH(node, live) absorb_product(node, uses);

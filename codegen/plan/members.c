@@ -21,10 +21,11 @@ static bool computes_here(TbLowering *lowering, const TbNode *node) {
     return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);
 }
 
-/* Arguments that are read from the arena as they are: a matmul's matrix, or both its operands if it streams them, and
- * the rows that a minibatch comes from, with their priorities. */
+/* Arguments that are read from the arena as they are: a matmul's matrix, or both its operands if it streams them, a
+ * lookup's table, and the rows that a minibatch comes from, with their priorities. */
 bool tb_reads_arena(const TbPlanner *planner, const TbNode *node, int index) {
     if (node->op == TB_OP_MATMUL) return index == 1 || tb_is_streamed(planner, node);
+    if (node->op == TB_OP_LOOKUP) return index == 1;
     return (node->op == TB_OP_GATHER && index == 0) || (node->op == TB_OP_SHUFFLE && index == 3);
 }
 
@@ -32,7 +33,7 @@ bool tb_reads_arena(const TbPlanner *planner, const TbNode *node, int index) {
 bool tb_reads_tile(const TbNode *node, int index) {
     if (tb_calls_environment(node)) return tb_arg(node, index)->dtype == TB_F32;
     return node->op == TB_OP_MATMUL || node->op == TB_OP_CONTRACT || node->op == TB_OP_GATHER ||
-           node->op == TB_OP_SCATTER;
+           node->op == TB_OP_SCATTER || node->op == TB_OP_LOOKUP || node->op == TB_OP_DEPOSIT;
 }
 
 /* A variable's rows are stored once its old ones have been read. */

@@ -91,6 +91,8 @@ typedef struct {
     X(PACK, pack)         /* out = matrix in[0], arranged for the MATMUL of a row kernel */                         \
     X(MATMUL, matmul)     /* out = in[0] times in[1] */                                                             \
     X(CONTRACT, contract) /* the task's part of out gains the product of in[0] and in[1] over the tile's steps */   \
+    X(LOOKUP, lookup)     /* out = the rows of matrix in[1] that tile in[0] names */                                \
+    X(DEPOSIT, deposit)   /* the task's part of out gains in[1], in the rows that in[0] names */                    \
     X(STREAM, stream)     /* a column kernel's registers = its samples of array in[0] times its columns of in[1] */ \
     X(TAKE, take)         /* tile out = its panel of what STREAM left in registers */                               \
     X(GRADIENT, gradient) /* the parts in out = array in[0] times array in[1], over a piece of the samples each */  \

@@ -17,9 +17,9 @@ static int level_of_operands(TbLowering *lowering, const TbNode *node) {
 /* Schedules a held node. With rows in the lanes, a contraction waits for the last section. */
 void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
     static const TbStepKind kinds[TB_OP_COUNT] = {
-        [TB_OP_LOAD] = TB_STEP_READ,       [TB_OP_GATHER] = TB_STEP_READ, [TB_OP_MATMUL] = TB_STEP_MATMUL,
-        [TB_OP_SHUFFLE] = TB_STEP_SHUFFLE, [TB_OP_STEP] = TB_STEP_STEP,   [TB_OP_OBSERVE] = TB_STEP_OBSERVE,
-        [TB_OP_RESET] = TB_STEP_RESET};
+        [TB_OP_LOAD] = TB_STEP_READ,       [TB_OP_GATHER] = TB_STEP_READ,  [TB_OP_MATMUL] = TB_STEP_MATMUL,
+        [TB_OP_SHUFFLE] = TB_STEP_SHUFFLE, [TB_OP_STEP] = TB_STEP_STEP,    [TB_OP_OBSERVE] = TB_STEP_OBSERVE,
+        [TB_OP_RESET] = TB_STEP_RESET,     [TB_OP_LOOKUP] = TB_STEP_LOOKUP};
     const TbFacts *facts = tb_facts(lowering, node);
     if (node->op == TB_OP_SCATTER || tb_schedule_features(lowering, node)) return;
     if (facts->outside) {
@@ -30,10 +30,10 @@ void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
         tb_add_item(lowering, tb_arg(node, 0), output, NULL, 0);
     } else if (tb_is_streamed(lowering->planner, node)) {
         tb_add_primitive(lowering, TB_STEP_TAKE, node, 0);
-    } else if (node->op != TB_OP_CONTRACT) {
+    } else if (!tb_crosses_rows(node)) {
         tb_add_primitive(lowering, kinds[node->op], node, level_of_operands(lowering, node));
     } else if (lowering->tiling.along_time) {
-        TbStep *step = tb_add_step(lowering, TB_STEP_CONTRACT, node, level_of_operands(lowering, node));
+        TbStep *step = tb_add_step(lowering, tb_summing_step(node), node, level_of_operands(lowering, node));
         step->out = tb_partials_of(lowering->planner, node);
     }
 }
@@ -106,10 +106,15 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
     case TB_STEP_WRITE:
     case TB_STEP_ACROSS:
     case TB_STEP_CONTRACT:
-        if (node->op != TB_OP_SCATTER && step->kind != TB_STEP_CONTRACT)
+    case TB_STEP_DEPOSIT:
+        if (node->op != TB_OP_SCATTER && step->kind != TB_STEP_CONTRACT && step->kind != TB_STEP_DEPOSIT)
             step->in[0] = tb_result(lowering, node);
         else
             for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
+        return;
+    case TB_STEP_LOOKUP:
+        step->in[0] = tb_result(lowering, tb_arg(node, 0));
+        step->in[1] = tb_tensor_source(lowering->planner, tb_arg(node, 1), lowering->block);
         return;
     case TB_STEP_MATMUL:
         step->in[0] = tb_result(lowering, tb_arg(node, 0));

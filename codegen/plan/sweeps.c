@@ -36,7 +36,7 @@ static void build_last_section(TbLowering *lowering) {
         if (!export.node->timed) tb_schedule_write(lowering, export);
     TB_EACH(node, lowering->members) {
         if (!tb_crosses_rows(node) || tb_facts(lowering, node)->outside) continue;
-        TbStep *step = tb_add_step(lowering, node->op == TB_OP_ACROSS ? TB_STEP_ACROSS : TB_STEP_CONTRACT, node, 0);
+        TbStep *step = tb_add_step(lowering, tb_summing_step(node), node, 0);
         step->out = tb_partials_of(lowering->planner, node);
     }
     tb_build_terms(lowering, tb_connect_rows);

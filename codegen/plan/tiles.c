@@ -90,7 +90,8 @@ static void deal_tiles(TbKernelPlan *kernel, TbTarget target) {
     double task_bytes = target == TB_TARGET_CUDA ? (double)kernel->slow_bytes : 0;
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps) {
-            if (step->kind != TB_STEP_CONTRACT && step->kind != TB_STEP_ACROSS) continue;
+            if (step->kind != TB_STEP_CONTRACT && step->kind != TB_STEP_ACROSS && step->kind != TB_STEP_DEPOSIT)
+                continue;
             TB_PUSH(partials, step->out);
             task_bytes += sizeof(float) * (double)step->out->features;
         }

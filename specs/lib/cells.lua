@@ -8,7 +8,7 @@ local weights = require("weights")
 function MinGRU(width)
   width = check.size(width, "a MinGRU's width")
   local gates = Linear(3 * width, { bias = false })
-  return recurrent({ width }, function(x, h)
+  local layer = recurrent({ width }, function(x, h)
     if x.shape[#x.shape] ~= width then
       check.fail("MinGRU(%d) takes %d inputs, but this value has shape %s; put a Linear(%d) before it", width, width,
         check.shape_text(x.shape), width)
@@ -18,6 +18,8 @@ function MinGRU(width)
     local state = lerp(h, candidate, sigmoid(gate))
     return lerp(x, state, sigmoid(highway)), state
   end)
+  rawset(layer, "gates", gates)
+  return layer
 end
 
 ---A layer with the variables of PyTorch's cells. `cell` gets the gates' shares from the input and from the first state,

@@ -22,6 +22,7 @@
 ---@field join fun(shape: Shape, parts: Tensor[], offsets: integer[], strides: integer[]): Tensor
 ---@field reduce fun(map: "add"|"max", x: Tensor, before: integer, length: integer, shape: Shape): Tensor
 ---@field matmul fun(a: Tensor, b: Tensor, b_transposed?: boolean): Tensor `b` is a matrix without rows.
+---@field lookup fun(index: Operand, table: Tensor): Tensor [indices, width], from a matrix without rows.
 ---@field random fun(name: string, shape: Shape, domain?: Domain): Tensor
 ---@field domain_of fun(x: Operand): Domain?
 ---@field domain fun(rows: integer, steps: integer, name?: string): Domain Begins a block: a rollout's, by default.

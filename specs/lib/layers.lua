@@ -34,8 +34,12 @@ function Embedding(count, width, options)
   local init = check.options("Embedding", options, { init = { "an initialiser", default = randn } }).init
   return setmetatable({ weight = Param(shape, init) }, {
     __call = function(layer, index)
+      if not check.is_tensor(layer.weight) or check.shape_text(layer.weight.shape) ~= check.shape_text(shape)
+        or core.domain_of(layer.weight) then
+        check.fail("this Embedding's 'weight' must be a Param of shape %s", check.shape_text(shape))
+      end
       local given = core.tensor(index).shape
-      return one_hot(reshape(index, axes.with(given, #given + 1, 1)), shape[1]):matmul(layer.weight)
+      return core.lookup(index, layer.weight):reshape(axes.with(given, #given + 1, shape[2]))
     end,
   })
 end

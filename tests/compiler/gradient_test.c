@@ -168,6 +168,21 @@ static void matmuls(void **state) {
     assert_with_and_without_rows(cases, TB_COUNT(cases));
 }
 
+static void windows_and_lookups(void **state) {
+    (void)state;
+    static const char globals[] =
+        "plain, padded = Conv2d(2, 2), Conv2d(2, { 3, 2 }, { stride = { 1, 2 }, padding = 1 })\n"
+        "words = Embedding(4, 2)\n"
+        "function image(x, y) return concat{ x, y, x * y, -x }:reshape(2, 3, 4) end";
+    static const char *const cases[] = {
+        "return padded(tanh(plain(image(x, y))))",
+        "return gradients(sum(sin(plain(image(x, y)))))[plain.weight]",
+        "return words(floor(3 * detach(x) + 1.5)) * y:reshape(2, 3, 1)", /* some are out of range */
+        "return gradients(sum(sin(words(y:gt(0)) * x:reshape(2, 3, 1))))[words.weight]",
+    };
+    for (int i = 0; i < 2 * TB_COUNT(cases); i++) assert_gradients((Case){cases[i / 2], globals, NULL}, i % 2);
+}
+
 static void gradients_of_gradients(void **state) {
     (void)state;
     static const char *const cases[] = {
@@ -279,6 +294,7 @@ int main(void) {
         cmocka_unit_test(views_and_joins),
         cmocka_unit_test(reductions),
         cmocka_unit_test(matmuls),
+        cmocka_unit_test(windows_and_lookups),
         cmocka_unit_test(gradients_of_gradients),
         cmocka_unit_test(library_math),
         cmocka_unit_test(later_steps),

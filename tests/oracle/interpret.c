@@ -156,6 +156,25 @@ static void compute_contract(TbOracle *oracle, const TbNode *node, double *out) 
     }
 }
 
+static void compute_lookup(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    const double *index = argument(oracle, node, 0, cell), *table = argument(oracle, node, 1, cell);
+    fill(out, node, 0);
+    for (int m = 0; m < node->m; m++)
+        for (int k = 0; k < node->k; k++)
+            for (int n = 0; n < node->n && index[m] == k; n++) out[m * node->n + n] = table[k * node->n + n];
+}
+
+static void compute_deposit(TbOracle *oracle, const TbNode *node, double *out) {
+    fill(out, node, 0);
+    for (size_t at = 0; at < cells_of(tb_arg(node, 0)); at++) {
+        Cell cell = cell_at(tb_arg(node, 0), at);
+        const double *index = argument(oracle, node, 0, cell), *in = argument(oracle, node, 1, cell);
+        for (int k = 0; k < node->k; k++)
+            for (int m = 0; m < node->m; m++)
+                for (int n = 0; n < node->n && index[k] == m; n++) out[m * node->n + n] += in[k * node->n + n];
+    }
+}
+
 static const double *shifted(TbOracle *oracle, const TbNode *node, Cell cell) {
     Cell source = {cell.row, cell.step - node->direction};
     bool inside = source.step >= 0 && source.step < steps_of(node);
@@ -281,6 +300,8 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_MATMUL: compute_matmul(oracle, node, cell, out); break;
     case TB_OP_ACROSS: compute_across(oracle, node, out); break;
     case TB_OP_CONTRACT: compute_contract(oracle, node, out); break;
+    case TB_OP_LOOKUP: compute_lookup(oracle, node, cell, out); break;
+    case TB_OP_DEPOSIT: compute_deposit(oracle, node, out); break;
     case TB_OP_SHIFT: copy(out, node, shifted(oracle, node, cell)); break;
     case TB_OP_LAST: copy(out, node, argument(oracle, node, 0, (Cell){cell.row, steps_of(tb_arg(node, 0)) - 1})); break;
     case TB_OP_SHUFFLE: fill(out, node, about_pick(oracle, node, cell)); break;

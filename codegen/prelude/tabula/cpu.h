@@ -20,6 +20,7 @@ TB_INLINE int tb_pitch(int lanes) { return lanes | TB_WIDTH; }
 TB_INLINE int tb_cell(int lanes, int f, int r) { return f * tb_pitch(lanes) + r; }
 
 #include <tabula/cpu_matmul.h>
+#include <tabula/cpu_windows.h>
 
 #define TB_KERNEL(name, threads) void name(char *arena, char *workspace, int task, TbLoops loops)
 #define TB_KERNEL_BEGIN(threads)  \
@@ -116,6 +117,26 @@ TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *pic
 
 TB_OUTLINED void tb_write(TbTile tile, float *array, float *in, int features, int pitch, int t, int steps) {
     TB_RUNS(r, 0, tile.valid) tb_copy_lanes(tile, in, array, TB_NONE, r, features, pitch, t, steps, false);
+}
+
+TB_OUTLINED void tb_lookup(TbTile tile, float *out, const float *indices, const float *table, int m, int k, int n) {
+    for (int i = 0; i < m; i++)
+        for (int r = 0; r < tile.lanes; r++) {
+            ptrdiff_t row = tb_table_row(indices[tb_cell(tile.lanes, i, r)], k);
+            for (int j = 0; j < n; j++) out[tb_cell(tile.lanes, i * n + j, r)] = row < 0 ? 0 : table[row * n + j];
+        }
+}
+
+TB_OUTLINED void tb_deposit(TbTile tile, float *part, bool *begun, const float *indices, const float *in, int m, int k,
+                            int n, int steps) {
+    if (!*begun) __builtin_memset(part, 0, sizeof *part * m * n);
+    *begun = true;
+    ptrdiff_t pitch = tb_pitch(tile.lanes);
+    for (int slab = 0; slab < steps * k; slab++, indices += pitch, in += n * pitch)
+        for (int r = 0; r < tile.valid; r++) {
+            ptrdiff_t row = tb_table_row(indices[r], m);
+            for (int j = 0; j < n && row >= 0; j++) part[row * n + j] += in[j * pitch + r];
+        }
 }
 
 TB_INLINE TbVec tb_reduce_lanes(TbVec a, TbVec b, TbReduction how) {

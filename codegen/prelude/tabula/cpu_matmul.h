@@ -89,10 +89,10 @@ TB_INLINE void tb_pair_features(float *panel, const float *in, ptrdiff_t pitch, 
 }
 
 TB_INLINE void tb_matmul_block(int count, float *out, ptrdiff_t pitch, const float *weights, const float *columns,
-                               int depth, bool adds) {
+                               ptrdiff_t next_word, int depth, bool adds) {
     TbSums sums;
     tb_clear_sums(sums, count);
-    tb_multiply(sums, count, weights, 1, TB_PANEL, columns, TB_BF16 ? TB_WIDTH : pitch, depth, TB_BF16);
+    tb_multiply(sums, count, weights, 1, TB_PANEL, columns, next_word, depth, TB_BF16);
     tb_store_sums(sums, count, out, pitch, adds);
 }
 
@@ -107,7 +107,7 @@ TB_OUTLINED void tb_matmul_strip(float *out, const float *in, ptrdiff_t pitch, c
 #define TB_BLOCK(count)                                                                                  \
     tb_matmul_block(count, out + first * pitch, pitch,                                                   \
                     packed + ((size_t)(first / TB_PANEL) * words + start) * TB_PANEL + first % TB_PANEL, \
-                    TB_BF16 ? panel : columns, depth, start > 0)
+                    TB_BF16 ? panel : columns, TB_BF16 ? TB_WIDTH : pitch, depth, start > 0)
         TB_PANELS(first, n, TB_BLOCK);
 #undef TB_BLOCK
     }

@@ -139,6 +139,32 @@ TB_INLINE void tb_write(TbTile tile, float *array, const float *in, int features
     });
 }
 
+TB_INLINE void tb_lookup(TbTile tile, float *out, const float *indices, const float *table, int m, int k, int n) {
+    tb_each_sector(tile, m * n, [=](int f, int r) {
+        int row = r < tile.valid ? tb_table_row(indices[tb_cell(tile.lanes, f / n, r)], k) : -1;
+        out[tb_cell(tile.lanes, f, r)] = row < 0 ? 0.0f : table[row * n + f % n];
+    });
+}
+
+/* A thread owns one column of some rows, and adds to them in the order of the samples. */
+TB_INLINE void tb_deposit(TbTile tile, float *part, bool *begun, const float *indices, const float *in, int m, int k,
+                          int n, int steps) {
+    const int groups = tile.threads > n ? tile.threads / n : 1;
+    TB_ELEMENTS(job, 0, groups * n) {
+        int group = job / n, column = job % n;
+        TB_ROLLED
+        for (int row = group; row < m && !*begun; row += groups) part[row * n + column] = 0;
+        TB_ROLLED
+        for (int sample = 0; sample < steps * k * tile.valid; sample++) {
+            int r = sample % tile.valid, i = sample / tile.valid % k, step = sample / tile.valid / k;
+            int row = tb_table_row(tb_kept_step(tile, indices, k, step)[tb_cell(tile.lanes, i, r)], m);
+            if (row >= 0 && row % groups == group)
+                part[row * n + column] += tb_kept_step(tile, in, k * n, step)[tb_cell(tile.lanes, i * n + column, r)];
+        }
+    }
+    *begun = true;
+}
+
 #if TB_BF16
 #include <tabula/cuda_halves.h>
 #include <tabula/cuda_stream.h>

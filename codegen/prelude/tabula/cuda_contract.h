@@ -20,20 +20,26 @@ TB_INLINE int tb_patch_column(TbPatch patch, int cell) {
     return patch.left + cell / 4 % patch.wide * 8 + patch.q * 2 + cell % 2;
 }
 
-/* A kept tile: `steps` of [k][features][lanes], each padded as the planner pads it. */
+/* One step of a kept tile, padded as the planner pads it. */
+TB_INLINE const float *tb_kept_step(TbTile tile, const float *cells, int features, int step) {
+    return cells + (size_t)step * (features > 4 ? features + features % 2 : features) * tile.lanes;
+}
+
+/* A kept tile: `steps` of k windows, each [features][lanes]. */
 typedef struct {
     const float *cells;
     int features, k, steps;
+    TbWindows windows;
 } TbOperand;
 
 /* Four neighbouring terms of one feature, from `term` on, or zeros. Terms run over steps, then k, then lanes. */
 TB_INLINE float4 tb_terms(TbTile tile, TbOperand x, int feature, unsigned term) {
-    int slab = x.k * x.steps > 1 ? term / tile.lanes : 0, r = term % tile.lanes, size = x.k * x.features,
-        pitch = size > 4 ? size + size % 2 : size;
-    const float *step = x.cells + (size_t)(slab / x.k) * pitch * tile.lanes;
+    int slab = x.k * x.steps > 1 ? term / tile.lanes : 0, r = term % tile.lanes;
+    const float *step = tb_kept_step(tile, x.cells, x.windows.features, slab / x.k);
+    int f = tb_window_start(x.windows, slab % x.k) + tb_place(x.windows.terms, feature);
     float4 v = make_float4(0, 0, 0, 0);
     if (feature < x.features && (tile.lanes > 8 || term < x.k * x.steps * tile.lanes))
-        v = *(const float4 *)&step[tb_cell(tile.lanes, slab % x.k * x.features + feature, r)];
+        v = *(const float4 *)&step[tb_cell(tile.lanes, f, r)];
     if (tile.valid == tile.lanes) return v;
     return make_float4(r < tile.valid ? v.x : 0.0f, r + 1 < tile.valid ? v.y : 0.0f, r + 2 < tile.valid ? v.z : 0.0f,
                        r + 3 < tile.valid ? v.w : 0.0f);
@@ -125,16 +131,21 @@ TB_INLINE void tb_store_patch(TbTile tile, float *part, const float *sums, TbPat
 }
 
 /* Warps take patches of up to 32 x 32 in turn, each through all the tile's lanes and steps. */
-TB_INLINE void tb_contract(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n, int steps) {
+TB_INLINE void tb_contract_windows(TbTile tile, float *part, const float *a, TbWindows of_a, const float *b,
+                                   TbWindows of_b, int m, int k, int n, int steps) {
     const int tall = m > 16 ? 2 : 1, wide = tb_least(4, tb_parts(n, 8)), across = tb_parts(n, 8 * wide);
     int thread = tb_thread(tile.threads);
     for (int job = thread / 32; job < tb_parts(m, 16 * tall) * across; job += tile.threads / 32) {
         TbPatch patch = {tall, wide, job / across * 16 * tall, job % across * 8 * wide,
                          m,    n,    thread % 32 / 4,          thread % 4};
         float sums[32] = {};
-        tb_add_products(tile, sums, patch, {a, m, k, steps}, {b, n, k, steps});
+        tb_add_products(tile, sums, patch, {a, m, k, steps, of_a}, {b, n, k, steps, of_b});
         tb_store_patch(tile, part, sums, patch);
     }
+}
+
+TB_INLINE void tb_contract(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n, int steps) {
+    tb_contract_windows(tile, part, a, tb_plain_windows(k, m), b, tb_plain_windows(k, n), m, k, n, steps);
 }
 
 /* To keep a whole result, the warps form a grid over it: the one with the smallest patches, and then the squarest. Its
@@ -165,8 +176,14 @@ template <int M, int N, int THREADS> struct TbSums {
 #define TB_SUMS(sums, part, m, n) TbSums<m, n, THREADS> sums = {}
 
 template <typename Sums>
+TB_INLINE void tb_accumulate_windows(TbTile tile, Sums &sums, const float *a, TbWindows of_a, const float *b,
+                                     TbWindows of_b, int m, int k, int n) {
+    tb_add_products(tile, sums.cells, sums.patch(), {a, m, k, 1, of_a}, {b, n, k, 1, of_b});
+}
+
+template <typename Sums>
 TB_INLINE void tb_accumulate(TbTile tile, Sums &sums, const float *a, const float *b, int m, int k, int n) {
-    tb_add_products(tile, sums.cells, sums.patch(), {a, m, k, 1}, {b, n, k, 1});
+    tb_accumulate_windows(tile, sums, a, tb_plain_windows(k, m), b, tb_plain_windows(k, n), m, k, n);
 }
 
 template <typename Sums> TB_INLINE void tb_flush(TbTile tile, float *part, const Sums &sums, int, int) {

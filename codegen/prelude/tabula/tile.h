@@ -19,6 +19,9 @@
  *            tb_contract(tile, part, a, b, m, k, n, steps)      [m][n] += [steps][k][m][lanes] times the like with n
  *            TB_SUMS(sums, part, m, n), tb_accumulate(tile, sums, a, b, m, k, n), tb_flush(tile, part, sums, m, n)
  *                                                               the same, a step at a time, in registers if it can
+ *            tb_matmul_windows, tb_contract_windows and tb_accumulate_windows take a TbWindows after each tile
+ *            tb_lookup(tile, out, indices, table, m, k, n)      [m][n][lanes] = the rows of [k][n] at [m][lanes]
+ *            tb_deposit(tile, part, begun, indices, in, m, k, n, steps)   rows [steps][k][lanes] of [m][n] += `in`
  *            A wide network's bf16 plan also has those of <tabula/cuda_stream.h>
  * Tensors    tb_pack(packed, matrix, begin, end, k, n, transposed)  columns begin to end of a [k][n] matrix
  *            tb_product(out, a, b, begin, end, m, k, n, a_transposed, b_transposed)   rows begin to end
@@ -53,6 +56,45 @@ typedef struct {
 } TbTile;
 
 TB_INLINE int tb_least(int a, int b) { return a < b ? a : b; }
+
+/* Three axes, as a map from a flat index to a feature. The first axis needs no size. */
+typedef struct {
+    int outer_stride, middle, middle_stride, inner, inner_stride;
+} TbAxes;
+
+/* A tile of `features`, read as a matrix with a window in each row. */
+typedef struct {
+    int features, offset;
+    TbAxes starts, terms;
+} TbWindows;
+
+TB_INLINE TbAxes tb_axes(int outer_stride, int middle, int middle_stride, int inner, int inner_stride) {
+    TbAxes axes = {outer_stride, middle, middle_stride, inner, inner_stride};
+    return axes;
+}
+
+TB_INLINE TbWindows tb_windows(int features, int offset, TbAxes starts, TbAxes terms) {
+    TbWindows windows = {features, offset, starts, terms};
+    return windows;
+}
+
+TB_INLINE TbWindows tb_plain_windows(int count, int terms) {
+    return tb_windows(count * terms, 0, tb_axes(terms, 1, 0, 1, 0), tb_axes(1, 1, 0, 1, 0));
+}
+
+TB_INLINE int tb_place(TbAxes axes, unsigned i) {
+    return (int)(i / axes.inner / axes.middle * axes.outer_stride + i / axes.inner % axes.middle * axes.middle_stride +
+                 i % axes.inner * axes.inner_stride);
+}
+
+TB_INLINE int tb_window_start(TbWindows windows, int window) {
+    return windows.offset + tb_place(windows.starts, window);
+}
+
+/* The row of a table that a number names, or -1. */
+TB_INLINE int tb_table_row(float index, int rows) {
+    return index >= 0 && index < (float)rows && (float)(int)index == index ? (int)index : -1;
+}
 
 TB_INLINE TbTile tb_row_tile(int lanes, int threads, int first, int domain_rows, bool opens_task) {
     int valid = domain_rows % lanes ? tb_least(lanes, domain_rows - first) : lanes;
