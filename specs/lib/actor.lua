@@ -15,14 +15,14 @@ function masked(logits)
   if not rows or not rows.illegal then return logits end
   local shape, choices = core.tensor(logits).shape, rows.illegal.shape[1]
   if shape[#shape] ~= choices then
-    check.fail("the environment's mask has %d choices, but these logits have shape %s", choices, check.shape_text(shape))
+    check.fail("the environment's mask has %d choices, but the logits have shape %s", choices, check.shape_text(shape))
   end
   rows.heeds_mask = true
   return where(rows.illegal, -math.huge, logits)
 end
 
----A linear head that gives the distribution over `env`'s actions, with its mask. It has a Linear's options, `weight` and
----`bias`, whose rows are the logits of each head and then the means. Continuous actions have a learned `log_sigma`.
+---A linear head that gives the distribution over `env`'s actions, with its mask. It has a Linear's options, `weight`
+---and `bias`, whose rows are the logits of each head and then the means. Continuous actions add a learned `log_sigma`.
 ---@param env Environment
 ---@param options? LinearOptions
 ---@return table|fun(x: Tensor): Distribution
@@ -61,8 +61,8 @@ function actor.check_fit(pi, env, rows)
     check.fail("the policy chooses among %s, but the environment has %s", given, wanted)
   end
   if rows.illegal and not rows.heeds_mask then
-    check.fail("the environment has a mask, and the policy ignores it; use an Actor, or Categorical(masked(logits)), on "
-      .. "a value that comes from the observation")
+    check.fail("the environment has a mask, and the policy ignores it; use an Actor, or Categorical(masked(logits)), "
+      .. "on a value that comes from the observation")
   end
 end
 

@@ -12,6 +12,7 @@ local context = require("context")
 ---@field terminated Tensor
 ---@field truncated Tensor
 ---@field next_value Tensor The value of the observation that the step led to; 0 where the episode terminated.
+---@field lead Tensor With several agents: the step's reward less the mean of the others'.
 ---@field [string] any
 local Batch = {}
 

@@ -98,7 +98,8 @@ local CATEGORICAL = class("Categorical", categorical)
 ---@return Categorical
 function Categorical(logits)
   local log_probs = log_softmax(logits)
-  return setmetatable({ logits = log_probs, sizes = { log_probs.shape[#log_probs.shape] }, continuous = 0 }, CATEGORICAL)
+  local sizes = { log_probs.shape[#log_probs.shape] }
+  return setmetatable({ logits = log_probs, sizes = sizes, continuous = 0 }, CATEGORICAL)
 end
 
 ---@class Gaussian: Distribution

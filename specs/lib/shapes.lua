@@ -68,8 +68,8 @@ function split(x, sizes, axis)
   local parts, firsts = {}, { 1 }
   for i, size in ipairs(sizes) do firsts[i + 1] = firsts[i] + size end
   if firsts[#firsts] - 1 ~= x.shape[axis] then
-    check.fail("the sizes %s add up to %d, but axis %d of %s has %d", check.shape_text(sizes), firsts[#firsts] - 1, axis,
-      check.shape_text(x.shape), x.shape[axis])
+    check.fail("the sizes %s add up to %d, but axis %d of %s has %d", check.shape_text(sizes), firsts[#firsts] - 1,
+      axis, check.shape_text(x.shape), x.shape[axis])
   end
   for i, size in ipairs(sizes) do parts[i] = slice(x, firsts[i], size, axis) end
   return table.unpack(parts)

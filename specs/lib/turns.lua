@@ -3,9 +3,9 @@ local turns = {}
 
 ---Gives each move the reward, ending and next value of its last step, or for the reward the sum over all of them.
 ---
----A move is of no use if the segment or a truncation cuts it off while the seat waits: the rest of its reward is unknown,
----and a waiting seat's value is never trained. Steps of no use keep their own endings, which stop the recurrences that
----pass over them.
+---A move is of no use if the segment or a truncation cuts it off while the seat waits: the rest of its reward is
+---unknown, and a waiting seat's value is never trained. Steps of no use keep their own endings, which stop the
+---recurrences that pass over them.
 ---@param fields table<string, Tensor> It changes them.
 ---@param acts Tensor 1 where the seat moves.
 ---@param cut_off Tensor 1 where the next step does not continue this one, unless the episode terminated.

@@ -259,7 +259,7 @@ static void change_environment(TbOracle *oracle, const TbNode *node, Cell cell, 
         value(oracle, node, (Cell){cell.row - cell.row % agents, cell.step});
         return;
     }
-    float results[agents * size], given[agents * width];
+    float results[agents * size], given[TB_MOST_AGENTS * MOST_SCALARS] = {0};
     for (int agent = 0; agent < agents; agent++) {
         Cell seat = {cell.row + agent, cell.step};
         TB_EACH(arg, node->args) value(oracle, arg, seat);

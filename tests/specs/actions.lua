@@ -2,7 +2,7 @@
 steps = 1e6
 env = Env("actions.h")
 actor = Actor(env, { gain = 0 })
-seen = { probabilities = Var(3), entropy = Var({}), extremes = Var(2), top = Var({ 2, 1, 3 }), right = Var({ 2, 2, 1 }) }
+seen = { probabilities = Var(3), entropy = Var({}), extremes = Var(2), top = Var{ 2, 1, 3 }, right = Var{ 2, 2, 1 } }
 kept = Archive(1)
 
 function policy(obs) return actor(obs:reshape(-1)), 0 end
@@ -27,7 +27,8 @@ function train()
     local first, least, most = pi.parts[1], 2 ^ -25, 1 - 2 ^ -24
     seen.probabilities:set(means(exp(first.logits)))
     seen.entropy:set(mean(first:entropy()))
-    seen.extremes:set(means(concat{ first:sample(concat{ most, most, least }), first:sample(concat{ least, most, least }) }))
+    local lowest, highest = first:sample(concat{ most, most, least }), first:sample(concat{ least, most, least })
+    seen.extremes:set(means(concat{ lowest, highest }))
     seen.top:set(means((b.obs:split({ 1, 1 }, 2))))
     seen.right:set(means(select(2, b.obs:split{ 2, 1 })))
     metric("ratio_error", amax(abs(exp(pi:log_prob(b.action) - b.log_prob) - 1)))

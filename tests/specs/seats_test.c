@@ -1,4 +1,5 @@
 /* Several agents, turns and respawning: every field of every step, against a replay of the environment's script. */
+#include "oracle/oracle.h"
 #include "seats_script.h"
 #include "support/harness.h"
 
@@ -170,14 +171,19 @@ static void a_move_covers_the_steps_that_its_seat_waits(void **state) {
     assert_true(record.dropped > 0 && record.folded > 0);
 }
 
-static void turns_and_respawning_work_together_and_unfused(void **state) {
-    check(tb_test_device(state), (Game){.agents = 3, .envs = 7, .turns = true, .respawn = true}, "--no-fuse");
+static void turns_and_respawning_work_together_unfused_as_in_the_oracle(void **state) {
+    Record record = check(tb_test_device(state), (Game){.agents = 3, .envs = 7, .turns = true, .respawn = true},
+                          "--no-fuse --precision fp32");
+    TbOracle *oracle = tb_oracle_open("tests/specs/seats.lua", "agents=3 envs=7 turns=true respawn=true", 1);
+    for (int i = 0; i < ROLLOUTS; i++) tb_oracle_run(oracle, TB_ENTRY_TRAIN);
+    tb_oracle_close(oracle);
+    assert_string_equal(tb_oracle_differences(oracle, record.run, 1e-5, 1e-6), "");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(seats_share_an_environment_whose_draws_go_by_its_index),
                                        TB_TEST_ON_BOTH(an_agent_that_respawns_ends_alone),
                                        TB_TEST_ON_BOTH(a_move_covers_the_steps_that_its_seat_waits),
-                                       TB_TEST_ON_BOTH(turns_and_respawning_work_together_and_unfused)};
+                                       TB_TEST_ON_BOTH(turns_and_respawning_work_together_unfused_as_in_the_oracle)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

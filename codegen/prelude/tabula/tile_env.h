@@ -31,11 +31,12 @@ TB_INLINE bool tb_is_finite(float x) { return fabsf(x) <= FLT_MAX; }
 TB_INLINE char *tb_env_of_lane(char *envs, int r) { return envs + (size_t)(r / TB_ENV_AGENTS) * TB_ENV_BYTES; }
 
 TB_INLINE void tb_copy_environments(TbTile tile, char *to, const char *from) {
-    if (TB_ENV_BYTES % 4)
-        TB_ELEMENTS(i, 0, tile.valid / TB_ENV_AGENTS * TB_ENV_BYTES) to[i] = from[i];
-    else
-        TB_ELEMENTS(i, 0, tile.valid / TB_ENV_AGENTS * TB_ENV_BYTES / 4)
-        ((uint32_t *)to)[i] = ((const uint32_t *)from)[i];
+    const int bytes = tile.valid / TB_ENV_AGENTS * TB_ENV_BYTES;
+    if (TB_ENV_BYTES % 4) {
+        TB_ELEMENTS(i, 0, bytes) to[i] = from[i];
+    } else {
+        TB_ELEMENTS(i, 0, bytes / 4)((uint32_t *)to)[i] = ((const uint32_t *)from)[i];
+    }
 }
 
 TB_INLINE void tb_fill_lane(TbTile tile, float *out, int r, const float *row, int features) {
