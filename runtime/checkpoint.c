@@ -166,21 +166,27 @@ TbPath tb_checkpoint_of(const char *run) {
 #define DIFFER(format, ...) \
     (++*count <= MOST_LISTED ? tb_error_set(error, "%s\n  " format, error->message, __VA_ARGS__) : (void)0)
 
-static void compare_rows(const TbProgram *program, const TbTensorFile *file, int *count, TbError *error) {
-    for (int i = 0; i < program->row_count; i++) {
-        const TbRow *row = &program->rows[i];
-        if (row->kind != TB_STATE) continue;
-        const TbTensor *tensor = tb_tensors_find(file, row->name);
-        const char *dtype = tb_dtype_name(row->dtype);
-        TbShapeText shape = tb_show_shape(row->shape, row->rank);
-        if (!tensor) {
-            DIFFER("%s is missing from the file", row->name);
-            continue;
-        }
-        TbShapeText saved = tb_show_shape(tensor->shape, tensor->rank);
-        if (strcmp(dtype, tensor->dtype) != 0 || strcmp(shape.text, saved.text) != 0 || tensor->bytes != row->bytes)
-            DIFFER("%s is %s %s in the file, and %s %s here", row->name, tensor->dtype, saved.text, dtype, shape.text);
+static void compare_row(const TbRow *row, const char *name, const TbTensorFile *file, int *count, TbError *error) {
+    const TbTensor *tensor = tb_tensors_find(file, name);
+    if (!tensor) {
+        DIFFER("%s is missing from the file", name);
+        return;
     }
+    const char *dtype = tb_dtype_name(row->dtype);
+    TbShapeText shape = tb_show_shape(row->shape, row->rank), saved = tb_show_shape(tensor->shape, tensor->rank);
+    if (strcmp(dtype, tensor->dtype) != 0 || strcmp(shape.text, saved.text) != 0 || tensor->bytes != row->bytes)
+        DIFFER("%s is %s %s in the file, and %s %s here", name, tensor->dtype, saved.text, dtype, shape.text);
+}
+
+static TbStatus refuse_differences(const TbError *differences, int count, TbError *error) {
+    if (count > MOST_LISTED)
+        return TB_ERROR(error, TB_BAD_INPUT, "%s\n  and %d more", differences->message, count - MOST_LISTED);
+    return count > 0 ? TB_ERROR(error, TB_BAD_INPUT, "%s", differences->message) : TB_OK;
+}
+
+static void compare_rows(const TbProgram *program, const TbTensorFile *file, int *count, TbError *error) {
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+        if (row->kind == TB_STATE) compare_row(row, row->name, file, count, error);
     for (int i = 0; i < file->tensor_count; i++) {
         bool known = false;
         for (int k = 0; k < program->row_count && !known; k++)
@@ -209,9 +215,7 @@ static TbStatus take_checkpoint(TbSession *session, const TbCheckpoint *checkpoi
     tb_error_set(&differences, "%s is from another spec, or other settings:", path);
     compare_rows(program, &checkpoint->file, &count, &differences);
     compare_settings(session, checkpoint->settings, &count, &differences);
-    if (count > MOST_LISTED)
-        return TB_ERROR(error, TB_BAD_INPUT, "%s\n  and %d more", differences.message, count - MOST_LISTED);
-    if (count > 0) return TB_ERROR(error, TB_BAD_INPUT, "%s", differences.message);
+    TB_TRY(refuse_differences(&differences, count, error));
 
     char *state = calloc(1, program->state_bytes);
     if (!state) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while reading %s", path);
@@ -235,6 +239,30 @@ TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
     TbCheckpoint checkpoint;
     TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
     TbStatus status = take_checkpoint(session, &checkpoint, path, error);
+    tb_checkpoint_close(&checkpoint);
+    return status;
+}
+
+static TbStatus take_rival(TbSession *session, const TbTensorFile *file, const char *path, TbError *error) {
+    const TbRow *rows = session->program->rows, *end = rows + session->program->row_count;
+    size_t prefix = strlen(TB_RIVAL_PREFIX);
+    TbError differences;
+    int count = 0;
+    tb_error_set(&differences, "%s has another policy, and cannot play in this one's kernels:", path);
+    for (const TbRow *row = rows; row < end; row++)
+        if (row->role == TB_ROLE_RIVAL) compare_row(row, row->name + prefix, file, &count, &differences);
+    TB_TRY(refuse_differences(&differences, count, error));
+    for (const TbRow *row = rows; row < end; row++)
+        if (row->role == TB_ROLE_RIVAL)
+            TB_TRY(tb_session_write(session, row->name, tb_tensors_find(file, row->name + prefix)->data, row->bytes,
+                                    error));
+    return TB_OK;
+}
+
+TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *error) {
+    TbCheckpoint checkpoint;
+    TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
+    TbStatus status = take_rival(session, &checkpoint.file, path, error);
     tb_checkpoint_close(&checkpoint);
     return status;
 }

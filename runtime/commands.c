@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <tabula/checkpoint.h>
 #include <tabula/host.h>
@@ -24,7 +25,10 @@ static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, 
     TB_TRY(tb_settings_override(session->program, options->overrides, options->override_count, session->inputs.settings,
                                 error));
     TB_TRY(tb_session_write_inputs(session, error));
-    TbEvaluationOptions wanted = {options->episodes, options->greedy, options->max_length};
+    TbEvaluationOptions wanted = {options->episodes, options->greedy, options->max_length, TB_VERSUS_ITSELF};
+    if (options->versus) wanted.versus = strcmp(options->versus, "random") == 0 ? TB_VERSUS_RANDOM : TB_VERSUS_RIVAL;
+    if (wanted.versus == TB_VERSUS_RIVAL)
+        TB_TRY(tb_session_load_rival(session, tb_checkpoint_of(options->versus).text, error));
     return tb_session_evaluate(session, wanted, result, error);
 }
 
@@ -39,10 +43,19 @@ static TbStatus command_eval(const TbProgram *program, const TbOptions *options,
     TB_TRY(tb_session_close(&session, load_and_evaluate(&session, options, &result, error), error));
     printf("%" PRId64 " episodes on %s: mean return %.6g, deviation %.4g, mean length %.6g\n", result.episodes, device,
            result.mean_return, result.std_return, result.mean_length);
-    if (options->json)
-        tb_json_print(json_pack("{sI so so so ss}", "episodes", (json_int_t)result.episodes, "mean_return",
+    double loss_rate = 1 - result.win_rate - result.draw_rate;
+    if (options->versus)
+        printf("against %s: won %.1f%%, drew %.1f%%, lost %.1f%%\n", options->versus, 100 * result.win_rate,
+               100 * result.draw_rate, 100 * loss_rate);
+    if (!options->json) return TB_OK;
+    json_t *summary = json_pack("{sI so so so ss}", "episodes", (json_int_t)result.episodes, "mean_return",
                                 tb_json_number(result.mean_return), "std_return", tb_json_number(result.std_return),
-                                "mean_length", tb_json_number(result.mean_length), "device", device));
+                                "mean_length", tb_json_number(result.mean_length), "device", device);
+    if (options->versus) {
+        tb_json_set(summary, "win_rate", tb_json_number(result.win_rate));
+        tb_json_set(summary, "draw_rate", tb_json_number(result.draw_rate));
+    }
+    tb_json_print(summary);
     return TB_OK;
 }
 

@@ -8,7 +8,7 @@
 
 typedef struct {
     int64_t episodes_left, length;
-    double reward;
+    double reward, others_reward; /* the second is summed over the other seats */
 } Player;
 
 typedef struct {
@@ -20,7 +20,8 @@ typedef struct {
     Player *players;
     float *rewards, *dones; /* [playing, horizon] */
 
-    int64_t episodes;
+    int64_t side; /* seats for each that counts: 1, or a game's against another side */
+    int64_t episodes, wins, draws;
     double mean, squares, steps; /* by Welford's method, `squares` being about the mean */
 } Evaluation;
 
@@ -45,6 +46,9 @@ static void end_episode(Evaluation *evaluation, Player *player) {
     evaluation->mean += surprise / (double)evaluation->episodes;
     evaluation->squares += surprise * (player->reward - evaluation->mean);
     evaluation->steps += (double)player->length;
+    double lead = player->reward * (double)(evaluation->side - 1) - player->others_reward;
+    evaluation->wins += lead > 0;
+    evaluation->draws += lead == 0;
     *player = (Player){.episodes_left = player->episodes_left - 1};
 }
 
@@ -52,8 +56,11 @@ static TbStatus tally(Evaluation *evaluation, TbError *error) {
     int64_t playing = 0, agents = evaluation->session->program->agents;
     for (int64_t env = 0; env < evaluation->playing; env++) {
         Player *player = &evaluation->players[env];
+        int64_t first = env - env % evaluation->side;
         for (int64_t step = 0; step < evaluation->horizon && player->episodes_left > 0; step++) {
             player->reward += evaluation->rewards[env * evaluation->horizon + step];
+            for (int64_t other = first; other < first + evaluation->side; other++)
+                if (other != env) player->others_reward += evaluation->rewards[other * evaluation->horizon + step];
             player->length++;
             if (evaluation->dones[env * evaluation->horizon + step] != 0) end_episode(evaluation, player);
             if (player->length >= evaluation->options.max_length)
@@ -62,15 +69,15 @@ static TbStatus tally(Evaluation *evaluation, TbError *error) {
                                 "environment a time limit, or raise --max-length",
                                 env / (agents ? agents : 1), player->length);
         }
-        if (player->episodes_left > 0) playing = env + 1;
+        if (player->episodes_left > 0) playing = first + evaluation->side;
     }
     evaluation->playing = playing;
     return TB_OK;
 }
 
-static TbStatus set_greedy(TbSession *session, float greedy, TbError *error) {
-    TbSpan span = tb_row_span(tb_row_with_role(session->program, TB_ROLE_GREEDY));
-    return session->device->methods->write(session->device, span, &greedy, error);
+static TbStatus set_input(TbSession *session, TbRole role, float value, TbError *error) {
+    const TbRow *row = tb_row_with_role(session->program, role);
+    return row ? session->device->methods->write(session->device, tb_row_span(row), &value, error) : TB_OK;
 }
 
 /* A fault is cleared once it is told, like all else that evaluation leaves. */
@@ -87,14 +94,15 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
     const TbProgram *program = evaluation->session->program;
     TbDevice *device = evaluation->session->device;
     const TbDeviceMethods *methods = device->methods;
-    int64_t episodes = evaluation->options.episodes;
-    for (int64_t env = 0; env < evaluation->playing; env++)
-        evaluation->players[env].episodes_left = episodes / evaluation->envs + (env < episodes % evaluation->envs);
+    int64_t episodes = evaluation->options.episodes, side = evaluation->side, counted = evaluation->envs / side;
+    for (int64_t i = 0; i < evaluation->playing / side; i++)
+        evaluation->players[i * side + i % side].episodes_left = episodes / counted + (i < episodes % counted);
     for (int i = 0; i < program->row_count; i++) {
         const TbRow *row = &program->rows[i];
         if (row->kind == TB_STATE && row->per_env) TB_TRY(methods->fill(device, tb_padded_span(row), 0, error));
     }
-    TB_TRY(set_greedy(evaluation->session, evaluation->options.greedy, error));
+    TB_TRY(set_input(evaluation->session, TB_ROLE_GREEDY, evaluation->options.greedy, error));
+    TB_TRY(set_input(evaluation->session, TB_ROLE_VERSUS, (float)evaluation->options.versus, error));
     TB_TRY(methods->run(device, (TbRun){TB_ENTRY_EVALUATE_START, TB_ALL_ENVS, TB_ALL_PHASES}, error));
     while (evaluation->playing > 0) {
         size_t bytes = (size_t)(evaluation->playing * evaluation->horizon) * sizeof(float);
@@ -114,7 +122,7 @@ static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
     TbStatus status = play(evaluation, error);
     if (status != TB_NO_RESOURCE) {
         TbStatus restored = tb_session_restore(evaluation->session, state, error);
-        if (restored == TB_OK) restored = set_greedy(evaluation->session, 0, error);
+        if (restored == TB_OK) restored = set_input(evaluation->session, TB_ROLE_GREEDY, 0, error);
         if (restored != TB_OK) status = restored;
     }
     free(state);
@@ -131,7 +139,11 @@ TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, Tb
     if (options.episodes < 1) return TB_ERROR(error, TB_BAD_INPUT, "evaluation needs at least one episode");
     evaluation.envs = evaluation.reward_row->shape[0];
     evaluation.horizon = evaluation.reward_row->shape[1];
-    evaluation.playing = options.episodes < evaluation.envs ? options.episodes : evaluation.envs;
+    if (options.versus != TB_VERSUS_ITSELF && session->program->agents < 2)
+        return TB_ERROR(error, TB_BAD_INPUT, "--versus needs an environment with several agents, and this one has one");
+    evaluation.side = options.versus == TB_VERSUS_ITSELF ? 1 : session->program->agents;
+    evaluation.playing =
+        options.episodes < evaluation.envs / evaluation.side ? options.episodes * evaluation.side : evaluation.envs;
 
     size_t steps = (size_t)(evaluation.playing * evaluation.horizon);
     Player *players = evaluation.players = calloc((size_t)evaluation.playing, sizeof(Player));
@@ -147,6 +159,8 @@ TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, Tb
     *result = (TbEvaluation){.episodes = evaluation.episodes,
                              .mean_return = evaluation.mean,
                              .std_return = sqrt(evaluation.squares / episodes),
-                             .mean_length = evaluation.steps / episodes};
+                             .mean_length = evaluation.steps / episodes,
+                             .win_rate = (double)evaluation.wins / episodes,
+                             .draw_rate = (double)evaluation.draws / episodes};
     return TB_OK;
 }

@@ -95,6 +95,7 @@ static const Option OPTIONS[] = {
     {"--profile", NULL, "measure each kernel's time; changes no result", TRAIN, FIELD(FLAG, profile)},
     {"--episodes", "N", "episodes to play; 100 by default", EVAL, FIELD(COUNT, episodes), .least = 1},
     {"--greedy", NULL, "take the likeliest action", EVAL, FIELD(FLAG, greedy)},
+    {"--versus", "OTHER", "let a run, a checkpoint or `random` play the other seats", EVAL, FIELD(TEXT, versus)},
     {"--max-length", "N", "fail on an episode longer than this; 100k by default", EVAL, FIELD(COUNT, max_length),
      .least = 1},
     {"--arch", "sm_NN", "the GPU to explain; sm_90 by default", EXPLAIN, FIELD(TEXT, arch), .compiler_only = true},

@@ -68,6 +68,8 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_ITERATIONS);
         NAME(TB_ROLE_SEED);
         NAME(TB_ROLE_GREEDY);
+        NAME(TB_ROLE_VERSUS);
+        NAME(TB_ROLE_RIVAL);
         NAME(TB_ROLE_SETTING);
         NAME(TB_ROLE_METRIC);
         NAME(TB_ROLE_FAULT);

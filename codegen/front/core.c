@@ -267,6 +267,16 @@ static int core_temporary(lua_State *lua) {
     return 1;
 }
 
+static int core_rival(lua_State *lua) {
+    const TbVar *original = lua_isnoneornil(lua, 1) ? NULL : to_var(lua, 1);
+    TbVar *var = tb_var(graph_of(lua), TB_F32, original ? original->shape : TB_SCALAR,
+                        original ? TB_ROLE_RIVAL : TB_ROLE_VERSUS);
+    var->name = original ? "" : "evaluate.versus";
+    var->rival_of = original;
+    push_tensor(lua, (TbTensor){.var = var});
+    return 1;
+}
+
 static int core_freeze(lua_State *lua) {
     TbVar *var = to_var(lua, 1);
     var->frozen = var->role == TB_ROLE_PARAMETER;
@@ -419,6 +429,7 @@ static const luaL_Reg functions[] = {
     {"reset", core_reset},
     {"variable", core_variable},
     {"temporary", core_temporary},
+    {"rival", core_rival},
     {"freeze", core_freeze},
     {"with_stand_ins", core_with_stand_ins},
     {"parameters_in", tb_lua_parameters_in},

@@ -31,7 +31,7 @@ typedef struct TbDomain {
     struct TbLoop *parts;    /* of a part of a minibatch: the loop whose turn says which part */
 } TbDomain;
 
-typedef struct {
+typedef struct TbVar {
     int id;
     const char *name;
     TbPlace place;
@@ -41,9 +41,10 @@ typedef struct {
     TbRole role;
     bool frozen;    /* a parameter that takes no gradient */
     bool temporary; /* the library or the compiler made it, and writes all of it before any read */
-    TbKind kind;    /* decided by tb_state_table, like the two below */
-    int row;        /* its index in the table */
-    size_t offset;  /* in the arena */
+    const struct TbVar *rival_of;
+    TbKind kind;   /* decided by tb_state_table, like the two below */
+    int row;       /* its index in the table */
+    size_t offset; /* in the arena */
 } TbVar;
 
 typedef struct TbLoop {

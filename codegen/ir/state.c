@@ -42,6 +42,8 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_ITERATIONS:
     case TB_ROLE_SEED:
     case TB_ROLE_GREEDY:
+    case TB_ROLE_VERSUS:
+    case TB_ROLE_RIVAL:
     case TB_ROLE_SETTING: return TB_DERIVED;
     case TB_ROLE_METRIC:
     case TB_ROLE_FAULT:

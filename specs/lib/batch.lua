@@ -56,6 +56,18 @@ function metatable.__newindex(self, name, field)
   rawset(self, name, core.name(field, name))
 end
 
+---A shift that carries on from `variable`, and a function that closes it and stores its last value back.
+---@param variable Tensor
+---@param domain Domain
+---@return Tensor, fun(now: Tensor)
+function batch.carried(variable, domain)
+  local earlier = core.shift(core.load(variable, domain), domain, 1)
+  return earlier, function(now)
+    core.close(earlier, now)
+    core.store(variable, core.last(now), true)
+  end
+end
+
 ---Gives a layer the states that begin at `origins` and follow its new states from step to step.
 ---@param domain Domain
 ---@param origins Tensor[]

@@ -43,6 +43,7 @@
 ---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor
 ---@field variable fun(kind: string, shape: Shape, init?: Initialiser, rows?: integer, steps?: integer): Tensor
 ---@field temporary fun(shape: Shape, rows: integer, steps: integer): Tensor A variable that is never state.
+---@field rival fun(variable?: Tensor): Tensor Its copy for `eval --versus`; with none, the TB_ROLE_VERSUS row.
 ---@field freeze fun(variable: Tensor): boolean Whether it is a parameter, which from now on takes no gradient.
 ---@field with_stand_ins fun(stand_in: (fun(variable: Tensor): Tensor), run: fun(): any): any Other variables are read.
 ---@field parameters_in fun(x: any): table<Tensor, true> Those that paths through `x` reach, as for names.

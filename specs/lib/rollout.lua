@@ -5,6 +5,8 @@ local axes = require("axes")
 local batch = require("batch")
 local check = require("check")
 local context = require("context")
+local opponents = require("opponents")
+local pool = require("pool")
 local turns = require("turns")
 
 ---@class Rollout
@@ -13,6 +15,7 @@ local turns = require("turns")
 ---@field envs integer
 ---@field rows integer Seats in all the environments. Agent a of environment e is row e * agents + a.
 ---@field horizon integer
+---@field opponents? Pool
 ---@field running Tensor For each seat, 0 if its next step is the first of an episode.
 ---@field episode table<string, Tensor> The `return` and `length` so far.
 ---@field latest table<string, Tensor> The same of the latest finished episode, whose length is 0 before any.
@@ -33,18 +36,6 @@ end
 ---@return Tensor
 local function element(x, position)
   return x:slice(position, 1):reshape({})
-end
-
----A shift that carries on from `variable`, and a function that closes it and stores its last value back.
----@param variable Tensor
----@param domain Domain
----@return Tensor, fun(now: Tensor)
-local function carried(variable, domain)
-  local earlier = core.shift(core.load(variable, domain), domain, 1)
-  return earlier, function(now)
-    core.close(earlier, now)
-    core.store(variable, core.last(now), true)
-  end
 end
 
 ---@param rollout Rollout
@@ -111,6 +102,7 @@ end
 ---@field truncated Tensor
 ---@field ended Tensor Either of those.
 ---@field over Tensor Whether the whole environment's episode ended.
+---@field frozen? Tensor Whether a bank played the seat.
 ---@field lead? Tensor With several agents, the reward less the mean of the others'.
 
 ---@param env Environment
@@ -151,6 +143,38 @@ local function value_last(rollout, outcome, cut_off, memories)
   return value, acts
 end
 
+---Runs the policy on `obs`, for the learner and for any other `sides`, and moves each seat's memory on.
+---@param rollout Rollout
+---@param obs Tensor
+---@param sides Side[]
+---@return Tensor action
+---@return Distribution pi The learner's, like the value.
+---@return Tensor value
+---@return table<Recurrent, Tensor[][]> memories
+local function act(rollout, obs, sides)
+  local domain, memories, cells = core.domain_of(obs) --[[@as Domain]], {}, {}
+  local rows = context.rows[domain]
+  local pi, value = run_policy(rollout, obs, function(layer, call)
+    local variables, origins = memory_of(rollout, layer, call), {}
+    for i, variable in ipairs(variables) do origins[i] = core.load(variable, domain) end
+    rows.origins[layer], memories[layer] = rows.origins[layer] or {}, memories[layer] or {}
+    rows.origins[layer][call] = origins
+    local cell = {}
+    cell.states, cell.keep = batch.unroll(domain, origins, function(new)
+      memories[layer][call] = new
+      for i, variable in ipairs(variables) do core.store(variable, core.last(new[i]), true) end
+    end)
+    if not sides[1] then return cell.states, cell.keep end
+    cells[#cells + 1] = cell
+    return cell.states, function(new) cell.new = new end
+  end)
+  local action = opponents.act(sides, rollout.env, actor.choose(pi, rollout.env, domain), cells, function(recall)
+    return actor.choose(run_policy(rollout, obs, recall), rollout.env, domain)
+  end)
+  for _, cell in ipairs(cells) do cell.keep(cell.new) end
+  return action, pi, value, memories
+end
+
 ---Traces `horizon` steps of every environment.
 ---@param rollout Rollout
 ---@return table<string, Tensor> fields
@@ -159,24 +183,21 @@ end
 local function play(rollout)
   core.at(rollout._line)
   local env, domain = rollout.env, core.domain(rollout.rows, rollout.horizon)
-  local running, set_running = carried(rollout.running, domain)
+  local running, set_running = batch.carried(rollout.running, domain)
   local starts = 1 - running
   local rows = { count = rollout.rows, steps = rollout.horizon, starts = starts, origins = {} }
   context.rows[domain] = rows
 
-  local obs, memories = look(env, running), {}
-  local pi, value = run_policy(rollout, obs, function(layer, call)
-    local variables, origins = memory_of(rollout, layer, call), {}
-    for i, variable in ipairs(variables) do origins[i] = core.load(variable, domain) end
-    rows.origins[layer], memories[layer] = rows.origins[layer] or {}, memories[layer] or {}
-    rows.origins[layer][call] = origins
-    return batch.unroll(domain, origins, function(new)
-      memories[layer][call] = new
-      for i, variable in ipairs(variables) do core.store(variable, core.last(new[i]), true) end
-    end)
-  end)
-  local action = actor.choose(pi, env, domain)
+  local sides, frozen, finish = {}, nil, nil
+  if core.entry() ~= "train" and env.agents > 1 then sides = opponents.rivals(env, domain) end
+  if core.entry() == "train" and rollout.opponents then
+    sides, frozen, finish = pool.seat(rollout.opponents, env, domain, starts)
+  end
+  local obs = look(env, running)
+  if frozen then rows.valid = (rows.valid or 1) * (1 - frozen) end
+  local action, pi, value, memories = act(rollout, obs, sides)
   local outcome = step(env, action, obs)
+  outcome.frozen = frozen
   local fields = { obs = obs, action = action }
   for _, name in ipairs{ "reward", "terminated", "truncated", "lead" } do fields[name] = outcome[name] end
 
@@ -192,21 +213,22 @@ local function play(rollout)
   end
   local ended = core.reset(env.state --[[@as Tensor]], outcome.over, last_use)
   set_running(core.name(1 - (env.respawns and max(ended, outcome.ended) or ended), "running"))
+  if finish then finish(outcome) end
   return fields, domain, outcome
 end
 
----Keeps each seat's return and length, and logs their means over the latest finished episodes.
+---Keeps each seat's return and length, and logs their means over the latest that the learner finished.
 ---@param rollout Rollout
 ---@param outcome Outcome
 ---@param domain Domain
 local function log_episodes(rollout, outcome, domain)
   local ended, totals = outcome.ended, {}
   for name, gain in pairs{ ["return"] = outcome.reward, length = 1 } do
-    local earlier, keep = carried(rollout.episode[name], domain)
+    local earlier, keep = batch.carried(rollout.episode[name], domain)
     local so_far = earlier + gain
     keep(where(ended, 0, so_far))
-    local previous, keep_latest = carried(rollout.latest[name], domain)
-    local latest = where(ended, so_far, previous)
+    local previous, keep_latest = batch.carried(rollout.latest[name], domain)
+    local latest = where(outcome.frozen and ended * (1 - outcome.frozen) or ended, so_far, previous)
     keep_latest(latest)
     totals[name] = core.last(latest)
   end
@@ -261,12 +283,12 @@ end
 
 ---Call the result inside `train` to step `envs` environments `horizon` times and get the batch. `policy(obs)` returns a
 ---distribution, a value, and anything more.
----@param options {env: Environment, policy: function, envs: integer, horizon: integer}
+---@param options {env: Environment, policy: function, envs: integer, horizon: integer, opponents?: Pool}
 ---@return Rollout
 function Rollout(options)
   local rollout = check.options("Rollout", options, {
     env = { "a table", required = true }, policy = { "a function", required = true },
-    envs = { "a number", required = true }, horizon = { "a number", required = true },
+    envs = { "a number", required = true }, horizon = { "a number", required = true }, opponents = { "a table" },
   })
   local env = rollout.env
   if not rawget(env, "heads") then check.fail("Rollout's option 'env' must be an Env") end
@@ -279,6 +301,7 @@ function Rollout(options)
   rollout.running = per_seat(rollout, {})
   rollout.episode = { ["return"] = per_seat(rollout, {}), length = per_seat(rollout, {}) }
   rollout.latest = { ["return"] = per_seat(rollout, {}), length = per_seat(rollout, {}) }
+  if rollout.opponents then pool.join(rollout.opponents, rollout) end
   add_entries(rollout)
   return setmetatable(rollout, metatable --[[@as metatable]])
 end

@@ -35,6 +35,7 @@ typedef struct {
     int device, precision; /* a TbDeviceChoice and a TbPrecision */
     int64_t seed, threads, steps, warmup, stop_after, checkpoint_every, episodes, max_length;
     const char *out, *arch, *cpu, *dump;
+    const char *versus;
     bool greedy, no_graphs, no_fuse, profile, json;
 
     const char **passed_on; /* the words of the options that are a binary's business */

@@ -34,12 +34,18 @@ typedef enum {
     TB_ROLE_ITERATIONS,  /* input, I64: iterations in the whole run */
     TB_ROLE_SEED,        /* input, I64 */
     TB_ROLE_GREEDY,      /* input, F32: 1 makes TB_ENTRY_EVALUATE take the likeliest action */
+    TB_ROLE_VERSUS,      /* input, F32, where there are several agents: a TbVersus */
+    TB_ROLE_RIVAL,       /* input, F32: a rival's copy of the row whose name follows TB_RIVAL_PREFIX in its own */
     TB_ROLE_SETTING,     /* input, F32: see TbSetting */
     TB_ROLE_METRIC,      /* output of TB_ENTRY_TRAIN, F32: see TbMetric. These rows are adjacent */
     TB_ROLE_FAULT,       /* output of any entry, I64, next to the metrics: see TbFaultCause. The runtime zeroes it */
     TB_ROLE_EVAL_REWARD, /* output of TB_ENTRY_EVALUATE, F32 [seats, horizon] */
     TB_ROLE_EVAL_DONE,   /* likewise; 1 on the step that ends an episode */
 } TbRole;
+
+/* Who plays the other seats in TB_ENTRY_EVALUATE. In environment e, the policy always has agent e % agents. */
+typedef enum { TB_VERSUS_ITSELF, TB_VERSUS_RIVAL, TB_VERSUS_RANDOM } TbVersus;
+#define TB_RIVAL_PREFIX "evaluate.versus."
 
 /* The fault row is 0 until an environment gives something unusable. Then it is the complement of the least
  *

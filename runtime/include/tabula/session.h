@@ -95,15 +95,20 @@ TbStatus tb_session_save(TbSession *session, const char *path, TbError *error);
 /* Takes the state and the inputs from a checkpoint. A file that is refused changes nothing. */
 TbStatus tb_session_load(TbSession *session, const char *path, TbError *error);
 
+/* Takes the variables that the policy reads from a checkpoint, for TB_VERSUS_RIVAL. Its other rows may differ. */
+TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *error);
+
 typedef struct {
     int64_t episodes;
     bool greedy;
     int64_t max_length; /* an episode that outlasts this many steps is an error */
+    TbVersus versus;    /* against another side, an episode is a game, and only the policy's own seat counts */
 } TbEvaluationOptions;
 
 typedef struct {
     int64_t episodes;
     double mean_return, std_return, mean_length; /* the deviation is the population's */
+    double win_rate, draw_rate;                  /* against another side: by its return less the mean of theirs */
 } TbEvaluation;
 
 /* Plays fresh episodes, and leaves the state as it was. Each environment plays a share that is fixed beforehand, since
