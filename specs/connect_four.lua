@@ -1,8 +1,9 @@
 -- Self-play on Connect Four, against itself and a pool of its earlier selves.
+-- A low gamma makes it win soon, and the entropy bonus shows it the odd positions that weak players make.
 -- Score it with `tabula eval RUN --versus random`, or against one of its own checkpoints.
 hp = Hyper{
-  envs = 512, horizon = 32, hidden = 96, minibatch = 4096, epochs = 1, lr = 4e-3, gamma = 0.99, lambda = 0.9,
-  entropy_coef = 0.01,
+  envs = 512, horizon = 32, hidden = 96, minibatch = 4096, epochs = 1, lr = 6e-3, gamma = 0.85, lambda = 0.9,
+  entropy_coef = 0.07,
 }
 steps = 10e6
 env = Env("connect_four")

@@ -1,0 +1,29 @@
+-- Self-play on names.h. A copy of the policy says the name that the learner had when it was taken.
+hp = Hyper{ envs = 44, swap_every = 2.0, swap_at = 2.0, recency = 0.8, extra = 1 }
+steps = 1e6
+env = Env("names.h")
+
+name, unused = Var({}), Var(hp.extra)
+memory = recurrent({ {} }, function(x, said)
+  said = said + x * name
+  return said, said
+end)
+
+local function saying(number, choices) return Categorical(-1e3 * abs(arange(choices) - number)) end
+
+function policy(obs)
+  local said = memory(obs:reshape{})
+  return Joint{ saying(name + 0 * sum(unused, -1), 32), saying((said + 0.5) % 29 - 0.5, 29) }, 0
+end
+
+pool = Pool{
+  size = 3, banks = 3, share = 0.75, snapshot_every = 2,
+  swap_every = hp.swap_every, swap_at = hp.swap_at, recency = hp.recency,
+}
+rollout = Rollout{ env = env, policy = policy, envs = hp.envs, horizon = 4, opponents = pool }
+
+function train()
+  name:set(name + 1)
+  local r = rollout()
+  for b in r:minibatches{ size = 8 * hp.envs } do metric("oldest", name - amin(b.action:slice(1, 1))) end
+end
