@@ -162,8 +162,8 @@ local MINIBATCH_OPTIONS = {
   accumulate = { "a number", default = 1 }, write_back = { "a table", default = {} }, prepare = { "a function" },
 }
 
----A traced loop over shuffled minibatches of whole segments. Its body is traced once. Given priorities, it draws segments
----in proportion to them, with replacement, and `b.odds` is each one's chance over that of a fair draw.
+---A traced loop over shuffled minibatches of whole segments. Its body is traced once. Given priorities, it draws
+---segments in proportion to them, with replacement, and `b.odds` is each one's chance over that of a fair draw.
 ---@param options MinibatchOptions
 ---@return fun(): Batch?
 function Batch:minibatches(options)

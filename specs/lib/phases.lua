@@ -39,7 +39,9 @@ local function each_origin(rows, visit)
   for _, layer in pairs(layers) do
     for call, origins in ipairs(rows.origins[layer]) do
       results[layer][call] = {}
-      for i, origin in ipairs(origins) do results[layer][call][i] = visit(origin, layer.state[(call - 1) * #origins + i]) end
+      for i, origin in ipairs(origins) do
+        results[layer][call][i] = visit(origin, layer.state[(call - 1) * #origins + i])
+      end
     end
   end
   return results

@@ -70,7 +70,7 @@ end
 ---@return Tensor
 local function copy_in(self, bank, variable)
   if not self.banks[bank][variable] then
-    for _, snapshot in ipairs(self.snapshots) do snapshot[variable] = snapshot[variable] or Var(variable.shape, variable) end
+    for _, slot in ipairs(self.snapshots) do slot[variable] = slot[variable] or Var(variable.shape, variable) end
     self.banks[bank][variable] = Var(variable.shape, variable)
   end
   return self.banks[bank][variable]
@@ -109,7 +109,7 @@ end
 ---@param due Tensor For each bank.
 ---@param newest Tensor
 local function refill(self, due, newest)
-  local size = self._o.size
+  local size = #self.snapshots
   local age = floor((newest - arange(size) + size + 0.5) % size)
   local scores = age * log(max(self._o.recency, 1e-30)) - log(-log(rand({ self._o.banks, size }, "refill")))
   local slots = argmax(where(lt(age, self.taken), scores, -math.huge), -1)
@@ -155,7 +155,8 @@ function pool.seat(self, env, domain, starts)
   keep(contested)
   local frozen, sides = contested * (1 - home), {}
   for i = 1, self._o.banks do
-    sides[i] = { plays = frozen * eq(number, i - 1), stand_in = function(variable) return copy_in(self, i, variable) end }
+    local function stand_in(variable) return copy_in(self, i, variable) end
+    sides[i] = { plays = frozen * eq(number, i - 1), stand_in = stand_in }
   end
 
   return sides, frozen, function(outcome)

@@ -35,7 +35,7 @@ local function auxiliary_loss(b, o)
   return aux_loss + o.beta * kl + value_loss
 end
 
----Takes PPO's options too, with one epoch by default. The policy returns a distribution, a value and an auxiliary value.
+---Takes PPO's options too, with one epoch by default. The policy returns an auxiliary value third.
 ---@param options PPGOptions
 ---@return fun() train
 function PPG(options)

@@ -180,8 +180,8 @@ function AdaptiveRate(options)
     __call = function(rate, kl)
       -- A rollout's first minibatch has changed nothing, so its estimate says nothing.
       local small = lt(kl, 0.5 * o.target) * gt(kl, 1e-6 * o.target)
-      local changed = where(gt(kl, 2 * o.target), rate.value / o.factor, where(small, rate.value * o.factor, rate.value))
-      rate.value:set(clamp(changed, o.low, o.high))
+      local change = where(gt(kl, 2 * o.target), 1 / o.factor, where(small, o.factor, 1))
+      rate.value:set(clamp(rate.value * change, o.low, o.high))
     end,
   })
 end

@@ -478,8 +478,8 @@ end
 local function schemes(d, r, shared)
   local function learn(from, rows, written)
     local segments = d:roll(rows)
-    local options = { size = segments * rollout.horizon, count = 2, accumulate = divisor(d, segments), write_back = written }
-    for b in from:minibatches(options) do
+    local size, parts = segments * rollout.horizon, divisor(d, segments)
+    for b in from:minibatches{ size = size, count = 2, accumulate = parts, write_back = written } do
       local scope = batch_scope(d, b, shared)
       table.insert(scope.pool, d:roll(#scope.pool + 1), b.added)
       work(scope, 1)
