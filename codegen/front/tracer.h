@@ -46,6 +46,7 @@ typedef struct {
 } TbTracer;
 
 static inline TbTracer *tb_tracer(lua_State *lua) { return *(TbTracer **)lua_getextraspace(lua); }
+static inline TbGraph *tb_graph_of(lua_State *lua) { return tb_tracer(lua)->graph; }
 
 /* places.c: keeps graph->place at the spec's line, and names nodes after the locals that hold them */
 void tb_follow_places(lua_State *lua);
@@ -54,11 +55,20 @@ int tb_lua_place(lua_State *lua);
 int tb_lua_at(lua_State *lua);
 int tb_lua_error(lua_State *lua); /* a message handler that never returns */
 
-/* core.c: the `core` table, which specs/lib/core.d.lua describes */
-void tb_open_core(lua_State *lua);
+/* values.c. tb_give pushes a node and returns 1, to end a Lua function */
+void tb_push_tensor(lua_State *lua, TbTensor tensor);
 void tb_push_node(lua_State *lua, TbNode *node);
-TbNode *tb_to_node(lua_State *lua, int index);
+int tb_give(lua_State *lua, TbNode *node);
 void tb_push_shape(lua_State *lua, TbShape shape);
+TbNode *tb_to_node(lua_State *lua, int index);
+TbVar *tb_to_var(lua_State *lua, int index);
+int tb_to_int(lua_State *lua, int index);
+int tb_list_item(lua_State *lua, int list, int position);
+TbShape tb_to_shape(lua_State *lua, int index);
+
+/* core.c and effects.c: the `core` table, which specs/lib/core.d.lua describes */
+void tb_open_core(lua_State *lua);
+extern const luaL_Reg tb_lua_effects[];
 
 /* settings.c */
 int tb_lua_hyper(lua_State *lua);

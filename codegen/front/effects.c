@@ -1,0 +1,177 @@
+/* The part of the `core` table that makes and sets variables, and opens loops and phases. */
+#include <string.h>
+
+#include "ir/probe.h"
+#include "tracer.h"
+
+static int core_variable(lua_State *lua) {
+    static const char *const kinds[] = {"parameter", "float", "counter", "bytes", "eval_reward", "eval_done", NULL};
+    static const struct {
+        TbDtype dtype;
+        TbRole role;
+    } facts[] = {{TB_F32, TB_ROLE_PARAMETER}, {TB_F32, TB_ROLE_NONE},        {TB_I64, TB_ROLE_NONE},
+                 {TB_U8, TB_ROLE_NONE},       {TB_F32, TB_ROLE_EVAL_REWARD}, {TB_F32, TB_ROLE_EVAL_DONE}};
+    int kind = luaL_checkoption(lua, 1, NULL, kinds);
+    TbVar *var = tb_var(tb_graph_of(lua), facts[kind].dtype, tb_to_shape(lua, 2), facts[kind].role);
+    var->rows = (int)luaL_optinteger(lua, 4, 0);
+    var->steps = (int)luaL_optinteger(lua, 5, 0);
+    if (var->steps && var->role != TB_ROLE_NONE) var->name = tb_format("evaluate.%s", strchr(kinds[kind], '_') + 1);
+    lua_settop(lua, 3);
+    lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);
+    lua_pushvalue(lua, 3);
+    lua_seti(lua, -2, var->id);
+    tb_push_tensor(lua, (TbTensor){.var = var});
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, var);
+    return 1;
+}
+
+static int core_temporary(lua_State *lua) {
+    TbVar *var = tb_temporary(tb_graph_of(lua), tb_to_shape(lua, 1));
+    var->rows = tb_to_int(lua, 2);
+    var->steps = tb_to_int(lua, 3);
+    tb_push_tensor(lua, (TbTensor){.var = var});
+    return 1;
+}
+
+static int core_rival(lua_State *lua) {
+    const TbVar *original = lua_isnoneornil(lua, 1) ? NULL : tb_to_var(lua, 1);
+    TbVar *var = tb_var(tb_graph_of(lua), TB_F32, original ? original->shape : TB_SCALAR,
+                        original ? TB_ROLE_RIVAL : TB_ROLE_VERSUS);
+    var->name = original ? "" : "evaluate.versus";
+    var->rival_of = original;
+    tb_push_tensor(lua, (TbTensor){.var = var});
+    return 1;
+}
+
+static int core_freeze(lua_State *lua) {
+    TbVar *var = tb_to_var(lua, 1);
+    var->frozen = var->role == TB_ROLE_PARAMETER;
+    lua_pushboolean(lua, var->frozen);
+    return 1;
+}
+
+/* Asks the Lua function that core_with_stand_ins left in the registry. */
+static TbVar *ask_for_stand_in(void *context, TbVar *var) {
+    lua_State *lua = context;
+    TbGraph *graph = tb_graph_of(lua);
+    graph->stand_in = NULL;
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &graph->stand_in);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, var);
+    lua_call(lua, 1, 1);
+    var = tb_to_var(lua, -1);
+    lua_pop(lua, 1);
+    graph->stand_in = ask_for_stand_in;
+    return var;
+}
+
+static int core_with_stand_ins(lua_State *lua) {
+    TbGraph *graph = tb_graph_of(lua);
+    lua_pushvalue(lua, 1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &graph->stand_in);
+    graph->stand_in = ask_for_stand_in;
+    graph->stand_in_context = lua;
+    lua_settop(lua, 2);
+    lua_call(lua, 0, 1);
+    graph->stand_in = NULL;
+    return 1;
+}
+
+static int core_variable_id(lua_State *lua) {
+    const TbTensor *tensor = luaL_testudata(lua, 1, TB_TENSOR_TYPE);
+    if (tensor && tensor->var)
+        lua_pushinteger(lua, tensor->var->id);
+    else
+        lua_pushnil(lua);
+    return 1;
+}
+
+static int core_load(lua_State *lua) {
+    return tb_give(lua, tb_load(tb_graph_of(lua), tb_to_var(lua, 1), lua_touserdata(lua, 2)));
+}
+
+static int core_store(lua_State *lua) {
+    TbVar *var = tb_to_var(lua, 1);
+    if (var->rows && !lua_toboolean(lua, 3))
+        tb_fail(tb_graph_of(lua)->place,
+                "this variable has a row for each environment, and only its rollout can set it");
+    tb_store(tb_graph_of(lua), var, tb_to_node(lua, 2));
+    return 0;
+}
+
+static int core_scatter(lua_State *lua) {
+    TbNode *value = tb_to_node(lua, 2);
+    tb_scatter(tb_graph_of(lua), tb_to_var(lua, 1), value, tb_to_node(lua, 3));
+    return 0;
+}
+
+static int core_cut(lua_State *lua) {
+    tb_block_cut(tb_graph_of(lua));
+    return 0;
+}
+
+static int core_metric(lua_State *lua) {
+    tb_metric(tb_graph_of(lua), tb_format("%s", luaL_checkstring(lua, 1)), tb_to_node(lua, 2));
+    return 0;
+}
+
+static int core_loop(lua_State *lua) { return tb_give(lua, tb_loop_begin(tb_graph_of(lua), tb_to_int(lua, 1))); }
+
+static int core_phase(lua_State *lua) { return tb_give(lua, tb_phase_begin(tb_graph_of(lua), tb_to_int(lua, 1))); }
+
+static int core_end_loop(lua_State *lua) {
+    tb_loop_end(tb_graph_of(lua), tb_to_node(lua, 1)->loop);
+    return 0;
+}
+
+static int core_probing(lua_State *lua) {
+    lua_pushboolean(lua, tb_tracer(lua)->options->probe);
+    return 1;
+}
+
+static int core_claim(lua_State *lua) {
+    tb_probe_claim(tb_graph_of(lua), luaL_checkstring(lua, 1), tb_to_node(lua, 2));
+    return 0;
+}
+
+static int core_gradients(lua_State *lua) {
+    TbNode *loss = tb_to_node(lua, 1);
+    TbGradients gradients = tb_gradients(tb_graph_of(lua), loss);
+    if (tb_tracer(lua)->options->probe) tb_probe_gradients(tb_graph_of(lua), loss, gradients);
+    lua_newtable(lua);
+    TB_EACH(gradient, gradients) {
+        lua_rawgetp(lua, LUA_REGISTRYINDEX, gradient.var);
+        tb_push_node(lua, gradient.value);
+        lua_rawset(lua, -3);
+    }
+    return 1;
+}
+
+static int core_entry(lua_State *lua) {
+    const TbBlock *block = tb_graph_of(lua)->block;
+    lua_pushstring(lua, block ? tb_entry_name(block->entry) : NULL);
+    return 1;
+}
+
+const luaL_Reg tb_lua_effects[] = {
+    {"variable", core_variable},
+    {"temporary", core_temporary},
+    {"rival", core_rival},
+    {"freeze", core_freeze},
+    {"with_stand_ins", core_with_stand_ins},
+    {"parameters_in", tb_lua_parameters_in},
+    {"variable_id", core_variable_id},
+    {"load", core_load},
+    {"store", core_store},
+    {"scatter", core_scatter},
+    {"cut", core_cut},
+    {"metric", core_metric},
+    {"phase", core_phase},
+    {"loop", core_loop},
+    {"end_loop", core_end_loop},
+    {"probing", core_probing},
+    {"claim", core_claim},
+    {"gradients", core_gradients},
+    {"entry", core_entry},
+    {NULL, NULL},
+};

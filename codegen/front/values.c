@@ -1,0 +1,60 @@
+/* Moves traced values, variables and shapes between Lua's stack and C. */
+#include "tracer.h"
+
+void tb_push_tensor(lua_State *lua, TbTensor tensor) {
+    *(TbTensor *)lua_newuserdatauv(lua, sizeof tensor, 0) = tensor;
+    luaL_setmetatable(lua, TB_TENSOR_TYPE);
+}
+
+void tb_push_node(lua_State *lua, TbNode *node) { tb_push_tensor(lua, (TbTensor){.node = node}); }
+
+int tb_give(lua_State *lua, TbNode *node) {
+    tb_push_node(lua, node);
+    return 1;
+}
+
+TbNode *tb_to_node(lua_State *lua, int index) {
+    TbGraph *graph = tb_graph_of(lua);
+    if (lua_type(lua, index) == LUA_TNUMBER) return tb_const(graph, lua_tonumber(lua, index), TB_SCALAR);
+    const TbTensor *tensor = luaL_testudata(lua, index, TB_TENSOR_TYPE);
+    const TbVar *initialising = tb_tracer(lua)->initialising;
+    if (tensor && tensor->var && !tensor->var->temporary && initialising && tensor->var->id >= initialising->id)
+        tb_fail(graph->place, "this initialiser reads '%s', which has no value yet; make that variable first",
+                tensor->var->name);
+    if (tensor) return tensor->var ? tb_load(graph, tensor->var, NULL) : tb_usable(graph, tensor->node);
+    if (lua_isboolean(lua, index))
+        tb_fail(graph->place, "a boolean cannot be an operand; Lua's `x == y` and `x ~= y` give one without looking at "
+                              "traced values, so write x:eq(y)");
+    tb_fail(graph->place, "%sexpected a number or a traced value, but got %s", tb_called_function(lua),
+            lua_isnoneornil(lua, index) ? "nil" : tb_format("a %s", luaL_typename(lua, index)));
+}
+
+TbVar *tb_to_var(lua_State *lua, int index) {
+    const TbTensor *tensor = luaL_testudata(lua, index, TB_TENSOR_TYPE);
+    if (!tensor || !tensor->var) tb_fail(tb_graph_of(lua)->place, "only a Var or a Param can be set");
+    return tensor->var;
+}
+
+int tb_to_int(lua_State *lua, int index) { return (int)luaL_checkinteger(lua, index); }
+
+int tb_list_item(lua_State *lua, int list, int position) {
+    lua_geti(lua, list, position);
+    int value = tb_to_int(lua, -1);
+    lua_pop(lua, 1);
+    return value;
+}
+
+TbShape tb_to_shape(lua_State *lua, int index) {
+    TbShape shape = {.rank = (int)luaL_len(lua, index)};
+    if (shape.rank > TB_RANK) tb_fail(tb_graph_of(lua)->place, "a value can have at most %d feature axes", TB_RANK);
+    for (int axis = 0; axis < shape.rank; axis++) shape.size[axis] = tb_list_item(lua, index, axis + 1);
+    return shape;
+}
+
+void tb_push_shape(lua_State *lua, TbShape shape) {
+    lua_createtable(lua, shape.rank, 0);
+    for (int axis = 0; axis < shape.rank; axis++) {
+        lua_pushinteger(lua, shape.size[axis]);
+        lua_seti(lua, -2, axis + 1);
+    }
+}
