@@ -1,0 +1,29 @@
+-- PPO with a Gaussian policy on Pendulum-v1, with separate networks for the actor and the critic.
+hp = Hyper{
+  envs = 64, horizon = 32, hidden = 16, minibatch = 256, epochs = 4,
+  lr = 0.02, gamma = 0.98, lambda = 0.93, entropy_coef = 0.02, reward_scale = 0.05,
+}
+steps = 200e3
+env = Env("pendulum")
+
+-- Network
+local function Body()
+  return Sequential{ Linear(hp.hidden), tanh, Linear(hp.hidden), tanh }
+end
+actor = Sequential{ Body(), Actor(env, { gain = 0.1 }) }
+critic = Sequential{ Body(), Linear(1) }
+
+function policy(obs)
+  local x = concat{ obs:slice(1, 2), obs:slice(3, 1) / 4 } -- the spin reaches 8
+  return actor(x), critic(x)
+end
+
+-- Training
+optimizer = Adam{ lr = linear_decay(hp.lr), max_grad_norm = 0.5 }
+rollout = Rollout{ env = env, policy = policy, envs = hp.envs, horizon = hp.horizon }
+
+train = PPO{
+  rollout = rollout, optimizer = optimizer, minibatch = hp.minibatch, epochs = hp.epochs,
+  gamma = hp.gamma, lambda = hp.lambda, entropy_coef = hp.entropy_coef, reward_scale = hp.reward_scale,
+  value_clip = false,
+}
