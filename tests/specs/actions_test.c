@@ -79,6 +79,16 @@ static void an_image_of_bytes_arrives_unscaled_and_splits(void **state) {
     expect_values(played(state), "seen.right", (double[]){75, 135, 195, 255}, 4, 1e-4);
 }
 
+static void each_seat_draws_for_itself_from_a_distribution_without_rows(void **state) {
+    TbTestRun run = tb_test_train(tb_test_device(state),
+                                  "steps, env = 400, Env('pendulum')\n"
+                                  "rollout = Rollout{ env = env, envs = 400, horizon = 1,\n"
+                                  "  policy = function() return Gaussian(0), 0 end }\n"
+                                  "function train() metric('positive', rollout().action:gt(0)) end",
+                                  "%s", "");
+    tb_assert_near(logged(run.folder, "positive"), 0.5, 0.1);
+}
+
 static void a_distribution_that_does_not_fit_is_refused(void **state) {
     (void)state;
     static const char *const mistakes[][2] = {
@@ -108,7 +118,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TB_TEST_ON_BOTH(a_masked_action_never_slips_through),
         TB_TEST_ON_BOTH(the_environment_gets_a_clipped_action_and_the_batch_keeps_the_sample),
-        TB_TEST_ON_BOTH(actions_are_never_rounded), TB_TEST_ON_BOTH(an_image_of_bytes_arrives_unscaled_and_splits),
+        TB_TEST_ON_BOTH(actions_are_never_rounded),
+        TB_TEST_ON_BOTH(an_image_of_bytes_arrives_unscaled_and_splits),
+        TB_TEST_ON_BOTH(each_seat_draws_for_itself_from_a_distribution_without_rows),
         cmocka_unit_test(a_distribution_that_does_not_fit_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
