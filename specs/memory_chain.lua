@@ -1,7 +1,7 @@
 -- PPO on bsuite's memory chain. Any recurrent `core` scores 1, and "mlp", which cannot remember, scores 0.
 hp = Hyper{
   core = "mingru", length = 10, envs = 64, horizon = 32, hidden = 16, minibatch = 512, epochs = 2,
-  lr = 5e-3, gamma = 0.99, lambda = 0.95,
+  lr = 5e-3, gamma = 0.99, lambda = 0.95, entropy_coef = 0.05,
 }
 steps = 300e3
 env = Env("memory_chain", { length = hp.length })
@@ -28,5 +28,5 @@ rollout = Rollout{ env = env, policy = policy, envs = hp.envs, horizon = hp.hori
 
 train = PPO{
   rollout = rollout, optimizer = optimizer, minibatch = hp.minibatch, epochs = hp.epochs,
-  gamma = hp.gamma, lambda = hp.lambda,
+  gamma = hp.gamma, lambda = hp.lambda, entropy_coef = hp.entropy_coef,
 }

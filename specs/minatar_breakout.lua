@@ -1,15 +1,15 @@
 -- PPO with Muon and a convolutional policy on MinAtar's Breakout. The score climbs slowly until the first wall falls,
--- at 30, and quickly after that: twice these steps give well over 100.
+-- at 30, and quickly after that, so a longer run scores far more.
 hp = Hyper{
   envs = 512, horizon = 32, channels = 16, hidden = 64, minibatch = 4096, epochs = 1,
   lr = 0.03, weight_decay = 0.01, gamma = 0.997, lambda = 0.9, clip = 0.3, entropy_coef = 0.02,
 }
-steps = 6e6
+steps = 8e6
 env = Env("minatar_breakout")
 
 -- Network
 body = Sequential{
-  Conv2d(hp.channels, 4, { stride = 2, gain = 2 }), relu, function(x) return x:reshape(-1) end,
+  Conv2d(hp.channels, 4, { stride = 2, gain = 2 }), relu, flatten,
   Linear(hp.hidden, { gain = 2 }), relu,
   Linear(hp.hidden, { gain = 2 }), relu,
 }
