@@ -17,7 +17,7 @@
 #include <tabula/session.h>
 
 static const char OPENING[] = "{\"__metadata__\":{\"checksum\":\"";
-enum { FORMAT_VERSION = 1, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1, MOST_LISTED = 12 };
+enum { FORMAT_VERSION = 1, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
 
 /* Walks the state rows from the widest type to the narrowest, which leaves each tensor aligned. Start `place` at 0. */
 static const TbRow *next_saved_row(const TbProgram *program, int *place) {
@@ -160,109 +160,4 @@ TbPath tb_checkpoint_of(const char *run) {
     struct stat facts;
     return stat(run, &facts) == 0 && S_ISDIR(facts.st_mode) ? tb_path("%s/latest.safetensors", run)
                                                             : tb_path("%s", run);
-}
-
-/* Counts a difference, and adds it to the message as a line unless there are many already. */
-#define DIFFER(format, ...) \
-    (++*count <= MOST_LISTED ? tb_error_set(error, "%s\n  " format, error->message, __VA_ARGS__) : (void)0)
-
-static void compare_row(const TbRow *row, const char *name, const TbTensorFile *file, int *count, TbError *error) {
-    const TbTensor *tensor = tb_tensors_find(file, name);
-    if (!tensor) {
-        DIFFER("%s is missing from the file", name);
-        return;
-    }
-    const char *dtype = tb_dtype_name(row->dtype);
-    TbShapeText shape = tb_show_shape(row->shape, row->rank), saved = tb_show_shape(tensor->shape, tensor->rank);
-    if (strcmp(dtype, tensor->dtype) != 0 || strcmp(shape.text, saved.text) != 0 || tensor->bytes != row->bytes)
-        DIFFER("%s is %s %s in the file, and %s %s here", name, tensor->dtype, saved.text, dtype, shape.text);
-}
-
-static TbStatus refuse_differences(const TbError *differences, int count, TbError *error) {
-    if (count > MOST_LISTED)
-        return TB_ERROR(error, TB_BAD_INPUT, "%s\n  and %d more", differences->message, count - MOST_LISTED);
-    return count > 0 ? TB_ERROR(error, TB_BAD_INPUT, "%s", differences->message) : TB_OK;
-}
-
-static void compare_rows(const TbProgram *program, const TbTensorFile *file, int *count, TbError *error) {
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
-        if (row->kind == TB_STATE) compare_row(row, row->name, file, count, error);
-    for (int i = 0; i < file->tensor_count; i++) {
-        bool known = false;
-        for (int k = 0; k < program->row_count && !known; k++)
-            known = program->rows[k].kind == TB_STATE && strcmp(program->rows[k].name, file->tensors[i].name) == 0;
-        if (!known) DIFFER("%s is only in the file", file->tensors[i].name);
-    }
-}
-
-/* A fixed setting can change what the weights mean and leave every shape alone. */
-static void compare_settings(const TbSession *session, const json_t *saved, int *count, TbError *error) {
-    json_t *own = tb_json_settings(session->program, session->inputs.settings);
-    for (int i = 0; i < session->program->setting_count; i++) {
-        const TbSetting *setting = &session->program->settings[i];
-        const json_t *there = json_object_get(saved, setting->name), *here = json_object_get(own, setting->name);
-        bool same = json_is_number(there) && json_is_number(here) ? json_number_value(there) == json_number_value(here)
-                                                                  : json_equal(there, here);
-        if (setting->row < 0 && there && !same) DIFFER("the setting %s has another value in the file", setting->name);
-    }
-    json_decref(own);
-}
-
-static TbStatus take_checkpoint(TbSession *session, const TbCheckpoint *checkpoint, const char *path, TbError *error) {
-    const TbProgram *program = session->program;
-    TbError differences;
-    int count = 0;
-    tb_error_set(&differences, "%s is from another spec, or other settings:", path);
-    compare_rows(program, &checkpoint->file, &count, &differences);
-    compare_settings(session, checkpoint->settings, &count, &differences);
-    TB_TRY(refuse_differences(&differences, count, error));
-
-    char *state = calloc(1, program->state_bytes);
-    if (!state) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while reading %s", path);
-    const TbRow *row = NULL;
-    for (int place = 0; (row = next_saved_row(program, &place));)
-        memcpy(state + row->offset, tb_tensors_find(&checkpoint->file, row->name)->data, row->bytes);
-    TbStatus status = tb_session_restore(session, state, error);
-    free(state);
-    TB_TRY(status);
-
-    session->inputs.seed = checkpoint->seed;
-    session->inputs.iterations = checkpoint->iterations;
-    for (int i = 0; i < program->setting_count; i++) {
-        const json_t *saved = json_object_get(checkpoint->settings, program->settings[i].name);
-        if (json_is_number(saved)) session->inputs.settings[i] = json_number_value(saved);
-    }
-    return tb_session_write_inputs(session, error);
-}
-
-TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
-    TbCheckpoint checkpoint;
-    TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
-    TbStatus status = take_checkpoint(session, &checkpoint, path, error);
-    tb_checkpoint_close(&checkpoint);
-    return status;
-}
-
-static TbStatus take_rival(TbSession *session, const TbTensorFile *file, const char *path, TbError *error) {
-    const TbRow *rows = session->program->rows, *end = rows + session->program->row_count;
-    size_t prefix = strlen(TB_RIVAL_PREFIX);
-    TbError differences;
-    int count = 0;
-    tb_error_set(&differences, "%s has another policy, and cannot play in this one's kernels:", path);
-    for (const TbRow *row = rows; row < end; row++)
-        if (row->role == TB_ROLE_RIVAL) compare_row(row, row->name + prefix, file, &count, &differences);
-    TB_TRY(refuse_differences(&differences, count, error));
-    for (const TbRow *row = rows; row < end; row++)
-        if (row->role == TB_ROLE_RIVAL)
-            TB_TRY(tb_session_write(session, row->name, tb_tensors_find(file, row->name + prefix)->data, row->bytes,
-                                    error));
-    return TB_OK;
-}
-
-TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *error) {
-    TbCheckpoint checkpoint;
-    TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
-    TbStatus status = take_rival(session, &checkpoint.file, path, error);
-    tb_checkpoint_close(&checkpoint);
-    return status;
 }

@@ -1,7 +1,7 @@
 -- Self-play on Kuhn poker. It logs the policy's exact exploitability: 0.4583 for uniform play, and 0 at equilibrium.
 -- Plain policy gradients circle an equilibrium, and the entropy bonus is what draws them in.
-hp = Hyper{ envs = 512, horizon = 16, hidden = 32, minibatch = 4096, epochs = 1, lr = 5e-3, entropy_coef = 0.2 }
-steps = 4e6
+hp = Hyper{ envs = 512, horizon = 16, hidden = 32, minibatch = 4096, epochs = 1, lr = 1e-3, entropy_coef = 0.3 }
+steps = 8e6
 env = Env("kuhn")
 
 -- Network

@@ -4,6 +4,13 @@
 #include "ir/probe.h"
 #include "tracer.h"
 
+/* The registry keeps it, so that a variable is always the same key of a table. */
+static void push_variable(lua_State *lua, TbVar *var) {
+    tb_push_tensor(lua, (TbTensor){.var = var});
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, var);
+}
+
 static int core_variable(lua_State *lua) {
     static const char *const kinds[] = {"parameter", "float", "counter", "bytes", "eval_reward", "eval_done", NULL};
     static const struct {
@@ -20,9 +27,7 @@ static int core_variable(lua_State *lua) {
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);
     lua_pushvalue(lua, 3);
     lua_seti(lua, -2, var->id);
-    tb_push_tensor(lua, (TbTensor){.var = var});
-    lua_pushvalue(lua, -1);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, var);
+    push_variable(lua, var);
     return 1;
 }
 
@@ -57,8 +62,12 @@ static TbVar *ask_for_stand_in(void *context, TbVar *var) {
     TbGraph *graph = tb_graph_of(lua);
     graph->stand_in = NULL;
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &graph->stand_in);
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, var);
-    lua_call(lua, 1, 1);
+    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, var) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        push_variable(lua, var);
+    }
+    lua_pushboolean(lua, var->role == TB_ROLE_SETTING);
+    lua_call(lua, 2, 1);
     var = tb_to_var(lua, -1);
     lua_pop(lua, 1);
     graph->stand_in = ask_for_stand_in;

@@ -119,7 +119,7 @@ void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
     TbBlock *block = graph->block;
     TbPlace place = graph->place;
     if (minibatch->pick->block != block)
-        tb_fail(place, "a loop with `accumulate` cannot hold another loop or a rollout, and cannot be left early");
+        tb_fail(place, "a loop with `accumulate` cannot hold another loop or a rollout, or use an Archive");
     int count = graph->nodes.count;
     Split split = {graph, block, minibatch, count, TB_NEW(int, count), TB_NEW(TbVar *, count)};
     int loops = count_loops(&split);

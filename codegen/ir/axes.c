@@ -57,7 +57,7 @@ TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index
     while (rows % domain->shards || parent->rows % domain->shards) domain->shards /= 2;
     while (priority && domain->shards > 1 && parent->rows / domain->shards < FEWEST_TO_DRAW_FROM) domain->shards /= 2;
     if (priority && (priority->domain != parent || priority->timed || tb_size(priority) != 1))
-        tb_fail(graph->place, "a priority must be one number for each segment of the batch, as from segment_sum(x)");
+        tb_fail(graph->place, "a priority must be one number for each step of the batch");
     TbNode shuffle = {.op = TB_OP_SHUFFLE, .domain = domain, .stream = next_stream(graph, "shuffle")};
     TbNode *args[] = {tb_load(graph, graph->seed, NULL), counter(graph, index->loop->parent), index, priority};
     domain->pick = tb_node(graph, shuffle, args, priority ? 4 : 3);

@@ -149,8 +149,9 @@ static TbStore *store_of(TbBlock *block, const TbVar *var) {
 }
 
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain) {
-    bool learned = var->role == TB_ROLE_PARAMETER || (var->role == TB_ROLE_NONE && var->dtype == TB_F32);
-    if (graph->stand_in && learned && !var->rows) var = graph->stand_in(graph->stand_in_context, var);
+    bool of_policy = var->role == TB_ROLE_PARAMETER || var->role == TB_ROLE_SETTING ||
+                     (var->role == TB_ROLE_NONE && var->dtype == TB_F32);
+    if (graph->stand_in && of_policy && !var->rows) var = graph->stand_in(graph->stand_in_context, var);
     if (var->dtype == TB_U8 || var->rows != (domain ? domain->rows : 0))
         tb_fail(graph->place, "this variable has a row for each environment, and only its rollout can read it");
     TbNode load = {.op = TB_OP_LOAD, .dtype = var->dtype, .shape = var->shape, .domain = domain, .var = var};

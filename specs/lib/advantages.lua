@@ -1,4 +1,5 @@
 -- Advantages and returns. The steps of a seat that waits are passed over, so each move leads to the seat's next.
+local batch = require("batch")
 local check = require("check")
 local context = require("context")
 local moments = require("moments")
@@ -79,6 +80,11 @@ function ReturnNorm(gamma)
     __call = function(norm, r)
       local valid, ended = flags_of(r, "a ReturnNorm")
       local domain = core.domain_of(ended) --[[@as Domain]]
+      local facts = batch.facts[r]
+      if not facts or facts.parent or facts.depth ~= context.depth or rawget(norm, "_latest") == domain then
+        check.fail("a ReturnNorm takes each batch of a rollout once, before any loop over it")
+      end
+      norm._latest = domain
       norm.running = rawget(norm, "running") or core.variable("float", {}, nil, context.rows[domain].count)
       local before = core.shift(core.load(norm.running, domain), domain, 1)
       local earlier = where(context.rows[domain].starts, 0, before)

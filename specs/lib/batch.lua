@@ -19,7 +19,7 @@ local Batch = {}
 local batch = {}
 
 ---`kept` has the variables of the fields that a minibatch writes back.
----@type table<Batch, {domain: Domain, parent: Batch?, kept: table<string, Tensor>?}>
+---@type table<Batch, {domain: Domain, depth: integer, parent: Batch?, kept: table<string, Tensor>?}>
 batch.facts = {}
 
 local metatable = {}
@@ -43,17 +43,18 @@ function metatable.__index(self, name)
   local source = facts.parent or self
   local field = rawget(source, name)
   if field == nil then check.strict_index("the batch", Batch)(source, name) end
-  return changed(field, function(x) return core.name(core.gather(x, facts.domain), name) end)
+  return changed(field, function(x) return detach(core.name(core.gather(x, facts.domain), name)) end)
 end
 
----Where a minibatch holds a segment twice, the first writes it back.
+---A variable is read now, not when the field is. Where a minibatch holds a segment twice, the first writes it back.
 function metatable.__newindex(self, name, field)
   local facts = batch.facts[self]
   if facts.kept and facts.kept[name] then
     local row = where(core.picks(facts.domain, "first"), core.picks(facts.domain, "row"), -1)
     return core.scatter(facts.kept[name], detach(field), row)
   end
-  rawset(self, name, core.name(field, name))
+  local function read(x) return core.variable_id(x) and core.tensor(x) or x end
+  rawset(self, name, core.name(changed(field, read), name))
 end
 
 ---A shift that carries on from `variable`, and a function that closes it and stores its last value back.
@@ -66,6 +67,25 @@ function batch.carried(variable, domain)
     core.close(earlier, now)
     core.store(variable, core.last(now), true)
   end
+end
+
+---The sum over each segment's steps. It has no steps itself, which no value that a spec sees may lack.
+---@param x Tensor
+---@return Tensor
+function batch.total(x)
+  local earlier = core.shift(core.view(0, x.shape, 0, {}), core.domain_of(x) --[[@as Domain]], 1)
+  local so_far = earlier + detach(x)
+  core.close(earlier, so_far)
+  return core.last(so_far)
+end
+
+---At each step, the sum of `x` over its whole segment, with no gradient.
+---@type fun(x: Tensor): Tensor
+function segment_sum(x)
+  local domain = core.domain_of(x)
+  if not domain or context.acting then check.fail("segment_sum needs a value of a batch, outside the policy") end
+  ---@cast domain Domain
+  return core.spread(batch.total(where(context.rows[domain].valid or 1, x, 0)), domain)
 end
 
 ---Gives a layer the states that begin at `origins` and follow its new states from step to step.
@@ -107,7 +127,7 @@ function batch.new(domain, fields, parent)
     for i, origin in ipairs(by_call[calls[layer]]) do origins[i] = parent and core.gather(origin, domain) or origin end
     return batch.unroll(domain, origins)
   end
-  batch.facts[fields] = { domain = domain, parent = parent }
+  batch.facts[fields] = { domain = domain, depth = context.depth, parent = parent }
   return setmetatable(fields, metatable)
 end
 
@@ -132,6 +152,18 @@ local function plan_minibatches(rows, options)
   return size // rows.steps, check.size(options.epochs or 1, "the number of epochs") * (total // size)
 end
 
+---A field that is to be kept in a variable.
+---@param name string
+---@param field any
+---@return Tensor
+function batch.storable(name, field)
+  if type(field) ~= "number" and not check.is_tensor(field) then
+    check.fail("the field '%s' is %s, and only a traced value can be kept, such as a distribution's logits",
+      name, check.describe(field))
+  end
+  return core.tensor(field)
+end
+
 ---Moves the named fields of `r` into variables. Gives those, and a function that makes `r` read them afresh.
 ---@param r Batch
 ---@param names string[]
@@ -140,7 +172,10 @@ local function keep_fields(r, names)
   local domain, kept = batch.facts[r].domain, {}
   local rows = context.rows[domain]
   for _, name in ipairs(names) do
-    local field = core.tensor(r[name])
+    if batch.facts[r].depth ~= context.depth then
+      check.fail("write_back cannot be used in a loop or phase that began after its batch was made")
+    end
+    local field = batch.storable(name, r[name])
     kept[name] = core.temporary(field.shape, rows.count, rows.steps)
     core.scatter(kept[name], field, core.row(domain))
   end
@@ -155,7 +190,7 @@ end
 ---@field count? integer Of minibatches, in place of `epochs`.
 ---@field accumulate? integer Each runs as this many parts in turn, in less memory and with the same result.
 ---@field write_back? string[] Fields that a minibatch's assignments change in the whole batch, for later minibatches.
----@field prepare? fun(r: Batch): Tensor? Runs before each minibatch. It may return a priority for each segment.
+---@field prepare? fun(r: Batch): Tensor? Runs before each minibatch. It may return a priority for each step.
 
 local MINIBATCH_OPTIONS = {
   size = { "a number", required = true }, epochs = { "a number" }, count = { "a number" },
@@ -163,7 +198,7 @@ local MINIBATCH_OPTIONS = {
 }
 
 ---A traced loop over shuffled minibatches of whole segments. Its body is traced once. Given priorities, it draws
----segments in proportion to them, with replacement, and `b.odds` is each one's chance over that of a fair draw.
+---segments by their sums, with replacement, and `b.odds` is each one's chance over that of a fair draw.
 ---@param options MinibatchOptions
 ---@return fun(): Batch?
 function Batch:minibatches(options)
@@ -183,17 +218,20 @@ function Batch:minibatches(options)
     if turn then
       if parts > 1 then core.accumulate(domain, parts) end
       core.end_loop(turn)
+      context.depth = context.depth - 1
       return reload()
     end
-    turn = core.loop(count)
+    turn, context.depth = core.loop(count), context.depth + 1
     reload()
     local priority = o.prepare and o.prepare(self)
+    -- The floor makes the draw a fair one where all are 0.
+    if priority then priority = max(batch.total(core.spread(priority, facts.domain)), 0) + 1e-30 end
     if o.prepare or next(kept) then core.cut() end
     domain = core.minibatch(facts.domain, segments, turn, priority)
     local rows = { count = segments, steps = whole.steps, origins = whole.origins }
     for _, name in ipairs(context.PER_STEP) do rows[name] = whole[name] and core.gather(whole[name], domain) end
     context.rows[domain] = rows
-    local b = batch.new(domain, { odds = priority and core.picks(domain, "odds") }, self)
+    local b = batch.new(domain, { odds = priority and core.spread(core.picks(domain, "odds"), domain) }, self)
     batch.facts[b].kept = kept
     return b
   end

@@ -18,6 +18,9 @@ context.rows = {}
 ---The fields of `Rows` that have a value for each step, and go wherever the rows go.
 context.PER_STEP = { "starts", "valid", "illegal" }
 
+---The traced loops and phases that are open.
+context.depth = 0
+
 ---Whether a rollout is running the policy.
 context.acting = false
 

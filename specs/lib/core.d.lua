@@ -45,7 +45,7 @@
 ---@field temporary fun(shape: Shape, rows: integer, steps: integer): Tensor A variable that is never state.
 ---@field rival fun(variable?: Tensor): Tensor Its copy for `eval --versus`; with none, the TB_ROLE_VERSUS row.
 ---@field freeze fun(variable: Tensor): boolean Whether it is a parameter, which from now on takes no gradient.
----@field with_stand_ins fun(stand_in: (fun(variable: Tensor): Tensor), run: fun(): any): any Other variables are read.
+---@field with_stand_ins fun(stand_in: (fun(variable: Tensor, is_setting: boolean): Tensor), run: fun(): any): any
 ---@field parameters_in fun(x: any): table<Tensor, true> Those that paths through `x` reach, as for names.
 ---@field variable_id fun(x: any): integer? The order in which it was made; nil for anything but a variable.
 ---@field load fun(variable: Tensor, domain: Domain): Tensor Reads a variable that has rows.

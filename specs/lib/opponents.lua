@@ -8,7 +8,7 @@ local opponents = {}
 
 ---@class Side
 ---@field plays Tensor 1 in the seats and steps that it plays.
----@field stand_in? fun(variable: Tensor): Tensor Its own copy of a variable of the policy. Without it, play is random.
+---@field stand_in? fun(variable: Tensor, is_setting: boolean): Tensor Its own copy. Without this, play is random.
 
 ---One call of a recurrent layer in the learner's policy.
 ---@class Cell

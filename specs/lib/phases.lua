@@ -12,7 +12,9 @@ function every(n, phase)
     check.fail("every can be called only in `train`, outside the policy and any recurrence")
   end
   local turn = core.phase(check.size(n, "the period of every"))
+  context.depth = context.depth + 1
   phase()
+  context.depth = context.depth - 1
   core.end_loop(turn)
 end
 
@@ -58,6 +60,10 @@ function methods:add(r, fields)
   local rows, first = context.rows[facts.domain], not rawget(self, "_like")
   local count = check.size(rows.count * self.size, "the number of segments in an Archive")
   self._like = first and rows or self._like
+  if rows.count ~= self._like.count or rows.steps ~= self._like.steps then
+    check.fail("this Archive keeps batches of %d segments of %d steps, not %d of %d", self._like.count,
+      self._like.steps, rows.count, rows.steps)
+  end
   -- An environment's segments are neighbours, so that they stay in its shard.
   local row = core.row(facts.domain) * self.size + self.slot
   local function keep(store, key, value, steps)
@@ -70,7 +76,7 @@ function methods:add(r, fields)
   end
   for name, field in pairs(fields) do
     if not first and not self.fields[name] then check.fail("'%s' was not among this Archive's first fields", name) end
-    keep(self.fields, name, field, rows.steps)
+    keep(self.fields, name, batch.storable(name, field), rows.steps)
   end
   for _, name in ipairs(context.PER_STEP) do
     local value = rows[name] or name == "valid" and 1 -- slots that are still empty are not valid

@@ -155,7 +155,7 @@ function pool.seat(self, env, domain, starts)
   keep(contested)
   local frozen, sides = contested * (1 - home), {}
   for i = 1, self._o.banks do
-    local function stand_in(variable) return copy_in(self, i, variable) end
+    local function stand_in(variable, is_setting) return is_setting and variable or copy_in(self, i, variable) end
     sides[i] = { plays = frozen * eq(number, i - 1), stand_in = stand_in }
   end
 

@@ -91,17 +91,5 @@ function normalize(x)
   return centred / (sqrt(clamp(mean(centred ^ 2), 1e-36)) + 1e-8)
 end
 
----The sum of `x` over the steps of each segment, with no gradient.
----@type fun(x: Tensor): Tensor
-function segment_sum(x)
-  local domain = core.domain_of(x)
-  if not domain or context.acting then check.fail("segment_sum needs a value of a batch, outside the policy") end
-  ---@cast domain Domain
-  local earlier = core.shift(core.view(0, x.shape, 0, {}), domain, 1)
-  local so_far = earlier + detach(where(context.rows[domain].valid or 1, x, 0))
-  core.close(earlier, so_far)
-  return core.last(so_far)
-end
-
 Tensor.sum, Tensor.mean, Tensor.amax, Tensor.amin, Tensor.argmax = sum, mean, amax, amin, argmax
 Tensor.softmax, Tensor.log_softmax, Tensor.normalize = softmax, log_softmax, normalize

@@ -1,9 +1,10 @@
 -- Self-play on names.h. A copy of the policy says the name that the learner had when it was taken.
-hp = Hyper{ envs = 44, swap_every = 2.0, swap_at = 2.0, recency = 0.8, extra = 1 }
+hp = Hyper{ envs = 44, swap_every = 2.0, swap_at = 2.0, recency = 0.8, boast = 0.0, extra = 1, parts = 1 }
 steps = 1e6
 env = Env("names.h")
 
-name, unused = Var({}), Var(hp.extra)
+name, unused = Var({}), {}
+for i = 1, hp.parts do unused[i] = Var(hp.extra) end
 memory = recurrent({ {} }, function(x, said)
   said = said + x * name
   return said, said
@@ -13,7 +14,7 @@ local function saying(number, choices) return Categorical(-1e3 * abs(arange(choi
 
 function policy(obs)
   local said = memory(obs:reshape{})
-  return Joint{ saying(name + 0 * sum(unused, -1), 32), saying((said + 0.5) % 29 - 0.5, 29) }, 0
+  return Joint{ saying(name + hp.boast + 0 * sum(concat(unused), -1), 32), saying((said + 0.5) % 29 - 0.5, 29) }, 0
 end
 
 pool = Pool{

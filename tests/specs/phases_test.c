@@ -98,6 +98,24 @@ static void the_first_auxiliary_minibatch_has_no_kl(void **state) {
     tb_assert_near(tb_test_metric(run, "known").items[0], 0.5108, 1e-4);
 }
 
+/* The KL's slope in log sigma, once that has grown by 0.5, is 1 - exp(-1). */
+static void a_kept_distribution_stands_still(void **state) {
+    const char *spec = after_a_rollout(2, 2,
+                                       "spread = Param(1)\n"
+                                       "function train()\n"
+                                       "  local r = rollout()\n"
+                                       "  r.pi, r.old = Gaussian(r.value:reshape(1), spread), spread\n"
+                                       "  spread:set(spread + 0.5)\n"
+                                       "  for b in r:minibatches{ size = 4 } do\n"
+                                       "    local kl = b.pi:kl(Gaussian(b.value:reshape(1), spread))\n"
+                                       "    metric('slope', gradients(mean(kl))[spread]) metric('old', b.old)\n"
+                                       "  end\n"
+                                       "end\n");
+    const char *run = train_briefly(state, spec, "", 1).folder;
+    expect_series(run, "slope", (double[]){1 - exp(-1)}, 1);
+    expect_series(run, "old", (double[]){0}, 1);
+}
+
 static void explain_lists_what_each_phase_updates(void **state) {
     (void)state;
     const char *spec = tb_test_spec("steps, sgd = 9, SGD{}\n"
@@ -133,6 +151,12 @@ static void mistakes_are_refused(void **state) {
                    6, "escapes the loop of line 5");
     expect_refusal(after_a_rollout(2, 1, "function train() every(0, print) end"), 4, "the period of every");
     expect_refusal(after_a_rollout(2, 1, "kept = Archive(2) function train() kept:batch() end"), 4, "is empty");
+    expect_refusal(after_a_rollout(2, 1,
+                                   "kept = Archive(2) function train() kept:add(rollout(), { x = 1 })\n"
+                                   "  kept:add(kept:batch(), { x = 1 }) end"),
+                   5, "batches of 2 segments of 1 steps, not 4 of 1");
+    expect_refusal(after_a_rollout(2, 1, "kept = Archive(2) function train() kept:add(rollout(), { pi = {} }) end"), 4,
+                   "the field 'pi' is a table");
 }
 
 int main(void) {
@@ -142,6 +166,7 @@ int main(void) {
                                        TB_TEST_ON_BOTH(each_phase_moves_only_what_it_reaches),
                                        TB_TEST_ON_BOTH(warmup_leaves_the_kept_data_as_it_began),
                                        TB_TEST_ON_BOTH(the_first_auxiliary_minibatch_has_no_kl),
+                                       TB_TEST_ON_BOTH(a_kept_distribution_stands_still),
                                        cmocka_unit_test(explain_lists_what_each_phase_updates),
                                        cmocka_unit_test(mistakes_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -84,13 +84,36 @@ static void ppo_with_all_of_them_agrees_with_the_oracle(void **state) {
     if (tb_test_device(state) == TB_ON_CPU) expect_the_oracle(state, "vtrace=true fresh=true", "", 2);
 }
 
-static void a_priority_for_each_step_is_refused(void **state) {
+static void no_priority_means_a_fair_draw(void **state) {
+    const char *spec = after_a_rollout(
+        16, 8,
+        "function train()\n"
+        "  local r = rollout()\n"
+        "  metric('fair', r.obs:slice(3, 1)) metric('steps_each', segment_sum(r.reward))\n"
+        "  for b in r:minibatches{ size = 128, count = 200, prepare = function() return -r.reward end } do\n"
+        "    metric('drawn', b.obs:slice(3, 1)) metric('odds', b.odds)\n"
+        "  end\n"
+        "end\n");
+    const char *run = train_briefly(state, spec, "", 1).folder;
+    tb_assert_near(first_metric(run, "drawn"), first_metric(run, "fair"), 0.02);
+    tb_assert_near(first_metric(run, "odds"), 1, 1e-5);
+    tb_assert_near(first_metric(run, "steps_each"), 8, 0);
+}
+
+static void mistakes_are_refused(void **state) {
     (void)state;
+    expect_refusal(
+        after_a_rollout(2, 2, "norm = ReturnNorm(1) function train() local r = rollout() norm(r) norm(r) end"), 4,
+        "each batch of a rollout once");
+    expect_refusal(after_a_rollout(2, 2,
+                                   "function train() local r = rollout() for a in r:minibatches{ size = 2 } do\n"
+                                   "  for b in r:minibatches{ size = 2, write_back = { 'value' } } do end end end"),
+                   5, "write_back cannot be used in a loop");
     expect_refusal(
         after_a_rollout(2, 2,
                         "function train() local r = rollout()\n"
-                        "  for b in r:minibatches{ size = 2, prepare = function() return r.value end } do end end"),
-        5, "one number for each segment");
+                        "  for b in r:minibatches{ size = 2, prepare = function() return r.obs end } do end end"),
+        5, "one number for each step");
 }
 
 int main(void) {
@@ -100,6 +123,7 @@ int main(void) {
                                        TB_TEST_ON_BOTH(rewards_are_scaled_by_the_deviation_of_all_returns_so_far),
                                        TB_TEST_ON_BOTH(a_rate_follows_the_kl),
                                        TB_TEST_ON_BOTH(ppo_with_all_of_them_agrees_with_the_oracle),
-                                       cmocka_unit_test(a_priority_for_each_step_is_refused)};
+                                       TB_TEST_ON_BOTH(no_priority_means_a_fair_draw),
+                                       cmocka_unit_test(mistakes_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

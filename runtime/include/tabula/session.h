@@ -95,7 +95,7 @@ TbStatus tb_session_save(TbSession *session, const char *path, TbError *error);
 /* Takes the state and the inputs from a checkpoint. A file that is refused changes nothing. */
 TbStatus tb_session_load(TbSession *session, const char *path, TbError *error);
 
-/* Takes the variables that the policy reads from a checkpoint, for TB_VERSUS_RIVAL. Its other rows may differ. */
+/* Takes the variables and floats that the policy reads from a checkpoint, for TB_VERSUS_RIVAL. */
 TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *error);
 
 typedef struct {

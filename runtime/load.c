@@ -1,0 +1,155 @@
+/* Loads a checkpoint into a session, whole or as a rival, and lists what keeps one from fitting. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <tabula/checkpoint.h>
+#include <tabula/plan.h>
+#include <tabula/session.h>
+
+enum { MOST_LISTED = 12 };
+
+/* Counts a difference, and adds it to the message as a line unless there are many already. */
+#define DIFFER(format, ...) \
+    (++*count <= MOST_LISTED ? tb_error_set(error, "%s\n  " format, error->message, __VA_ARGS__) : (void)0)
+
+static void compare_row(const TbRow *row, const char *name, const TbTensorFile *file, int *count, TbError *error) {
+    const TbTensor *tensor = tb_tensors_find(file, name);
+    if (!tensor) {
+        DIFFER("%s is missing from the file", name);
+        return;
+    }
+    const char *dtype = tb_dtype_name(row->dtype);
+    TbShapeText shape = tb_show_shape(row->shape, row->rank), saved = tb_show_shape(tensor->shape, tensor->rank);
+    if (strcmp(dtype, tensor->dtype) != 0 || strcmp(shape.text, saved.text) != 0 || tensor->bytes != row->bytes)
+        DIFFER("%s is %s %s in the file, and %s %s here", name, tensor->dtype, saved.text, dtype, shape.text);
+}
+
+static TbStatus refuse_differences(const TbError *differences, int count, TbError *error) {
+    if (count > MOST_LISTED)
+        return TB_ERROR(error, TB_BAD_INPUT, "%s\n  and %d more", differences->message, count - MOST_LISTED);
+    return count > 0 ? TB_ERROR(error, TB_BAD_INPUT, "%s", differences->message) : TB_OK;
+}
+
+static void compare_rows(const TbProgram *program, const TbTensorFile *file, int *count, TbError *error) {
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+        if (row->kind == TB_STATE) compare_row(row, row->name, file, count, error);
+    for (int i = 0; i < file->tensor_count; i++) {
+        bool known = false;
+        for (int k = 0; k < program->row_count && !known; k++)
+            known = program->rows[k].kind == TB_STATE && strcmp(program->rows[k].name, file->tensors[i].name) == 0;
+        if (!known) DIFFER("%s is only in the file", file->tensors[i].name);
+    }
+}
+
+/* A fixed setting can change what the weights mean and leave every shape alone. */
+static void compare_settings(const TbSession *session, const json_t *saved, int *count, TbError *error) {
+    json_t *own = tb_json_settings(session->program, session->inputs.settings);
+    for (int i = 0; i < session->program->setting_count; i++) {
+        const TbSetting *setting = &session->program->settings[i];
+        const json_t *there = json_object_get(saved, setting->name), *here = json_object_get(own, setting->name);
+        bool same = json_is_number(there) && json_is_number(here) ? json_number_value(there) == json_number_value(here)
+                                                                  : json_equal(there, here);
+        if (setting->row < 0 && there && !same) DIFFER("the setting %s has another value in the file", setting->name);
+    }
+    json_decref(own);
+}
+
+static TbStatus take_checkpoint(TbSession *session, const TbCheckpoint *checkpoint, const char *path, TbError *error) {
+    const TbProgram *program = session->program;
+    TbError differences;
+    int count = 0;
+    tb_error_set(&differences, "%s is from another spec, or other settings:", path);
+    compare_rows(program, &checkpoint->file, &count, &differences);
+    compare_settings(session, checkpoint->settings, &count, &differences);
+    TB_TRY(refuse_differences(&differences, count, error));
+
+    char *state = calloc(1, program->state_bytes);
+    if (!state) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while reading %s", path);
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+        if (row->kind == TB_STATE)
+            memcpy(state + row->offset, tb_tensors_find(&checkpoint->file, row->name)->data, row->bytes);
+    TbStatus status = tb_session_restore(session, state, error);
+    free(state);
+    TB_TRY(status);
+
+    session->inputs.seed = checkpoint->seed;
+    session->inputs.iterations = checkpoint->iterations;
+    for (int i = 0; i < program->setting_count; i++) {
+        const json_t *saved = json_object_get(checkpoint->settings, program->settings[i].name);
+        if (json_is_number(saved)) session->inputs.settings[i] = json_number_value(saved);
+    }
+    return tb_session_write_inputs(session, error);
+}
+
+TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
+    TbCheckpoint checkpoint;
+    TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
+    TbStatus status = take_checkpoint(session, &checkpoint, path, error);
+    tb_checkpoint_close(&checkpoint);
+    return status;
+}
+
+/* The setting whose row a rival's row stands in for, or NULL. */
+static const TbSetting *setting_of(const TbProgram *program, const char *name) {
+    for (const TbSetting *setting = program->settings; setting < program->settings + program->setting_count; setting++)
+        if (setting->row >= 0 && strcmp(program->rows[setting->row].name, name) == 0) return setting;
+    return NULL;
+}
+
+/* Whether a tensor that this program lacks belongs to the same global as part of its policy, as a further layer does.
+ */
+static bool extends_policy(const TbProgram *program, const char *name) {
+    size_t global = strcspn(name, ".") + 1;
+    bool beside = false;
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (strcmp(row->name, name) == 0) return false;
+        beside |= row->role == TB_ROLE_RIVAL && strncmp(row->name + strlen(TB_RIVAL_PREFIX), name, global) == 0;
+    }
+    return beside;
+}
+
+static TbStatus check_rival(const TbProgram *program, const TbCheckpoint *checkpoint, const char *path, TbError *out) {
+    TbError differences, *error = &differences;
+    int found = 0, *count = &found;
+    tb_error_set(error, "%s has another policy, and cannot play in this one's kernels:", path);
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (row->role != TB_ROLE_RIVAL) continue;
+        const char *name = row->name + strlen(TB_RIVAL_PREFIX);
+        const TbSetting *setting = setting_of(program, name);
+        if (!setting)
+            compare_row(row, name, &checkpoint->file, count, error);
+        else if (!json_is_number(json_object_get(checkpoint->settings, setting->name)))
+            DIFFER("the setting %s is missing from the file", setting->name);
+    }
+    for (int i = 0; i < checkpoint->file.tensor_count; i++)
+        if (extends_policy(program, checkpoint->file.tensors[i].name))
+            DIFFER("%s is only in the file", checkpoint->file.tensors[i].name);
+    return refuse_differences(error, found, out);
+}
+
+static TbStatus take_rival(TbSession *session, const TbCheckpoint *checkpoint, const char *path, TbError *error) {
+    const TbProgram *program = session->program;
+    TB_TRY(check_rival(program, checkpoint, path, error));
+    TbError fixed;
+    int count = 0;
+    tb_error_set(&fixed, "%s plays with this run's value of each setting that is fixed at build:", path);
+    compare_settings(session, checkpoint->settings, &count, &fixed);
+    if (count) fprintf(stderr, "tabula: %s\n", fixed.message);
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (row->role != TB_ROLE_RIVAL) continue;
+        const char *name = row->name + strlen(TB_RIVAL_PREFIX);
+        const TbSetting *setting = setting_of(program, name);
+        float value = setting ? (float)json_number_value(json_object_get(checkpoint->settings, setting->name)) : 0;
+        const void *bytes = setting ? (const void *)&value : tb_tensors_find(&checkpoint->file, name)->data;
+        TB_TRY(tb_session_write(session, row->name, bytes, row->bytes, error));
+    }
+    return TB_OK;
+}
+
+TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *error) {
+    TbCheckpoint checkpoint;
+    TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
+    TbStatus status = take_rival(session, &checkpoint, path, error);
+    tb_checkpoint_close(&checkpoint);
+    return status;
+}
