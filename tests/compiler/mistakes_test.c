@@ -219,6 +219,47 @@ static void misused_library_functions(void **state) {
     expect_refusals(mistakes, TB_COUNT(mistakes));
 }
 
+static void misused_layers_and_optimizers(void **state) {
+    (void)state;
+    static const Mistake mistakes[] = {
+        {TOP, "x = Conv2d(4, 3, { strides = 2 })", "Conv2d has no option 'strides' (did you mean 'stride'?)", 0},
+        {TOP, "x = Conv2d(4, 3, { stride = 0 })", "a Conv2d's stride must be a whole number from 1", 0},
+        {TOP, "x = Conv2d(4, 3, { padding = 'same' })", "'padding' must be a size or two", 0},
+        {TOP, "x = Conv2d(4, { 3, 3, 3 })", "one size, or { height, width }", 0},
+        {TOP, "x = Conv2d(4)", "kernel must be one size", 0},
+        {POLICY, "h = Conv2d(4, 3)(h)", "takes [channels, height, width], but this value has shape [8]", 0},
+        {POLICY, "h = Conv2d(4, 3)(h:reshape(1, 2, 4))", "3 x 3 does not fit an image of 2 x 4", 0},
+        {POLICY, "local c = Conv2d(4, 1) c(c(h:reshape(2, 2, 2)))", "takes 2 channels", 0},
+        {TOP, "x = LSTM(8, { layers = 2 })", "LSTM has no option 'layers'", 0},
+        {TOP, "x = GRU(2.5)", "the width of GRU must be a whole number", 0},
+        {POLICY, "h = GRU(4)(h:reshape(2, 4))", "GRU takes a vector", 0},
+        {TOP, "x = LayerNorm(8)", "LayerNorm takes a table of options, not 8", 0},
+        {TOP, "x = LayerNorm{ eps = 0 }", "'eps' must be above 0", 0},
+        {TOP, "x = RunningNorm{ clip = true }", "'clip' must be a number or false", 0},
+        {LOOP, "norm = RunningNorm() norm(b.obs)", "the policy never ran this one", 0},
+        {POLICY, "local n = RunningNorm() n(h) n(obs)", "takes shape [8]", 0},
+        {TOP, "x = Embedding(10)", "an Embedding's width", 0},
+        {TOP, "x = Attention(8, { heads = 3 })", "8 does not split among 3 heads", 0},
+        {POLICY, "h = Attention(8)(h)", "takes [entities, 8]", 0},
+        {POLICY, "h = Attention(4)(h:reshape(2, 4), obs)", "a mask for 2 entities must have shape [2], not [4]", 0},
+        {POLICY, "h = Residual(Linear(1))(h)", "must keep the shape [8], but gives [1]", 0},
+        {TOP, "x = Linear(4, { init = 'orthogonal' })", "'init' must be an initialiser", 0},
+        {TOP, "body[1] = Linear(8, { init = orthogonal })", "init = orthogonal(1)", 0},
+        {TOP, "x = Param(4, orthogonal())", "needs two axes", 0},
+        {TOP, "freeze(total)", "freeze found no Param", 0},
+        {TRAIN, "freeze(body)", "outside `train`", 0},
+        {TOP, "freeze{ body, actor, critic }", "no Param that is not frozen", LOOP + 1},
+        {TOP, "optimizer = ParamGroups{}", "a list of groups", 0},
+        {TOP, "optimizer = ParamGroups{ { params = body, optimizer = body } }", "must be an optimizer", 0},
+        {TOP, "optimizer = ParamGroups{ { params = body, lr = 1 } }", "a group has no option 'lr'", 0},
+        {TOP, "optimizer = ParamGroups{ { params = body, optimizer = SGD() } }", "no group takes a Param", 0},
+        {TOP, "optimizer = ParamGroups{ { params = tanh, optimizer = SGD() }, { optimizer = SGD() } }",
+         "group 1 has no Param", 0},
+        {TOP, "optimizer = Optimizer{ update = print, max_grad_norm = -1 }", "at least 0", 0},
+    };
+    expect_refusals(mistakes, TB_COUNT(mistakes));
+}
+
 static void bad_overrides(void **state) {
     (void)state;
     const char *spec = spec_with(TOP, "");
@@ -245,6 +286,7 @@ int main(void) {
                                        cmocka_unit_test(shapes_that_do_not_fit),
                                        cmocka_unit_test(things_done_in_the_wrong_place),
                                        cmocka_unit_test(misused_library_functions),
+                                       cmocka_unit_test(misused_layers_and_optimizers),
                                        cmocka_unit_test(bad_overrides),
                                        cmocka_unit_test(missing_parts)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -201,6 +201,7 @@ static void many_more(void **state) {
 typedef struct {
     int several_tiles, ragged_tile, slow_memory, pieces, time_split, both_directions, nested_loops, two_rollouts;
     int coupled_scans, chunks;
+    int windows[2], deposits[2]; /* with rows in the lanes, and along time */
 } Stress;
 
 static void count_stress(Stress *stress, const TbMachinePlan *plan) {
@@ -209,6 +210,10 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
         TB_EACH(section, kernel->sections) {
             stress->pieces += !kernel->domain && section->tasks > 1;
             TB_EACH(step, section->steps) stress->coupled_scans += step->carries.count > 1;
+            TB_EACH(step, section->steps) {
+                stress->windows[kernel->along_time] += step->kind == TB_STEP_CONTRACT && step->node->windows[1];
+                stress->deposits[kernel->along_time] += step->kind == TB_STEP_DEPOSIT;
+            }
             stress->chunks += kernel->along_time && section->direction && section->length < kernel->span;
             forwards |= section->direction > 0;
             backwards |= section->direction < 0;
@@ -251,6 +256,7 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
         assert_true(seen->several_tiles && seen->ragged_tile && seen->slow_memory && seen->pieces);
         assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);
         assert_true(seen->coupled_scans && seen->chunks);
+        assert_true(seen->windows[0] && seen->windows[1] && seen->deposits[0] && seen->deposits[1]);
     }
 }
 

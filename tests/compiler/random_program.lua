@@ -236,9 +236,24 @@ local function noise(d, x)
   return gather(x, floor(rand(x:slice(1, 1)) * math.min(x.shape[1], 4)))
 end
 
+-- The indices are drawn, since one that was computed could round either way. Some are out of range.
+local function embedding(d, x)
+  local count = d:pick{ 1, 3, 50 }
+  local index = floor(rand(fit(d, x, { d:roll(3) })) * 4) * d:pick{ 1, 1, 0.5, 16 } - d:roll(2) + 1
+  return x + fit(d, d:keep(Embedding, count, d:pick(kind.widths), { init = uniform(-1, 1) })(index), x.shape)
+end
+
+local function convolution(d, x)
+  local image = { d:roll(3), d:roll(4) + 1, d:roll(5) + 1 }
+  if d:one_in(5) then table.insert(image, 1, 2) end
+  local options = { stride = { d:pick{ 1, 1, 2 }, d:pick{ 1, 1, 3 } }, padding = d:roll(2) - 1, gain = 1.5 }
+  local kernel = { d:roll(2), math.min(d:roll(3) + 1, image[#image]) }
+  return flat(d:keep(Conv2d, d:pick{ 1, 2, 7, 17 }, kernel, options)(fit(d, x, image)))
+end
+
 local PLAIN = {
   unary, unary, binary, binary, binary, linear, linear, product, regroup, swap_axes, cut, views, gate, join,
-  outer_product, reduction, reduction,
+  outer_product, reduction, reduction, convolution,
 }
 
 local function plain_and(...)
@@ -319,10 +334,10 @@ local function over_the_batch(d, x, scope)
   return d:one_in(2) and x - 0.5 * total or x / sqrt(0.5 + mean((x - total) ^ 2))
 end
 
-local ACTING = plain_and(remember, remember, remember, remember, noise)
+local ACTING = plain_and(remember, remember, remember, remember, noise, embedding)
 local LEARNING = plain_and(following, following, from_the_end, from_the_end, over_the_batch, over_the_batch,
-  remember_again, remember_again, noise)
-local TENSORS = plain_and(over_the_batch, noise)
+  remember_again, remember_again, noise, embedding)
+local TENSORS = plain_and(over_the_batch, noise, embedding)
 
 --------------------------------------------------------------------------------------------------------------- Effects
 
