@@ -51,7 +51,7 @@ static TbTerm *read_term(TbStep *step, const TbNode *node, TbBuffer *buffer, con
 
 static TbTerm *view_term(TbLowering *lowering, TbStep *step, const TbNode *node) {
     const TbNode *arg = tb_arg(node, 0);
-    if (tb_is_free(lowering, arg) && tb_size(arg) == 1) return tb_term(lowering, step, arg);
+    if (arg->op == TB_OP_CONST || (tb_is_free(lowering, arg) && tb_size(arg) == 1)) return tb_term(lowering, step, arg);
     if (arg->op == TB_OP_IOTA)
         return add_term(step, (TbTerm){.node = arg, .view = node->views, .varies = moves(node->views)});
     return read_term(step, node->name || node->adjoint ? node : arg, tb_operand(lowering, arg), node->views);

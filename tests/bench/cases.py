@@ -12,6 +12,7 @@ from report import Report, count, mebibytes, seconds, share, table, times
 from trainers import GOAL, ROOT, YARDSTICK, Failure, OutOfTime, Peer, Run, Tabula, say
 
 BREAKOUT, CUSTOM = "specs/breakout.lua", "specs/custom.lua"
+LSTM, CONVOLUTIONAL = "tests/bench/lstm.lua", "specs/minatar_breakout.lua"
 BATCHES = (BREAKOUT, "envs=4096", "horizon=64", "minibatch=65536", "minibatches=5")
 REFERENCE = (*BATCHES, "hidden=64", "layers=2")
 WIDE = (*BATCHES, "hidden=512", "layers=4")
@@ -147,6 +148,22 @@ def custom(bench: Bench) -> None:
     bench.add_own("custom.lua's FLOP/s over the yardstick's", ratios, times)
 
 
+def lstm(bench: Bench) -> None:
+    """The encoder is multiplied into the input's gates, which so take 4 inputs."""
+    runs = bench.windows("LSTM", **{bench.tabula.name: (LSTM, "hidden=128")})
+    bench.add_throughput("LSTM of width 128", runs, {bench.tabula.name: matmul_flops(128, 8, epochs=1, reordered=4)})
+
+
+def conv(bench: Bench) -> None:
+    """The convolution is the first layer, so its input takes no gradient: 4 FLOPs a product in each epoch, not 6."""
+    runs = bench.windows("Convolution", **{bench.tabula.name: (CONVOLUTIONAL,)})
+    for run in runs[bench.tabula.name][:1]:
+        settings = json.loads((ROOT / run.summary["run"] / "config.json").read_text())["settings"]
+        features, hidden, epochs = 8 * 8 * settings["channels"], settings["hidden"], settings["epochs"]
+        flops = features * 4 * 3 * 3 * (2 + 4 * epochs) + (features + 4) * hidden * (2 + 6 * epochs)
+        bench.add_throughput("minatar_breakout.lua", runs, {bench.tabula.name: flops})
+
+
 def breakout(bench: Bench) -> None:
     rows = []
     try:
@@ -219,6 +236,8 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "threads": threads,
     "envs": envs,
     "custom": custom,
+    "lstm": lstm,
+    "conv": conv,
     "kernels": kernels,
     "reference": partial(shape, label="Breakout at the reference shape", words=REFERENCE),
     "wide": partial(shape, label="Breakout at 512 x 4", words=WIDE),
@@ -229,6 +248,6 @@ WITH_PEERS = {"width64", "width256", "bf16", "solve"}
 
 # A card's come in order of worth, since the time limit cuts the last.
 USUAL = {
-    "cpu": ["width64", "width256", "bf16", "solve", "threads", "envs", "custom", "kernels", "breakout", "simulated"],
+    "cpu": "width64 width256 bf16 solve threads envs custom lstm conv kernels breakout simulated".split(),
     "cuda": ["reference", "kernels", "breakout", "wide", "envs", "custom", "width64", "width256", "solve"],
 }

@@ -47,6 +47,7 @@ static const Programs SCANS = {18, 19, "scans=true"};
 static const Programs LONG_SCANS = {18, 18, "scans=true horizon=144"};
 
 static const Programs SCHEMES = {1, 1, "schemes=true"};
+static const Programs LAYERS = {16, 16, "layers=true"}, SCANNED_LAYERS = {2, 2, "layers=true scans=true"};
 
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
 static TbOracle *interpret(const char *overrides, int seed, bool bf16) {
@@ -151,6 +152,13 @@ static void along_time(void **state) {
     if (tb_test_device(state) == TB_ON_CPU) assert_agreement(LONG_SCANS, FUSED_QUICKLY);
 }
 
+static void with_windows_and_lookups(void **state) {
+    bool cpu = tb_test_device(state) == TB_ON_CPU;
+    assert_agreement(LAYERS, cpu ? FUSED_QUICKLY : CUDA);
+    assert_agreement(SCANNED_LAYERS, cpu ? FUSED_QUICKLY : CUDA_BF16);
+    if (cpu) assert_agreement((Programs){10, 10, LAYERS.overrides}, CPU_BF16);
+}
+
 static void in_parts_and_phases(void **state) {
     assert_agreement(SCHEMES, tb_test_device(state) == TB_ON_CPU ? FUSED_QUICKLY : CUDA);
 }
@@ -177,6 +185,8 @@ static void many_programs_can_be_planned(void **state) {
     assert_planned((Programs){1, 200, ""});
     assert_planned((Programs){1, 60, SCANS.overrides});
     assert_planned((Programs){1, 60, SCHEMES.overrides});
+    assert_planned((Programs){1, 60, LAYERS.overrides});
+    assert_planned((Programs){1, 30, SCANNED_LAYERS.overrides});
 }
 
 static void many_more(void **state) {
@@ -194,6 +204,9 @@ static void many_more(void **state) {
     assert_agreement((Programs){3, 60, SCANS.overrides}, FUSED_QUICKLY);
     assert_agreement((Programs){3, 12, LONG_SCANS.overrides}, FUSED_QUICKLY);
     assert_agreement((Programs){3, 30, SCHEMES.overrides}, FUSED_QUICKLY);
+    assert_agreement((Programs){1, 24, LAYERS.overrides}, FUSED_QUICKLY);
+    assert_agreement((Programs){10, 13, LAYERS.overrides}, CUDA_BF16);
+    assert_agreement((Programs){1, 4, SCANNED_LAYERS.overrides}, CUDA);
     assert_agreement((Programs){3, 20, SCANS.overrides}, CUDA);
     assert_agreement((Programs){3, 12, SCANS.overrides}, CUDA_BF16);
 }
@@ -252,6 +265,8 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     survey(stress, ORDINARY);
     survey(stress, SCANS);
     survey(stress, LONG_SCANS);
+    survey(stress, LAYERS);
+    survey(stress, SCANNED_LAYERS);
     for (const Stress *seen = stress; seen < stress + 2; seen++) {
         assert_true(seen->several_tiles && seen->ragged_tile && seen->slow_memory && seen->pieces);
         assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);
@@ -284,6 +299,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(fused_on_cuda),
         cmocka_unit_test(fused_on_tensor_cores),
         TB_TEST_ON_BOTH(along_time),
+        TB_TEST_ON_BOTH(with_windows_and_lookups),
         TB_TEST_ON_BOTH(in_parts_and_phases),
         TB_TEST_ON_BOTH(the_shipped_specs),
         cmocka_unit_test(many_more),

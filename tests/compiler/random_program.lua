@@ -1,7 +1,10 @@
 -- A spec that makes itself up from the number `program`, to stress the planner. Values stay near 1 and depend smoothly
 -- on their inputs almost everywhere, so that float32 and float64 agree. To shrink a failure, lower `length`, give
 -- `envs` and `horizon`, or record `only` one result.
-hp = Hyper{ program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, schemes = false, scale = 0.75 }
+hp = Hyper{
+  program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, schemes = false, layers = false,
+  scale = 0.75,
+}
 steps = 1e6
 
 ---------------------------------------------------------------------------------------------------------------- Chance
@@ -253,12 +256,14 @@ end
 
 local PLAIN = {
   unary, unary, binary, binary, binary, linear, linear, product, regroup, swap_axes, cut, views, gate, join,
-  outer_product, reduction, reduction, convolution,
+  outer_product, reduction, reduction,
 }
+for _ = 1, hp.layers and 5 or 0 do table.insert(PLAIN, convolution) end
 
 local function plain_and(...)
   local operations = copy(PLAIN)
   for _, operation in ipairs{ ... } do table.insert(operations, operation) end
+  for _ = 1, hp.layers and 4 or 0 do table.insert(operations, embedding) end
   return operations
 end
 
@@ -334,10 +339,10 @@ local function over_the_batch(d, x, scope)
   return d:one_in(2) and x - 0.5 * total or x / sqrt(0.5 + mean((x - total) ^ 2))
 end
 
-local ACTING = plain_and(remember, remember, remember, remember, noise, embedding)
+local ACTING = plain_and(remember, remember, remember, remember, noise)
 local LEARNING = plain_and(following, following, from_the_end, from_the_end, over_the_batch, over_the_batch,
-  remember_again, remember_again, noise, embedding)
-local TENSORS = plain_and(over_the_batch, noise, embedding)
+  remember_again, remember_again, noise)
+local TENSORS = plain_and(over_the_batch, noise)
 
 --------------------------------------------------------------------------------------------------------------- Effects
 

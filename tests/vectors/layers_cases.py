@@ -57,6 +57,12 @@ CASES = {
     "conv_of_frames": Function(
         "Conv2d(2, 2, { stride = 2, bias = false })", nn.Conv2d(1, 2, 2, stride=2, bias=False), [(2, 1, 3, 4)]
     ),
+    "conv_with_many_long_windows": Function(
+        wrapped("Conv2d(1, 3, { padding = 1 })", "x * (arange(29) - 14):reshape(29, 1, 1) / 64"),
+        nn.Conv2d(29, 1, 3, padding=1),
+        [(11, 6)],
+        lambda layer, x: layer(x * (torch.arange(29) - 14).reshape(29, 1, 1) / 64),
+    ),
     "embedding": Function(
         wrapped("Embedding(5, 3)", "floor(3 * x + 2.5)"),
         nn.Embedding(5, 3),

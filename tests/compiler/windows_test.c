@@ -1,0 +1,76 @@
+/* What convolutions, embeddings and an LSTM cost in memory and registers. */
+#include "front/trace.h"
+#include "plan/plan.h"
+#include "support/harness.h"
+
+/* The larger image has 16 x 8 x 8 features, and the windows of the two layers have 2,304 and 5,184. */
+enum { LARGEST_IMAGE = 1024, WORDS = 5000 };
+
+static const char SPEC[] = "steps, env = 1e6, Env('minatar_breakout')\n"
+                           "body = Sequential{ Conv2d(16, 3), relu, Conv2d(8, 3), relu, flatten, Linear(%d), relu }\n"
+                           "words, actor, critic, optimizer = Embedding(%d, 4), Actor(env), Linear(1), Adam()\n"
+                           "function policy(obs)\n"
+                           "  local h = concat{ body(obs), words(flatten(obs):sum(1)) }\n"
+                           "  return actor(h), critic(h)\n"
+                           "end\n"
+                           "rollout = Rollout{ env = env, policy = policy, envs = 256, horizon = 32 }\n"
+                           "train = PPO{ rollout = rollout, optimizer = optimizer }\n";
+
+static const char *spec_of_width(int width) { return tb_test_spec(tb_format(SPEC, width, WORDS), NULL); }
+
+static void no_window_or_one_hot_vector_outlives_a_step(void **state) {
+    (void)state;
+    static const TbMachine machines[] = {{TB_TARGET_CPU, TB_PRECISION_FP32, 0, SIZE_MAX},
+                                         {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 64 * 1024},
+                                         {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 227 * 1024}};
+    for (int width = 16; width <= 256; width *= 16) {
+        TbCompileOptions options = {.spec = spec_of_width(width), .root = "."};
+        TbGraph *graph = tb_trace(&options);
+        tb_state_table(graph);
+        tb_simplify(graph);
+        tb_find_loops(graph);
+        for (int i = 0; i < TB_COUNT(machines); i++) {
+            const TbMachinePlan *plan = tb_plan(graph, machines[i], true);
+            int most = 0;
+            TB_EACH(kernel, plan->kernels) {
+                TbBuffers buffers = tb_kernel_buffers(kernel);
+                TB_EACH(buffer, buffers)
+                    if (buffer->domain || buffer->per_step) most = tb_larger(most, buffer->features);
+            }
+            assert_int_equal(most, LARGEST_IMAGE);
+        }
+    }
+}
+
+static void expect_no_spills(const char *spec, int architecture) {
+    TbTestRun run = tb_test_tabula(TB_ON_CUDA, "explain %s --arch sm_%d", spec, architecture);
+    tb_assert_status(run, 0);
+    size_t index;
+    json_t *kernel;
+    json_array_foreach(json_object_get(run.json, "kernels"), index, kernel) {
+        if (tb_test_number(kernel, "spill_bytes") != 0)
+            fail_msg("%s spills on sm_%d", tb_test_string(kernel, "name"), architecture);
+    }
+}
+
+static void convolutions_do_not_spill(void **state) {
+    (void)state;
+    expect_no_spills(spec_of_width(256), 75);
+}
+
+static void nothing_spills_on_any_architecture(void **state) {
+    (void)state;
+    tb_test_need_full();
+    static const int architectures[] = {75, 80, 86, 89, 90, 100, 120};
+    for (int i = 0; i < TB_COUNT(architectures); i++) {
+        expect_no_spills(spec_of_width(256), architectures[i]);
+        expect_no_spills("tests/bench/lstm.lua", architectures[i]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(no_window_or_one_hot_vector_outlives_a_step),
+                                       cmocka_unit_test(convolutions_do_not_spill),
+                                       cmocka_unit_test(nothing_spills_on_any_architecture)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
