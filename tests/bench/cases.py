@@ -1,6 +1,7 @@
 """The benchmark's cases. Each adds its figures to the report."""
 
 import json
+import math
 import os
 import statistics
 from collections.abc import Callable, Iterable
@@ -154,14 +155,23 @@ def lstm(bench: Bench) -> None:
     bench.add_throughput("LSTM of width 128", runs, {bench.tabula.name: matmul_flops(128, 8, epochs=1, reordered=4)})
 
 
+def convolutional_flops(folder: Path) -> float:
+    """Of a run whose policy is one convolution and then dense layers, by the shapes in its checkpoint."""
+    epochs = json.loads((folder / "config.json").read_text())["settings"]["epochs"]
+    with (folder / "latest.safetensors").open("rb") as file:
+        rows = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+    names = sorted((name for name in rows if name.endswith(".weight")), key=lambda name: (name[:4] != "body", name))
+    kernel, *dense = (rows[name]["shape"] for name in names)
+    windowed = dense[0][1] * math.prod(kernel[1:])  # the image takes no gradient, so an epoch costs it 4 FLOPs, not 6
+    return float(windowed * (2 + 4 * epochs) + sum(map(math.prod, dense)) * (2 + 6 * epochs))
+
+
 def conv(bench: Bench) -> None:
-    """The convolution is the first layer, so its input takes no gradient: 4 FLOPs a product in each epoch, not 6."""
-    runs = bench.windows("Convolution", **{bench.tabula.name: (CONVOLUTIONAL,)})
-    for run in runs[bench.tabula.name][:1]:
-        settings = json.loads((ROOT / run.summary["run"] / "config.json").read_text())["settings"]
-        features, hidden, epochs = 8 * 8 * settings["channels"], settings["hidden"], settings["epochs"]
-        flops = features * 4 * 3 * 3 * (2 + 4 * epochs) + (features + 4) * hidden * (2 + 6 * epochs)
-        bench.add_throughput("minatar_breakout.lua", runs, {bench.tabula.name: flops})
+    name = bench.tabula.name
+    runs = bench.windows("Convolution", **{name: (CONVOLUTIONAL,)})
+    if runs[name]:
+        flops = convolutional_flops(ROOT / runs[name][0].summary["run"])
+        bench.add_throughput("minatar_breakout.lua", runs, {name: flops})
 
 
 def breakout(bench: Bench) -> None:
@@ -248,6 +258,6 @@ WITH_PEERS = {"width64", "width256", "bf16", "solve"}
 
 # A card's come in order of worth, since the time limit cuts the last.
 USUAL = {
-    "cpu": "width64 width256 bf16 solve threads envs custom lstm conv kernels breakout simulated".split(),
+    "cpu": [name for name in CASES if name not in ("reference", "wide")],
     "cuda": ["reference", "kernels", "breakout", "wide", "envs", "custom", "width64", "width256", "solve"],
 }

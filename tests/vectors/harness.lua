@@ -41,7 +41,9 @@ end
 
 local function set_parameters(part, name, reached)
   if reached[part] then part:set(pattern(name)(part.shape)) end
-  for key, inner in pairs(type(part) == "table" and part or {}) do set_parameters(inner, name .. "." .. key, reached) end
+  for key, inner in pairs(type(part) == "table" and part or {}) do
+    set_parameters(inner, name .. "." .. key, reached)
+  end
 end
 
 for _, case in pairs(descents) do

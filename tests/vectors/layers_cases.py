@@ -5,7 +5,7 @@ from kinds import Function
 from torch import Tensor, nn
 
 
-class Residual(nn.Module):
+class Residual(nn.Module):  # type: ignore[misc]
     def __init__(self, layer: nn.Module) -> None:
         super().__init__()
         self.layer = layer
@@ -14,7 +14,7 @@ class Residual(nn.Module):
         return torch.add(x, self.layer(x))
 
 
-class MinGRU(nn.RNNCellBase):
+class MinGRU(nn.RNNCellBase):  # type: ignore[misc]
     """PyTorch has none, so this follows docs/specs.md."""
 
     def __init__(self, width: int) -> None:

@@ -16,7 +16,7 @@ NEWTON_SCHULZ = [
 ]
 
 
-class Muon(torch.optim.Optimizer):
+class Muon(torch.optim.Optimizer):  # type: ignore[misc]
     """PyTorch's own has other coefficients, works in bf16 and takes only matrices."""
 
     def __init__(self, weights: list[Tensor], lr: float, momentum: float) -> None:

@@ -84,15 +84,15 @@ TB_INLINE void tb_sum_windows(TbVec *out, const TbWindowRun *a, const TbWindowRu
     for (int i = 0; i < TB_TALL * TB_WIDE; i++) out[i] = sums[i];
 }
 
-TB_OUTLINED void tb_add_window_block(TbTile tile, float *part, int n, const TbWindowRun *a, const TbWindowRun *b,
-                                     int windows, int tall, int wide) {
+TB_OUTLINED void tb_add_window_block(TbTile tile, float *part, ptrdiff_t down, ptrdiff_t across, const TbWindowRun *a,
+                                     const TbWindowRun *b, int windows, int tall, int wide) {
     TbVec sums[TB_TALL * TB_WIDE];
     if (tile.valid % TB_WIDTH == 0)
         tb_sum_windows(sums, a, b, windows, tile.valid, true);
     else
         tb_sum_windows(sums, a, b, windows, tile.valid, false);
     for (int i = 0; i < tall; i++)
-        for (int j = 0; j < wide; j++) part[i * n + j] += tb_sum_lanes(sums[i * TB_WIDE + j]);
+        for (int j = 0; j < wide; j++) part[i * down + j * across] += tb_sum_lanes(sums[i * TB_WIDE + j]);
 }
 
 TB_INLINE void tb_find_starts(TbWindowRun *run, TbWindows windows, int first, int count, ptrdiff_t pitch) {
@@ -105,12 +105,11 @@ TB_INLINE void tb_find_places(TbWindowRun *run, TbWindows windows, int first, in
         run->places[i] = tb_place(windows.terms, tb_least(first + i, features - 1)) * pitch;
 }
 
-/* Inlined, so that its divisions are by constants. */
-TB_INLINE void tb_contract_windows(TbTile tile, float *part, const float *a, TbWindows of_a, const float *b,
-                                   TbWindows of_b, int m, int k, int n, int steps) {
+/* Result (i, j) is part[i * down + j * across]. This is inlined, so that its divisions are by constants. */
+TB_INLINE void tb_add_windows(TbTile tile, float *part, ptrdiff_t down, ptrdiff_t across, const float *a,
+                              TbWindows of_a, const float *b, TbWindows of_b, int m, int k, int n, int steps) {
     ptrdiff_t pitch = tb_pitch(tile.lanes);
     TbWindowRun left, right;
-    for (int i = 0; i < m * n && tile.opens_task; i++) part[i] = 0;
     for (int first = 0; first < k; first += TB_WINDOWS_AT_ONCE) {
         int windows = tb_least(TB_WINDOWS_AT_ONCE, k - first);
         tb_find_starts(&left, of_a, first, windows, pitch);
@@ -123,12 +122,24 @@ TB_INLINE void tb_contract_windows(TbTile tile, float *part, const float *a, TbW
                 TB_ROLLED
                 for (int j = 0; j < n; j += TB_WIDE) {
                     tb_find_places(&right, of_b, j, n, pitch);
-                    tb_add_window_block(tile, part + (ptrdiff_t)i * n + j, n, &left, &right, windows,
+                    tb_add_window_block(tile, part + i * down + j * across, down, across, &left, &right, windows,
                                         tb_least(TB_TALL, m - i), tb_least(TB_WIDE, n - j));
                 }
             }
         }
     }
+}
+
+TB_INLINE int tb_window_blocks(int m, int n) { return (m + TB_TALL - 1) / TB_TALL * ((n + TB_WIDE - 1) / TB_WIDE); }
+
+/* The operands change places if that takes fewer blocks. */
+TB_INLINE void tb_contract_windows(TbTile tile, float *part, const float *a, TbWindows of_a, const float *b,
+                                   TbWindows of_b, int m, int k, int n, int steps) {
+    for (int i = 0; i < m * n && tile.opens_task; i++) part[i] = 0;
+    if (tb_window_blocks(n, m) < tb_window_blocks(m, n))
+        tb_add_windows(tile, part, 1, n, b, of_b, a, of_a, n, k, m, steps);
+    else
+        tb_add_windows(tile, part, n, 1, a, of_a, b, of_b, m, k, n, steps);
 }
 
 TB_INLINE void tb_accumulate_windows(TbTile tile, TbPartSums *sums, const float *a, TbWindows of_a, const float *b,
