@@ -4,7 +4,7 @@ hp = Hyper{
   envs = 512, horizon = 32, channels = 16, hidden = 64, minibatch = 4096, epochs = 1,
   lr = 0.03, weight_decay = 0.01, gamma = 0.997, lambda = 0.9, clip = 0.3, entropy_coef = 0.02,
 }
-steps = 8e6
+steps = 12e6
 env = Env("minatar_breakout")
 
 -- Network

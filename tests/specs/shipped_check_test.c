@@ -40,7 +40,7 @@ static void check_passes(void **state) {
     TbTestRun run = tb_test_tabula(test->device, "check %s %s %s", test->path, small_settings(test->path), test->words);
     tb_assert_status(run, 0);
     assert_true(json_is_true(json_object_get(run.json, "passed")));
-    tb_assert_contains(run.output, "gradient");
+    tb_assert_contains(run.output, "matches finite differences");
 }
 
 int main(void) {
