@@ -1,4 +1,6 @@
-/* What convolutions, embeddings and an LSTM cost in memory and registers. */
+/* What convolutions, embeddings and an LSTM cost in memory and registers, and the first two in a wide network. */
+#include <math.h>
+
 #include "front/trace.h"
 #include "plan/plan.h"
 #include "support/harness.h"
@@ -6,15 +8,17 @@
 /* The larger image has 16 x 8 x 8 features, and the windows of the two layers have 2,304 and 5,184. */
 enum { LARGEST_IMAGE = 1024, WORDS = 5000 };
 
-static const char SPEC[] = "steps, env = 1e6, Env('minatar_breakout')\n"
-                           "body = Sequential{ Conv2d(16, 3), relu, Conv2d(8, 3), relu, flatten, Linear(%d), relu }\n"
-                           "words, actor, critic, optimizer = Embedding(%d, 4), Actor(env), Linear(1), Adam()\n"
-                           "function policy(obs)\n"
-                           "  local h = concat{ body(obs), words(flatten(obs):sum(1)) }\n"
-                           "  return actor(h), critic(h)\n"
-                           "end\n"
-                           "rollout = Rollout{ env = env, policy = policy, envs = 256, horizon = 32 }\n"
-                           "train = PPO{ rollout = rollout, optimizer = optimizer }\n";
+static const char SPEC[] =
+    "hp = Hyper{ envs = 256 }\n"
+    "steps, env = 1e6, Env('minatar_breakout')\n"
+    "body = Sequential{ Conv2d(16, 3), relu, Conv2d(8, 3), relu, flatten, Linear(%d), relu }\n"
+    "words, actor, critic, optimizer = Embedding(%d, 4), Actor(env), Linear(1), SGD{ lr = 1 }\n"
+    "function policy(obs)\n"
+    "  local h = concat{ body(obs), words(flatten(obs):sum(1)) }\n"
+    "  return actor(h), critic(h)\n"
+    "end\n"
+    "rollout = Rollout{ env = env, policy = policy, envs = hp.envs, horizon = 16 }\n"
+    "train = PPO{ rollout = rollout, optimizer = optimizer, epochs = 1, minibatch = 16 * hp.envs }\n";
 
 static const char *spec_of_width(int width) { return tb_test_spec(tb_format(SPEC, width, WORDS), NULL); }
 
@@ -39,6 +43,27 @@ static void no_window_or_one_hot_vector_outlives_a_step(void **state) {
             }
             assert_int_equal(most, LARGEST_IMAGE);
         }
+    }
+}
+
+/* The dense layer has too many weights for one block, so the GPU trains a layer at a time. */
+static void a_wide_network_takes_the_step_that_the_cpu_takes(void **state) {
+    (void)state;
+    static const char *const names[] = {"body.1.weight", "body.3.weight", "body.6.weight", "words.weight"};
+    const char *spec = spec_of_width(256), *words = "TABULA_CFLAGS=-O0 envs=2 --precision bf16 --warmup 0 --stop-after";
+    if (tb_test_on_card()) skip(); /* it may have no bf16 */
+    TbTestRun gpu = tb_test_train(TB_ON_CUDA, spec, "%s 1", words);
+    TbTestRun start = tb_test_train(TB_ON_CPU, spec, "%s 0", words),
+              cpu = tb_test_train(TB_ON_CPU, spec, "%s 1", words);
+    for (int i = 0; i < TB_COUNT(names); i++) {
+        TbTestTensor before = tb_test_tensor(start.folder, names[i]), wanted = tb_test_tensor(cpu.folder, names[i]);
+        const double *found = tb_test_tensor(gpu.folder, names[i]).values;
+        double step = 0, miss = 0;
+        for (size_t at = 0; at < before.count; at++) {
+            step += pow(wanted.values[at] - before.values[at], 2);
+            miss += pow(wanted.values[at] - found[at], 2);
+        }
+        tb_assert_near(sqrt(miss / step), 0, 0.01);
     }
 }
 
@@ -70,6 +95,7 @@ static void nothing_spills_on_any_architecture(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(no_window_or_one_hot_vector_outlives_a_step),
+                                       cmocka_unit_test(a_wide_network_takes_the_step_that_the_cpu_takes),
                                        cmocka_unit_test(convolutions_do_not_spill),
                                        cmocka_unit_test(nothing_spills_on_any_architecture)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,6 +62,16 @@ ALWAYS_INLINE u64 divide_s64(s64 top, s64 bottom) {
     return bottom == 0 ? ~0ULL : bottom == -1 ? 0 - (u64)top : (u64)(top / bottom);
 }
 
+/* The two halves of `a` by the two low bytes of `b`. */
+ALWAYS_INLINE u32 dot2(u32 a, u32 b, bool a_signed, bool b_signed) {
+    u32 sum = 0;
+    for (int i = 0; i < 2; i++) {
+        u32 half = a >> 16 * i & 0xFFFF, byte = b >> 8 * i & 0xFF;
+        sum += (a_signed ? (half ^ 0x8000) - 0x8000 : half) * (b_signed ? (byte ^ 0x80) - 0x80 : byte);
+    }
+    return sum;
+}
+
 ALWAYS_INLINE u32 dot4(u32 left, u32 right, bool left_signed, bool right_signed) {
     u32 sum = 0;
     for (int shift = 0; shift < 32; shift += 8) {
@@ -144,6 +154,14 @@ ALWAYS_INLINE u32 dot4(u32 left, u32 right, bool left_signed, bool right_signed)
     X(mul24_lo_s32, u32, u32, u32, u32, (u32)((s32)(a << 8) >> 8) * (u32)((s32)(b << 8) >> 8))  \
     X(sad_u32, u32, u32, u32, u32, c + (a < b ? b - a : a - b))                                 \
     X(sad_s32, u32, s32, s32, u32, c + (a < b ? (u32)b - (u32)a : (u32)a - (u32)b))             \
+    X(dp2a_lo_u32_u32, u32, u32, u32, u32, c + dot2(a, b, false, false))                        \
+    X(dp2a_lo_u32_s32, u32, u32, u32, u32, c + dot2(a, b, false, true))                         \
+    X(dp2a_lo_s32_u32, u32, u32, u32, u32, c + dot2(a, b, true, false))                         \
+    X(dp2a_lo_s32_s32, u32, u32, u32, u32, c + dot2(a, b, true, true))                          \
+    X(dp2a_hi_u32_u32, u32, u32, u32, u32, c + dot2(a, b >> 16, false, false))                  \
+    X(dp2a_hi_u32_s32, u32, u32, u32, u32, c + dot2(a, b >> 16, false, true))                   \
+    X(dp2a_hi_s32_u32, u32, u32, u32, u32, c + dot2(a, b >> 16, true, false))                   \
+    X(dp2a_hi_s32_s32, u32, u32, u32, u32, c + dot2(a, b >> 16, true, true))                    \
     X(dp4a_u32_u32, u32, u32, u32, u32, c + dot4(a, b, false, false))                           \
     X(dp4a_u32_s32, u32, u32, u32, u32, c + dot4(a, b, false, true))                            \
     X(dp4a_s32_u32, u32, u32, u32, u32, c + dot4(a, b, true, false))                            \

@@ -55,6 +55,9 @@ typedef double f64;
     PAIR(u32, u32, __usad(a, b, c), c + llabs((s64)a - b))                               \
     PAIR(u32, u32, WORDS("shl.b32 %0, %1, %2;"), b < 32 ? a << b : 0)                    \
     PAIR(u32, u32, WORDS("shr.s32 %0, %1, %2;"), (s32)a >> (b < 32 ? b : 31))            \
+    PAIR(u32, u32, WORDS("dp2a.lo.u32.u32 %0, %1, %2, %3;"), c + (a & 0xFFFF) * (u8)b + (a >> 16) * (u8)(b >> 8)) \
+    PAIR(u32, u32, WORDS("dp2a.hi.s32.s32 %0, %1, %2, %3;"), c + (s16)a * (s8)(b >> 16) + \
+         (s16)(a >> 16) * (s8)(b >> 24)) \
     PAIR(u32, u32, WORDS("prmt.b32 %0, %1, %2, %3;"), permuted(a, b, c))                 \
     PAIR(u32, u32, WORDS("lop3.b32 %0, %1, %2, %3, 0xCA;"), (a & b) | (~a & c))          \
     PAIR(u32, u32, WORDS("lop3.b32 %0, %1, %2, %3, 0x1E;"), a ^ (b | c))                 \
