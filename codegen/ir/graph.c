@@ -110,9 +110,26 @@ static TbNode *copy_formula(TbGraph *graph, TbNode *node, TbNode **copies) {
     return copies[node->id];
 }
 
+/* Whether it is made of settings and numbers alone, and so is the same in every entry. */
+static bool is_of_settings(TbNode *root) {
+    bool *seen = TB_NEW(bool, root->id + 1);
+    TbNodes reached = {0};
+    TB_PUSH(reached, root);
+    TB_EACH(node, reached) {
+        if (node->domain || node->op == TB_OP_INDEX || (node->var && node->var->role != TB_ROLE_SETTING)) return false;
+        TB_EACH(arg, node->args) {
+            if (!seen[arg->id]) TB_PUSH(reached, arg);
+            seen[arg->id] = true;
+        }
+    }
+    return true;
+}
+
 TbNode *tb_usable(TbGraph *graph, TbNode *node) {
     if (node->op == TB_OP_CONST || node->block == graph->block) return node;
-    if (!node->block) return copy_formula(graph, node, TB_NEW(TbNode *, node->id + 1));
+    bool from_another_entry = node->block && graph->block && node->block->entry != graph->block->entry;
+    if (!node->block || (from_another_entry && is_of_settings(node)))
+        return copy_formula(graph, node, TB_NEW(TbNode *, node->id + 1));
     if (!graph->block || node->block->entry != graph->block->entry)
         tb_fail(graph->place, "a value made at line %d, while `%s` was traced, is used outside it; keep it in a Var",
                 node->place.line, tb_entry_name(node->block->entry));

@@ -498,8 +498,8 @@ end
 local function schemes(d, r, shared)
   local function learn(from, rows, written)
     local segments = d:roll(rows)
-    local size, parts = segments * rollout.horizon, divisor(d, segments)
-    for b in from:minibatches{ size = size, count = 2, accumulate = parts, write_back = written } do
+    local length_in_steps, parts = segments * rollout.horizon, divisor(d, segments)
+    for b in from:minibatches{ size = length_in_steps, count = 2, accumulate = parts, write_back = written } do
       local scope = batch_scope(d, b, shared)
       table.insert(scope.pool, d:roll(#scope.pool + 1), b.added)
       work(scope, 1)

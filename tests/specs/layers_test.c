@@ -230,6 +230,16 @@ static void attention_to_nothing_gives_the_bias_and_no_gradient(void **state) {
     tb_assert_near(tb_test_metric(run.folder, "slope").items[0], 0, 0);
 }
 
+/* The layer makes its weights while `train` is traced, and they start from a formula made then. */
+static void a_gain_may_be_a_float_setting(void **state) {
+    (void)state;
+    static const char spec[] = "hp, steps = Hyper{ gain = 1.0 }, 1\n"
+                               "layer = Linear(50, { gain = hp.gain })\n"
+                               "function train() metric('y', layer(arange(4))) end\n";
+    TbTestRun run = tb_test_train(TB_ON_CPU, spec, "gain=10 --stop-after 0");
+    tb_assert_near(largest(run, "layer.weight"), 5, 0.2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(first_weights_are_as_in_pytorch),
                                        TB_TEST_ON_BOTH(a_normaliser_takes_each_observation_once),
@@ -239,6 +249,7 @@ int main(void) {
                                        TB_TEST_ON_BOTH(frozen_parameters_pass_gradients_on_and_take_none),
                                        cmocka_unit_test(a_tied_weight_is_one_parameter_with_both_gradients),
                                        TB_TEST_ON_BOTH(separate_networks_take_only_their_own_losses),
+                                       cmocka_unit_test(a_gain_may_be_a_float_setting),
                                        cmocka_unit_test(attention_to_nothing_gives_the_bias_and_no_gradient)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
