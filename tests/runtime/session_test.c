@@ -92,7 +92,8 @@ static void rows_are_reached_by_name(void **state) {
 
 static TbEvaluation evaluate(TbSession *session, int64_t episodes, bool greedy) {
     TbEvaluation result;
-    tb_assert_ok(tb_session_evaluate(session, (TbEvaluationOptions){episodes, greedy, 1000}, &result, &error));
+    tb_assert_ok(
+        tb_session_evaluate(session, (TbEvaluationOptions){episodes, greedy, 1000, TB_VERSUS_ITSELF}, &result, &error));
     assert_int_equal(result.episodes, episodes);
     return result;
 }
@@ -126,7 +127,9 @@ static void an_endless_episode_is_an_error(void **state) {
     TbSession session = open_with(state, "fault=3");
     uint64_t before = hash_of(&session);
     TbEvaluation result;
-    assert_int_equal(tb_session_evaluate(&session, (TbEvaluationOptions){1, false, 50}, &result, &error), TB_BAD_INPUT);
+    assert_int_equal(
+        tb_session_evaluate(&session, (TbEvaluationOptions){.episodes = 1, .max_length = 50}, &result, &error),
+        TB_BAD_INPUT);
     tb_assert_contains(error.message, "did not end within 50 steps");
     assert_int_equal(hash_of(&session), before);
     tb_assert_ok(tb_session_close(&session, TB_OK, &error));
