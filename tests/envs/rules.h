@@ -19,7 +19,7 @@ static inline Env start(uint32_t index) {
     return env;
 }
 
-/* A line of a file that record.py wrote from Gymnasium. */
+/* A line of a file that record_steps.py wrote from Gymnasium. */
 typedef struct {
     float action, terminated, reward, before[4], after[6];
 } Recorded;

@@ -1,6 +1,6 @@
 """Records the *_steps.txt files beside it from the original environments.
 
-pip install gymnasium==1.4.0 && pip install --no-deps minatar==1.0.15 && python tests/envs/record.py
+pip install gymnasium==1.4.0 && pip install --no-deps minatar==1.0.15 && python tests/envs/record_steps.py
 """
 
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ def step_from(env: Any, state: Any, random: np.random.Generator) -> str:
 
 def classic_control(name: str) -> Iterator[str]:
     """Steps of an episode, then from anywhere, then from full speed, where the speed limits act."""
-    yield f"# Recorded by record.py from {name} of Gymnasium {version('gymnasium')}."
+    yield f"# Recorded by record_steps.py from {name} of Gymnasium {version('gymnasium')}."
     yield "# A line is a step: action, terminated, reward, the state before, the observation after."
     env, random, bounds = gymnasium.make(name).unwrapped, np.random.default_rng(0), np.array(BOUNDS[name])
     env.reset(seed=0)
@@ -71,7 +71,7 @@ def breakout_game(seed: int, careful_steps: int) -> str:
 
 
 def breakout() -> Iterator[str]:
-    yield f"# Recorded by record.py from Breakout of MinAtar {version('minatar')}, without sticky actions."
+    yield f"# Recorded by record_steps.py from Breakout of MinAtar {version('minatar')}, without sticky actions."
     yield "# A line is a game: the ball's first column, the score, a checksum of every observation, the actions."
     for seed, careful_steps in enumerate([0, 0, 0, 0, 30, 30, 100, 100, 400, 400, 800, 800]):
         yield breakout_game(seed, careful_steps)
