@@ -29,8 +29,7 @@ end
 function Actor(env, options)
   if type(env) ~= "table" or not rawget(env, "heads") then check.fail("Actor takes an Env, as in Actor(env)") end
   weights.options("Actor", options)
-  local heads, continuous, choices = env.heads, env.continuous, 0
-  for _, size in ipairs(heads) do choices = choices + size end
+  local heads, continuous, choices = env.heads, env.continuous, env.choices
   local head = Linear(choices + continuous, options) --[[@as table]]
   local linear = getmetatable(head).__call
   head.log_sigma = continuous > 0 and Param(continuous) or nil

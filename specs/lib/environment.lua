@@ -4,6 +4,7 @@ local check = require("check")
 ---@class Environment
 ---@field obs_shape Shape
 ---@field heads integer[] Sizes of the discrete action heads.
+---@field choices integer In all the heads together.
 ---@field continuous integer Continuous actions, which follow the heads in an action.
 ---@field agents integer
 ---@field masks boolean Whether it defines HAS_MASK.
@@ -41,5 +42,8 @@ function Env(name, parameters)
     end
     defines[#defines + 1] = { key, c_literal(key, value) }
   end
-  return setmetatable(core.environment(name, defines), { __index = check.strict_index("an Env", {}) })
+  local env = core.environment(name, defines)
+  env.choices = 0
+  for _, size in ipairs(env.heads) do env.choices = env.choices + size end
+  return setmetatable(env, { __index = check.strict_index("an Env", {}) })
 end

@@ -44,10 +44,9 @@ end
 ---@param domain Domain
 ---@return Tensor
 local function random_action(env, domain)
-  local parts, choices = {}, 0
-  for _, size in ipairs(env.heads) do choices = choices + size end
-  if choices > 0 then
-    local draws = masked(core.random("rival", { choices }, domain))
+  local parts = {}
+  if env.choices > 0 then
+    local draws = masked(core.random("rival", { env.choices }, domain))
     for i, head in ipairs{ split(draws, env.heads) } do parts[i] = argmax(head, -1) end
   end
   if env.continuous > 0 then parts[#parts + 1] = 2 * core.random("rival", { env.continuous }, domain) - 1 end
