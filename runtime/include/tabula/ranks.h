@@ -1,0 +1,37 @@
+/* The processes that share a run. Until tb_ranks_join finds others, this process is the only rank, and every function
+ * here does nothing.
+ *
+ * A *collective* must be called by every rank, in the same order and from the thread that joined. None can fail: when
+ * a rank dies, the launcher ends the others. */
+#ifndef TABULA_RANKS_H
+#define TABULA_RANKS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <tabula/status.h>
+
+typedef struct {
+    int index, count;
+    int local_index, local_count; /* among the ranks on this machine */
+} TbRank;
+
+TbRank tb_rank(void);
+
+/* Rank 0 alone reads and writes files, and prints. */
+static inline bool tb_is_lead(void) { return tb_rank().index == 0; }
+
+/* Collective: each value becomes the largest that any rank has. */
+void tb_ranks_largest(uint64_t *values, int count);
+
+/* Collective: every rank gets rank 0's bytes. */
+void tb_ranks_broadcast(void *bytes, size_t size);
+
+/* Collective: `bytes` has an equal part for each rank, in order, and each rank fills in the others' from their own. */
+void tb_ranks_gather(void *bytes, size_t size);
+
+/* Collective: TB_OK if every rank gives that. Otherwise all get the status and message of the first that failed. */
+TbStatus tb_ranks_agree(TbStatus status, TbError *error);
+
+#endif
