@@ -87,7 +87,11 @@ static const Option OPTIONS[] = {
     {"--stop-after", "N", "save and stop after N iterations", TRAIN, FIELD(COUNT, stop_after)},
     {"--out", "PATH", "or -o: where to write; train uses a new folder under runs/", TRAIN | BUILD | GEN,
      FIELD(TEXT, out)},
-    {"--checkpoint-every", "N", "keep a checkpoint every N iterations", TRAIN, FIELD(COUNT, checkpoint_every),
+    {"--resume", NULL, "continue the run in --out, or start it if there is none", TRAIN, FIELD(FLAG, resume)},
+    {"--init", "FILE", "start from the parameters of a safetensors file or a run", TRAIN, FIELD(TEXT, init)},
+    {"--checkpoint-every", "N", "save every N iterations; by default, about once a minute", TRAIN,
+     FIELD(COUNT, checkpoint_every), .least = 1},
+    {"--keep", "N", "checkpoints to keep: 3 by default, or all with --checkpoint-every", TRAIN, FIELD(COUNT, keep),
      .least = 1},
     {"--warmup", "N", "iterations to run and undo first; changes no result", TRAIN | EVAL, FIELD(COUNT, warmup),
      .most = MOST_WARMUP},
@@ -106,7 +110,6 @@ static const Option OPTIONS[] = {
      .compiler_only = true},
     {"--json", NULL, "end stdout with one line of JSON", COMPILING | STATE, FIELD(FLAG, json)},
     {"--ranks", "N", "a run is one process", TRAIN, .type = UNSUPPORTED},
-    {"--resume", NULL, "a run starts from its first iteration, in an unused folder", TRAIN, .type = UNSUPPORTED},
 };
 
 typedef struct {

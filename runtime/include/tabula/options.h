@@ -36,6 +36,9 @@ typedef struct {
     int64_t seed, threads, steps, warmup, stop_after, checkpoint_every, episodes, max_length;
     const char *out, *arch, *cpu, *dump;
     const char *versus;
+    const char *init;
+    int64_t keep;
+    bool resume;
     bool greedy, no_graphs, no_fuse, profile, json;
 
     const char **passed_on; /* the words of the options that are a binary's business */
