@@ -118,7 +118,12 @@ targets.ceiling = { link("build/bench/ceiling", join(objects({ "tests/bench/ceil
 targets.simulator = {}
 if toolkit then
   local parts = objects(filter(sources, "^tests/gpusim/[^/]*$"))
-  targets.simulator = { link("build/gpusim/libcuda.so.1", parts, { "-shared", "-Wl,-soname,libcuda.so.1" }) }
+  local driver = link("build/gpusim/libcuda.so.1", parts, { "-shared", "-Wl,-soname,libcuda.so.1" })
+  -- NCCL's functions are in the driver, where dlsym finds them through this library's dependency on it.
+  local nccl = link("build/gpusim/libnccl.so.2", { driver }, {
+    "-shared", "-Wl,-soname,libnccl.so.2", "-Wl,-rpath,$ORIGIN", "-Wl,--no-as-needed", driver,
+  })
+  targets.simulator = { driver, nccl }
 end
 
 local support_sources = join(filter(sources, "^tests/support/"), filter(sources, "^tests/oracle/"))

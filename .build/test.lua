@@ -82,6 +82,7 @@ return function(arguments)
   table.insert(launcher, "TABULA_CPU_PRECISION=fp32") -- so that a test means the same on every CPU
   if options["--full"] then table.insert(launcher, "TABULA_TEST_FULL=1") end
   if options["--gpu"] then table.insert(launcher, "TABULA_TEST_GPU=1") end
+  if not options["--gpu"] then launcher = shell.join(launcher, "env", "-u", "CUDA_VISIBLE_DEVICES") end
   local limit = tostring(options["--full"] and FULL_LIMIT_SECONDS or LIMIT_SECONDS)
   local names, commands = {}, {}
   for _, program in ipairs(programs) do

@@ -7,31 +7,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Each is modelled on one card: T4, A100, RTX 3090, RTX 4090, H100, B200 and RTX 5090. */
-static const Architecture architectures[] = {
-    {75, 64, 64, 1024, 16, 40, 16},    {80, 163, 164, 2048, 32, 108, 40}, {86, 99, 100, 1536, 16, 82, 24},
-    {89, 99, 100, 1536, 24, 128, 24},  {90, 227, 228, 2048, 32, 132, 80}, {100, 227, 228, 2048, 32, 148, 180},
-    {120, 99, 100, 1536, 24, 170, 32},
-};
-
 static const char *const handle_names[] = {
-    "device allocation", "pinned allocation", "module", "stream", "event", "graph", "executable graph"};
+    "device allocation", "pinned allocation", "module", "stream", "event", "graph", "executable graph", "communicator"};
 
 Counters sim_counters;
-bool sim_counts_traffic;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-static Device devices[DEVICE_COUNT];
+static Device devices[MOST_DEVICES];
 static pid_t owner; /* the process that called cuInit */
 static bool used;   /* beyond cuInit, which NVRTC calls too, even in a process that only compiles */
-static char *report_path;
 static const char *call_in_progress;
 static _Thread_local Device *current;
-
-static struct {
-    char function[64];
-    uint64_t calls_left; /* 0 once it has fired */
-} failure;
 
 Device *sim_device(void) { return current; }
 
@@ -53,11 +39,14 @@ static size_t stem_length(const char *function) {
     return flags ? (size_t)(flags - function) : strcspn(function, "_");
 }
 
-static CUresult injected_failure(const char *function) {
+bool sim_must_fail(const char *function) {
     size_t length = stem_length(function);
-    if (!failure.calls_left || length != stem_length(failure.function) ||
-        strncmp(function, failure.function, length) != 0 || --failure.calls_left)
-        return CUDA_SUCCESS;
+    return sim_settings.calls_to_failure && length == stem_length(sim_settings.failing) &&
+           strncmp(function, sim_settings.failing, length) == 0 && --sim_settings.calls_to_failure == 0;
+}
+
+static CUresult injected_failure(const char *function) {
+    if (!sim_must_fail(function)) return CUDA_SUCCESS;
     CUresult code = strstr(function, "Alloc") ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_UNKNOWN;
     if (strcmp(function, "cuInit") == 0) code = CUDA_ERROR_NO_DEVICE;
     if (strcmp(function, "cuStreamEndCapture") == 0) code = CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
@@ -122,55 +111,15 @@ static void count_leaks(const Device *device) {
 
 /* ---- Start and end ---- */
 
-static bool read_number(const char *text, uint64_t *number) {
-    char *end;
-    *number = strtoull(text, &end, 10);
-    return *text >= '0' && *text <= '9' && *end == '\0';
-}
-
-static const char *setting(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-static CUresult read_failure(const char *text) {
-    failure.calls_left = text ? 1 : 0;
-    if (!text) return CUDA_SUCCESS;
-    size_t length = strcspn(text, ":");
-    (void)snprintf(failure.function, sizeof failure.function, "%.*s", (int)length, text);
-    if (sim_is_entry_point(failure.function) &&
-        (!text[length] || (read_number(text + length + 1, &failure.calls_left) && failure.calls_left)))
-        return CUDA_SUCCESS;
-    return sim_refuse(CUDA_ERROR_INVALID_VALUE, "GPUSIM_FAIL=%s is not a driver function, a colon and a count", text);
-}
-
-static CUresult read_settings(void) {
-    const char *name = setting("GPUSIM_ARCH");
-    uint64_t number = 90;
-    if (name && (strncmp(name, "sm_", 3) != 0 || !read_number(name + 3, &number))) number = 0;
-    const Architecture *architecture = NULL;
-    for (size_t index = 0; index < COUNT_OF(architectures); index++)
-        if ((uint64_t)architectures[index].number == number) architecture = &architectures[index];
-    if (!architecture)
-        return sim_refuse(CUDA_ERROR_INVALID_VALUE, "GPUSIM_ARCH=%s is none of sm_75, 80, 86, 89, 90, 100 and 120",
-                          name);
-
-    const char *size = setting("GPUSIM_MEMORY");
-    uint64_t memory = (uint64_t)architecture->memory_gib << 30;
-    if (size && !read_number(size, &memory))
-        return sim_refuse(CUDA_ERROR_INVALID_VALUE, "GPUSIM_MEMORY=%s is not a number of bytes", size);
-    for (int index = 0; index < DEVICE_COUNT; index++)
-        devices[index] = (Device){.architecture = architecture, .memory = memory};
-
-    const char *path = setting("GPUSIM_REPORT");
-    free(report_path);
-    report_path = path ? sim_copy_text(path, strlen(path)) : NULL;
-    sim_counts_traffic = path || setting("GPUSIM_PROFILE");
-    return read_failure(setting("GPUSIM_FAIL"));
+static CUresult find_devices(void) {
+    CUresult status = sim_read_settings();
+    for (int index = 0; status == CUDA_SUCCESS && index < sim_settings.device_count; index++)
+        devices[index] = (Device){sim_settings.architecture, sim_settings.cards[index], .memory = sim_settings.memory};
+    return status;
 }
 
 static bool any_context(void) {
-    for (int index = 0; index < DEVICE_COUNT; index++)
+    for (int index = 0; index < sim_settings.device_count; index++)
         if (devices[index].references) return true;
     return false;
 }
@@ -178,14 +127,14 @@ static bool any_context(void) {
 /* The settings are read again whenever no context is alive, so that one process can try several devices. */
 CUresult cuInit(unsigned int Flags) {
     ENTER(NEEDS_NOTHING);
-    CUresult status = Flags ? CUDA_ERROR_INVALID_VALUE : any_context() ? CUDA_SUCCESS : read_settings();
+    CUresult status = Flags ? CUDA_ERROR_INVALID_VALUE : any_context() ? CUDA_SUCCESS : find_devices();
     if (status != CUDA_SUCCESS) return status;
     owner = getpid();
     return injected_failure(__func__);
 }
 
 static void write_report(void) {
-    FILE *file = fopen(report_path, "w");
+    FILE *file = fopen(sim_settings.report, "w");
     const char *separator = "{";
 #define X(name)                                                                                   \
     if (file) (void)fprintf(file, "%s\n  \"" #name "\": %" PRIu64, separator, sim_counters.name); \
@@ -194,27 +143,25 @@ static void write_report(void) {
 #undef X
     (void)separator;
     if (file) (void)fputs("\n}\n", file);
-    if (!file || fclose(file) != 0) sim_say("cannot write the report to %s", report_path);
+    if (!file || fclose(file) != 0) sim_say("cannot write the report to %s", sim_settings.report);
 }
 
 __attribute__((destructor)) static void finish(void) {
     if (owner != getpid()) return;
-    for (int index = 0; index < DEVICE_COUNT; index++) {
+    for (int index = 0; index < sim_settings.device_count; index++) {
         count_leaks(&devices[index]);
         if (!devices[index].references) continue;
         sim_say("leaked handle: primary context");
         sim_counters.leaked_handles++;
     }
-    if (report_path && used) write_report();
-    free(report_path);
-    report_path = NULL;
+    if (*sim_settings.report && used) write_report();
 }
 
 /* ---- Devices ---- */
 
-#define ENTER_DEVICE(ordinal, pointer)                                                \
-    ENTER(NEEDS_INIT);                                                                \
-    if ((ordinal) < 0 || (ordinal) >= DEVICE_COUNT) return CUDA_ERROR_INVALID_DEVICE; \
+#define ENTER_DEVICE(ordinal, pointer)                                                             \
+    ENTER(NEEDS_INIT);                                                                             \
+    if ((ordinal) < 0 || (ordinal) >= sim_settings.device_count) return CUDA_ERROR_INVALID_DEVICE; \
     if (!(pointer)) return CUDA_ERROR_INVALID_VALUE
 
 CUresult cuDriverGetVersion(int *driverVersion) {
@@ -226,7 +173,7 @@ CUresult cuDriverGetVersion(int *driverVersion) {
 
 CUresult cuDeviceGetCount(int *count) {
     ENTER_DEVICE(0, count);
-    *count = DEVICE_COUNT;
+    *count = sim_settings.device_count;
     return CUDA_SUCCESS;
 }
 
@@ -239,6 +186,19 @@ CUresult cuDeviceGet(CUdevice *device, int ordinal) {
 CUresult cuDeviceGetName(char *name, int len, CUdevice dev) {
     ENTER_DEVICE(dev, name && len > 0);
     (void)snprintf(name, (size_t)len, "simulated sm_%d GPU", devices[dev].architecture->number);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice dev) {
+    ENTER_DEVICE(dev, uuid);
+    *uuid = (CUuuid){"simulated GPU"};
+    uuid->bytes[15] = (char)devices[dev].card;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetPCIBusId(char *pciBusId, int len, CUdevice dev) {
+    ENTER_DEVICE(dev, pciBusId && len > 0);
+    (void)snprintf(pciBusId, (size_t)len, "0000:%02X:00.0", devices[dev].card + 1);
     return CUDA_SUCCESS;
 }
 
@@ -312,7 +272,7 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice dev) {
         device->handles.items[index].destroy(device->handles.items[index].object);
     free(device->handles.items);
     free(device->deliveries.items);
-    *device = (Device){.architecture = device->architecture, .memory = device->memory};
+    *device = (Device){device->architecture, device->card, .memory = device->memory};
     if (!any_context()) sim_release_machine();
     return CUDA_SUCCESS;
 }
@@ -320,7 +280,7 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice dev) {
 CUresult cuCtxSetCurrent(CUcontext ctx) {
     ENTER(NEEDS_INIT);
     bool known = !ctx;
-    for (int index = 0; index < DEVICE_COUNT; index++) known |= ctx == &devices[index];
+    for (int index = 0; index < sim_settings.device_count; index++) known |= ctx == &devices[index];
     if (!known) return sim_refuse(CUDA_ERROR_INVALID_CONTEXT, "that is not a context");
     current = ctx;
     return CUDA_SUCCESS;

@@ -3,16 +3,18 @@
 #define GPUSIM_DRIVER_H
 
 #include "machine.h"
+#include "nccl_api.h"
 
 #pragma GCC visibility push(default)
 #include <cuda.h>
 #pragma GCC visibility pop
 
+#include <limits.h>
 #include <pthread.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 
-enum { DRIVER_VERSION = 13000, DEVICE_COUNT = 1 };
+enum { DRIVER_VERSION = 13000, MOST_DEVICES = 64 };
 
 typedef struct {
     int number; /* 90 for sm_90 */
@@ -24,6 +26,17 @@ typedef struct {
     int memory_gib;
 } Architecture;
 
+typedef struct {
+    const Architecture *architecture;
+    uint64_t memory;
+    int device_count, cards[MOST_DEVICES]; /* the machine's card behind each visible device */
+    char failing[64];
+    uint64_t calls_to_failure; /* 0 once it has fired */
+    double timeout;
+    bool counts_traffic;
+    char report[PATH_MAX];
+} Settings;
+
 typedef enum {
     HANDLE_MEMORY,
     HANDLE_HOST_MEMORY,
@@ -31,7 +44,8 @@ typedef enum {
     HANDLE_STREAM,
     HANDLE_EVENT,
     HANDLE_GRAPH,
-    HANDLE_GRAPH_EXEC
+    HANDLE_GRAPH_EXEC,
+    HANDLE_COMMUNICATOR
 } HandleKind;
 
 typedef struct {
@@ -52,6 +66,7 @@ typedef struct {
 /* A device and its primary context, which is the only kind. */
 typedef struct CUctx_st {
     const Architecture *architecture;
+    int card;
     size_t memory, memory_used;
     int references;
     CUresult fault; /* sticks until the context is gone */
@@ -59,9 +74,20 @@ typedef struct CUctx_st {
     LIST(Delivery) deliveries;
 } Device;
 
-typedef enum { WORK_KERNEL, WORK_UPLOAD, WORK_DOWNLOAD, WORK_COPY, WORK_FILL } WorkKind;
+typedef enum { WORK_KERNEL, WORK_UPLOAD, WORK_DOWNLOAD, WORK_COPY, WORK_FILL, WORK_COLLECTIVE } WorkKind;
 
-/* One operation on a stream, or one node of a graph. A collective would be another kind. */
+typedef struct {
+    ncclComm_t comm;
+    CUdeviceptr source, target;
+    size_t count; /* of the elements that this rank sends */
+    ncclDataType_t type;
+    ncclRedOp_t op;
+    bool gathers;
+    uint32_t group_index, group_size; /* the size is 0 outside a group */
+    uint32_t capture_number;          /* among the communicator's captured calls, from 1; 0 outside a graph */
+} Collective;
+
+/* One operation on a stream, or one node of a graph. */
 typedef struct CUgraphNode_st {
     WorkKind kind;
     Launch launch;
@@ -70,10 +96,15 @@ typedef struct CUgraphNode_st {
     uint8_t *host;
     size_t size;
     uint32_t pattern; /* of a fill, repeated to 32 bits */
+    Collective collective;
 } Work;
 
 extern Counters sim_counters;
-extern bool sim_counts_traffic;
+
+/* ---- settings.c ---- */
+
+extern Settings sim_settings;
+CUresult sim_read_settings(void); /* changes nothing if it fails */
 
 /* ---- driver.c ---- */
 
@@ -92,6 +123,9 @@ typedef enum {
     if (entered != CUDA_SUCCESS) return entered
 CUresult sim_enter(const char *function, Needs needs);
 void sim_leave(const CUresult *entered);
+
+/* Counts a call, and says whether it is the one that GPUSIM_FAIL names. */
+bool sim_must_fail(const char *function);
 
 /* Says why the call in progress fails, and returns the code. */
 CUresult sim_refuse(CUresult code, const char *format, ...) PRINTF_LIKE(2);
@@ -119,6 +153,13 @@ CUresult sim_submit(CUstream stream, const Work *work);
 
 /* Invalidates the captures that forbid the call in progress, and returns the error if there were any. */
 CUresult sim_check_captures(Needs needs);
+
+bool sim_is_capturing(CUstream stream);
+bool sim_is_in_a_graph(ncclComm_t comm); /* or in an open capture */
+
+/* ---- collectives.c ---- */
+
+void sim_run_collective(const Collective *collective); /* a failure stays in its communicator */
 
 /* ---- driver_entry.c ---- */
 

@@ -28,6 +28,8 @@ static const struct {
     ENTRY(cuDeviceGet, 2000),
     ENTRY(cuDeviceGetCount, 2000),
     ENTRY(cuDeviceGetName, 2000),
+    ENTRY(cuDeviceGetUuid, 11040),
+    ENTRY(cuDeviceGetPCIBusId, 4010),
     ENTRY(cuDeviceGetAttribute, 2000),
     ENTRY(cuDeviceTotalMem, 3020),
     ENTRY(cuDevicePrimaryCtxRetain, 7000),
@@ -84,7 +86,13 @@ static const struct {
     ENTRY(cuGraphExecDestroy, 10000),
 };
 
+static const char *const nccl_entries[] = {
+    "ncclGetVersion",        "ncclGetUniqueId", "ncclCommInitRank", "ncclCommDestroy", "ncclCommAbort",
+    "ncclCommGetAsyncError", "ncclAllReduce",   "ncclAllGather",    "ncclGroupStart",  "ncclGroupEnd"};
+
 bool sim_is_entry_point(const char *name) {
+    for (size_t index = 0; index < COUNT_OF(nccl_entries); index++)
+        if (strcmp(nccl_entries[index], name) == 0) return true;
     size_t length = strcspn(name, "_");
     for (size_t index = 0; index < COUNT_OF(entries); index++)
         if (strlen(entries[index].name) == length && strncmp(entries[index].name, name, length) == 0) return true;

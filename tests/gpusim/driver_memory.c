@@ -75,9 +75,7 @@ static const Handle *pinned_at(const uint8_t *pointer) {
 }
 
 static CUresult check_range(CUdeviceptr address, size_t size) {
-    const Region *region = sim_region_near(address);
-    if (region && address - region->address <= region->size && size <= region->size - (address - region->address))
-        return CUDA_SUCCESS;
+    if (sim_region_holding(address, size)) return CUDA_SUCCESS;
     return sim_refuse(CUDA_ERROR_INVALID_VALUE, "out of bounds: %zu bytes at 0x%llx are in no one live allocation",
                       size, address);
 }

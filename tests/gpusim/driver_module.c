@@ -208,7 +208,7 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
 CUresult sim_run_kernel(const Work *work) {
     if (module_serial(work->launch.kernel) != work->module_serial) return refuse_kernel();
     Counters cost = {0};
-    sim_device()->fault = (CUresult)sim_run(&work->launch, &cost, sim_counts_traffic);
+    sim_device()->fault = (CUresult)sim_run(&work->launch, &cost, sim_settings.counts_traffic);
 #define X(name)                     \
     sim_counters.name += cost.name; \
     work->launch.kernel->counters.name += cost.name;

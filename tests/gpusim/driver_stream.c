@@ -56,8 +56,14 @@ static void destroy_graph(void *object) {
     free(graph);
 }
 
+static bool is_transfer(const Work *work) { return work->kind != WORK_KERNEL && work->kind != WORK_COLLECTIVE; }
+
 static CUresult run_work(const Work *work, bool captured) {
     if (work->kind == WORK_KERNEL) return sim_run_kernel(work);
+    if (work->kind == WORK_COLLECTIVE) {
+        sim_run_collective(&work->collective);
+        return CUDA_SUCCESS;
+    }
     CUresult status = sim_check_transfer(work, captured);
     if (status == CUDA_SUCCESS) sim_run_transfer(work);
     return status;
@@ -153,7 +159,7 @@ CUresult sim_submit(CUstream stream, const Work *work) {
     CUresult status = use_stream(stream, &capture);
     if (status != CUDA_SUCCESS) return status;
     if (!capture) return run_work(work, false);
-    status = work->kind == WORK_KERNEL ? CUDA_SUCCESS : sim_check_transfer(work, true);
+    status = is_transfer(work) ? sim_check_transfer(work, true) : CUDA_SUCCESS;
     if (status != CUDA_SUCCESS) {
         capture->invalid = true;
         return status;
@@ -161,6 +167,24 @@ CUresult sim_submit(CUstream stream, const Work *work) {
     add_node(capture->graph, work);
     stream->progress.nodes[stream->member]++;
     return CUDA_SUCCESS;
+}
+
+bool sim_is_capturing(CUstream stream) { return sim_find_handle(HANDLE_STREAM, stream) && stream->capture; }
+
+static CUgraph graph_in(const Handle *handle) {
+    if (handle->kind == HANDLE_GRAPH || handle->kind == HANDLE_GRAPH_EXEC) return handle->object;
+    const Capture *capture = handle->kind == HANDLE_STREAM ? ((CUstream)handle->object)->capture : NULL;
+    return capture ? capture->graph : NULL;
+}
+
+bool sim_is_in_a_graph(ncclComm_t comm) {
+    const Device *device = sim_device();
+    for (uint32_t index = 0; index < device->handles.count; index++) {
+        const struct CUgraph_st *graph = graph_in(&device->handles.items[index]);
+        for (uint32_t node = 0; graph && node < graph->nodes.count; node++)
+            if (graph->nodes.items[node].collective.comm == comm) return true;
+    }
+    return false;
 }
 
 /* ---- Streams ---- */
@@ -355,7 +379,7 @@ CUresult cuGraphGetNodes(CUgraph hGraph, CUgraphNode *nodes, size_t *numNodes) {
 CUresult cuGraphNodeGetType(CUgraphNode hNode, CUgraphNodeType *type) {
     ENTER(NEEDS_HEALTH);
     if (!hNode || !type) return CUDA_ERROR_INVALID_VALUE;
-    *type = hNode->kind == WORK_KERNEL ? CU_GRAPH_NODE_TYPE_KERNEL
+    *type = !is_transfer(hNode)        ? CU_GRAPH_NODE_TYPE_KERNEL
             : hNode->kind == WORK_FILL ? CU_GRAPH_NODE_TYPE_MEMSET
                                        : CU_GRAPH_NODE_TYPE_MEMCPY;
     return CUDA_SUCCESS;

@@ -56,6 +56,12 @@ Region *sim_region_near(uint64_t address) {
     return slot < SLOTS ? slots[slot] : NULL;
 }
 
+Region *sim_region_holding(uint64_t address, size_t size) {
+    Region *region = sim_region_near(address);
+    if (!region || address - region->address > region->size) return NULL;
+    return size <= region->size - (address - region->address) ? region : NULL;
+}
+
 void sim_region_mark(const Region *region, size_t offset, size_t size, Stamp stamp) {
     size_t end = offset + size;
     while (offset < end) {
@@ -99,6 +105,25 @@ void sim_region_download(void *target, const Region *source, size_t offset, size
     for (size_t done = 0; done < size;) {
         size_t length = run_length(source, offset + done, size - done);
         if (!is_written(source, offset + done)) memset((uint8_t *)target + done, 0xFF, length);
+        done += length;
+    }
+}
+
+void sim_region_export(uint8_t *data, uint8_t *written, const Region *source, size_t offset, size_t size) {
+    memcpy(data, source->data + offset, size);
+    for (size_t done = 0; done < size;) {
+        size_t length = run_length(source, offset + done, size - done);
+        memset(written + done, is_written(source, offset + done), length);
+        done += length;
+    }
+}
+
+void sim_region_import(const Region *target, size_t offset, const uint8_t *data, const uint8_t *written, size_t size) {
+    memcpy(target->data + offset, data, size);
+    for (size_t done = 0; done < size;) {
+        const uint8_t *change = memchr(written + done, !written[done], size - done);
+        size_t length = (change ? (size_t)(change - written) : size) - done;
+        sim_region_mark(target, offset + done, length, written[done] ? STAMP_ANCIENT : STAMP_NEVER);
         done += length;
     }
 }

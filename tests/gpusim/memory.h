@@ -53,6 +53,9 @@ void sim_region_destroy(Region *region);
 /* The live global region that an address is in or near, or null. The caller checks the bounds. */
 Region *sim_region_near(uint64_t address);
 
+/* The live global region that holds all of a range, or null. */
+Region *sim_region_holding(uint64_t address, size_t size);
+
 /* Gives each byte of a word its own stamps. */
 static inline void sim_split_word(const Region *region, size_t word) {
     Stamp written = region->words.written[word];
@@ -70,6 +73,10 @@ void sim_region_mark(const Region *region, size_t offset, size_t size, Stamp sta
 void sim_region_copy(const Region *target, size_t target_offset, const Region *source, size_t source_offset,
                      size_t size);
 void sim_region_download(void *target, const Region *source, size_t offset, size_t size);
+
+/* The halves of a copy between processes. `written` has a byte for each byte of data, 0 where that is unwritten. */
+void sim_region_export(uint8_t *data, uint8_t *written, const Region *source, size_t offset, size_t size);
+void sim_region_import(const Region *target, size_t offset, const uint8_t *data, const uint8_t *written, size_t size);
 
 /* Makes every past access ancient, so that time can start again. */
 void sim_region_forget(const Region *region);

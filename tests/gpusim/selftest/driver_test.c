@@ -46,7 +46,7 @@ static void the_device_says_what_it_is(void **state) {
     assert_int_equal(10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                          attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
                      chosen_architecture());
-    assert_int_equal(cuDeviceGet(&(CUdevice){0}, 1), CUDA_ERROR_INVALID_DEVICE);
+    assert_int_equal(cuDeviceGet(&(CUdevice){0}, 8), CUDA_ERROR_INVALID_DEVICE);
 }
 
 static void shared_memory_is_limited(void **state) {
@@ -189,11 +189,46 @@ static void the_fail_setting_fails_one_call(void **state) {
     SUCCEEDS(cuStreamDestroy(stream));
 }
 
+/* The bus of each visible device, as a digit. */
+static const char *visible_buses(const char *count, const char *visible) {
+    static char buses[65];
+    memset(buses, 0, sizeof buses);
+    setenv("GPUSIM_DEVICES", count, 1);
+    if (visible) setenv("CUDA_VISIBLE_DEVICES", visible, 1);
+    CUresult status = cuInit(0);
+    unsetenv("GPUSIM_DEVICES");
+    unsetenv("CUDA_VISIBLE_DEVICES");
+    if (status != CUDA_SUCCESS) return status == CUDA_ERROR_NO_DEVICE ? "none" : "refused";
+    int found;
+    SUCCEEDS(cuDeviceGetCount(&found));
+    for (int device = 0; device < found; device++) {
+        char bus[16];
+        CUuuid uuid;
+        SUCCEEDS(cuDeviceGetPCIBusId(bus, sizeof bus, device));
+        SUCCEEDS(cuDeviceGetUuid(&uuid, device));
+        buses[device] = bus[6];
+        assert_int_equal(uuid.bytes[15], bus[6] - '1');
+    }
+    return buses;
+}
+
+static void the_settings_choose_the_devices(void **state) {
+    (void)state;
+    assert_string_equal(visible_buses("", NULL), "12345678");
+    assert_string_equal(visible_buses("2", NULL), "12");
+    assert_string_equal(visible_buses("4", "3,0"), "41");
+    assert_string_equal(visible_buses("4", "2,4,1"), "3");
+    assert_string_equal(visible_buses("4", "1,1"), "refused");
+    assert_string_equal(visible_buses("4", ""), "none");
+    assert_string_equal(visible_buses("4", "-1"), "none");
+    assert_string_equal(visible_buses("0", NULL), "none");
+}
+
 static void bad_settings_are_named(void **state) {
     (void)state;
-    static const char *const settings[][2] = {{"GPUSIM_MEMORY", "8G"},
-                                              {"GPUSIM_FAIL", "cuMemAloc:1"},
-                                              {"GPUSIM_FAIL", "cuMemAlloc:0"},
+    static const char *const settings[][2] = {{"GPUSIM_MEMORY", "8G"},         {"GPUSIM_FAIL", "cuMemAloc:1"},
+                                              {"GPUSIM_FAIL", "cuMemAlloc:0"}, {"GPUSIM_FAIL", "ncclAllReduce:1@"},
+                                              {"GPUSIM_DEVICES", "65"},        {"GPUSIM_TIMEOUT", "soon"},
                                               {"GPUSIM_ARCH", "sm_61"}};
     for (size_t index = 0; index < COUNT_OF(settings); index++) {
         setenv(settings[index][0], settings[index][1], 1);
@@ -217,6 +252,7 @@ int main(void) {
                                        DEVICE_TEST(an_allocation_may_pass_four_gigabytes),
                                        DEVICE_TEST(the_memory_setting_limits_allocation),
                                        DEVICE_TEST(the_fail_setting_fails_one_call),
+                                       cmocka_unit_test(the_settings_choose_the_devices),
                                        cmocka_unit_test(bad_settings_are_named)};
     return run_on_each_architecture("driver.cu", tests, COUNT_OF(tests));
 }
