@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <tabula/ranks.h>
+
 #include "emit/emit.h"
 #include "front/trace.h"
 #include "ir/probe.h"
@@ -43,9 +45,9 @@ static void after_stage(const TbCompileOptions *options, const char *stage, cons
 /* Best first. Cards differ most in their shared memory: 227 KiB on sm_90 and sm_100, at least 99 KiB on the others that
  * have bf16, and 64 KiB on sm_75. */
 static const TbMachine machines[] = {
-    {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 227 * 1024}, {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 99 * 1024},
-    {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 64 * 1024},  {TB_TARGET_CPU, TB_PRECISION_BF16, 0, SIZE_MAX},
-    {TB_TARGET_CPU, TB_PRECISION_FP32, 0, SIZE_MAX},
+    {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 227 * 1024, 1}, {TB_TARGET_CUDA, TB_PRECISION_BF16, 80, 99 * 1024, 1},
+    {TB_TARGET_CUDA, TB_PRECISION_FP32, 75, 64 * 1024, 1},  {TB_TARGET_CPU, TB_PRECISION_BF16, 0, SIZE_MAX, 1},
+    {TB_TARGET_CPU, TB_PRECISION_FP32, 0, SIZE_MAX, 1},
 };
 
 /* A machine needs no plan of its own if the one before it fits there too. */
@@ -59,7 +61,9 @@ static TbMachinePlans make_plans(const TbCompileOptions *options, const TbGraph 
         if (gpu && plan && plan->machine.precision == machine->precision &&
             tb_most_fast_bytes(plan) < machine->fast_bytes - 1024)
             continue;
-        plan = tb_plan(graph, *machine, !options->no_fuse);
+        TbMachine planned = *machine;
+        planned.ranks = gpu ? options->ranks : 1;
+        plan = tb_plan(graph, planned, !options->no_fuse);
         tb_check_plan(plan);
         tb_print(description, "\n");
         tb_print_plan(description, plan);
@@ -84,6 +88,9 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
     tb_find_loops(graph);
     after_stage(options, "loops", graph, TB_PRINT_ALL);
 
+    TbError error;
+    if (options->ranks > 1 && tb_check_ranks(options->ranks, tb_most_ranks(graph), &error) != TB_OK)
+        tb_fail((TbPlace){0}, "%s", error.message);
     TbMachinePlans plans = make_plans(options, graph, &description);
     if (dumps(options, "plan")) fputs(description.data, stdout);
 

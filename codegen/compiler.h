@@ -17,6 +17,7 @@ typedef struct {
     bool bake_floats;
     TbPrecision precision; /* of the CUDA plans; AUTO gives both */
     bool cpu_bf16;         /* whether the one CPU plan is in bf16 */
+    int ranks;             /* if more than 1, the CUDA plans are for so many GPUs */
     bool no_fuse;
     bool probe;       /* adds what <tabula/probe.h> describes */
     const char *dump; /* if not NULL, stages to print on stdout, with commas between, or "all" */

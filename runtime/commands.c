@@ -10,11 +10,17 @@
 #include <tabula/main.h>
 #include <tabula/number.h>
 #include <tabula/plan.h>
+#include <tabula/ranks.h>
 #include <tabula/settings.h>
+
+#include "launcher.h"
+#include "sharing.h"
 
 TbStatus tb_command_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options,
                          TbError *error) {
     TB_TRY(tb_session_open(session, program, options, error));
+    if (!tb_is_lead()) return TB_OK;
+    tb_mention_repeated_work(session);
     if (*session->why_not_cuda.message) fprintf(stderr, "tabula: using the CPU: %s\n", session->why_not_cuda.message);
     return TB_OK;
 }
@@ -35,6 +41,7 @@ static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, 
 static TbStatus command_eval(const TbProgram *program, const TbOptions *options, TbError *error) {
     TbSessionOptions wanted = tb_session_options(options);
     wanted.steps = 1; /* the checkpoint has the run's real length */
+    wanted.only_evaluates = true;
     if (options->warmup == TB_UNSET) wanted.warmup = 0;
     TbSession session;
     TbEvaluation result = {0};
@@ -69,9 +76,23 @@ static TbStatus command_state(const TbProgram *program, const TbOptions *options
     return TB_OK;
 }
 
+/* `--ranks 1` keeps the tasks of one launcher apart. */
+static TbStatus train_as_rank(const TbInvocation *invocation, int *stopped_by, TbError *error) {
+    int64_t wanted = invocation->options.ranks;
+    if (wanted != 1) TB_TRY(tb_ranks_join(invocation->program->most_ranks, error));
+    if (wanted && wanted != tb_rank().count)
+        return TB_ERROR(error, TB_BAD_INPUT, "--ranks is %" PRId64 ", but the launcher started %d", wanted,
+                        tb_rank().count);
+    return tb_command_train(invocation, stopped_by, error);
+}
+
+static bool launches_ranks(const TbOptions *options) {
+    return options->command == TB_COMMAND_TRAIN && options->ranks > 1 && tb_ranks_launched() <= 1;
+}
+
 static TbStatus run_command(const TbInvocation *invocation, int *stopped_by, TbError *error) {
     switch (invocation->options.command) {
-    case TB_COMMAND_TRAIN: return tb_command_train(invocation, stopped_by, error);
+    case TB_COMMAND_TRAIN: return train_as_rank(invocation, stopped_by, error);
     case TB_COMMAND_EVAL: return command_eval(invocation->program, &invocation->options, error);
     case TB_COMMAND_CHECK: return tb_command_check(invocation, error);
     case TB_COMMAND_STATE: return command_state(invocation->program, &invocation->options, error);
@@ -87,14 +108,20 @@ int tb_main(const TbProgram *program, int count, char **arguments) {
     if (!invocation.command_line) invocation.command_line = own_line ? own_line : "";
 
     TbError error;
-    int stopped_by = 0;
+    int stopped_by = 0, ranks_status = 0;
     TbStatus status = tb_options_parse(&invocation.options, TB_FOR_BINARY, count, arguments, &error);
-    if (status == TB_OK) status = run_command(&invocation, &stopped_by, &error);
+    if (status == TB_OK && launches_ranks(&invocation.options)) {
+        int ranks = (int)invocation.options.ranks;
+        status = tb_check_ranks(ranks, program->most_ranks, &error);
+        if (status == TB_OK) status = tb_launch_ranks(ranks, count, arguments, &ranks_status, &error);
+    } else if (status == TB_OK) {
+        status = run_command(&invocation, &stopped_by, &error);
+    }
     fflush(stdout);
-    if (status != TB_OK) fprintf(stderr, "tabula: %s\n", error.message);
+    status = tb_ranks_leave(status, &error);
     tb_options_free(&invocation.options);
     free(own_line);
-    return status == TB_OK && stopped_by ? 128 + stopped_by : (int)status;
+    return status != TB_OK ? (int)status : stopped_by ? 128 + stopped_by : ranks_status;
 }
 
 int tb_main_linked(const TbProgram *tables, const TbProgram *linked, int count, char **arguments) {

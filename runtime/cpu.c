@@ -31,11 +31,19 @@ typedef struct {
 
 static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
+static int own_cpus(void) {
+    int cpus = tb_host_cpus() / tb_rank().cpu_sharers;
+    return cpus > 1 ? cpus : 1;
+}
+
 static TbStatus cpu_start(TbDevice *device, TbSpan posted, TbError *error) {
     Cpu *cpu = (Cpu *)device;
     cpu->posted = posted;
     /* Linux would grant too much and kill the run later. Warming up and evaluating need a second copy of the state. */
     double needed = (double)device->bytes + (double)device->program->state_bytes, available = tb_host_memory();
+    /* A rank touches only its share of most scratch. */
+    needed -= (double)(device->plan->arena_bytes - device->program->shared_bytes) * (1 - 1.0 / tb_rank().count);
+    needed *= tb_rank().local_count;
     if (needed > available)
         return TB_ERROR(error, TB_NO_RESOURCE, "not enough memory: this run needs %s (%.0f bytes), and %s is available",
                         tb_show_bytes(needed).text, needed, tb_show_bytes(available).text);
@@ -49,7 +57,7 @@ static TbStatus cpu_start(TbDevice *device, TbSpan posted, TbError *error) {
     cpu->arena = mapping + (round_up((uintptr_t)mapping, HUGE_PAGE_BYTES) - (uintptr_t)mapping);
     device->memory = cpu->arena;
     madvise(cpu->arena, device->bytes, MADV_HUGEPAGE);
-    return tb_pool_open(device->threads, device->threads <= tb_host_cpus(), &cpu->pool, error);
+    return tb_pool_open(device->threads, device->threads <= own_cpus(), &cpu->pool, error);
 }
 
 static TbStatus cpu_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
@@ -74,7 +82,17 @@ static void run_task(void *context, int task, int thread) {
     const Launch *launch = context;
     const Cpu *cpu = launch->cpu;
     char *workspace = cpu->arena + cpu->first_workspace + (size_t)thread * cpu->workspace_stride;
-    launch->function(cpu->arena, workspace, task, launch->loops);
+    launch->function(cpu->arena, workspace, launch->loops.first_task + task, launch->loops);
+}
+
+static void exchange(char *arena, const TbKernel *kernel) {
+    for (const TbExchange *at = kernel->exchanges; at < kernel->exchanges + kernel->exchange_count; at++) {
+        if (tb_rank().count < at->fewest_ranks) continue;
+        if (at->kind == TB_EXCHANGE_GATHER)
+            tb_ranks_gather(arena + at->offset, at->bytes);
+        else
+            tb_ranks_reduce((float *)(arena + at->offset), at->bytes / sizeof(float), at->kind);
+    }
 }
 
 static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
@@ -83,6 +101,7 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     launch->function = kernel->function;
     launch->loops = loops;
     tb_pool_run(launch->cpu->pool, run_task, launch, tb_tasks_for(kernel, launch->envs));
+    if (kernel->exchange_count && tb_is_divided(kernel)) exchange(launch->cpu->arena, kernel);
     return TB_OK;
 }
 
@@ -138,9 +157,11 @@ static void name_cpu(TbDevice *device) {
 
 /* Threads beyond the widest launch would only spin. */
 static int default_threads(const TbPlan *plan) {
-    int widest = 1, cpus = tb_host_cpus();
-    for (int i = 0; i < plan->kernel_count; i++)
-        if (plan->kernels[i].tasks > widest) widest = plan->kernels[i].tasks;
+    int widest = 1, cpus = own_cpus();
+    for (int i = 0; i < plan->kernel_count; i++) {
+        int tasks = tb_tasks_for(&plan->kernels[i], TB_ALL_ENVS);
+        if (tasks > widest && !plan->kernels[i].subtotals) widest = tasks;
+    }
     return widest < cpus ? widest : cpus;
 }
 

@@ -1,4 +1,5 @@
 /* A GPU as a device: one allocation, one module, one stream, and graphs for the captured entries. */
+#include <sched.h>
 #include <stdlib.h>
 
 #include <tabula/number.h>
@@ -6,6 +7,7 @@
 
 #include "device.h"
 #include "driver.h"
+#include "nccl.h"
 
 /* The next iteration is queued before the host waits for this one's metrics, so the GPU never waits for the host. */
 enum { DEPTH = 2 };
@@ -31,6 +33,7 @@ typedef struct {
     TbCuStream stream;
     TbCuPointer arena;
     TbCuModule module;
+    TbNccl *nccl;
     TbCuFunction *functions;
     Graph *graphs[TB_ENTRY_COUNT]; /* each list ends at one with no `graph` */
     void *slots[DEPTH];            /* pinned */
@@ -111,16 +114,29 @@ static TbStatus cuda_start(TbDevice *device, TbSpan posted, TbError *error) {
     return resolve_functions(cuda, error);
 }
 
+static TbStatus cuda_connect(TbDevice *device, TbError *error) { return tb_nccl_open(&((Cuda *)device)->nccl, error); }
+
+/* Waits for an event, or with none for the stream. The driver alone would wait for ever on a broken link. */
+static TbStatus wait_for(Cuda *cuda, TbCuEvent event, TbError *error) {
+    while (cuda->nccl) {
+        TbCuResult result = event ? cuda->driver.EventQuery(event) : cuda->driver.StreamQuery(cuda->stream);
+        TB_TRY(tb_nccl_check(cuda->nccl, error));
+        if (result != TB_CUDA_ERROR_NOT_READY) break;
+        sched_yield();
+    }
+    return event ? CALL(EventSynchronize, event) : CALL(StreamSynchronize, cuda->stream);
+}
+
 static TbStatus cuda_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     if (span.bytes) TB_TRY(CALL(MemcpyHtoDAsync, cuda->arena + span.offset, bytes, span.bytes, cuda->stream));
-    return CALL(StreamSynchronize, cuda->stream);
+    return wait_for(cuda, NULL, error);
 }
 
 static TbStatus cuda_read(TbDevice *device, TbSpan span, void *bytes, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     if (span.bytes) TB_TRY(CALL(MemcpyDtoHAsync, bytes, cuda->arena + span.offset, span.bytes, cuda->stream));
-    return CALL(StreamSynchronize, cuda->stream);
+    return wait_for(cuda, NULL, error);
 }
 
 static TbStatus cuda_fill(TbDevice *device, TbSpan span, unsigned char byte, TbError *error) {
@@ -137,6 +153,7 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     TbStatus status =
         CALL(LaunchKernel, cuda->functions[index], (unsigned)tb_tasks_for(kernel, launch->envs), 1, 1,
              (unsigned)kernel->threads, 1, 1, (unsigned)kernel->shared_bytes, cuda->stream, arguments, NULL);
+    if (status == TB_OK) status = tb_nccl_exchange(cuda->nccl, kernel, cuda->arena, cuda->stream, error);
     return status == TB_OK ? TB_OK : TB_ERROR(error, status, "%s for the kernel %s", error->message, kernel->name);
 }
 
@@ -229,7 +246,7 @@ static TbStatus cuda_post(TbDevice *device, int slot, TbError *error) {
 static TbStatus cuda_collect(TbDevice *device, int slot, const char **bytes, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     *bytes = cuda->slots[slot];
-    return CALL(EventSynchronize, cuda->copied[slot]);
+    return wait_for(cuda, cuda->copied[slot], error);
 }
 
 /* Goes on after a failure, and reports the first. */
@@ -242,7 +259,8 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
         TbCuResult result = (taken) ? cuda->driver.name(handle) : 0;        \
         if (result && !failure) failed_call = "cu" #name, failure = result; \
     } while (0)
-    RELEASE(cuda->stream, StreamSynchronize, cuda->stream);
+    bool abandons = cuda->nccl && device->failed;
+    RELEASE(cuda->stream && !abandons, StreamSynchronize, cuda->stream);
     for (int entry = 0; entry < TB_ENTRY_COUNT; entry++) {
         for (const Graph *graph = cuda->graphs[entry]; graph && graph->graph; graph++) {
             RELEASE(graph->replay, GraphExecDestroy, graph->replay);
@@ -250,6 +268,8 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
         }
         free(cuda->graphs[entry]);
     }
+    tb_nccl_close(cuda->nccl, abandons);
+    RELEASE(abandons, StreamSynchronize, cuda->stream);
     for (int slot = 0; slot < DEPTH; slot++) {
         RELEASE(cuda->copied[slot], EventDestroy, cuda->copied[slot]);
         RELEASE(cuda->slots[slot], MemFreeHost, cuda->slots[slot]);
@@ -266,12 +286,23 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
     return status;
 }
 
+/* A launcher may show each rank only its own GPU. If that is the same for two, NCCL says so. */
+static TbStatus choose_card(Cuda *cuda, TbError *error) {
+    TbRank rank = tb_rank();
+    int cards = 1;
+    if (rank.local_count > 1) TB_TRY(CALL(DeviceGetCount, &cards));
+    if (cards > 1 && cards < rank.local_count)
+        return TB_ERROR(error, TB_BAD_INPUT, "%d ranks are on a machine with %d GPUs, and each needs its own",
+                        rank.local_count, cards);
+    return CALL(DeviceGet, &cuda->card, cards > 1 ? rank.local_index : 0);
+}
+
 static TbStatus find_card(Cuda *cuda, TbPrecision precision, TbError *error) {
     TbDevice *device = &cuda->device;
     int major = 0, minor = 0, shared_bytes = 0;
     TB_TRY(tb_driver_open(&cuda->driver, error));
     TB_TRY(CALL(Init, 0));
-    TB_TRY(CALL(DeviceGet, &cuda->card, 0));
+    TB_TRY(choose_card(cuda, error));
     TB_TRY(CALL(DeviceGetName, device->name, sizeof device->name, cuda->card));
     TB_TRY(CALL(DeviceGetAttribute, &major, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, cuda->card));
     TB_TRY(CALL(DeviceGetAttribute, &minor, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, cuda->card));
@@ -287,6 +318,7 @@ static TbStatus find_card(Cuda *cuda, TbPrecision precision, TbError *error) {
 
 TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error) {
     static const TbDeviceMethods methods = {.start = cuda_start,
+                                            .connect = cuda_connect,
                                             .write = cuda_write,
                                             .read = cuda_read,
                                             .fill = cuda_fill,

@@ -3,6 +3,7 @@
 #define TABULA_DEVICE_H
 
 #include <tabula/plan.h>
+#include <tabula/ranks.h>
 #include <tabula/session.h>
 
 /* For `envs`: launch every task. */
@@ -29,6 +30,9 @@ typedef struct {
 typedef struct {
     /* Takes what the plan needs: memory, threads, modules. `posted` is the span that `post` copies. */
     TbStatus (*start)(TbDevice *device, TbSpan posted, TbError *error);
+
+    /* Collective, once every rank has started: links their devices. NULL where MPI is the link. */
+    TbStatus (*connect)(TbDevice *device, TbError *error);
 
     /* These two wait for earlier work, and are done when they return. */
     TbStatus (*write)(TbDevice *device, TbSpan span, const void *bytes, TbError *error);
@@ -62,6 +66,7 @@ struct TbDevice {
     size_t bytes;       /* the arena, workspaces included */
     int depth;          /* iterations that can usefully be under way at once */
     int threads;        /* 0 on a GPU */
+    bool failed;        /* the run has, so `close` must not wait for other ranks */
     char name[128];
 };
 
@@ -69,7 +74,9 @@ struct TbDevice {
 TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error);
 TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error);
 
+/* How many tasks this rank runs. */
 static inline int tb_tasks_for(const TbKernel *kernel, int64_t envs) {
+    if (tb_is_divided(kernel) && !kernel->subtotals) return kernel->tasks / tb_rank().count;
     if (envs == TB_ALL_ENVS || kernel->rows_per_task == 0) return kernel->tasks;
     int64_t needed = (envs + kernel->rows_per_task - 1) / kernel->rows_per_task;
     return needed < kernel->tasks ? (int)needed : kernel->tasks;

@@ -21,6 +21,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
 #define TB_DRIVER_CONSTANTS(X)                                   \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                               \
     X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                         \
+    X(CUDA_ERROR_NOT_READY, 600)                                 \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)          \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)          \
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97) \
@@ -35,6 +36,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
     X(Init, 2000, (unsigned))                                                                                   \
     X(DriverGetVersion, 2020, (int *))                                                                          \
     X(DeviceGet, 2000, (int *, int))                                                                            \
+    X(DeviceGetCount, 2000, (int *))                                                                            \
     X(DeviceGetName, 2000, (char *, int, int))                                                                  \
     X(DeviceGetAttribute, 2000, (int *, unsigned, int))                                                         \
     X(DevicePrimaryCtxRetain, 7000, (TbCuContext *, int))                                                       \
@@ -57,6 +59,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
        void **))                                                                                                \
     X(StreamCreate, 2000, (TbCuStream *, unsigned))                                                             \
     X(StreamDestroy, 4000, (TbCuStream))                                                                        \
+    X(StreamQuery, 2000, (TbCuStream))                                                                          \
     X(StreamSynchronize, 2000, (TbCuStream))                                                                    \
     X(StreamBeginCapture, 10010, (TbCuStream, unsigned))                                                        \
     X(StreamEndCapture, 10000, (TbCuStream, TbCuGraph *))                                                       \
@@ -68,6 +71,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
     X(EventDestroy, 4000, (TbCuEvent))                                                                          \
     X(EventRecord, 2000, (TbCuEvent, TbCuStream))                                                               \
     X(EventElapsedTime, 2000, (float *, TbCuEvent, TbCuEvent))                                                  \
+    X(EventQuery, 2000, (TbCuEvent))                                                                            \
     X(EventSynchronize, 2000, (TbCuEvent))
 
 #define TB_DECLARE_CONSTANT(name, value) TB_##name = (value),

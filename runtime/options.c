@@ -59,7 +59,7 @@ enum {
     COMPILING = RUNNING | BUILD | GEN | EXPLAIN,
 };
 
-typedef enum { FLAG, COUNT, CHOICE, TEXT, UNSUPPORTED } Type;
+typedef enum { FLAG, COUNT, CHOICE, TEXT } Type;
 
 typedef struct {
     const char *name;
@@ -109,7 +109,8 @@ static const Option OPTIONS[] = {
     {"--dump", "STAGES", "print these compiler stages, with commas between, or all", COMPILING, FIELD(TEXT, dump),
      .compiler_only = true},
     {"--json", NULL, "end stdout with one line of JSON", COMPILING | STATE, FIELD(FLAG, json)},
-    {"--ranks", "N", "a run is one process", TRAIN, .type = UNSUPPORTED},
+    {"--ranks", "N", "share the run among N processes, each with a GPU or some threads", TRAIN | BUILD | GEN | EXPLAIN,
+     FIELD(COUNT, ranks), .least = 1, .most = MOST_THREADS},
 };
 
 typedef struct {
@@ -137,7 +138,7 @@ static void print_options(const Parser *parser) {
     printf("Usage: %s %s %s\n  %s\n\nOptions:\n", parser->program, command->name, command->usage[parser->audience],
            command->summary);
     for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++)
-        if (applies(parser, option) && option->type != UNSUPPORTED)
+        if (applies(parser, option))
             printf("  %s %-*s %s\n", option->name, 26 - (int)strlen(option->name), option->value ? option->value : "",
                    option->help);
     printf("\nCounts may be written 1e6, 1_000_000 or 1M.\n");
@@ -168,8 +169,6 @@ static TbStatus find_option(const Parser *parser, const char *word, const Option
     for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
         if (applies(parser, option)) tb_suggestion_offer(&suggestion, option->name);
         if (strcmp(name, option->name) != 0) continue;
-        if (option->type == UNSUPPORTED)
-            return TB_ERROR(error, TB_BAD_INPUT, "%s is not supported: %s", name, option->help);
         if (option->compiler_only && parser->audience == TB_FOR_BINARY)
             return TB_ERROR(error, TB_BAD_INPUT, "%s is the compiler's option, and this binary is already built", name);
         if (!applies(parser, option)) return TB_ERROR(error, TB_BAD_INPUT, "%s does not apply to %s", name, command);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include <tabula/number.h>
+#include <tabula/ranks.h>
 
 const char *tb_dtype_name(TbDtype dtype) {
     return (const char *[]){[TB_F32] = "F32", [TB_I64] = "I64", [TB_U8] = "U8"}[dtype];
@@ -85,6 +86,8 @@ TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecisi
                     tb_show_bytes((double)device.shared_bytes).text, device.arch);
 }
 
+bool tb_is_divided(const TbKernel *kernel) { return tb_rank().count > 1 && tb_rank().count <= kernel->shares; }
+
 typedef struct {
     const TbPlan *plan;
     int64_t iteration;
@@ -97,7 +100,9 @@ static TbStatus walk_launches(const Walk *walk, const TbLaunch *launches, int co
         const TbLaunch *launch = &launches[i];
         if (launch->kernel >= 0) {
             const TbKernel *kernel = &walk->plan->kernels[launch->kernel];
-            if (kernel->tasks > 0 && tb_is_due(kernel->every, walk->iteration))
+            bool divided = tb_is_divided(kernel);
+            loops.first_task = divided && !kernel->subtotals ? kernel->tasks / loops.ranks * loops.rank : 0;
+            if (kernel->tasks > 0 && tb_is_due(kernel->every, walk->iteration) && (divided || !kernel->subtotals))
                 TB_TRY(walk->visit(walk->context, launch->kernel, loops));
             continue;
         }
@@ -110,7 +115,8 @@ static TbStatus walk_launches(const Walk *walk, const TbLaunch *launches, int co
 }
 
 TbStatus tb_plan_walk(const TbPlan *plan, TbSchedule schedule, int64_t iteration, TbVisitLaunch *visit, void *context) {
-    return walk_launches(&(Walk){plan, iteration, visit, context}, schedule.launches, schedule.count, 0, (TbLoops){0});
+    TbLoops loops = {.rank = tb_rank().index, .ranks = tb_rank().count};
+    return walk_launches(&(Walk){plan, iteration, visit, context}, schedule.launches, schedule.count, 0, loops);
 }
 
 static int every_of(const TbPlan *plan, const TbLaunch *launch) {

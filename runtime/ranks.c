@@ -1,11 +1,183 @@
-/* A process that is the only rank. */
+/* Ranks, over MPI. Its default error handler ends the whole job, so no call's result needs a test. */
 #include <tabula/ranks.h>
 
-TbRank tb_rank(void) { return (TbRank){0, 1, 0, 1}; }
-void tb_ranks_largest(uint64_t *values, int count) { (void)values, (void)count; }
-void tb_ranks_broadcast(void *bytes, size_t size) { (void)bytes, (void)size; }
-void tb_ranks_gather(void *bytes, size_t size) { (void)bytes, (void)size; }
-TbStatus tb_ranks_agree(TbStatus status, TbError *error) {
-    (void)error;
+#include <float.h>
+#include <math.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <tabula/host.h>
+#include <tabula/number.h>
+
+#include "mpi.h"
+
+enum {
+    MOST_RANKS = 64,
+    MOST_MESSAGE_BYTES = 1 << 30, /* MPI counts in an int */
+    REDUCED_AT_ONCE = 1 << 16,    /* floats, so that a piece stays in the cache through all its rounds */
+    FAREWELL_SECONDS = 3,
+};
+
+static TbMpi mpi;
+static TbMpiHandle farewell; /* a communicator of its own, as a rank may leave while the others are in a collective */
+static TbRank self = {.count = 1, .local_count = 1, .cpu_sharers = 1};
+
+TbRank tb_rank(void) { return self; }
+
+int tb_ranks_launched(void) {
+    static const char *const variables[] = {"OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS", "PMI_SIZE"};
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
+        int64_t count = 0;
+        const char *text = getenv(variables[i]);
+        if (text && tb_parse_count(text, &count) && count > 0 && count <= INT32_MAX) return (int)count;
+    }
+    return 0;
+}
+
+TbStatus tb_check_ranks(int count, int most, TbError *error) {
+    if (count <= most && (count & (count - 1)) == 0) return TB_OK;
+    tb_error_set(error, "%d ranks cannot divide this run's environments and minibatches evenly; use 1", count);
+    for (int can = 2; can <= most; can *= 2)
+        tb_error_set(error, "%s%s %d", error->message, can < most ? "," : " or", can);
+    return TB_BAD_INPUT;
+}
+
+static void find_neighbours(void) {
+    char host[256] = "";
+    cpu_set_t cpus;
+    CPU_ZERO(&cpus);
+    gethostname(host, sizeof host - 1);
+    sched_getaffinity(0, sizeof cpus, &cpus);
+    struct {
+        uint64_t host, cpus;
+    } places[MOST_RANKS] = {0}, *own = &places[self.index];
+    own->host = XXH3_64bits(host, strlen(host));
+    own->cpus = XXH3_64bits(&cpus, sizeof cpus);
+    tb_ranks_gather(places, sizeof *places * (size_t)self.count);
+    self.local_count = self.cpu_sharers = 0;
+    for (int i = 0; i < self.count; i++) {
+        if (places[i].host != own->host) continue;
+        self.local_index += i < self.index;
+        self.local_count++;
+        self.cpu_sharers += places[i].cpus == own->cpus;
+    }
+}
+
+TbStatus tb_ranks_join(int most, TbError *error) {
+    int launched = tb_ranks_launched(), provided = 0;
+    if (launched <= 1) return TB_OK;
+    TB_TRY(tb_mpi_open(&mpi, error));
+    setenv("OMPI_MCA_mpi_yield_when_idle", "1",
+           false); /* a waiting rank may share its core with the one it waits for */
+    mpi.Init_thread(NULL, NULL, TB_MPI_THREAD_FUNNELED, &provided);
+    mpi.Comm_rank(mpi.world, &self.index);
+    mpi.Comm_size(mpi.world, &self.count);
+    mpi.Comm_dup(mpi.world, &farewell);
+    if (self.count != launched)
+        return TB_ERROR(error, TB_NO_RESOURCE,
+                        "this is one of %d tasks, but Open MPI sees %d: start it with Open MPI's mpirun or with "
+                        "`srun --mpi=pmix`, or give --ranks 1 for runs that are apart",
+                        launched, self.count);
+    TB_TRY(tb_check_ranks(self.count, most, error));
+    find_neighbours();
+    return TB_OK;
+}
+
+static bool all_leave_within(double seconds) {
+    TbMpiHandle request = NULL;
+    int done = 0;
+    mpi.Ibarrier(farewell, &request);
+    for (double deadline = tb_now() + seconds; mpi.Test(&request, &done, NULL), !done && tb_now() < deadline;)
+        usleep(200);
+    return done;
+}
+
+TbStatus tb_ranks_leave(TbStatus status, TbError *error) {
+    if (farewell && !all_leave_within(status == TB_OK ? INFINITY : FAREWELL_SECONDS)) {
+        fprintf(stderr, "tabula: rank %d: %s\n", self.index, error->message);
+        mpi.Abort(mpi.world, (int)status);
+    }
+    mpi.world = farewell;
+    status = tb_ranks_agree(status, error);
+    if (status != TB_OK && tb_is_lead()) fprintf(stderr, "tabula: %s\n", error->message);
+    if (farewell) mpi.Finalize();
     return status;
+}
+
+void tb_ranks_largest(uint64_t *values, int count) {
+    if (self.count > 1) mpi.Allreduce(TB_MPI_IN_PLACE, values, count, mpi.word, mpi.largest, mpi.world);
+}
+
+static void broadcast_from(int root, char *bytes, size_t size) {
+    for (size_t piece = 0; self.count > 1 && size > 0; bytes += piece, size -= piece) {
+        piece = size < MOST_MESSAGE_BYTES ? size : MOST_MESSAGE_BYTES;
+        mpi.Bcast(bytes, (int)piece, mpi.byte, root, mpi.world);
+    }
+}
+
+void tb_ranks_broadcast(void *bytes, size_t size) { broadcast_from(0, bytes, size); }
+
+void tb_ranks_gather(void *bytes, size_t size) {
+    size_t share = size / (size_t)self.count;
+    if (self.count > 1 && size <= MOST_MESSAGE_BYTES)
+        mpi.Allgather(TB_MPI_IN_PLACE, 0, mpi.byte, bytes, (int)share, mpi.byte, mpi.world);
+    else
+        for (int root = 0; root < self.count; root++) broadcast_from(root, (char *)bytes + share * (size_t)root, share);
+}
+
+TbStatus tb_ranks_agree(TbStatus status, TbError *error) {
+    uint64_t first = status == TB_OK ? 0 : (uint64_t)(self.count - self.index) << 8 | status;
+    tb_ranks_largest(&first, 1);
+    if (!first) return TB_OK;
+    int failed = self.count - (int)(first >> 8);
+    if (failed > 0 && failed == self.index) tb_error_set(error, "rank %d: %s", failed, error->message);
+    broadcast_from(failed, error->message, sizeof error->message);
+    return (TbStatus)(first & 0xff);
+}
+
+bool tb_ranks_match(uint64_t value) {
+    uint64_t bounds[] = {value, ~value};
+    tb_ranks_largest(bounds, 2);
+    return bounds[0] == ~bounds[1];
+}
+
+typedef struct {
+    float *at;
+    int count;
+} Floats;
+
+static void trade(int partner, Floats given, Floats taken) {
+    mpi.Sendrecv(given.at, given.count * (int)sizeof(float), mpi.byte, partner, 0, taken.at,
+                 taken.count * (int)sizeof(float), mpi.byte, partner, 0, mpi.world, NULL);
+}
+
+/* As kernels do it, which flush subnormal numbers. `a` comes from the lower ranks. */
+static void join_floats(float *out, const float *a, const float *b, int count, TbExchangeKind how) {
+    for (int i = 0; i < count && how == TB_EXCHANGE_LARGEST; i++) out[i] = a[i] > b[i] ? a[i] : b[i];
+    for (int i = 0; i < count && how == TB_EXCHANGE_SUM; i++) {
+        float sum = a[i] + b[i];
+        out[i] = fabsf(sum) < FLT_MIN ? copysignf(0, sum) : sum;
+    }
+}
+
+/* Partners `distance` apart each finish half of the floats, with the farther partners, and then trade the results. */
+static void reduce(Floats floats, int distance, TbExchangeKind how) {
+    static float received[REDUCED_AT_ONCE / 2];
+    if (distance == self.count) return;
+    bool upper = self.index & distance;
+    Floats halves[] = {{floats.at, floats.count / 2}, {floats.at + floats.count / 2, floats.count - floats.count / 2}};
+    Floats own = halves[upper], other = halves[!upper];
+    trade(self.index ^ distance, other, (Floats){received, own.count});
+    join_floats(own.at, upper ? received : own.at, upper ? own.at : received, own.count, how);
+    reduce(own, 2 * distance, how);
+    trade(self.index ^ distance, own, other);
+}
+
+void tb_ranks_reduce(float *values, size_t count, TbExchangeKind how) {
+    for (size_t done = 0; done < count; done += REDUCED_AT_ONCE)
+        reduce((Floats){values + done, count - done < REDUCED_AT_ONCE ? (int)(count - done) : REDUCED_AT_ONCE}, 1, how);
 }

@@ -11,6 +11,7 @@
 
 #include "device.h"
 #include "fault.h"
+#include "sharing.h"
 
 static TbStatus write_row(TbSession *session, const TbRow *row, const void *bytes, TbError *error) {
     return session->device->methods->write(session->device, tb_row_span(row), bytes, error);
@@ -104,17 +105,20 @@ static TbStatus capture(TbSession *session, TbError *error) {
 }
 
 static TbStatus start(TbSession *session, const TbSessionOptions *options, TbError *error) {
-    TB_TRY(resolve_inputs(session, options, error));
-    TB_TRY(find_device(session, options, error));
+    TB_TRY(tb_ranks_agree(resolve_inputs(session, options, error), error));
+    TB_TRY(tb_ranks_agree(find_device(session, options, error), error));
     TbDevice *device = session->device;
     bool graphs = device->methods->capture && !options->no_graphs;
     session->plan = device->plan;
     session->device_name = device->name;
     session->threads = device->threads;
     session->warmup = options->warmup == TB_USUAL_WARMUP ? graphs : options->warmup;
+    if (graphs && tb_rank().count > 1 && !session->warmup) session->warmup = 1; /* NCCL connects at its first use */
     if (options->profile && !(session->kernel_seconds = calloc((size_t)device->plan->kernel_count + 1, sizeof(double))))
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    TB_TRY(device->methods->start(device, metrics_span(session->program), error));
+    if (!options->only_evaluates || session->warmup > 0) TB_TRY(tb_check_sharing(session, error));
+    TB_TRY(tb_ranks_agree(device->methods->start(device, metrics_span(session->program), error), error));
+    if (tb_rank().count > 1 && device->methods->connect) TB_TRY(device->methods->connect(device, error));
     TB_TRY(initialise(session, error));
 
     char *state = NULL;
@@ -137,6 +141,7 @@ TbStatus tb_session_open(TbSession *session, const TbProgram *program, const TbS
 TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error) {
     TbError later;
     TbStatus closed = TB_OK;
+    if (session->device) session->device->failed = status != TB_OK;
     if (session->device) closed = session->device->methods->close(session->device, status == TB_OK ? error : &later);
     free(session->inputs.settings);
     free(session->metrics);
@@ -168,6 +173,7 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
     const TbRow *fault_row = tb_row_with_role(program, TB_ROLE_FAULT);
     uint64_t fault = 0;
     if (fault_row) memcpy(&fault, posted + (fault_row->offset - first), sizeof fault);
+    if (fault_row) tb_ranks_largest(&fault, 1);
     TB_TRY(tb_fault_check(program, fault, "the run", error));
     for (int i = 0; i < program->metric_count; i++) {
         const TbMetric *metric = &program->metrics[i];
@@ -227,6 +233,7 @@ TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error) {
         return TB_ERROR(error, TB_NO_RESOURCE, "not enough memory: a copy of the state needs %s",
                         tb_show_bytes((double)bytes).text);
     TbStatus status = session->device->methods->read(session->device, (TbSpan){0, bytes}, copy, error);
+    if (status == TB_OK) status = tb_gather_state(session->program, copy, error);
     if (status == TB_OK)
         *state = copy;
     else
@@ -236,7 +243,7 @@ TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error) {
 
 TbStatus tb_session_view(TbSession *session, const char **state, char **copy, TbError *error) {
     *copy = NULL;
-    if (!session->device->memory) TB_TRY(tb_session_snapshot(session, copy, error));
+    if (!session->device->memory || tb_rank().count > 1) TB_TRY(tb_session_snapshot(session, copy, error));
     *state = *copy ? *copy : session->device->memory;
     return TB_OK;
 }

@@ -125,6 +125,7 @@ static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
     json_t *kernels = json_array();
     for (int i = 0; i < plan->kernel_count; i++) {
         const TbKernel *kernel = &plan->kernels[i];
+        if (kernel->subtotals) continue;
         json_t *item = json_object();
         tb_json_set(item, "name", tb_json_text(kernel->name));
         tb_json_set(item, "launches", json_integer(tb_plan_launches(plan, TB_ENTRY_TRAIN, i)));

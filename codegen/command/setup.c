@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <tabula/cpu_features.h>
+#include <tabula/ranks.h>
 
 #include "command.h"
 
@@ -100,12 +101,14 @@ static bool cpu_takes_bf16(const TbOptions *options) {
 }
 
 TbCompileOptions tb_compile_options(const TbOptions *options) {
+    int ranks = options->ranks || options->command != TB_COMMAND_TRAIN ? (int)options->ranks : tb_ranks_launched();
     return (TbCompileOptions){.spec = options->operand,
                               .root = tb_root(),
                               .overrides = options->overrides,
                               .override_count = options->override_count,
                               .precision = (TbPrecision)options->precision,
                               .cpu_bf16 = cpu_takes_bf16(options),
+                              .ranks = options->device == TB_DEVICE_CPU ? 1 : ranks,
                               .no_fuse = options->no_fuse,
                               .dump = options->dump};
 }

@@ -133,10 +133,21 @@ static void print_metrics(Printer *printer, const TbMetric *metrics, int count) 
     tb_print(&printer->text, "};\n");
 }
 
+static void print_exchanges(Printer *printer, const char *name, const TbKernel *kernel) {
+    static const char *const kinds[] = {"SUM", "LARGEST", "GATHER"};
+    if (!open_array(printer, "TbExchange", name, kernel->exchanges, kernel->exchange_count)) return;
+    for (const TbExchange *at = kernel->exchanges; at < kernel->exchanges + kernel->exchange_count; at++)
+        tb_print(&printer->text, "    {.kind = TB_EXCHANGE_%s, .offset = %zu, .bytes = %zu, .fewest_ranks = %d},\n",
+                 kinds[at->kind], at->offset, at->bytes, at->fewest_ranks);
+    tb_print(&printer->text, "};\n");
+}
+
 static void print_kernels(Printer *printer, const char *name, const TbPlan *plan) {
     TbText *text = &printer->text;
     const TbKernel *kernels = plan->kernels, *end = kernels + plan->kernel_count;
     bool on_cpu = plan->target == TB_TARGET_CPU;
+    for (const TbKernel *kernel = kernels; kernel < end; kernel++)
+        print_exchanges(printer, tb_format("%s_%d_exchanges", name, (int)(kernel - kernels)), kernel);
     if (on_cpu) tb_print(text, "\n");
     for (const TbKernel *kernel = kernels; on_cpu && kernel < end; kernel++)
         tb_print(text, "TbCpuKernel %s;\n", kernel->name);
@@ -151,6 +162,11 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->every) tb_print(text, ", .every = %d", kernel->every);
         tb_print(text, ", .flops = %s, .bytes = %s", number(kernel->flops), number(kernel->bytes));
         if (kernel->sample_bytes > 0) tb_print(text, ", .sample_bytes = %s", number(kernel->sample_bytes));
+        if (kernel->shares > 1) tb_print(text, ", .shares = %d", kernel->shares);
+        if (kernel->subtotals) tb_print(text, ", .subtotals = true");
+        if (kernel->exchange_count)
+            tb_print(text, ",\n     .exchanges = %s, .exchange_count = %d",
+                     name_of(printer, kernel->exchanges, kernel->exchange_count), kernel->exchange_count);
         if (kernel->reason) tb_print(text, ",\n     .reason = %s", quoted(kernel->reason));
         tb_print(text, "},\n");
     }
@@ -195,6 +211,7 @@ static void print_plan(Printer *printer, const TbPlan *plan) {
     TbText *text = &printer->text;
     tb_print(text, "    {\n        .target = TB_TARGET_%s, .precision = TB_PRECISION_%s, .min_arch = %d,\n",
              upper(tb_target_name(plan->target)), upper(tb_precision_name(plan->precision)), plan->min_arch);
+    if (plan->ranks > 1) tb_print(text, "        .ranks = %d,\n", plan->ranks);
     tb_print(text, "        .rows = %s, .row_count = %d,\n", name_of(printer, plan->rows, plan->row_count),
              plan->row_count);
     tb_print(text, "        .arena_bytes = %zu, .workspace_bytes = %zu,\n", plan->arena_bytes, plan->workspace_bytes);
@@ -232,7 +249,7 @@ const char *tb_print_tables(const TbProgram *program) {
              name_of(&printer, program->metrics, program->metric_count), program->metric_count);
     tb_print(text, "    .steps = %s, .steps_setting = %d, .steps_per_iteration = %" PRId64 ",\n",
              number(program->steps), program->steps_setting, program->steps_per_iteration);
-    tb_print(text, "    .agents = %d,\n", program->agents);
+    tb_print(text, "    .agents = %d, .most_ranks = %d,\n", program->agents, program->most_ranks);
     tb_print(text, "    .plans = plans, .plan_count = %d,\n};\n", program->plan_count);
     return text->data;
 }

@@ -10,8 +10,10 @@ static void declare(TbPrinter *printer, const TbBuffer *buffer) {
     if (tb_is_tile(printer, buffer)) tb_print(&shape, "[%d][LANES]", buffer->features);
     const char *note =
         tb_format("%s%s%s", buffer->var ? "variable" : "", buffer->var && shape.size ? " " : "", tb_string(&shape));
-    tb_line(printer, "%s *const %s = (%s *)(%s + %zu);%s", types[buffer->dtype], tb_buffer_name(printer, buffer),
-            types[buffer->dtype], bases[buffer->space], buffer->offset, *note ? tb_format(" /* %s */", note) : "");
+    const char *back = buffer->divided ? tb_format(" - (size_t)loops.rank * %zu", buffer->bytes) : "";
+    tb_line(printer, "%s *const %s = (%s *)(%s + %zu%s);%s", types[buffer->dtype], tb_buffer_name(printer, buffer),
+            types[buffer->dtype], bases[buffer->space], buffer->offset, back,
+            *note ? tb_format(" /* %s */", note) : "");
 }
 
 static TbBuffers buffers_of(const TbSection *section) {
@@ -21,7 +23,7 @@ static TbBuffers buffers_of(const TbSection *section) {
 }
 
 static const char *range_of(const TbStep *step, int first_task) {
-    if (step->kind == TB_STEP_GRADIENT) return tb_format("%d, %d, task - %d", step->size, step->piece, first_task);
+    if (step->kind == TB_STEP_GRADIENT) return tb_format("%d, %d, own_task", step->size, step->piece);
     if (step->piece >= step->size) return tb_format("0, %d", step->size);
     const char *start =
         first_task ? tb_format("(task - %d) * %d", first_task, step->piece) : tb_format("task * %d", step->piece);
@@ -107,7 +109,8 @@ static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
                 tb_line(printer, "TbProducts<%d, %d, %d> products_%d = {};", step->node->n / kernel->period,
                         kernel->columns, kernel->samples, step->node->id);
             else if (step->kind == TB_STEP_DEPOSIT)
-                tb_line(printer, "bool %s_begun = false;", tb_buffer_name(printer, step->out));
+                tb_line(printer, "bool %s_begun = !%s;", tb_buffer_name(printer, step->out),
+                        tb_opens_text(kernel->domain));
             else if (step->kind == TB_STEP_FLUSH)
                 tb_line(printer, "TB_SUMS(%s_sums, %s, %d, %d);", tb_buffer_name(printer, step->out),
                         tb_part_text(printer, step->out), step->node->m, step->node->n);
@@ -122,25 +125,42 @@ static void open_panels(TbPrinter *printer, const TbKernelPlan *kernel) {
     tb_line(printer, "for (int column = left; column < left + %d; column += %d) {", kernel->columns, kernel->panel);
 }
 
+/* Opens the loop over the task's tiles. A share's last task may have fewer than the others. */
+static void open_tiles(TbPrinter *printer, const TbKernelPlan *kernel) {
+    int each = kernel->tiles_per_task, tiles = kernel->tiles / kernel->shares, tasks = (int)tb_ceil_div(tiles, each);
+    const char *first = tb_format("%s * %d", tb_share_text(kernel), each), *last = tb_format("%d", kernel->tiles);
+    if (kernel->shares > 1 && tiles % each) {
+        first = tb_format("task / %d * %d + task %% %d * %d", tasks, tiles, tasks, each);
+        last = tb_format("(task / %d + 1) * %d", tasks, tiles);
+    }
+    tb_line(printer, "TB_ROLLED");
+    tb_line(printer, "for (int first = %s, index = first, end = tb_least(first + %d, %s); index < end; index++) {",
+            first, each, last);
+}
+
+static const char *tile_text(const TbKernelPlan *kernel) {
+    const TbDomain *domain = kernel->domain;
+    const char *opens = tb_opens_text(domain);
+    if (kernel->along_time) return tb_format("tb_segment_tile(LANES, THREADS, index, %s)", opens);
+    int spans = domain->steps / kernel->span, rows = domain->rows / kernel->shares;
+    const char *index = spans > 1 ? tb_format("index / %d", spans) : "index";
+    opens = domain->parts ? tb_format("index == first && %s", opens) : "index == first";
+    if (kernel->rows == kernel->lanes && (kernel->shares == 1 || rows % kernel->rows == 0))
+        return tb_format("tb_row_tile(LANES, THREADS, %s * LANES, %d, %s)", index, domain->rows, opens);
+    return tb_format("tb_short_tile(LANES, THREADS, %s, %d, %d, %s)", index, kernel->rows, rows, opens);
+}
+
 /* The loop makes each tile afresh. If it changed one, NVRTC would lose sight of the constants in it. */
 static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
-    int spans = kernel->domain->steps / kernel->span, each = kernel->tiles_per_task;
+    int spans = kernel->domain->steps / kernel->span;
     declare_rows(printer, kernel);
     tb_line(printer, "%s", "");
-    if (kernel->along_time) tb_line(printer, "const TbTile tile = tb_segment_tile(LANES, THREADS, 0);");
+    if (kernel->along_time)
+        tb_line(printer, "const TbTile tile = tb_segment_tile(LANES, THREADS, 0, %s);", tb_opens_text(kernel->domain));
     if (kernel->period) open_panels(printer, kernel);
     emit_sections(printer, TB_BEFORE_TILES);
-    tb_line(printer, "TB_ROLLED");
-    tb_line(printer, "for (int index = %s * %d, end = tb_least(index + %d, %d); index < end; index++) {",
-            tb_share_text(kernel), each, each, kernel->tiles);
-    if (kernel->along_time)
-        tb_line(printer, "const TbTile tile = tb_segment_tile(LANES, THREADS, index);");
-    else if (kernel->rows < kernel->lanes)
-        tb_line(printer, "const TbTile tile = tb_short_tile(LANES, THREADS, index * %d, %d, %d, index == task * %d);",
-                kernel->rows, kernel->rows, kernel->domain->rows, each);
-    else
-        tb_line(printer, "const TbTile tile = tb_row_tile(LANES, THREADS, index%s * LANES, %d, index == task * %d);",
-                spans > 1 ? tb_format(" / %d", spans) : "", kernel->domain->rows, each);
+    open_tiles(printer, kernel);
+    tb_line(printer, "const TbTile tile = %s;", tile_text(kernel));
     tb_line(printer, "const int start = %s;", spans > 1 ? tb_format("index %% %d * %d", spans, kernel->span) : "0");
     emit_sections(printer, TB_FOR_EACH_TILE);
     tb_line(printer, "}");
@@ -148,17 +168,22 @@ static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     if (kernel->period) tb_line(printer, "}");
 }
 
+/* Where ranks divide the tasks, each share of them has its part of every job. */
 static void emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel) {
-    int first_task = 0;
+    int shares = kernel->subtotals ? 1 : tb_larger(kernel->shares, 1), each = kernel->tasks / shares, first_task = 0;
+    const char *task = shares > 1 ? tb_format("task %% %d", each) : "task";
     if (kernel->fast_bytes) tb_line(printer, "TB_TASK_MEMORY(%zu, 0, 0);", kernel->fast_bytes);
     TB_EACH(job, kernel->sections) {
-        tb_line(printer, "%sif (task < %d) {", first_task ? "} else " : "", first_task + job->tasks);
+        tb_line(printer, "%sif (%s < %d) {", first_task ? "} else " : "", task, first_task + job->tasks / shares);
+        if (job->steps.items[0]->kind == TB_STEP_GRADIENT)
+            tb_line(printer, "const int own_task = task / %d * %d + %s - %d;", each, job->tasks / shares, task,
+                    first_task);
         printer->names.count = 0;
         printer->first_task = first_task;
         TbBuffers buffers = buffers_of(job);
         TB_EACH(buffer, buffers) declare(printer, buffer);
         emit_steps(printer, job->steps, first_task);
-        first_task += job->tasks;
+        first_task += job->tasks / shares;
     }
     tb_line(printer, "}");
 }

@@ -97,9 +97,7 @@ static const char *value_text(Body body, const TbTerm *term) {
         if (body.walk == SCAN) return tb_format("TB_BY_FEATURE(%s)", whole_index(body, tb_index_text(term->view)));
         return tb_format("%s(%s)", body.walk == RUNS && term->varies ? "tb_count_from" : "tb_splat",
                          whole_index(body, tb_index_text(term->view)));
-    case TB_OP_ROW:
-        return tb_format(body.printer->kernel->along_time ? "tb_splat(%s)" : "tb_count_from(%s + r)",
-                         tb_first_row_text(node->domain));
+    case TB_OP_ROW: return body.printer->kernel->along_time ? "tb_splat(tile.first)" : "tb_count_from(tile.first + r)";
     case TB_OP_TIME: return time_text(body);
     case TB_OP_RANDOM: return random_text(body, term);
     case TB_OP_GUARD: return tb_format("tb_where(%s, %s, tb_splat(0))", term->args[0]->name, term->args[1]->name);

@@ -23,7 +23,7 @@ void tb_line(TbPrinter *printer, const char *format, ...) TB_PRINTF(2);
 const char *tb_new_name(TbPrinter *printer, const void *owner, const char *label);
 const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer);
 const char *tb_share_text(const TbKernelPlan *kernel); /* which share of the tiles the task has */
-const char *tb_first_row_text(const TbDomain *domain); /* the tile's, in the whole of a minibatch that is split */
+const char *tb_opens_text(const TbDomain *domain); /* whether the launch begins its sums, or adds to earlier parts' */
 const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials); /* the task's own part */
 bool tb_is_tile(const TbPrinter *printer, const TbBuffer *buffer);
 const char *tb_literal(double number);

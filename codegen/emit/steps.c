@@ -10,9 +10,7 @@ typedef struct {
     int size;
 } Call;
 
-const char *tb_reduction_text(const TbNode *node) {
-    return node->op != TB_OP_CONTRACT && node->map == TB_MAP_MAX ? "TB_LARGEST" : "TB_SUM";
-}
+const char *tb_reduction_text(const TbNode *node) { return node->map == TB_MAP_MAX ? "TB_LARGEST" : "TB_SUM"; }
 
 static const char *sizes(const TbNode *node) { return tb_format("%d, %d, %d", node->m, node->k, node->n); }
 
@@ -60,9 +58,13 @@ static const char *environment_call(Call call) {
 static const char *shuffle_call(Call call) {
     static const char *const facts[] = {"TB_PICKED_ROW", "TB_PICK_ODDS", "TB_PICKED_FIRST"};
     const TbDomain *domain = call.node->domain;
+    const TbLoop *parts = domain->parts;
+    const char *part =
+        parts ? tb_format("%d, %d, loops.index[%d]", domain->rows / domain->splits, parts->count, parts->depth)
+              : "1, 1, 0";
     return tb_format("tb_shuffle(tile, %s, %s, %s, %s, %d, %d, %s, %s)", call.out, call.a, key(call),
                      tb_integer_text(call.printer, call.step->scalars[2]), tb_whole_rows(domain) / domain->shards,
-                     domain->parent->rows / domain->shards, tb_first_row_text(domain), facts[call.node->k]);
+                     domain->parent->rows / domain->shards, part, facts[call.node->k]);
 }
 
 static const char *axes_text(TbView view) {
@@ -153,9 +155,10 @@ static const char *name_or_none(TbPrinter *printer, const TbBuffer *buffer) {
 
 static const char *gradient_call(Call call, const char *range) {
     const TbStep *step = call.step;
-    return tb_format("tb_gradient(%s, %d, %s, %s, %d, %s, %d, %d, %d, %s)", call.out, step->out->features,
+    return tb_format("tb_gradient(%s, %d, %s, %s, %d, %s, %d, %d, %d, %s, %s)", call.out, step->out->features,
                      tb_buffer_name(call.printer, step->staging), call.a, step->in[0]->pitch, call.b,
-                     step->in[1]->pitch, call.node->m, call.node->n, range);
+                     step->in[1]->pitch, call.node->m, call.node->n, range,
+                     tb_opens_text(tb_arg(call.node, 0)->domain));
 }
 
 /* The same call for the panel of one stripe alone. */

@@ -16,6 +16,11 @@ const char *tb_tensor_call(TbPrinter *printer, const TbStep *step, const char *r
     if (step->kind == TB_STEP_MATMUL)
         return tb_format("tb_product(%s, %s, %s, %s, %d, %d, %d, %s, %s)", out, a, tb_buffer_name(printer, step->in[1]),
                          range, node->m, node->k, node->n, yes_no(node->transposed[0]), yes_no(node->transposed[1]));
-    return tb_format("tb_combine(%s, %s, %s, %d, %d, %s)", out, a, range, (int)step->in[0]->shape[0],
-                     step->in[0]->features, tb_reduction_text(node));
+    const char *parts = tb_format("%s, %s, %d, %d, %s", a, range, (int)step->in[0]->shape[0], step->in[0]->features,
+                                  tb_reduction_text(node));
+    if (step->kind == TB_STEP_SUBTOTAL)
+        return tb_format("tb_subtotal(%s + %d, %s, loops.rank, loops.ranks)", out, step->place, parts);
+    if (!step->in[1]) return tb_format("tb_combine(%s, %s)", out, parts);
+    return tb_format("tb_combine_shared(%s, %s, %s + %d, loops.ranks, %d)", out, parts,
+                     tb_buffer_name(printer, step->in[1]), step->place, step->shares);
 }

@@ -33,9 +33,8 @@ const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer) {
 
 const char *tb_share_text(const TbKernelPlan *kernel) { return kernel->period ? "share" : "task"; }
 
-const char *tb_first_row_text(const TbDomain *domain) {
-    if (!domain->parts) return "tile.first";
-    return tb_format("loops.index[%d] * %d + tile.first", domain->parts->depth, domain->rows);
+const char *tb_opens_text(const TbDomain *domain) {
+    return domain->parts ? tb_format("(loops.index[%d] == 0)", domain->parts->depth) : "true";
 }
 
 const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials) {

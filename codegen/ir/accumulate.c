@@ -1,10 +1,8 @@
 /* Runs a minibatch's block a part of its rows at a time, with the same result.
  *
- * Each sum over the rows gathers in a variable, in a loop over the parts. Rows that need such a sum, as a normalised
- * value does, need a later loop, which computes again whatever else they read. Every sum waits for the last loop that
- * it can, so the costly work is usually done once. The block's stores come after them all. */
-#include <math.h>
-
+ * Each sum over the rows gathers in a loop over the parts, and its TOTAL follows the loop. Rows that need such a sum,
+ * as a normalised value does, need a later loop, which computes again whatever else they read. Every sum waits for the
+ * last loop that it can, so the costly work is usually done once. The block's stores come after them all. */
 #include "ir.h"
 
 typedef struct {
@@ -13,7 +11,7 @@ typedef struct {
     const TbDomain *whole;
     int node_count;
     int *loops_after; /* by id: 1 + the loops that must still follow the node; 0 if no store needs it */
-    TbVar **totals;   /* by id, of a sum */
+    TbNode **totals;  /* by id, of a sum */
 } Split;
 
 static bool is_sum(const Split *split, const TbNode *node) {
@@ -47,6 +45,17 @@ static int count_loops(Split *split) {
     return loops;
 }
 
+/* Which row of the whole minibatch a part's row is. */
+static TbNode *whole_row(TbGraph *graph, TbNode *row) {
+    const TbDomain *part = row->domain;
+    int run = part->rows / part->splits;
+    TbNode *turn = tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = part->parts}, NULL, 0);
+    TbNode *length = tb_const(graph, run, TB_SCALAR), *others = tb_const(graph, part->parts->count - 1, TB_SCALAR);
+    TbNode *split = TB_MAP(graph, FLOOR, TB_MAP(graph, DIV, row, length));
+    TbNode *skipped = TB_MAP(graph, ADD, TB_MAP(graph, MUL, split, others), tb_float(graph, turn));
+    return TB_MAP(graph, ADD, row, TB_MAP(graph, MUL, skipped, length));
+}
+
 /* Copies `roots` and what they need into the current block, with the rows of `part`. Gives the copies by id. */
 static TbNode **copy_for(const Split *split, TbNodes roots, TbDomain *part) {
     TbGraph *graph = split->graph;
@@ -66,7 +75,7 @@ static TbNode **copy_for(const Split *split, TbNodes roots, TbDomain *part) {
         graph->place = node->place;
         graph->adjoint = node->adjoint;
         if (split->totals[node->id]) {
-            copies[node->id] = tb_load(graph, split->totals[node->id], NULL);
+            copies[node->id] = split->totals[node->id];
             continue;
         }
         TbNode copy = *node;
@@ -75,6 +84,7 @@ static TbNode **copy_for(const Split *split, TbNodes roots, TbDomain *part) {
         for (int i = 0; i < (node->op == TB_OP_SHIFT ? 1 : node->args.count); i++)
             TB_PUSH(args, copies[tb_arg(node, i)->id]);
         copies[node->id] = tb_node(graph, copy, args.items, args.count);
+        if (node->op == TB_OP_ROW && copy.domain == part) copies[node->id] = whole_row(graph, copies[node->id]);
     }
     graph->adjoint = NULL;
     TB_EACH(node, split->block->nodes)
@@ -82,37 +92,33 @@ static TbNode **copy_for(const Split *split, TbNodes roots, TbDomain *part) {
     return copies;
 }
 
-static TbMap how_it_sums(const TbNode *sum) { return sum->op == TB_OP_ACROSS ? sum->map : TB_MAP_ADD; }
-
 static void add_loop(Split *split, const TbStores *stores, int loops_after, int parts) {
     TbGraph *graph = split->graph;
     TbNodes roots = {0};
-    TbVar **totals = TB_NEW(TbVar *, split->node_count);
-    TB_EACH(node, split->block->nodes) {
-        if (split->loops_after[node->id] != loops_after || !ends_a_loop(split, node)) continue;
-        TB_PUSH(roots, node);
-        if (!is_sum(split, node)) continue;
-        totals[node->id] = tb_temporary(graph, node->shape);
-        tb_store(graph, totals[node->id], tb_const(graph, how_it_sums(node) == TB_MAP_ADD ? 0 : -INFINITY, TB_SCALAR));
-    }
+    TB_EACH(node, split->block->nodes)
+        if (split->loops_after[node->id] == loops_after && ends_a_loop(split, node)) TB_PUSH(roots, node);
     TbPlace place = graph->place;
     TbLoop *loop = tb_loop_begin(graph, parts)->loop;
     TbDomain *part = tb_domain(graph, "microbatch", split->whole->rows / parts, split->whole->steps);
     part->parent = split->whole->parent;
     part->shards = split->whole->shards;
+    part->splits = tb_halvings(part->rows, part->shards);
     part->parts = loop;
     TbNode **copies = copy_for(split, roots, part);
     graph->place = place;
     TB_EACH(store, *stores)
         if (loops_after == 1 && ends_a_loop(split, store.value) && !is_sum(split, store.value))
             TB_PUSH(graph->block->stores, (TbStore){store.var, copies[store.value->id]});
-    TB_EACH(sum, roots) {
-        TbVar *total = split->totals[sum->id] = totals[sum->id];
-        if (total)
-            tb_store(graph, total,
-                     tb_map(graph, how_it_sums(sum), TB_ARGS(tb_load(graph, total, NULL), copies[sum->id])));
-    }
     tb_loop_end(graph, loop);
+    TB_EACH(sum, roots) {
+        if (!is_sum(split, sum)) continue;
+        graph->place = sum->place;
+        graph->adjoint = sum->adjoint;
+        TbNode total = {.op = TB_OP_TOTAL, .map = sum->map, .shape = sum->shape, .name = sum->name};
+        split->totals[sum->id] = tb_node(graph, total, TB_ARGS(copies[sum->id]));
+    }
+    graph->adjoint = NULL;
+    graph->place = place;
 }
 
 void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
@@ -121,7 +127,7 @@ void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
     if (minibatch->pick->block != block)
         tb_fail(place, "a loop with `accumulate` cannot hold another loop or a rollout, or use an Archive");
     int count = graph->nodes.count;
-    Split split = {graph, block, minibatch, count, TB_NEW(int, count), TB_NEW(TbVar *, count)};
+    Split split = {graph, block, minibatch, count, TB_NEW(int, count), TB_NEW(TbNode *, count)};
     int loops = count_loops(&split);
     TbStores stores = block->stores;
     block->stores = (TbStores){0};

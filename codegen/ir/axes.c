@@ -44,6 +44,7 @@ static TbNode *keyed(TbGraph *graph, TbNode node, const char *name, TbNode *thir
 TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps) {
     TbDomain *domain = TB_NEW(TbDomain, 1);
     *domain = (TbDomain){.id = graph->domains.count, .rows = rows, .steps = steps, .name = name};
+    domain->splits = tb_halvings(rows, TB_MAX_SHARDS);
     TB_PUSH(graph->domains, domain);
     return domain;
 }
@@ -53,9 +54,9 @@ TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps) {
 TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index, TbNode *priority) {
     TbDomain *domain = tb_domain(graph, "minibatch", rows, parent->steps);
     domain->parent = parent;
-    domain->shards = TB_MAX_SHARDS;
-    while (rows % domain->shards || parent->rows % domain->shards) domain->shards /= 2;
+    domain->shards = tb_halvings(parent->rows, domain->splits);
     while (priority && domain->shards > 1 && parent->rows / domain->shards < FEWEST_TO_DRAW_FROM) domain->shards /= 2;
+    domain->splits = domain->shards;
     if (priority && (priority->domain != parent || priority->timed || tb_size(priority) != 1))
         tb_fail(graph->place, "a priority must be one number for each step of the batch");
     TbNode shuffle = {.op = TB_OP_SHUFFLE, .domain = domain, .stream = next_stream(graph, "shuffle")};

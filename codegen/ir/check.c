@@ -60,7 +60,12 @@ static void check_node(const TbNode *node) {
     bool *taken = node->op == TB_OP_JOIN ? TB_NEW(bool, tb_size(node)) : NULL;
     for (int i = 0; i < node->args.count; i++) {
         const TbNode *arg = tb_arg(node, i);
-        check_use(arg, node->block, node);
+        if (node->op == TB_OP_TOTAL)
+            require(tb_crosses_rows(arg) && arg->block->loop == tb_arg(arg, 0)->domain->parts &&
+                        arg->block->loop->parent == node->block->loop,
+                    node, "a total follows the loop over the parts of a sum");
+        else
+            check_use(arg, node->block, node);
         require(arg->id < node->id || (node->op == TB_OP_SHIFT && i == 1), node, "only a shift closes a cycle");
         require(sizes_agree(node, i), node, "its arguments have the right sizes");
         require(axes_agree(node, i), node, "its arguments have the right rows and steps");

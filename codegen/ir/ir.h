@@ -29,6 +29,7 @@ typedef struct TbDomain {
     TbNode *pick;            /* of a minibatch: its SHUFFLE */
     int shards;              /* of a minibatch: equal ranges of the parent, which each give it equally many rows */
     struct TbLoop *parts;    /* of a part of a minibatch: the loop whose turn says which part */
+    int splits;              /* the most ranks that can each take an equal range of its rows: a power of two */
 } TbDomain;
 
 typedef struct TbVar {
@@ -156,7 +157,10 @@ typedef enum { TB_PICKED_ROW, TB_PICK_ODDS, TB_PICKED_FIRST } TbPickFact;
 /* What an OBSERVE gives, by its `k`: the result of tb_env_observe or of tb_env_rules. */
 typedef enum { TB_SEE_OBSERVATION, TB_SEE_RULES } TbSight;
 
-/* A row of a minibatch counts from the first of the whole, whichever part it is in. */
+/* The largest power of two, up to `most`, that divides `count`. */
+static inline int tb_halvings(int count, int most) { return count % most ? count & -count : most; }
+
+/* A part of a minibatch takes equally many rows from each of its `splits`, so that every rank has work in it. */
 static inline int tb_whole_rows(const TbDomain *domain) {
     return domain->rows * (domain->parts ? domain->parts->count : 1);
 }

@@ -8,6 +8,7 @@ double tb_step_flops(const TbStep *step) {
     const TbNode *node = step->node;
     if (tb_multiplies(step)) return 2.0 * node->m * node->k * node->n;
     if (step->kind == TB_STEP_COMBINE) return (double)step->size * (double)step->in[0]->shape[0];
+    if (step->kind == TB_STEP_SUBTOTAL) return (double)step->size * (double)step->in[0]->shape[0] / step->shares;
     double flops = step->kind == TB_STEP_REDUCE ? step->size : 0;
     TB_EACH(term, step->terms)
         if (!term->buffer && term->node->op == TB_OP_MAP)
@@ -36,7 +37,8 @@ static void count_buffer(TbKernelPlan *kernel, const TbBuffer *buffer, bool writ
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps) {
             TbAccess access = tb_step_access(step);
-            if (!tb_has_buffer(writes ? access.writes : access.reads, buffer)) continue;
+            bool between_ranks = step->kind == TB_STEP_COMBINE && buffer == step->in[1];
+            if (between_ranks || !tb_has_buffer(writes ? access.writes : access.reads, buffer)) continue;
             double row_bytes = sizeof(float) * (double)buffer->pitch / (buffer->split && step->rounded ? 2 : 1);
             if (goes_by_rows(step, buffer))
                 by_rows = fmax(by_rows, runs_of(kernel, section, step) * row_bytes);

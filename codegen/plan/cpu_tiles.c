@@ -28,7 +28,6 @@ TbTilings tb_cpu_tilings(const TbLowering *lowering, bool along_time) {
 }
 
 int tb_cpu_most_tasks(const TbKernelPlan *kernel, double task_bytes) {
-    if (task_bytes == 0) return kernel->tiles;
     double samples = (double)kernel->domain->rows * kernel->domain->steps;
     int most = MOST_TASKS;
     while (most > FEWEST_TASKS && (samples < most * FEWEST_SAMPLES || most * task_bytes > samples * BYTES_PER_SAMPLE))

@@ -13,7 +13,10 @@ static int squares_of(const TbNode *node) {
 static TbSection *job_for(TbPlanner *planner, const TbNode *node, int parts_wanted) {
     const TbDomain *domain = tb_arg(node, 0)->domain;
     int64_t samples = (int64_t)domain->rows * domain->steps;
-    int64_t piece = tb_round_up(tb_ceil_div(samples, parts_wanted), FEWEST_SAMPLES);
+    int ranks = planner->plan->machine.ranks;
+    int64_t piece = tb_round_up(tb_ceil_div(samples / ranks, parts_wanted), FEWEST_SAMPLES);
+    if (ranks > 1 && piece > samples / ranks) piece = samples / ranks;
+    while (ranks > 1 && samples / ranks % piece) piece++;
     if (samples + piece > INT32_MAX)
         tb_fail(node->place, "%d rows of %d steps are too many for one %s", domain->rows, domain->steps, domain->name);
     TbStep *step = TB_NEW(TbStep, 1);
@@ -39,11 +42,13 @@ TbKernelPlan *tb_lower_gradients(TbPlanner *planner, const TbBlock *block, int s
     }
     if (!squares) return NULL;
     TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
-    *kernel = (TbKernelPlan){.block = block, .threads = TB_GPU_THREADS};
+    *kernel = (TbKernelPlan){.block = block, .threads = TB_GPU_THREADS, .shares = tb_most_shares(planner, block)};
     TB_EACH(node, nodes) {
         TbSection *job = job_for(planner, node, (int)tb_ceil_div(TASKS_WANTED, squares));
         TB_PUSH(kernel->sections, job);
         kernel->tasks += job->tasks;
+        const TbStep *step = job->steps.items[0];
+        kernel->shares = step->size % step->piece ? 1 : tb_halvings(step->size / step->piece, kernel->shares);
     }
     return kernel;
 }

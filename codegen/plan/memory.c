@@ -153,6 +153,14 @@ static int needed_until(const TbMachinePlan *plan, const TbBuffer *buffer, int r
     return reader;
 }
 
+/* Sums that gather over the turns of a loop must last from the loop's first kernel. */
+static int needed_from(const TbMachinePlan *plan, int writer, int reader) {
+    const TbLoop *made_in = plan->kernels.items[writer - 1]->block->loop;
+    if (is_within(plan->kernels.items[reader - 1]->block->loop, made_in)) return writer;
+    while (writer > 1 && is_within(plan->kernels.items[writer - 2]->block->loop, made_in)) writer--;
+    return writer;
+}
+
 static TbBuffers find_arena_lifetimes(const TbMachinePlan *plan) {
     TbBuffers scratch = {0};
     for (int number = 1; number <= plan->kernels.count; number++) {
@@ -162,7 +170,7 @@ static TbBuffers find_arena_lifetimes(const TbMachinePlan *plan) {
         TB_EACH(buffer, buffers) {
             if (buffer->space != TB_IN_ARENA || buffer->var) continue;
             if (!buffer->first) TB_PUSH(scratch, buffer);
-            touch(buffer, number, number);
+            touch(buffer, buffer->first ? needed_from(plan, buffer->first, number) : number, number);
             buffer->last = tb_larger(buffer->last, needed_until(plan, buffer, number));
         }
     }
@@ -173,6 +181,7 @@ static TbRow row_of(const TbMachinePlan *plan, TbBuffer *buffer) {
     const char *name = tb_format("%s.%s", plan->kernels.items[buffer->first - 1]->name, buffer->label);
     TbRow row = {.name = name, .kind = TB_SCRATCH, .dtype = buffer->dtype, .rank = buffer->rank};
     memcpy(row.shape, buffer->shape, sizeof row.shape);
+    if (buffer->divided) row.shape[0] /= plan->machine.ranks;
     int twins = 0;
     TB_EACH(other, plan->rows) {
         size_t length = strcspn(other.name, "#");

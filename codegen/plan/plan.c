@@ -61,6 +61,10 @@ static void name_kernels(const TbMachinePlan *plan) {
     TB_EACH(kernel, plan->kernels) {
         TbEntry entry = kernel->block->entry;
         const char *what = kernel->domain ? kernel->domain->name : "tensors";
+        if (kernel->subtotals) {
+            kernel->name = tb_format("tb_%s_%d_subtotals_%d", tb_entry_name(entry), counts[entry], kernel->shares);
+            continue;
+        }
         if (kernel->period) what = "columns";
         if (kernel->sections.items[0]->steps.items[0]->kind == TB_STEP_GRADIENT) what = "gradients";
         kernel->name = tb_format("tb_%s_%d_%s", tb_entry_name(entry), ++counts[entry], what);
@@ -71,10 +75,12 @@ TbMachinePlan *tb_plan(const TbGraph *graph, TbMachine machine, bool fuse) {
     int nodes = graph->nodes.count;
     TbMachinePlan *plan = TB_NEW(TbMachinePlan, 1);
     plan->machine = machine;
+    plan->machine.ranks = tb_larger(machine.ranks, 1);
     TbPlanner planner = {
         .graph = graph,
         .plan = plan,
         .fuse = fuse,
+        .most_ranks = tb_most_ranks(graph),
         .stage = TB_NEW(int, nodes),
         .period = TB_NEW(int, nodes),
         .kept = TB_NEW(bool, nodes),
@@ -96,6 +102,7 @@ TbMachinePlan *tb_plan(const TbGraph *graph, TbMachine machine, bool fuse) {
             tb_split_into_jobs(&planner, stage.block, stage.steps);
     }
     tb_choose_array_formats(&planner);
+    tb_add_exchanges(plan);
     name_kernels(plan);
     tb_explain_cuts(plan, fuse);
     for (int next = 0; next < plan->kernels.count;)

@@ -27,6 +27,7 @@ typedef struct {
     TbPrecision precision;
     int min_arch;
     size_t fast_bytes; /* the shared memory that a block may have */
+    int ranks;         /* if more than 1, the plan is for exactly so many devices */
 } TbMachine;
 
 typedef enum {
@@ -54,6 +55,7 @@ typedef struct {
     bool carries;           /* it passes a value from each step of one sweep to the next */
     int section;
     const void *job; /* the one section that touches it, or the plan if there are several */
+    bool divided;    /* the arena has only this rank's share of it, among the machine's ranks */
     size_t bytes, offset;
     int first, last; /* when it is in use, counted from 1: in launches for the arena, and in levels for a tile */
 } TbBuffer;
@@ -97,7 +99,8 @@ typedef struct {
     X(TAKE, take)         /* tile out = its panel of what STREAM left in registers */                               \
     X(GRADIENT, gradient) /* the parts in out = array in[0] times array in[1], over a piece of the samples each */  \
     X(ACROSS, across)     /* the task's part of out gains the reduction of in[0] over the tile's rows */            \
-    X(COMBINE, combine)   /* out = the reduction of the tasks' parts in in[0] */                                    \
+    X(COMBINE, combine)   /* out = the reduction of the tasks' parts in in[0], or what ranks left in in[1] */       \
+    X(SUBTOTAL, subtotal) /* out, from `place` on = the same for this rank's tasks alone */                         \
     X(SHUFFLE, shuffle)   /* out = the minibatch's rows, by scalars and any priorities in[0] */                     \
     X(OBSERVE, observe)   /* out = what the node sees of environments in[0]; in[1] is its argument c */             \
     X(STEP, step)         /* out = the outcome of actions in[1] in environments in[0] */                            \
@@ -129,6 +132,7 @@ typedef struct {
     int slice;   /* of a REDUCE over many tasks: the terms of each part in `out`. `piece` counts the parts' results */
     bool tiled;  /* of a GPU's tensor MATMUL: `size` counts the tiles of its result, not the rows */
     bool wanted; /* of a tensor MATMUL: a later stage reads its result */
+    int shares, place;     /* of a sum that up to `shares` ranks exchange: where it is in their message, in floats */
     const TbNode *product; /* of a LOOP that finishes the tiles of this MATMUL, while they are in fast memory */
 } TbStep;
 
@@ -144,6 +148,14 @@ typedef struct {
     int tasks; /* of a job */
 } TbSection;
 
+/* A TbExchange, before buffers have their places. A gather is of the whole buffer. */
+typedef struct {
+    TbExchangeKind kind;
+    TbBuffer *buffer;
+    size_t offset, bytes;
+    int fewest_ranks;
+} TbPassed;
+
 typedef struct {
     const char *name;
     const char *reason; /* why it is not part of the kernel before it */
@@ -157,6 +169,9 @@ typedef struct {
     int tiles, tiles_per_task;   /* a task takes its tiles in order, and sums across them */
     int period;                  /* of a column kernel, and otherwise 0 */
     int samples, columns, panel; /* that its task has registers for, and the columns of a stripe in a tile */
+    int shares;                  /* as in TbKernel. Each share of the rows begins a new tile, and a new task */
+    bool subtotals;
+    TB_LIST(TbPassed) exchanges;
     size_t fast_bytes, slow_bytes;
     TbBuffer *workspace; /* on a GPU, where each block has its slow memory */
     double flops, bytes;
@@ -173,6 +188,9 @@ typedef struct {
 
 /* The graph has been through tb_find_loops. Without `fuse`, each node or time loop gets a kernel of its own. */
 TbMachinePlan *tb_plan(const TbGraph *graph, TbMachine machine, bool fuse);
+
+/* The most ranks that can share a run. */
+int tb_most_ranks(const TbGraph *graph);
 
 const char *tb_machine_name(TbMachine machine);
 size_t tb_most_fast_bytes(const TbMachinePlan *plan);

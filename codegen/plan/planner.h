@@ -55,6 +55,7 @@ typedef struct {
     const TbGraph *graph;
     TbMachinePlan *plan;
     bool fuse;
+    int most_ranks;
     int *stage;          /* by node id. Even stages are tensor math and odd ones are row kernels */
     int *period;         /* by node id: of its column kernel, or 0 in any other */
     bool *kept;          /* by node id: other column kernels read it, and do not compute it again */
@@ -230,6 +231,12 @@ TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage);
 /* jobs.c: tensor steps become jobs, in as few kernels as can be */
 void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps);
 int tb_choose_slice(const TbNode *reduce); /* 0 if one task is enough */
+
+/* ranks.c: adds what ranks exchange, once the plan has its kernels, and finds the scratch that they can divide */
+void tb_add_exchanges(TbMachinePlan *plan);
+static inline int tb_most_shares(const TbPlanner *planner, const TbBlock *block) {
+    return block->entry == TB_ENTRY_TRAIN ? planner->most_ranks : 1;
+}
 
 /* memory.c, cost.c and reasons.c */
 void tb_explain_cuts(const TbMachinePlan *plan, bool fuse);

@@ -45,6 +45,8 @@ void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, TbTarget target
     if (phase) tb_print(out, "%sPhase: every %d iterations\n", prefix, phase->every);
     tb_print(out, "%sTasks: %d", prefix, kernel->tasks);
     if (target == TB_TARGET_CUDA) tb_print(out, ", each a block of %d threads", kernel->threads);
+    if (kernel->shares > 1)
+        tb_print(out, ", %s up to %d ranks", kernel->subtotals ? "run by each of" : "divided among", kernel->shares);
     if (kernel->domain) {
         tb_print(out, "\n%sTiles: %d, each %s of a %s of %d by %d", prefix, kernel->tiles,
                  kernel->along_time ? tb_format("a segment in chunks of %d steps", kernel->lanes)

@@ -4,9 +4,18 @@
 #include <errno.h>
 #include <string.h>
 
+static const TbExchange *exchanges_of(const TbKernelPlan *kernel) {
+    TB_LIST(TbExchange) exchanges = {0};
+    TB_EACH(passed, kernel->exchanges) {
+        size_t bytes = passed.kind == TB_EXCHANGE_GATHER ? passed.buffer->bytes : passed.bytes;
+        TB_PUSH(exchanges,
+                (TbExchange){passed.kind, passed.buffer->offset + passed.offset, bytes, passed.fewest_ranks});
+    }
+    return exchanges.items;
+}
+
 static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
-    bool own_environments =
-        kernel->domain && !kernel->domain->parent && !kernel->period && kernel->span == kernel->domain->steps;
+    bool own_environments = kernel->domain && kernel->block->entry != TB_ENTRY_TRAIN && !kernel->period;
     const TbLoop *phase = tb_phase_of(kernel->block->loop);
     return (TbKernel){
         .name = kernel->name,
@@ -19,6 +28,10 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
         .bytes = kernel->bytes,
         .sample_bytes = kernel->sample_bytes,
         .reason = kernel->reason,
+        .shares = kernel->shares,
+        .subtotals = kernel->subtotals,
+        .exchanges = exchanges_of(kernel),
+        .exchange_count = kernel->exchanges.count,
     };
 }
 
@@ -29,6 +42,7 @@ static TbPlan plan_of(const TbMachinePlan *plan) {
         .target = plan->machine.target,
         .precision = plan->machine.precision,
         .min_arch = plan->machine.min_arch,
+        .ranks = plan->machine.ranks,
         .rows = plan->rows.items,
         .row_count = plan->rows.count,
         .arena_bytes = plan->arena_bytes,
@@ -90,6 +104,7 @@ TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph,
         .metric_count = metrics.count,
         .steps_per_iteration = graph->steps_per_iteration ? graph->steps_per_iteration : 1,
         .agents = graph->environment ? graph->environment->agents : 0,
+        .most_ranks = tb_most_ranks(graph),
     };
     add_settings(&program, graph);
     add_plans(&program, plans);

@@ -48,7 +48,7 @@ static const char *reason_for(const TbKernelPlan *kernel, const TbKernelPlan *be
     if (!step)
         return kernel->domain ? "it has rows, and the kernel before has none"
                               : "it has no rows, and the kernel before has";
-    if (step->kind == TB_STEP_COMBINE && tb_crosses_rows(step->node))
+    if (step->kind == TB_STEP_COMBINE && step->node->op != TB_OP_REDUCE)
         return "it combines results over all the rows of the kernel before";
     if (step->kind == TB_STEP_MATMUL && kernel->domain)
         return "every tile reads the weights that the kernel before packs";
@@ -59,6 +59,7 @@ static const char *reason_for(const TbKernelPlan *kernel, const TbKernelPlan *be
 void tb_explain_cuts(const TbMachinePlan *plan, bool fuse) {
     const TbKernelPlan *before = NULL;
     TB_EACH(kernel, plan->kernels) {
+        if (kernel->subtotals) continue;
         kernel->reason = reason_for(kernel, before, fuse);
         before = kernel;
     }

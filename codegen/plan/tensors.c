@@ -6,6 +6,8 @@ static bool at_stage(const TbLowering *lowering, const TbNode *node) {
            lowering->planner->stage[node->id] + tb_crosses_rows(node) == lowering->stage;
 }
 
+static bool is_combined(const TbNode *node) { return tb_crosses_rows(node) || node->op == TB_OP_TOTAL; }
+
 static bool computes_here(const TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_LOAD) return false;
     if (!node->args.count || at_stage(lowering, node)) return true;
@@ -49,7 +51,7 @@ static TbNodes find_members(TbLowering *lowering) {
             tb_facts(lowering, node)->source = tb_tensor_source(planner, node, lowering->block);
         else if (node->op == TB_OP_MATMUL)
             TB_EACH(arg, node->args) need_in_memory(lowering, arg);
-        else if (!tb_crosses_rows(node))
+        else if (!is_combined(node))
             TB_EACH(arg, node->args) tb_add_member(lowering, arg);
     }
     return wanted;
@@ -76,7 +78,7 @@ static void schedule(TbLowering *lowering, const TbNode *node) {
             split_reduction(lowering, lowering->steps.items[lowering->steps.count - 1]);
         return;
     }
-    if (tb_crosses_rows(node)) {
+    if (is_combined(node)) {
         tb_add_primitive(lowering, TB_STEP_COMBINE, node, 0);
     } else {
         int level = tb_larger(level_in_memory(lowering, tb_arg(node, 0)), level_in_memory(lowering, tb_arg(node, 1)));
@@ -85,7 +87,8 @@ static void schedule(TbLowering *lowering, const TbNode *node) {
 }
 
 static void connect(TbLowering *lowering, TbStep *step) {
-    if (step->kind == TB_STEP_COMBINE) step->in[0] = tb_partials_of(lowering->planner, step->node);
+    const TbNode *sum = step->node->op == TB_OP_TOTAL ? tb_arg(step->node, 0) : step->node;
+    if (step->kind == TB_STEP_COMBINE) step->in[0] = tb_partials_of(lowering->planner, sum);
     if (step->kind == TB_STEP_PACK) step->in[0] = tb_operand(lowering, tb_arg(step->node, 1));
     for (int i = 0; i < 2 && step->kind == TB_STEP_MATMUL; i++)
         step->in[i] = tb_operand(lowering, tb_arg(step->node, i));

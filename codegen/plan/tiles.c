@@ -6,6 +6,7 @@ enum {
     GPU_SUMMING_TASKS = 256,
     FEWEST_TASKS = 8,
     LONGEST_SPAN = 16,
+    PADDING_SHARE = 16, /* to let more ranks divide a kernel, its tiles may grow by one in so many */
 };
 static const double GPU_MOST_TASK_MEMORY = 4e9;
 
@@ -52,7 +53,8 @@ static TbTilings gpu_tilings(const TbLowering *lowering, bool along_time) {
 
     int widest = 32, spans = domain->steps / choose_span(lowering);
     int narrowest = rows_together(lowering) > 8 ? TB_MOST_AGENTS : 8;
-    while (widest > narrowest && tb_ceil_div(domain->rows, widest) * spans < GPU_BLOCKS_WANTED) widest /= 2;
+    int rows = domain->rows / lowering->planner->plan->machine.ranks;
+    while (widest > narrowest && tb_ceil_div(rows, widest) * spans < GPU_BLOCKS_WANTED) widest /= 2;
     if (bf16) TB_PUSH(tilings, (TbTiling){.lanes = widest, .resident = true});
     for (int lanes = widest; lanes >= tb_smaller(widest, 16); lanes /= 2) TB_PUSH(tilings, (TbTiling){.lanes = lanes});
     return tilings;
@@ -74,15 +76,31 @@ static int choose_threads(const TbKernelPlan *kernel) {
 }
 
 static int gpu_most_tasks(const TbKernelPlan *kernel, double task_bytes) {
-    if (task_bytes == 0) return kernel->tiles;
     int most = kernel->along_time ? GPU_BLOCKS_WANTED : GPU_SUMMING_TASKS;
     while (most > FEWEST_TASKS && most * task_bytes > GPU_MOST_TASK_MEMORY) most /= 2;
     return most;
 }
 
-static void deal_tiles(TbKernelPlan *kernel, TbTarget target) {
+static int64_t count_tiles(const TbKernelPlan *kernel, int shares) {
+    return shares * tb_ceil_div(kernel->domain->rows / shares, kernel->rows) * (kernel->domain->steps / kernel->span);
+}
+
+/* As many as cost one rank next to nothing, and at any cost the ranks that the plan is for. A column kernel's task
+ * takes its samples in one piece, which cannot be padded. */
+static int choose_shares(const TbKernelPlan *kernel, int most, int fewest) {
+    if (kernel->period) {
+        int each = kernel->samples / kernel->span, rows = kernel->domain->rows;
+        return rows % each ? 1 : tb_halvings(rows / each, most);
+    }
+    int64_t tiles = count_tiles(kernel, 1);
+    while (most > fewest && count_tiles(kernel, most) > tiles + tiles / PADDING_SHARE) most /= 2;
+    return most;
+}
+
+static void deal_tiles(TbKernelPlan *kernel, TbMachine machine, int most_shares) {
     const TbDomain *domain = kernel->domain;
-    int64_t tiles = tb_ceil_div(domain->rows, kernel->rows) * (domain->steps / kernel->span);
+    TbTarget target = machine.target;
+    int64_t tiles = count_tiles(kernel, most_shares);
     if (tiles > INT32_MAX)
         tb_fail(kernel->sections.items[0]->steps.items[0]->node->place, "%d rows of %d steps are too many for one %s",
                 domain->rows, domain->steps, domain->name);
@@ -95,10 +113,13 @@ static void deal_tiles(TbKernelPlan *kernel, TbTarget target) {
             TB_PUSH(partials, step->out);
             task_bytes += sizeof(float) * (double)step->out->features;
         }
-    kernel->tiles = (int)tiles;
     int most = target == TB_TARGET_CPU ? tb_cpu_most_tasks(kernel, task_bytes) : gpu_most_tasks(kernel, task_bytes);
-    kernel->tiles_per_task = kernel->period ? kernel->samples / kernel->span : (int)tb_ceil_div(kernel->tiles, most);
-    kernel->tasks = (int)tb_ceil_div(kernel->tiles, kernel->tiles_per_task);
+    most = task_bytes > 0 ? most * machine.ranks : INT32_MAX;
+    int shares = kernel->shares = choose_shares(kernel, tb_smaller(most_shares, most), machine.ranks);
+    kernel->tiles = (int)count_tiles(kernel, shares);
+    kernel->tiles_per_task =
+        kernel->period ? kernel->samples / kernel->span : (int)tb_ceil_div(kernel->tiles / shares, most / shares);
+    kernel->tasks = shares * (int)tb_ceil_div(kernel->tiles / shares, kernel->tiles_per_task);
     TB_EACH(buffer, partials) buffer->shape[0] = kernel->tasks;
     if (kernel->period) kernel->tasks *= kernel->period / kernel->columns;
 }
@@ -151,7 +172,7 @@ TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage,
         kernel = attempt(fresh, i == tilings.count - 1);
     }
     kernel->threads = target == TB_TARGET_CPU ? 1 : choose_threads(kernel);
-    deal_tiles(kernel, target);
+    deal_tiles(kernel, planner->plan->machine, tb_most_shares(planner, block));
     if (target == TB_TARGET_CUDA && kernel->slow_bytes)
         kernel->workspace =
             tb_arena_buffer("workspace", TB_U8, 2, (int64_t[]){kernel->tasks, (int64_t)kernel->slow_bytes});

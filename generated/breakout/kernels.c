@@ -40,7 +40,7 @@ TB_KERNEL(tb_train_1_tensors, 1) {
 /*
  * Spec lines: 17-18, 23, 25
  * Cut: every tile reads the weights that the kernel before packs
- * Tasks: 64
+ * Tasks: 64, divided among up to 64 ranks
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 29.2 kB fast, 18.4 kB slow
  * Cost: 825 MFLOP, 17.5 MB
@@ -148,8 +148,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const ended_1 = (float *)(slow + 16384); /* [32][1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 64); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 64); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -471,6 +471,38 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 
 /*
  * Spec lines: 23
+ * Cut: ranks exchange its results
+ * Tasks: 5, run by each of up to 64 ranks
+ * Cost: 5 FLOP, 20.8 kB
+ */
+TB_KERNEL(tb_train_2_subtotals_64, 1) {
+    TB_KERNEL_BEGIN(1);
+    if (task < 1) {
+        float *const finished_parts_0 = (float *)(arena + 17519104); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const all_total_parts_0 = (float *)(arena + 17523200); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const all_total_parts_0 = (float *)(arena + 17527296); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const all_ended_parts_0 = (float *)(arena + 17531392); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const sum_parts_0 = (float *)(arena + 17535488); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 23
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3
  * Cost: 327 FLOP, 20.6 kB
@@ -492,16 +524,17 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 17519104); /* [64][16] */
-        float *const finished_0 = (float *)(arena + 684032);
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const finished_0 = (float *)(arena + 684352);
         float *const all_total_parts_0 = (float *)(arena + 17523200); /* [64][16] */
-        float *const all_total_0 = (float *)(arena + 684096);
+        float *const all_total_0 = (float *)(arena + 684416);
         float *const all_total_parts_1 = (float *)(arena + 17527296); /* [64][16] */
-        float *const all_total_1 = (float *)(arena + 684160);
+        float *const all_total_1 = (float *)(arena + 684480);
         float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
-        tb_combine(finished_0, finished_parts_0, 0, 1, 64, 16, TB_SUM);
-        tb_combine(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM);
-        tb_combine(all_total_1, all_total_parts_1, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(finished_0, finished_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -513,13 +546,14 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 17531392); /* [64][16] */
-        float *const all_ended_0 = (float *)(arena + 684224);
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_ended_0 = (float *)(arena + 684544);
         float *const sum_parts_0 = (float *)(arena + 17535488); /* [64][16] */
-        float *const sum_0 = (float *)(arena + 684288);
+        float *const sum_0 = (float *)(arena + 684608);
         float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
-        tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM);
-        tb_combine(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
+        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -585,7 +619,7 @@ TB_KERNEL(tb_train_4_tensors, 1) {
 /*
  * Spec lines: 17-18, 25
  * Cut: every tile reads the weights that the kernel before packs
- * Tasks: 64
+ * Tasks: 64, divided among up to 64 ranks
  * Tiles: 512, each a segment in chunks of 32 steps of a minibatch of 512 by 32
  * A task's memory: 162 kB fast, 0 B slow
  * Cost: 973 MFLOP, 11.1 MB
@@ -724,7 +758,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
 
-    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
         TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
         TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
@@ -734,8 +768,8 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 8, end = tb_least(index + 8, 512); index < end; index++) {
-        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+    for (int first = task * 8, index = first, end = tb_least(first + 8, 512); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
         TB_CELLS(f, 1) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
@@ -756,7 +790,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -1201,6 +1235,58 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 
 /*
  * Spec lines: 17-18, 25
+ * Cut: ranks exchange its results
+ * Tasks: 27, run by each of up to 64 ranks
+ * Cost: 10.1 kFLOP, 2.63 MB
+ */
+TB_KERNEL(tb_train_5_subtotals_64, 1) {
+    TB_KERNEL_BEGIN(1);
+    if (task < 6) {
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594880); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 12) {
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381312); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 20) {
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19167744); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 21) {
+        float *const all_gain_parts_0 = (float *)(arena + 20134400); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 9920, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 22) {
+        float *const all_miss_parts_0 = (float *)(arena + 20138496); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 9936, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 23) {
+        float *const summed_parts_0 = (float *)(arena + 20142592); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 24) {
+        float *const summed_parts_0 = (float *)(arena + 20146688); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 25) {
+        float *const summed_parts_0 = (float *)(arena + 20150784); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 26) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17570304); /* [64][96] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 27) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17562112); /* [64][32] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 27
  * Cost: 644 kFLOP, 2.63 MB
@@ -1209,21 +1295,25 @@ TB_KERNEL(tb_train_6_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594880); /* [64][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
-        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724544); /* [96][32] */
+        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 12) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381312); /* [64][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
-        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519104); /* [96][32] */
+        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 20) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 19167744); /* [64][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
-        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17531392); /* [32][118] */
+        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 21) {
         float *const all_gain_parts_0 = (float *)(arena + 20134400); /* [64][16] */
-        float *const all_gain_0 = (float *)(arena + 723712);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const all_gain_0 = (float *)(arena + 736832);
         float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -1231,9 +1321,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         }
     } else if (task < 22) {
         float *const all_miss_parts_0 = (float *)(arena + 20138496); /* [64][16] */
-        float *const all_miss_0 = (float *)(arena + 723776);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const all_miss_0 = (float *)(arena + 736896);
         float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
@@ -1241,9 +1332,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         }
     } else if (task < 23) {
         float *const summed_parts_0 = (float *)(arena + 20142592); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 723840);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const summed_0 = (float *)(arena + 736960);
         float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
@@ -1252,9 +1344,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         }
     } else if (task < 24) {
         float *const summed_parts_0 = (float *)(arena + 20146688); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 723904);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const summed_0 = (float *)(arena + 737024);
         float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -1262,9 +1355,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         }
     } else if (task < 25) {
         float *const summed_parts_0 = (float *)(arena + 20150784); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 723968);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const summed_0 = (float *)(arena + 737088);
         float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -1272,9 +1366,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         }
     } else if (task < 26) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 17570304); /* [64][96] */
-        float *const d_actor_weight_0 = (float *)(arena + 724032); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 724416);
-        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_actor_weight_0 = (float *)(arena + 737152); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 737536);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1286,9 +1381,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         }
     } else if (task < 27) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 17562112); /* [64][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 724480); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 724608);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_critic_weight_0 = (float *)(arena + 737600); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 737728);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1311,78 +1407,78 @@ TB_KERNEL(tb_train_6_tensors, 1) {
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 723712);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 723776);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 723840);
+        float *const d_encoder_weight_0 = (float *)(arena + 17531392); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 684032);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519104); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 684096);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724544); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 684160);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 724032); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 737152); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 724416);
-        float *const sum_3 = (float *)(arena + 724608);
-        float *const fma_0 = (float *)(arena + 724672); /* [3][32] */
-        float *const gradient_0 = (float *)(arena + 725056); /* [3][32] */
+        float *const sum_2 = (float *)(arena + 737536);
+        float *const sum_3 = (float *)(arena + 737728);
+        float *const fma_0 = (float *)(arena + 684224); /* [3][32] */
+        float *const gradient_0 = (float *)(arena + 684608); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 724480); /* [1][32] */
-        float *const fma_1 = (float *)(arena + 723904); /* [1][32] */
-        float *const gradient_1 = (float *)(arena + 725440); /* [1][32] */
-        float *const sum_4 = (float *)(arena + 725568);
-        float *const fma_2 = (float *)(arena + 725632); /* [3][32] */
-        float *const sum_5 = (float *)(arena + 726016);
-        float *const fma_3 = (float *)(arena + 726080); /* [1][32] */
-        float *const div_0 = (float *)(arena + 726208); /* [3][32] */
-        float *const div_1 = (float *)(arena + 726592); /* [1][32] */
-        float *const gram_0 = (float *)(arena + 726720); /* [3][3] */
-        float *const gram_1 = (float *)(arena + 726784); /* [1][1] */
-        float *const matmul_0 = (float *)(arena + 726848); /* [3][3] */
-        float *const matmul_1 = (float *)(arena + 726912); /* [1][1] */
-        float *const polynomial_0 = (float *)(arena + 726976); /* [3][3] */
-        float *const polynomial_1 = (float *)(arena + 727040); /* [1][1] */
-        float *const matmul_2 = (float *)(arena + 727104); /* [3][32] */
-        float *const matmul_3 = (float *)(arena + 727488); /* [1][32] */
-        float *const fma_4 = (float *)(arena + 727616); /* [3][32] */
-        float *const fma_5 = (float *)(arena + 728000); /* [1][32] */
-        float *const gram_2 = (float *)(arena + 728128); /* [3][3] */
-        float *const gram_3 = (float *)(arena + 728192); /* [1][1] */
-        float *const matmul_4 = (float *)(arena + 728256); /* [3][3] */
-        float *const matmul_5 = (float *)(arena + 728320); /* [1][1] */
-        float *const polynomial_2 = (float *)(arena + 728384); /* [3][3] */
-        float *const polynomial_3 = (float *)(arena + 728448); /* [1][1] */
-        float *const matmul_6 = (float *)(arena + 728512); /* [3][32] */
-        float *const matmul_7 = (float *)(arena + 728896); /* [1][32] */
-        float *const fma_6 = (float *)(arena + 729024); /* [3][32] */
-        float *const fma_7 = (float *)(arena + 729408); /* [1][32] */
-        float *const gram_4 = (float *)(arena + 729536); /* [3][3] */
-        float *const gram_5 = (float *)(arena + 729600); /* [1][1] */
-        float *const matmul_8 = (float *)(arena + 729664); /* [3][3] */
-        float *const matmul_9 = (float *)(arena + 729728); /* [1][1] */
-        float *const polynomial_4 = (float *)(arena + 729792); /* [3][3] */
-        float *const polynomial_5 = (float *)(arena + 729856); /* [1][1] */
-        float *const matmul_10 = (float *)(arena + 729920); /* [3][32] */
-        float *const matmul_11 = (float *)(arena + 730304); /* [1][32] */
-        float *const fma_8 = (float *)(arena + 730432); /* [3][32] */
-        float *const fma_9 = (float *)(arena + 730816); /* [1][32] */
-        float *const gram_6 = (float *)(arena + 730944); /* [3][3] */
-        float *const gram_7 = (float *)(arena + 731008); /* [1][1] */
-        float *const matmul_12 = (float *)(arena + 731072); /* [3][3] */
-        float *const matmul_13 = (float *)(arena + 731136); /* [1][1] */
-        float *const polynomial_6 = (float *)(arena + 731200); /* [3][3] */
-        float *const polynomial_7 = (float *)(arena + 731264); /* [1][1] */
-        float *const matmul_14 = (float *)(arena + 731328); /* [3][32] */
-        float *const matmul_15 = (float *)(arena + 731712); /* [1][32] */
-        float *const fma_10 = (float *)(arena + 731840); /* [3][32] */
-        float *const fma_11 = (float *)(arena + 732224); /* [1][32] */
-        float *const gram_8 = (float *)(arena + 732352); /* [3][3] */
-        float *const gram_9 = (float *)(arena + 732416); /* [1][1] */
-        float *const matmul_16 = (float *)(arena + 732480); /* [3][3] */
-        float *const matmul_17 = (float *)(arena + 732544); /* [1][1] */
-        float *const polynomial_8 = (float *)(arena + 732608); /* [3][3] */
-        float *const polynomial_9 = (float *)(arena + 732672); /* [1][1] */
-        float *const matmul_18 = (float *)(arena + 732736); /* [3][32] */
-        float *const matmul_19 = (float *)(arena + 733120); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 737600); /* [1][32] */
+        float *const fma_1 = (float *)(arena + 684992); /* [1][32] */
+        float *const gradient_1 = (float *)(arena + 685120); /* [1][32] */
+        float *const sum_4 = (float *)(arena + 685248);
+        float *const fma_2 = (float *)(arena + 685312); /* [3][32] */
+        float *const sum_5 = (float *)(arena + 685696);
+        float *const fma_3 = (float *)(arena + 685760); /* [1][32] */
+        float *const div_0 = (float *)(arena + 685888); /* [3][32] */
+        float *const div_1 = (float *)(arena + 686272); /* [1][32] */
+        float *const gram_0 = (float *)(arena + 686400); /* [3][3] */
+        float *const gram_1 = (float *)(arena + 686464); /* [1][1] */
+        float *const matmul_0 = (float *)(arena + 686528); /* [3][3] */
+        float *const matmul_1 = (float *)(arena + 686592); /* [1][1] */
+        float *const polynomial_0 = (float *)(arena + 686656); /* [3][3] */
+        float *const polynomial_1 = (float *)(arena + 686720); /* [1][1] */
+        float *const matmul_2 = (float *)(arena + 686784); /* [3][32] */
+        float *const matmul_3 = (float *)(arena + 687168); /* [1][32] */
+        float *const fma_4 = (float *)(arena + 687296); /* [3][32] */
+        float *const fma_5 = (float *)(arena + 687680); /* [1][32] */
+        float *const gram_2 = (float *)(arena + 687808); /* [3][3] */
+        float *const gram_3 = (float *)(arena + 687872); /* [1][1] */
+        float *const matmul_4 = (float *)(arena + 687936); /* [3][3] */
+        float *const matmul_5 = (float *)(arena + 688000); /* [1][1] */
+        float *const polynomial_2 = (float *)(arena + 688064); /* [3][3] */
+        float *const polynomial_3 = (float *)(arena + 688128); /* [1][1] */
+        float *const matmul_6 = (float *)(arena + 688192); /* [3][32] */
+        float *const matmul_7 = (float *)(arena + 688576); /* [1][32] */
+        float *const fma_6 = (float *)(arena + 688704); /* [3][32] */
+        float *const fma_7 = (float *)(arena + 689088); /* [1][32] */
+        float *const gram_4 = (float *)(arena + 689216); /* [3][3] */
+        float *const gram_5 = (float *)(arena + 689280); /* [1][1] */
+        float *const matmul_8 = (float *)(arena + 689344); /* [3][3] */
+        float *const matmul_9 = (float *)(arena + 689408); /* [1][1] */
+        float *const polynomial_4 = (float *)(arena + 689472); /* [3][3] */
+        float *const polynomial_5 = (float *)(arena + 689536); /* [1][1] */
+        float *const matmul_10 = (float *)(arena + 689600); /* [3][32] */
+        float *const matmul_11 = (float *)(arena + 689984); /* [1][32] */
+        float *const fma_8 = (float *)(arena + 690112); /* [3][32] */
+        float *const fma_9 = (float *)(arena + 690496); /* [1][32] */
+        float *const gram_6 = (float *)(arena + 690624); /* [3][3] */
+        float *const gram_7 = (float *)(arena + 690688); /* [1][1] */
+        float *const matmul_12 = (float *)(arena + 690752); /* [3][3] */
+        float *const matmul_13 = (float *)(arena + 690816); /* [1][1] */
+        float *const polynomial_6 = (float *)(arena + 690880); /* [3][3] */
+        float *const polynomial_7 = (float *)(arena + 690944); /* [1][1] */
+        float *const matmul_14 = (float *)(arena + 691008); /* [3][32] */
+        float *const matmul_15 = (float *)(arena + 691392); /* [1][32] */
+        float *const fma_10 = (float *)(arena + 691520); /* [3][32] */
+        float *const fma_11 = (float *)(arena + 691904); /* [1][32] */
+        float *const gram_8 = (float *)(arena + 692032); /* [3][3] */
+        float *const gram_9 = (float *)(arena + 692096); /* [1][1] */
+        float *const matmul_16 = (float *)(arena + 692160); /* [3][3] */
+        float *const matmul_17 = (float *)(arena + 692224); /* [1][1] */
+        float *const polynomial_8 = (float *)(arena + 692288); /* [3][3] */
+        float *const polynomial_9 = (float *)(arena + 692352); /* [1][1] */
+        float *const matmul_18 = (float *)(arena + 692416); /* [3][32] */
+        float *const matmul_19 = (float *)(arena + 692800); /* [1][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1645,21 +1741,21 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17531392); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 723712);
-        float *const sum_0 = (float *)(arena + 723776);
-        float *const sum_1 = (float *)(arena + 723840);
-        float *const sum_2 = (float *)(arena + 724416);
-        float *const sum_3 = (float *)(arena + 724608);
-        float *const fma_0 = (float *)(arena + 724672); /* [32][118] */
-        float *const gradient_0 = (float *)(arena + 17519104); /* [32][118] */
-        float *const sum_4 = (float *)(arena + 723904);
-        float *const fma_1 = (float *)(arena + 17534208); /* [32][118] */
-        float *const div_0 = (float *)(arena + 17549312); /* [32][118] */
-        float *const gram_0 = (float *)(arena + 17564416); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 17568512); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17572608); /* [32][32] */
+        float *const squares_0 = (float *)(arena + 684032);
+        float *const sum_0 = (float *)(arena + 684096);
+        float *const sum_1 = (float *)(arena + 684160);
+        float *const sum_2 = (float *)(arena + 737536);
+        float *const sum_3 = (float *)(arena + 737728);
+        float *const fma_0 = (float *)(arena + 684224); /* [32][118] */
+        float *const gradient_0 = (float *)(arena + 699328); /* [32][118] */
+        float *const sum_4 = (float *)(arena + 714432);
+        float *const fma_1 = (float *)(arena + 17546496); /* [32][118] */
+        float *const div_0 = (float *)(arena + 17561600); /* [32][118] */
+        float *const gram_0 = (float *)(arena + 714496); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 718592); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 737792); /* [32][32] */
         float *const matmul_1 = (float *)(arena + 17576704); /* [32][118] */
         float *const fma_2 = (float *)(arena + 17591808); /* [32][118] */
         float *const gram_1 = (float *)(arena + 17606912); /* [32][32] */
@@ -1810,16 +1906,16 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519104); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 723712);
-        float *const sum_0 = (float *)(arena + 723776);
-        float *const sum_1 = (float *)(arena + 723840);
-        float *const sum_2 = (float *)(arena + 724416);
-        float *const sum_3 = (float *)(arena + 724608);
+        float *const squares_0 = (float *)(arena + 684032);
+        float *const sum_0 = (float *)(arena + 684096);
+        float *const sum_1 = (float *)(arena + 684160);
+        float *const sum_2 = (float *)(arena + 737536);
+        float *const sum_3 = (float *)(arena + 737728);
         float *const fma_0 = (float *)(arena + 17761792); /* [96][32] */
         float *const gradient_0 = (float *)(arena + 17774080); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 723968);
+        float *const sum_4 = (float *)(arena + 722688);
         float *const fma_1 = (float *)(arena + 17786368); /* [96][32] */
         float *const div_0 = (float *)(arena + 17798656); /* [96][32] */
         float *const gram_0 = (float *)(arena + 17810944); /* [32][32] */
@@ -1976,16 +2072,16 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724544); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 723712);
-        float *const sum_0 = (float *)(arena + 723776);
-        float *const sum_1 = (float *)(arena + 723840);
-        float *const sum_2 = (float *)(arena + 724416);
-        float *const sum_3 = (float *)(arena + 724608);
+        float *const squares_0 = (float *)(arena + 684032);
+        float *const sum_0 = (float *)(arena + 684096);
+        float *const sum_1 = (float *)(arena + 684160);
+        float *const sum_2 = (float *)(arena + 737536);
+        float *const sum_3 = (float *)(arena + 737728);
         float *const fma_0 = (float *)(arena + 17982976); /* [96][32] */
         float *const gradient_0 = (float *)(arena + 17995264); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 724032);
+        float *const sum_4 = (float *)(arena + 722752);
         float *const fma_1 = (float *)(arena + 18007552); /* [96][32] */
         float *const div_0 = (float *)(arena + 18019840); /* [96][32] */
         float *const gram_0 = (float *)(arena + 18032128); /* [32][32] */
@@ -2182,8 +2278,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 64); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 64); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -2315,8 +2411,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const last_running_0 = (float *)(fast + 20160); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 64); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 64); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
@@ -2523,8 +2619,8 @@ TB_KERNEL(tb_init_1_rollout, 1) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 64); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 64); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {

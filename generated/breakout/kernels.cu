@@ -42,7 +42,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 /*
  * Spec lines: 17-18, 23, 25
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
- * Tasks: 128, each a block of 256 threads
+ * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 38.1 kB fast, 9.22 kB slow
  * Cost: 825 MFLOP, 13.8 MB
@@ -162,8 +162,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
@@ -489,6 +489,38 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 
 /*
  * Spec lines: 23
+ * Cut: ranks exchange its results
+ * Tasks: 5, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 10 FLOP, 41.3 kB
+ */
+TB_KERNEL(tb_train_2_subtotals_64, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const all_total_parts_0 = (float *)(arena + 10422272); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 23
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3, each a block of 256 threads
  * Cost: 647 FLOP, 41 kB
@@ -511,6 +543,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
         float *const finished_0 = (float *)(fast + 0);
         float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
@@ -518,9 +551,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
-        tb_combine(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM);
-        tb_combine(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM);
-        tb_combine(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -532,13 +565,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
-        tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM);
-        tb_combine(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
+        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -588,7 +622,7 @@ TB_KERNEL(tb_train_4_tensors, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
- * Tasks: 128, each a block of 256 threads
+ * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 512, each a segment in chunks of 32 steps of a minibatch of 512 by 32
  * A task's memory: 114 kB fast, 0 B slow
  * Cost: 1.03 GFLOP, 10.1 MB
@@ -728,7 +762,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
 
-    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
@@ -744,8 +778,8 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 4, end = tb_least(index + 4, 512); index < end; index++) {
-        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+    for (int first = task * 4, index = first, end = tb_least(first + 4, 512); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
         TB_CELLS(f, 1) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
@@ -766,7 +800,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -1211,6 +1245,58 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 
 /*
  * Spec lines: 17-18, 25
+ * Cut: ranks exchange its results
+ * Tasks: 46, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 20.1 kFLOP, 5.23 MB
+ */
+TB_KERNEL(tb_train_5_subtotals_64, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 12) {
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 24) {
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 39) {
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 40) {
+        float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 9920, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 41) {
+        float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 9936, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 42) {
+        float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 43) {
+        float *const summed_parts_0 = (float *)(arena + 15575040); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 44) {
+        float *const summed_parts_0 = (float *)(arena + 15583232); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 45) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 46) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 46, each a block of 256 threads
  * Cost: 1.29 MFLOP, 5.23 MB
@@ -1220,21 +1306,25 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
-        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
+        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
-        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
+        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
-        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM);
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
+        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
         float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -1242,9 +1332,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 41) {
         float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
@@ -1252,9 +1343,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 42) {
         float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
@@ -1263,9 +1355,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 43) {
         float *const summed_parts_0 = (float *)(arena + 15575040); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -1273,9 +1366,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 44) {
         float *const summed_parts_0 = (float *)(arena + 15583232); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -1283,9 +1377,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 45) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const d_actor_weight_0 = (float *)(arena + 696320); /* [3][32] */
         float *const sum_0 = (float *)(arena + 696704);
-        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1297,9 +1392,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 46) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const d_critic_weight_0 = (float *)(arena + 696768); /* [1][32] */
         float *const sum_0 = (float *)(arena + 696896);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1323,9 +1419,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
         float *const squares_0 = (float *)(arena + 696960);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
         float *const sum_0 = (float *)(arena + 697024);
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
         float *const sum_1 = (float *)(arena + 697088);
@@ -1658,7 +1754,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const squares_0 = (float *)(arena + 696960);
         float *const sum_0 = (float *)(arena + 697024);
@@ -1823,7 +1919,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const squares_0 = (float *)(arena + 696960);
         float *const sum_0 = (float *)(arena + 697024);
@@ -2195,8 +2291,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -2338,8 +2434,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
@@ -2550,8 +2646,8 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -2678,7 +2774,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 /*
  * Spec lines: 17-18, 23, 25
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
- * Tasks: 128, each a block of 256 threads
+ * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 38.1 kB fast, 9.22 kB slow
  * Cost: 825 MFLOP, 13.8 MB
@@ -2798,8 +2894,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
@@ -3125,6 +3221,38 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 
 /*
  * Spec lines: 23
+ * Cut: ranks exchange its results
+ * Tasks: 5, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 10 FLOP, 41.3 kB
+ */
+TB_KERNEL(tb_train_2_subtotals_64, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const all_total_parts_0 = (float *)(arena + 10422272); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 23
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3, each a block of 256 threads
  * Cost: 647 FLOP, 41 kB
@@ -3147,6 +3275,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
         float *const finished_0 = (float *)(fast + 0);
         float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
@@ -3154,9 +3283,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
-        tb_combine(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM);
-        tb_combine(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM);
-        tb_combine(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -3168,13 +3297,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
-        tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM);
-        tb_combine(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
+        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -3224,7 +3354,7 @@ TB_KERNEL(tb_train_4_tensors, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
- * Tasks: 128, each a block of 256 threads
+ * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 512, each a segment in chunks of 16 steps of a minibatch of 512 by 32
  * A task's memory: 69.5 kB fast, 0 B slow
  * Cost: 1.22 GFLOP, 10.1 MB
@@ -3376,7 +3506,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
 
-    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     tb_fetch(encoder_weight_packed_near_0, encoder_weight_packed_0, 8192);
     tb_fetch(memory_1_gates_weight_packed_near_0, memory_1_gates_weight_packed_0, 6144);
     tb_fetch(memory_2_gates_weight_packed_near_0, memory_2_gates_weight_packed_0, 6144);
@@ -3392,8 +3522,8 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 4, end = tb_least(index + 4, 512); index < end; index++) {
-        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+    for (int first = task * 4, index = first, end = tb_least(first + 4, 512); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
         TB_CELLS(f, 1) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
@@ -3414,7 +3544,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -3933,6 +4063,58 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 
 /*
  * Spec lines: 17-18, 25
+ * Cut: ranks exchange its results
+ * Tasks: 46, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 20.1 kFLOP, 5.23 MB
+ */
+TB_KERNEL(tb_train_5_subtotals_64, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 12) {
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 24) {
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 39) {
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 40) {
+        float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 9920, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 41) {
+        float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 9936, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 42) {
+        float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 43) {
+        float *const summed_parts_0 = (float *)(arena + 15575040); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 44) {
+        float *const summed_parts_0 = (float *)(arena + 15583232); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 45) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 46) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 46, each a block of 256 threads
  * Cost: 1.29 MFLOP, 5.23 MB
@@ -3942,21 +4124,25 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
-        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
+        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
-        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
+        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
-        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM);
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
+        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
         float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -3964,9 +4150,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 41) {
         float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
@@ -3974,9 +4161,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 42) {
         float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
@@ -3985,9 +4173,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 43) {
         float *const summed_parts_0 = (float *)(arena + 15575040); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -3995,9 +4184,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 44) {
         float *const summed_parts_0 = (float *)(arena + 15583232); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -4005,9 +4195,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 45) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const d_actor_weight_0 = (float *)(arena + 696320); /* [3][32] */
         float *const sum_0 = (float *)(arena + 696704);
-        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -4019,9 +4210,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 46) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
         float *const d_critic_weight_0 = (float *)(arena + 696768); /* [1][32] */
         float *const sum_0 = (float *)(arena + 696896);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -4045,9 +4237,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
         float *const squares_0 = (float *)(arena + 696960);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
         float *const sum_0 = (float *)(arena + 697024);
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
         float *const sum_1 = (float *)(arena + 697088);
@@ -4380,7 +4572,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15603712); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const squares_0 = (float *)(arena + 696960);
         float *const sum_0 = (float *)(arena + 697024);
@@ -4545,7 +4737,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15591424); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const squares_0 = (float *)(arena + 696960);
         float *const sum_0 = (float *)(arena + 697024);
@@ -4917,8 +5109,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -5060,8 +5252,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
@@ -5272,8 +5464,8 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -5400,7 +5592,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 /*
  * Spec lines: 17-18, 23, 25
  * Cut: every tile reads the weights that the kernel before packs
- * Tasks: 128, each a block of 256 threads
+ * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 15.6 kB fast, 9.22 kB slow
  * Cost: 825 MFLOP, 21.1 MB
@@ -5509,8 +5701,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const ended_1 = (float *)(slow + 8192); /* [32][1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
@@ -5836,6 +6028,38 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 
 /*
  * Spec lines: 23
+ * Cut: ranks exchange its results
+ * Tasks: 5, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 10 FLOP, 41.3 kB
+ */
+TB_KERNEL(tb_train_2_subtotals_64, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const finished_parts_0 = (float *)(arena + 17768448); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const all_total_parts_0 = (float *)(arena + 17776640); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const all_total_parts_0 = (float *)(arena + 17784832); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const all_ended_parts_0 = (float *)(arena + 17793024); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const sum_parts_0 = (float *)(arena + 17801216); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 23
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3, each a block of 256 threads
  * Cost: 647 FLOP, 41 kB
@@ -5858,6 +6082,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 17768448); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
         float *const finished_0 = (float *)(fast + 0);
         float *const all_total_parts_0 = (float *)(arena + 17776640); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
@@ -5865,9 +6090,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
-        tb_combine(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM);
-        tb_combine(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM);
-        tb_combine(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -5879,13 +6104,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 17793024); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [80] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const sum_parts_0 = (float *)(arena + 17801216); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
-        tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM);
-        tb_combine(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
+        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -5951,7 +6177,7 @@ TB_KERNEL(tb_train_4_tensors, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: every tile reads the weights that the kernel before packs
- * Tasks: 128, each a block of 256 threads
+ * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 512, each a segment in chunks of 16 steps of a minibatch of 512 by 32
  * A task's memory: 47 kB fast, 0 B slow
  * Cost: 1.22 GFLOP, 13.8 MB
@@ -6102,7 +6328,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_SUMS(d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
     TB_SUMS(d_encoder_weight_parts_0_sums, d_encoder_weight_parts_0 + (size_t)task * 3776, 32, 118);
 
-    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
         TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
         TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
@@ -6112,8 +6338,8 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 4, end = tb_least(index + 4, 512); index < end; index++) {
-        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+    for (int first = task * 4, index = first, end = tb_least(first + 4, 512); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
         TB_CELLS(f, 1) {
             const TbVec mul_1 = tb_splat(setting_gamma_0[0]) * tb_splat(setting_lambda_0[0]);
@@ -6134,7 +6360,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
         tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -6653,6 +6879,58 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 
 /*
  * Spec lines: 17-18, 25
+ * Cut: ranks exchange its results
+ * Tasks: 46, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 20.1 kFLOP, 5.23 MB
+ */
+TB_KERNEL(tb_train_5_subtotals_64, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 12) {
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862656); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 24) {
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435520); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 39) {
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21008384); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 40) {
+        float *const all_gain_parts_0 = (float *)(arena + 22941696); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 9920, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 41) {
+        float *const all_miss_parts_0 = (float *)(arena + 22949888); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 9936, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 42) {
+        float *const summed_parts_0 = (float *)(arena + 22958080); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 43) {
+        float *const summed_parts_0 = (float *)(arena + 22966272); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 44) {
+        float *const summed_parts_0 = (float *)(arena + 22974464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 45) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17813504); /* [128][96] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 46) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17797120); /* [128][32] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 46, each a block of 256 threads
  * Cost: 1.29 MFLOP, 5.23 MB
@@ -6662,21 +6940,25 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862656); /* [128][3072] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
-        tb_combine(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768448); /* [96][32] */
+        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435520); /* [128][3072] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
-        tb_combine(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17780736); /* [96][32] */
+        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 21008384); /* [128][3776] */
-        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
-        tb_combine(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_encoder_weight_0 = (float *)(arena + 22982656); /* [32][118] */
+        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
         float *const all_gain_parts_0 = (float *)(arena + 22941696); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -6684,9 +6966,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 41) {
         float *const all_miss_parts_0 = (float *)(arena + 22949888); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
@@ -6694,9 +6977,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 42) {
         float *const summed_parts_0 = (float *)(arena + 22958080); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
@@ -6705,9 +6989,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 43) {
         float *const summed_parts_0 = (float *)(arena + 22966272); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -6715,9 +7000,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 44) {
         float *const summed_parts_0 = (float *)(arena + 22974464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -6725,9 +7011,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 45) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 17813504); /* [128][96] */
-        float *const d_actor_weight_0 = (float *)(arena + 723712); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 724096);
-        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_actor_weight_0 = (float *)(arena + 724544); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 724928);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -6739,9 +7026,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 46) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 17797120); /* [128][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 724160); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 724288);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM);
+        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_critic_weight_0 = (float *)(arena + 724992); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 725120);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -6765,22 +7053,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 724352);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 724416);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 724480);
+        float *const d_encoder_weight_0 = (float *)(arena + 22982656); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 684032);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17780736); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 684096);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768448); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 684160);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 723712); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 724544); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 724096);
-        float *const sum_3 = (float *)(arena + 724288);
+        float *const sum_2 = (float *)(arena + 724928);
+        float *const sum_3 = (float *)(arena + 725120);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 724160); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 724992); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -7100,13 +7388,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 708608); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 22982656); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 724352);
-        float *const sum_0 = (float *)(arena + 724416);
-        float *const sum_1 = (float *)(arena + 724480);
-        float *const sum_2 = (float *)(arena + 724096);
-        float *const sum_3 = (float *)(arena + 724288);
+        float *const squares_0 = (float *)(arena + 684032);
+        float *const sum_0 = (float *)(arena + 684096);
+        float *const sum_1 = (float *)(arena + 684160);
+        float *const sum_2 = (float *)(arena + 724928);
+        float *const sum_3 = (float *)(arena + 725120);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -7265,13 +7553,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 696320); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17780736); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 724352);
-        float *const sum_0 = (float *)(arena + 724416);
-        float *const sum_1 = (float *)(arena + 724480);
-        float *const sum_2 = (float *)(arena + 724096);
-        float *const sum_3 = (float *)(arena + 724288);
+        float *const squares_0 = (float *)(arena + 684032);
+        float *const sum_0 = (float *)(arena + 684096);
+        float *const sum_1 = (float *)(arena + 684160);
+        float *const sum_2 = (float *)(arena + 724928);
+        float *const sum_3 = (float *)(arena + 725120);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -7431,13 +7719,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768448); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 724352);
-        float *const sum_0 = (float *)(arena + 724416);
-        float *const sum_1 = (float *)(arena + 724480);
-        float *const sum_2 = (float *)(arena + 724096);
-        float *const sum_3 = (float *)(arena + 724288);
+        float *const squares_0 = (float *)(arena + 684032);
+        float *const sum_0 = (float *)(arena + 684096);
+        float *const sum_1 = (float *)(arena + 684160);
+        float *const sum_2 = (float *)(arena + 724928);
+        float *const sum_3 = (float *)(arena + 725120);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -7637,8 +7925,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -7771,8 +8059,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const last_running_0 = (float *)(fast + 10624); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
@@ -7983,8 +8271,8 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 128); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 128); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {

@@ -168,16 +168,18 @@ static const TbRow cpu_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {64, 16}, .offset = 17531392, .bytes = 4096},
     {.name = "tb_train_2_rollout.sum_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {64, 16}, .offset = 17535488, .bytes = 4096},
+    {.name = "tb_train_2_subtotals_64.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {80}, .offset = 684032, .bytes = 320},
     {.name = "tb_train_3_tensors.finished", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 684032, .bytes = 4},
+     .dtype = TB_F32, .offset = 684352, .bytes = 4},
     {.name = "tb_train_3_tensors.all_total", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 684096, .bytes = 4},
+     .dtype = TB_F32, .offset = 684416, .bytes = 4},
     {.name = "tb_train_3_tensors.all_total#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 684160, .bytes = 4},
+     .dtype = TB_F32, .offset = 684480, .bytes = 4},
     {.name = "tb_train_3_tensors.all_ended", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 684224, .bytes = 4},
+     .dtype = TB_F32, .offset = 684544, .bytes = 4},
     {.name = "tb_train_3_tensors.sum", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 684288, .bytes = 4},
+     .dtype = TB_F32, .offset = 684608, .bytes = 4},
     {.name = "tb_train_4_tensors.encoder_weight_packed", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {48, 128}, .offset = 684032, .bytes = 24576},
     {.name = "tb_train_4_tensors.memory_1_gates_weight_packed", .kind = TB_SCRATCH,
@@ -216,168 +218,170 @@ static const TbRow cpu_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {64, 16}, .offset = 20146688, .bytes = 4096},
     {.name = "tb_train_5_minibatch.summed_parts#3", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {64, 16}, .offset = 20150784, .bytes = 4096},
+    {.name = "tb_train_5_subtotals_64.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {10128}, .offset = 684032, .bytes = 40512},
     {.name = "tb_train_6_tensors.d_memory_2_gates_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 684032, .bytes = 12288},
+     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 724544, .bytes = 12288},
     {.name = "tb_train_6_tensors.d_memory_1_gates_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 696320, .bytes = 12288},
+     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 17519104, .bytes = 12288},
     {.name = "tb_train_6_tensors.d_encoder_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 708608, .bytes = 15104},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 17531392, .bytes = 15104},
     {.name = "tb_train_6_tensors.all_gain", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 723712, .bytes = 4},
+     .dtype = TB_F32, .offset = 736832, .bytes = 4},
     {.name = "tb_train_6_tensors.all_miss", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 723776, .bytes = 4},
+     .dtype = TB_F32, .offset = 736896, .bytes = 4},
     {.name = "tb_train_6_tensors.summed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 723840, .bytes = 4},
+     .dtype = TB_F32, .offset = 736960, .bytes = 4},
     {.name = "tb_train_6_tensors.summed#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 723904, .bytes = 4},
+     .dtype = TB_F32, .offset = 737024, .bytes = 4},
     {.name = "tb_train_6_tensors.summed#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 723968, .bytes = 4},
+     .dtype = TB_F32, .offset = 737088, .bytes = 4},
     {.name = "tb_train_6_tensors.d_actor_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 724032, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 737152, .bytes = 384},
     {.name = "tb_train_6_tensors.sum", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 724416, .bytes = 4},
+     .dtype = TB_F32, .offset = 737536, .bytes = 4},
     {.name = "tb_train_6_tensors.d_critic_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 724480, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 737600, .bytes = 128},
     {.name = "tb_train_6_tensors.sum#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 724608, .bytes = 4},
+     .dtype = TB_F32, .offset = 737728, .bytes = 4},
     {.name = "tb_train_7_tensors.squares", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 723712, .bytes = 4},
+     .dtype = TB_F32, .offset = 684032, .bytes = 4},
     {.name = "tb_train_7_tensors.sum", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 723776, .bytes = 4},
+     .dtype = TB_F32, .offset = 684096, .bytes = 4},
     {.name = "tb_train_7_tensors.sum#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 723840, .bytes = 4},
+     .dtype = TB_F32, .offset = 684160, .bytes = 4},
     {.name = "tb_train_7_tensors.fma", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 724672, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 684224, .bytes = 384},
     {.name = "tb_train_7_tensors.gradient", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 725056, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 684608, .bytes = 384},
     {.name = "tb_train_7_tensors.fma#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 723904, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 684992, .bytes = 128},
     {.name = "tb_train_7_tensors.gradient#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 725440, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 685120, .bytes = 128},
     {.name = "tb_train_7_tensors.sum#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 725568, .bytes = 4},
+     .dtype = TB_F32, .offset = 685248, .bytes = 4},
     {.name = "tb_train_7_tensors.fma#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 725632, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 685312, .bytes = 384},
     {.name = "tb_train_7_tensors.sum#4", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 726016, .bytes = 4},
+     .dtype = TB_F32, .offset = 685696, .bytes = 4},
     {.name = "tb_train_7_tensors.fma#4", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 726080, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 685760, .bytes = 128},
     {.name = "tb_train_7_tensors.div", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 726208, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 685888, .bytes = 384},
     {.name = "tb_train_7_tensors.div#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 726592, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 686272, .bytes = 128},
     {.name = "tb_train_7_tensors.gram", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 726720, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 686400, .bytes = 36},
     {.name = "tb_train_7_tensors.gram#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 726784, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 686464, .bytes = 4},
     {.name = "tb_train_7_tensors.matmul", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 726848, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 686528, .bytes = 36},
     {.name = "tb_train_7_tensors.matmul#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 726912, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 686592, .bytes = 4},
     {.name = "tb_train_7_tensors.polynomial", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 726976, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 686656, .bytes = 36},
     {.name = "tb_train_7_tensors.polynomial#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 727040, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 686720, .bytes = 4},
     {.name = "tb_train_7_tensors.matmul#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 727104, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 686784, .bytes = 384},
     {.name = "tb_train_7_tensors.matmul#4", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 727488, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 687168, .bytes = 128},
     {.name = "tb_train_7_tensors.fma#5", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 727616, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 687296, .bytes = 384},
     {.name = "tb_train_7_tensors.fma#6", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 728000, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 687680, .bytes = 128},
     {.name = "tb_train_7_tensors.gram#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 728128, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 687808, .bytes = 36},
     {.name = "tb_train_7_tensors.gram#4", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 728192, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 687872, .bytes = 4},
     {.name = "tb_train_7_tensors.matmul#5", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 728256, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 687936, .bytes = 36},
     {.name = "tb_train_7_tensors.matmul#6", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 728320, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 688000, .bytes = 4},
     {.name = "tb_train_7_tensors.polynomial#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 728384, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 688064, .bytes = 36},
     {.name = "tb_train_7_tensors.polynomial#4", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 728448, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 688128, .bytes = 4},
     {.name = "tb_train_7_tensors.matmul#7", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 728512, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 688192, .bytes = 384},
     {.name = "tb_train_7_tensors.matmul#8", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 728896, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 688576, .bytes = 128},
     {.name = "tb_train_7_tensors.fma#7", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 729024, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 688704, .bytes = 384},
     {.name = "tb_train_7_tensors.fma#8", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 729408, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 689088, .bytes = 128},
     {.name = "tb_train_7_tensors.gram#5", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 729536, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 689216, .bytes = 36},
     {.name = "tb_train_7_tensors.gram#6", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 729600, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 689280, .bytes = 4},
     {.name = "tb_train_7_tensors.matmul#9", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 729664, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 689344, .bytes = 36},
     {.name = "tb_train_7_tensors.matmul#10", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 729728, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 689408, .bytes = 4},
     {.name = "tb_train_7_tensors.polynomial#5", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 729792, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 689472, .bytes = 36},
     {.name = "tb_train_7_tensors.polynomial#6", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 729856, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 689536, .bytes = 4},
     {.name = "tb_train_7_tensors.matmul#11", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 729920, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 689600, .bytes = 384},
     {.name = "tb_train_7_tensors.matmul#12", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 730304, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 689984, .bytes = 128},
     {.name = "tb_train_7_tensors.fma#9", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 730432, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 690112, .bytes = 384},
     {.name = "tb_train_7_tensors.fma#10", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 730816, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 690496, .bytes = 128},
     {.name = "tb_train_7_tensors.gram#7", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 730944, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 690624, .bytes = 36},
     {.name = "tb_train_7_tensors.gram#8", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 731008, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 690688, .bytes = 4},
     {.name = "tb_train_7_tensors.matmul#13", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 731072, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 690752, .bytes = 36},
     {.name = "tb_train_7_tensors.matmul#14", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 731136, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 690816, .bytes = 4},
     {.name = "tb_train_7_tensors.polynomial#7", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 731200, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 690880, .bytes = 36},
     {.name = "tb_train_7_tensors.polynomial#8", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 731264, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 690944, .bytes = 4},
     {.name = "tb_train_7_tensors.matmul#15", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 731328, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 691008, .bytes = 384},
     {.name = "tb_train_7_tensors.matmul#16", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 731712, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 691392, .bytes = 128},
     {.name = "tb_train_7_tensors.fma#11", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 731840, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 691520, .bytes = 384},
     {.name = "tb_train_7_tensors.fma#12", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 732224, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 691904, .bytes = 128},
     {.name = "tb_train_7_tensors.gram#9", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 732352, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 692032, .bytes = 36},
     {.name = "tb_train_7_tensors.gram#10", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 732416, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 692096, .bytes = 4},
     {.name = "tb_train_7_tensors.matmul#17", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 732480, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 692160, .bytes = 36},
     {.name = "tb_train_7_tensors.matmul#18", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 732544, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 692224, .bytes = 4},
     {.name = "tb_train_7_tensors.polynomial#9", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 732608, .bytes = 36},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 3}, .offset = 692288, .bytes = 36},
     {.name = "tb_train_7_tensors.polynomial#10", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 732672, .bytes = 4},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 1}, .offset = 692352, .bytes = 4},
     {.name = "tb_train_7_tensors.matmul#19", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 732736, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 692416, .bytes = 384},
     {.name = "tb_train_7_tensors.matmul#20", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 733120, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 692800, .bytes = 128},
     {.name = "tb_train_8_tensors.fma", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 724672, .bytes = 15104},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 684224, .bytes = 15104},
     {.name = "tb_train_8_tensors.gradient", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 17519104, .bytes = 15104},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 699328, .bytes = 15104},
     {.name = "tb_train_8_tensors.sum", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 723904, .bytes = 4},
+     .dtype = TB_F32, .offset = 714432, .bytes = 4},
     {.name = "tb_train_8_tensors.fma#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 17534208, .bytes = 15104},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 17546496, .bytes = 15104},
     {.name = "tb_train_8_tensors.div", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 17549312, .bytes = 15104},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 17561600, .bytes = 15104},
     {.name = "tb_train_8_tensors.gram", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 32}, .offset = 17564416, .bytes = 4096},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 32}, .offset = 714496, .bytes = 4096},
     {.name = "tb_train_8_tensors.matmul", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 32}, .offset = 17568512, .bytes = 4096},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 32}, .offset = 718592, .bytes = 4096},
     {.name = "tb_train_8_tensors.polynomial", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 32}, .offset = 17572608, .bytes = 4096},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 32}, .offset = 737792, .bytes = 4096},
     {.name = "tb_train_8_tensors.matmul#2", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 17576704, .bytes = 15104},
     {.name = "tb_train_8_tensors.fma#3", .kind = TB_SCRATCH,
@@ -425,7 +429,7 @@ static const TbRow cpu_fp32_rows[] = {
     {.name = "tb_train_8_tensors.gradient#2", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 17774080, .bytes = 12288},
     {.name = "tb_train_8_tensors.sum#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 723968, .bytes = 4},
+     .dtype = TB_F32, .offset = 722688, .bytes = 4},
     {.name = "tb_train_8_tensors.fma#8", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 17786368, .bytes = 12288},
     {.name = "tb_train_8_tensors.div#2", .kind = TB_SCRATCH,
@@ -483,7 +487,7 @@ static const TbRow cpu_fp32_rows[] = {
     {.name = "tb_train_8_tensors.gradient#3", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 17995264, .bytes = 12288},
     {.name = "tb_train_8_tensors.sum#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 724032, .bytes = 4},
+     .dtype = TB_F32, .offset = 722752, .bytes = 4},
     {.name = "tb_train_8_tensors.fma#14", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 18007552, .bytes = 12288},
     {.name = "tb_train_8_tensors.div#3", .kind = TB_SCRATCH,
@@ -546,11 +550,21 @@ static const TbRow cpu_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {19, 32}, .offset = 737280, .bytes = 2432},
 };
 
+static const TbExchange cpu_fp32_kernels_2_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 684032, .bytes = 320, .fewest_ranks = 2},
+};
+
+static const TbExchange cpu_fp32_kernels_6_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 684032, .bytes = 40512, .fewest_ranks = 2},
+};
+
 TbCpuKernel tb_train_1_tensors;
 TbCpuKernel tb_train_2_rollout;
+TbCpuKernel tb_train_2_subtotals_64;
 TbCpuKernel tb_train_3_tensors;
 TbCpuKernel tb_train_4_tensors;
 TbCpuKernel tb_train_5_minibatch;
+TbCpuKernel tb_train_5_subtotals_64;
 TbCpuKernel tb_train_6_tensors;
 TbCpuKernel tb_train_7_tensors;
 TbCpuKernel tb_train_8_tensors;
@@ -568,8 +582,12 @@ static const TbKernel cpu_fp32_kernels[] = {
      .tasks = 5, .threads = 1, .flops = 0, .bytes = 98048,
      .reason = "it begins the entry"},
     {.name = "tb_train_2_rollout", .function = tb_train_2_rollout,
-     .tasks = 64, .threads = 1, .rows_per_task = 16, .flops = 825426944, .bytes = 17535504, .sample_bytes = 529.25,
+     .tasks = 64, .threads = 1, .flops = 825426944, .bytes = 17535504, .sample_bytes = 529.25, .shares = 64,
      .reason = "every tile reads the weights that the kernel before packs"},
+    {.name = "tb_train_2_subtotals_64", .function = tb_train_2_subtotals_64,
+     .tasks = 5, .threads = 1, .flops = 5, .bytes = 20800, .shares = 64, .subtotals = true,
+     .exchanges = cpu_fp32_kernels_2_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_3_tensors", .function = tb_train_3_tensors,
      .tasks = 3, .threads = 1, .flops = 327, .bytes = 20556,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -577,8 +595,12 @@ static const TbKernel cpu_fp32_kernels[] = {
      .tasks = 9, .threads = 1, .flops = 0, .bytes = 141056,
      .reason = "it begins the loop of line 25"},
     {.name = "tb_train_5_minibatch", .function = tb_train_5_minibatch,
-     .tasks = 64, .threads = 1, .flops = 972755456, .bytes = 11082280, .sample_bytes = 512,
+     .tasks = 64, .threads = 1, .flops = 972755456, .bytes = 11082280, .sample_bytes = 512, .shares = 64,
      .reason = "every tile reads the weights that the kernel before packs"},
+    {.name = "tb_train_5_subtotals_64", .function = tb_train_5_subtotals_64,
+     .tasks = 27, .threads = 1, .flops = 10053, .bytes = 2633280, .shares = 64, .subtotals = true,
+     .exchanges = cpu_fp32_kernels_6_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_6_tensors", .function = tb_train_6_tensors,
      .tasks = 27, .threads = 1, .flops = 643659, .bytes = 2633560,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -615,32 +637,34 @@ static const TbKernel cpu_fp32_kernels[] = {
 };
 
 static const TbLaunch cpu_fp32_init[] = {
-    {.kernel = 14}, /* tb_init_1_rollout */
-    {.kernel = 15}, /* tb_init_2_tensors */
+    {.kernel = 16}, /* tb_init_1_rollout */
+    {.kernel = 17}, /* tb_init_2_tensors */
 };
 
 static const TbLaunch cpu_fp32_train[] = {
     {.kernel = 0}, /* tb_train_1_tensors */
     {.kernel = 1}, /* tb_train_2_rollout */
-    {.kernel = 2}, /* tb_train_3_tensors */
-    {.kernel = -1, .count = 2, .length = 5},
-        {.kernel = 3}, /* tb_train_4_tensors */
-        {.kernel = 4}, /* tb_train_5_minibatch */
-        {.kernel = 5}, /* tb_train_6_tensors */
-        {.kernel = 6}, /* tb_train_7_tensors */
-        {.kernel = 7}, /* tb_train_8_tensors */
-    {.kernel = 8}, /* tb_train_9_tensors */
+    {.kernel = 2}, /* tb_train_2_subtotals_64 */
+    {.kernel = 3}, /* tb_train_3_tensors */
+    {.kernel = -1, .count = 2, .length = 6},
+        {.kernel = 4}, /* tb_train_4_tensors */
+        {.kernel = 5}, /* tb_train_5_minibatch */
+        {.kernel = 6}, /* tb_train_5_subtotals_64 */
+        {.kernel = 7}, /* tb_train_6_tensors */
+        {.kernel = 8}, /* tb_train_7_tensors */
+        {.kernel = 9}, /* tb_train_8_tensors */
+    {.kernel = 10}, /* tb_train_9_tensors */
 };
 
 static const TbLaunch cpu_fp32_evaluate_start[] = {
-    {.kernel = 9}, /* tb_evaluate_start_1_rollout */
-    {.kernel = 10}, /* tb_evaluate_start_2_tensors */
+    {.kernel = 11}, /* tb_evaluate_start_1_rollout */
+    {.kernel = 12}, /* tb_evaluate_start_2_tensors */
 };
 
 static const TbLaunch cpu_fp32_evaluate[] = {
-    {.kernel = 11}, /* tb_evaluate_1_tensors */
-    {.kernel = 12}, /* tb_evaluate_2_rollout */
-    {.kernel = 13}, /* tb_evaluate_3_tensors */
+    {.kernel = 13}, /* tb_evaluate_1_tensors */
+    {.kernel = 14}, /* tb_evaluate_2_rollout */
+    {.kernel = 15}, /* tb_evaluate_3_tensors */
 };
 
 static const TbRow sm80_bf16_rows[] = {
@@ -688,6 +712,8 @@ static const TbRow sm80_bf16_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {128, 16}, .offset = 10438656, .bytes = 8192},
     {.name = "tb_train_2_rollout.workspace", .kind = TB_SCRATCH,
      .dtype = TB_U8, .rank = 2, .shape = {128, 9216}, .offset = 10446848, .bytes = 1179648},
+    {.name = "tb_train_2_subtotals_64.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {80}, .offset = 684032, .bytes = 320},
     {.name = "tb_train_4_tensors.encoder_weight_packed", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {32, 64}, .offset = 684032, .bytes = 8192},
     {.name = "tb_train_4_tensors.memory_1_gates_weight_packed", .kind = TB_SCRATCH,
@@ -718,12 +744,14 @@ static const TbRow sm80_bf16_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {128, 16}, .offset = 15575040, .bytes = 8192},
     {.name = "tb_train_5_minibatch.summed_parts#3", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {128, 16}, .offset = 15583232, .bytes = 8192},
+    {.name = "tb_train_5_subtotals_64.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {10128}, .offset = 15591424, .bytes = 40512},
     {.name = "tb_train_6_tensors.d_memory_2_gates_weight", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 684032, .bytes = 12288},
     {.name = "tb_train_6_tensors.d_memory_1_gates_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 15591424, .bytes = 12288},
+     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 15631936, .bytes = 12288},
     {.name = "tb_train_6_tensors.d_encoder_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 15603712, .bytes = 15104},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 15644224, .bytes = 15104},
     {.name = "tb_train_6_tensors.d_actor_weight", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 696320, .bytes = 384},
     {.name = "tb_train_6_tensors.sum", .kind = TB_SCRATCH,
@@ -748,13 +776,25 @@ static const TbRow sm80_bf16_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 704512, .bytes = 1024},
 };
 
+static const TbExchange sm80_bf16_kernels_2_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 684032, .bytes = 320, .fewest_ranks = 2},
+};
+
+static const TbExchange sm80_bf16_kernels_6_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 15591424, .bytes = 40512, .fewest_ranks = 2},
+};
+
 static const TbKernel sm80_bf16_kernels[] = {
     {.name = "tb_train_1_tensors",
      .tasks = 5, .threads = 256, .flops = 0, .bytes = 62720,
      .reason = "it begins the entry"},
     {.name = "tb_train_2_rollout",
-     .tasks = 128, .threads = 256, .shared_bytes = 38144, .rows_per_task = 8, .flops = 825426944, .bytes = 13756432, .sample_bytes = 414.375,
+     .tasks = 128, .threads = 256, .shared_bytes = 38144, .flops = 825426944, .bytes = 13756432, .sample_bytes = 414.375, .shares = 64,
      .reason = "every tile reads critic_weight_packed, which the kernel before computes"},
+    {.name = "tb_train_2_subtotals_64",
+     .tasks = 5, .threads = 256, .flops = 10, .bytes = 41280, .shares = 64, .subtotals = true,
+     .exchanges = sm80_bf16_kernels_2_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_3_tensors",
      .tasks = 3, .threads = 256, .shared_bytes = 192, .flops = 647, .bytes = 40996,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -762,8 +802,12 @@ static const TbKernel sm80_bf16_kernels[] = {
      .tasks = 5, .threads = 256, .flops = 0, .bytes = 62720,
      .reason = "it begins the loop of line 25"},
     {.name = "tb_train_5_minibatch",
-     .tasks = 128, .threads = 256, .shared_bytes = 114240, .flops = 1029378560, .bytes = 10057768, .sample_bytes = 296,
+     .tasks = 128, .threads = 256, .shared_bytes = 114240, .flops = 1029378560, .bytes = 10057768, .sample_bytes = 296, .shares = 64,
      .reason = "every tile reads critic_weight_packed, which the kernel before computes"},
+    {.name = "tb_train_5_subtotals_64",
+     .tasks = 46, .threads = 256, .flops = 20106, .bytes = 5226048, .shares = 64, .subtotals = true,
+     .exchanges = sm80_bf16_kernels_6_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_6_tensors",
      .tasks = 46, .threads = 256, .shared_bytes = 64, .flops = 1287051, .bytes = 5226288,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -800,32 +844,34 @@ static const TbKernel sm80_bf16_kernels[] = {
 };
 
 static const TbLaunch sm80_bf16_init[] = {
-    {.kernel = 14}, /* tb_init_1_rollout */
-    {.kernel = 15}, /* tb_init_2_tensors */
+    {.kernel = 16}, /* tb_init_1_rollout */
+    {.kernel = 17}, /* tb_init_2_tensors */
 };
 
 static const TbLaunch sm80_bf16_train[] = {
     {.kernel = 0}, /* tb_train_1_tensors */
     {.kernel = 1}, /* tb_train_2_rollout */
-    {.kernel = 2}, /* tb_train_3_tensors */
-    {.kernel = -1, .count = 2, .length = 5},
-        {.kernel = 3}, /* tb_train_4_tensors */
-        {.kernel = 4}, /* tb_train_5_minibatch */
-        {.kernel = 5}, /* tb_train_6_tensors */
-        {.kernel = 6}, /* tb_train_7_tensors */
-        {.kernel = 7}, /* tb_train_8_tensors */
-    {.kernel = 8}, /* tb_train_9_tensors */
+    {.kernel = 2}, /* tb_train_2_subtotals_64 */
+    {.kernel = 3}, /* tb_train_3_tensors */
+    {.kernel = -1, .count = 2, .length = 6},
+        {.kernel = 4}, /* tb_train_4_tensors */
+        {.kernel = 5}, /* tb_train_5_minibatch */
+        {.kernel = 6}, /* tb_train_5_subtotals_64 */
+        {.kernel = 7}, /* tb_train_6_tensors */
+        {.kernel = 8}, /* tb_train_7_tensors */
+        {.kernel = 9}, /* tb_train_8_tensors */
+    {.kernel = 10}, /* tb_train_9_tensors */
 };
 
 static const TbLaunch sm80_bf16_evaluate_start[] = {
-    {.kernel = 9}, /* tb_evaluate_start_1_rollout */
-    {.kernel = 10}, /* tb_evaluate_start_2_tensors */
+    {.kernel = 11}, /* tb_evaluate_start_1_rollout */
+    {.kernel = 12}, /* tb_evaluate_start_2_tensors */
 };
 
 static const TbLaunch sm80_bf16_evaluate[] = {
-    {.kernel = 11}, /* tb_evaluate_1_tensors */
-    {.kernel = 12}, /* tb_evaluate_2_rollout */
-    {.kernel = 13}, /* tb_evaluate_3_tensors */
+    {.kernel = 13}, /* tb_evaluate_1_tensors */
+    {.kernel = 14}, /* tb_evaluate_2_rollout */
+    {.kernel = 15}, /* tb_evaluate_3_tensors */
 };
 
 static const TbRow sm80_bf16_2_rows[] = {
@@ -873,6 +919,8 @@ static const TbRow sm80_bf16_2_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {128, 16}, .offset = 10438656, .bytes = 8192},
     {.name = "tb_train_2_rollout.workspace", .kind = TB_SCRATCH,
      .dtype = TB_U8, .rank = 2, .shape = {128, 9216}, .offset = 10446848, .bytes = 1179648},
+    {.name = "tb_train_2_subtotals_64.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {80}, .offset = 684032, .bytes = 320},
     {.name = "tb_train_4_tensors.encoder_weight_packed", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {32, 64}, .offset = 684032, .bytes = 8192},
     {.name = "tb_train_4_tensors.memory_1_gates_weight_packed", .kind = TB_SCRATCH,
@@ -903,12 +951,14 @@ static const TbRow sm80_bf16_2_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {128, 16}, .offset = 15575040, .bytes = 8192},
     {.name = "tb_train_5_minibatch.summed_parts#3", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {128, 16}, .offset = 15583232, .bytes = 8192},
+    {.name = "tb_train_5_subtotals_64.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {10128}, .offset = 15591424, .bytes = 40512},
     {.name = "tb_train_6_tensors.d_memory_2_gates_weight", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 684032, .bytes = 12288},
     {.name = "tb_train_6_tensors.d_memory_1_gates_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 15591424, .bytes = 12288},
+     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 15631936, .bytes = 12288},
     {.name = "tb_train_6_tensors.d_encoder_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 15603712, .bytes = 15104},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 15644224, .bytes = 15104},
     {.name = "tb_train_6_tensors.d_actor_weight", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 696320, .bytes = 384},
     {.name = "tb_train_6_tensors.sum", .kind = TB_SCRATCH,
@@ -933,13 +983,25 @@ static const TbRow sm80_bf16_2_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 704512, .bytes = 1024},
 };
 
+static const TbExchange sm80_bf16_2_kernels_2_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 684032, .bytes = 320, .fewest_ranks = 2},
+};
+
+static const TbExchange sm80_bf16_2_kernels_6_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 15591424, .bytes = 40512, .fewest_ranks = 2},
+};
+
 static const TbKernel sm80_bf16_2_kernels[] = {
     {.name = "tb_train_1_tensors",
      .tasks = 5, .threads = 256, .flops = 0, .bytes = 62720,
      .reason = "it begins the entry"},
     {.name = "tb_train_2_rollout",
-     .tasks = 128, .threads = 256, .shared_bytes = 38144, .rows_per_task = 8, .flops = 825426944, .bytes = 13756432, .sample_bytes = 414.375,
+     .tasks = 128, .threads = 256, .shared_bytes = 38144, .flops = 825426944, .bytes = 13756432, .sample_bytes = 414.375, .shares = 64,
      .reason = "every tile reads critic_weight_packed, which the kernel before computes"},
+    {.name = "tb_train_2_subtotals_64",
+     .tasks = 5, .threads = 256, .flops = 10, .bytes = 41280, .shares = 64, .subtotals = true,
+     .exchanges = sm80_bf16_2_kernels_2_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_3_tensors",
      .tasks = 3, .threads = 256, .shared_bytes = 192, .flops = 647, .bytes = 40996,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -947,8 +1009,12 @@ static const TbKernel sm80_bf16_2_kernels[] = {
      .tasks = 5, .threads = 256, .flops = 0, .bytes = 62720,
      .reason = "it begins the loop of line 25"},
     {.name = "tb_train_5_minibatch",
-     .tasks = 128, .threads = 256, .shared_bytes = 69504, .flops = 1221005824, .bytes = 10057768, .sample_bytes = 296,
+     .tasks = 128, .threads = 256, .shared_bytes = 69504, .flops = 1221005824, .bytes = 10057768, .sample_bytes = 296, .shares = 64,
      .reason = "every tile reads critic_weight_packed, which the kernel before computes"},
+    {.name = "tb_train_5_subtotals_64",
+     .tasks = 46, .threads = 256, .flops = 20106, .bytes = 5226048, .shares = 64, .subtotals = true,
+     .exchanges = sm80_bf16_2_kernels_6_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_6_tensors",
      .tasks = 46, .threads = 256, .shared_bytes = 64, .flops = 1287051, .bytes = 5226288,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -985,32 +1051,34 @@ static const TbKernel sm80_bf16_2_kernels[] = {
 };
 
 static const TbLaunch sm80_bf16_2_init[] = {
-    {.kernel = 14}, /* tb_init_1_rollout */
-    {.kernel = 15}, /* tb_init_2_tensors */
+    {.kernel = 16}, /* tb_init_1_rollout */
+    {.kernel = 17}, /* tb_init_2_tensors */
 };
 
 static const TbLaunch sm80_bf16_2_train[] = {
     {.kernel = 0}, /* tb_train_1_tensors */
     {.kernel = 1}, /* tb_train_2_rollout */
-    {.kernel = 2}, /* tb_train_3_tensors */
-    {.kernel = -1, .count = 2, .length = 5},
-        {.kernel = 3}, /* tb_train_4_tensors */
-        {.kernel = 4}, /* tb_train_5_minibatch */
-        {.kernel = 5}, /* tb_train_6_tensors */
-        {.kernel = 6}, /* tb_train_7_tensors */
-        {.kernel = 7}, /* tb_train_8_tensors */
-    {.kernel = 8}, /* tb_train_9_tensors */
+    {.kernel = 2}, /* tb_train_2_subtotals_64 */
+    {.kernel = 3}, /* tb_train_3_tensors */
+    {.kernel = -1, .count = 2, .length = 6},
+        {.kernel = 4}, /* tb_train_4_tensors */
+        {.kernel = 5}, /* tb_train_5_minibatch */
+        {.kernel = 6}, /* tb_train_5_subtotals_64 */
+        {.kernel = 7}, /* tb_train_6_tensors */
+        {.kernel = 8}, /* tb_train_7_tensors */
+        {.kernel = 9}, /* tb_train_8_tensors */
+    {.kernel = 10}, /* tb_train_9_tensors */
 };
 
 static const TbLaunch sm80_bf16_2_evaluate_start[] = {
-    {.kernel = 9}, /* tb_evaluate_start_1_rollout */
-    {.kernel = 10}, /* tb_evaluate_start_2_tensors */
+    {.kernel = 11}, /* tb_evaluate_start_1_rollout */
+    {.kernel = 12}, /* tb_evaluate_start_2_tensors */
 };
 
 static const TbLaunch sm80_bf16_2_evaluate[] = {
-    {.kernel = 11}, /* tb_evaluate_1_tensors */
-    {.kernel = 12}, /* tb_evaluate_2_rollout */
-    {.kernel = 13}, /* tb_evaluate_3_tensors */
+    {.kernel = 13}, /* tb_evaluate_1_tensors */
+    {.kernel = 14}, /* tb_evaluate_2_rollout */
+    {.kernel = 15}, /* tb_evaluate_3_tensors */
 };
 
 static const TbRow sm75_fp32_rows[] = {
@@ -1058,6 +1126,8 @@ static const TbRow sm75_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {128, 16}, .offset = 17801216, .bytes = 8192},
     {.name = "tb_train_2_rollout.workspace", .kind = TB_SCRATCH,
      .dtype = TB_U8, .rank = 2, .shape = {128, 9216}, .offset = 17809408, .bytes = 1179648},
+    {.name = "tb_train_2_subtotals_64.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {80}, .offset = 684032, .bytes = 320},
     {.name = "tb_train_4_tensors.encoder_weight_packed", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {32, 128}, .offset = 684032, .bytes = 16384},
     {.name = "tb_train_4_tensors.memory_1_gates_weight_packed", .kind = TB_SCRATCH,
@@ -1096,26 +1166,28 @@ static const TbRow sm75_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {128, 16}, .offset = 22966272, .bytes = 8192},
     {.name = "tb_train_5_minibatch.summed_parts#3", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {128, 16}, .offset = 22974464, .bytes = 8192},
+    {.name = "tb_train_5_subtotals_64.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {10128}, .offset = 684032, .bytes = 40512},
     {.name = "tb_train_6_tensors.d_memory_2_gates_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 684032, .bytes = 12288},
+     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 17768448, .bytes = 12288},
     {.name = "tb_train_6_tensors.d_memory_1_gates_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 696320, .bytes = 12288},
+     .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 17780736, .bytes = 12288},
     {.name = "tb_train_6_tensors.d_encoder_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 708608, .bytes = 15104},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 118}, .offset = 22982656, .bytes = 15104},
     {.name = "tb_train_6_tensors.d_actor_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 723712, .bytes = 384},
+     .dtype = TB_F32, .rank = 2, .shape = {3, 32}, .offset = 724544, .bytes = 384},
     {.name = "tb_train_6_tensors.sum", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 724096, .bytes = 4},
+     .dtype = TB_F32, .offset = 724928, .bytes = 4},
     {.name = "tb_train_6_tensors.d_critic_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 724160, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 724992, .bytes = 128},
     {.name = "tb_train_6_tensors.sum#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 724288, .bytes = 4},
+     .dtype = TB_F32, .offset = 725120, .bytes = 4},
     {.name = "tb_train_7_tensors.squares", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 724352, .bytes = 4},
+     .dtype = TB_F32, .offset = 684032, .bytes = 4},
     {.name = "tb_train_7_tensors.sum", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 724416, .bytes = 4},
+     .dtype = TB_F32, .offset = 684096, .bytes = 4},
     {.name = "tb_train_7_tensors.sum#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 724480, .bytes = 4},
+     .dtype = TB_F32, .offset = 684160, .bytes = 4},
     {.name = "tb_evaluate_1_tensors.encoder_weight_packed", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {32, 128}, .offset = 684032, .bytes = 16384},
     {.name = "tb_evaluate_1_tensors.memory_1_gates_weight_packed", .kind = TB_SCRATCH,
@@ -1126,13 +1198,25 @@ static const TbRow sm75_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {16, 32}, .offset = 724992, .bytes = 2048},
 };
 
+static const TbExchange sm75_fp32_kernels_2_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 684032, .bytes = 320, .fewest_ranks = 2},
+};
+
+static const TbExchange sm75_fp32_kernels_6_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 684032, .bytes = 40512, .fewest_ranks = 2},
+};
+
 static const TbKernel sm75_fp32_kernels[] = {
     {.name = "tb_train_1_tensors",
      .tasks = 5, .threads = 256, .flops = 0, .bytes = 85248,
      .reason = "it begins the entry"},
     {.name = "tb_train_2_rollout",
-     .tasks = 128, .threads = 256, .shared_bytes = 15616, .rows_per_task = 8, .flops = 825426944, .bytes = 21118992, .sample_bytes = 638.375,
+     .tasks = 128, .threads = 256, .shared_bytes = 15616, .flops = 825426944, .bytes = 21118992, .sample_bytes = 638.375, .shares = 64,
      .reason = "every tile reads the weights that the kernel before packs"},
+    {.name = "tb_train_2_subtotals_64",
+     .tasks = 5, .threads = 256, .flops = 10, .bytes = 41280, .shares = 64, .subtotals = true,
+     .exchanges = sm75_fp32_kernels_2_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_3_tensors",
      .tasks = 3, .threads = 256, .shared_bytes = 192, .flops = 647, .bytes = 40996,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -1140,8 +1224,12 @@ static const TbKernel sm75_fp32_kernels[] = {
      .tasks = 9, .threads = 256, .flops = 0, .bytes = 113920,
      .reason = "it begins the loop of line 25"},
     {.name = "tb_train_5_minibatch",
-     .tasks = 128, .threads = 256, .shared_bytes = 46976, .flops = 1221005824, .bytes = 13778984, .sample_bytes = 520,
+     .tasks = 128, .threads = 256, .shared_bytes = 46976, .flops = 1221005824, .bytes = 13778984, .sample_bytes = 520, .shares = 64,
      .reason = "every tile reads the weights that the kernel before packs"},
+    {.name = "tb_train_5_subtotals_64",
+     .tasks = 46, .threads = 256, .flops = 20106, .bytes = 5226048, .shares = 64, .subtotals = true,
+     .exchanges = sm75_fp32_kernels_6_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_6_tensors",
      .tasks = 46, .threads = 256, .shared_bytes = 64, .flops = 1287051, .bytes = 5226288,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -1178,72 +1266,74 @@ static const TbKernel sm75_fp32_kernels[] = {
 };
 
 static const TbLaunch sm75_fp32_init[] = {
-    {.kernel = 14}, /* tb_init_1_rollout */
-    {.kernel = 15}, /* tb_init_2_tensors */
+    {.kernel = 16}, /* tb_init_1_rollout */
+    {.kernel = 17}, /* tb_init_2_tensors */
 };
 
 static const TbLaunch sm75_fp32_train[] = {
     {.kernel = 0}, /* tb_train_1_tensors */
     {.kernel = 1}, /* tb_train_2_rollout */
-    {.kernel = 2}, /* tb_train_3_tensors */
-    {.kernel = -1, .count = 2, .length = 5},
-        {.kernel = 3}, /* tb_train_4_tensors */
-        {.kernel = 4}, /* tb_train_5_minibatch */
-        {.kernel = 5}, /* tb_train_6_tensors */
-        {.kernel = 6}, /* tb_train_7_tensors */
-        {.kernel = 7}, /* tb_train_8_tensors */
-    {.kernel = 8}, /* tb_train_9_tensors */
+    {.kernel = 2}, /* tb_train_2_subtotals_64 */
+    {.kernel = 3}, /* tb_train_3_tensors */
+    {.kernel = -1, .count = 2, .length = 6},
+        {.kernel = 4}, /* tb_train_4_tensors */
+        {.kernel = 5}, /* tb_train_5_minibatch */
+        {.kernel = 6}, /* tb_train_5_subtotals_64 */
+        {.kernel = 7}, /* tb_train_6_tensors */
+        {.kernel = 8}, /* tb_train_7_tensors */
+        {.kernel = 9}, /* tb_train_8_tensors */
+    {.kernel = 10}, /* tb_train_9_tensors */
 };
 
 static const TbLaunch sm75_fp32_evaluate_start[] = {
-    {.kernel = 9}, /* tb_evaluate_start_1_rollout */
-    {.kernel = 10}, /* tb_evaluate_start_2_tensors */
+    {.kernel = 11}, /* tb_evaluate_start_1_rollout */
+    {.kernel = 12}, /* tb_evaluate_start_2_tensors */
 };
 
 static const TbLaunch sm75_fp32_evaluate[] = {
-    {.kernel = 11}, /* tb_evaluate_1_tensors */
-    {.kernel = 12}, /* tb_evaluate_2_rollout */
-    {.kernel = 13}, /* tb_evaluate_3_tensors */
+    {.kernel = 13}, /* tb_evaluate_1_tensors */
+    {.kernel = 14}, /* tb_evaluate_2_rollout */
+    {.kernel = 15}, /* tb_evaluate_3_tensors */
 };
 
 static const TbPlan plans[] = {
     {
         .target = TB_TARGET_CUDA, .precision = TB_PRECISION_BF16, .min_arch = 80,
-        .rows = sm80_bf16_rows, .row_count = 51,
-        .arena_bytes = 15618816, .workspace_bytes = 0,
-        .kernels = sm80_bf16_kernels, .kernel_count = 16,
+        .rows = sm80_bf16_rows, .row_count = 53,
+        .arena_bytes = 15659328, .workspace_bytes = 0,
+        .kernels = sm80_bf16_kernels, .kernel_count = 18,
         .entries[TB_ENTRY_INIT] = {sm80_bf16_init, 2},
-        .entries[TB_ENTRY_TRAIN] = {sm80_bf16_train, 10},
+        .entries[TB_ENTRY_TRAIN] = {sm80_bf16_train, 12},
         .entries[TB_ENTRY_EVALUATE_START] = {sm80_bf16_evaluate_start, 2},
         .entries[TB_ENTRY_EVALUATE] = {sm80_bf16_evaluate, 3},
     },
     {
         .target = TB_TARGET_CUDA, .precision = TB_PRECISION_BF16, .min_arch = 80,
-        .rows = sm80_bf16_2_rows, .row_count = 51,
-        .arena_bytes = 15618816, .workspace_bytes = 0,
-        .kernels = sm80_bf16_2_kernels, .kernel_count = 16,
+        .rows = sm80_bf16_2_rows, .row_count = 53,
+        .arena_bytes = 15659328, .workspace_bytes = 0,
+        .kernels = sm80_bf16_2_kernels, .kernel_count = 18,
         .entries[TB_ENTRY_INIT] = {sm80_bf16_2_init, 2},
-        .entries[TB_ENTRY_TRAIN] = {sm80_bf16_2_train, 10},
+        .entries[TB_ENTRY_TRAIN] = {sm80_bf16_2_train, 12},
         .entries[TB_ENTRY_EVALUATE_START] = {sm80_bf16_2_evaluate_start, 2},
         .entries[TB_ENTRY_EVALUATE] = {sm80_bf16_2_evaluate, 3},
     },
     {
         .target = TB_TARGET_CUDA, .precision = TB_PRECISION_FP32, .min_arch = 75,
-        .rows = sm75_fp32_rows, .row_count = 55,
-        .arena_bytes = 22982656, .workspace_bytes = 0,
-        .kernels = sm75_fp32_kernels, .kernel_count = 16,
+        .rows = sm75_fp32_rows, .row_count = 57,
+        .arena_bytes = 22997760, .workspace_bytes = 0,
+        .kernels = sm75_fp32_kernels, .kernel_count = 18,
         .entries[TB_ENTRY_INIT] = {sm75_fp32_init, 2},
-        .entries[TB_ENTRY_TRAIN] = {sm75_fp32_train, 10},
+        .entries[TB_ENTRY_TRAIN] = {sm75_fp32_train, 12},
         .entries[TB_ENTRY_EVALUATE_START] = {sm75_fp32_evaluate_start, 2},
         .entries[TB_ENTRY_EVALUATE] = {sm75_fp32_evaluate, 3},
     },
     {
         .target = TB_TARGET_CPU, .precision = TB_PRECISION_FP32, .min_arch = 0,
-        .rows = cpu_fp32_rows, .row_count = 209,
+        .rows = cpu_fp32_rows, .row_count = 211,
         .arena_bytes = 20154880, .workspace_bytes = 161536,
-        .kernels = cpu_fp32_kernels, .kernel_count = 16,
+        .kernels = cpu_fp32_kernels, .kernel_count = 18,
         .entries[TB_ENTRY_INIT] = {cpu_fp32_init, 2},
-        .entries[TB_ENTRY_TRAIN] = {cpu_fp32_train, 10},
+        .entries[TB_ENTRY_TRAIN] = {cpu_fp32_train, 12},
         .entries[TB_ENTRY_EVALUATE_START] = {cpu_fp32_evaluate_start, 2},
         .entries[TB_ENTRY_EVALUATE] = {cpu_fp32_evaluate, 3},
     },
@@ -1256,6 +1346,6 @@ const TbProgram tb_program = {
     .settings = settings, .setting_count = 16,
     .metrics = metrics, .metric_count = 9,
     .steps = 36000000, .steps_setting = -1, .steps_per_iteration = 32768,
-    .agents = 1,
+    .agents = 1, .most_ranks = 64,
     .plans = plans, .plan_count = 4,
 };

@@ -45,7 +45,7 @@ TB_KERNEL(tb_train_1_tensors, 1) {
 /*
  * Spec lines: 12-13, 18, 20
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
- * Tasks: 16
+ * Tasks: 16, divided among up to 16 ranks
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 23.6 kB fast, 14.3 kB slow
  * Cost: 30.2 MFLOP, 433 kB
@@ -145,8 +145,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const ended_1 = (float *)(slow + 12288); /* [32][1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         TB_CELLS(f, 1) {
             TB_CELL(finished_0, 0) = tb_splat(0.0f);
@@ -442,6 +442,34 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 
 /*
  * Spec lines: 18
+ * Cut: ranks exchange its results
+ * Tasks: 4, run by each of up to 16 ranks
+ * Cost: 4 FLOP, 4.35 kB
+ */
+TB_KERNEL(tb_train_2_subtotals_16, 1) {
+    TB_KERNEL_BEGIN(1);
+    if (task < 1) {
+        float *const finished_parts_0 = (float *)(arena + 158272); /* [16][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const all_total_parts_0 = (float *)(arena + 494656); /* [16][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const all_total_parts_0 = (float *)(arena + 495680); /* [16][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const all_ended_parts_0 = (float *)(arena + 496704); /* [16][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 18
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3
  * Cost: 69 FLOP, 4.16 kB
@@ -463,16 +491,17 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 158272); /* [16][16] */
-        float *const finished_0 = (float *)(arena + 150336);
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const finished_0 = (float *)(arena + 150592);
         float *const all_total_parts_0 = (float *)(arena + 494656); /* [16][16] */
-        float *const all_total_0 = (float *)(arena + 150400);
+        float *const all_total_0 = (float *)(arena + 150656);
         float *const all_total_parts_1 = (float *)(arena + 495680); /* [16][16] */
-        float *const all_total_1 = (float *)(arena + 150464);
+        float *const all_total_1 = (float *)(arena + 150720);
         float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
-        tb_combine(finished_0, finished_parts_0, 0, 1, 16, 16, TB_SUM);
-        tb_combine(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM);
-        tb_combine(all_total_1, all_total_parts_1, 0, 1, 16, 16, TB_SUM);
+        tb_combine_shared(finished_0, finished_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 32, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -484,9 +513,10 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 496704); /* [16][16] */
-        float *const all_ended_0 = (float *)(arena + 150528);
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_ended_0 = (float *)(arena + 150784);
         float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
-        tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 48, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -499,7 +529,7 @@ TB_KERNEL(tb_train_3_tensors, 1) {
 /*
  * Spec lines: 20
  * Cut: it begins the loop of line 20
- * Tasks: 8
+ * Tasks: 8, divided among up to 8 ranks
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
  * A task's memory: 576 B fast, 0 B slow
  * Cost: 0 FLOP, 8.72 kB
@@ -516,16 +546,16 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 384); /* [1][LANES] */
 
-    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
         TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 8, end = tb_least(index + 8, 64); index < end; index++) {
-        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+    for (int first = task * 8, index = first, end = tb_least(first + 8, 64); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -545,6 +575,22 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
 
 /*
  * Spec lines: 20
+ * Cut: ranks exchange its results
+ * Tasks: 1, run by each of up to 8 ranks
+ * Cost: 1 FLOP, 576 B
+ */
+TB_KERNEL(tb_train_4_subtotals_8, 1) {
+    TB_KERNEL_BEGIN(1);
+    if (task < 1) {
+        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [16] */
+        tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 1
  * Cost: 8 FLOP, 516 B
@@ -553,8 +599,9 @@ TB_KERNEL(tb_train_5_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [8][16] */
-        float *const all_advantage_0 = (float *)(arena + 150848);
-        tb_combine(all_advantage_0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM);
+        float *const message_0 = (float *)(arena + 150848); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 150912);
+        tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
 }
@@ -562,7 +609,7 @@ TB_KERNEL(tb_train_5_tensors, 1) {
 /*
  * Spec lines: 20
  * Cut: every tile reads all_advantage, which the kernel before computes
- * Tasks: 8
+ * Tasks: 8, divided among up to 8 ranks
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
  * A task's memory: 960 B fast, 0 B slow
  * Cost: 4.16 kFLOP, 16.9 kB
@@ -573,9 +620,9 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_TASK_MEMORY(960, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 150848);
+    float *const all_advantage_0 = (float *)(arena + 150912);
     float *const advantage_0 = (float *)(arena + 429120); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 150912); /* [64][32] */
+    float *const centred_0 = (float *)(arena + 150976); /* [64][32] */
     float *const summed_parts_0 = (float *)(arena + 150336); /* [8][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
@@ -583,16 +630,16 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     float *const advantage_1 = (float *)(fast + 576); /* [1][LANES] */
     float *const centred_1 = (float *)(fast + 768); /* [1][LANES] */
 
-    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
         TB_CELL(summed_0, 0) = tb_splat(0.0f);
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 8, end = tb_least(index + 8, 64); index < end; index++) {
-        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+    for (int first = task * 8, index = first, end = tb_least(first + 8, 64); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -619,6 +666,22 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
 }
 
 /*
+ * Spec lines: 20
+ * Cut: ranks exchange its results
+ * Tasks: 1, run by each of up to 8 ranks
+ * Cost: 1 FLOP, 576 B
+ */
+TB_KERNEL(tb_train_6_subtotals_8, 1) {
+    TB_KERNEL_BEGIN(1);
+    if (task < 1) {
+        float *const summed_parts_0 = (float *)(arena + 150336); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [16] */
+        tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 8
@@ -629,19 +692,20 @@ TB_KERNEL(tb_train_7_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 159104); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 159168); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 150336); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 150848);
-        tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
+        float *const message_0 = (float *)(arena + 150848); /* [16] */
+        float *const summed_0 = (float *)(arena + 150912);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 159488); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 159552); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 162560); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 162624); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
@@ -658,7 +722,7 @@ TB_KERNEL(tb_train_7_tensors, 1) {
     } else if (task < 8) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 164864); /* [4][96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 164928); /* [4][96] */
         float *const body_2_1_gates_packed_0 = (float *)(arena + 502976); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
@@ -670,7 +734,7 @@ TB_KERNEL(tb_train_7_tensors, 1) {
 /*
  * Spec lines: 12-13, 20
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
- * Tasks: 8
+ * Tasks: 8, divided among up to 8 ranks
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
  * A task's memory: 114 kB fast, 0 B slow
  * Cost: 12.6 MFLOP, 139 kB
@@ -681,32 +745,32 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_TASK_MEMORY(113984, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 150848);
+    float *const summed_0 = (float *)(arena + 150912);
     float *const body_2_1_state_1_0 = (float *)(arena + 461888); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 150912); /* [64][32] */
+    float *const centred_0 = (float *)(arena + 150976); /* [64][32] */
     float *const starts_0 = (float *)(arena + 166976); /* [256][32] */
     float *const obs_0 = (float *)(arena + 199744); /* [256][32][4] */
     float *const action_0 = (float *)(arena + 363584); /* [256][32] */
     float *const log_prob_0 = (float *)(arena + 396352); /* [256][32] */
     float *const value_0 = (float *)(arena + 330816); /* [256][32][1] */
     float *const advantage_0 = (float *)(arena + 429120); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 159488); /* [48][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 159552); /* [48][16] */
     float *const body_2_1_gates_packed_0 = (float *)(arena + 502976); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 159104); /* [96] */
+    float *const body_2_1_gates_0 = (float *)(arena + 159168); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 162560); /* [18][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 162624); /* [18][32] */
     float *const critic_weight_packed_0 = (float *)(arena + 494656); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
     float *const critic_weight_packed_1 = (float *)(arena + 496832); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 164864); /* [8][32] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 164928); /* [8][32] */
     float *const actor_weight_packed_1 = (float *)(arena + 499904); /* [48][16] */
     float *const d_actor_weight_parts_0 = (float *)(arena + 510144); /* [8][64] */
     float *const d_body_1_weight_parts_0 = (float *)(arena + 512192); /* [8][128] */
     float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516288); /* [8][384] */
     float *const all_gain_parts_0 = (float *)(arena + 150336); /* [8][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 165888); /* [8][16] */
-    float *const summed_parts_0 = (float *)(arena + 166400); /* [8][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 165952); /* [8][16] */
+    float *const summed_parts_0 = (float *)(arena + 166464); /* [8][16] */
     float *const summed_parts_1 = (float *)(arena + 528576); /* [8][16] */
     float *const summed_parts_2 = (float *)(arena + 529088); /* [8][16] */
     float *const d_critic_bias_parts_0 = (float *)(arena + 529600); /* [8][16] */
@@ -776,7 +840,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
     TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
 
-    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
         TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
         TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
@@ -796,13 +860,13 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 8, end = tb_least(index + 8, 64); index < end; index++) {
-        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+    for (int first = task * 8, index = first, end = tb_least(first + 8, 64); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
@@ -1096,6 +1160,70 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
 
 /*
  * Spec lines: 12-13, 20
+ * Cut: ranks exchange its results
+ * Tasks: 13, run by each of up to 8 ranks
+ * Cost: 744 FLOP, 30.5 kB
+ */
+TB_KERNEL(tb_train_8_subtotals_8, 1) {
+    TB_KERNEL_BEGIN(1);
+    if (task < 1) {
+        float *const all_gain_parts_0 = (float *)(arena + 150336); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const all_miss_parts_0 = (float *)(arena + 165952); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 16, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const summed_parts_0 = (float *)(arena + 166464); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 32, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const summed_parts_0 = (float *)(arena + 528576); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 48, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const summed_parts_0 = (float *)(arena + 529088); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 6) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 529600); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 80, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 7) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 164928); /* [8][32] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 96, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 8) {
+        float *const d_actor_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 128, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 9) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 510144); /* [8][64] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 144, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 10) {
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 530624); /* [8][96] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 208, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 11) {
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516288); /* [8][384] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 304, d_body_2_1_gates_parts_0, 0, 384, 8, 384, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 12) {
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 533696); /* [8][32] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 688, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 13) {
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 512192); /* [8][128] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 720, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 6
  * Cost: 128 kFLOP, 190 kB
@@ -1104,29 +1232,32 @@ TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const all_gain_parts_0 = (float *)(arena + 150336); /* [8][16] */
-        float *const all_gain_0 = (float *)(arena + 150848);
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const all_gain_0 = (float *)(arena + 154240);
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
             metric_policy_loss_0[0] = tb_first(sub_0);
         }
     } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 165888); /* [8][16] */
-        float *const all_miss_0 = (float *)(arena + 150912);
+        float *const all_miss_parts_0 = (float *)(arena + 165952); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const all_miss_0 = (float *)(arena + 154304);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
             metric_value_loss_0[0] = tb_first(fma_0);
         }
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 166400); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 150976);
+        float *const summed_parts_0 = (float *)(arena + 166464); /* [8][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const summed_0 = (float *)(arena + 154368);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
@@ -1135,9 +1266,10 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 4) {
         float *const summed_parts_0 = (float *)(arena + 528576); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 151040);
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const summed_0 = (float *)(arena + 154432);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -1145,9 +1277,10 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 5) {
         float *const summed_parts_0 = (float *)(arena + 529088); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 151104);
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const summed_0 = (float *)(arena + 154496);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -1155,50 +1288,51 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 6) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 529600); /* [8][16] */
-        float *const d_critic_bias_0 = (float *)(arena + 151168); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 164864); /* [8][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 151232); /* [1][32] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const d_critic_bias_0 = (float *)(arena + 154560); /* [1] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 164928); /* [8][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 154624); /* [1][32] */
         float *const d_actor_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 151360); /* [2] */
+        float *const d_actor_bias_0 = (float *)(arena + 154752); /* [2] */
         float *const d_actor_weight_parts_0 = (float *)(arena + 510144); /* [8][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 151424); /* [2][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 154816); /* [2][32] */
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 530624); /* [8][96] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 151680); /* [96] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 155072); /* [96] */
         float *const d_body_2_1_gates_parts_1 = (float *)(arena + 516288); /* [8][384] */
-        float *const d_body_2_1_gates_1 = (float *)(arena + 152064); /* [4][96] */
+        float *const d_body_2_1_gates_1 = (float *)(arena + 155456); /* [4][96] */
         float *const d_body_1_bias_parts_0 = (float *)(arena + 533696); /* [8][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 153600); /* [32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 156992); /* [32] */
         float *const d_body_1_weight_parts_0 = (float *)(arena + 512192); /* [8][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 153728); /* [32][4] */
+        float *const d_body_1_weight_0 = (float *)(arena + 157120); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 154240);
+        int64_t *const add_0 = (int64_t *)(arena + 157632);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 154304);
+        int64_t *const add_1 = (int64_t *)(arena + 157696);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 154368);
+        int64_t *const add_2 = (int64_t *)(arena + 157760);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 154432);
+        int64_t *const add_3 = (int64_t *)(arena + 157824);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 154496);
+        int64_t *const add_4 = (int64_t *)(arena + 157888);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 154560);
+        int64_t *const add_5 = (int64_t *)(arena + 157952);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 154624);
+        int64_t *const add_6 = (int64_t *)(arena + 158016);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const d_body_1_bias_1 = (float *)(arena + 154688); /* [1][32] */
+        float *const d_body_1_bias_1 = (float *)(arena + 158080); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const d_body_2_1_gates_weight_0 = (float *)(arena + 494656); /* [96][32] */
-        float *const d_body_1_weight_1 = (float *)(arena + 154816); /* [32][4] */
+        float *const d_body_1_weight_1 = (float *)(arena + 158208); /* [32][4] */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const d_body_2_1_gates_weight_1 = (float *)(arena + 534720); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 155328);
-        float *const sum_1 = (float *)(arena + 155392);
-        float *const sum_2 = (float *)(arena + 155456);
-        float *const squares_0 = (float *)(arena + 155520);
-        float *const d_body_1_weight_2 = (float *)(arena + 155584); /* [32][4] */
-        float *const sum_3 = (float *)(arena + 156096);
-        float *const d_body_1_bias_2 = (float *)(arena + 156160); /* [32] */
-        float *const sum_4 = (float *)(arena + 156288);
+        float *const sum_0 = (float *)(arena + 158720);
+        float *const sum_1 = (float *)(arena + 158784);
+        float *const sum_2 = (float *)(arena + 158848);
+        float *const squares_0 = (float *)(arena + 158912);
+        float *const d_body_1_weight_2 = (float *)(arena + 158976); /* [32][4] */
+        float *const sum_3 = (float *)(arena + 159488);
+        float *const d_body_1_bias_2 = (float *)(arena + 159552); /* [32] */
+        float *const sum_4 = (float *)(arena + 159680);
         float *const d_body_2_1_gates_weight_2 = (float *)(arena + 547008); /* [96][32] */
         float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
@@ -1219,18 +1353,18 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(arena + 156352); /* [1] */
+        float *const fma_0 = (float *)(arena + 159744); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(arena + 156416); /* [1] */
+        float *const fma_1 = (float *)(arena + 159808); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM);
-        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM);
-        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM);
-        tb_combine(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM);
-        tb_combine(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 8, 384, TB_SUM);
-        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM);
-        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM);
+        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 80, loops.ranks, 8);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 96, loops.ranks, 8);
+        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, message_0 + 128, loops.ranks, 8);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, message_0 + 144, loops.ranks, 8);
+        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, message_0 + 208, loops.ranks, 8);
+        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 8, 384, TB_SUM, message_0 + 304, loops.ranks, 8);
+        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 688, loops.ranks, 8);
+        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, message_0 + 720, loops.ranks, 8);
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
             add_0[0] = add_7;
@@ -1642,8 +1776,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -1778,8 +1912,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const last_running_0 = (float *)(fast + 18688); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
@@ -1974,8 +2108,8 @@ TB_KERNEL(tb_init_1_rollout, 1) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {

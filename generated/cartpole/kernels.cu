@@ -48,7 +48,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 /*
  * Spec lines: 12-13, 18, 20
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
- * Tasks: 32, each a block of 256 threads
+ * Tasks: 32, each a block of 256 threads, divided among up to 32 ranks
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 18.6 kB fast, 7.17 kB slow
  * Cost: 30.2 MFLOP, 1.09 MB
@@ -158,8 +158,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
@@ -459,6 +459,34 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 
 /*
  * Spec lines: 18
+ * Cut: ranks exchange its results
+ * Tasks: 4, each a block of 256 threads, run by each of up to 32 ranks
+ * Cost: 4 FLOP, 8.45 kB
+ */
+TB_KERNEL(tb_train_2_subtotals_32, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const finished_parts_0 = (float *)(arena + 484544); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const all_total_parts_0 = (float *)(arena + 486592); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const all_total_parts_0 = (float *)(arena + 488640); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const all_ended_parts_0 = (float *)(arena + 490688); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 18
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3, each a block of 256 threads
  * Cost: 133 FLOP, 8.22 kB
@@ -481,6 +509,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 484544); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
         float *const finished_0 = (float *)(fast + 0);
         float *const all_total_parts_0 = (float *)(arena + 486592); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
@@ -488,9 +517,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
-        tb_combine(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM);
-        tb_combine(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM);
-        tb_combine(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM);
+        tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 16, loops.ranks, 32);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 32, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -502,9 +531,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 490688); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
-        tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 48, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -517,7 +547,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
 /*
  * Spec lines: 20
  * Cut: it begins the loop of line 20
- * Tasks: 16, each a block of 32 threads
+ * Tasks: 16, each a block of 32 threads, divided among up to 8 ranks
  * Tiles: 16, each 8 rows by 16 steps of a minibatch of 64 by 32
  * A task's memory: 192 B fast, 0 B slow
  * Cost: 0 FLOP, 9.23 kB
@@ -535,14 +565,14 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == first);
         const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 16; t += 1) {
@@ -562,6 +592,22 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 
 /*
  * Spec lines: 20
+ * Cut: ranks exchange its results
+ * Tasks: 1, each a block of 256 threads, run by each of up to 8 ranks
+ * Cost: 2 FLOP, 1.09 kB
+ */
+TB_KERNEL(tb_train_4_subtotals_8, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 1, each a block of 256 threads
  * Cost: 16 FLOP, 1.03 kB
@@ -570,8 +616,9 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const all_advantage_0 = (float *)(arena + 151360);
-        tb_combine(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM);
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 151424);
+        tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
 }
@@ -579,7 +626,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
 /*
  * Spec lines: 20
  * Cut: every tile reads all_advantage, which the kernel before computes
- * Tasks: 16, each a block of 32 threads
+ * Tasks: 16, each a block of 32 threads, divided among up to 8 ranks
  * Tiles: 16, each 8 rows by 16 steps of a minibatch of 64 by 32
  * A task's memory: 320 B fast, 0 B slow
  * Cost: 4.16 kFLOP, 17.4 kB
@@ -590,7 +637,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 151360);
+    float *const all_advantage_0 = (float *)(arena + 151424);
     float *const advantage_0 = (float *)(arena + 419008); /* [256][32] */
     float *const centred_0 = (float *)(arena + 484544); /* [64][32] */
     float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
@@ -601,14 +648,14 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     float *const centred_1 = (float *)(fast + 256); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == first);
         const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(summed_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -635,6 +682,22 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 }
 
 /*
+ * Spec lines: 20
+ * Cut: ranks exchange its results
+ * Tasks: 1, each a block of 256 threads, run by each of up to 8 ranks
+ * Cost: 2 FLOP, 1.09 kB
+ */
+TB_KERNEL(tb_train_6_subtotals_8, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 6, each a block of 256 threads
@@ -646,23 +709,24 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 151360); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 151424); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const summed_0 = (float *)(arena + 151744);
-        tb_combine(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM);
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const summed_0 = (float *)(arena + 151808);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 151808); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 151872); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 152832); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 152896); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 153856); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 153920); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
@@ -679,7 +743,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
- * Tasks: 64, each a block of 256 threads
+ * Tasks: 64, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
  * A task's memory: 78.2 kB fast, 0 B slow
  * Cost: 16.1 MFLOP, 314 kB
@@ -688,13 +752,13 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
     TB_TASK_MEMORY(78208, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 151808); /* [32][8] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 151872); /* [32][8] */
     float *const body_2_1_gates_packed_0 = (float *)(arena + 492736); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 152832); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 153856); /* [16][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 152896); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 153920); /* [16][16] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 151744);
+    float *const summed_0 = (float *)(arena + 151808);
     float *const body_2_1_state_1_0 = (float *)(arena + 451776); /* [256][32] */
     float *const centred_0 = (float *)(arena + 484544); /* [64][32] */
     float *const starts_0 = (float *)(arena + 156864); /* [256][32] */
@@ -703,7 +767,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const log_prob_0 = (float *)(arena + 386240); /* [256][32] */
     float *const value_0 = (float *)(arena + 320704); /* [256][32][1] */
     float *const advantage_0 = (float *)(arena + 419008); /* [256][32] */
-    float *const body_2_1_gates_0 = (float *)(arena + 151360); /* [96] */
+    float *const body_2_1_gates_0 = (float *)(arena + 151424); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
@@ -787,7 +851,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
     TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
 
-    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     tb_fetch(body_1_weight_packed_near_0, body_1_weight_packed_0, 1024);
     tb_fetch(body_2_1_gates_packed_near_0, body_2_1_gates_packed_0, 3072);
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
@@ -812,13 +876,13 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 64); index < end; index++) {
-        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 64); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
@@ -1112,6 +1176,70 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 
 /*
  * Spec lines: 12-13, 20
+ * Cut: ranks exchange its results
+ * Tasks: 13, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 744 FLOP, 220 kB
+ */
+TB_KERNEL(tb_train_8_subtotals_64, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const all_gain_parts_0 = (float *)(arena + 651456); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const all_miss_parts_0 = (float *)(arena + 655552); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 16, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const summed_parts_0 = (float *)(arena + 659648); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 32, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const summed_parts_0 = (float *)(arena + 663744); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 48, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const summed_parts_0 = (float *)(arena + 667840); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 6) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 671936); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 80, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 7) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 495808); /* [64][32] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 96, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 8) {
+        float *const d_actor_bias_parts_0 = (float *)(arena + 676032); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 128, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 9) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 504000); /* [64][64] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 144, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 10) {
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680128); /* [64][96] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 208, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 11) {
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553152); /* [64][384] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 304, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 12) {
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 704704); /* [64][32] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 688, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 13) {
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 520384); /* [64][128] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 720, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 6, each a block of 256 threads
  * Cost: 170 kFLOP, 297 kB
@@ -1121,9 +1249,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
         float *const all_gain_parts_0 = (float *)(arena + 651456); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
@@ -1131,9 +1260,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 2) {
         float *const all_miss_parts_0 = (float *)(arena + 655552); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
@@ -1141,9 +1271,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 3) {
         float *const summed_parts_0 = (float *)(arena + 659648); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
@@ -1152,9 +1283,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 4) {
         float *const summed_parts_0 = (float *)(arena + 663744); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -1162,9 +1294,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 5) {
         float *const summed_parts_0 = (float *)(arena + 667840); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -1172,6 +1305,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 6) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 671936); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
         float *const d_critic_weight_parts_0 = (float *)(arena + 495808); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
@@ -1188,19 +1322,19 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 520384); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150336);
+        int64_t *const add_0 = (int64_t *)(arena + 153728);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 150400);
+        int64_t *const add_1 = (int64_t *)(arena + 153792);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 150464);
+        int64_t *const add_2 = (int64_t *)(arena + 153856);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 150528);
+        int64_t *const add_3 = (int64_t *)(arena + 153920);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 150592);
+        int64_t *const add_4 = (int64_t *)(arena + 153984);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 150656);
+        int64_t *const add_5 = (int64_t *)(arena + 154048);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 150720);
+        int64_t *const add_6 = (int64_t *)(arena + 154112);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -1240,14 +1374,14 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
         float *const fma_1 = (float *)(fast + 64); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
-        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM);
-        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM);
-        tb_combine(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM);
-        tb_combine(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM);
-        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM);
-        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM);
+        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 80, loops.ranks, 64);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 96, loops.ranks, 64);
+        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 128, loops.ranks, 64);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 144, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 208, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM, message_0 + 304, loops.ranks, 64);
+        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 688, loops.ranks, 64);
+        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 720, loops.ranks, 64);
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
             add_0[0] = add_7;
@@ -1659,8 +1793,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -1804,8 +1938,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     tb_fetch(actor_weight_packed_near_0, actor_weight_packed_0, 1024);
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
@@ -2004,8 +2138,8 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -2163,7 +2297,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 /*
  * Spec lines: 12-13, 18, 20
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
- * Tasks: 32, each a block of 256 threads
+ * Tasks: 32, each a block of 256 threads, divided among up to 32 ranks
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 12.5 kB fast, 7.17 kB slow
  * Cost: 30.2 MFLOP, 1.1 MB
@@ -2264,8 +2398,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const ended_1 = (float *)(slow + 6144); /* [32][1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
@@ -2565,6 +2699,34 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 
 /*
  * Spec lines: 18
+ * Cut: ranks exchange its results
+ * Tasks: 4, each a block of 256 threads, run by each of up to 32 ranks
+ * Cost: 4 FLOP, 8.45 kB
+ */
+TB_KERNEL(tb_train_2_subtotals_32, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const finished_parts_0 = (float *)(arena + 490688); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const all_total_parts_0 = (float *)(arena + 492736); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const all_total_parts_0 = (float *)(arena + 494784); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const all_ended_parts_0 = (float *)(arena + 496832); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 18
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3, each a block of 256 threads
  * Cost: 133 FLOP, 8.22 kB
@@ -2587,6 +2749,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 490688); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
         float *const finished_0 = (float *)(fast + 0);
         float *const all_total_parts_0 = (float *)(arena + 492736); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
@@ -2594,9 +2757,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_total_1 = (float *)(fast + 128);
         float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
-        tb_combine(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM);
-        tb_combine(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM);
-        tb_combine(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM);
+        tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 16, loops.ranks, 32);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 32, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -2608,9 +2771,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 496832); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [64] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
-        tb_combine(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 48, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -2623,7 +2787,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
 /*
  * Spec lines: 20
  * Cut: it begins the loop of line 20
- * Tasks: 16, each a block of 32 threads
+ * Tasks: 16, each a block of 32 threads, divided among up to 8 ranks
  * Tiles: 16, each 8 rows by 16 steps of a minibatch of 64 by 32
  * A task's memory: 192 B fast, 0 B slow
  * Cost: 0 FLOP, 9.23 kB
@@ -2641,14 +2805,14 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == first);
         const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 16; t += 1) {
@@ -2668,6 +2832,22 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 
 /*
  * Spec lines: 20
+ * Cut: ranks exchange its results
+ * Tasks: 1, each a block of 256 threads, run by each of up to 8 ranks
+ * Cost: 2 FLOP, 1.09 kB
+ */
+TB_KERNEL(tb_train_4_subtotals_8, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 1, each a block of 256 threads
  * Cost: 16 FLOP, 1.03 kB
@@ -2676,8 +2856,9 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const all_advantage_0 = (float *)(arena + 151360);
-        tb_combine(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM);
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 151424);
+        tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
 }
@@ -2685,7 +2866,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
 /*
  * Spec lines: 20
  * Cut: every tile reads all_advantage, which the kernel before computes
- * Tasks: 16, each a block of 32 threads
+ * Tasks: 16, each a block of 32 threads, divided among up to 8 ranks
  * Tiles: 16, each 8 rows by 16 steps of a minibatch of 64 by 32
  * A task's memory: 320 B fast, 0 B slow
  * Cost: 4.16 kFLOP, 17.4 kB
@@ -2696,9 +2877,9 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 151360);
+    float *const all_advantage_0 = (float *)(arena + 151424);
     float *const advantage_0 = (float *)(arena + 425152); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 151424); /* [64][32] */
+    float *const centred_0 = (float *)(arena + 151488); /* [64][32] */
     float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
@@ -2707,14 +2888,14 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     float *const centred_1 = (float *)(fast + 256); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 16); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 16); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index / 2 * LANES, 64, index == first);
         const int start = index % 2 * 16;
         TB_CELLS(f, 1) {
             TB_CELL(summed_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -2741,6 +2922,22 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 }
 
 /*
+ * Spec lines: 20
+ * Cut: ranks exchange its results
+ * Tasks: 1, each a block of 256 threads, run by each of up to 8 ranks
+ * Cost: 2 FLOP, 1.09 kB
+ */
+TB_KERNEL(tb_train_6_subtotals_8, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 8, each a block of 256 threads
@@ -2752,15 +2949,16 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 159616); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 159680); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const summed_0 = (float *)(arena + 151360);
-        tb_combine(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM);
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const summed_0 = (float *)(arena + 151424);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 160000); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 160064); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
@@ -2793,7 +2991,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
- * Tasks: 64, each a block of 256 threads
+ * Tasks: 64, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 64, each a segment in chunks of 16 steps of a minibatch of 64 by 32
  * A task's memory: 36.5 kB fast, 0 B slow
  * Cost: 18.4 MFLOP, 324 kB
@@ -2804,18 +3002,18 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_TASK_MEMORY(36544, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 151360);
+    float *const summed_0 = (float *)(arena + 151424);
     float *const body_2_1_state_1_0 = (float *)(arena + 457920); /* [256][32] */
     float *const starts_0 = (float *)(arena + 163008); /* [256][32] */
     float *const obs_0 = (float *)(arena + 195776); /* [256][32][4] */
     float *const body_2_1_gates_packed_0 = (float *)(arena + 498880); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 159616); /* [96] */
-    float *const centred_0 = (float *)(arena + 151424); /* [64][32] */
+    float *const body_2_1_gates_0 = (float *)(arena + 159680); /* [96] */
+    float *const centred_0 = (float *)(arena + 151488); /* [64][32] */
     float *const action_0 = (float *)(arena + 359616); /* [256][32] */
     float *const log_prob_0 = (float *)(arena + 392384); /* [256][32] */
     float *const value_0 = (float *)(arena + 326848); /* [256][32][1] */
     float *const advantage_0 = (float *)(arena + 425152); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 160000); /* [32][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 160064); /* [32][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_weight_packed_0 = (float *)(arena + 490688); /* [16][32] */
     float *const critic_weight_packed_0 = (float *)(arena + 492736); /* [16][32] */
@@ -2906,7 +3104,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
     TB_SUMS(d_body_1_weight_parts_0_sums, d_body_1_weight_parts_0 + (size_t)task * 128, 32, 4);
 
-    const TbTile tile = tb_segment_tile(LANES, THREADS, 0);
+    const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
         TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
         TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
@@ -2926,13 +3124,13 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 64); index < end; index++) {
-        const TbTile tile = tb_segment_tile(LANES, THREADS, index);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 64); index < end; index++) {
+        const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, tile.first, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
@@ -3266,6 +3464,70 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 
 /*
  * Spec lines: 12-13, 20
+ * Cut: ranks exchange its results
+ * Tasks: 13, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 744 FLOP, 220 kB
+ */
+TB_KERNEL(tb_train_8_subtotals_64, 256) {
+    TB_KERNEL_BEGIN(256);
+    if (task < 1) {
+        float *const all_gain_parts_0 = (float *)(arena + 660672); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const all_miss_parts_0 = (float *)(arena + 664768); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 16, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const summed_parts_0 = (float *)(arena + 668864); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 32, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const summed_parts_0 = (float *)(arena + 672960); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 48, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const summed_parts_0 = (float *)(arena + 677056); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 6) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 681152); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 80, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 7) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 505024); /* [64][32] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 96, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 8) {
+        float *const d_actor_bias_parts_0 = (float *)(arena + 685248); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 128, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 9) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 513216); /* [64][64] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 144, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 10) {
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689344); /* [64][96] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 208, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 11) {
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562368); /* [64][384] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 304, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 12) {
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 713920); /* [64][32] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 688, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 13) {
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 529600); /* [64][128] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        tb_subtotal(message_0 + 720, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 6, each a block of 256 threads
  * Cost: 170 kFLOP, 297 kB
@@ -3275,9 +3537,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
         float *const all_gain_parts_0 = (float *)(arena + 660672); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        tb_combine(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
@@ -3285,9 +3548,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 2) {
         float *const all_miss_parts_0 = (float *)(arena + 664768); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const all_miss_0 = (float *)(fast + 0);
         float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        tb_combine(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
@@ -3295,9 +3559,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 3) {
         float *const summed_parts_0 = (float *)(arena + 668864); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
@@ -3306,9 +3571,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 4) {
         float *const summed_parts_0 = (float *)(arena + 672960); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -3316,9 +3582,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 5) {
         float *const summed_parts_0 = (float *)(arena + 677056); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
-        tb_combine(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -3326,6 +3593,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 6) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 681152); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150336); /* [848] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
         float *const d_critic_weight_parts_0 = (float *)(arena + 505024); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
@@ -3342,19 +3610,19 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 529600); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 150336);
+        int64_t *const add_0 = (int64_t *)(arena + 153728);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 150400);
+        int64_t *const add_1 = (int64_t *)(arena + 153792);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 150464);
+        int64_t *const add_2 = (int64_t *)(arena + 153856);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 150528);
+        int64_t *const add_3 = (int64_t *)(arena + 153920);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 150592);
+        int64_t *const add_4 = (int64_t *)(arena + 153984);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 150656);
+        int64_t *const add_5 = (int64_t *)(arena + 154048);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 150720);
+        int64_t *const add_6 = (int64_t *)(arena + 154112);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -3394,14 +3662,14 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
         float *const fma_1 = (float *)(fast + 64); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM);
-        tb_combine(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM);
-        tb_combine(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM);
-        tb_combine(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM);
-        tb_combine(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM);
-        tb_combine(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM);
-        tb_combine(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM);
-        tb_combine(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM);
+        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 80, loops.ranks, 64);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 96, loops.ranks, 64);
+        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 128, loops.ranks, 64);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 144, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 208, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM, message_0 + 304, loops.ranks, 64);
+        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 688, loops.ranks, 64);
+        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 720, loops.ranks, 64);
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
             add_0[0] = add_7;
@@ -3813,8 +4081,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {
@@ -3951,8 +4219,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const last_running_0 = (float *)(fast + 9600); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
@@ -4151,8 +4419,8 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
 
     TB_ROLLED
-    for (int index = task * 1, end = tb_least(index + 1, 32); index < end; index++) {
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == task * 1);
+    for (int first = task * 1, index = first, end = tb_least(first + 1, 32); index < end; index++) {
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, index == first);
         const int start = 0;
         TB_ROLLED
         for (int t = start; t < start + 1; t += 1) {

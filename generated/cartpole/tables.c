@@ -169,30 +169,36 @@ static const TbRow cpu_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 495680, .bytes = 1024},
     {.name = "tb_train_2_rollout.all_ended_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 496704, .bytes = 1024},
+    {.name = "tb_train_2_subtotals_16.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {64}, .offset = 150336, .bytes = 256},
     {.name = "tb_train_3_tensors.finished", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 150336, .bytes = 4},
+     .dtype = TB_F32, .offset = 150592, .bytes = 4},
     {.name = "tb_train_3_tensors.all_total", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 150400, .bytes = 4},
+     .dtype = TB_F32, .offset = 150656, .bytes = 4},
     {.name = "tb_train_3_tensors.all_total#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 150464, .bytes = 4},
+     .dtype = TB_F32, .offset = 150720, .bytes = 4},
     {.name = "tb_train_3_tensors.all_ended", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 150528, .bytes = 4},
+     .dtype = TB_F32, .offset = 150784, .bytes = 4},
     {.name = "tb_train_4_minibatch.all_advantage_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {8, 16}, .offset = 150336, .bytes = 512},
+    {.name = "tb_train_4_subtotals_8.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {16}, .offset = 150848, .bytes = 64},
     {.name = "tb_train_5_tensors.all_advantage", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 150848, .bytes = 4},
+     .dtype = TB_F32, .offset = 150912, .bytes = 4},
     {.name = "tb_train_6_minibatch.centred", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {64, 32}, .offset = 150912, .bytes = 8192},
+     .dtype = TB_F32, .rank = 2, .shape = {64, 32}, .offset = 150976, .bytes = 8192},
     {.name = "tb_train_6_minibatch.summed_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {8, 16}, .offset = 150336, .bytes = 512},
+    {.name = "tb_train_6_subtotals_8.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {16}, .offset = 150848, .bytes = 64},
     {.name = "tb_train_7_tensors.body_2_1_gates", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 159104, .bytes = 384},
+     .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 159168, .bytes = 384},
     {.name = "tb_train_7_tensors.summed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 150848, .bytes = 4},
+     .dtype = TB_F32, .offset = 150912, .bytes = 4},
     {.name = "tb_train_7_tensors.body_1_weight_packed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {48, 16}, .offset = 159488, .bytes = 3072},
+     .dtype = TB_F32, .rank = 2, .shape = {48, 16}, .offset = 159552, .bytes = 3072},
     {.name = "tb_train_7_tensors.actor_weight_packed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {18, 32}, .offset = 162560, .bytes = 2304},
+     .dtype = TB_F32, .rank = 2, .shape = {18, 32}, .offset = 162624, .bytes = 2304},
     {.name = "tb_train_7_tensors.critic_weight_packed", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {17, 32}, .offset = 494656, .bytes = 2176},
     {.name = "tb_train_7_tensors.critic_weight_packed#2", .kind = TB_SCRATCH,
@@ -200,11 +206,11 @@ static const TbRow cpu_fp32_rows[] = {
     {.name = "tb_train_7_tensors.actor_weight_packed#2", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {48, 16}, .offset = 499904, .bytes = 3072},
     {.name = "tb_train_7_tensors.body_2_1_gates#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {4, 96}, .offset = 164864, .bytes = 1536},
+     .dtype = TB_F32, .rank = 2, .shape = {4, 96}, .offset = 164928, .bytes = 1536},
     {.name = "tb_train_7_tensors.body_2_1_gates_packed", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {112, 16}, .offset = 502976, .bytes = 7168},
     {.name = "tb_train_8_minibatch.d_critic_weight_parts", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {8, 32}, .offset = 164864, .bytes = 1024},
+     .dtype = TB_F32, .rank = 2, .shape = {8, 32}, .offset = 164928, .bytes = 1024},
     {.name = "tb_train_8_minibatch.d_actor_weight_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {8, 64}, .offset = 510144, .bytes = 2048},
     {.name = "tb_train_8_minibatch.d_body_1_weight_parts", .kind = TB_SCRATCH,
@@ -214,9 +220,9 @@ static const TbRow cpu_fp32_rows[] = {
     {.name = "tb_train_8_minibatch.all_gain_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {8, 16}, .offset = 150336, .bytes = 512},
     {.name = "tb_train_8_minibatch.all_miss_parts", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {8, 16}, .offset = 165888, .bytes = 512},
+     .dtype = TB_F32, .rank = 2, .shape = {8, 16}, .offset = 165952, .bytes = 512},
     {.name = "tb_train_8_minibatch.summed_parts", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {8, 16}, .offset = 166400, .bytes = 512},
+     .dtype = TB_F32, .rank = 2, .shape = {8, 16}, .offset = 166464, .bytes = 512},
     {.name = "tb_train_8_minibatch.summed_parts#2", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {8, 16}, .offset = 528576, .bytes = 512},
     {.name = "tb_train_8_minibatch.summed_parts#3", .kind = TB_SCRATCH,
@@ -229,76 +235,78 @@ static const TbRow cpu_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {8, 96}, .offset = 530624, .bytes = 3072},
     {.name = "tb_train_8_minibatch.d_body_1_bias_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {8, 32}, .offset = 533696, .bytes = 1024},
+    {.name = "tb_train_8_subtotals_8.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {848}, .offset = 150848, .bytes = 3392},
     {.name = "tb_train_9_tensors.all_gain", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 150848, .bytes = 4},
+     .dtype = TB_F32, .offset = 154240, .bytes = 4},
     {.name = "tb_train_9_tensors.all_miss", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 150912, .bytes = 4},
+     .dtype = TB_F32, .offset = 154304, .bytes = 4},
     {.name = "tb_train_9_tensors.summed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 150976, .bytes = 4},
+     .dtype = TB_F32, .offset = 154368, .bytes = 4},
     {.name = "tb_train_9_tensors.summed#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 151040, .bytes = 4},
+     .dtype = TB_F32, .offset = 154432, .bytes = 4},
     {.name = "tb_train_9_tensors.summed#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 151104, .bytes = 4},
+     .dtype = TB_F32, .offset = 154496, .bytes = 4},
     {.name = "tb_train_9_tensors.d_critic_bias", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 1, .shape = {1}, .offset = 151168, .bytes = 4},
+     .dtype = TB_F32, .rank = 1, .shape = {1}, .offset = 154560, .bytes = 4},
     {.name = "tb_train_9_tensors.d_critic_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 151232, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 154624, .bytes = 128},
     {.name = "tb_train_9_tensors.d_actor_bias", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 1, .shape = {2}, .offset = 151360, .bytes = 8},
+     .dtype = TB_F32, .rank = 1, .shape = {2}, .offset = 154752, .bytes = 8},
     {.name = "tb_train_9_tensors.d_actor_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {2, 32}, .offset = 151424, .bytes = 256},
+     .dtype = TB_F32, .rank = 2, .shape = {2, 32}, .offset = 154816, .bytes = 256},
     {.name = "tb_train_9_tensors.d_body_2_1_gates", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 151680, .bytes = 384},
+     .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 155072, .bytes = 384},
     {.name = "tb_train_9_tensors.d_body_2_1_gates#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {4, 96}, .offset = 152064, .bytes = 1536},
+     .dtype = TB_F32, .rank = 2, .shape = {4, 96}, .offset = 155456, .bytes = 1536},
     {.name = "tb_train_9_tensors.d_body_1_bias", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 1, .shape = {32}, .offset = 153600, .bytes = 128},
+     .dtype = TB_F32, .rank = 1, .shape = {32}, .offset = 156992, .bytes = 128},
     {.name = "tb_train_9_tensors.d_body_1_weight", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 4}, .offset = 153728, .bytes = 512},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 4}, .offset = 157120, .bytes = 512},
     {.name = "tb_train_9_tensors.add", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 154240, .bytes = 8},
+     .dtype = TB_I64, .offset = 157632, .bytes = 8},
     {.name = "tb_train_9_tensors.add#2", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 154304, .bytes = 8},
+     .dtype = TB_I64, .offset = 157696, .bytes = 8},
     {.name = "tb_train_9_tensors.add#3", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 154368, .bytes = 8},
+     .dtype = TB_I64, .offset = 157760, .bytes = 8},
     {.name = "tb_train_9_tensors.add#4", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 154432, .bytes = 8},
+     .dtype = TB_I64, .offset = 157824, .bytes = 8},
     {.name = "tb_train_9_tensors.add#5", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 154496, .bytes = 8},
+     .dtype = TB_I64, .offset = 157888, .bytes = 8},
     {.name = "tb_train_9_tensors.add#6", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 154560, .bytes = 8},
+     .dtype = TB_I64, .offset = 157952, .bytes = 8},
     {.name = "tb_train_9_tensors.add#7", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 154624, .bytes = 8},
+     .dtype = TB_I64, .offset = 158016, .bytes = 8},
     {.name = "tb_train_9_tensors.d_body_1_bias#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 154688, .bytes = 128},
+     .dtype = TB_F32, .rank = 2, .shape = {1, 32}, .offset = 158080, .bytes = 128},
     {.name = "tb_train_9_tensors.d_body_2_1_gates_weight", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 494656, .bytes = 12288},
     {.name = "tb_train_9_tensors.d_body_1_weight#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 4}, .offset = 154816, .bytes = 512},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 4}, .offset = 158208, .bytes = 512},
     {.name = "tb_train_9_tensors.d_body_2_1_gates_weight#2", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 534720, .bytes = 12288},
     {.name = "tb_train_9_tensors.sum", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 155328, .bytes = 4},
+     .dtype = TB_F32, .offset = 158720, .bytes = 4},
     {.name = "tb_train_9_tensors.sum#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 155392, .bytes = 4},
+     .dtype = TB_F32, .offset = 158784, .bytes = 4},
     {.name = "tb_train_9_tensors.sum#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 155456, .bytes = 4},
+     .dtype = TB_F32, .offset = 158848, .bytes = 4},
     {.name = "tb_train_9_tensors.squares", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 155520, .bytes = 4},
+     .dtype = TB_F32, .offset = 158912, .bytes = 4},
     {.name = "tb_train_9_tensors.d_body_1_weight#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 4}, .offset = 155584, .bytes = 512},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 4}, .offset = 158976, .bytes = 512},
     {.name = "tb_train_9_tensors.sum#4", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 156096, .bytes = 4},
+     .dtype = TB_F32, .offset = 159488, .bytes = 4},
     {.name = "tb_train_9_tensors.d_body_1_bias#3", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 1, .shape = {32}, .offset = 156160, .bytes = 128},
+     .dtype = TB_F32, .rank = 1, .shape = {32}, .offset = 159552, .bytes = 128},
     {.name = "tb_train_9_tensors.sum#5", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 156288, .bytes = 4},
+     .dtype = TB_F32, .offset = 159680, .bytes = 4},
     {.name = "tb_train_9_tensors.d_body_2_1_gates_weight#3", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {96, 32}, .offset = 547008, .bytes = 12288},
     {.name = "tb_train_9_tensors.fma", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 1, .shape = {1}, .offset = 156352, .bytes = 4},
+     .dtype = TB_F32, .rank = 1, .shape = {1}, .offset = 159744, .bytes = 4},
     {.name = "tb_train_9_tensors.fma#2", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 1, .shape = {1}, .offset = 156416, .bytes = 4},
+     .dtype = TB_F32, .rank = 1, .shape = {1}, .offset = 159808, .bytes = 4},
     {.name = "tb_evaluate_1_tensors.body_2_1_gates", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 150336, .bytes = 384},
     {.name = "tb_evaluate_1_tensors.body_1_weight_packed", .kind = TB_SCRATCH,
@@ -311,14 +319,44 @@ static const TbRow cpu_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {112, 16}, .offset = 157632, .bytes = 7168},
 };
 
+static const TbExchange cpu_fp32_kernels_1_exchanges[] = {
+    {.kind = TB_EXCHANGE_GATHER, .offset = 166976, .bytes = 32768, .fewest_ranks = 16},
+    {.kind = TB_EXCHANGE_GATHER, .offset = 199744, .bytes = 131072, .fewest_ranks = 16},
+    {.kind = TB_EXCHANGE_GATHER, .offset = 330816, .bytes = 32768, .fewest_ranks = 16},
+    {.kind = TB_EXCHANGE_GATHER, .offset = 363584, .bytes = 32768, .fewest_ranks = 16},
+    {.kind = TB_EXCHANGE_GATHER, .offset = 396352, .bytes = 32768, .fewest_ranks = 16},
+    {.kind = TB_EXCHANGE_GATHER, .offset = 429120, .bytes = 32768, .fewest_ranks = 16},
+    {.kind = TB_EXCHANGE_GATHER, .offset = 461888, .bytes = 32768, .fewest_ranks = 16},
+};
+
+static const TbExchange cpu_fp32_kernels_2_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 150336, .bytes = 256, .fewest_ranks = 2},
+};
+
+static const TbExchange cpu_fp32_kernels_5_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 150848, .bytes = 64, .fewest_ranks = 2},
+};
+
+static const TbExchange cpu_fp32_kernels_8_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 150848, .bytes = 64, .fewest_ranks = 2},
+};
+
+static const TbExchange cpu_fp32_kernels_11_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 150848, .bytes = 3392, .fewest_ranks = 2},
+};
+
 TbCpuKernel tb_train_1_tensors;
 TbCpuKernel tb_train_2_rollout;
+TbCpuKernel tb_train_2_subtotals_16;
 TbCpuKernel tb_train_3_tensors;
 TbCpuKernel tb_train_4_minibatch;
+TbCpuKernel tb_train_4_subtotals_8;
 TbCpuKernel tb_train_5_tensors;
 TbCpuKernel tb_train_6_minibatch;
+TbCpuKernel tb_train_6_subtotals_8;
 TbCpuKernel tb_train_7_tensors;
 TbCpuKernel tb_train_8_minibatch;
+TbCpuKernel tb_train_8_subtotals_8;
 TbCpuKernel tb_train_9_tensors;
 TbCpuKernel tb_train_10_tensors;
 TbCpuKernel tb_evaluate_start_1_rollout;
@@ -334,26 +372,43 @@ static const TbKernel cpu_fp32_kernels[] = {
      .tasks = 5, .threads = 1, .flops = 30720, .bytes = 31488,
      .reason = "it begins the entry"},
     {.name = "tb_train_2_rollout", .function = tb_train_2_rollout,
-     .tasks = 16, .threads = 1, .rows_per_task = 16, .flops = 30155520, .bytes = 433056, .sample_bytes = 49.25,
+     .tasks = 16, .threads = 1, .flops = 30155520, .bytes = 433056, .sample_bytes = 49.25, .shares = 16,
+     .exchanges = cpu_fp32_kernels_1_exchanges, .exchange_count = 7,
      .reason = "every tile reads body_2_1_gates, which the kernel before computes"},
+    {.name = "tb_train_2_subtotals_16", .function = tb_train_2_subtotals_16,
+     .tasks = 4, .threads = 1, .flops = 4, .bytes = 4352, .shares = 16, .subtotals = true,
+     .exchanges = cpu_fp32_kernels_2_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_3_tensors", .function = tb_train_3_tensors,
      .tasks = 3, .threads = 1, .flops = 69, .bytes = 4160,
      .reason = "it combines results over all the rows of the kernel before"},
     {.name = "tb_train_4_minibatch", .function = tb_train_4_minibatch,
-     .tasks = 8, .threads = 1, .flops = 0, .bytes = 8720, .sample_bytes = 4,
+     .tasks = 8, .threads = 1, .flops = 0, .bytes = 8720, .sample_bytes = 4, .shares = 8,
      .reason = "it begins the loop of line 20"},
+    {.name = "tb_train_4_subtotals_8", .function = tb_train_4_subtotals_8,
+     .tasks = 1, .threads = 1, .flops = 1, .bytes = 576, .shares = 8, .subtotals = true,
+     .exchanges = cpu_fp32_kernels_5_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_5_tensors", .function = tb_train_5_tensors,
      .tasks = 1, .threads = 1, .flops = 8, .bytes = 516,
      .reason = "it combines results over all the rows of the kernel before"},
     {.name = "tb_train_6_minibatch", .function = tb_train_6_minibatch,
-     .tasks = 8, .threads = 1, .flops = 4160, .bytes = 16916, .sample_bytes = 8,
+     .tasks = 8, .threads = 1, .flops = 4160, .bytes = 16916, .sample_bytes = 8, .shares = 8,
      .reason = "every tile reads all_advantage, which the kernel before computes"},
+    {.name = "tb_train_6_subtotals_8", .function = tb_train_6_subtotals_8,
+     .tasks = 1, .threads = 1, .flops = 1, .bytes = 576, .shares = 8, .subtotals = true,
+     .exchanges = cpu_fp32_kernels_8_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_7_tensors", .function = tb_train_7_tensors,
      .tasks = 8, .threads = 1, .flops = 30728, .bytes = 38148,
      .reason = "it combines results over all the rows of the kernel before"},
     {.name = "tb_train_8_minibatch", .function = tb_train_8_minibatch,
-     .tasks = 8, .threads = 1, .flops = 12601664, .bytes = 138656, .sample_bytes = 44,
+     .tasks = 8, .threads = 1, .flops = 12601664, .bytes = 138656, .sample_bytes = 44, .shares = 8,
      .reason = "every tile reads body_2_1_gates, which the kernel before computes"},
+    {.name = "tb_train_8_subtotals_8", .function = tb_train_8_subtotals_8,
+     .tasks = 13, .threads = 1, .flops = 744, .bytes = 30528, .shares = 8, .subtotals = true,
+     .exchanges = cpu_fp32_kernels_11_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_9_tensors", .function = tb_train_9_tensors,
      .tasks = 6, .threads = 1, .flops = 128061, .bytes = 189668,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -384,33 +439,37 @@ static const TbKernel cpu_fp32_kernels[] = {
 };
 
 static const TbLaunch cpu_fp32_init[] = {
-    {.kernel = 15}, /* tb_init_1_rollout */
-    {.kernel = 16}, /* tb_init_2_tensors */
+    {.kernel = 19}, /* tb_init_1_rollout */
+    {.kernel = 20}, /* tb_init_2_tensors */
 };
 
 static const TbLaunch cpu_fp32_train[] = {
     {.kernel = 0}, /* tb_train_1_tensors */
     {.kernel = 1}, /* tb_train_2_rollout */
-    {.kernel = 2}, /* tb_train_3_tensors */
-    {.kernel = -1, .count = 8, .length = 6},
-        {.kernel = 3}, /* tb_train_4_minibatch */
-        {.kernel = 4}, /* tb_train_5_tensors */
-        {.kernel = 5}, /* tb_train_6_minibatch */
-        {.kernel = 6}, /* tb_train_7_tensors */
-        {.kernel = 7}, /* tb_train_8_minibatch */
-        {.kernel = 8}, /* tb_train_9_tensors */
-    {.kernel = 9}, /* tb_train_10_tensors */
+    {.kernel = 2}, /* tb_train_2_subtotals_16 */
+    {.kernel = 3}, /* tb_train_3_tensors */
+    {.kernel = -1, .count = 8, .length = 9},
+        {.kernel = 4}, /* tb_train_4_minibatch */
+        {.kernel = 5}, /* tb_train_4_subtotals_8 */
+        {.kernel = 6}, /* tb_train_5_tensors */
+        {.kernel = 7}, /* tb_train_6_minibatch */
+        {.kernel = 8}, /* tb_train_6_subtotals_8 */
+        {.kernel = 9}, /* tb_train_7_tensors */
+        {.kernel = 10}, /* tb_train_8_minibatch */
+        {.kernel = 11}, /* tb_train_8_subtotals_8 */
+        {.kernel = 12}, /* tb_train_9_tensors */
+    {.kernel = 13}, /* tb_train_10_tensors */
 };
 
 static const TbLaunch cpu_fp32_evaluate_start[] = {
-    {.kernel = 10}, /* tb_evaluate_start_1_rollout */
-    {.kernel = 11}, /* tb_evaluate_start_2_tensors */
+    {.kernel = 14}, /* tb_evaluate_start_1_rollout */
+    {.kernel = 15}, /* tb_evaluate_start_2_tensors */
 };
 
 static const TbLaunch cpu_fp32_evaluate[] = {
-    {.kernel = 12}, /* tb_evaluate_1_tensors */
-    {.kernel = 13}, /* tb_evaluate_2_rollout */
-    {.kernel = 14}, /* tb_evaluate_3_tensors */
+    {.kernel = 16}, /* tb_evaluate_1_tensors */
+    {.kernel = 17}, /* tb_evaluate_2_rollout */
+    {.kernel = 18}, /* tb_evaluate_3_tensors */
 };
 
 static const TbRow sm80_bf16_rows[] = {
@@ -448,24 +507,30 @@ static const TbRow sm80_bf16_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {32, 16}, .offset = 490688, .bytes = 2048},
     {.name = "tb_train_2_rollout.workspace", .kind = TB_SCRATCH,
      .dtype = TB_U8, .rank = 2, .shape = {32, 7168}, .offset = 492736, .bytes = 229376},
+    {.name = "tb_train_2_subtotals_32.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {64}, .offset = 150336, .bytes = 256},
     {.name = "tb_train_4_minibatch.all_advantage_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 150336, .bytes = 1024},
+    {.name = "tb_train_4_subtotals_8.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {16}, .offset = 151360, .bytes = 64},
     {.name = "tb_train_5_tensors.all_advantage", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 151360, .bytes = 4},
+     .dtype = TB_F32, .offset = 151424, .bytes = 4},
     {.name = "tb_train_6_minibatch.centred", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {64, 32}, .offset = 484544, .bytes = 8192},
     {.name = "tb_train_6_minibatch.summed_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 150336, .bytes = 1024},
+    {.name = "tb_train_6_subtotals_8.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {16}, .offset = 151360, .bytes = 64},
     {.name = "tb_train_7_tensors.body_2_1_gates", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 151360, .bytes = 384},
+     .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 151424, .bytes = 384},
     {.name = "tb_train_7_tensors.summed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 151744, .bytes = 4},
+     .dtype = TB_F32, .offset = 151808, .bytes = 4},
     {.name = "tb_train_7_tensors.body_1_weight_packed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 8}, .offset = 151808, .bytes = 1024},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 8}, .offset = 151872, .bytes = 1024},
     {.name = "tb_train_7_tensors.actor_weight_packed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 152832, .bytes = 1024},
+     .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 152896, .bytes = 1024},
     {.name = "tb_train_7_tensors.critic_weight_packed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 153856, .bytes = 1024},
+     .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 153920, .bytes = 1024},
     {.name = "tb_train_7_tensors.body_2_1_gates_packed", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {96, 8}, .offset = 492736, .bytes = 3072},
     {.name = "tb_train_8_minibatch.d_critic_weight_parts", .kind = TB_SCRATCH,
@@ -494,20 +559,22 @@ static const TbRow sm80_bf16_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {64, 96}, .offset = 680128, .bytes = 24576},
     {.name = "tb_train_8_minibatch.d_body_1_bias_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {64, 32}, .offset = 704704, .bytes = 8192},
+    {.name = "tb_train_8_subtotals_64.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {848}, .offset = 150336, .bytes = 3392},
     {.name = "tb_train_9_tensors.add", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150336, .bytes = 8},
+     .dtype = TB_I64, .offset = 153728, .bytes = 8},
     {.name = "tb_train_9_tensors.add#2", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150400, .bytes = 8},
+     .dtype = TB_I64, .offset = 153792, .bytes = 8},
     {.name = "tb_train_9_tensors.add#3", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150464, .bytes = 8},
+     .dtype = TB_I64, .offset = 153856, .bytes = 8},
     {.name = "tb_train_9_tensors.add#4", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150528, .bytes = 8},
+     .dtype = TB_I64, .offset = 153920, .bytes = 8},
     {.name = "tb_train_9_tensors.add#5", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150592, .bytes = 8},
+     .dtype = TB_I64, .offset = 153984, .bytes = 8},
     {.name = "tb_train_9_tensors.add#6", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150656, .bytes = 8},
+     .dtype = TB_I64, .offset = 154048, .bytes = 8},
     {.name = "tb_train_9_tensors.add#7", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150720, .bytes = 8},
+     .dtype = TB_I64, .offset = 154112, .bytes = 8},
     {.name = "tb_evaluate_1_tensors.body_2_1_gates", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 150336, .bytes = 384},
     {.name = "tb_evaluate_1_tensors.body_1_weight_packed", .kind = TB_SCRATCH,
@@ -518,31 +585,68 @@ static const TbRow sm80_bf16_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {96, 8}, .offset = 152768, .bytes = 3072},
 };
 
+static const TbExchange sm80_bf16_kernels_1_exchanges[] = {
+    {.kind = TB_EXCHANGE_GATHER, .offset = 419008, .bytes = 32768, .fewest_ranks = 16},
+};
+
+static const TbExchange sm80_bf16_kernels_2_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 150336, .bytes = 256, .fewest_ranks = 2},
+};
+
+static const TbExchange sm80_bf16_kernels_5_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 151360, .bytes = 64, .fewest_ranks = 2},
+};
+
+static const TbExchange sm80_bf16_kernels_8_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 151360, .bytes = 64, .fewest_ranks = 2},
+};
+
+static const TbExchange sm80_bf16_kernels_11_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 150336, .bytes = 3392, .fewest_ranks = 2},
+};
+
 static const TbKernel sm80_bf16_kernels[] = {
     {.name = "tb_train_1_tensors",
      .tasks = 5, .threads = 256, .shared_bytes = 1536, .flops = 30720, .bytes = 19840,
      .reason = "it begins the entry"},
     {.name = "tb_train_2_rollout",
-     .tasks = 32, .threads = 256, .shared_bytes = 18624, .rows_per_task = 8, .flops = 30155520, .bytes = 1092128, .sample_bytes = 130.25,
+     .tasks = 32, .threads = 256, .shared_bytes = 18624, .flops = 30155520, .bytes = 1092128, .sample_bytes = 130.25, .shares = 32,
+     .exchanges = sm80_bf16_kernels_1_exchanges, .exchange_count = 1,
      .reason = "every tile reads body_2_1_gates, which the kernel before computes"},
+    {.name = "tb_train_2_subtotals_32",
+     .tasks = 4, .threads = 256, .flops = 4, .bytes = 8448, .shares = 32, .subtotals = true,
+     .exchanges = sm80_bf16_kernels_2_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_3_tensors",
      .tasks = 3, .threads = 256, .shared_bytes = 192, .flops = 133, .bytes = 8224,
      .reason = "it combines results over all the rows of the kernel before"},
     {.name = "tb_train_4_minibatch",
-     .tasks = 16, .threads = 32, .shared_bytes = 192, .flops = 0, .bytes = 9232, .sample_bytes = 4,
+     .tasks = 16, .threads = 32, .shared_bytes = 192, .flops = 0, .bytes = 9232, .sample_bytes = 4, .shares = 8,
      .reason = "it begins the loop of line 20"},
+    {.name = "tb_train_4_subtotals_8",
+     .tasks = 1, .threads = 256, .flops = 2, .bytes = 1088, .shares = 8, .subtotals = true,
+     .exchanges = sm80_bf16_kernels_5_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_5_tensors",
      .tasks = 1, .threads = 256, .flops = 16, .bytes = 1028,
      .reason = "it combines results over all the rows of the kernel before"},
     {.name = "tb_train_6_minibatch",
-     .tasks = 16, .threads = 32, .shared_bytes = 320, .flops = 4160, .bytes = 17428, .sample_bytes = 8,
+     .tasks = 16, .threads = 32, .shared_bytes = 320, .flops = 4160, .bytes = 17428, .sample_bytes = 8, .shares = 8,
      .reason = "every tile reads all_advantage, which the kernel before computes"},
+    {.name = "tb_train_6_subtotals_8",
+     .tasks = 1, .threads = 256, .flops = 2, .bytes = 1088, .shares = 8, .subtotals = true,
+     .exchanges = sm80_bf16_kernels_8_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_7_tensors",
      .tasks = 6, .threads = 256, .shared_bytes = 1536, .flops = 30736, .bytes = 20868,
      .reason = "it combines results over all the rows of the kernel before"},
     {.name = "tb_train_8_minibatch",
-     .tasks = 64, .threads = 256, .shared_bytes = 78208, .flops = 16140608, .bytes = 313888, .sample_bytes = 44,
+     .tasks = 64, .threads = 256, .shared_bytes = 78208, .flops = 16140608, .bytes = 313888, .sample_bytes = 44, .shares = 64,
      .reason = "every tile reads body_2_1_gates, which the kernel before computes"},
+    {.name = "tb_train_8_subtotals_64",
+     .tasks = 13, .threads = 256, .flops = 744, .bytes = 220480, .shares = 64, .subtotals = true,
+     .exchanges = sm80_bf16_kernels_11_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_9_tensors",
      .tasks = 6, .threads = 256, .shared_bytes = 39680, .flops = 169725, .bytes = 297316,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -573,33 +677,37 @@ static const TbKernel sm80_bf16_kernels[] = {
 };
 
 static const TbLaunch sm80_bf16_init[] = {
-    {.kernel = 15}, /* tb_init_1_rollout */
-    {.kernel = 16}, /* tb_init_2_tensors */
+    {.kernel = 19}, /* tb_init_1_rollout */
+    {.kernel = 20}, /* tb_init_2_tensors */
 };
 
 static const TbLaunch sm80_bf16_train[] = {
     {.kernel = 0}, /* tb_train_1_tensors */
     {.kernel = 1}, /* tb_train_2_rollout */
-    {.kernel = 2}, /* tb_train_3_tensors */
-    {.kernel = -1, .count = 8, .length = 6},
-        {.kernel = 3}, /* tb_train_4_minibatch */
-        {.kernel = 4}, /* tb_train_5_tensors */
-        {.kernel = 5}, /* tb_train_6_minibatch */
-        {.kernel = 6}, /* tb_train_7_tensors */
-        {.kernel = 7}, /* tb_train_8_minibatch */
-        {.kernel = 8}, /* tb_train_9_tensors */
-    {.kernel = 9}, /* tb_train_10_tensors */
+    {.kernel = 2}, /* tb_train_2_subtotals_32 */
+    {.kernel = 3}, /* tb_train_3_tensors */
+    {.kernel = -1, .count = 8, .length = 9},
+        {.kernel = 4}, /* tb_train_4_minibatch */
+        {.kernel = 5}, /* tb_train_4_subtotals_8 */
+        {.kernel = 6}, /* tb_train_5_tensors */
+        {.kernel = 7}, /* tb_train_6_minibatch */
+        {.kernel = 8}, /* tb_train_6_subtotals_8 */
+        {.kernel = 9}, /* tb_train_7_tensors */
+        {.kernel = 10}, /* tb_train_8_minibatch */
+        {.kernel = 11}, /* tb_train_8_subtotals_64 */
+        {.kernel = 12}, /* tb_train_9_tensors */
+    {.kernel = 13}, /* tb_train_10_tensors */
 };
 
 static const TbLaunch sm80_bf16_evaluate_start[] = {
-    {.kernel = 10}, /* tb_evaluate_start_1_rollout */
-    {.kernel = 11}, /* tb_evaluate_start_2_tensors */
+    {.kernel = 14}, /* tb_evaluate_start_1_rollout */
+    {.kernel = 15}, /* tb_evaluate_start_2_tensors */
 };
 
 static const TbLaunch sm80_bf16_evaluate[] = {
-    {.kernel = 12}, /* tb_evaluate_1_tensors */
-    {.kernel = 13}, /* tb_evaluate_2_rollout */
-    {.kernel = 14}, /* tb_evaluate_3_tensors */
+    {.kernel = 16}, /* tb_evaluate_1_tensors */
+    {.kernel = 17}, /* tb_evaluate_2_rollout */
+    {.kernel = 18}, /* tb_evaluate_3_tensors */
 };
 
 static const TbRow sm75_fp32_rows[] = {
@@ -637,20 +745,26 @@ static const TbRow sm75_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {32, 16}, .offset = 496832, .bytes = 2048},
     {.name = "tb_train_2_rollout.workspace", .kind = TB_SCRATCH,
      .dtype = TB_U8, .rank = 2, .shape = {32, 7168}, .offset = 498880, .bytes = 229376},
+    {.name = "tb_train_2_subtotals_32.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {64}, .offset = 150336, .bytes = 256},
     {.name = "tb_train_4_minibatch.all_advantage_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 150336, .bytes = 1024},
+    {.name = "tb_train_4_subtotals_8.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {16}, .offset = 151360, .bytes = 64},
     {.name = "tb_train_5_tensors.all_advantage", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 151360, .bytes = 4},
+     .dtype = TB_F32, .offset = 151424, .bytes = 4},
     {.name = "tb_train_6_minibatch.centred", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {64, 32}, .offset = 151424, .bytes = 8192},
+     .dtype = TB_F32, .rank = 2, .shape = {64, 32}, .offset = 151488, .bytes = 8192},
     {.name = "tb_train_6_minibatch.summed_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {16, 16}, .offset = 150336, .bytes = 1024},
+    {.name = "tb_train_6_subtotals_8.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {16}, .offset = 151360, .bytes = 64},
     {.name = "tb_train_7_tensors.body_2_1_gates", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 159616, .bytes = 384},
+     .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 159680, .bytes = 384},
     {.name = "tb_train_7_tensors.summed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .offset = 151360, .bytes = 4},
+     .dtype = TB_F32, .offset = 151424, .bytes = 4},
     {.name = "tb_train_7_tensors.body_1_weight_packed", .kind = TB_SCRATCH,
-     .dtype = TB_F32, .rank = 2, .shape = {32, 16}, .offset = 160000, .bytes = 2048},
+     .dtype = TB_F32, .rank = 2, .shape = {32, 16}, .offset = 160064, .bytes = 2048},
     {.name = "tb_train_7_tensors.actor_weight_packed", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {16, 32}, .offset = 490688, .bytes = 2048},
     {.name = "tb_train_7_tensors.critic_weight_packed", .kind = TB_SCRATCH,
@@ -687,20 +801,22 @@ static const TbRow sm75_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {64, 96}, .offset = 689344, .bytes = 24576},
     {.name = "tb_train_8_minibatch.d_body_1_bias_parts", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 2, .shape = {64, 32}, .offset = 713920, .bytes = 8192},
+    {.name = "tb_train_8_subtotals_64.message", .kind = TB_SCRATCH,
+     .dtype = TB_F32, .rank = 1, .shape = {848}, .offset = 150336, .bytes = 3392},
     {.name = "tb_train_9_tensors.add", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150336, .bytes = 8},
+     .dtype = TB_I64, .offset = 153728, .bytes = 8},
     {.name = "tb_train_9_tensors.add#2", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150400, .bytes = 8},
+     .dtype = TB_I64, .offset = 153792, .bytes = 8},
     {.name = "tb_train_9_tensors.add#3", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150464, .bytes = 8},
+     .dtype = TB_I64, .offset = 153856, .bytes = 8},
     {.name = "tb_train_9_tensors.add#4", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150528, .bytes = 8},
+     .dtype = TB_I64, .offset = 153920, .bytes = 8},
     {.name = "tb_train_9_tensors.add#5", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150592, .bytes = 8},
+     .dtype = TB_I64, .offset = 153984, .bytes = 8},
     {.name = "tb_train_9_tensors.add#6", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150656, .bytes = 8},
+     .dtype = TB_I64, .offset = 154048, .bytes = 8},
     {.name = "tb_train_9_tensors.add#7", .kind = TB_SCRATCH,
-     .dtype = TB_I64, .offset = 150720, .bytes = 8},
+     .dtype = TB_I64, .offset = 154112, .bytes = 8},
     {.name = "tb_evaluate_1_tensors.body_2_1_gates", .kind = TB_SCRATCH,
      .dtype = TB_F32, .rank = 1, .shape = {96}, .offset = 150336, .bytes = 384},
     {.name = "tb_evaluate_1_tensors.body_1_weight_packed", .kind = TB_SCRATCH,
@@ -711,31 +827,68 @@ static const TbRow sm75_fp32_rows[] = {
      .dtype = TB_F32, .rank = 2, .shape = {96, 16}, .offset = 154816, .bytes = 6144},
 };
 
+static const TbExchange sm75_fp32_kernels_1_exchanges[] = {
+    {.kind = TB_EXCHANGE_GATHER, .offset = 425152, .bytes = 32768, .fewest_ranks = 16},
+};
+
+static const TbExchange sm75_fp32_kernels_2_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 150336, .bytes = 256, .fewest_ranks = 2},
+};
+
+static const TbExchange sm75_fp32_kernels_5_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 151360, .bytes = 64, .fewest_ranks = 2},
+};
+
+static const TbExchange sm75_fp32_kernels_8_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 151360, .bytes = 64, .fewest_ranks = 2},
+};
+
+static const TbExchange sm75_fp32_kernels_11_exchanges[] = {
+    {.kind = TB_EXCHANGE_SUM, .offset = 150336, .bytes = 3392, .fewest_ranks = 2},
+};
+
 static const TbKernel sm75_fp32_kernels[] = {
     {.name = "tb_train_1_tensors",
      .tasks = 5, .threads = 256, .shared_bytes = 1536, .flops = 30720, .bytes = 25984,
      .reason = "it begins the entry"},
     {.name = "tb_train_2_rollout",
-     .tasks = 32, .threads = 256, .shared_bytes = 12480, .rows_per_task = 8, .flops = 30155520, .bytes = 1098272, .sample_bytes = 130.25,
+     .tasks = 32, .threads = 256, .shared_bytes = 12480, .flops = 30155520, .bytes = 1098272, .sample_bytes = 130.25, .shares = 32,
+     .exchanges = sm75_fp32_kernels_1_exchanges, .exchange_count = 1,
      .reason = "every tile reads body_2_1_gates, which the kernel before computes"},
+    {.name = "tb_train_2_subtotals_32",
+     .tasks = 4, .threads = 256, .flops = 4, .bytes = 8448, .shares = 32, .subtotals = true,
+     .exchanges = sm75_fp32_kernels_2_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_3_tensors",
      .tasks = 3, .threads = 256, .shared_bytes = 192, .flops = 133, .bytes = 8224,
      .reason = "it combines results over all the rows of the kernel before"},
     {.name = "tb_train_4_minibatch",
-     .tasks = 16, .threads = 32, .shared_bytes = 192, .flops = 0, .bytes = 9232, .sample_bytes = 4,
+     .tasks = 16, .threads = 32, .shared_bytes = 192, .flops = 0, .bytes = 9232, .sample_bytes = 4, .shares = 8,
      .reason = "it begins the loop of line 20"},
+    {.name = "tb_train_4_subtotals_8",
+     .tasks = 1, .threads = 256, .flops = 2, .bytes = 1088, .shares = 8, .subtotals = true,
+     .exchanges = sm75_fp32_kernels_5_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_5_tensors",
      .tasks = 1, .threads = 256, .flops = 16, .bytes = 1028,
      .reason = "it combines results over all the rows of the kernel before"},
     {.name = "tb_train_6_minibatch",
-     .tasks = 16, .threads = 32, .shared_bytes = 320, .flops = 4160, .bytes = 17428, .sample_bytes = 8,
+     .tasks = 16, .threads = 32, .shared_bytes = 320, .flops = 4160, .bytes = 17428, .sample_bytes = 8, .shares = 8,
      .reason = "every tile reads all_advantage, which the kernel before computes"},
+    {.name = "tb_train_6_subtotals_8",
+     .tasks = 1, .threads = 256, .flops = 2, .bytes = 1088, .shares = 8, .subtotals = true,
+     .exchanges = sm75_fp32_kernels_8_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_7_tensors",
      .tasks = 8, .threads = 256, .shared_bytes = 1536, .flops = 30736, .bytes = 31108,
      .reason = "it combines results over all the rows of the kernel before"},
     {.name = "tb_train_8_minibatch",
-     .tasks = 64, .threads = 256, .shared_bytes = 36544, .flops = 18434368, .bytes = 324128, .sample_bytes = 44,
+     .tasks = 64, .threads = 256, .shared_bytes = 36544, .flops = 18434368, .bytes = 324128, .sample_bytes = 44, .shares = 64,
      .reason = "every tile reads body_2_1_gates, which the kernel before computes"},
+    {.name = "tb_train_8_subtotals_64",
+     .tasks = 13, .threads = 256, .flops = 744, .bytes = 220480, .shares = 64, .subtotals = true,
+     .exchanges = sm75_fp32_kernels_11_exchanges, .exchange_count = 1,
+     .reason = "ranks exchange its results"},
     {.name = "tb_train_9_tensors",
      .tasks = 6, .threads = 256, .shared_bytes = 39680, .flops = 169725, .bytes = 297316,
      .reason = "it combines results over all the rows of the kernel before"},
@@ -766,63 +919,67 @@ static const TbKernel sm75_fp32_kernels[] = {
 };
 
 static const TbLaunch sm75_fp32_init[] = {
-    {.kernel = 15}, /* tb_init_1_rollout */
-    {.kernel = 16}, /* tb_init_2_tensors */
+    {.kernel = 19}, /* tb_init_1_rollout */
+    {.kernel = 20}, /* tb_init_2_tensors */
 };
 
 static const TbLaunch sm75_fp32_train[] = {
     {.kernel = 0}, /* tb_train_1_tensors */
     {.kernel = 1}, /* tb_train_2_rollout */
-    {.kernel = 2}, /* tb_train_3_tensors */
-    {.kernel = -1, .count = 8, .length = 6},
-        {.kernel = 3}, /* tb_train_4_minibatch */
-        {.kernel = 4}, /* tb_train_5_tensors */
-        {.kernel = 5}, /* tb_train_6_minibatch */
-        {.kernel = 6}, /* tb_train_7_tensors */
-        {.kernel = 7}, /* tb_train_8_minibatch */
-        {.kernel = 8}, /* tb_train_9_tensors */
-    {.kernel = 9}, /* tb_train_10_tensors */
+    {.kernel = 2}, /* tb_train_2_subtotals_32 */
+    {.kernel = 3}, /* tb_train_3_tensors */
+    {.kernel = -1, .count = 8, .length = 9},
+        {.kernel = 4}, /* tb_train_4_minibatch */
+        {.kernel = 5}, /* tb_train_4_subtotals_8 */
+        {.kernel = 6}, /* tb_train_5_tensors */
+        {.kernel = 7}, /* tb_train_6_minibatch */
+        {.kernel = 8}, /* tb_train_6_subtotals_8 */
+        {.kernel = 9}, /* tb_train_7_tensors */
+        {.kernel = 10}, /* tb_train_8_minibatch */
+        {.kernel = 11}, /* tb_train_8_subtotals_64 */
+        {.kernel = 12}, /* tb_train_9_tensors */
+    {.kernel = 13}, /* tb_train_10_tensors */
 };
 
 static const TbLaunch sm75_fp32_evaluate_start[] = {
-    {.kernel = 10}, /* tb_evaluate_start_1_rollout */
-    {.kernel = 11}, /* tb_evaluate_start_2_tensors */
+    {.kernel = 14}, /* tb_evaluate_start_1_rollout */
+    {.kernel = 15}, /* tb_evaluate_start_2_tensors */
 };
 
 static const TbLaunch sm75_fp32_evaluate[] = {
-    {.kernel = 12}, /* tb_evaluate_1_tensors */
-    {.kernel = 13}, /* tb_evaluate_2_rollout */
-    {.kernel = 14}, /* tb_evaluate_3_tensors */
+    {.kernel = 16}, /* tb_evaluate_1_tensors */
+    {.kernel = 17}, /* tb_evaluate_2_rollout */
+    {.kernel = 18}, /* tb_evaluate_3_tensors */
 };
 
 static const TbPlan plans[] = {
     {
         .target = TB_TARGET_CUDA, .precision = TB_PRECISION_BF16, .min_arch = 80,
-        .rows = sm80_bf16_rows, .row_count = 51,
+        .rows = sm80_bf16_rows, .row_count = 55,
         .arena_bytes = 722112, .workspace_bytes = 0,
-        .kernels = sm80_bf16_kernels, .kernel_count = 17,
+        .kernels = sm80_bf16_kernels, .kernel_count = 21,
         .entries[TB_ENTRY_INIT] = {sm80_bf16_init, 2},
-        .entries[TB_ENTRY_TRAIN] = {sm80_bf16_train, 11},
+        .entries[TB_ENTRY_TRAIN] = {sm80_bf16_train, 15},
         .entries[TB_ENTRY_EVALUATE_START] = {sm80_bf16_evaluate_start, 2},
         .entries[TB_ENTRY_EVALUATE] = {sm80_bf16_evaluate, 3},
     },
     {
         .target = TB_TARGET_CUDA, .precision = TB_PRECISION_FP32, .min_arch = 75,
-        .rows = sm75_fp32_rows, .row_count = 53,
+        .rows = sm75_fp32_rows, .row_count = 57,
         .arena_bytes = 728256, .workspace_bytes = 0,
-        .kernels = sm75_fp32_kernels, .kernel_count = 17,
+        .kernels = sm75_fp32_kernels, .kernel_count = 21,
         .entries[TB_ENTRY_INIT] = {sm75_fp32_init, 2},
-        .entries[TB_ENTRY_TRAIN] = {sm75_fp32_train, 11},
+        .entries[TB_ENTRY_TRAIN] = {sm75_fp32_train, 15},
         .entries[TB_ENTRY_EVALUATE_START] = {sm75_fp32_evaluate_start, 2},
         .entries[TB_ENTRY_EVALUATE] = {sm75_fp32_evaluate, 3},
     },
     {
         .target = TB_TARGET_CPU, .precision = TB_PRECISION_FP32, .min_arch = 0,
-        .rows = cpu_fp32_rows, .row_count = 87,
+        .rows = cpu_fp32_rows, .row_count = 91,
         .arena_bytes = 559296, .workspace_bytes = 113984,
-        .kernels = cpu_fp32_kernels, .kernel_count = 17,
+        .kernels = cpu_fp32_kernels, .kernel_count = 21,
         .entries[TB_ENTRY_INIT] = {cpu_fp32_init, 2},
-        .entries[TB_ENTRY_TRAIN] = {cpu_fp32_train, 11},
+        .entries[TB_ENTRY_TRAIN] = {cpu_fp32_train, 15},
         .entries[TB_ENTRY_EVALUATE_START] = {cpu_fp32_evaluate_start, 2},
         .entries[TB_ENTRY_EVALUATE] = {cpu_fp32_evaluate, 3},
     },
@@ -835,6 +992,6 @@ const TbProgram tb_program = {
     .settings = settings, .setting_count = 8,
     .metrics = metrics, .metric_count = 8,
     .steps = 2000000, .steps_setting = -1, .steps_per_iteration = 8192,
-    .agents = 1,
+    .agents = 1, .most_ranks = 64,
     .plans = plans, .plan_count = 3,
 };

@@ -138,9 +138,15 @@ static void compute_matmul(TbOracle *oracle, const TbNode *node, Cell cell, doub
     add_product(node, argument(oracle, node, 0, cell), argument(oracle, node, 1, cell), format_of(oracle, node), out);
 }
 
+/* A sum over a part of a minibatch goes on from what the earlier parts left. */
+static void start_sum(const TbOracle *oracle, const TbNode *node, double *out) {
+    const TbLoop *parts = tb_arg(node, 0)->domain->parts;
+    if (!parts || oracle->turns[parts->depth] == 0) fill(out, node, node->map == TB_MAP_MAX ? -INFINITY : 0);
+}
+
 static void compute_across(TbOracle *oracle, const TbNode *node, double *out) {
     const TbNode *x = tb_arg(node, 0);
-    fill(out, node, node->map == TB_MAP_ADD ? 0 : -INFINITY);
+    start_sum(oracle, node, out);
     for (size_t index = 0; index < cells_of(x); index++) {
         const double *in = value(oracle, x, cell_at(x, index));
         for (int i = 0, size = tb_size(node); i < size; i++) out[i] = map(node->map, out[i], in[i], 0);
@@ -149,7 +155,7 @@ static void compute_across(TbOracle *oracle, const TbNode *node, double *out) {
 
 static void compute_contract(TbOracle *oracle, const TbNode *node, double *out) {
     const TbNode *a = tb_arg(node, 0), *b = tb_arg(node, 1), *longer = a->timed ? a : b;
-    fill(out, node, 0);
+    start_sum(oracle, node, out);
     for (size_t index = 0; index < cells_of(longer); index++) {
         Cell cell = cell_at(longer, index);
         add_product(node, value(oracle, a, cell), value(oracle, b, cell), format_of(oracle, node), out);
@@ -165,7 +171,7 @@ static void compute_lookup(TbOracle *oracle, const TbNode *node, Cell cell, doub
 }
 
 static void compute_deposit(TbOracle *oracle, const TbNode *node, double *out) {
-    fill(out, node, 0);
+    start_sum(oracle, node, out);
     for (size_t at = 0; at < cells_of(tb_arg(node, 0)); at++) {
         Cell cell = cell_at(tb_arg(node, 0), at);
         const double *index = argument(oracle, node, 0, cell), *in = argument(oracle, node, 1, cell);
@@ -199,7 +205,9 @@ static void compute_random(TbOracle *oracle, const TbNode *node, Cell cell, doub
 
 /* Rows count from the first of the whole minibatch. */
 static int whole_row(const TbOracle *oracle, const TbDomain *domain, int row) {
-    return row + (domain && domain->parts ? oracle->turns[domain->parts->depth] * domain->rows : 0);
+    if (!domain->parts) return row;
+    int run = domain->rows / domain->splits;
+    return (row / run * domain->parts->count + oracle->turns[domain->parts->depth]) * run + row % run;
 }
 
 static double priority_of(TbOracle *oracle, const TbNode *shuffle, int row) {
@@ -285,7 +293,7 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_IOTA:
         for (int i = 0; i < tb_size(node); i++) out[i] = i;
         break;
-    case TB_OP_ROW: fill(out, node, whole_row(oracle, node->domain, cell.row)); break;
+    case TB_OP_ROW: fill(out, node, cell.row); break;
     case TB_OP_TIME: fill(out, node, cell.step); break;
     case TB_OP_INDEX: fill(out, node, oracle->turns[node->loop->depth]); break;
     case TB_OP_LOAD:
@@ -305,6 +313,7 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_SHIFT: copy(out, node, shifted(oracle, node, cell)); break;
     case TB_OP_LAST: copy(out, node, argument(oracle, node, 0, (Cell){cell.row, steps_of(tb_arg(node, 0)) - 1})); break;
     case TB_OP_SHUFFLE: fill(out, node, about_pick(oracle, node, cell)); break;
+    case TB_OP_TOTAL:
     case TB_OP_SCATTER: copy(out, node, argument(oracle, node, 0, cell)); break;
     case TB_OP_GATHER:
         cell.row = (int)*argument(oracle, node, 1, cell);

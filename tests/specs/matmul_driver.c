@@ -101,7 +101,7 @@ static void check_rounding_keeps_what_is_not_finite(void) {
 int main(void) {
     check_rounding_keeps_what_is_not_finite();
     EACH(lanes, 16, 32, 48, 128) {
-        TbTile tile = tb_segment_tile(lanes, 1, 0);
+        TbTile tile = tb_segment_tile(lanes, 1, 0, true);
         EACH(k, 1, 6, 33) EACH(n, 1, 23, 67) check_matmul(tile, 1 + n % 3, k, n, k % 3);
         check_matmul(tile, 1, 515, 7, true);
         EACH(m, 1, 19) EACH(n, 3, 16, 41) check_contract(tile, m, 1 + n % 3, n);

@@ -13,7 +13,7 @@ static void run(const TbPlan *plan, char *arena, const TbLaunch *launches, int c
     for (const TbLaunch *launch = launches; launch < launches + count; launch++) {
         if (launch->kernel >= 0) {
             const TbKernel *kernel = &plan->kernels[launch->kernel];
-            for (int task = 0; task < kernel->tasks; task++)
+            for (int task = 0; task < kernel->tasks && !kernel->subtotals; task++)
                 kernel->function(arena, arena + plan->arena_bytes, task, loops);
             continue;
         }

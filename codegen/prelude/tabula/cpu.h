@@ -147,23 +147,23 @@ TB_INLINE TbVec tb_reduce_lanes(TbVec a, TbVec b, TbReduction how) {
 /* Parts are far apart, so each visit to one takes several cache lines. */
 enum { TB_COMBINED = 8 };
 
-/* A binary tree over the parts: pending[i] holds a finished subtree of 2^i of them. A thread or a rank that owns a
- * subtree would therefore get the same bits. */
+/* The parts are halved for as long as their number is even, so a rank that has an equal range of them has a subtree.
+ * A leaf is summed in order, and pending[i] holds a finished subtree of 2^i leaves. */
 TB_INLINE void tb_combine_runs(int runs, TbVec *out, const float *parts, int count, int stride, TbReduction how) {
 #define TB_EACH_RUN TB_UNROLLED for (int i = 0; i < runs; i++)
     TbVec pending[32][TB_COMBINED], total[TB_COMBINED] = {0};
-    int level = 0;
-    for (int part = 0; part < count; part++, parts += stride) {
+    const int leaves = count & -count, each = count / leaves;
+    for (int leaf = 0, level; leaf < leaves; leaf++) {
         TB_EACH_RUN total[i] = ((const TbVec *)parts)[i];
-        for (level = 0; part >> level & 1; level++) {
+        parts += stride;
+        for (int part = 1; part < each; part++, parts += stride) {
+            TB_EACH_RUN total[i] = tb_reduce_lanes(total[i], ((const TbVec *)parts)[i], how);
+        }
+        for (level = 0; leaf >> level & 1; level++) {
             TB_EACH_RUN total[i] = tb_reduce_lanes(pending[level][i], total[i], how);
         }
         TB_EACH_RUN pending[level][i] = total[i];
     }
-    while (count >> ++level)
-        if (count >> level & 1) {
-            TB_EACH_RUN total[i] = tb_reduce_lanes(pending[level][i], total[i], how);
-        }
     TB_EACH_RUN out[i] = total[i];
 #undef TB_EACH_RUN
 }
@@ -174,6 +174,8 @@ TB_OUTLINED void tb_combine(float *out, const float *parts, int begin, int end, 
         tb_combine_runs(TB_COMBINED, &TB_RUN(out, begin), parts + begin, count, stride, how);
     TB_RUNS(f, begin, end) tb_combine_runs(1, &TB_RUN(out, f), parts + f, count, stride, how);
 }
+
+#include <tabula/subtotals.h>
 
 TB_INLINE TbVec tb_below(int f, int size, TbVec v, float otherwise) {
     if (size % TB_LANES == 0) return v;

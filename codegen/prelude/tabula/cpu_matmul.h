@@ -246,7 +246,7 @@ typedef struct {
 #define tb_flush(tile, part, sums, m, n) (void)(sums)
 
 TB_INLINE void tb_accumulate(TbTile tile, TbPartSums *sums, const float *a, const float *b, int m, int k, int n) {
-    tile.opens_task = !sums->begun;
+    tile.opens_task &= !sums->begun;
     sums->begun = true;
     tb_contract(tile, sums->part, a, b, m, k, n, 1);
 }

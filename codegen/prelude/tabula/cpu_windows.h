@@ -144,7 +144,7 @@ TB_INLINE void tb_contract_windows(TbTile tile, float *part, const float *a, TbW
 
 TB_INLINE void tb_accumulate_windows(TbTile tile, TbPartSums *sums, const float *a, TbWindows of_a, const float *b,
                                      TbWindows of_b, int m, int k, int n) {
-    tile.opens_task = !sums->begun;
+    tile.opens_task &= !sums->begun;
     sums->begun = true;
     tb_contract_windows(tile, sums->part, a, of_a, b, of_b, m, k, n, 1);
 }

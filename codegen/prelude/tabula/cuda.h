@@ -52,7 +52,7 @@ static __device__ __forceinline__ int tb_cell(int lanes, int f, int r) {
 
 /* As in <tabula/program.h>, which NVRTC cannot read. */
 typedef struct {
-    int32_t index[4];
+    int32_t index[4], rank, ranks, first_task;
 } TbLoops;
 
 extern __shared__ __align__(16) char tb_shared_memory[];
@@ -60,13 +60,13 @@ extern __shared__ __align__(16) char tb_shared_memory[];
 /* Asking for only one block a multiprocessor stops ptxas from spilling to fit more. */
 #define TB_KERNEL(name, threads) \
     extern "C" __global__ void __launch_bounds__(threads, 1) name(char *arena, TbLoops loops)
-#define TB_KERNEL_BEGIN(threads)  \
-    enum { THREADS = (threads) }; \
-    const int task = blockIdx.x;  \
+#define TB_KERNEL_BEGIN(threads)                    \
+    enum { THREADS = (threads) };                   \
+    const int task = loops.first_task + blockIdx.x; \
     __builtin_assume(threadIdx.x < THREADS && blockDim.x == THREADS)
 #define TB_KERNEL_END() return
 #define TB_TASK_MEMORY(fast_bytes, slow_offset, slow_bytes) \
-    char *const fast = tb_shared_memory, *const slow = arena + (slow_offset) + (size_t)task * (slow_bytes)
+    char *const fast = tb_shared_memory, *const slow = arena + (slow_offset) + (size_t)blockIdx.x * (slow_bytes)
 
 TB_INLINE void tb_barrier(void) { __syncthreads(); }
 
@@ -178,6 +178,8 @@ TB_INLINE void tb_combine(float *out, const float *parts, int begin, int end, in
         out[f] = total;
     }
 }
+
+#include <tabula/subtotals.h>
 
 TB_INLINE float tb_below(int, int, float v, float) { return v; }
 

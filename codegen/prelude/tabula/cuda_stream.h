@@ -119,7 +119,7 @@ TB_INLINE void tb_take(TbTile tile, float *out, const TbProducts<STRIPES, COLUMN
  * of one piece are neighbours, so they share its operands in the cache. A stage has 256 bytes of each sample of each
  * operand, permuted as above. Warps are two along m and four along n. */
 TB_INLINE void tb_gradient(float *parts, int stride, char *staging, const float *a, int a_pitch, const float *b,
-                           int b_pitch, int m, int n, int samples, int piece, int task) {
+                           int b_pitch, int m, int n, int samples, int piece, int task, bool opens_task) {
     constexpr int operand_bytes = TB_CHUNK * TB_SQUARE * 2;
     const int across = tb_parts(n, TB_SQUARE), squares = tb_parts(m, TB_SQUARE) * across, part = task / squares;
     const int top = task % squares / across * TB_SQUARE, left = task % across * TB_SQUARE;
@@ -161,7 +161,7 @@ TB_INLINE void tb_gradient(float *parts, int stride, char *staging, const float 
     };
     tb_pipeline(staging, 2 * operand_bytes, tb_parts(valid, TB_CHUNK), load, multiply);
     TbPatch patch = {4, 4, top + (int)warp % 2 * 64, left + (int)warp / 2 * 32, m, n, (int)lane / 4, (int)lane % 4};
-    tb_store_patch(tb_segment_tile(0, TB_STREAM_THREADS, 0), parts + (size_t)part * stride, sums, patch);
+    tb_store_patch(tb_segment_tile(0, TB_STREAM_THREADS, 0, opens_task), parts + (size_t)part * stride, sums, patch);
 }
 
 #endif

@@ -27,6 +27,7 @@
  *            tb_product(out, a, b, begin, end, m, k, n, a_transposed, b_transposed)   rows begin to end
  *            tb_product_tile<m, k, n, a_transposed, b_transposed, kept>(out, a, b, tile)   a large one, on a GPU alone
  *            tb_combine(out, parts, begin, end, count, stride, how) over `count` parts, in a fixed order
+ *            <tabula/subtotals.h> builds on it for sums that ranks share
  *            tb_below(f, size, v, otherwise) masks a run's lanes, and tb_total(out, v, how) reduces a task's runs
  *
  * A tile may have fewer rows than lanes. The other lanes hold arbitrary numbers, which
@@ -102,15 +103,17 @@ TB_INLINE TbTile tb_row_tile(int lanes, int threads, int first, int domain_rows,
     return tile;
 }
 
-/* It has `rows` rows, which are fewer than its lanes, so that it holds whole environments. */
-TB_INLINE TbTile tb_short_tile(int lanes, int threads, int first, int rows, int domain_rows, bool opens_task) {
-    TbTile tile = {lanes, threads, TB_ALONG_ROWS, first, tb_least(rows, domain_rows - first), opens_task};
+/* Tiles of `rows` rows begin anew with each `share` of rows. Fewer rows than lanes make it hold whole environments. */
+TB_INLINE TbTile tb_short_tile(int lanes, int threads, int index, int rows, int share, bool opens_task) {
+    int tiles = (share + rows - 1) / rows, within = index % tiles * rows;
+    TbTile tile = {lanes,     threads, TB_ALONG_ROWS, index / tiles * share + within, tb_least(rows, share - within),
+                   opens_task};
     return tile;
 }
 
 /* Its task sums over all its segments before it writes its parts. */
-TB_INLINE TbTile tb_segment_tile(int lanes, int threads, int row) {
-    TbTile tile = {lanes, threads, TB_ALONG_TIME, row, lanes, true};
+TB_INLINE TbTile tb_segment_tile(int lanes, int threads, int row, bool opens_task) {
+    TbTile tile = {lanes, threads, TB_ALONG_TIME, row, lanes, opens_task};
     return tile;
 }
 
@@ -157,12 +160,15 @@ TB_INLINE void tb_scatter(TbTile tile, float *array, const float *in, const floa
     }
 }
 
-/* `first` is the tile's first row in its minibatch. */
+/* The tile is in one of the `parts` of a minibatch, which take turns at `run` of its rows. */
 TB_INLINE void tb_shuffle(TbTile tile, float *out, const float *priorities, uint64_t seed, uint32_t stream,
-                          uint64_t count, int64_t turn, int taken, int held, int first, TbPickFact fact) {
+                          uint64_t count, int64_t turn, int taken, int held, int run, int parts, int part,
+                          TbPickFact fact) {
     const TbDeal deal = {priorities, seed, stream, count, turn, taken, held};
-    TB_ELEMENTS(r, 0, tile.lanes)
-    out[r] = tb_pick(deal, first - tile.first + tb_row_of_lane(tile, tb_least(r, tile.valid - 1)), fact);
+    TB_ELEMENTS(r, 0, tile.lanes) {
+        int row = tb_row_of_lane(tile, tb_least(r, tile.valid - 1));
+        out[r] = tb_pick(deal, (row / run * parts + part) * run + row % run, fact);
+    }
 }
 
 #endif

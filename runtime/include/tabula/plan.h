@@ -42,7 +42,10 @@ enum { TB_ALL_PHASES = 0 };
 
 static inline bool tb_is_due(int every, int64_t iteration) { return every == 0 || iteration % every == 0; }
 
-/* Calls `visit` for each launch that is due, in order and with its loops unrolled, until one fails. */
+/* Whether the ranks of this run each take a share of the kernel, or of the sums that it makes subtotals of. */
+bool tb_is_divided(const TbKernel *kernel);
+
+/* Calls `visit` for each launch that is due on this rank, in order and with its loops unrolled, until one fails. */
 typedef TbStatus TbVisitLaunch(void *context, int kernel, TbLoops loops);
 TbStatus tb_plan_walk(const TbPlan *plan, TbSchedule schedule, int64_t iteration, TbVisitLaunch *visit, void *context);
 

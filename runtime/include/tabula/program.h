@@ -86,10 +86,22 @@ typedef struct {
     int tally;     /* if not 0, the row that counts those that phases add */
 } TbMetric;
 
-/* The indices of the enclosing TbLaunch loops, outermost first. */
+/* Where a launch is: in which turns of the enclosing TbLaunch loops, outermost first, and on which rank. */
 typedef struct {
     int32_t index[TB_LOOP_DEPTH];
+    int32_t rank, ranks;
+    int32_t first_task; /* of those that this rank runs */
 } TbLoops;
+
+typedef enum { TB_EXCHANGE_SUM, TB_EXCHANGE_LARGEST, TB_EXCHANGE_GATHER } TbExchangeKind;
+
+/* What ranks pass each other after a launch, in place. The first two reduce floats. A gather is of rows that each rank
+ * has its share of, for a later kernel that cannot be divided among so many. */
+typedef struct {
+    TbExchangeKind kind;
+    size_t offset, bytes;
+    int fewest_ranks; /* that need it. Neither do more than the kernel's `shares` */
+} TbExchange;
 
 /* Tasks of one launch are independent, so any thread may take any task. `workspace` is the thread's own. */
 typedef void TbCpuKernel(char *arena, char *workspace, int task, TbLoops loops);
@@ -106,6 +118,13 @@ typedef struct {
     double flops, bytes; /* of one launch, by the plan's count */
     double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
     const char *reason;  /* why it is not part of the kernel before it */
+
+    /* Up to `shares` ranks each run an equal range of the tasks, which touches only that range of the rows. Any more
+     * ranks each run them all. A kernel of subtotals is instead run whole, and only by 2 to `shares` ranks. */
+    int shares;
+    bool subtotals;
+    const TbExchange *exchanges;
+    int exchange_count;
 } TbKernel;
 
 /* Launches one kernel, or, when `kernel` is -1, runs the next `length` launches `count` times. */
@@ -132,6 +151,7 @@ typedef struct {
     TbTarget target;
     TbPrecision precision; /* never AUTO. CUDA source is compiled with TB_BF16 defined as 0 or 1 to match */
     int min_arch;          /* 80 for sm_80 and later; 0 on the CPU */
+    int ranks;             /* if more than 1, it trains on exactly so many, and its scratch is one rank's */
     const TbRow *rows;
     int row_count;
     size_t arena_bytes;
@@ -160,6 +180,7 @@ typedef struct {
     int steps_setting;           /* the run-time setting that gives `steps` instead, or -1 */
     int64_t steps_per_iteration; /* agent steps; 1 when the spec has no rollout */
     int agents;                  /* seats in each environment; 0 when the spec has none */
+    int most_ranks;              /* a power of two, and any smaller one can share the run too */
     const TbPlan *plans;         /* the best first, for each target; take the first that the device can run */
     int plan_count;
     const TbFile *sources; /* what a run folder keeps: "spec.lua" and, if there is an environment, "env.h" */

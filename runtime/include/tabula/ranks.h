@@ -10,12 +10,27 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <tabula/program.h>
 #include <tabula/status.h>
 
 typedef struct {
     int index, count;
     int local_index, local_count; /* among the ranks on this machine */
+    int cpu_sharers;              /* those among them that may run on the same CPUs as this one */
 } TbRank;
+
+/* The tasks that mpirun or srun started along with this one, by its variables; 0 if neither did. */
+int tb_ranks_launched(void);
+
+/* Refuses a count of ranks that cannot divide a program, and names those that can. */
+TbStatus tb_check_ranks(int count, int most, TbError *error);
+
+/* Meets the others, if a launcher started several. There may be `most`. Call tb_ranks_leave whatever the status. */
+TbStatus tb_ranks_join(int most, TbError *error);
+
+/* Gives the status that all ranks exit with, and has its message printed once. A rank that failed alone, while the
+ * others go on waiting for it, ends them all. */
+TbStatus tb_ranks_leave(TbStatus status, TbError *error);
 
 TbRank tb_rank(void);
 
@@ -30,6 +45,13 @@ void tb_ranks_broadcast(void *bytes, size_t size);
 
 /* Collective: `bytes` has an equal part for each rank, in order, and each rank fills in the others' from their own. */
 void tb_ranks_gather(void *bytes, size_t size);
+
+/* Collective: every rank gets the sums or maxima, by the binary tree in which a CPU kernel combines its tasks' parts.
+ */
+void tb_ranks_reduce(float *values, size_t count, TbExchangeKind how);
+
+/* Collective: whether every rank has the same value. */
+bool tb_ranks_match(uint64_t value);
 
 /* Collective: TB_OK if every rank gives that. Otherwise all get the status and message of the first that failed. */
 TbStatus tb_ranks_agree(TbStatus status, TbError *error);

@@ -1,5 +1,8 @@
 /* A program running on a device. Every command of a training binary is built on this.
  *
+ * Ranks all make the same calls. Each has its own share of the rows that are per environment, and the same other state.
+ * A snapshot, a view and a hash are of the whole; tb_session_read is not.
+ *
  * After a call fails with TB_NO_RESOURCE, only tb_session_close is safe. */
 #ifndef TABULA_SESSION_H
 #define TABULA_SESSION_H
@@ -19,7 +22,8 @@ typedef struct {
     int warmup;  /* iterations to run, and then undo, before capturing */
     bool no_graphs;
     bool all_phases; /* run every phase in every iteration, as warmup does, so that a short check reaches them */
-    bool profile;    /* time each kernel of each iteration */
+    bool only_evaluates;
+    bool profile; /* time each kernel of each iteration */
     int64_t seed;
     int64_t steps;                /* of the whole run; 0 for the spec's */
     const char *const *overrides; /* "key=value", of run-time floats */

@@ -1,0 +1,158 @@
+/* What ranks exchange. Each has an equal range of every domain's rows, and all the values that have none.
+ *
+ * So a sum over rows needs a kernel of subtotals, whose results the ranks reduce, and nothing else passes between them
+ * unless a kernel has too few tasks to divide. Then every rank runs it whole, and the rows that it reads are gathered
+ * first. Which of the two happens depends on the number of ranks, so the plan has both, and the runtime chooses. */
+#include "planner.h"
+
+enum { PIECE_PARTS = 32768, PIECE_UNIT = 256, ALIGNED_FLOATS = TB_ALIGN / sizeof(float) };
+
+int tb_most_ranks(const TbGraph *graph) {
+    int most = TB_MAX_SHARDS;
+    bool has_rows = false;
+    TB_EACH(var, graph->vars) most = tb_halvings(var->rows, most);
+    TB_EACH(block, graph->blocks)
+        TB_EACH(node, block->nodes) {
+            if (block->entry != TB_ENTRY_TRAIN || !node->domain) continue;
+            most = tb_smaller(most, node->domain->splits);
+            has_rows = true;
+        }
+    return has_rows ? most : 1;
+}
+
+static int shares_of(const TbKernelPlan *kernel) { return tb_larger(kernel->shares, 1); }
+
+static TbSteps steps_of(const TbKernelPlan *kernel) {
+    TbSteps steps = {0};
+    TB_EACH(section, kernel->sections)
+        TB_EACH(step, section->steps) TB_PUSH(steps, step);
+    return steps;
+}
+
+/* The shares of the kernel that made the parts, or 0 if it is not before kernel `before`. */
+static int shares_of_parts(const TbMachinePlan *plan, const TbBuffer *parts, int before) {
+    while (before-- > 0)
+        TB_EACH(section, plan->kernels.items[before]->sections)
+            TB_EACH(step, section->steps)
+                if (step->out == parts) return shares_of(plan->kernels.items[before]);
+    return 0;
+}
+
+/* If kernel `index` combines a sum that no message has yet, all those of its block that are ready by then. */
+static TbSteps find_waiting(const TbMachinePlan *plan, int index) {
+    TbSteps waiting = {0};
+    const TbBlock *block = plan->kernels.items[index]->block;
+    for (int at = index; at < plan->kernels.count && plan->kernels.items[at]->block == block; at++) {
+        TbSteps steps = steps_of(plan->kernels.items[at]);
+        TB_EACH(step, steps) {
+            if (step->kind != TB_STEP_COMBINE || step->node->op == TB_OP_REDUCE || step->in[1]) continue;
+            step->shares = shares_of_parts(plan, step->in[0], index);
+            if (step->shares > 1) TB_PUSH(waiting, step);
+        }
+        if (!waiting.count) break;
+    }
+    return waiting;
+}
+
+static void add_subtotal(TbKernelPlan *kernel, TbStep *combine, TbBuffer *message) {
+    combine->in[1] = message;
+    combine->place = (int)message->shape[0];
+    message->shape[0] += tb_round_up(combine->size, ALIGNED_FLOATS);
+    TbStep *step = TB_NEW(TbStep, 1);
+    *step = (TbStep){.kind = TB_STEP_SUBTOTAL,
+                     .node = combine->node,
+                     .size = combine->size,
+                     .piece = (int)tb_round_up(tb_ceil_div(PIECE_PARTS, combine->in[0]->shape[0]), PIECE_UNIT),
+                     .in = {combine->in[0]},
+                     .out = message,
+                     .shares = combine->shares,
+                     .place = combine->place};
+    TbSection *job = TB_NEW(TbSection, 1);
+    job->tasks = (int)tb_ceil_div(step->size, step->piece);
+    TB_PUSH(job->steps, step);
+    TB_PUSH(kernel->sections, job);
+    kernel->tasks += job->tasks;
+}
+
+/* One message holds the sums and then the maxima, so each kind takes one exchange. */
+static TbKernelPlan *make_subtotals(const TbKernelPlan *reader, TbSteps waiting, int shares) {
+    TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
+    *kernel = (TbKernelPlan){.reason = "ranks exchange its results",
+                             .block = reader->block,
+                             .threads = reader->threads,
+                             .shares = shares,
+                             .subtotals = true};
+    TbBuffer *message = tb_arena_buffer("message", TB_F32, 1, (int64_t[]){0});
+    for (TbExchangeKind kind = TB_EXCHANGE_SUM; kind <= TB_EXCHANGE_LARGEST; kind++) {
+        size_t start = sizeof(float) * (size_t)message->shape[0];
+        TB_EACH(step, waiting)
+            if (step->shares == shares && (step->node->map == TB_MAP_MAX) == (kind == TB_EXCHANGE_LARGEST))
+                add_subtotal(kernel, step, message);
+        size_t bytes = sizeof(float) * (size_t)message->shape[0] - start;
+        if (bytes) TB_PUSH(kernel->exchanges, (TbPassed){kind, message, start, bytes, 2});
+    }
+    return kernel->tasks ? kernel : NULL;
+}
+
+static void add_subtotals(TbMachinePlan *plan) {
+    TbMachinePlan with = {0};
+    TB_EACH(kernel, plan->kernels) {
+        TbSteps waiting = find_waiting(plan, kernel_at);
+        for (int shares = 2; waiting.count && shares <= TB_MAX_SHARDS; shares *= 2) {
+            TbKernelPlan *subtotals = make_subtotals(kernel, waiting, shares);
+            if (subtotals) TB_PUSH(with.kernels, subtotals);
+        }
+        TB_PUSH(with.kernels, kernel);
+    }
+    plan->kernels = with.kernels;
+}
+
+typedef TB_LIST(TbAccess) Accesses;
+
+static TbAccess access_of(const TbKernelPlan *kernel) {
+    TbAccess all = {0};
+    TbSteps steps = steps_of(kernel);
+    TB_EACH(step, steps) {
+        TbAccess access = tb_step_access(step);
+        TB_EACH(buffer, access.reads)
+            if (buffer->space == TB_IN_ARENA) TB_PUSH(all.reads, buffer);
+        TB_EACH(buffer, access.writes)
+            if (buffer->space == TB_IN_ARENA && !tb_has_buffer(all.writes, buffer)) TB_PUSH(all.writes, buffer);
+    }
+    return all;
+}
+
+/* The most ranks for which every kernel of `train` that reads the buffer is divided. */
+static int readers_shares(const TbMachinePlan *plan, Accesses accesses, const TbBuffer *buffer) {
+    int shares = TB_MAX_SHARDS;
+    TB_EACH(kernel, plan->kernels)
+        if (kernel->block->entry == TB_ENTRY_TRAIN && tb_has_buffer(accesses.items[kernel_at].reads, buffer))
+            shares = tb_smaller(shares, shares_of(kernel));
+    return shares;
+}
+
+/* Whether each rank needs only its own share of the scratch: rows, or the parts of a sum. */
+static bool can_divide(const TbMachinePlan *plan, Accesses accesses, const TbBuffer *buffer) {
+    TB_EACH(kernel, plan->kernels) {
+        TbAccess access = accesses.items[kernel_at];
+        bool touches = tb_has_buffer(access.writes, buffer) || (buffer->domain && tb_has_buffer(access.reads, buffer));
+        if (touches && (kernel->subtotals || shares_of(kernel) < plan->machine.ranks)) return false;
+    }
+    return plan->machine.ranks > 1 && !buffer->var;
+}
+
+void tb_add_exchanges(TbMachinePlan *plan) {
+    add_subtotals(plan);
+    Accesses accesses = {0};
+    TB_EACH(kernel, plan->kernels) TB_PUSH(accesses, access_of(kernel));
+    TB_EACH(kernel, plan->kernels) {
+        if (kernel->workspace) kernel->workspace->divided = kernel->shares >= plan->machine.ranks;
+        TB_EACH(buffer, accesses.items[kernel_at].writes) {
+            buffer->divided = can_divide(plan, accesses, buffer);
+            bool has_rows = buffer->domain || (buffer->var && buffer->var->rows);
+            int shares = has_rows ? readers_shares(plan, accesses, buffer) : TB_MAX_SHARDS;
+            if (shares < kernel->shares && !buffer->divided)
+                TB_PUSH(kernel->exchanges, (TbPassed){TB_EXCHANGE_GATHER, buffer, .fewest_ranks = 2 * shares});
+        }
+    }
+}

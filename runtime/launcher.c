@@ -1,0 +1,97 @@
+/* mpirun answers SIGINT and SIGTERM by killing its ranks within a second or two, too soon to save. So it gets a process
+ * group of its own, and each request to stop reaches it as SIGUSR1, which it passes on. */
+#include "launcher.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <tabula/files.h>
+#include <tabula/host.h>
+#include <tabula/options.h>
+
+enum { NOT_STARTED = 127, SIGNALLED = 128, INSIST_AFTER_SECONDS = 2, MOST_OWN_WORDS = 24 };
+
+static char **mpirun_words(const char *ranks, const char *self, int count, char **arguments) {
+    static const char *const passed_on[] = {TB_COMMAND_VARIABLE, TB_STARTED_VARIABLE, "LD_LIBRARY_PATH"};
+    const char *fixed[] = {"mpirun", "--quiet", "--oversubscribe", "--bind-to", "none", "-n", ranks};
+    const char **words = calloc((size_t)count + MOST_OWN_WORDS, sizeof *words), **next = words;
+    if (!words) return NULL;
+    for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++) *next++ = fixed[i];
+    if (geteuid() == 0) *next++ = "--allow-run-as-root";
+    for (size_t i = 0; i < sizeof passed_on / sizeof *passed_on; i++) {
+        if (!getenv(passed_on[i])) continue;
+        *next++ = "-x";
+        *next++ = passed_on[i];
+    }
+    *next++ = self;
+    memcpy(next, arguments + 1, sizeof *words * (size_t)(count - 1));
+    return (char **)words;
+}
+
+/* In the child. Outside the terminal's process group, it must not read the terminal, and may write to it. */
+static _Noreturn void become(char **words, const sigset_t *mask, pid_t parent) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    signal(SIGTTOU, SIG_IGN);
+    sigprocmask(SIG_SETMASK, mask, NULL);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    if (getppid() == parent) execvp(words[0], words);
+    _exit(NOT_STARTED);
+}
+
+/* Gives mpirun's status as a shell would, and the first signal that asked it to stop. */
+static int supervise(pid_t mpirun, const sigset_t *awaited, int *asked_by) {
+    double asked_at = 0;
+    int status = 0;
+    while (waitpid(mpirun, &status, WNOHANG) == 0) {
+        int number = sigwaitinfo(awaited, NULL);
+        if (number <= 0 || number == SIGCHLD) continue;
+        if (!*asked_by) {
+            *asked_by = number;
+            asked_at = tb_now();
+            kill(mpirun, SIGUSR1);
+        } else if (tb_now() - asked_at >= INSIST_AFTER_SECONDS) {
+            kill(mpirun, SIGTERM);
+        }
+    }
+    return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
+}
+
+static TbStatus explain(int status, int asked_by, int *exit_status, TbError *error) {
+    bool stopped = status == SIGNALLED + SIGUSR1 || status == SIGNALLED + SIGINT || status == SIGNALLED + SIGTERM;
+    bool from_ranks = status == TB_OK || (status >= TB_BAD_INPUT && status <= TB_DIVERGED);
+    *exit_status = asked_by && !from_ranks ? SIGNALLED + asked_by : status;
+    if (from_ranks || stopped || asked_by) return TB_OK;
+    if (status == NOT_STARTED)
+        return TB_ERROR(error, TB_NO_RESOURCE, "--ranks needs Open MPI's mpirun on the PATH; Debian's is openmpi-bin");
+    if (status > SIGNALLED && status < SIGNALLED + NSIG)
+        return TB_ERROR(error, TB_NO_RESOURCE, "a rank died (%s), so the others were stopped; --resume goes on",
+                        strsignal(status - SIGNALLED));
+    return TB_ERROR(error, TB_NO_RESOURCE, "mpirun failed with status %d; run it yourself to see why", status);
+}
+
+TbStatus tb_launch_ranks(int ranks, int count, char **arguments, int *exit_status, TbError *error) {
+    TbPath self, number = tb_path("%d", ranks);
+    if (!realpath("/proc/self/exe", self.text))
+        return TB_ERROR(error, TB_NO_RESOURCE, "cannot find this program's file: %s", strerror(errno));
+    char **words = mpirun_words(number.text, self.text, count, arguments);
+    if (!words) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    sigset_t awaited, before;
+    sigemptyset(&awaited);
+    const int numbers[] = {SIGINT, SIGTERM, SIGUSR1, SIGCHLD};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) sigaddset(&awaited, numbers[i]);
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &awaited, &before);
+    pid_t parent = getpid(), child = fork();
+    if (child == 0) become(words, &before, parent);
+    free(words);
+    if (child < 0) return TB_ERROR(error, TB_NO_RESOURCE, "cannot start mpirun: %s", strerror(errno));
+    int asked_by = 0, status = supervise(child, &awaited, &asked_by);
+    return explain(status, asked_by, exit_status, error);
+}
