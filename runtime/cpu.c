@@ -111,6 +111,11 @@ static TbStatus cpu_run(TbDevice *device, TbRun run, TbError *error) {
                         &(Launch){.cpu = (Cpu *)device, .envs = run.envs});
 }
 
+static TbStatus cpu_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
+    (void)error;
+    return launch_kernel(&(Launch){.cpu = (Cpu *)device, .envs = TB_ALL_ENVS}, kernel, loops);
+}
+
 static TbStatus time_kernel(void *context, int index, TbLoops loops) {
     double began = tb_now();
     TbStatus status = launch_kernel(context, index, loops);
@@ -171,6 +176,7 @@ TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, 
                                             .read = cpu_read,
                                             .fill = cpu_fill,
                                             .run = cpu_run,
+                                            .launch = cpu_launch,
                                             .time = cpu_time,
                                             .post = cpu_post,
                                             .collect = cpu_collect,

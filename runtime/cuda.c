@@ -157,6 +157,10 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     return status == TB_OK ? TB_OK : TB_ERROR(error, status, "%s for the kernel %s", error->message, kernel->name);
 }
 
+static TbStatus cuda_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
+    return launch_kernel(&(Launch){.cuda = (Cuda *)device, .envs = TB_ALL_ENVS, .error = error}, kernel, loops);
+}
+
 static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     if (!cuda->graphs[run.entry] || run.envs != TB_ALL_ENVS)
@@ -323,6 +327,7 @@ TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options,
                                             .read = cuda_read,
                                             .fill = cuda_fill,
                                             .run = cuda_run,
+                                            .launch = cuda_launch,
                                             .time = cuda_time,
                                             .capture = cuda_capture,
                                             .post = cuda_post,

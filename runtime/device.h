@@ -42,6 +42,9 @@ typedef struct {
     TbStatus (*fill)(TbDevice *device, TbSpan span, unsigned char byte, TbError *error);
     TbStatus (*run)(TbDevice *device, TbRun run, TbError *error);
 
+    /* Like `run`, for one launch of an entry. It is for a process that is the only rank. */
+    TbStatus (*launch)(TbDevice *device, int kernel, TbLoops loops, TbError *error);
+
     /* Runs an entry to its end, and adds the time of each launch to its kernel's element of `seconds`. */
     TbStatus (*time)(TbDevice *device, TbRun run, double *seconds, TbError *error);
 

@@ -1,8 +1,10 @@
-/* Puts an environment's fault into words. */
+/* Puts an environment's fault, or an alarm, into words. */
 #include "fault.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static int bits(uint64_t word, int first, int end) { return (int)(word % (UINT64_C(1) << end) >> first); }
 
@@ -25,4 +27,37 @@ TbStatus tb_fault_check(const TbProgram *program, uint64_t fault, const char *ac
                     bits(place, TB_FAULT_ENV_BIT, TB_FAULT_STEP_BIT), agent, causes[cause].what,
                     cause == TB_FAULT_LAST_OBSERVATION ? "after" : "at", place >> TB_FAULT_STEP_BIT, activity,
                     causes[cause].advice);
+}
+
+const char *tb_non_finite(const float *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i])) return isnan(values[i]) ? "NaN" : "an infinity";
+    return NULL;
+}
+
+bool tb_alarm_check(const TbProgram *program, const char *posted, size_t first, TbError *which) {
+    const TbRow *loss = NULL, *parameter = NULL;
+    int parameters = 0;
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (row->role != TB_ROLE_ALARM || !tb_non_finite((const float *)(posted + (row->offset - first)), 1)) continue;
+        if (tb_is_loss_alarm(row))
+            loss = loss ? loss : row;
+        else if (parameters++ == 0)
+            parameter = row;
+    }
+    if (!loss && !parameter) return false;
+    *which->message = '\0';
+    if (loss) tb_error_set(which, "the loss of spec line %d is not finite%s", loss->line, parameter ? ", and " : "");
+    if (parameter)
+        tb_error_set(which, "%s'%s' holds NaN or an infinity (spec line %d)", which->message,
+                     parameter->name + strlen(TB_ALARM_PREFIX), parameter->line);
+    if (parameters > 1)
+        tb_error_set(which, "%s, like %d more parameter%s", which->message, parameters - 1, parameters > 2 ? "s" : "");
+    return true;
+}
+
+bool tb_is_loss_alarm(const TbRow *row) {
+    if (row->role != TB_ROLE_ALARM) return false;
+    const char *subject = row->name + strlen(TB_ALARM_PREFIX);
+    return !subject[strspn(subject, "0123456789")];
 }

@@ -1,4 +1,4 @@
-/* What an environment's kernels record when it gives something unusable. */
+/* What kernels record when an environment gives something unusable, or training diverges. */
 #ifndef TABULA_FAULT_H
 #define TABULA_FAULT_H
 
@@ -8,5 +8,13 @@
 /* Fails with TB_BAD_INPUT unless `fault`, the value of the TB_ROLE_FAULT row, is 0. `activity` is what its steps count
  * from the start of, as in "the run". */
 TbStatus tb_fault_check(const TbProgram *program, uint64_t fault, const char *activity, TbError *error);
+
+/* Whether an alarm is set off in `posted`, a copy of the arena from the offset `first`. If so it says which. */
+bool tb_alarm_check(const TbProgram *program, const char *posted, size_t first, TbError *which);
+
+bool tb_is_loss_alarm(const TbRow *row);
+
+/* "NaN" or "an infinity" for the first of `count` values that is not finite, or NULL if they all are. */
+const char *tb_non_finite(const float *values, size_t count);
 
 #endif

@@ -33,7 +33,7 @@ static TbStatus read_iteration(TbSession *session, TbError *error) {
 static TbSpan metrics_span(const TbProgram *program) {
     size_t start = SIZE_MAX, end = 0;
     for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
-        if (row->role != TB_ROLE_METRIC && row->role != TB_ROLE_FAULT) continue;
+        if (!tb_is_posted(row->role)) continue;
         if (row->offset < start) start = row->offset;
         if (row->offset + row->bytes > end) end = row->offset + row->bytes;
     }
@@ -182,6 +182,7 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
         if (metric->tally) memcpy(&tally, posted + (program->rows[metric->tally].offset - first), sizeof tally);
         session->metrics[i] = total / ((double)metric->count + tally);
     }
+    session->diverged = tb_alarm_check(program, posted, first, &session->divergence);
     session->pending--;
     session->iteration++;
     return TB_OK;

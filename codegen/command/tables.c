@@ -73,6 +73,7 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_SETTING);
         NAME(TB_ROLE_METRIC);
         NAME(TB_ROLE_FAULT);
+        NAME(TB_ROLE_ALARM);
         NAME(TB_ROLE_EVAL_REWARD);
         NAME(TB_ROLE_EVAL_DONE);
     }
@@ -101,6 +102,8 @@ static void print_rows(Printer *printer, const char *name, const TbRow *rows, in
         tb_print(text, "    {.name = %s, .kind = TB_%s", quoted(row->name), upper(tb_kind_name(row->kind)));
         if (row->role != TB_ROLE_NONE) tb_print(text, ", .role = %s", role_name(row->role));
         if (row->per_env) tb_print(text, ", .per_env = true");
+        if (row->line) tb_print(text, ", .line = %d", row->line);
+        if (row->copy_of) tb_print(text, ", .copy_of = %s", quoted(row->copy_of));
         tb_print(text, ",\n     .dtype = TB_%s", tb_dtype_name(row->dtype));
         if (row->rank) tb_print(text, ", .rank = %d, .shape = {", row->rank);
         for (int axis = 0; axis < row->rank; axis++)
@@ -167,6 +170,10 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->exchange_count)
             tb_print(text, ",\n     .exchanges = %s, .exchange_count = %d",
                      name_of(printer, kernel->exchanges, kernel->exchange_count), kernel->exchange_count);
+        if (kernel->suspect_count)
+            tb_print(text, ",\n     .suspect_count = %d, .suspects = (const int[]){", kernel->suspect_count);
+        for (int i = 0; i < kernel->suspect_count; i++)
+            tb_print(text, "%d%s", kernel->suspects[i], i + 1 < kernel->suspect_count ? ", " : "}");
         if (kernel->reason) tb_print(text, ",\n     .reason = %s", quoted(kernel->reason));
         tb_print(text, "},\n");
     }

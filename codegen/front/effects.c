@@ -146,6 +146,7 @@ static int core_claim(lua_State *lua) {
 static int core_gradients(lua_State *lua) {
     TbNode *loss = tb_to_node(lua, 1);
     TbGradients gradients = tb_gradients(tb_graph_of(lua), loss);
+    tb_add_loss_alarm(tb_graph_of(lua), loss);
     if (tb_tracer(lua)->options->probe) tb_probe_gradients(tb_graph_of(lua), loss, gradients);
     lua_newtable(lua);
     TB_EACH(gradient, gradients) {

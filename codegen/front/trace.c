@@ -131,6 +131,7 @@ static void initialise(lua_State *lua, TbVar *var) {
         lua_call(lua, 1, 1);
     }
     TbNode *value = tb_to_node(lua, -1);
+    if (value->var && value->dtype == var->dtype && tb_shape_equal(value->shape, var->shape)) var->copy_of = value->var;
     if (!tb_is_const(value, 0)) tb_store(graph, var, value); /* the runtime zeroes all state */
 }
 
@@ -160,6 +161,7 @@ static int trace_all(lua_State *lua) {
     }
     tb_name_variables(lua);
     trace_init(lua);
+    tb_add_parameter_alarms(graph);
     return 0;
 }
 

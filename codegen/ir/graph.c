@@ -217,8 +217,8 @@ void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row) {
 }
 
 /* It starts from zero, which is stored before any loop around this call. */
-static TbVar *metric_row(TbGraph *graph, const char *name) {
-    TbVar *var = tb_var(graph, TB_F32, TB_SCALAR, TB_ROLE_METRIC);
+TbVar *tb_posted_sum(TbGraph *graph, const char *name, TbRole role) {
+    TbVar *var = tb_var(graph, TB_F32, TB_SCALAR, role);
     var->name = name;
     int outside = graph->block->id;
     while (graph->blocks.items[outside]->loop) outside--;
@@ -237,7 +237,7 @@ void tb_metric(TbGraph *graph, const char *name, TbNode *value) {
         if (strcmp(known->name, name) == 0) sum = known;
     if (!sum) {
         sum = TB_NEW(TbMetricSum, 1);
-        *sum = (TbMetricSum){.var = metric_row(graph, tb_format("metric.%s", name)), .name = name};
+        *sum = (TbMetricSum){.var = tb_posted_sum(graph, tb_format("metric.%s", name), TB_ROLE_METRIC), .name = name};
         TB_PUSH(graph->metrics, sum);
     }
     add_to(graph, sum->var, value);
@@ -245,7 +245,7 @@ void tb_metric(TbGraph *graph, const char *name, TbNode *value) {
         sum->count += tb_loop_turns(graph->block->loop);
         return;
     }
-    if (!sum->tally) sum->tally = metric_row(graph, tb_format("tally.%s", name));
+    if (!sum->tally) sum->tally = tb_posted_sum(graph, tb_format("tally.%s", name), TB_ROLE_METRIC);
     add_to(graph, sum->tally, tb_const(graph, 1, TB_SCALAR));
 }
 

@@ -43,9 +43,10 @@ typedef struct TbVar {
     bool frozen;    /* a parameter that takes no gradient */
     bool temporary; /* the library or the compiler made it, and writes all of it before any read */
     const struct TbVar *rival_of;
-    TbKind kind;   /* decided by tb_state_table, like the two below */
-    int row;       /* its index in the table */
-    size_t offset; /* in the arena */
+    const struct TbVar *copy_of; /* the variable that is its initialiser */
+    TbKind kind;                 /* decided by tb_state_table, like the two below */
+    int row;                     /* its index in the table */
+    size_t offset;               /* in the arena */
 } TbVar;
 
 typedef struct TbLoop {
@@ -190,6 +191,7 @@ TbVar *tb_temporary(TbGraph *graph, TbShape shape);
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
 void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row); /* ends with the block, as a store does */
+TbVar *tb_posted_sum(TbGraph *graph, const char *name, TbRole role);     /* a scalar that each iteration starts at 0 */
 void tb_metric(TbGraph *graph, const char *name, TbNode *value);
 void tb_entry_begin(TbGraph *graph, TbEntry entry);
 void tb_entry_end(TbGraph *graph);
@@ -246,6 +248,15 @@ void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts);
 typedef TbStores TbGradients;
 TbGradients tb_gradients(TbGraph *graph, TbNode *loss); /* one for each parameter reached, oldest first */
 bool *tb_active_nodes(TbGraph *graph, TbNode *loss);    /* by id: on a differentiable path from a parameter to it */
+
+/* alarms.c. Parameters get theirs once they have names. Suspects, by id, are the values that lead to an alarm and are
+ * not infinite by design. */
+void tb_add_loss_alarm(TbGraph *graph, TbNode *loss);
+void tb_add_parameter_alarms(TbGraph *graph);
+typedef struct {
+    bool *nodes, *vars;
+} TbSuspects;
+TbSuspects tb_find_suspects(const TbGraph *graph);
 
 /* Passes, in their order. */
 void tb_state_table(TbGraph *graph); /* state.c */

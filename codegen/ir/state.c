@@ -47,6 +47,7 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_SETTING: return TB_DERIVED;
     case TB_ROLE_METRIC:
     case TB_ROLE_FAULT:
+    case TB_ROLE_ALARM:
     case TB_ROLE_EVAL_REWARD:
     case TB_ROLE_EVAL_DONE: return TB_SCRATCH;
     case TB_ROLE_NONE: break;
@@ -55,13 +56,10 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     return temporary || var->temporary || var == graph->round ? TB_SCRATCH : TB_STATE;
 }
 
-/* The host gets these rows after each iteration, in one copy. */
-static bool is_posted(const TbVar *var) { return var->role == TB_ROLE_METRIC || var->role == TB_ROLE_FAULT; }
-
 static int table_order(const void *left, const void *right) {
     const TbVar *a = *(TbVar *const *)left, *b = *(TbVar *const *)right;
     if (a->kind != b->kind) return (int)a->kind - (int)b->kind;
-    int posted = is_posted(a) - is_posted(b);
+    int posted = tb_is_posted(a->role) - tb_is_posted(b->role);
     return posted ? posted : strcmp(a->name, b->name);
 }
 
@@ -75,6 +73,8 @@ size_t tb_row_bytes(const TbRow *row) {
 static TbRow row_of(const TbVar *var) {
     TbRow row = {.name = var->name, .kind = var->kind, .role = var->role, .dtype = var->dtype, .offset = var->offset};
     row.per_env = var->rows > 0;
+    row.line = var->place.line;
+    row.copy_of = var->copy_of ? var->copy_of->name : NULL;
     if (var->rows) row.shape[row.rank++] = var->rows;
     if (var->steps) row.shape[row.rank++] = var->steps;
     for (int axis = 0; axis < var->shape.rank; axis++) row.shape[row.rank++] = var->shape.size[axis];

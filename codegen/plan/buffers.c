@@ -54,6 +54,7 @@ TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
     TbShape features = pitch == tb_size(node) ? node->shape : (TbShape){1, {pitch}};
     for (int axis = 0; axis < features.rank; axis++) shape[rank++] = features.size[axis];
     *array = tb_arena_buffer(tb_node_label(node), node->dtype, rank, shape);
+    (*array)->node = node;
     (*array)->features = tb_size(node);
     (*array)->pitch = pitch;
     (*array)->halved = halved;

@@ -182,6 +182,7 @@ static TbRow row_of(const TbMachinePlan *plan, TbBuffer *buffer) {
     TbRow row = {.name = name, .kind = TB_SCRATCH, .dtype = buffer->dtype, .rank = buffer->rank};
     memcpy(row.shape, buffer->shape, sizeof row.shape);
     if (buffer->divided) row.shape[0] /= plan->machine.ranks;
+    row.line = buffer->node ? buffer->node->place.line : 0;
     int twins = 0;
     TB_EACH(other, plan->rows) {
         size_t length = strcspn(other.name, "#");
@@ -200,6 +201,7 @@ void tb_place_arena_buffers(TbMachinePlan *plan, size_t start) {
         fit(buffer, placed, start);
         settle(buffer, &placed, &plan->arena_bytes);
         row.offset = buffer->offset;
+        buffer->row = plan->rows.count;
         TB_PUSH(plan->rows, row);
     }
 }

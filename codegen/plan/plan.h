@@ -40,8 +40,10 @@ typedef struct {
     const char *label;
     TbSpace space;
     TbDtype dtype;
-    const TbVar *var; /* if it is a variable's row */
-    int rank;         /* in the arena; a tile's buffer has only `features` */
+    const TbVar *var;   /* if it is a variable's row */
+    const TbNode *node; /* if it is that node's array */
+    int row;            /* of the plan, if it is scratch in the arena */
+    int rank;           /* in the arena; a tile's buffer has only `features` */
     int64_t shape[TB_ROW_RANK];
     int features;
     int pitch;   /* its features, with padding */

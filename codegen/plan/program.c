@@ -35,9 +35,32 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
     };
 }
 
-static TbPlan plan_of(const TbMachinePlan *plan) {
+static bool is_suspect(const TbBuffer *buffer, TbSuspects suspects) {
+    if (buffer->space != TB_IN_ARENA || buffer->dtype != TB_F32 || buffer->halved || buffer->split) return false;
+    return buffer->var ? suspects.vars[buffer->var->id] : buffer->node && suspects.nodes[buffer->node->id];
+}
+
+static void list_suspects(TbKernel *table, const TbKernelPlan *kernel, const TbGraph *graph, TbSuspects suspects) {
+    TbBuffers listed = {0};
+    TB_LIST(int) rows = {0};
+    TB_EACH(section, kernel->sections)
+        TB_EACH(step, section->steps) {
+            TbAccess access = tb_step_access(step);
+            TB_EACH(buffer, access.writes) {
+                if (!is_suspect(buffer, suspects) || tb_has_buffer(listed, buffer)) continue;
+                TB_PUSH(listed, buffer);
+                TB_PUSH(rows, buffer->var ? buffer->var->row : graph->table.count + buffer->row);
+            }
+        }
+    table->suspects = rows.items;
+    table->suspect_count = rows.count;
+}
+
+static TbPlan plan_of(const TbMachinePlan *plan, const TbGraph *graph, TbSuspects suspects) {
     TB_LIST(TbKernel) kernels = {0};
     TB_EACH(kernel, plan->kernels) TB_PUSH(kernels, kernel_of(kernel, plan->machine.target));
+    TB_EACH(kernel, plan->kernels)
+        if (kernel->block->entry == TB_ENTRY_TRAIN) list_suspects(&kernels.items[kernel_at], kernel, graph, suspects);
     TbPlan table = {
         .target = plan->machine.target,
         .precision = plan->machine.precision,
@@ -55,9 +78,10 @@ static TbPlan plan_of(const TbMachinePlan *plan) {
     return table;
 }
 
-static void add_plans(TbProgram *program, TbMachinePlans plans) {
+static void add_plans(TbProgram *program, const TbGraph *graph, TbMachinePlans plans) {
     TB_LIST(TbPlan) tables = {0};
-    TB_EACH(plan, plans) TB_PUSH(tables, plan_of(plan));
+    TbSuspects suspects = tb_find_suspects(graph);
+    TB_EACH(plan, plans) TB_PUSH(tables, plan_of(plan, graph, suspects));
     program->plans = tables.items;
     program->plan_count = tables.count;
 }
@@ -107,7 +131,7 @@ TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph,
         .most_ranks = tb_most_ranks(graph),
     };
     add_settings(&program, graph);
-    add_plans(&program, plans);
+    add_plans(&program, graph, plans);
     add_sources(&program, options->spec, graph->environment);
     return program;
 }

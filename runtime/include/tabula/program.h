@@ -39,6 +39,7 @@ typedef enum {
     TB_ROLE_SETTING,     /* input, F32: see TbSetting */
     TB_ROLE_METRIC,      /* output of TB_ENTRY_TRAIN, F32: see TbMetric. These rows are adjacent */
     TB_ROLE_FAULT,       /* output of any entry, I64, next to the metrics: see TbFaultCause. The runtime zeroes it */
+    TB_ROLE_ALARM,       /* output of TB_ENTRY_TRAIN, F32, among the metrics: see TB_ALARM_PREFIX */
     TB_ROLE_EVAL_REWARD, /* output of TB_ENTRY_EVALUATE, F32 [seats, horizon] */
     TB_ROLE_EVAL_DONE,   /* likewise; 1 on the step that ends an episode */
 } TbRole;
@@ -46,6 +47,10 @@ typedef enum {
 /* Who plays the other seats in TB_ENTRY_EVALUATE. In environment e, the policy always has agent e % agents. */
 typedef enum { TB_VERSUS_ITSELF, TB_VERSUS_RIVAL, TB_VERSUS_RANDOM } TbVersus;
 #define TB_RIVAL_PREFIX "evaluate.versus."
+
+/* An alarm is finite unless a loss, or a parameter that the iteration leaves, is not. After this prefix, its name has
+ * the loss's number, from 1, or the parameter's name. */
+#define TB_ALARM_PREFIX "alarm#"
 
 /* The fault row is 0 until an environment gives something unusable. Then it is the complement of the least
  *
@@ -64,7 +69,9 @@ typedef struct {
     int rank;
     int64_t shape[TB_ROW_RANK];
     size_t offset, bytes;
-    bool per_env; /* the first axis goes through the environments, or their seats, in global order */
+    bool per_env;        /* the first axis goes through the environments, or their seats, in global order */
+    int line;            /* of the spec, where it was made; 0 if that is unknown */
+    const char *copy_of; /* the row whose first value it starts with, if any */
 } TbRow;
 
 typedef enum { TB_SETTING_FLOAT, TB_SETTING_INTEGER, TB_SETTING_BOOLEAN, TB_SETTING_STRING } TbSettingType;
@@ -125,6 +132,10 @@ typedef struct {
     bool subtotals;
     const TbExchange *exchanges;
     int exchange_count;
+
+    /* The F32 rows that it writes and that could set off an alarm: in its order, and as tb_row_at counts them. */
+    const int *suspects;
+    int suspect_count;
 } TbKernel;
 
 /* Launches one kernel, or, when `kernel` is -1, runs the next `length` launches `count` times. */

@@ -55,6 +55,8 @@ typedef struct {
     int pending;            /* launched and not yet collected */
     double *metrics;        /* for each of program->metrics, from the iteration last collected; NaN for none */
     double *kernel_seconds; /* when profiling, for each of plan->kernels, over the iterations launched; else NULL */
+    bool diverged;          /* the iteration last collected had a loss, or left a parameter, that is not finite */
+    TbError divergence;     /* which, if so */
 } TbSession;
 
 /* Opens the device, initialises the state, warms up, captures graphs and restores the state. On failure nothing is

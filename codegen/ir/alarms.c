@@ -1,0 +1,123 @@
+/* Alarms tell the host that a loss or a parameter is no longer finite, at no cost but a few bytes beside the metrics.
+ * Suspects are the values that it then searches for the cause. */
+#include <math.h>
+
+#include "ir.h"
+
+/* No sum of finite floats overflows once they are this much smaller, and a NaN or an infinity stays what it was. */
+static const double SHRINK = 0x1p-40;
+
+static TbNode *shrunk(TbGraph *graph, TbNode *x) { return TB_MAP(graph, MUL, x, tb_const(graph, SHRINK, TB_SCALAR)); }
+
+void tb_add_loss_alarm(TbGraph *graph, TbNode *loss) {
+    int losses = 0;
+    TB_EACH(var, graph->vars) losses += var->role == TB_ROLE_ALARM;
+    TbVar *alarm = tb_posted_sum(graph, tb_format("%s%d", TB_ALARM_PREFIX, losses + 1), TB_ROLE_ALARM);
+    tb_store(graph, alarm, TB_MAP(graph, ADD, tb_load(graph, alarm, NULL), shrunk(graph, loss)));
+}
+
+/* They join the kernel that ends the iteration. An update never makes a parameter finite again, so once is enough. */
+void tb_add_parameter_alarms(TbGraph *graph) {
+    bool *changes = TB_NEW(bool, graph->vars.count);
+    TbPlace place = graph->place;
+    TB_EACH(block, graph->blocks) {
+        if (block->entry != TB_ENTRY_TRAIN) continue;
+        graph->block = block;
+        TB_EACH(store, block->stores) changes[store.var->id] = true;
+    }
+    for (int id = 0, count = graph->vars.count; id < count; id++) {
+        TbVar *parameter = graph->vars.items[id];
+        if (parameter->role != TB_ROLE_PARAMETER || !changes[id]) continue;
+        graph->place = parameter->place;
+        TbVar *alarm = tb_var(graph, TB_F32, TB_SCALAR, TB_ROLE_ALARM);
+        alarm->name = tb_format("%s%s", TB_ALARM_PREFIX, parameter->name);
+        TbNode *terms = shrunk(graph, tb_load(graph, parameter, NULL));
+        tb_store(graph, alarm, tb_reduce(graph, TB_MAP_ADD, terms, 1, tb_size(terms), TB_SCALAR));
+    }
+    graph->block = NULL;
+    graph->place = place;
+}
+
+/* Whether an infinity in that argument is usually one in the result. */
+static bool passes_infinity(const TbNode *node, int index) {
+    switch (node->op) {
+    case TB_OP_VIEW:
+    case TB_OP_JOIN:
+    case TB_OP_SHIFT:
+    case TB_OP_LAST:
+    case TB_OP_SCATTER:
+    case TB_OP_GATHER:
+    case TB_OP_GUARD: return true;
+    case TB_OP_MAP: break;
+    default: return false;
+    }
+    switch (node->map) {
+    case TB_MAP_COPY:
+    case TB_MAP_NEG:
+    case TB_MAP_ABS:
+    case TB_MAP_ADD:
+    case TB_MAP_SUB:
+    case TB_MAP_MUL:
+    case TB_MAP_FMA:
+    case TB_MAP_FNMA: return true;
+    case TB_MAP_DIV: return index == 0;
+    case TB_MAP_WHERE: return index > 0;
+    default: return false;
+    }
+}
+
+static bool mark(bool *flag, bool wanted) {
+    bool changed = wanted && !*flag;
+    *flag |= wanted;
+    return changed;
+}
+
+static bool is_marked(TbSuspects marks, const TbNode *node) {
+    return node->op == TB_OP_CONST ? !isfinite(node->number) : marks.nodes[node->id];
+}
+
+/* One pass forwards, from the infinite constants that a spec writes on purpose, as for masked logits. */
+static bool spread_meant(const TbBlock *block, TbSuspects meant) {
+    bool changed = false;
+    TB_EACH(node, block->nodes) {
+        changed |= mark(&meant.nodes[node->id], node->op == TB_OP_LOAD && meant.vars[node->var->id]);
+        TB_EACH(arg, node->args)
+            changed |= mark(&meant.nodes[node->id], passes_infinity(node, arg_at) && is_marked(meant, arg));
+    }
+    TB_EACH(store, block->stores) changed |= mark(&meant.vars[store.var->id], is_marked(meant, store.value));
+    return changed;
+}
+
+/* One pass backwards, from the alarms. */
+static bool spread_causes(const TbBlock *block, TbSuspects causes) {
+    bool changed = false;
+    TB_EACH(store, block->stores) {
+        changed |= mark(&causes.vars[store.var->id], store.var->role == TB_ROLE_ALARM);
+        changed |= mark(&causes.nodes[store.value->id], causes.vars[store.var->id]);
+    }
+    for (int i = block->nodes.count - 1; i >= 0; i--) {
+        const TbNode *node = block->nodes.items[i];
+        if (!causes.nodes[node->id]) continue;
+        if (node->op == TB_OP_LOAD) changed |= mark(&causes.vars[node->var->id], true);
+        TB_EACH(arg, node->args) changed |= mark(&causes.nodes[arg->id], true);
+    }
+    return changed;
+}
+
+TbSuspects tb_find_suspects(const TbGraph *graph) {
+    TbSuspects causes = {TB_NEW(bool, graph->nodes.count), TB_NEW(bool, graph->vars.count)};
+    TbSuspects meant = {TB_NEW(bool, graph->nodes.count), TB_NEW(bool, graph->vars.count)};
+    for (bool changed = true; changed;) {
+        changed = false;
+        TB_EACH(block, graph->blocks) changed |= spread_meant(block, meant);
+        for (int i = graph->blocks.count - 1; i >= 0; i--)
+            if (graph->blocks.items[i]->entry == TB_ENTRY_TRAIN)
+                changed |= spread_causes(graph->blocks.items[i], causes);
+    }
+    /* What an environment gives has its own test, and a guarded value may be anything where it is not wanted. */
+    TB_EACH(node, graph->nodes)
+        causes.nodes[node->id] &=
+            !meant.nodes[node->id] && !node->guard && !tb_calls_environment(node) && node->op != TB_OP_SHUFFLE;
+    TB_EACH(var, graph->vars) causes.vars[var->id] &= !meant.vars[var->id] || var->role == TB_ROLE_ALARM;
+    return causes;
+}
