@@ -15,23 +15,23 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 739712); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 740096); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -59,27 +59,27 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const starts_0 = (float *)(arena + 741888); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
-    float *const obs_0 = (float *)(arena + 872960); /* [1024][32][118] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 739712); /* [17][32] */
-    float *const critic_0 = (float *)(arena + 16339456); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16470528); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16601600); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16732672); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 16863744); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 16994816); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17125888); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17256960); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17388032); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17519104); /* [64][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17523200); /* [64][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17527296); /* [64][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17531392); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 17535488); /* [64][16] */
+    float *const starts_0 = (float *)(arena + 742272); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
+    float *const obs_0 = (float *)(arena + 873344); /* [1024][32][118] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 740096); /* [17][32] */
+    float *const critic_0 = (float *)(arena + 16339840); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16470912); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16601984); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16733056); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 16864128); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 16995200); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17126272); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17257344); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17388416); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 17519488); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17523584); /* [64][16] */
+    float *const all_total_parts_1 = (float *)(arena + 17527680); /* [64][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17531776); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 17535872); /* [64][16] */
     float *const finished_0 = (float *)(fast + 28224); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 28288); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 28352); /* [1][LANES] */
@@ -204,7 +204,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -301,7 +301,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 683968), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 684352), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -349,7 +349,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -478,24 +478,24 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 TB_KERNEL(tb_train_2_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 17519104); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const finished_parts_0 = (float *)(arena + 17519488); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 17523200); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 17523584); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 17527296); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 17527680); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 17531392); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_ended_parts_0 = (float *)(arena + 17531776); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 17535488); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const sum_parts_0 = (float *)(arena + 17535872); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -510,28 +510,30 @@ TB_KERNEL(tb_train_2_subtotals_64, 1) {
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17519104); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
-        float *const finished_0 = (float *)(arena + 684352);
-        float *const all_total_parts_0 = (float *)(arena + 17523200); /* [64][16] */
-        float *const all_total_0 = (float *)(arena + 684416);
-        float *const all_total_parts_1 = (float *)(arena + 17527296); /* [64][16] */
-        float *const all_total_1 = (float *)(arena + 684480);
-        float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
+        float *const finished_parts_0 = (float *)(arena + 17519488); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const finished_0 = (float *)(arena + 684736);
+        float *const all_total_parts_0 = (float *)(arena + 17523584); /* [64][16] */
+        float *const all_total_0 = (float *)(arena + 684800);
+        float *const all_total_parts_1 = (float *)(arena + 17527680); /* [64][16] */
+        float *const all_total_1 = (float *)(arena + 684864);
+        float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
@@ -545,13 +547,13 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17531392); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
-        float *const all_ended_0 = (float *)(arena + 684544);
-        float *const sum_parts_0 = (float *)(arena + 17535488); /* [64][16] */
-        float *const sum_0 = (float *)(arena + 684608);
-        float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
+        float *const all_ended_parts_0 = (float *)(arena + 17531776); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const all_ended_0 = (float *)(arena + 684928);
+        float *const sum_parts_0 = (float *)(arena + 17535872); /* [64][16] */
+        float *const sum_0 = (float *)(arena + 684992);
+        float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
@@ -578,39 +580,39 @@ TB_KERNEL(tb_train_4_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 739712); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 740096); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17519104); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17519488); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17522176); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17522560); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17525248); /* [48][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17525632); /* [48][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17543680); /* [48][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17544064); /* [48][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -635,37 +637,37 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17256960); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17388032); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 741888); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 872960); /* [1024][32][118] */
-    float *const action_0 = (float *)(arena + 16470528); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16601600); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16732672); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 16863744); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 16994816); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17125888); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16339456); /* [1024][32][1] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 739712); /* [17][32] */
+    float *const memory_1_state_1_0 = (float *)(arena + 17257344); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17388416); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 742272); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 873344); /* [1024][32][118] */
+    float *const action_0 = (float *)(arena + 16470912); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16601984); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16733056); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 16864128); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 16995200); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17126272); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16339840); /* [1024][32][1] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 740096); /* [17][32] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17519104); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17562112); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17522176); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17570304); /* [64][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17525248); /* [48][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594880); /* [64][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17543680); /* [48][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381312); /* [64][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 19167744); /* [64][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 20134400); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 20138496); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 20142592); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 20146688); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 20150784); /* [64][16] */
+    float *const critic_weight_packed_1 = (float *)(arena + 17519488); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17562496); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17522560); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17570688); /* [64][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17525632); /* [48][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17595264); /* [64][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17544064); /* [48][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381696); /* [64][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 19168128); /* [64][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 20134784); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 20138880); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 20142976); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 20147072); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 20151168); /* [64][16] */
     float *const all_gain_0 = (float *)(fast + 158848); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 159040); /* [1][LANES] */
     float *const summed_0 = (float *)(fast + 159232); /* [1][LANES] */
@@ -1242,44 +1244,44 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 TB_KERNEL(tb_train_5_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594880); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17595264); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381312); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381696); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19167744); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19168128); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 21) {
-        float *const all_gain_parts_0 = (float *)(arena + 20134400); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        tb_subtotal(message_0 + 9920, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 20147072); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 22) {
-        float *const all_miss_parts_0 = (float *)(arena + 20138496); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        tb_subtotal(message_0 + 9936, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 20151168); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20142592); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 20134784); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        tb_subtotal(message_0 + 9952, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20146688); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_miss_parts_0 = (float *)(arena + 20138880); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        tb_subtotal(message_0 + 9968, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 25) {
-        float *const summed_parts_0 = (float *)(arena + 20150784); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 20142976); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 26) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17570304); /* [64][96] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17570688); /* [64][96] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 27) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17562112); /* [64][32] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17562496); /* [64][32] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1288,87 +1290,93 @@ TB_KERNEL(tb_train_5_subtotals_64, 1) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 27
+ * Tasks: 25
  * Cost: 644 kFLOP, 2.63 MB
  */
 TB_KERNEL(tb_train_6_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17594880); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724544); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17595264); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724928); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381312); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519104); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381696); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519488); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19167744); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17531392); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19168128); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17531776); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 21) {
-        float *const all_gain_parts_0 = (float *)(arena + 20134400); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const all_gain_0 = (float *)(arena + 736832);
-        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
-            metric_policy_loss_0[0] = tb_first(sub_0);
-        }
-    } else if (task < 22) {
-        float *const all_miss_parts_0 = (float *)(arena + 20138496); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const all_miss_0 = (float *)(arena + 736896);
-        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
-            metric_value_loss_0[0] = tb_first(fma_0);
-        }
-    } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20142592); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const summed_0 = (float *)(arena + 736960);
-        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
-            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
-            metric_entropy_0[0] = tb_first(add_0);
-        }
-    } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20146688); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const summed_0 = (float *)(arena + 737024);
-        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
+        float *const summed_parts_0 = (float *)(arena + 20147072); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const summed_0 = (float *)(arena + 737216);
+        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 25) {
-        float *const summed_parts_0 = (float *)(arena + 20150784); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const summed_0 = (float *)(arena + 737088);
-        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+    } else if (task < 22) {
+        float *const summed_parts_0 = (float *)(arena + 20151168); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const summed_0 = (float *)(arena + 737280);
+        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 26) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17570304); /* [64][96] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const d_actor_weight_0 = (float *)(arena + 737152); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 737536);
+    } else if (task < 23) {
+        float *const all_gain_parts_0 = (float *)(arena + 20134784); /* [64][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const all_gain_0 = (float *)(arena + 737344);
+        float *const all_miss_parts_0 = (float *)(arena + 20138880); /* [64][16] */
+        float *const all_miss_0 = (float *)(arena + 737408);
+        float *const summed_parts_0 = (float *)(arena + 20142976); /* [64][16] */
+        float *const summed_0 = (float *)(arena + 737472);
+        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
+        float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
+            metric_policy_loss_0[0] = tb_first(sub_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
+            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
+            metric_value_loss_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
+            metric_entropy_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
+            const TbVec sub_0 = (tb_splat(setting_value_coef_0[0]) * value_loss_0) - (tb_splat(all_gain_0[0]) / 16384.0f);
+            const TbVec fnma_0 = tb_fnma(tb_splat(setting_entropy_coef_0[0]), entropy_0, sub_0);
+            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
+            alarm_1_0[0] = tb_first(fma_0);
+        }
+    } else if (task < 24) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17570688); /* [64][96] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_actor_weight_0 = (float *)(arena + 737536); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 737920);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
         tb_barrier();
         {
@@ -1379,11 +1387,11 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 27) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17562112); /* [64][32] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const d_critic_weight_0 = (float *)(arena + 737600); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 737728);
+    } else if (task < 25) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17562496); /* [64][32] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_critic_weight_0 = (float *)(arena + 737984); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 738112);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
         tb_barrier();
         {
@@ -1407,78 +1415,78 @@ TB_KERNEL(tb_train_6_tensors, 1) {
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 17531392); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 684032);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519104); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 684096);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724544); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 684160);
+        float *const d_encoder_weight_0 = (float *)(arena + 17531776); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 684416);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519488); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 684480);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724928); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 684544);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 737152); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 737536); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 737536);
-        float *const sum_3 = (float *)(arena + 737728);
-        float *const fma_0 = (float *)(arena + 684224); /* [3][32] */
-        float *const gradient_0 = (float *)(arena + 684608); /* [3][32] */
+        float *const sum_2 = (float *)(arena + 737920);
+        float *const sum_3 = (float *)(arena + 738112);
+        float *const fma_0 = (float *)(arena + 684608); /* [3][32] */
+        float *const gradient_0 = (float *)(arena + 684992); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 737600); /* [1][32] */
-        float *const fma_1 = (float *)(arena + 684992); /* [1][32] */
-        float *const gradient_1 = (float *)(arena + 685120); /* [1][32] */
-        float *const sum_4 = (float *)(arena + 685248);
-        float *const fma_2 = (float *)(arena + 685312); /* [3][32] */
-        float *const sum_5 = (float *)(arena + 685696);
-        float *const fma_3 = (float *)(arena + 685760); /* [1][32] */
-        float *const div_0 = (float *)(arena + 685888); /* [3][32] */
-        float *const div_1 = (float *)(arena + 686272); /* [1][32] */
-        float *const gram_0 = (float *)(arena + 686400); /* [3][3] */
-        float *const gram_1 = (float *)(arena + 686464); /* [1][1] */
-        float *const matmul_0 = (float *)(arena + 686528); /* [3][3] */
-        float *const matmul_1 = (float *)(arena + 686592); /* [1][1] */
-        float *const polynomial_0 = (float *)(arena + 686656); /* [3][3] */
-        float *const polynomial_1 = (float *)(arena + 686720); /* [1][1] */
-        float *const matmul_2 = (float *)(arena + 686784); /* [3][32] */
-        float *const matmul_3 = (float *)(arena + 687168); /* [1][32] */
-        float *const fma_4 = (float *)(arena + 687296); /* [3][32] */
-        float *const fma_5 = (float *)(arena + 687680); /* [1][32] */
-        float *const gram_2 = (float *)(arena + 687808); /* [3][3] */
-        float *const gram_3 = (float *)(arena + 687872); /* [1][1] */
-        float *const matmul_4 = (float *)(arena + 687936); /* [3][3] */
-        float *const matmul_5 = (float *)(arena + 688000); /* [1][1] */
-        float *const polynomial_2 = (float *)(arena + 688064); /* [3][3] */
-        float *const polynomial_3 = (float *)(arena + 688128); /* [1][1] */
-        float *const matmul_6 = (float *)(arena + 688192); /* [3][32] */
-        float *const matmul_7 = (float *)(arena + 688576); /* [1][32] */
-        float *const fma_6 = (float *)(arena + 688704); /* [3][32] */
-        float *const fma_7 = (float *)(arena + 689088); /* [1][32] */
-        float *const gram_4 = (float *)(arena + 689216); /* [3][3] */
-        float *const gram_5 = (float *)(arena + 689280); /* [1][1] */
-        float *const matmul_8 = (float *)(arena + 689344); /* [3][3] */
-        float *const matmul_9 = (float *)(arena + 689408); /* [1][1] */
-        float *const polynomial_4 = (float *)(arena + 689472); /* [3][3] */
-        float *const polynomial_5 = (float *)(arena + 689536); /* [1][1] */
-        float *const matmul_10 = (float *)(arena + 689600); /* [3][32] */
-        float *const matmul_11 = (float *)(arena + 689984); /* [1][32] */
-        float *const fma_8 = (float *)(arena + 690112); /* [3][32] */
-        float *const fma_9 = (float *)(arena + 690496); /* [1][32] */
-        float *const gram_6 = (float *)(arena + 690624); /* [3][3] */
-        float *const gram_7 = (float *)(arena + 690688); /* [1][1] */
-        float *const matmul_12 = (float *)(arena + 690752); /* [3][3] */
-        float *const matmul_13 = (float *)(arena + 690816); /* [1][1] */
-        float *const polynomial_6 = (float *)(arena + 690880); /* [3][3] */
-        float *const polynomial_7 = (float *)(arena + 690944); /* [1][1] */
-        float *const matmul_14 = (float *)(arena + 691008); /* [3][32] */
-        float *const matmul_15 = (float *)(arena + 691392); /* [1][32] */
-        float *const fma_10 = (float *)(arena + 691520); /* [3][32] */
-        float *const fma_11 = (float *)(arena + 691904); /* [1][32] */
-        float *const gram_8 = (float *)(arena + 692032); /* [3][3] */
-        float *const gram_9 = (float *)(arena + 692096); /* [1][1] */
-        float *const matmul_16 = (float *)(arena + 692160); /* [3][3] */
-        float *const matmul_17 = (float *)(arena + 692224); /* [1][1] */
-        float *const polynomial_8 = (float *)(arena + 692288); /* [3][3] */
-        float *const polynomial_9 = (float *)(arena + 692352); /* [1][1] */
-        float *const matmul_18 = (float *)(arena + 692416); /* [3][32] */
-        float *const matmul_19 = (float *)(arena + 692800); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 737984); /* [1][32] */
+        float *const fma_1 = (float *)(arena + 685376); /* [1][32] */
+        float *const gradient_1 = (float *)(arena + 685504); /* [1][32] */
+        float *const sum_4 = (float *)(arena + 685632);
+        float *const fma_2 = (float *)(arena + 685696); /* [3][32] */
+        float *const sum_5 = (float *)(arena + 686080);
+        float *const fma_3 = (float *)(arena + 686144); /* [1][32] */
+        float *const div_0 = (float *)(arena + 686272); /* [3][32] */
+        float *const div_1 = (float *)(arena + 686656); /* [1][32] */
+        float *const gram_0 = (float *)(arena + 686784); /* [3][3] */
+        float *const gram_1 = (float *)(arena + 686848); /* [1][1] */
+        float *const matmul_0 = (float *)(arena + 686912); /* [3][3] */
+        float *const matmul_1 = (float *)(arena + 686976); /* [1][1] */
+        float *const polynomial_0 = (float *)(arena + 687040); /* [3][3] */
+        float *const polynomial_1 = (float *)(arena + 687104); /* [1][1] */
+        float *const matmul_2 = (float *)(arena + 687168); /* [3][32] */
+        float *const matmul_3 = (float *)(arena + 687552); /* [1][32] */
+        float *const fma_4 = (float *)(arena + 687680); /* [3][32] */
+        float *const fma_5 = (float *)(arena + 688064); /* [1][32] */
+        float *const gram_2 = (float *)(arena + 688192); /* [3][3] */
+        float *const gram_3 = (float *)(arena + 688256); /* [1][1] */
+        float *const matmul_4 = (float *)(arena + 688320); /* [3][3] */
+        float *const matmul_5 = (float *)(arena + 688384); /* [1][1] */
+        float *const polynomial_2 = (float *)(arena + 688448); /* [3][3] */
+        float *const polynomial_3 = (float *)(arena + 688512); /* [1][1] */
+        float *const matmul_6 = (float *)(arena + 688576); /* [3][32] */
+        float *const matmul_7 = (float *)(arena + 688960); /* [1][32] */
+        float *const fma_6 = (float *)(arena + 689088); /* [3][32] */
+        float *const fma_7 = (float *)(arena + 689472); /* [1][32] */
+        float *const gram_4 = (float *)(arena + 689600); /* [3][3] */
+        float *const gram_5 = (float *)(arena + 689664); /* [1][1] */
+        float *const matmul_8 = (float *)(arena + 689728); /* [3][3] */
+        float *const matmul_9 = (float *)(arena + 689792); /* [1][1] */
+        float *const polynomial_4 = (float *)(arena + 689856); /* [3][3] */
+        float *const polynomial_5 = (float *)(arena + 689920); /* [1][1] */
+        float *const matmul_10 = (float *)(arena + 689984); /* [3][32] */
+        float *const matmul_11 = (float *)(arena + 690368); /* [1][32] */
+        float *const fma_8 = (float *)(arena + 690496); /* [3][32] */
+        float *const fma_9 = (float *)(arena + 690880); /* [1][32] */
+        float *const gram_6 = (float *)(arena + 691008); /* [3][3] */
+        float *const gram_7 = (float *)(arena + 691072); /* [1][1] */
+        float *const matmul_12 = (float *)(arena + 691136); /* [3][3] */
+        float *const matmul_13 = (float *)(arena + 691200); /* [1][1] */
+        float *const polynomial_6 = (float *)(arena + 691264); /* [3][3] */
+        float *const polynomial_7 = (float *)(arena + 691328); /* [1][1] */
+        float *const matmul_14 = (float *)(arena + 691392); /* [3][32] */
+        float *const matmul_15 = (float *)(arena + 691776); /* [1][32] */
+        float *const fma_10 = (float *)(arena + 691904); /* [3][32] */
+        float *const fma_11 = (float *)(arena + 692288); /* [1][32] */
+        float *const gram_8 = (float *)(arena + 692416); /* [3][3] */
+        float *const gram_9 = (float *)(arena + 692480); /* [1][1] */
+        float *const matmul_16 = (float *)(arena + 692544); /* [3][3] */
+        float *const matmul_17 = (float *)(arena + 692608); /* [1][1] */
+        float *const polynomial_8 = (float *)(arena + 692672); /* [3][3] */
+        float *const polynomial_9 = (float *)(arena + 692736); /* [1][1] */
+        float *const matmul_18 = (float *)(arena + 692800); /* [3][32] */
+        float *const matmul_19 = (float *)(arena + 693184); /* [1][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1741,42 +1749,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17531392); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17531776); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684032);
-        float *const sum_0 = (float *)(arena + 684096);
-        float *const sum_1 = (float *)(arena + 684160);
-        float *const sum_2 = (float *)(arena + 737536);
-        float *const sum_3 = (float *)(arena + 737728);
-        float *const fma_0 = (float *)(arena + 684224); /* [32][118] */
-        float *const gradient_0 = (float *)(arena + 699328); /* [32][118] */
-        float *const sum_4 = (float *)(arena + 714432);
-        float *const fma_1 = (float *)(arena + 17546496); /* [32][118] */
-        float *const div_0 = (float *)(arena + 17561600); /* [32][118] */
-        float *const gram_0 = (float *)(arena + 714496); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 718592); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 737792); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17576704); /* [32][118] */
-        float *const fma_2 = (float *)(arena + 17591808); /* [32][118] */
-        float *const gram_1 = (float *)(arena + 17606912); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 17611008); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 17615104); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 17619200); /* [32][118] */
-        float *const fma_3 = (float *)(arena + 17634304); /* [32][118] */
-        float *const gram_2 = (float *)(arena + 17649408); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 17653504); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 17657600); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 17661696); /* [32][118] */
-        float *const fma_4 = (float *)(arena + 17676800); /* [32][118] */
-        float *const gram_3 = (float *)(arena + 17691904); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 17696000); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 17700096); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 17704192); /* [32][118] */
-        float *const fma_5 = (float *)(arena + 17719296); /* [32][118] */
-        float *const gram_4 = (float *)(arena + 17734400); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 17738496); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 17742592); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 17746688); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 684416);
+        float *const sum_0 = (float *)(arena + 684480);
+        float *const sum_1 = (float *)(arena + 684544);
+        float *const sum_2 = (float *)(arena + 737920);
+        float *const sum_3 = (float *)(arena + 738112);
+        float *const fma_0 = (float *)(arena + 684608); /* [32][118] */
+        float *const gradient_0 = (float *)(arena + 699712); /* [32][118] */
+        float *const sum_4 = (float *)(arena + 714816);
+        float *const fma_1 = (float *)(arena + 17546880); /* [32][118] */
+        float *const div_0 = (float *)(arena + 17561984); /* [32][118] */
+        float *const gram_0 = (float *)(arena + 714880); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 718976); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 738176); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17577088); /* [32][118] */
+        float *const fma_2 = (float *)(arena + 17592192); /* [32][118] */
+        float *const gram_1 = (float *)(arena + 17607296); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 17611392); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 17615488); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 17619584); /* [32][118] */
+        float *const fma_3 = (float *)(arena + 17634688); /* [32][118] */
+        float *const gram_2 = (float *)(arena + 17649792); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 17653888); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 17657984); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 17662080); /* [32][118] */
+        float *const fma_4 = (float *)(arena + 17677184); /* [32][118] */
+        float *const gram_3 = (float *)(arena + 17692288); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 17696384); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 17700480); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 17704576); /* [32][118] */
+        float *const fma_5 = (float *)(arena + 17719680); /* [32][118] */
+        float *const gram_4 = (float *)(arena + 17734784); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 17738880); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 17742976); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 17747072); /* [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1906,42 +1914,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519104); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519488); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684032);
-        float *const sum_0 = (float *)(arena + 684096);
-        float *const sum_1 = (float *)(arena + 684160);
-        float *const sum_2 = (float *)(arena + 737536);
-        float *const sum_3 = (float *)(arena + 737728);
-        float *const fma_0 = (float *)(arena + 17761792); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 17774080); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 722688);
-        float *const fma_1 = (float *)(arena + 17786368); /* [96][32] */
-        float *const div_0 = (float *)(arena + 17798656); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 17810944); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 17815040); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17819136); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17823232); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 17835520); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 17847808); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 17851904); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 17856000); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 17860096); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 17872384); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 17884672); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 17888768); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 17892864); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 17896960); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 17909248); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 17921536); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 17925632); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 17929728); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 17933824); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 17946112); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 17958400); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 17962496); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 17966592); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 17970688); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 684416);
+        float *const sum_0 = (float *)(arena + 684480);
+        float *const sum_1 = (float *)(arena + 684544);
+        float *const sum_2 = (float *)(arena + 737920);
+        float *const sum_3 = (float *)(arena + 738112);
+        float *const fma_0 = (float *)(arena + 17762176); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 17774464); /* [96][32] */
+        float *const sum_4 = (float *)(arena + 723072);
+        float *const fma_1 = (float *)(arena + 17786752); /* [96][32] */
+        float *const div_0 = (float *)(arena + 17799040); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 17811328); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 17815424); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 17819520); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17823616); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 17835904); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 17848192); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 17852288); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 17856384); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 17860480); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 17872768); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 17885056); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 17889152); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 17893248); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 17897344); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 17909632); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 17921920); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 17926016); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 17930112); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 17934208); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 17946496); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 17958784); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 17962880); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 17966976); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 17971072); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -2072,42 +2080,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724544); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724928); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684032);
-        float *const sum_0 = (float *)(arena + 684096);
-        float *const sum_1 = (float *)(arena + 684160);
-        float *const sum_2 = (float *)(arena + 737536);
-        float *const sum_3 = (float *)(arena + 737728);
-        float *const fma_0 = (float *)(arena + 17982976); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 17995264); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 722752);
-        float *const fma_1 = (float *)(arena + 18007552); /* [96][32] */
-        float *const div_0 = (float *)(arena + 18019840); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18032128); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18036224); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18040320); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18044416); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18056704); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18068992); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18073088); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18077184); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18081280); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18093568); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18105856); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18109952); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18114048); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18118144); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18130432); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18142720); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18146816); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18150912); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18155008); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 18167296); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18179584); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18183680); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18187776); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18191872); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 684416);
+        float *const sum_0 = (float *)(arena + 684480);
+        float *const sum_1 = (float *)(arena + 684544);
+        float *const sum_2 = (float *)(arena + 737920);
+        float *const sum_3 = (float *)(arena + 738112);
+        float *const fma_0 = (float *)(arena + 17983360); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 17995648); /* [96][32] */
+        float *const sum_4 = (float *)(arena + 723136);
+        float *const fma_1 = (float *)(arena + 18007936); /* [96][32] */
+        float *const div_0 = (float *)(arena + 18020224); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18032512); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18036608); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18040704); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18044800); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18057088); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18069376); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18073472); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18077568); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18081664); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18093952); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18106240); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18110336); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18114432); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18118528); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18130816); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18143104); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18147200); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18151296); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18155392); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 18167680); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18179968); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18184064); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18188160); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18192256); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -2240,10 +2248,10 @@ TB_KERNEL(tb_train_8_tensors, 1) {
 }
 
 /*
- * Spec lines: none
+ * Spec lines: 11-14
  * Cut: it follows the loop of line 25
- * Tasks: 1
- * Cost: 1 FLOP, 16 B
+ * Tasks: 6
+ * Cost: 20.1 kFLOP, 40.3 kB
  */
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -2252,6 +2260,86 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
+        }
+    } else if (task < 2) {
+        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
+        float *const sum_0 = (float *)(arena + 684416);
+        float *const alarm_encoder_weight_0 = (float *)(arena + 683584); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3776) {
+                total += tb_below(f, 3776, TB_RUN(encoder_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_encoder_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 3) {
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const sum_0 = (float *)(arena + 684480);
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 683648); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(memory_1_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_memory_1_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 4) {
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const sum_0 = (float *)(arena + 684544);
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 683712); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(memory_2_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_memory_2_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 5) {
+        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
+        float *const sum_0 = (float *)(arena + 684608);
+        float *const alarm_actor_weight_0 = (float *)(arena + 683456); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 96) {
+                total += tb_below(f, 96, TB_RUN(actor_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_actor_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 6) {
+        float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
+        float *const sum_0 = (float *)(arena + 684672);
+        float *const alarm_critic_weight_0 = (float *)(arena + 683520); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                total += tb_below(f, 32, TB_RUN(critic_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_critic_weight_0[0] = tb_first(sum_1);
         }
     }
     TB_KERNEL_END();
@@ -2333,19 +2421,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2369,10 +2457,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708608); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 722944); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 737280); /* [19][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
@@ -2440,7 +2528,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 683968), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 684352), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -2552,7 +2640,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 683968), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 684352), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec field_2 = TB_CELL(all_0, 0);

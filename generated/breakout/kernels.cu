@@ -17,23 +17,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -50,12 +50,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(38144, 10446848, 9216);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
+    TB_TASK_MEMORY(38144, 10447232, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -66,22 +66,22 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 706560); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 837632); /* [1024][32][64] */
-    float *const critic_0 = (float *)(arena + 9226240); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 9357312); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488384); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619456); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750528); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881600); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10012672); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 10143744); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 10274816); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10422272); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 706944); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 838016); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9226624); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9357696); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488768); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619840); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750912); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881984); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10013056); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10144128); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10275200); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10422656); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -220,7 +220,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
@@ -317,7 +317,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 683968), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 684352), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -365,7 +365,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -496,24 +496,24 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 10422272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 10422656); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -529,28 +529,30 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 10422272); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10422656); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
@@ -564,13 +566,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
@@ -597,23 +599,23 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -631,11 +633,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
     TB_TASK_MEMORY(114240, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -643,28 +645,28 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 10143744); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 10274816); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 706560); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 837632); /* [1024][32][64] */
-    float *const action_0 = (float *)(arena + 9357312); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488384); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619456); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750528); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881600); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10012672); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9226240); /* [1024][32][1] */
+    float *const memory_1_state_1_0 = (float *)(arena + 10144128); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10275200); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 706944); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 838016); /* [1024][32][64] */
+    float *const action_0 = (float *)(arena + 9357696); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488768); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619840); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750912); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881984); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10013056); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9226624); /* [1024][32][1] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 15575040); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 15583232); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15575424); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15583616); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 51968);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 60160);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 66304);
@@ -1252,44 +1254,44 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        tb_subtotal(message_0 + 9920, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        tb_subtotal(message_0 + 9936, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        tb_subtotal(message_0 + 9952, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 15575040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        tb_subtotal(message_0 + 9968, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15583232); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1298,88 +1300,94 @@ TB_KERNEL(tb_train_5_subtotals_64, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 46, each a block of 256 threads
+ * Tasks: 44, each a block of 256 threads
  * Cost: 1.29 MFLOP, 5.23 MB
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(64, 0, 0);
+    TB_TASK_MEMORY(192, 0, 0);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
-        float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const all_gain_0 = (float *)(fast + 0);
-        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
-            metric_policy_loss_0[0] = tb_first(sub_0);
-        }
-    } else if (task < 41) {
-        float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const all_miss_0 = (float *)(fast + 0);
-        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
-            metric_value_loss_0[0] = tb_first(fma_0);
-        }
-    } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
-            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
-            metric_entropy_0[0] = tb_first(add_0);
-        }
-    } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 15575040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
+        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15583232); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+    } else if (task < 41) {
+        float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const d_actor_weight_0 = (float *)(arena + 696320); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 696704);
+    } else if (task < 42) {
+        float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const all_gain_0 = (float *)(fast + 0);
+        float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
+        float *const all_miss_0 = (float *)(fast + 64);
+        float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
+        float *const summed_0 = (float *)(fast + 128);
+        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
+        float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
+            metric_policy_loss_0[0] = tb_first(sub_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
+            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
+            metric_value_loss_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
+            metric_entropy_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
+            const TbVec sub_0 = (tb_splat(setting_value_coef_0[0]) * value_loss_0) - (tb_splat(all_gain_0[0]) / 16384.0f);
+            const TbVec fnma_0 = tb_fnma(tb_splat(setting_entropy_coef_0[0]), entropy_0, sub_0);
+            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
+            alarm_1_0[0] = tb_first(fma_0);
+        }
+    } else if (task < 43) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const d_actor_weight_0 = (float *)(arena + 696704); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 697088);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
         tb_barrier();
         {
@@ -1390,11 +1398,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const d_critic_weight_0 = (float *)(arena + 696768); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 696896);
+    } else if (task < 44) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const d_critic_weight_0 = (float *)(arena + 697152); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 697280);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
         tb_barrier();
         {
@@ -1419,22 +1427,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 696960);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 697024);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 697088);
+        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 697344);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 697408);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 697472);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 696320); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 696704); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 696704);
-        float *const sum_3 = (float *)(arena + 696896);
+        float *const sum_2 = (float *)(arena + 697088);
+        float *const sum_3 = (float *)(arena + 697280);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 696768); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 697152); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -1754,13 +1762,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696960);
-        float *const sum_0 = (float *)(arena + 697024);
-        float *const sum_1 = (float *)(arena + 697088);
-        float *const sum_2 = (float *)(arena + 696704);
-        float *const sum_3 = (float *)(arena + 696896);
+        float *const squares_0 = (float *)(arena + 697344);
+        float *const sum_0 = (float *)(arena + 697408);
+        float *const sum_1 = (float *)(arena + 697472);
+        float *const sum_2 = (float *)(arena + 697088);
+        float *const sum_3 = (float *)(arena + 697280);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -1919,13 +1927,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696960);
-        float *const sum_0 = (float *)(arena + 697024);
-        float *const sum_1 = (float *)(arena + 697088);
-        float *const sum_2 = (float *)(arena + 696704);
-        float *const sum_3 = (float *)(arena + 696896);
+        float *const squares_0 = (float *)(arena + 697344);
+        float *const sum_0 = (float *)(arena + 697408);
+        float *const sum_1 = (float *)(arena + 697472);
+        float *const sum_2 = (float *)(arena + 697088);
+        float *const sum_3 = (float *)(arena + 697280);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -2085,13 +2093,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696960);
-        float *const sum_0 = (float *)(arena + 697024);
-        float *const sum_1 = (float *)(arena + 697088);
-        float *const sum_2 = (float *)(arena + 696704);
-        float *const sum_3 = (float *)(arena + 696896);
+        float *const squares_0 = (float *)(arena + 697344);
+        float *const sum_0 = (float *)(arena + 697408);
+        float *const sum_1 = (float *)(arena + 697472);
+        float *const sum_2 = (float *)(arena + 697088);
+        float *const sum_3 = (float *)(arena + 697280);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -2253,18 +2261,99 @@ TB_KERNEL(tb_train_8_tensors, 256) {
 }
 
 /*
- * Spec lines: none
+ * Spec lines: 11-14
  * Cut: it follows the loop of line 25
- * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 16 B
+ * Tasks: 6, each a block of 256 threads
+ * Cost: 20.1 kFLOP, 40.2 kB
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
+        }
+    } else if (task < 2) {
+        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_encoder_weight_0 = (float *)(arena + 683584); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3776) {
+                total += tb_below(f, 3776, TB_RUN(encoder_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_encoder_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 3) {
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 683648); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(memory_1_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_memory_1_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 4) {
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 683712); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(memory_2_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_memory_2_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 5) {
+        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_actor_weight_0 = (float *)(arena + 683456); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 96) {
+                total += tb_below(f, 96, TB_RUN(actor_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_actor_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 6) {
+        float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_critic_weight_0 = (float *)(arena + 683520); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                total += tb_below(f, 32, TB_RUN(critic_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_critic_weight_0[0] = tb_first(sum_1);
         }
     }
     TB_KERNEL_END();
@@ -2346,19 +2435,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2376,10 +2465,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(32192, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -2465,7 +2554,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -2577,7 +2666,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 683968), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 684352), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec field_2 = TB_CELL(all_0, 0);
@@ -2749,23 +2838,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -2782,12 +2871,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(38144, 10446848, 9216);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
+    TB_TASK_MEMORY(38144, 10447232, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -2798,22 +2887,22 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 706560); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 837632); /* [1024][32][64] */
-    float *const critic_0 = (float *)(arena + 9226240); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 9357312); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488384); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619456); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750528); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881600); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10012672); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 10143744); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 10274816); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10422272); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 706944); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 838016); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9226624); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9357696); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488768); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619840); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750912); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881984); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10013056); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10144128); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10275200); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10422656); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -2952,7 +3041,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
@@ -3049,7 +3138,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 683968), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 684352), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -3097,7 +3186,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -3228,24 +3317,24 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 10422272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 10422656); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -3261,28 +3350,30 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10405888); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10414080); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 10422272); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10422656); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
@@ -3296,13 +3387,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10430464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10438656); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
@@ -3329,23 +3420,23 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -3363,11 +3454,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 16 };
     TB_TASK_MEMORY(69504, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705536); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -3375,28 +3466,28 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 10143744); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 10274816); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 706560); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 837632); /* [1024][32][64] */
-    float *const action_0 = (float *)(arena + 9357312); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488384); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619456); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750528); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881600); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10012672); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9226240); /* [1024][32][1] */
+    float *const memory_1_state_1_0 = (float *)(arena + 10144128); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10275200); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 706944); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 838016); /* [1024][32][64] */
+    float *const action_0 = (float *)(arena + 9357696); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9488768); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9619840); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9750912); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 9881984); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10013056); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9226624); /* [1024][32][1] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 15575040); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 15583232); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15575424); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15583616); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 15744);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 21888);
@@ -4070,44 +4161,44 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        tb_subtotal(message_0 + 9920, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        tb_subtotal(message_0 + 9936, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        tb_subtotal(message_0 + 9952, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 15575040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        tb_subtotal(message_0 + 9968, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15583232); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -4116,88 +4207,94 @@ TB_KERNEL(tb_train_5_subtotals_64, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 46, each a block of 256 threads
+ * Tasks: 44, each a block of 256 threads
  * Cost: 1.29 MFLOP, 5.23 MB
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(64, 0, 0);
+    TB_TASK_MEMORY(192, 0, 0);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471424); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044288); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617152); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
-        float *const all_gain_parts_0 = (float *)(arena + 15550464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const all_gain_0 = (float *)(fast + 0);
-        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
-            metric_policy_loss_0[0] = tb_first(sub_0);
-        }
-    } else if (task < 41) {
-        float *const all_miss_parts_0 = (float *)(arena + 15558656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const all_miss_0 = (float *)(fast + 0);
-        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
-            metric_value_loss_0[0] = tb_first(fma_0);
-        }
-    } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 15566848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
-            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
-            metric_entropy_0[0] = tb_first(add_0);
-        }
-    } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 15575040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
+        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15583232); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
+    } else if (task < 41) {
+        float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10422272); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const d_actor_weight_0 = (float *)(arena + 696320); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 696704);
+    } else if (task < 42) {
+        float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const all_gain_0 = (float *)(fast + 0);
+        float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
+        float *const all_miss_0 = (float *)(fast + 64);
+        float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
+        float *const summed_0 = (float *)(fast + 128);
+        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
+        float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
+            metric_policy_loss_0[0] = tb_first(sub_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
+            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
+            metric_value_loss_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
+            metric_entropy_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
+            const TbVec sub_0 = (tb_splat(setting_value_coef_0[0]) * value_loss_0) - (tb_splat(all_gain_0[0]) / 16384.0f);
+            const TbVec fnma_0 = tb_fnma(tb_splat(setting_entropy_coef_0[0]), entropy_0, sub_0);
+            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
+            alarm_1_0[0] = tb_first(fma_0);
+        }
+    } else if (task < 43) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const d_actor_weight_0 = (float *)(arena + 696704); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 697088);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
         tb_barrier();
         {
@@ -4208,11 +4305,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10405888); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591424); /* [10128] */
-        float *const d_critic_weight_0 = (float *)(arena + 696768); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 696896);
+    } else if (task < 44) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const d_critic_weight_0 = (float *)(arena + 697152); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 697280);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
         tb_barrier();
         {
@@ -4237,22 +4334,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 696960);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 697024);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 697088);
+        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 697344);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 697408);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 697472);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 696320); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 696704); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 696704);
-        float *const sum_3 = (float *)(arena + 696896);
+        float *const sum_2 = (float *)(arena + 697088);
+        float *const sum_3 = (float *)(arena + 697280);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 696768); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 697152); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -4572,13 +4669,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644224); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696960);
-        float *const sum_0 = (float *)(arena + 697024);
-        float *const sum_1 = (float *)(arena + 697088);
-        float *const sum_2 = (float *)(arena + 696704);
-        float *const sum_3 = (float *)(arena + 696896);
+        float *const squares_0 = (float *)(arena + 697344);
+        float *const sum_0 = (float *)(arena + 697408);
+        float *const sum_1 = (float *)(arena + 697472);
+        float *const sum_2 = (float *)(arena + 697088);
+        float *const sum_3 = (float *)(arena + 697280);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -4737,13 +4834,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15631936); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696960);
-        float *const sum_0 = (float *)(arena + 697024);
-        float *const sum_1 = (float *)(arena + 697088);
-        float *const sum_2 = (float *)(arena + 696704);
-        float *const sum_3 = (float *)(arena + 696896);
+        float *const squares_0 = (float *)(arena + 697344);
+        float *const sum_0 = (float *)(arena + 697408);
+        float *const sum_1 = (float *)(arena + 697472);
+        float *const sum_2 = (float *)(arena + 697088);
+        float *const sum_3 = (float *)(arena + 697280);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -4903,13 +5000,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684032); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 696960);
-        float *const sum_0 = (float *)(arena + 697024);
-        float *const sum_1 = (float *)(arena + 697088);
-        float *const sum_2 = (float *)(arena + 696704);
-        float *const sum_3 = (float *)(arena + 696896);
+        float *const squares_0 = (float *)(arena + 697344);
+        float *const sum_0 = (float *)(arena + 697408);
+        float *const sum_1 = (float *)(arena + 697472);
+        float *const sum_2 = (float *)(arena + 697088);
+        float *const sum_3 = (float *)(arena + 697280);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -5071,18 +5168,99 @@ TB_KERNEL(tb_train_8_tensors, 256) {
 }
 
 /*
- * Spec lines: none
+ * Spec lines: 11-14
  * Cut: it follows the loop of line 25
- * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 16 B
+ * Tasks: 6, each a block of 256 threads
+ * Cost: 20.1 kFLOP, 40.2 kB
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
+        }
+    } else if (task < 2) {
+        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_encoder_weight_0 = (float *)(arena + 683584); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3776) {
+                total += tb_below(f, 3776, TB_RUN(encoder_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_encoder_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 3) {
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 683648); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(memory_1_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_memory_1_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 4) {
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 683712); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(memory_2_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_memory_2_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 5) {
+        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_actor_weight_0 = (float *)(arena + 683456); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 96) {
+                total += tb_below(f, 96, TB_RUN(actor_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_actor_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 6) {
+        float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_critic_weight_0 = (float *)(arena + 683520); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                total += tb_below(f, 32, TB_RUN(critic_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_critic_weight_0[0] = tb_first(sum_1);
         }
     }
     TB_KERNEL_END();
@@ -5164,19 +5342,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -5194,10 +5372,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(32192, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692224); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698368); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704512); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -5283,7 +5461,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -5395,7 +5573,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 683968), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 684352), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec field_2 = TB_CELL(all_0, 0);
@@ -5567,23 +5745,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 727040); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 727424); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -5600,7 +5778,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(15616, 17809408, 9216);
+    TB_TASK_MEMORY(15616, 17809792, 9216);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -5611,27 +5789,27 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 729088); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
-    float *const obs_0 = (float *)(arena + 860160); /* [1024][32][120] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 727040); /* [16][32] */
-    float *const critic_0 = (float *)(arena + 16588800); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16719872); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16850944); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16982016); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17113088); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17244160); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17375232); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17506304); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17637376); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17768448); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17776640); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17784832); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17793024); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 17801216); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 729472); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
+    float *const obs_0 = (float *)(arena + 860544); /* [1024][32][120] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 727424); /* [16][32] */
+    float *const critic_0 = (float *)(arena + 16589184); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16720256); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16851328); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16982400); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17113472); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17244544); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17375616); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17506688); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17637760); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 17768832); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17777024); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 17785216); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17793408); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 17801600); /* [128][16] */
     char *const env_state_near_0 = (char *)(fast + 14016);
     float *const finished_0 = (float *)(fast + 14592); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 14656); /* [1][LANES] */
@@ -5759,7 +5937,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -5856,7 +6034,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 683968), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 684352), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -5904,7 +6082,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 683968), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -6035,24 +6213,24 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 17768448); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const finished_parts_0 = (float *)(arena + 17768832); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 17776640); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 17777024); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 17784832); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 17785216); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 17793024); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_ended_parts_0 = (float *)(arena + 17793408); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 17801216); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const sum_parts_0 = (float *)(arena + 17801600); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -6068,28 +6246,30 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17768448); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const finished_parts_0 = (float *)(arena + 17768832); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 17776640); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 17777024); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 17784832); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 17785216); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 683712); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 683776); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
@@ -6103,13 +6283,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17793024); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [80] */
+        float *const all_ended_parts_0 = (float *)(arena + 17793408); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [80] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 17801216); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 17801600); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 683648); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 683584); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
@@ -6136,39 +6316,39 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 727040); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 727424); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17768448); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17768832); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17770496); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17770880); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17772544); /* [32][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17772928); /* [32][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17784832); /* [32][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17785216); /* [32][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -6193,37 +6373,37 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17506304); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17637376); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 729088); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 860160); /* [1024][32][120] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
-    float *const action_0 = (float *)(arena + 16719872); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16850944); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16982016); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17113088); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17244160); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17375232); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16588800); /* [1024][32][1] */
-    float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 727040); /* [16][32] */
+    float *const memory_1_state_1_0 = (float *)(arena + 17506688); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17637760); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 729472); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 860544); /* [1024][32][120] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
+    float *const action_0 = (float *)(arena + 16720256); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16851328); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16982400); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17113472); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17244544); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17375616); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16589184); /* [1024][32][1] */
+    float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 727424); /* [16][32] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17768448); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17797120); /* [128][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17770496); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17813504); /* [128][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17772544); /* [32][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862656); /* [128][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17784832); /* [32][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435520); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 21008384); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 22941696); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 22949888); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 22958080); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 22966272); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 22974464); /* [128][16] */
+    float *const critic_weight_packed_1 = (float *)(arena + 17768832); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17797504); /* [128][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17770880); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17813888); /* [128][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17772928); /* [32][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17863040); /* [128][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17785216); /* [32][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435904); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 21008768); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 22942080); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 22950272); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 22958464); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 22966656); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 22974848); /* [128][16] */
     float *const all_gain_0 = (float *)(fast + 45952); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 46016); /* [1][LANES] */
     float *const summed_0 = (float *)(fast + 46080); /* [1][LANES] */
@@ -6886,44 +7066,44 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862656); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17863040); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435520); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435904); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 21008384); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21008768); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const all_gain_parts_0 = (float *)(arena + 22941696); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        tb_subtotal(message_0 + 9920, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 22966656); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const all_miss_parts_0 = (float *)(arena + 22949888); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        tb_subtotal(message_0 + 9936, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 22974848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 22958080); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 22942080); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        tb_subtotal(message_0 + 9952, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 22966272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_miss_parts_0 = (float *)(arena + 22950272); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        tb_subtotal(message_0 + 9968, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 22974464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 22958464); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17813504); /* [128][96] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17813888); /* [128][96] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17797120); /* [128][32] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17797504); /* [128][32] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -6932,88 +7112,94 @@ TB_KERNEL(tb_train_5_subtotals_64, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 46, each a block of 256 threads
+ * Tasks: 44, each a block of 256 threads
  * Cost: 1.29 MFLOP, 5.23 MB
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(64, 0, 0);
+    TB_TASK_MEMORY(192, 0, 0);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17862656); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768448); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17863040); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768832); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435520); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17780736); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435904); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17781120); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 21008384); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const d_encoder_weight_0 = (float *)(arena + 22982656); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21008768); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_encoder_weight_0 = (float *)(arena + 22983040); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
-        float *const all_gain_parts_0 = (float *)(arena + 22941696); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const all_gain_0 = (float *)(fast + 0);
-        float *const metric_policy_loss_0 = (float *)(arena + 683840); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
-            metric_policy_loss_0[0] = tb_first(sub_0);
-        }
-    } else if (task < 41) {
-        float *const all_miss_parts_0 = (float *)(arena + 22949888); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const all_miss_0 = (float *)(fast + 0);
-        float *const metric_value_loss_0 = (float *)(arena + 683904); /* variable */
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 16384.0f, tb_splat(metric_value_loss_0[0]));
-            metric_value_loss_0[0] = tb_first(fma_0);
-        }
-    } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 22958080); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 22966656); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_entropy_0 = (float *)(arena + 683520); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
-            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
-            metric_entropy_0[0] = tb_first(add_0);
-        }
-    } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 22966272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 683392); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
+        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 22974464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
+    } else if (task < 41) {
+        float *const summed_parts_0 = (float *)(arena + 22974848); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 683456); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17813504); /* [128][96] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const d_actor_weight_0 = (float *)(arena + 724544); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 724928);
+    } else if (task < 42) {
+        float *const all_gain_parts_0 = (float *)(arena + 22942080); /* [128][16] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const all_gain_0 = (float *)(fast + 0);
+        float *const all_miss_parts_0 = (float *)(arena + 22950272); /* [128][16] */
+        float *const all_miss_0 = (float *)(fast + 64);
+        float *const summed_parts_0 = (float *)(arena + 22958464); /* [128][16] */
+        float *const summed_0 = (float *)(fast + 128);
+        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
+        float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
+            metric_policy_loss_0[0] = tb_first(sub_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
+            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
+            metric_value_loss_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
+            metric_entropy_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
+            const TbVec sub_0 = (tb_splat(setting_value_coef_0[0]) * value_loss_0) - (tb_splat(all_gain_0[0]) / 16384.0f);
+            const TbVec fnma_0 = tb_fnma(tb_splat(setting_entropy_coef_0[0]), entropy_0, sub_0);
+            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
+            alarm_1_0[0] = tb_first(fma_0);
+        }
+    } else if (task < 43) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17813888); /* [128][96] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_actor_weight_0 = (float *)(arena + 724928); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 725312);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
         tb_barrier();
         {
@@ -7024,11 +7210,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17797120); /* [128][32] */
-        float *const message_0 = (float *)(arena + 684032); /* [10128] */
-        float *const d_critic_weight_0 = (float *)(arena + 724992); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 725120);
+    } else if (task < 44) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17797504); /* [128][32] */
+        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_critic_weight_0 = (float *)(arena + 725376); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 725504);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
         tb_barrier();
         {
@@ -7053,22 +7239,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 22982656); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 684032);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17780736); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 684096);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768448); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 684160);
+        float *const d_encoder_weight_0 = (float *)(arena + 22983040); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 684416);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17781120); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 684480);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768832); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 684544);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 724544); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 724928); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 724928);
-        float *const sum_3 = (float *)(arena + 725120);
+        float *const sum_2 = (float *)(arena + 725312);
+        float *const sum_3 = (float *)(arena + 725504);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 724992); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 725376); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -7388,13 +7574,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 22982656); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 22983040); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684032);
-        float *const sum_0 = (float *)(arena + 684096);
-        float *const sum_1 = (float *)(arena + 684160);
-        float *const sum_2 = (float *)(arena + 724928);
-        float *const sum_3 = (float *)(arena + 725120);
+        float *const squares_0 = (float *)(arena + 684416);
+        float *const sum_0 = (float *)(arena + 684480);
+        float *const sum_1 = (float *)(arena + 684544);
+        float *const sum_2 = (float *)(arena + 725312);
+        float *const sum_3 = (float *)(arena + 725504);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -7553,13 +7739,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17780736); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17781120); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684032);
-        float *const sum_0 = (float *)(arena + 684096);
-        float *const sum_1 = (float *)(arena + 684160);
-        float *const sum_2 = (float *)(arena + 724928);
-        float *const sum_3 = (float *)(arena + 725120);
+        float *const squares_0 = (float *)(arena + 684416);
+        float *const sum_0 = (float *)(arena + 684480);
+        float *const sum_1 = (float *)(arena + 684544);
+        float *const sum_2 = (float *)(arena + 725312);
+        float *const sum_3 = (float *)(arena + 725504);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -7719,13 +7905,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768448); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768832); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684032);
-        float *const sum_0 = (float *)(arena + 684096);
-        float *const sum_1 = (float *)(arena + 684160);
-        float *const sum_2 = (float *)(arena + 724928);
-        float *const sum_3 = (float *)(arena + 725120);
+        float *const squares_0 = (float *)(arena + 684416);
+        float *const sum_0 = (float *)(arena + 684480);
+        float *const sum_1 = (float *)(arena + 684544);
+        float *const sum_2 = (float *)(arena + 725312);
+        float *const sum_3 = (float *)(arena + 725504);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -7887,18 +8073,99 @@ TB_KERNEL(tb_train_8_tensors, 256) {
 }
 
 /*
- * Spec lines: none
+ * Spec lines: 11-14
  * Cut: it follows the loop of line 25
- * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 16 B
+ * Tasks: 6, each a block of 256 threads
+ * Cost: 20.1 kFLOP, 40.2 kB
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
+        }
+    } else if (task < 2) {
+        float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_encoder_weight_0 = (float *)(arena + 683584); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3776) {
+                total += tb_below(f, 3776, TB_RUN(encoder_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_encoder_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 3) {
+        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 683648); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(memory_1_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_memory_1_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 4) {
+        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 683712); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(memory_2_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_memory_2_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 5) {
+        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_actor_weight_0 = (float *)(arena + 683456); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 96) {
+                total += tb_below(f, 96, TB_RUN(actor_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_actor_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 6) {
+        float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_critic_weight_0 = (float *)(arena + 683520); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                total += tb_below(f, 32, TB_RUN(critic_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_critic_weight_0[0] = tb_first(sum_1);
         }
     }
     TB_KERNEL_END();
@@ -7980,19 +8247,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -8016,10 +8283,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684032); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700416); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 712704); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 724992); /* [16][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
@@ -8090,7 +8357,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 683968), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -8202,7 +8469,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 683968), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 684352), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec field_2 = TB_CELL(all_0, 0);

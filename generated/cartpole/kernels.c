@@ -16,25 +16,25 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 153792); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 154304); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 156096); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 156608); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 158272); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 159808); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 158784); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 160320); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -63,26 +63,26 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const starts_0 = (float *)(arena + 166976); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 159808); /* [112][16] */
-    float *const obs_0 = (float *)(arena + 199744); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+    float *const starts_0 = (float *)(arena + 167488); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 160320); /* [112][16] */
+    float *const obs_0 = (float *)(arena + 200256); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 153792); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 156096); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 154304); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 156608); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 330816); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 363584); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 396352); /* [256][32] */
+    float *const value_0 = (float *)(arena + 331328); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 364096); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 396864); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 429120); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 461888); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 158272); /* [16][16] */
-    float *const all_total_parts_0 = (float *)(arena + 494656); /* [16][16] */
-    float *const all_total_parts_1 = (float *)(arena + 495680); /* [16][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 496704); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 429632); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 462400); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 158784); /* [16][16] */
+    float *const all_total_parts_0 = (float *)(arena + 495168); /* [16][16] */
+    float *const all_total_parts_1 = (float *)(arena + 496192); /* [16][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 497216); /* [16][16] */
     float *const finished_0 = (float *)(fast + 22656); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 22720); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 22784); /* [1][LANES] */
@@ -196,7 +196,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
@@ -288,7 +288,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 150272), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 150784), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -330,7 +330,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -449,20 +449,20 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 TB_KERNEL(tb_train_2_subtotals_16, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 158272); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const finished_parts_0 = (float *)(arena + 158784); /* [16][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 494656); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_total_parts_0 = (float *)(arena + 495168); /* [16][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 495680); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_total_parts_0 = (float *)(arena + 496192); /* [16][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 496704); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_ended_parts_0 = (float *)(arena + 497216); /* [16][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -477,28 +477,30 @@ TB_KERNEL(tb_train_2_subtotals_16, 1) {
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 158272); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
-        float *const finished_0 = (float *)(arena + 150592);
-        float *const all_total_parts_0 = (float *)(arena + 494656); /* [16][16] */
-        float *const all_total_0 = (float *)(arena + 150656);
-        float *const all_total_parts_1 = (float *)(arena + 495680); /* [16][16] */
-        float *const all_total_1 = (float *)(arena + 150720);
-        float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
+        float *const finished_parts_0 = (float *)(arena + 158784); /* [16][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const finished_0 = (float *)(arena + 151104);
+        float *const all_total_parts_0 = (float *)(arena + 495168); /* [16][16] */
+        float *const all_total_0 = (float *)(arena + 151168);
+        float *const all_total_parts_1 = (float *)(arena + 496192); /* [16][16] */
+        float *const all_total_1 = (float *)(arena + 151232);
+        float *const metric_mean_length_0 = (float *)(arena + 150528); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 150592); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 32, loops.ranks, 16);
@@ -512,10 +514,10 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 496704); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
-        float *const all_ended_0 = (float *)(arena + 150784);
-        float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
+        float *const all_ended_parts_0 = (float *)(arena + 497216); /* [16][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const all_ended_0 = (float *)(arena + 151296);
+        float *const metric_episodes_0 = (float *)(arena + 150464); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 48, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -540,8 +542,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_TASK_MEMORY(576, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 429120); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [8][16] */
+    float *const advantage_0 = (float *)(arena + 429632); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [8][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 384); /* [1][LANES] */
@@ -582,8 +584,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
 TB_KERNEL(tb_train_4_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -598,9 +600,9 @@ TB_KERNEL(tb_train_4_subtotals_8, 1) {
 TB_KERNEL(tb_train_5_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [16] */
-        float *const all_advantage_0 = (float *)(arena + 150912);
+        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 151424);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
@@ -620,10 +622,10 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_TASK_MEMORY(960, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 150912);
-    float *const advantage_0 = (float *)(arena + 429120); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 150976); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 150336); /* [8][16] */
+    float *const all_advantage_0 = (float *)(arena + 151424);
+    float *const advantage_0 = (float *)(arena + 429632); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 151488); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 150848); /* [8][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 384); /* [1][LANES] */
@@ -674,8 +676,8 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
 TB_KERNEL(tb_train_6_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 150336); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [16] */
+        float *const summed_parts_0 = (float *)(arena + 150848); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -692,38 +694,38 @@ TB_KERNEL(tb_train_7_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 159168); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 159680); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 150336); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [16] */
-        float *const summed_0 = (float *)(arena + 150912);
+        float *const summed_parts_0 = (float *)(arena + 150848); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const summed_0 = (float *)(arena + 151424);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 159552); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 160064); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 162624); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 163136); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 494656); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 495168); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 496832); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 497344); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 499904); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 500416); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 8) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 164928); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 502976); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 165440); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 503488); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -745,38 +747,38 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_TASK_MEMORY(113984, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 150912);
-    float *const body_2_1_state_1_0 = (float *)(arena + 461888); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 150976); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 166976); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 199744); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 363584); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 396352); /* [256][32] */
-    float *const value_0 = (float *)(arena + 330816); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 429120); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 159552); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 502976); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 159168); /* [96] */
+    float *const summed_0 = (float *)(arena + 151424);
+    float *const body_2_1_state_1_0 = (float *)(arena + 462400); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 151488); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 167488); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 200256); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 364096); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 396864); /* [256][32] */
+    float *const value_0 = (float *)(arena + 331328); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 429632); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 160064); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 503488); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 159680); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 162624); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 494656); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 163136); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 495168); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 496832); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 164928); /* [8][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 499904); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 510144); /* [8][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 512192); /* [8][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516288); /* [8][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 150336); /* [8][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 165952); /* [8][16] */
-    float *const summed_parts_0 = (float *)(arena + 166464); /* [8][16] */
-    float *const summed_parts_1 = (float *)(arena + 528576); /* [8][16] */
-    float *const summed_parts_2 = (float *)(arena + 529088); /* [8][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 529600); /* [8][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 530624); /* [8][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 533696); /* [8][32] */
+    float *const critic_weight_packed_1 = (float *)(arena + 497344); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 165440); /* [8][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 500416); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 510656); /* [8][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 512704); /* [8][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516800); /* [8][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 150848); /* [8][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 166464); /* [8][16] */
+    float *const summed_parts_0 = (float *)(arena + 166976); /* [8][16] */
+    float *const summed_parts_1 = (float *)(arena + 529088); /* [8][16] */
+    float *const summed_parts_2 = (float *)(arena + 529600); /* [8][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 530624); /* [8][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 531136); /* [8][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 534208); /* [8][32] */
     float *const all_gain_0 = (float *)(fast + 112256); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 112448); /* [1][LANES] */
     float *const summed_1 = (float *)(fast + 112640); /* [1][LANES] */
@@ -1167,56 +1169,56 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
 TB_KERNEL(tb_train_8_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 150336); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
-    } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 165952); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 16, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
-    } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 166464); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 32, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
-    } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 528576); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 48, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
-    } else if (task < 5) {
         float *const summed_parts_0 = (float *)(arena + 529088); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 529600); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 3) {
+        float *const all_gain_parts_0 = (float *)(arena + 150848); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        tb_subtotal(message_0 + 32, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 4) {
+        float *const all_miss_parts_0 = (float *)(arena + 166464); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        tb_subtotal(message_0 + 48, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const summed_parts_0 = (float *)(arena + 166976); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
         tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 529600); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
         tb_subtotal(message_0 + 80, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 164928); /* [8][32] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 165440); /* [8][32] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
         tb_subtotal(message_0 + 96, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 530624); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
         tb_subtotal(message_0 + 128, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 510144); /* [8][64] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 510656); /* [8][64] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
         tb_subtotal(message_0 + 144, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 530624); /* [8][96] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 531136); /* [8][96] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
         tb_subtotal(message_0 + 208, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516288); /* [8][384] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516800); /* [8][384] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
         tb_subtotal(message_0 + 304, d_body_2_1_gates_parts_0, 0, 384, 8, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 533696); /* [8][32] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 534208); /* [8][32] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
         tb_subtotal(message_0 + 688, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 512192); /* [8][128] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 512704); /* [8][128] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
         tb_subtotal(message_0 + 720, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1225,115 +1227,118 @@ TB_KERNEL(tb_train_8_subtotals_8, 1) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 6
+ * Tasks: 4
  * Cost: 128 kFLOP, 190 kB
  */
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 150336); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        float *const all_gain_0 = (float *)(arena + 154240);
-        float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
-            metric_policy_loss_0[0] = tb_first(sub_0);
-        }
-    } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 165952); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        float *const all_miss_0 = (float *)(arena + 154304);
-        float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
-            metric_value_loss_0[0] = tb_first(fma_0);
-        }
-    } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 166464); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        float *const summed_0 = (float *)(arena + 154368);
-        float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
-            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
-            metric_entropy_0[0] = tb_first(add_0);
-        }
-    } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 528576); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        float *const summed_0 = (float *)(arena + 154432);
-        float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
+        float *const summed_parts_0 = (float *)(arena + 529088); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const summed_0 = (float *)(arena + 154752);
+        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 529088); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        float *const summed_0 = (float *)(arena + 154496);
-        float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 529600); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const summed_0 = (float *)(arena + 154816);
+        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 529600); /* [8][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        float *const d_critic_bias_0 = (float *)(arena + 154560); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 164928); /* [8][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 154624); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 154752); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 510144); /* [8][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 154816); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 530624); /* [8][96] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 155072); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 516288); /* [8][384] */
-        float *const d_body_2_1_gates_1 = (float *)(arena + 155456); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 533696); /* [8][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 156992); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 512192); /* [8][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 157120); /* [32][4] */
+    } else if (task < 3) {
+        float *const all_gain_parts_0 = (float *)(arena + 150848); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const all_gain_0 = (float *)(arena + 154880);
+        float *const all_miss_parts_0 = (float *)(arena + 166464); /* [8][16] */
+        float *const all_miss_0 = (float *)(arena + 154944);
+        float *const summed_parts_0 = (float *)(arena + 166976); /* [8][16] */
+        float *const summed_0 = (float *)(arena + 155008);
+        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
+            metric_policy_loss_0[0] = tb_first(sub_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
+            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
+            metric_value_loss_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
+            metric_entropy_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
+            const TbVec sub_0 = (0.5f * value_loss_0) - (tb_splat(all_gain_0[0]) / 2048.0f);
+            const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
+            alarm_1_0[0] = tb_first(fma_0);
+        }
+    } else if (task < 4) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
+        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const d_critic_bias_0 = (float *)(arena + 155072); /* [1] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 165440); /* [8][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 155136); /* [1][32] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 530624); /* [8][16] */
+        float *const d_actor_bias_0 = (float *)(arena + 155264); /* [2] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 510656); /* [8][64] */
+        float *const d_actor_weight_0 = (float *)(arena + 155328); /* [2][32] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 531136); /* [8][96] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 155584); /* [96] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 516800); /* [8][384] */
+        float *const d_body_2_1_gates_1 = (float *)(arena + 155968); /* [4][96] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 534208); /* [8][32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 157504); /* [32] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 512704); /* [8][128] */
+        float *const d_body_1_weight_0 = (float *)(arena + 157632); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 157632);
+        int64_t *const add_0 = (int64_t *)(arena + 158144);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 157696);
+        int64_t *const add_1 = (int64_t *)(arena + 158208);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 157760);
+        int64_t *const add_2 = (int64_t *)(arena + 158272);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 157824);
+        int64_t *const add_3 = (int64_t *)(arena + 158336);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 157888);
+        int64_t *const add_4 = (int64_t *)(arena + 158400);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 157952);
+        int64_t *const add_5 = (int64_t *)(arena + 158464);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 158016);
+        int64_t *const add_6 = (int64_t *)(arena + 158528);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const d_body_1_bias_1 = (float *)(arena + 158080); /* [1][32] */
+        float *const d_body_1_bias_1 = (float *)(arena + 158592); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 494656); /* [96][32] */
-        float *const d_body_1_weight_1 = (float *)(arena + 158208); /* [32][4] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 495168); /* [96][32] */
+        float *const d_body_1_weight_1 = (float *)(arena + 158720); /* [32][4] */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 534720); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 158720);
-        float *const sum_1 = (float *)(arena + 158784);
-        float *const sum_2 = (float *)(arena + 158848);
-        float *const squares_0 = (float *)(arena + 158912);
-        float *const d_body_1_weight_2 = (float *)(arena + 158976); /* [32][4] */
-        float *const sum_3 = (float *)(arena + 159488);
-        float *const d_body_1_bias_2 = (float *)(arena + 159552); /* [32] */
-        float *const sum_4 = (float *)(arena + 159680);
-        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 547008); /* [96][32] */
+        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 535232); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 159232);
+        float *const sum_1 = (float *)(arena + 159296);
+        float *const sum_2 = (float *)(arena + 159360);
+        float *const squares_0 = (float *)(arena + 159424);
+        float *const d_body_1_weight_2 = (float *)(arena + 159488); /* [32][4] */
+        float *const sum_3 = (float *)(arena + 160000);
+        float *const d_body_1_bias_2 = (float *)(arena + 160064); /* [32] */
+        float *const sum_4 = (float *)(arena + 160192);
+        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 547520); /* [96][32] */
         float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
@@ -1353,9 +1358,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(arena + 159744); /* [1] */
+        float *const fma_0 = (float *)(arena + 160256); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(arena + 159808); /* [1] */
+        float *const fma_1 = (float *)(arena + 160320); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 80, loops.ranks, 8);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 96, loops.ranks, 8);
@@ -1738,10 +1743,10 @@ TB_KERNEL(tb_train_9_tensors, 1) {
 }
 
 /*
- * Spec lines: none
+ * Spec lines: 7-9
  * Cut: it follows the loop of line 20
- * Tasks: 1
- * Cost: 1 FLOP, 16 B
+ * Tasks: 8
+ * Cost: 6.66 kFLOP, 13.4 kB
  */
 TB_KERNEL(tb_train_10_tensors, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1750,6 +1755,109 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
+        }
+    } else if (task < 2) {
+        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
+        float *const alarm_critic_bias_0 = (float *)(arena + 150144); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
+            alarm_critic_bias_0[0] = tb_first(mul_0);
+        }
+    } else if (task < 3) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const sum_0 = (float *)(arena + 150848);
+        float *const alarm_body_1_weight_0 = (float *)(arena + 150016); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 128) {
+                total += tb_below(f, 128, TB_RUN(body_1_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_body_1_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 4) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        float *const sum_0 = (float *)(arena + 150912);
+        float *const alarm_body_1_bias_0 = (float *)(arena + 149952); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                total += tb_below(f, 32, TB_RUN(body_1_bias_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_body_1_bias_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 5) {
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const sum_0 = (float *)(arena + 150976);
+        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 150080); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(body_2_1_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_body_2_1_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 6) {
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const sum_0 = (float *)(arena + 151040);
+        float *const alarm_actor_weight_0 = (float *)(arena + 149888); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 64) {
+                total += tb_below(f, 64, TB_RUN(actor_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_actor_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 7) {
+        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+        float *const sum_0 = (float *)(arena + 151104);
+        float *const alarm_actor_bias_0 = (float *)(arena + 149824); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 2) {
+                total += tb_below(f, 2, TB_RUN(actor_bias_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_actor_bias_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 8) {
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const sum_0 = (float *)(arena + 151168);
+        float *const alarm_critic_weight_0 = (float *)(arena + 150208); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                total += tb_below(f, 32, TB_RUN(critic_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_critic_weight_0[0] = tb_first(sum_1);
         }
     }
     TB_KERNEL_END();
@@ -1832,21 +1940,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 153792); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 154304); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 156096); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 157632); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 156608); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 158144); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -1871,11 +1979,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 157632); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 158144); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 153792); /* [18][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 154304); /* [18][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
@@ -1938,7 +2046,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 150272), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 150784), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -2042,7 +2150,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 150272), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 150784), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec field_2 = TB_CELL(all_0, 0);

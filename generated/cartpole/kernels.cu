@@ -19,25 +19,25 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 151744); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 152256); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 152768); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 153280); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 153792); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 154304); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -56,11 +56,11 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(18624, 492736, 7168);
-    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 153792); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 151744); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 152768); /* [16][16] */
+    TB_TASK_MEMORY(18624, 493248, 7168);
+    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 154304); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 152256); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 153280); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -70,22 +70,22 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 156864); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 189632); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+    float *const starts_0 = (float *)(arena + 157376); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 190144); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 320704); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 353472); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 386240); /* [256][32] */
+    float *const value_0 = (float *)(arena + 321216); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 353984); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 386752); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 419008); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 451776); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 484544); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 486592); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 488640); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 490688); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 419520); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 452288); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 485056); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 487104); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 489152); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 491200); /* [32][16] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 9216);
     float *const body_2_1_gates_packed_near_0 = (float *)(fast + 0);
     float *const actor_weight_packed_near_0 = (float *)(fast + 10240);
@@ -211,7 +211,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
@@ -303,7 +303,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 150272), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 150784), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -345,7 +345,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -466,20 +466,20 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 484544); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const finished_parts_0 = (float *)(arena + 485056); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 486592); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_total_parts_0 = (float *)(arena + 487104); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 488640); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_total_parts_0 = (float *)(arena + 489152); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 490688); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_ended_parts_0 = (float *)(arena + 491200); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -489,34 +489,36 @@ TB_KERNEL(tb_train_2_subtotals_32, 256) {
  * Spec lines: 18
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3, each a block of 256 threads
- * Cost: 133 FLOP, 8.22 kB
+ * Cost: 133 FLOP, 8.23 kB
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 484544); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const finished_parts_0 = (float *)(arena + 485056); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 486592); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 487104); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 488640); /* [32][16] */
+        float *const all_total_parts_1 = (float *)(arena + 489152); /* [32][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 150528); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 150592); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 16, loops.ranks, 32);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 32, loops.ranks, 32);
@@ -530,10 +532,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 490688); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_ended_parts_0 = (float *)(arena + 491200); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 150464); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 48, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -558,8 +560,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 419008); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 419520); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
@@ -599,8 +601,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_4_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151872); /* [16] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -615,9 +617,9 @@ TB_KERNEL(tb_train_4_subtotals_8, 256) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
-        float *const all_advantage_0 = (float *)(arena + 151424);
+        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 151936);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
@@ -637,10 +639,10 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 151424);
-    float *const advantage_0 = (float *)(arena + 419008); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 484544); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
+    float *const all_advantage_0 = (float *)(arena + 151936);
+    float *const advantage_0 = (float *)(arena + 419520); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 485056); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -690,8 +692,8 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 TB_KERNEL(tb_train_6_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151872); /* [16] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -709,30 +711,30 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 151424); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 151936); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
-        float *const summed_0 = (float *)(arena + 151808);
+        float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const summed_0 = (float *)(arena + 152320);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 151872); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 152384); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 152896); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 153408); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 153920); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 154432); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 492736); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 493248); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -752,38 +754,38 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
     TB_TASK_MEMORY(78208, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 151872); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 492736); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 152896); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 153920); /* [16][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 152384); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 493248); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 153408); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 154432); /* [16][16] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 151808);
-    float *const body_2_1_state_1_0 = (float *)(arena + 451776); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 484544); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 156864); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 189632); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 353472); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 386240); /* [256][32] */
-    float *const value_0 = (float *)(arena + 320704); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 419008); /* [256][32] */
-    float *const body_2_1_gates_0 = (float *)(arena + 151424); /* [96] */
+    float *const summed_0 = (float *)(arena + 152320);
+    float *const body_2_1_state_1_0 = (float *)(arena + 452288); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 485056); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 157376); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 190144); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 353984); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 386752); /* [256][32] */
+    float *const value_0 = (float *)(arena + 321216); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 419520); /* [256][32] */
+    float *const body_2_1_gates_0 = (float *)(arena + 151936); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 495808); /* [64][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 504000); /* [64][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 520384); /* [64][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553152); /* [64][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 651456); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 655552); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 659648); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 663744); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 667840); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 671936); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 676032); /* [64][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 680128); /* [64][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 704704); /* [64][32] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 496320); /* [64][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 504512); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 520896); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553664); /* [64][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 651968); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 656064); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 660160); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 664256); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 668352); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 672448); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 676544); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 680640); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 705216); /* [64][32] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 72704);
     float *const body_2_1_gates_packed_near_0 = (float *)(fast + 69632);
     float *const actor_weight_packed_near_0 = (float *)(fast + 73728);
@@ -1183,56 +1185,56 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 651456); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        tb_subtotal(message_0 + 0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 664256); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 655552); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        tb_subtotal(message_0 + 16, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 668352); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 659648); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        tb_subtotal(message_0 + 32, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 651968); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 32, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 663744); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        tb_subtotal(message_0 + 48, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_miss_parts_0 = (float *)(arena + 656064); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 48, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 667840); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const summed_parts_0 = (float *)(arena + 660160); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 671936); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 672448); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 80, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 495808); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 496320); /* [64][32] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 96, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 676032); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 676544); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 128, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 504000); /* [64][64] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 504512); /* [64][64] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 144, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680128); /* [64][96] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680640); /* [64][96] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 208, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553152); /* [64][384] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553664); /* [64][384] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 304, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 704704); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 705216); /* [64][32] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 688, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 520384); /* [64][128] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 520896); /* [64][128] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 720, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1241,100 +1243,103 @@ TB_KERNEL(tb_train_8_subtotals_64, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 6, each a block of 256 threads
+ * Tasks: 4, each a block of 256 threads
  * Cost: 170 kFLOP, 297 kB
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 651456); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        float *const all_gain_0 = (float *)(fast + 0);
-        float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
-            metric_policy_loss_0[0] = tb_first(sub_0);
-        }
-    } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 655552); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        float *const all_miss_0 = (float *)(fast + 0);
-        float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
-            metric_value_loss_0[0] = tb_first(fma_0);
-        }
-    } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 659648); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const summed_parts_0 = (float *)(arena + 664256); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
-            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
-            metric_entropy_0[0] = tb_first(add_0);
-        }
-    } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 663744); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
+        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 667840); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 668352); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 671936); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+    } else if (task < 3) {
+        float *const all_gain_parts_0 = (float *)(arena + 651968); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const all_gain_0 = (float *)(fast + 0);
+        float *const all_miss_parts_0 = (float *)(arena + 656064); /* [64][16] */
+        float *const all_miss_0 = (float *)(fast + 64);
+        float *const summed_parts_0 = (float *)(arena + 660160); /* [64][16] */
+        float *const summed_0 = (float *)(fast + 128);
+        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
+            metric_policy_loss_0[0] = tb_first(sub_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
+            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
+            metric_value_loss_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
+            metric_entropy_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
+            const TbVec sub_0 = (0.5f * value_loss_0) - (tb_splat(all_gain_0[0]) / 2048.0f);
+            const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
+            alarm_1_0[0] = tb_first(fma_0);
+        }
+    } else if (task < 4) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 672448); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 495808); /* [64][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 496320); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 676032); /* [64][16] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 676544); /* [64][16] */
         float *const d_actor_bias_0 = (float *)(fast + 39168); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 504000); /* [64][64] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 504512); /* [64][64] */
         float *const d_actor_weight_0 = (float *)(fast + 38400); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680128); /* [64][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680640); /* [64][96] */
         float *const d_body_2_1_gates_0 = (float *)(fast + 26112); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 553152); /* [64][384] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 553664); /* [64][384] */
         float *const d_body_2_1_gates_1 = (float *)(fast + 24576); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 704704); /* [64][32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 705216); /* [64][32] */
         float *const d_body_1_bias_0 = (float *)(fast + 38784); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 520384); /* [64][128] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 520896); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 153728);
+        int64_t *const add_0 = (int64_t *)(arena + 154240);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 153792);
+        int64_t *const add_1 = (int64_t *)(arena + 154304);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 153856);
+        int64_t *const add_2 = (int64_t *)(arena + 154368);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 153920);
+        int64_t *const add_3 = (int64_t *)(arena + 154432);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 153984);
+        int64_t *const add_4 = (int64_t *)(arena + 154496);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 154048);
+        int64_t *const add_5 = (int64_t *)(arena + 154560);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 154112);
+        int64_t *const add_6 = (int64_t *)(arena + 154624);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -1755,18 +1760,122 @@ TB_KERNEL(tb_train_9_tensors, 256) {
 }
 
 /*
- * Spec lines: none
+ * Spec lines: 7-9
  * Cut: it follows the loop of line 20
- * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 16 B
+ * Tasks: 8, each a block of 256 threads
+ * Cost: 6.66 kFLOP, 13.4 kB
  */
 TB_KERNEL(tb_train_10_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
+        }
+    } else if (task < 2) {
+        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
+        float *const alarm_critic_bias_0 = (float *)(arena + 150144); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
+            alarm_critic_bias_0[0] = tb_first(mul_0);
+        }
+    } else if (task < 3) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_body_1_weight_0 = (float *)(arena + 150016); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 128) {
+                total += tb_below(f, 128, TB_RUN(body_1_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_body_1_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 4) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_body_1_bias_0 = (float *)(arena + 149952); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                total += tb_below(f, 32, TB_RUN(body_1_bias_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_body_1_bias_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 5) {
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 150080); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(body_2_1_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_body_2_1_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 6) {
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_actor_weight_0 = (float *)(arena + 149888); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 64) {
+                total += tb_below(f, 64, TB_RUN(actor_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_actor_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 7) {
+        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_actor_bias_0 = (float *)(arena + 149824); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 2) {
+                total += tb_below(f, 2, TB_RUN(actor_bias_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_actor_bias_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 8) {
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_critic_weight_0 = (float *)(arena + 150208); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                total += tb_below(f, 32, TB_RUN(critic_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_critic_weight_0[0] = tb_first(sum_1);
         }
     }
     TB_KERNEL_END();
@@ -1850,21 +1959,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 151744); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 152256); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 152768); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 153280); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -1884,15 +1993,15 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(14784, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 152768); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 151744); /* [16][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 153280); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 152256); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
-    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
@@ -1966,7 +2075,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 150272), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 150784), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
@@ -2070,7 +2179,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 150272), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 150784), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec field_2 = TB_CELL(all_0, 0);
@@ -2268,25 +2377,25 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 153280); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 154816); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 155328); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 156864); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 157376); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -2305,7 +2414,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(12480, 498880, 7168);
+    TB_TASK_MEMORY(12480, 499392, 7168);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -2315,26 +2424,26 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 163008); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 156864); /* [96][16] */
-    float *const obs_0 = (float *)(arena + 195776); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+    float *const starts_0 = (float *)(arena + 163520); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 157376); /* [96][16] */
+    float *const obs_0 = (float *)(arena + 196288); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 154816); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 153280); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 155328); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 326848); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 359616); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 392384); /* [256][32] */
+    float *const value_0 = (float *)(arena + 327360); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 360128); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 392896); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 425152); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 457920); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 490688); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 492736); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 494784); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 496832); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 425664); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 458432); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 491200); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 493248); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 495296); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 497344); /* [32][16] */
     char *const env_state_near_0 = (char *)(fast + 11264);
     float *const finished_0 = (float *)(fast + 11520); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 11584); /* [1][LANES] */
@@ -2451,7 +2560,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
@@ -2543,7 +2652,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 150272), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 150784), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -2585,7 +2694,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 150272), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -2706,20 +2815,20 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 490688); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const finished_parts_0 = (float *)(arena + 491200); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 492736); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_total_parts_0 = (float *)(arena + 493248); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 494784); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_total_parts_0 = (float *)(arena + 495296); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 496832); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_ended_parts_0 = (float *)(arena + 497344); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -2729,34 +2838,36 @@ TB_KERNEL(tb_train_2_subtotals_32, 256) {
  * Spec lines: 18
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 3, each a block of 256 threads
- * Cost: 133 FLOP, 8.22 kB
+ * Cost: 133 FLOP, 8.23 kB
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 490688); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const finished_parts_0 = (float *)(arena + 491200); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 492736); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 493248); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 494784); /* [32][16] */
+        float *const all_total_parts_1 = (float *)(arena + 495296); /* [32][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 150016); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 150080); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 150528); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 150592); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 16, loops.ranks, 32);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 32, loops.ranks, 32);
@@ -2770,10 +2881,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 496832); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [64] */
+        float *const all_ended_parts_0 = (float *)(arena + 497344); /* [32][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [64] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const metric_episodes_0 = (float *)(arena + 149952); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 150464); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 48, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -2798,8 +2909,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 425152); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 425664); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
@@ -2839,8 +2950,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_4_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151872); /* [16] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -2855,9 +2966,9 @@ TB_KERNEL(tb_train_4_subtotals_8, 256) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
-        float *const all_advantage_0 = (float *)(arena + 151424);
+        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 151936);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
@@ -2877,10 +2988,10 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 151424);
-    float *const advantage_0 = (float *)(arena + 425152); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 151488); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
+    float *const all_advantage_0 = (float *)(arena + 151936);
+    float *const advantage_0 = (float *)(arena + 425664); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 152000); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -2930,8 +3041,8 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 TB_KERNEL(tb_train_6_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151872); /* [16] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -2949,38 +3060,38 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 159680); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 160192); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 150336); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
-        float *const summed_0 = (float *)(arena + 151424);
+        float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
+        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const summed_0 = (float *)(arena + 151936);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 160064); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 160576); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 490688); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 491200); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 492736); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 493248); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 494784); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 495296); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 496832); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 497344); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 8) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 498880); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 499392); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -3002,38 +3113,38 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_TASK_MEMORY(36544, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 151424);
-    float *const body_2_1_state_1_0 = (float *)(arena + 457920); /* [256][32] */
-    float *const starts_0 = (float *)(arena + 163008); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 195776); /* [256][32][4] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 498880); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 159680); /* [96] */
-    float *const centred_0 = (float *)(arena + 151488); /* [64][32] */
-    float *const action_0 = (float *)(arena + 359616); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 392384); /* [256][32] */
-    float *const value_0 = (float *)(arena + 326848); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 425152); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 160064); /* [32][16] */
+    float *const summed_0 = (float *)(arena + 151936);
+    float *const body_2_1_state_1_0 = (float *)(arena + 458432); /* [256][32] */
+    float *const starts_0 = (float *)(arena + 163520); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 196288); /* [256][32][4] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 499392); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 160192); /* [96] */
+    float *const centred_0 = (float *)(arena + 152000); /* [64][32] */
+    float *const action_0 = (float *)(arena + 360128); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 392896); /* [256][32] */
+    float *const value_0 = (float *)(arena + 327360); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 425664); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 160576); /* [32][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 490688); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 492736); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 491200); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 493248); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 494784); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 505024); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 496832); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 513216); /* [64][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 529600); /* [64][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562368); /* [64][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 660672); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 664768); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 668864); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 672960); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 677056); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 681152); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 685248); /* [64][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 689344); /* [64][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 713920); /* [64][32] */
+    float *const critic_weight_packed_1 = (float *)(arena + 495296); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 505536); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 497344); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 513728); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 530112); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562880); /* [64][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 661184); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 665280); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 669376); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 673472); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 677568); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 681664); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 685760); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 689856); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 714432); /* [64][32] */
     float *const all_gain_0 = (float *)(fast + 35968); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 36032); /* [1][LANES] */
     float *const summed_1 = (float *)(fast + 36096); /* [1][LANES] */
@@ -3471,56 +3582,56 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 660672); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        tb_subtotal(message_0 + 0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 673472); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 664768); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        tb_subtotal(message_0 + 16, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 677568); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 668864); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        tb_subtotal(message_0 + 32, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 661184); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 32, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 672960); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        tb_subtotal(message_0 + 48, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_miss_parts_0 = (float *)(arena + 665280); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        tb_subtotal(message_0 + 48, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 677056); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const summed_parts_0 = (float *)(arena + 669376); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 681152); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 681664); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 80, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 505024); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 505536); /* [64][32] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 96, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 685248); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 685760); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 128, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 513216); /* [64][64] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 513728); /* [64][64] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 144, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689344); /* [64][96] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689856); /* [64][96] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 208, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562368); /* [64][384] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562880); /* [64][384] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 304, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 713920); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 714432); /* [64][32] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 688, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 529600); /* [64][128] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 530112); /* [64][128] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         tb_subtotal(message_0 + 720, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -3529,100 +3640,103 @@ TB_KERNEL(tb_train_8_subtotals_64, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 6, each a block of 256 threads
+ * Tasks: 4, each a block of 256 threads
  * Cost: 170 kFLOP, 297 kB
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
-        float *const all_gain_parts_0 = (float *)(arena + 660672); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        float *const all_gain_0 = (float *)(fast + 0);
-        float *const metric_policy_loss_0 = (float *)(arena + 150144); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
-            metric_policy_loss_0[0] = tb_first(sub_0);
-        }
-    } else if (task < 2) {
-        float *const all_miss_parts_0 = (float *)(arena + 664768); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        float *const all_miss_0 = (float *)(fast + 0);
-        float *const metric_value_loss_0 = (float *)(arena + 150208); /* variable */
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_splat(all_miss_0[0]) / 2048.0f, tb_splat(metric_value_loss_0[0]));
-            metric_value_loss_0[0] = tb_first(fma_0);
-        }
-    } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 668864); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+        float *const summed_parts_0 = (float *)(arena + 673472); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_entropy_0 = (float *)(arena + 149888); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
-            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
-            metric_entropy_0[0] = tb_first(add_0);
-        }
-    } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 672960); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
-        float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 149760); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
+        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 677056); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 677568); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 149824); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 681152); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150336); /* [848] */
+    } else if (task < 3) {
+        float *const all_gain_parts_0 = (float *)(arena + 661184); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const all_gain_0 = (float *)(fast + 0);
+        float *const all_miss_parts_0 = (float *)(arena + 665280); /* [64][16] */
+        float *const all_miss_0 = (float *)(fast + 64);
+        float *const summed_parts_0 = (float *)(arena + 669376); /* [64][16] */
+        float *const summed_0 = (float *)(fast + 128);
+        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
+            metric_policy_loss_0[0] = tb_first(sub_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
+            const TbVec add_0 = tb_splat(metric_value_loss_0[0]) + value_loss_0;
+            metric_value_loss_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec add_0 = tb_splat(metric_entropy_0[0]) + entropy_0;
+            metric_entropy_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
+            const TbVec sub_0 = (0.5f * value_loss_0) - (tb_splat(all_gain_0[0]) / 2048.0f);
+            const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
+            alarm_1_0[0] = tb_first(fma_0);
+        }
+    } else if (task < 4) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 681664); /* [64][16] */
+        float *const message_0 = (float *)(arena + 150848); /* [848] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 505024); /* [64][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 505536); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 685248); /* [64][16] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 685760); /* [64][16] */
         float *const d_actor_bias_0 = (float *)(fast + 39168); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 513216); /* [64][64] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 513728); /* [64][64] */
         float *const d_actor_weight_0 = (float *)(fast + 38400); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689344); /* [64][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689856); /* [64][96] */
         float *const d_body_2_1_gates_0 = (float *)(fast + 26112); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 562368); /* [64][384] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 562880); /* [64][384] */
         float *const d_body_2_1_gates_1 = (float *)(fast + 24576); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 713920); /* [64][32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 714432); /* [64][32] */
         float *const d_body_1_bias_0 = (float *)(fast + 38784); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 529600); /* [64][128] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 530112); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 153728);
+        int64_t *const add_0 = (int64_t *)(arena + 154240);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 153792);
+        int64_t *const add_1 = (int64_t *)(arena + 154304);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 153856);
+        int64_t *const add_2 = (int64_t *)(arena + 154368);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 153920);
+        int64_t *const add_3 = (int64_t *)(arena + 154432);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 153984);
+        int64_t *const add_4 = (int64_t *)(arena + 154496);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 154048);
+        int64_t *const add_5 = (int64_t *)(arena + 154560);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 154112);
+        int64_t *const add_6 = (int64_t *)(arena + 154624);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -4043,18 +4157,122 @@ TB_KERNEL(tb_train_9_tensors, 256) {
 }
 
 /*
- * Spec lines: none
+ * Spec lines: 7-9
  * Cut: it follows the loop of line 20
- * Tasks: 1, each a block of 256 threads
- * Cost: 1 FLOP, 16 B
+ * Tasks: 8, each a block of 256 threads
+ * Cost: 6.66 kFLOP, 13.4 kB
  */
 TB_KERNEL(tb_train_10_tensors, 256) {
     TB_KERNEL_BEGIN(256);
+    TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
+        }
+    } else if (task < 2) {
+        float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
+        float *const alarm_critic_bias_0 = (float *)(arena + 150144); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
+            alarm_critic_bias_0[0] = tb_first(mul_0);
+        }
+    } else if (task < 3) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_body_1_weight_0 = (float *)(arena + 150016); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 128) {
+                total += tb_below(f, 128, TB_RUN(body_1_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_body_1_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 4) {
+        float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_body_1_bias_0 = (float *)(arena + 149952); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                total += tb_below(f, 32, TB_RUN(body_1_bias_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_body_1_bias_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 5) {
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 150080); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 3072) {
+                total += tb_below(f, 3072, TB_RUN(body_2_1_gates_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_body_2_1_gates_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 6) {
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_actor_weight_0 = (float *)(arena + 149888); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 64) {
+                total += tb_below(f, 64, TB_RUN(actor_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_actor_weight_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 7) {
+        float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_actor_bias_0 = (float *)(arena + 149824); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 2) {
+                total += tb_below(f, 2, TB_RUN(actor_bias_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_actor_bias_0[0] = tb_first(sum_1);
+        }
+    } else if (task < 8) {
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const sum_0 = (float *)(fast + 0);
+        float *const alarm_critic_weight_0 = (float *)(arena + 150208); /* variable */
+        {
+            TbVec total = tb_splat(0.0f);
+            TB_RUNS(f, 0, 32) {
+                total += tb_below(f, 32, TB_RUN(critic_weight_0, f) * 9.094947e-13f, 0.0f);
+            }
+            tb_total(sum_0, total, TB_SUM);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec sum_1 = tb_splat(sum_0[0]);
+            alarm_critic_weight_0[0] = tb_first(sum_1);
         }
     }
     TB_KERNEL_END();
@@ -4138,21 +4356,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 153280); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 154816); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 155328); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -4177,11 +4395,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
-    float *const body_1_weight_packed_0 = (float *)(arena + 150720); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 154816); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150336); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 155328); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 152768); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 153280); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
@@ -4247,7 +4465,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 150272), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 150784), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -4351,7 +4569,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 150272), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 150784), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec field_2 = TB_CELL(all_0, 0);

@@ -41,10 +41,10 @@ typedef struct {
 /* A tall one, a wide one, one without a rollout and two plain ones. */
 static const Programs ORDINARY = {59, 63, ""};
 
-static const Programs SCANS = {18, 19, "scans=true"};
+static const Programs SCANS = {20, 21, "scans=true"};
 
 /* A CPU takes up to 128 steps at once. */
-static const Programs LONG_SCANS = {18, 18, "scans=true horizon=144"};
+static const Programs LONG_SCANS = {21, 21, "scans=true horizon=144"};
 
 static const Programs SCHEMES = {1, 1, "schemes=true"};
 static const Programs LAYERS = {16, 16, "layers=true"}, SCANNED_LAYERS = {2, 2, "layers=true scans=true"};
