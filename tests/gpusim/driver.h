@@ -104,7 +104,8 @@ extern Counters sim_counters;
 /* ---- settings.c ---- */
 
 extern Settings sim_settings;
-CUresult sim_read_settings(void); /* changes nothing if it fails */
+CUresult sim_read_settings(void);   /* changes nothing if it fails */
+void sim_read_early_settings(void); /* what calls before cuInit need; only the first call reads */
 
 /* ---- driver.c ---- */
 

@@ -103,6 +103,8 @@ bool sim_is_entry_point(const char *name) {
 CUresult cuGetProcAddress(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags,
                           CUdriverProcAddressQueryResult *symbolStatus) {
     ENTER(NEEDS_NOTHING);
+    sim_read_early_settings();
+    if (sim_must_fail(__func__)) return sim_refuse(CUDA_ERROR_UNKNOWN, "failing as GPUSIM_FAIL asks");
     if (!symbol || !pfn || cudaVersion > DRIVER_VERSION || flags > CU_GET_PROC_ADDRESS_LEGACY_STREAM)
         return CUDA_ERROR_INVALID_VALUE;
     CUdriverProcAddressQueryResult outcome = CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;

@@ -117,6 +117,14 @@ static CUresult read_report(Settings *settings, const char *pattern) {
     return length < room - 1 ? CUDA_SUCCESS : sim_refuse(CUDA_ERROR_INVALID_VALUE, "GPUSIM_REPORT is too long");
 }
 
+void sim_read_early_settings(void) {
+    static bool done;
+    const char *text = setting("GPUSIM_FAIL");
+    if (!done && !sim_settings.architecture && text && strncmp(text, "cuGetProcAddress", 16) == 0)
+        (void)read_failure(&sim_settings, text);
+    done = true;
+}
+
 CUresult sim_read_settings(void) {
     Settings settings = {.timeout = DEFAULT_TIMEOUT};
     settings.counts_traffic = setting("GPUSIM_REPORT") || setting("GPUSIM_PROFILE");

@@ -60,27 +60,45 @@ static void a_failed_capture_names_the_call_and_the_graph(void **state) {
     }
 }
 
-/* Fails a call's first use, its second, and so on, until a run no longer makes that many. */
-static void fail_in_turn(const char *call, const char *words) {
+/* Says whether the run made the call that was to fail. If so, it must end cleanly, and name the call. */
+static bool fails_cleanly(const char *call, int use, const char *words) {
+    const char *report = tb_test_path("report.json");
+    const char *out = strncmp(words, "train", 5) == 0 ? tb_format("--out %s", tb_test_path("run")) : "";
+    TbTestRun run =
+        tb_toy_run(TB_ON_CUDA, tb_format("GPUSIM_REPORT=%s GPUSIM_FAIL=%s:%d", report, call, use), "%s %s", words, out);
+    bool reached = strstr(run.errors, "failing as GPUSIM_FAIL asks");
+    tb_assert_status(run, reached ? 3 : 0);
+    if (reached) tb_assert_contains(run.errors, tb_format("%s failed", call));
+    /* What the driver will not take back must leak, but nothing else. */
     bool releases =
         strstr(call, "Destroy") || strstr(call, "Free") || strstr(call, "Unload") || strstr(call, "Release");
-    for (int use = 1;; use++) {
-        Simulated result = simulate(tb_format("GPUSIM_FAIL=%s:%d", call, use), words);
-        if (result.run.status == 0 && use > 1) return;
-        tb_assert_status(result.run, 3);
-        tb_assert_contains(result.run.errors, call);
-        if (!releases) expect_failure(result, call); /* what the driver will not take back must leak */
-    }
+    bool started = !reached || strcmp(call, "cuGetProcAddress") != 0;
+    if (started && tb_test_number(tb_test_json_file(report), "leaked_handles") != (reached && releases))
+        fail_msg("%s leaked:\n%s", run.command, run.errors);
+    return reached;
 }
 
+/* Fails a call's first use, its second, and so on, and gives the number of uses. */
+static int fail_in_turn(const char *call, const char *words) {
+    int uses = 0;
+    while (fails_cleanly(call, uses + 1, words)) uses++;
+    return uses;
+}
+
+/* Under `--sanitize address`, this also shows that no path leaks the host's memory. */
 static void every_failed_call_exits_3_and_leaks_nothing(void **state) {
     (void)state;
 #define NAME(name, version, parameters) "cu" #name,
     static const char *const calls[] = {TB_DRIVER_FUNCTIONS(NAME)};
+    const char *train = "train --stop-after 2";
+    /* This also fills the cache, so that no later run has NVRTC, which calls the driver itself. */
+    const char *evaluate = tb_format("eval %s --episodes 2", simulate("", "").run.folder);
+    assert_int_equal(fail_in_turn("cuGetProcAddress", train), TB_COUNT(calls));
     for (int i = 0; i < TB_COUNT(calls); i++) {
+        int uses = fail_in_turn(calls[i], train) + fail_in_turn(calls[i], evaluate);
+        if (strstr(calls[i], "Event")) uses += fail_in_turn(calls[i], "train --stop-after 1 --profile");
         bool only_for_messages = strstr(calls[i], "ErrorName") || strstr(calls[i], "GetVersion");
-        if (!only_for_messages && !strstr(calls[i], "Elapsed")) fail_in_turn(calls[i], "--stop-after 2");
-        if (strstr(calls[i], "Event")) fail_in_turn(calls[i], "--stop-after 1 --profile");
+        if (!uses && !only_for_messages) fail_msg("no run called %s", calls[i]);
     }
 }
 
