@@ -39,6 +39,7 @@ local USAGE = [[
 ./build.lua test [OPTION...] [NAME...]        run the test programs whose paths contain a NAME, or all
     --full                                    with the slow matrices and soaks
     --gpu                                     on a real card instead of the simulated one
+    --sanitize address|thread                 under ASan and UBSan, or TSan, in a build of their own
     --build-only                              only build them, to copy the checkout to a machine with a card
 ./build.lua lint [PATH...]                    check all hand-written code, or these files and folders
 ./build.lua bench [OPTION...] [NAME...]       measure Tabula and its peers; --help lists cases and options

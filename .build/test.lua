@@ -1,8 +1,9 @@
 -- ./build.lua test: builds the cmocka programs, runs them and adds up their results.
+local sanitize = require("sanitize")
 local shell = require("shell")
 local targets = require("targets")
 
-local AT_ONCE = 2
+local AT_ONCE = math.min(2, shell.cores)
 local LIMIT_SECONDS, FULL_LIMIT_SECONDS = 900, 7200
 local TIMED_OUT = 124
 
@@ -15,7 +16,7 @@ local function parse(arguments)
     if options[argument] ~= nil then
       options[argument] = true
     elseif argument:find("^%-") then
-      shell.fail(2, ("unknown option %s; test takes --full, --gpu and --build-only"):format(argument))
+      shell.fail(2, ("unknown option %s; test takes --full, --gpu, --sanitize and --build-only"):format(argument))
     else
       local found = false
       for _, program in ipairs(targets.tests) do
@@ -59,6 +60,12 @@ end
 ---@param arguments string[]
 ---@return boolean
 return function(arguments)
+  for i, argument in ipairs(arguments) do
+    if argument == "--sanitize" then
+      table.remove(arguments, i)
+      return sanitize(table.remove(arguments, i), arguments)
+    end
+  end
   local options, chosen = parse(arguments)
   local passed, failed, skipped, faults = 0, 0, 0, {}
   if not targets.toolkit then
