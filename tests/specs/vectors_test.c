@@ -100,6 +100,15 @@ static void bf16_uses_the_dot_product_of_x86(void **state) {
     expect_instruction(TB_CC, tb_format("-march=%s -mavx512bf16", level_at(LEVELS - 1).name), "vdpbf16ps");
 }
 
+static void the_dot_product_of_x86_gives_the_portable_bits(void **state) {
+    (void)state;
+    if (tb_test_run(TB_ON_CPU, "grep -q avx512_bf16 /proc/cpuinfo").status != 0) skip();
+    const char *words = "--precision bf16 --stop-after 3";
+    TbTestRun native = tb_test_train(TB_ON_CPU, ODD, "%s", words);
+    TbTestRun portable = tb_test_train(TB_ON_CPU, ODD, "TABULA_CFLAGS=-mno-avx512bf16 %s", words);
+    assert_string_equal(tb_test_string(native.json, "state_hash"), tb_test_string(portable.json, "state_hash"));
+}
+
 static void need_arm_tools(void) {
     tb_test_need_full();
     if (tb_test_run(TB_ON_CPU, "sh -c 'command -v " ARM_COMPILER " && command -v " ARM_EMULATOR "'").status == 0)
@@ -160,6 +169,7 @@ int main(void) {
                                        cmocka_unit_test(products_are_right_on_x86),
                                        cmocka_unit_test(products_are_right_on_neon),
                                        cmocka_unit_test(bf16_uses_the_dot_product_of_x86),
+                                       cmocka_unit_test(the_dot_product_of_x86_gives_the_portable_bits),
                                        cmocka_unit_test(neon_gives_the_same_weights)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
