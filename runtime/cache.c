@@ -1,9 +1,12 @@
 /* The disk cache. An entry from tb_cache_put is its bytes and then their 8-byte hash. */
 #include <tabula/cache.h>
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -58,6 +61,20 @@ TbStatus tb_cache_path(const char *kind, TbKey key, TbPath *path, TbError *error
     TB_TRY(tb_cache_folder(kind, &folder, error));
     *path = tb_path("%s/%016" PRIx64 "%016" PRIx64, folder.text, key.high, key.low);
     return TB_OK;
+}
+
+int tb_cache_lock(TbKey key) {
+    TbPath path;
+    TbError ignored;
+    if (tb_cache_path("lock", key, &path, &ignored) != TB_OK) return -1;
+    int lock = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    while (lock >= 0 && flock(lock, LOCK_EX) != 0 && errno == EINTR) {
+    }
+    return lock;
+}
+
+void tb_cache_unlock(int lock) {
+    if (lock >= 0) close(lock);
 }
 
 char *tb_cache_get(const char *kind, TbKey key, size_t *size) {

@@ -189,16 +189,25 @@ static TbStatus compile_program(const TbNvrtcJob *job, Program program, TbNvrtcO
     return TB_ERROR(error, TB_NO_RESOURCE, "NVRTC compiled %s but could not return the result", job->source.name);
 }
 
-TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError *error) {
-    *output = (TbNvrtcOutput){0};
-    TB_TRY(tb_nvrtc_open(error));
-    TbKey key = job_key(job);
-    if (job->cached && recall(key, output)) return TB_OK;
+static TbStatus compile_afresh(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError *error) {
     Program program = NULL;
     TB_TRY(create_program(job, &program, error));
     TbStatus status = compile_program(job, program, output, error);
     nvrtc.DestroyProgram(&program);
-    if (status == TB_OK && job->cached) remember(key, output);
+    return status;
+}
+
+TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError *error) {
+    *output = (TbNvrtcOutput){0};
+    TB_TRY(tb_nvrtc_open(error));
+    if (!job->cached) return compile_afresh(job, output, error);
+    TbKey key = job_key(job);
+    if (recall(key, output)) return TB_OK;
+    int lock = tb_cache_lock(key);
+    bool made_meanwhile = recall(key, output);
+    TbStatus status = made_meanwhile ? TB_OK : compile_afresh(job, output, error);
+    if (status == TB_OK && !made_meanwhile) remember(key, output);
+    tb_cache_unlock(lock);
     return status;
 }
 

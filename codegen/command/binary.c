@@ -213,6 +213,13 @@ static const char *flags_for(const char *cpu) {
                known.data, cpu);
 }
 
+static bool is_cached(TbKey key) {
+    char *intact = tb_cache_get("binary", key, NULL);
+    bool found = intact != NULL;
+    free(intact);
+    return found;
+}
+
 const char *tb_binary(const TbCompiled *compiled) { return tb_binary_for(compiled, NULL); }
 
 const char *tb_binary_for(const TbCompiled *compiled, const char *cpu) {
@@ -225,9 +232,11 @@ const char *tb_binary_for(const TbCompiled *compiled, const char *cpu) {
     TbPath path;
     TbError error;
     tb_require(tb_cache_path("binary", key, &path, &error), &error);
-    char *intact = tb_cache_get("binary", key, NULL);
-    if (!intact) link_into_cache(make_objects(&build), key);
-    free(intact);
+    if (!is_cached(key)) {
+        int lock = tb_cache_lock(key);
+        if (!is_cached(key)) link_into_cache(make_objects(&build), key);
+        tb_cache_unlock(lock);
+    }
     return tb_format("%s", path.text);
 }
 

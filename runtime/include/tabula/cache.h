@@ -23,6 +23,11 @@ TbStatus tb_cache_folder(const char *kind, TbPath *folder, TbError *error);
 /* Where an entry that must be a file of its own belongs. Put it there with tb_file_write or `rename`. */
 TbStatus tb_cache_path(const char *kind, TbKey key, TbPath *path, TbError *error);
 
+/* Waits for any other process that is making this entry, so that it is made once: look again after taking the lock.
+ * Where there are no locks it returns at once. A lock also ends with its process. */
+int tb_cache_lock(TbKey key);
+void tb_cache_unlock(int lock);
+
 /* The bytes last put under `key` and a closing zero, to be freed; NULL when they are absent or damaged. */
 char *tb_cache_get(const char *kind, TbKey key, size_t *size);
 
