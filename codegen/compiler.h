@@ -21,6 +21,11 @@ typedef struct {
     bool no_fuse;
     bool probe;       /* adds what <tabula/probe.h> describes */
     const char *dump; /* if not NULL, stages to print on stdout, with commas between, or "all" */
+
+    /* For a sweep. Each environment is copied into `kept_environments` when it is first read, and read from there ever
+     * after. If `spec` is a copy, Env's paths are relative to `original_spec`. */
+    const char *kept_environments, *original_spec;
+    struct TbSpace *space; /* if not NULL, the spec must have a `sweep` table, which is read into it */
 } TbCompileOptions;
 
 /* A part of `train` that runs in iterations every, 2 * every and so on. */

@@ -4,6 +4,8 @@
 #include <dlfcn.h>
 #include <stdint.h>
 
+#include <tabula/host.h>
+
 typedef TbCuResult GetProcAddress(const char *name, void **function, int version, uint64_t flags, unsigned *found);
 
 TbStatus tb_driver_open(TbDriver *driver, TbError *error) {
@@ -37,4 +39,12 @@ TbStatus tb_driver_check(const TbDriver *driver, const char *call, TbCuResult re
     const char *name = NULL;
     if (!driver->GetErrorName || driver->GetErrorName(result, &name) != 0 || !name) name = "a CUDA driver error";
     return TB_ERROR(error, TB_NO_RESOURCE, "%s failed with %s (%u)", call, name, result);
+}
+
+int tb_host_gpus(void) {
+    TbDriver driver;
+    TbError ignored;
+    int count = 0;
+    if (tb_driver_open(&driver, &ignored) != TB_OK || driver.Init(0) != 0) return 0;
+    return driver.DeviceGetCount(&count) == 0 ? count : 0;
 }

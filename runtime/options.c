@@ -11,7 +11,7 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-enum { DEFAULT_SEED = 1, MOST_THREADS = 4096, MOST_WARMUP = 1000000 };
+enum { DEFAULT_SEED = 1, MOST_THREADS = 4096, MOST_WARMUP = 1000000, MOST_TRIALS = 10000, MOST_JOBS = 1024 };
 
 typedef struct {
     const char *name;
@@ -44,6 +44,10 @@ static const Command COMMANDS[TB_COMMAND_NONE] = {
                           {"SPEC [key=value...]", "[key=value...]"},
                           "test the spec's guarantees on this device",
                           "specs/cartpole.lua --device cpu"},
+    [TB_COMMAND_SWEEP] = {"sweep",
+                          {"SPEC [key=value...]"},
+                          "search the settings of the spec's sweep table",
+                          "specs/pendulum.lua --trials 40 --jobs 2 --out runs/search"},
     [TB_COMMAND_STATE] = {"state", {NULL, ""}, "print the state table", NULL},
 };
 
@@ -54,12 +58,14 @@ enum {
     GEN = 1 << TB_COMMAND_GEN,
     EXPLAIN = 1 << TB_COMMAND_EXPLAIN,
     CHECK = 1 << TB_COMMAND_CHECK,
+    SWEEP = 1 << TB_COMMAND_SWEEP,
     STATE = 1 << TB_COMMAND_STATE,
-    RUNNING = TRAIN | EVAL | CHECK,
+    TRAINING = TRAIN | SWEEP,
+    RUNNING = TRAINING | EVAL | CHECK,
     COMPILING = RUNNING | BUILD | GEN | EXPLAIN,
 };
 
-typedef enum { FLAG, COUNT, CHOICE, TEXT } Type;
+typedef enum { FLAG, COUNT, SECONDS, CHOICE, TEXT } Type;
 
 typedef struct {
     const char *name;
@@ -82,21 +88,33 @@ static const Option OPTIONS[] = {
     {"--seed", "N", "1 by default; for eval, the run's", RUNNING, FIELD(COUNT, seed)},
     {"--threads", "N", "CPU threads; by default, all that are allowed", RUNNING, FIELD(COUNT, threads), .least = 1,
      .most = MOST_THREADS},
-    {"--steps", "N", "agent steps in the whole run, in place of the spec's", TRAIN | CHECK, FIELD(COUNT, steps),
+    {"--steps", "N", "agent steps in the whole run, in place of the spec's", TRAINING | CHECK, FIELD(COUNT, steps),
      .least = 1},
     {"--stop-after", "N", "save and stop after N iterations", TRAIN, FIELD(COUNT, stop_after)},
-    {"--out", "PATH", "or -o: where to write; train uses a new folder under runs/", TRAIN | BUILD | GEN,
+    {"--out", "PATH", "or -o: where to write; train uses a new folder under runs/", TRAINING | BUILD | GEN,
      FIELD(TEXT, out)},
-    {"--resume", NULL, "continue the run in --out, or start it if there is none", TRAIN, FIELD(FLAG, resume)},
-    {"--init", "FILE", "start from the parameters of a safetensors file or a run", TRAIN, FIELD(TEXT, init)},
-    {"--checkpoint-every", "N", "save every N iterations; by default, about once a minute", TRAIN,
+    {"--resume", NULL, "continue the run in --out, or start it if there is none", TRAINING, FIELD(FLAG, resume)},
+    {"--init", "FILE", "start from the parameters of a safetensors file or a run", TRAINING, FIELD(TEXT, init)},
+    {"--checkpoint-every", "N", "save every N iterations; by default, about once a minute", TRAINING,
      FIELD(COUNT, checkpoint_every), .least = 1},
-    {"--keep", "N", "checkpoints to keep: 3 by default, or all with --checkpoint-every", TRAIN, FIELD(COUNT, keep),
+    {"--keep", "N", "checkpoints to keep: 3 by default, or all with --checkpoint-every", TRAINING, FIELD(COUNT, keep),
      .least = 1},
-    {"--warmup", "N", "iterations to run and undo first; changes no result", TRAIN | EVAL, FIELD(COUNT, warmup),
+    {"--warmup", "N", "iterations to run and undo first; changes no result", TRAINING | EVAL, FIELD(COUNT, warmup),
      .most = MOST_WARMUP},
     {"--no-graphs", NULL, "launch CUDA kernels one by one; changes no result", RUNNING, FIELD(FLAG, no_graphs)},
     {"--profile", NULL, "measure each kernel's time; changes no result", TRAIN, FIELD(FLAG, profile)},
+    {"--seeds", "LIST", "train each of these seeds, as in 1-5 or 1,3,7, and report the spread", TRAIN,
+     FIELD(TEXT, seeds), .compiler_only = true},
+    {"--trials", "N", "trials in all; needed, as is --out", SWEEP, FIELD(COUNT, trials), .least = 1,
+     .most = MOST_TRIALS, .compiler_only = true},
+    {"--jobs", "N", "trials or seeds to run at once, which share the cores or GPUs; 1 by default", TRAINING,
+     FIELD(COUNT, jobs), .least = 1, .most = MOST_JOBS, .compiler_only = true},
+    {"--trial-timeout", "S", "fail a trial or seed that takes more seconds than this, its build included", TRAINING,
+     FIELD(SECONDS, trial_timeout), .compiler_only = true},
+    {"--metric", "NAME", "what scores a trial or seed; mean_return by default", TRAINING, FIELD(TEXT, metric),
+     .compiler_only = true},
+    {"--minimize", NULL, "a lower score is better", SWEEP, FIELD(FLAG, minimize), .compiler_only = true},
+    {"--no-prune", NULL, "run every trial to its end", SWEEP, FIELD(FLAG, no_prune), .compiler_only = true},
     {"--episodes", "N", "episodes to play; 100 by default", EVAL, FIELD(COUNT, episodes), .least = 1},
     {"--greedy", NULL, "take the likeliest action", EVAL, FIELD(FLAG, greedy)},
     {"--versus", "OTHER", "let a run, a checkpoint or `random` play the other seats", EVAL, FIELD(TEXT, versus)},
@@ -105,12 +123,14 @@ static const Option OPTIONS[] = {
     {"--arch", "sm_NN", "the GPU to explain; sm_90 by default", EXPLAIN, FIELD(TEXT, arch), .compiler_only = true},
     {"--cpu", "LEVEL", "the least CPU to run on, such as x86-64-v3; native by default", BUILD, FIELD(TEXT, cpu),
      .compiler_only = true},
+    {"--env", "FILE", "use this header, whatever the spec's Env names", COMPILING & ~EVAL, FIELD(TEXT, environment),
+     .compiler_only = true},
     {"--no-fuse", NULL, "use the unfused plan", COMPILING, FIELD(FLAG, no_fuse), .compiler_only = true},
     {"--dump", "STAGES", "print these compiler stages, with commas between, or all", COMPILING, FIELD(TEXT, dump),
      .compiler_only = true},
     {"--json", NULL, "end stdout with one line of JSON", COMPILING | STATE, FIELD(FLAG, json)},
-    {"--ranks", "N", "share the run among N processes, each with a GPU or some threads", TRAIN | BUILD | GEN | EXPLAIN,
-     FIELD(COUNT, ranks), .least = 1, .most = MOST_THREADS},
+    {"--ranks", "N", "share the run among N processes, each with a GPU or some threads",
+     TRAINING | BUILD | GEN | EXPLAIN, FIELD(COUNT, ranks), .least = 1, .most = MOST_THREADS},
 };
 
 typedef struct {
@@ -196,6 +216,11 @@ static TbStatus set_count(const Option *option, const char *value, int64_t *fiel
                     option->least, option->most ? tb_show_exact((double)most).text : "2^63 - 1", value);
 }
 
+static TbStatus set_seconds(const Option *option, const char *value, double *field, TbError *error) {
+    if (tb_parse_number(value, field) && *field > 0) return TB_OK;
+    return TB_ERROR(error, TB_BAD_INPUT, "%s takes a number of seconds above 0, not '%s'", option->name, value);
+}
+
 static TbStatus set_option(TbOptions *options, const Option *option, const char *value, TbError *error) {
     void *field = (char *)options + option->field;
     if (option->type == FLAG && value) return TB_ERROR(error, TB_BAD_INPUT, "%s takes no value", option->name);
@@ -206,6 +231,7 @@ static TbStatus set_option(TbOptions *options, const Option *option, const char 
     if (!value || !*value) return TB_ERROR(error, TB_BAD_INPUT, "%s needs a value: %s", option->name, option->value);
     if (option->type == CHOICE) return set_choice(option, value, field, error);
     if (option->type == COUNT) return set_count(option, value, field, error);
+    if (option->type == SECONDS) return set_seconds(option, value, field, error);
     *(const char **)field = value;
     return TB_OK;
 }

@@ -3,6 +3,7 @@ hp = Hyper{
   envs = 64, horizon = 32, hidden = 32, minibatch = 512, epochs = 4,
   lr = 5e-3, gamma = 0.99, lambda = 0.9, entropy_coef = 0.003,
 }
+sweep = { lr = LogUniform(1e-3, 0.05), hidden = Choice{ 16, 32, 64 } }
 steps = 500e3
 env = Env("acrobot")
 

@@ -3,6 +3,10 @@ hp = Hyper{
   envs = 64, horizon = 32, hidden = 16, minibatch = 256, epochs = 4,
   lr = 0.02, gamma = 0.98, lambda = 0.93, entropy_coef = 0.02, reward_scale = 0.05,
 }
+sweep = {
+  lr = LogUniform(1e-3, 0.1), gamma = LogitUniform(0.9, 0.999), lambda = Uniform(0.7, 1),
+  entropy_coef = LogUniform(1e-3, 0.1),
+}
 steps = 200e3
 env = Env("pendulum")
 

@@ -3,6 +3,7 @@
 #define TABULA_COMMAND_H
 
 #include <tabula/files.h>
+#include <tabula/json.h>
 #include <tabula/options.h>
 
 #include "../compiler.h"
@@ -27,6 +28,12 @@ void tb_scratch_remove(void);
 /* Writes FOLDER/NAME atomically and gives its path. */
 const char *tb_write_text(const char *folder, const char *name, const char *text);
 
+/* Replaces this process by the program that the first word names. There is no closing NULL. */
+_Noreturn void tb_become(TbWords words);
+
+/* A setting's value as it is written after "key=", exactly; NULL if no setting can have it. */
+const char *tb_override_text(const json_t *value);
+
 /* What the command line asks of the compiler. */
 TbCompileOptions tb_compile_options(const TbOptions *options);
 
@@ -44,5 +51,9 @@ TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const T
 
 void tb_explain(const TbOptions *options);
 TbStatus tb_check_spec(const TbOptions *options);
+
+/* `sweep` and `train --seeds`, in codegen/sweep/. Each gives the exit status. */
+int tb_search_settings(const TbOptions *options);
+int tb_train_seeds(const TbOptions *options);
 
 #endif

@@ -12,19 +12,12 @@
 #include "command.h"
 #include "tables.h"
 
-static _Noreturn void become(TbWords words) {
-    TB_PUSH(words, NULL);
-    tb_scratch_remove();
-    fflush(stdout);
-    execv(words.items[0], (char *const *)words.items);
-    tb_give_up(TB_NO_RESOURCE, "cannot run %s: %s; TABULA_CACHE chooses another folder", words.items[0],
-               strerror(errno));
-}
-
 static _Noreturn void train(const TbOptions *options) {
+    if (options->jobs || options->trial_timeout || options->metric)
+        tb_give_up(TB_BAD_INPUT, "train takes --jobs, --trial-timeout and --metric only with --seeds");
     TbCompileOptions wanted = tb_compile_options(options);
     TbCompiled compiled = tb_compile_to_run(&wanted);
-    become(tb_binary_words(&compiled, "train", options));
+    tb_become(tb_binary_words(&compiled, "train", options));
 }
 
 /* Every setting that the run resolved, as an override. One that JSON could not hold was left at its default. */
@@ -35,11 +28,7 @@ static TbWords saved_overrides(const char *path) {
     TbWords overrides = {0};
     for (void *item = json_object_iter(checkpoint.settings); item;
          item = json_object_iter_next(checkpoint.settings, item)) {
-        const json_t *value = json_object_iter_value(item);
-        const char *text = json_string_value(value);
-        if (json_is_boolean(value)) text = json_is_true(value) ? "true" : "false";
-        if (json_is_integer(value)) text = tb_format("%" JSON_INTEGER_FORMAT, json_integer_value(value));
-        if (json_is_real(value)) text = tb_format("%s", tb_show_exact(json_real_value(value)).text);
+        const char *text = tb_override_text(json_object_iter_value(item));
         if (text) TB_PUSH(overrides, tb_format("%s=%s", json_object_iter_key(item), text));
     }
     tb_checkpoint_close(&checkpoint);
@@ -74,7 +63,7 @@ static _Noreturn void evaluate(const TbOptions *options) {
     TB_PUSH(words, checkpoint);
     for (int i = 0; i < options->override_count; i++) TB_PUSH(words, options->overrides[i]);
     for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
-    become(words);
+    tb_become(words);
 }
 
 static TbCompileOptions with_floats_baked(const TbOptions *options) {
@@ -130,7 +119,10 @@ int main(int count, char **arguments) {
     TbError error;
     tb_require(tb_options_parse(&options, TB_FOR_TABULA, count, arguments, &error), &error);
     switch (options.command) {
-    case TB_COMMAND_TRAIN: train(&options);
+    case TB_COMMAND_TRAIN:
+        if (options.seeds) return tb_train_seeds(&options);
+        train(&options);
+    case TB_COMMAND_SWEEP: return tb_search_settings(&options);
     case TB_COMMAND_EVAL: evaluate(&options);
     case TB_COMMAND_BUILD: build(&options); break;
     case TB_COMMAND_GEN: generate(&options); break;

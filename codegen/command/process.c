@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -90,6 +91,14 @@ bool tb_process_run(TbProcess *processes, int count) {
         succeeded &= processes[i].status == 0;
     }
     return succeeded;
+}
+
+int tb_call_in_child(int (*function)(const void *), const void *argument) {
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) _exit(function(argument));
+    int status = 0;
+    return child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
 void tb_split_words(TbWords *words, const char *text) {

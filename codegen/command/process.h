@@ -21,6 +21,10 @@ enum { TB_NOT_STARTED = 127 };
 /* Starts them all, waits for them all, and says whether every status is 0. */
 bool tb_process_run(TbProcess *processes, int count);
 
+/* Calls `function` in a copy of this process, which it may spoil or end. Gives the copy's exit status, which is the
+ * function's result if it returns; or -1 if there is none. */
+int tb_call_in_child(int (*function)(const void *), const void *argument);
+
 typedef TB_LIST(const char *) TbWords;
 
 /* Appends the words of `text`, which may be NULL, split at white space. Quotes keep a word together. */

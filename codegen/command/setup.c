@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <tabula/cpu_features.h>
+#include <tabula/number.h>
 #include <tabula/ranks.h>
 
 #include "command.h"
@@ -89,6 +90,22 @@ const char *tb_write_text(const char *folder, const char *name, const char *text
     return path;
 }
 
+void tb_become(TbWords words) {
+    TB_PUSH(words, NULL);
+    tb_scratch_remove();
+    fflush(stdout);
+    execv(words.items[0], (char *const *)words.items);
+    tb_give_up(TB_NO_RESOURCE, "cannot run %s: %s; TABULA_CACHE chooses another folder", words.items[0],
+               strerror(errno));
+}
+
+const char *tb_override_text(const json_t *value) {
+    if (json_is_boolean(value)) return json_is_true(value) ? "true" : "false";
+    if (json_is_integer(value)) return tb_format("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    if (json_is_real(value)) return tb_format("%s", tb_show_exact(json_real_value(value)).text);
+    return json_string_value(value);
+}
+
 /* `auto` looks at this CPU only when the kernels are for it. */
 static bool cpu_takes_bf16(const TbOptions *options) {
     if (options->precision != TB_PRECISION_AUTO) return options->precision == TB_PRECISION_BF16;
@@ -104,6 +121,7 @@ TbCompileOptions tb_compile_options(const TbOptions *options) {
     int ranks = options->ranks || options->command != TB_COMMAND_TRAIN ? (int)options->ranks : tb_ranks_launched();
     return (TbCompileOptions){.spec = options->operand,
                               .root = tb_root(),
+                              .environment = options->environment,
                               .overrides = options->overrides,
                               .override_count = options->override_count,
                               .precision = (TbPrecision)options->precision,

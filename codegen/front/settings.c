@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <tabula/files.h>
 #include <tabula/number.h>
 
 #include "tracer.h"
@@ -165,9 +166,9 @@ static bool is_file(const char *path) {
 static const char *find_environment(lua_State *lua, const char *name) {
     const TbCompileOptions *options = tb_tracer(lua)->options;
     if (options->environment) return options->environment;
-    const char *slash = strrchr(options->spec, '/'), *shipped = tb_format("%s/specs/envs", options->root);
-    const char *beside =
-        name[0] == '/' || !slash ? name : tb_format("%.*s/%s", (int)(slash - options->spec), options->spec, name);
+    const char *spec = options->original_spec ? options->original_spec : options->spec;
+    const char *slash = strrchr(spec, '/'), *shipped = tb_format("%s/specs/envs", options->root);
+    const char *beside = name[0] == '/' || !slash ? name : tb_format("%.*s/%s", (int)(slash - spec), spec, name);
     TbPlace place = tb_tracer(lua)->graph->place;
     if (strpbrk(name, "./")) {
         if (!is_file(beside)) tb_fail(place, "cannot find the environment '%s': there is no file %s", name, beside);
@@ -187,6 +188,21 @@ static const char *find_environment(lua_State *lua, const char *name) {
     }
     tb_fail(place, "unknown environment '%s'%s; for one of your own, give the header's path, as in Env(\"%s.h\")", name,
             tb_suggest(name, names.items, names.count), name);
+}
+
+static const TbEnvironment *read_environment(lua_State *lua, const char *name, const TbEnvParameter *parameters,
+                                             int count) {
+    const TbCompileOptions *options = tb_tracer(lua)->options;
+    char *flat = tb_format("%s", name);
+    for (char *slash = flat; (slash = strchr(slash, '/'));) *slash = '%';
+    const char *kept = options->kept_environments ? tb_format("%s/env-%s", options->kept_environments, flat) : NULL;
+    bool is_kept = kept && is_file(kept);
+    const TbEnvironment *environment = tb_environment_read(is_kept ? kept : find_environment(lua, name), parameters,
+                                                           count, options->root, tb_graph_of(lua)->place);
+    TbError ignored; /* the trial can go on without the copy, and its run folder gets one anyway */
+    if (kept && !is_kept)
+        tb_file_write(kept, environment->source, strlen(environment->source), TB_WRITE_DURABLE, &ignored);
+    return environment;
 }
 
 static void set_integer(lua_State *lua, const char *name, lua_Integer value) {
@@ -241,9 +257,7 @@ int tb_lua_environment(lua_State *lua) {
             (TbEnvParameter){tb_format("%s", lua_tostring(lua, -2)), tb_format("%s", lua_tostring(lua, -1))};
         lua_pop(lua, 3);
     }
-    const char *path = find_environment(lua, luaL_checkstring(lua, 1));
-    const TbEnvironment *environment =
-        tb_environment_read(path, parameters, count, tracer->options->root, graph->place);
+    const TbEnvironment *environment = read_environment(lua, luaL_checkstring(lua, 1), parameters, count);
     tb_set_environment(graph, environment);
     push_facts(lua, environment);
     return 1;

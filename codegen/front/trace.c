@@ -153,6 +153,7 @@ static int trace_all(lua_State *lua) {
     open_library(lua);
     run_file(lua, tracer->options->spec, TB_SPEC_CHUNK, TB_KEY_SPEC);
     tb_check_overrides(lua);
+    if (tracer->options->space) tb_read_space(lua, tracer->options->space);
     trace_train(lua);
     for (TbEntry entry = TB_ENTRY_EVALUATE_START; graph->steps_per_iteration && entry <= TB_ENTRY_EVALUATE; entry++) {
         tb_entry_begin(graph, entry);

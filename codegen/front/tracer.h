@@ -77,6 +77,9 @@ int tb_lua_environment(lua_State *lua);
 void tb_read_steps(lua_State *lua);
 void tb_check_overrides(lua_State *lua);
 
+/* space.c */
+void tb_read_space(lua_State *lua, struct TbSpace *space);
+
 /* names.c */
 int tb_lua_parameters_in(lua_State *lua);
 void tb_name_variables(lua_State *lua);

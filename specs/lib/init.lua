@@ -1,6 +1,7 @@
 -- The library that every spec has in scope. Its globals are the spec language.
 require("sandbox")
 require("settings")
+require("sweep")
 require("tensor")
 require("elementwise")
 require("shapes")

@@ -7,7 +7,7 @@ static void help_lists_commands_and_their_options(void **state) {
     (void)state;
     TbTestRun run = tb_test_run(TB_ON_CPU, "build/bin/tabula --help");
     tb_assert_status(run, 0);
-    static const char *const commands[] = {"train", "eval", "build", "gen", "explain", "check"};
+    static const char *const commands[] = {"train", "eval", "build", "gen", "explain", "check", "sweep"};
     const char *manual = tb_test_read("docs/commands.md");
     for (int i = 0; i < TB_COUNT(commands); i++) {
         tb_assert_contains(run.output, tb_format("tabula %s ", commands[i]));

@@ -8,6 +8,9 @@ double tb_now(void);
 /* The CPUs that the affinity mask and the cgroup's quota allow; at least 1. */
 int tb_host_cpus(void);
 
+/* The GPUs that the CUDA driver shows; 0 without a driver. It starts the driver, which no later fork can then use. */
+int tb_host_gpus(void);
+
 /* The bytes that can be had, by the system's estimate and the cgroup's limit; infinity when neither is known. */
 double tb_host_memory(void);
 

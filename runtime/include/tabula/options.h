@@ -19,6 +19,7 @@ typedef enum {
     TB_COMMAND_GEN,
     TB_COMMAND_EXPLAIN,
     TB_COMMAND_CHECK,
+    TB_COMMAND_SWEEP,
     TB_COMMAND_STATE,
     TB_COMMAND_NONE, /* help or the version was asked for, and has been printed */
 } TbCommand;
@@ -40,6 +41,11 @@ typedef struct {
     int64_t keep;
     bool resume;
     bool greedy, no_graphs, no_fuse, profile, json;
+
+    const char *environment, *seeds, *metric;
+    int64_t trials, jobs;
+    double trial_timeout;
+    bool minimize, no_prune;
 
     const char **passed_on; /* the words of the options that are a binary's business */
     int passed_on_count;

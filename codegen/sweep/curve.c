@@ -1,0 +1,63 @@
+/* Reads a run's log while it is being written. */
+#include "curve.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include <tabula/files.h>
+#include <tabula/json.h>
+
+enum { FEWEST_TO_COMPARE = 5 };
+
+TbCurve tb_curve_start(const char *folder, const char *metric) {
+    return (TbCurve){.folder = folder, .metric = metric, .latest.value = NAN};
+}
+
+static void take_line(TbCurve *curve, const json_t *line) {
+    const json_t *value = json_object_get(line, curve->metric);
+    curve->iteration = json_integer_value(json_object_get(line, "iteration"));
+    curve->latest.steps = json_integer_value(json_object_get(line, "steps"));
+    curve->latest.seconds = json_number_value(json_object_get(line, "seconds"));
+    if (json_is_number(value)) {
+        curve->latest.value = json_number_value(value);
+        curve->last_with_value = curve->iteration;
+    }
+    double done = (double)curve->iteration / (double)curve->iterations;
+    while (done < 1 && curve->rung_count < TB_RUNGS && done >= tb_rung_share(curve->rung_count))
+        curve->rungs[curve->rung_count++] = curve->latest;
+}
+
+void tb_curve_advance(TbCurve *curve) {
+    if (!curve->iterations) {
+        json_t *config = json_load_file(tb_path("%s/config.json", curve->folder).text, 0, NULL);
+        curve->iterations = json_integer_value(json_object_get(config, "iterations"));
+        json_decref(config);
+    }
+    FILE *log = curve->iterations ? fopen(tb_path("%s/metrics.jsonl", curve->folder).text, "re") : NULL;
+    if (!log) return;
+    char *text = NULL;
+    size_t capacity = 0;
+    bool placed = fseeko(log, curve->offset, SEEK_SET) == 0;
+    for (ssize_t size = 0; placed && (size = getline(&text, &capacity, log)) > 0 && text[size - 1] == '\n';) {
+        curve->offset += size;
+        /* A resumed run writes its last lines again, so the offset can fall inside one. */
+        json_t *line = json_loadb(text, (size_t)size, 0, NULL);
+        if (json_is_object(line)) take_line(curve, line);
+        json_decref(line);
+    }
+    free(text);
+    fclose(log);
+}
+
+double tb_curve_score(const TbCurve *curve) {
+    return 4 * (curve->iteration - curve->last_with_value) <= curve->iteration ? curve->latest.value : NAN;
+}
+
+bool tb_is_poor(double merit, const double *others, int count) {
+    int known = 0, better = 0;
+    for (int i = 0; i < count; i++) {
+        known += !isnan(others[i]);
+        better += others[i] > merit;
+    }
+    return known >= FEWEST_TO_COMPARE && 2 * better > known;
+}

@@ -1,0 +1,279 @@
+/* A study's folder, as docs/sweeps.md describes it. */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <tabula/json.h>
+#include <tabula/plan.h>
+
+#include "sweep.h"
+
+/* The trials of a sweep that was just killed hold its lock until they are gone. */
+enum { LOCK_TRIES = 100, MICROSECONDS_BETWEEN_TRIES = 20000 };
+
+static const char *const STATUS_NAMES[] = {
+    [TB_TRIAL_OK] = "ok", [TB_TRIAL_PRUNED] = "pruned", [TB_TRIAL_FAILED] = "failed"};
+
+static const char *inside(const TbStudy *study, const char *name) { return tb_format("%s/%s", study->folder, name); }
+static bool holds(const TbStudy *study, const char *name) { return access(inside(study, name), F_OK) == 0; }
+
+const char *tb_study_sources(const TbStudy *study) { return inside(study, "source"); }
+
+static const char *folder_name(const TbStudy *study, int64_t number) {
+    return tb_format("%s-%0*" PRId64, study->noun, study->space.count ? 3 : 1, number);
+}
+
+const char *tb_trial_folder(const TbStudy *study, const TbTrial *trial) {
+    return inside(study, folder_name(study, trial->number));
+}
+
+/* It releases `value`. */
+static const char *text_of(json_t *value, size_t flags) {
+    char *dumped = tb_json_dump(value, flags);
+    if (!dumped) tb_give_up(TB_NO_RESOURCE, "out of memory");
+    const char *text = tb_format("%s", dumped);
+    free(dumped);
+    return text;
+}
+
+static void write_durably(const char *path, const char *text) {
+    TbError error;
+    tb_require(tb_file_write(path, text, strlen(text), TB_WRITE_DURABLE, &error), &error);
+}
+
+TbWords tb_trial_settings(const TbStudy *study, const TbTrial *trial) {
+    TbWords words = {0};
+    json_t *settings = tb_point_json(study->space, trial->point);
+    TB_EACH(dimension, study->space) {
+        const json_t *value = json_object_get(settings, dimension.name);
+        TB_PUSH(words, tb_format("%s=%s", dimension.name, tb_override_text(value)));
+    }
+    json_decref(settings);
+    return words;
+}
+
+TbWords tb_trial_overrides(const TbStudy *study, const TbTrial *trial) {
+    TbWords words = tb_trial_settings(study, trial);
+    for (int i = 0; i < study->options->override_count; i++) TB_PUSH(words, study->options->overrides[i]);
+    return words;
+}
+
+static json_t *text_or_null(const char *text) { return text ? tb_json_text(text) : json_null(); }
+
+static json_t *identity_of(const TbStudy *study, const TbTrial *trial) {
+    return json_pack("{sI so sI}", "trial", (json_int_t)trial->number, "params",
+                     tb_point_json(study->space, trial->point), "seed", (json_int_t)trial->seed);
+}
+
+json_t *tb_trial_json(const TbStudy *study, const TbTrial *trial) {
+    json_t *record = identity_of(study, trial), *rungs = json_array();
+    for (int i = 0; i < trial->rung_count; i++) json_array_append_new(rungs, tb_json_number(trial->rungs[i]));
+    tb_json_set(record, "status", json_string(STATUS_NAMES[trial->status]));
+    tb_json_set(record, "score", tb_json_number(trial->result.value));
+    tb_json_set(record, "reason", text_or_null(trial->reason));
+    tb_json_set(record, "steps", json_integer(trial->result.steps));
+    tb_json_set(record, "seconds", tb_json_number(trial->result.seconds));
+    tb_json_set(record, "wall_seconds", tb_json_number(trial->wall_seconds));
+    tb_json_set(record, "rungs", rungs);
+    tb_json_set(record, "device", text_or_null(trial->device));
+    tb_json_set(record, "state_hash", text_or_null(trial->state_hash));
+    tb_json_set(record, "run", json_string(folder_name(study, trial->number)));
+    return record;
+}
+
+void tb_trial_begin(const TbStudy *study, const TbTrial *trial) {
+    TbError error;
+    const char *folder = tb_trial_folder(study, trial);
+    tb_require(tb_folder_make(folder, &error), &error);
+    write_durably(tb_format("%s/trial.json", folder), tb_format("%s\n", text_of(identity_of(study, trial), 0)));
+}
+
+/* A line that the disk cannot take whole is taken back. */
+void tb_trial_record(const TbStudy *study, const TbTrial *trial) {
+    const char *line = tb_format("%s\n", text_of(tb_trial_json(study, trial), 0));
+    off_t before = lseek(study->records, 0, SEEK_END);
+    for (ssize_t written = 0; *line && (written = write(study->records, line, strlen(line))) > 0;) line += written;
+    if (!*line && fsync(study->records) == 0) return;
+    const char *cause = strerror(errno);
+    bool whole = ftruncate(study->records, before) == 0;
+    tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s%s; --resume will go on from here", inside(study, "trials.jsonl"),
+               cause, whole ? "" : ", and its last line may be cut");
+}
+
+static double number_or_nan(const json_t *value) { return json_is_number(value) ? json_number_value(value) : NAN; }
+
+static const char *kept_text(const json_t *record, const char *key) {
+    const char *text = json_string_value(json_object_get(record, key));
+    return text ? tb_format("%s", text) : NULL;
+}
+
+/* From trial.json or a line of trials.jsonl; NULL if it is neither. It releases `record`. */
+static TbTrial *trial_from(const TbStudy *study, json_t *record) {
+    const json_t *number = json_object_get(record, "trial"), *seed = json_object_get(record, "seed");
+    const json_t *rungs = json_object_get(record, "rungs");
+    TbTrial *trial = TB_NEW(TbTrial, 1);
+    *trial = (TbTrial){.number = json_integer_value(number),
+                       .seed = json_integer_value(seed),
+                       .point = tb_point_read(study->space, json_object_get(record, "params")),
+                       .result = {number_or_nan(json_object_get(record, "score")),
+                                  json_number_value(json_object_get(record, "seconds")),
+                                  json_integer_value(json_object_get(record, "steps"))},
+                       .rung_count = tb_smaller((int)json_array_size(rungs), TB_RUNGS),
+                       .wall_seconds = json_number_value(json_object_get(record, "wall_seconds")),
+                       .reason = kept_text(record, "reason"),
+                       .state_hash = kept_text(record, "state_hash"),
+                       .device = kept_text(record, "device")};
+    for (int i = 0; i < trial->rung_count; i++) trial->rungs[i] = number_or_nan(json_array_get(rungs, (size_t)i));
+    const char *status = kept_text(record, "status");
+    for (TbTrialStatus known = TB_TRIAL_OK; status && known <= TB_TRIAL_FAILED; known++)
+        if (strcmp(status, STATUS_NAMES[known]) == 0) trial->status = known;
+    bool sound = json_is_integer(number) && json_is_integer(seed) && trial->point;
+    json_decref(record);
+    return sound ? trial : NULL;
+}
+
+TbTrial *tb_trial_numbered(const TbStudy *study, int64_t number) {
+    TB_EACH(trial, study->trials)
+        if (trial->number == number) return trial;
+    return NULL;
+}
+
+void tb_study_read_trial(TbStudy *study, int64_t number) {
+    TbPath folder = tb_path("%s", inside(study, folder_name(study, number)));
+    TbPath path = tb_path("%s/trial.json", folder.text);
+    if (access(path.text, F_OK) != 0 || tb_trial_numbered(study, number)) return;
+    TbTrial *trial = trial_from(study, json_load_file(path.text, 0, NULL));
+    if (!trial || trial->number != number || tb_trial_ended(trial))
+        tb_give_up(TB_BAD_INPUT, "%s is damaged: remove %s, and another trial takes its place", path.text, folder.text);
+    TB_PUSH(study->trials, trial);
+}
+
+/* Only the last line can have been cut by a kill. Its trial runs again. */
+static void read_records(TbStudy *study) {
+    const char *path = inside(study, "trials.jsonl");
+    size_t size = 0, whole = 0;
+    const char *text = tb_read_file(path, &size);
+    if (!text) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
+    int line = 1;
+    for (const char *end = NULL; (end = memchr(text + whole, '\n', size - whole)); line++) {
+        TbTrial *trial = trial_from(study, json_loadb(text + whole, (size_t)(end - text) - whole, 0, NULL));
+        if (!trial || !tb_trial_ended(trial) || tb_trial_numbered(study, trial->number))
+            tb_give_up(TB_BAD_INPUT, "%s:%d is damaged or repeated: delete that line, and resume again", path, line);
+        TB_PUSH(study->trials, trial);
+        whole = (size_t)(end - text) + 1;
+    }
+    if (whole == size) return;
+    fprintf(stderr, "tabula: dropping the last line of %s, which was cut short\n", path);
+    if (ftruncate(study->records, (off_t)whole) != 0)
+        tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", path, strerror(errno));
+}
+
+/* All that decides what a score means. Trials that disagreed on any of it could not be compared. */
+static json_t *terms_of(const TbStudy *study) {
+    const TbOptions *options = study->options;
+    json_t *terms = json_object(), *overrides = json_object();
+    for (int i = 0; i < options->override_count; i++) {
+        const char *word = options->overrides[i], *equals = strchr(word, '=');
+        tb_json_set(overrides, tb_format("%.*s", (int)(equals - word), word), tb_json_text(equals + 1));
+    }
+    tb_json_set(terms, "kind", json_string(study->space.count ? "sweep" : "seeds"));
+    tb_json_set(terms, "overrides", overrides);
+    tb_json_set(terms, "space", tb_space_json(study->space));
+    tb_json_set(terms, "metric", tb_json_text(study->metric));
+    tb_json_set(terms, "minimize", json_boolean(options->minimize));
+    tb_json_set(terms, "seed", study->space.count ? json_integer(tb_study_seed(study)) : json_null());
+    tb_json_set(terms, "steps", options->steps ? json_integer(options->steps) : json_null());
+    tb_json_set(terms, "stop_after", options->stop_after == TB_UNSET ? json_null() : json_integer(options->stop_after));
+    tb_json_set(terms, "precision", json_string(tb_precision_name((TbPrecision)options->precision)));
+    tb_json_set(terms, "init", text_or_null(options->init));
+    return terms;
+}
+
+static void write_terms(const TbStudy *study) {
+    json_t *terms = terms_of(study);
+    tb_json_set(terms, "version", json_string(TB_VERSION));
+    tb_json_set(terms, "command", text_or_null(getenv(TB_COMMAND_VARIABLE)));
+    tb_json_set(terms, "spec", tb_json_text(basename(study->spec)));
+    write_durably(inside(study, "sweep.json"), tb_format("%s\n", text_of(terms, JSON_INDENT(2))));
+}
+
+static const char *shown(json_t *value) { return value ? text_of(json_incref(value), JSON_ENCODE_ANY) : "missing"; }
+
+/* Gives the name under which the spec was copied. */
+static const char *check_terms(const TbStudy *study) {
+    const char *path = inside(study, "sweep.json"), *key = NULL;
+    json_t *saved = json_load_file(path, 0, NULL), *terms = terms_of(study), *value = NULL;
+    const char *name = kept_text(saved, "spec");
+    if (!name || strchr(name, '/')) tb_give_up(TB_BAD_INPUT, "%s is damaged, so its sweep cannot be resumed", path);
+    TbText changes = {0};
+    json_object_foreach(terms, key, value) {
+        json_t *before = json_object_get(saved, key);
+        if (!json_equal(before, value))
+            tb_print(&changes, "\n  %s was %s, and is now %s", key, shown(before), shown(value));
+    }
+    json_decref(saved);
+    json_decref(terms);
+    if (changes.size)
+        tb_give_up(TB_BAD_INPUT, "%s was begun on other terms: undo the change, or choose another --out%s",
+                   study->folder, changes.data);
+    return name;
+}
+
+/* A file of the folder that a new study would replace or be confused with, or NULL. */
+static const char *in_the_way(const TbStudy *study) {
+    static const char *const names[] = {"source", "config.json", "metrics.jsonl", "trial-001"};
+    for (int i = 0; i < TB_COUNT(names); i++)
+        if (holds(study, names[i])) return names[i];
+    struct stat facts;
+    return stat(inside(study, "trials.jsonl"), &facts) == 0 && facts.st_size > 0 ? "trials.jsonl" : NULL;
+}
+
+static void refuse_if_used(const TbStudy *study) {
+    struct stat facts;
+    if (stat(study->folder, &facts) == 0 && !S_ISDIR(facts.st_mode))
+        tb_give_up(TB_BAD_INPUT, "%s is a file, and --out needs a folder", study->folder);
+    const char *other = in_the_way(study); /* sought first, since a rival writes sweep.json before any of those */
+    bool begun = holds(study, "sweep.json");
+    if (begun && !study->options->resume)
+        tb_give_up(TB_BAD_INPUT, "%s is already used (it holds sweep.json): add --resume, or choose another --out",
+                   study->folder);
+    if (!begun && other)
+        tb_give_up(TB_BAD_INPUT, "%s is already used (it holds %s): choose another --out, or remove it", study->folder,
+                   other);
+}
+
+/* Trials inherit the lock, so it is free only once all of them are gone too. Some file systems have no locks. */
+static void lock(TbStudy *study) {
+    const char *path = inside(study, "trials.jsonl");
+    study->records = open(path, O_RDWR | O_CREAT | O_APPEND, 0666);
+    if (study->records < 0) tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", path, strerror(errno));
+    for (int tries = 1; flock(study->records, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; tries++) {
+        if (tries == LOCK_TRIES) tb_give_up(TB_BAD_INPUT, "%s is in use by another process", study->folder);
+        usleep(MICROSECONDS_BETWEEN_TRIES);
+    }
+}
+
+void tb_study_open(TbStudy *study, const char *spec_text) {
+    TbError error;
+    refuse_if_used(study);
+    tb_require(tb_folder_make(study->folder, &error), &error);
+    lock(study);
+    refuse_if_used(study);
+    bool begun = holds(study, "sweep.json");
+    const char *given = study->options->operand;
+    study->spec = tb_format("%s/%s", tb_study_sources(study), begun ? check_terms(study) : basename(given));
+    if (!begun) write_terms(study);
+    tb_require(tb_folder_make(tb_study_sources(study), &error), &error);
+    const char *copy = tb_read_file(study->spec, NULL);
+    if (!copy) write_durably(study->spec, spec_text);
+    if (copy && strcmp(copy, spec_text) != 0)
+        fprintf(stderr, "tabula: %s has changed; the rest run from the copy in %s, as the others did\n", given,
+                study->spec);
+    read_records(study);
+}

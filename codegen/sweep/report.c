@@ -1,0 +1,198 @@
+/* What a study prints: a line a trial, and at the end the best settings and the front, or the spread of the seeds. */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <tabula/json.h>
+#include <tabula/number.h>
+#include <tabula/plan.h>
+
+#include "front/trace.h"
+#include "sweep.h"
+
+typedef TB_LIST(const TbTrial *) Trials;
+
+int tb_count_trials(const TbStudy *study, TbTrialStatus status) {
+    int count = 0;
+    TB_EACH(trial, study->trials) count += trial->status == status;
+    return count;
+}
+
+static const char *for_shell(TbWords words) {
+    char *line = tb_command_line(words.count, (char **)words.items);
+    const char *kept = tb_format("%s", line ? line : "");
+    free(line);
+    return kept;
+}
+
+void tb_report_trial(const TbStudy *study, const TbTrial *trial) {
+    printf("%s %" PRId64 "%s", study->noun, trial->number, study->space.count ? " (" : "");
+    printf("%s%s: ", for_shell(tb_trial_settings(study, trial)), study->space.count ? ")" : "");
+    if (trial->status == TB_TRIAL_FAILED)
+        printf("failed: %s\n", trial->reason);
+    else if (isnan(trial->result.value))
+        printf("done in %s\n", tb_show_seconds(trial->result.seconds).text);
+    else
+        printf("%s%s %.6g after %s\n", trial->status == TB_TRIAL_PRUNED ? "pruned with " : "", study->metric,
+               trial->result.value, tb_show_seconds(trial->result.seconds).text);
+    fflush(stdout);
+}
+
+static Trials scored_trials(const TbStudy *study) {
+    Trials scored = {0};
+    TB_EACH(trial, study->trials)
+        if (trial->status == TB_TRIAL_OK && !isnan(trial->result.value)) TB_PUSH(scored, trial);
+    return scored;
+}
+
+static int by_time(const void *a, const void *b) {
+    double first = (*(const TbTrial *const *)a)->result.seconds, second = (*(const TbTrial *const *)b)->result.seconds;
+    return (first > second) - (first < second);
+}
+
+/* The trials that score better than every faster one, fastest first. So the last is the best. */
+static Trials front_of(const TbStudy *study) {
+    Trials scored = scored_trials(study), front = {0};
+    if (scored.count) qsort(scored.items, (size_t)scored.count, sizeof *scored.items, by_time);
+    double best = -INFINITY;
+    TB_EACH(trial, scored) {
+        if (tb_merit(study, trial->result.value) <= best) continue;
+        best = tb_merit(study, trial->result.value);
+        TB_PUSH(front, trial);
+    }
+    return front;
+}
+
+typedef struct {
+    TbCompileOptions options;
+    const char *run;
+} Comparison;
+
+static bool run_holds(const char *run, const char *name, const char *text) {
+    const char *held = tb_read_file(tb_format("%s/%s", run, name), NULL);
+    return held && text && strcmp(held, text) == 0;
+}
+
+/* For a child, since the user's files may be in any state by now. */
+static int sources_are_as_they_were(const void *argument) {
+    const Comparison *comparison = argument;
+    if (!run_holds(comparison->run, "spec.lua", tb_read_file(comparison->options.spec, NULL))) return false;
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    const TbEnvironment *environment = tb_trace(&comparison->options)->environment;
+    return !environment || run_holds(comparison->run, "env.h", environment->source);
+}
+
+static void add_option(TbWords *words, const char *name, const char *value) {
+    if (!value) return;
+    TB_PUSH(*words, name);
+    TB_PUSH(*words, value);
+}
+
+/* It names the user's own spec, unless that or its environment has changed since. */
+static const char *command_for(const TbStudy *study, const TbTrial *trial) {
+    const TbOptions *options = study->options;
+    TbWords overrides = tb_trial_overrides(study, trial), words = {0};
+    Comparison comparison = {tb_compile_options(options), tb_trial_folder(study, trial)};
+    comparison.options.overrides = overrides.items;
+    comparison.options.override_count = overrides.count;
+    bool unchanged = tb_call_in_child(sources_are_as_they_were, &comparison) == true;
+    const char *environment = tb_format("%s/env.h", comparison.run);
+
+    TB_PUSH(words, "tabula");
+    TB_PUSH(words, "train");
+    TB_PUSH(words, unchanged ? options->operand : tb_format("%s/spec.lua", comparison.run));
+    TB_EACH(override, overrides) TB_PUSH(words, override);
+    add_option(&words, "--env", unchanged ? options->environment : access(environment, F_OK) == 0 ? environment : NULL);
+    add_option(&words, "--seed", tb_format("%" PRId64, trial->seed));
+    add_option(&words, "--steps", options->steps ? tb_format("%" PRId64, options->steps) : NULL);
+    add_option(&words, "--ranks", options->ranks ? tb_format("%" PRId64, options->ranks) : NULL);
+    add_option(&words, "--init", options->init);
+    add_option(&words, "--device", trial->device);
+    if (options->precision != TB_PRECISION_AUTO)
+        add_option(&words, "--precision", tb_precision_name((TbPrecision)options->precision));
+    if (options->no_fuse) TB_PUSH(words, "--no-fuse");
+    return for_shell(words);
+}
+
+static json_t *summary_of(const TbStudy *study) {
+    int failed = tb_count_trials(study, TB_TRIAL_FAILED);
+    int ended = failed + tb_count_trials(study, TB_TRIAL_OK) + tb_count_trials(study, TB_TRIAL_PRUNED);
+    return json_pack("{si si so so}", "trials", ended, "failed", failed, "metric", tb_json_text(study->metric), "out",
+                     tb_json_text(study->folder));
+}
+
+void tb_report_sweep(const TbStudy *study) {
+    Trials front = front_of(study);
+    const TbTrial *best = front.count ? front.items[front.count - 1] : NULL;
+    const char *command = best ? command_for(study, best) : NULL;
+    int pruned = tb_count_trials(study, TB_TRIAL_PRUNED);
+    printf("\n%d ok, %d pruned and %d failed, in %s/trials.jsonl\n", tb_count_trials(study, TB_TRIAL_OK), pruned,
+           tb_count_trials(study, TB_TRIAL_FAILED), study->folder);
+    if (best) {
+        int width = tb_larger(12, (int)strlen(study->metric));
+        printf("\nThe front of score against time:\n  trial  %8s  %*s  settings\n", "seconds", width, study->metric);
+        TB_EACH(trial, front)
+            printf("  %5" PRId64 "  %8.3f  %*.6g  %s\n", trial->number, trial->result.seconds, width,
+                   trial->result.value, for_shell(tb_trial_settings(study, trial)));
+        printf("\nThe best is trial %" PRId64 ", with %s %.6g:\n  %s\n", best->number, study->metric,
+               best->result.value, command);
+    }
+    if (!study->options->json) return;
+    json_t *summary = summary_of(study), *record = best ? tb_trial_json(study, best) : json_null(),
+           *list = json_array();
+    if (best) tb_json_set(record, "command", tb_json_text(command));
+    TB_EACH(trial, front) json_array_append_new(list, tb_trial_json(study, trial));
+    tb_json_set(summary, "pruned", json_integer(pruned));
+    tb_json_set(summary, "best", record);
+    tb_json_set(summary, "front", list);
+    tb_json_print(summary);
+}
+
+typedef struct {
+    double mean, deviation, median, least, most; /* NaN where there are too few scores */
+} Spread;
+
+static int by_score(const void *a, const void *b) {
+    double first = (*(const TbTrial *const *)a)->result.value, second = (*(const TbTrial *const *)b)->result.value;
+    return (first > second) - (first < second);
+}
+
+static Spread spread_of(Trials scored) {
+    int count = scored.count;
+    if (count == 0) return (Spread){NAN, NAN, NAN, NAN, NAN};
+    qsort(scored.items, (size_t)count, sizeof *scored.items, by_score);
+    double sum = 0, squares = 0;
+    TB_EACH(trial, scored) sum += trial->result.value;
+    TB_EACH(trial, scored) squares += pow(trial->result.value - sum / count, 2);
+    return (Spread){.mean = sum / count,
+                    .deviation = count > 1 ? sqrt(squares / (count - 1)) : NAN,
+                    .median = (scored.items[(count - 1) / 2]->result.value + scored.items[count / 2]->result.value) / 2,
+                    .least = scored.items[0]->result.value,
+                    .most = scored.items[count - 1]->result.value};
+}
+
+void tb_report_seeds(const TbStudy *study) {
+    Trials scored = scored_trials(study);
+    Spread spread = spread_of(scored);
+    printf("\n%d done and %d failed, in %s\n", tb_count_trials(study, TB_TRIAL_OK),
+           tb_count_trials(study, TB_TRIAL_FAILED), study->folder);
+    if (scored.count == 1) printf("%s of one seed: %.6g\n", study->metric, spread.mean);
+    if (scored.count > 1)
+        printf("%s over %d seeds: mean %.6g, deviation %.4g, median %.6g, from %.6g to %.6g\n", study->metric,
+               scored.count, spread.mean, spread.deviation, spread.median, spread.least, spread.most);
+    if (!study->options->json) return;
+    json_t *summary = summary_of(study), *list = json_array();
+    TB_EACH(trial, study->trials)
+        if (tb_trial_ended(trial)) json_array_append_new(list, tb_trial_json(study, trial));
+    tb_json_set(summary, "mean", tb_json_number(spread.mean));
+    tb_json_set(summary, "std", tb_json_number(spread.deviation));
+    tb_json_set(summary, "median", tb_json_number(spread.median));
+    tb_json_set(summary, "min", tb_json_number(spread.least));
+    tb_json_set(summary, "max", tb_json_number(spread.most));
+    tb_json_set(summary, "seeds", list);
+    tb_json_print(summary);
+}

@@ -1,0 +1,232 @@
+/* Keeps every slot busy: starts trials, watches them, stops the poor and the late, and records how each one ended. */
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include <tabula/host.h>
+#include <tabula/json.h>
+#include <tabula/number.h>
+
+#include "search.h"
+#include "worker.h"
+
+static const double SECONDS_BETWEEN_LOOKS = 0.05;
+static const double SECONDS_TO_SAVE = 20;       /* from asking a trial to stop, to killing it */
+static const double INSIST_AFTER_SECONDS = 2;   /* `timeout` and terminals can deliver one request twice */
+static const double SECONDS_FOR_OWN_SIGNAL = 1; /* a cluster signals every process of a job, in no promised order */
+
+typedef struct {
+    TbTrial *trial; /* NULL while the slot is free */
+    TbSlot slot;
+    TbWorker worker;
+    TbCurve curve;
+    double began, asked_at; /* the second is 0 until it is asked to stop */
+    int rungs_passed;
+    bool poor; /* at the rung after those */
+    bool late;
+} Job;
+
+typedef struct {
+    TbStudy *study;
+    Job *jobs;
+    int job_count;
+    int stopped_by;
+    double stopped_at;
+    bool insisted;
+} Schedule;
+
+static sigset_t stop_signals(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGUSR1);
+    return signals;
+}
+
+static void await_signal(Schedule *schedule, const sigset_t *signals, double seconds) {
+    int number = sigtimedwait(signals, NULL, &(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)});
+    if (number <= 0 || number == SIGCHLD) return;
+    if (schedule->stopped_by) {
+        schedule->insisted |= tb_now() - schedule->stopped_at >= INSIST_AFTER_SECONDS;
+        return;
+    }
+    schedule->stopped_by = number;
+    schedule->stopped_at = tb_now();
+}
+
+/* A pruned trial ranks below any that got further. */
+static TbObservation observe(const TbStudy *study, const TbTrial *trial) {
+    int stage = trial->status == TB_TRIAL_OK ? TB_RUNGS + 1 : trial->status == TB_TRIAL_PRUNED ? trial->rung_count : 0;
+    return (TbObservation){trial->point, stage, tb_merit(study, trial->result.value)};
+}
+
+/* Running a point again with the same seed would give the same bits. */
+static TbTrial *propose(TbStudy *study) {
+    int count = study->trials.count;
+    TbObservation *history = TB_NEW(TbObservation, count + 1);
+    for (int i = 0; i < count; i++) history[i] = observe(study, study->trials.items[i]);
+    uint64_t seed = (uint64_t)tb_study_seed(study);
+    TbTrial *trial = TB_NEW(TbTrial, 1);
+    trial->point = tb_search_next(study->space, seed, history, count);
+    trial->seed = (int64_t)((seed + (uint64_t)tb_times_tried(study->space, trial->point, history, count)) & INT64_MAX);
+    for (trial->number = count + 1; tb_trial_numbered(study, trial->number);) trial->number--;
+    TB_PUSH(study->trials, trial);
+    return trial;
+}
+
+static TbTrial *next_trial(TbStudy *study) {
+    TB_EACH(trial, study->trials)
+        if (trial->status == TB_TRIAL_WAITING) return trial;
+    return study->trials.count < study->wanted ? propose(study) : NULL;
+}
+
+static void start(TbStudy *study, Job *job, TbTrial *trial) {
+    tb_trial_begin(study, trial);
+    trial->status = TB_TRIAL_RUNNING;
+    *job = (Job){.trial = trial,
+                 .slot = job->slot,
+                 .worker = tb_worker_start(study, trial, job->slot),
+                 .curve = tb_curve_start(tb_trial_folder(study, trial), study->metric),
+                 .began = tb_now()};
+}
+
+static bool prunes(const TbStudy *study) { return study->space.count && !study->options->no_prune; }
+
+/* A trial is judged by its log at each rung, however much further it has run by then, so that timing decides nothing.
+ */
+static void judge(const TbStudy *study, Job *job) {
+    while (prunes(study) && !job->poor && job->rungs_passed < job->curve.rung_count) {
+        int rung = job->rungs_passed, count = 0;
+        double *others = TB_NEW(double, study->trials.count);
+        TB_EACH(other, study->trials)
+            if (observe(study, other).stage > 0 && other->rung_count > rung)
+                others[count++] = tb_merit(study, other->rungs[rung]);
+        job->poor = tb_is_poor(tb_merit(study, job->curve.rungs[rung].value), others, count);
+        job->rungs_passed += !job->poor;
+    }
+}
+
+static void watch(const Schedule *schedule, Job *job) {
+    if (prunes(schedule->study) && !job->poor && job->rungs_passed < TB_RUNGS) {
+        tb_curve_advance(&job->curve);
+        judge(schedule->study, job);
+    }
+    double now = tb_now(), limit = schedule->study->options->trial_timeout;
+    if (!job->asked_at && (job->poor || schedule->stopped_by)) {
+        job->asked_at = now;
+        tb_worker_stop(&job->worker);
+    }
+    bool overdue = limit && now - job->began >= limit;
+    job->late |= overdue && !job->asked_at;
+    if (overdue || schedule->insisted || (job->asked_at && now - job->asked_at >= SECONDS_TO_SAVE))
+        tb_worker_kill(&job->worker);
+}
+
+/* The signal that ended the worker, whether or not it saved first; or 0. */
+static int ending_signal(const TbWorker *worker) {
+    if (WIFSIGNALED(worker->status)) return WTERMSIG(worker->status);
+    return WEXITSTATUS(worker->status) > 128 ? WEXITSTATUS(worker->status) - 128 : 0;
+}
+
+static void fail(TbTrial *trial, const char *reason) {
+    trial->status = TB_TRIAL_FAILED;
+    trial->result.value = NAN;
+    trial->reason = reason;
+}
+
+static void prune(const TbStudy *study, const Job *job) {
+    TbTrial *trial = job->trial;
+    trial->status = TB_TRIAL_PRUNED;
+    trial->rung_count = job->rungs_passed + 1;
+    trial->result = job->curve.rungs[job->rungs_passed];
+    trial->reason = tb_format("its %s was worse than the median %.0f%% of the way through", study->metric,
+                              100 * tb_rung_share(job->rungs_passed));
+}
+
+/* The summary has more digits than the log. Seeds of a spec that logs no return are still worth running. */
+static void succeed(const TbStudy *study, const Job *job) {
+    TbTrial *trial = job->trial;
+    json_t *summary = tb_worker_summary(&job->worker);
+    const json_t *exact = json_object_get(summary, "mean_return");
+    const char *hash = json_string_value(json_object_get(summary, "state_hash"));
+    const char *device = json_string_value(json_object_get(summary, "device"));
+    bool is_return = strcmp(study->metric, "mean_return") == 0 && json_is_number(exact);
+    trial->result.value = is_return ? json_number_value(exact) : tb_curve_score(&job->curve);
+    if (isnan(trial->result.value) && study->space.count) {
+        fail(trial, tb_format("no score: %s was NaN, infinite or without a value at the end", study->metric));
+    } else {
+        trial->status = TB_TRIAL_OK;
+        trial->state_hash = hash ? tb_format("%s", hash) : NULL;
+        trial->device = device ? tb_format("%s", device) : NULL;
+    }
+    json_decref(summary);
+}
+
+static void conclude(Schedule *schedule, Job *job) {
+    const TbStudy *study = schedule->study;
+    TbTrial *trial = job->trial;
+    sigset_t requests = stop_signals();
+    int number = ending_signal(&job->worker);
+    bool on_request = number && sigismember(&requests, number) == 1, finished = job->worker.status == 0;
+    if (on_request && !job->asked_at && !schedule->stopped_by)
+        await_signal(schedule, &requests, SECONDS_FOR_OWN_SIGNAL);
+    bool stopped = (on_request || number == SIGKILL) && !job->late && (job->asked_at || schedule->stopped_by);
+
+    job->curve = tb_curve_start(job->curve.folder, study->metric); /* afresh, since a resumed run rewrites lines */
+    tb_curve_advance(&job->curve);
+    judge(study, job);
+    trial->result = job->curve.latest;
+    trial->rung_count = job->curve.rung_count;
+    for (int i = 0; i < trial->rung_count; i++) trial->rungs[i] = job->curve.rungs[i].value;
+    trial->wall_seconds = round((tb_now() - job->began) * 1000) / 1000;
+
+    if (job->poor && (finished || stopped))
+        prune(study, job);
+    else if (finished)
+        succeed(study, job);
+    else if (stopped)
+        trial->status = TB_TRIAL_WAITING;
+    else if (job->late)
+        fail(trial, tb_format("timeout: still running after %s s", tb_show_exact(study->options->trial_timeout).text));
+    else
+        fail(trial, tb_worker_failure(&job->worker, study->spec));
+    job->trial = NULL;
+    if (!tb_trial_ended(trial)) return;
+    tb_trial_record(study, trial);
+    tb_report_trial(study, trial);
+}
+
+/* Gives whether any trial is running. */
+static bool tend(Schedule *schedule) {
+    bool busy = false;
+    for (Job *job = schedule->jobs; job < schedule->jobs + schedule->job_count; job++) {
+        if (job->trial && tb_worker_ended(&job->worker)) conclude(schedule, job);
+        TbTrial *next = job->trial || schedule->stopped_by ? NULL : next_trial(schedule->study);
+        if (next) start(schedule->study, job, next);
+        if (job->trial) watch(schedule, job);
+        busy |= job->trial != NULL;
+    }
+    return busy;
+}
+
+static int trials_left(const TbStudy *study) {
+    return tb_count_trials(study, TB_TRIAL_WAITING) + tb_larger(0, study->wanted - study->trials.count);
+}
+
+int tb_study_run(TbStudy *study) {
+    sigset_t signals = stop_signals();
+    sigaddset(&signals, SIGCHLD);
+    signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, there would be no statuses to collect */
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    int left = trials_left(study), jobs = tb_smaller(left, tb_larger(1, (int)study->options->jobs));
+    if (left == 0) return 0;
+    printf("%s: %d %s%s to run, %d at a time, into %s\n", study->options->operand, left, study->noun,
+           left == 1 ? "" : "s", jobs, study->folder);
+    Schedule schedule = {.study = study, .jobs = TB_NEW(Job, jobs), .job_count = jobs};
+    const TbSlot *slots = tb_share_machine(study->options, jobs);
+    for (int i = 0; i < jobs; i++) schedule.jobs[i].slot = slots[i];
+    while (tend(&schedule)) await_signal(&schedule, &signals, SECONDS_BETWEEN_LOOKS);
+    return trials_left(study) ? schedule.stopped_by : 0;
+}

@@ -1,0 +1,24 @@
+/* Chooses the next point to try: from a scrambled Halton sequence at first, then by a tree-structured Parzen estimator
+ * (TPE) over all dimensions at once. It keeps no state, so a resumed sweep goes on as an unbroken one would. */
+#ifndef TABULA_SWEEP_SEARCH_H
+#define TABULA_SWEEP_SEARCH_H
+
+#include "space.h"
+
+/* The points that are chosen without looking at any result. */
+enum { TB_OPENING_TRIALS = 10 };
+
+/* Observations rank by `stage`, and then by `merit`; more is better. */
+typedef struct {
+    const double *point;
+    int stage; /* how far the trial got; 0 if it failed or is still running, which both push the search elsewhere */
+    double merit;
+} TbObservation;
+
+/* A function of its arguments alone. It avoids points that were tried, and in a space of few points tries them all
+ * before any is tried again. */
+const double *tb_search_next(TbSpace space, uint64_t seed, const TbObservation *history, int count);
+
+int tb_times_tried(TbSpace space, const double *point, const TbObservation *history, int count);
+
+#endif

@@ -1,0 +1,146 @@
+/* `tabula sweep` and `tabula train --seeds`: checks all that can be checked before a trial starts, and then runs them.
+ */
+#include "sweep.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include <tabula/number.h>
+
+#include "front/trace.h"
+
+enum { MOST_SEEDS = 10000 };
+
+static void check_metric(const TbGraph *graph, const char *metric) {
+    TbWords names = {0};
+    TB_EACH(sum, graph->metrics) TB_PUSH(names, sum->name);
+    TB_PUSH(names, "sps");
+    TB_PUSH(names, "seconds");
+    TbText listed = {0};
+    TB_EACH(name, names) {
+        if (strcmp(name, metric) == 0) return;
+        tb_print(&listed, "%s%s", listed.size ? ", " : "", name);
+    }
+    tb_give_up(TB_BAD_INPUT, "the spec logs no '%s'%s; --metric takes one of %s", metric,
+               tb_suggest(metric, names.items, names.count), listed.data);
+}
+
+/* Traces the spec as it stands, so that a mistake in it is one error and not a failure of every trial. Gives its text.
+ */
+static const char *check_spec(TbStudy *study, TbSpace *space) {
+    const TbOptions *options = study->options;
+    const char *text = tb_read_file(options->operand, NULL);
+    if (!text) tb_fail((TbPlace){options->operand, 0}, "cannot read it: %s", strerror(errno));
+    TbCompileOptions wanted = tb_compile_options(options);
+    wanted.space = space;
+    if (options->resume && access(tb_format("%s/sweep.json", study->folder), F_OK) == 0)
+        wanted.kept_environments = tb_study_sources(study);
+    const TbGraph *graph = tb_trace(&wanted);
+    if (space || options->metric) check_metric(graph, study->metric);
+    return text;
+}
+
+static TbSpace without_pinned(TbSpace space, const TbOptions *options) {
+    TbSpace varied = {0};
+    TB_EACH(dimension, space) {
+        const char *key = tb_format("%s=", dimension.name);
+        bool pinned = false;
+        for (int i = 0; i < options->override_count; i++)
+            pinned |= strncmp(options->overrides[i], key, strlen(key)) == 0;
+        if (!pinned) TB_PUSH(varied, dimension);
+    }
+    if (varied.count == 0)
+        tb_give_up(TB_BAD_INPUT, "the command line pins every setting of the sweep, which leaves nothing to vary");
+    return varied;
+}
+
+static TbStudy study_of(const TbOptions *options, const char *noun) {
+    return (TbStudy){.options = options,
+                     .folder = options->out,
+                     .noun = noun,
+                     .metric = options->metric ? options->metric : "mean_return"};
+}
+
+static int run(TbStudy *study, void (*report)(const TbStudy *)) {
+    signal(SIGPIPE, SIG_IGN); /* a reader that leaves must not end the trials */
+    signal(SIGXFSZ, SIG_IGN);
+    int stopped_by = tb_study_run(study), failed = tb_count_trials(study, TB_TRIAL_FAILED);
+    if (stopped_by) printf("stopped: the same command with --out %s --resume goes on\n", study->folder);
+    report(study);
+    if (stopped_by) return 128 + stopped_by;
+    if (failed == study->trials.count) tb_give_up(TB_CHECK_FAILED, "every %s failed", study->noun);
+    return TB_OK;
+}
+
+int tb_search_settings(const TbOptions *options) {
+    if (!options->trials || !options->out) tb_give_up(TB_BAD_INPUT, "sweep needs --trials N and --out DIR");
+    TbStudy study = study_of(options, "trial");
+    const char *text = check_spec(&study, &study.space);
+    study.space = without_pinned(study.space, options);
+    study.wanted = (int)options->trials;
+    tb_study_open(&study, text);
+    for (int number = 1; number <= study.wanted; number++) tb_study_read_trial(&study, number);
+    double size = tb_space_size(study.space);
+    if (size < study.wanted)
+        fprintf(stderr, "tabula: the sweep has only %.0f points, so later trials repeat them with other seeds\n", size);
+    return run(&study, tb_report_sweep);
+}
+
+typedef TB_LIST(int64_t) Seeds;
+
+static Seeds parse_seeds(const char *text) {
+    Seeds seeds = {0};
+    char *rest = tb_format("%s", text);
+    for (char *part = NULL; (part = strsep(&rest, ","));) {
+        const char *start = strsep(&part, "-");
+        int64_t first = 0, last = 0;
+        if (!tb_parse_count(start, &first) || !tb_parse_count(part ? part : start, &last) || last < first)
+            tb_give_up(TB_BAD_INPUT, "--seeds takes seeds and rising ranges, as in 1-5 or 1,3,7, not '%s'", text);
+        if (last - first >= MOST_SEEDS - seeds.count) tb_give_up(TB_BAD_INPUT, "--seeds takes at most %d", MOST_SEEDS);
+        TB_EACH(seed, seeds)
+            if (seed >= first && seed <= last) tb_give_up(TB_BAD_INPUT, "--seeds lists %lld twice", (long long)seed);
+        for (int64_t step = 0; step <= last - first; step++) TB_PUSH(seeds, first + step);
+    }
+    return seeds;
+}
+
+static const char *new_folder(const char *spec) {
+    TbError error;
+    tb_require(tb_folder_make("runs", &error), &error);
+    char stamp[32];
+    struct tm local;
+    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &local));
+    const char *name = basename(spec), *first = tb_format("runs/%.*s-%s", (int)strcspn(name, "."), name, stamp);
+    const char *path = first;
+    for (int attempt = 2; mkdir(path, 0777) != 0; attempt++) {
+        if (errno != EEXIST) tb_give_up(TB_NO_RESOURCE, "cannot make %s: %s", path, strerror(errno));
+        path = tb_format("%s-%d", first, attempt);
+    }
+    return path;
+}
+
+int tb_train_seeds(const TbOptions *options) {
+    if (options->seed != TB_UNSET) tb_give_up(TB_BAD_INPUT, "give --seed or --seeds, not both");
+    if (options->resume && !options->out) tb_give_up(TB_BAD_INPUT, "--resume needs --out, to name the seeds' folder");
+    Seeds seeds = parse_seeds(options->seeds);
+    TbStudy study = study_of(options, "seed");
+    const char *text = check_spec(&study, NULL);
+    if (!study.folder) study.folder = new_folder(options->operand);
+    study.wanted = seeds.count;
+    tb_study_open(&study, text);
+
+    /* The folder may hold other seeds too, which stay out of this report. */
+    TbStudy recorded = study;
+    study.trials.items = NULL;
+    study.trials.count = 0;
+    TB_EACH(seed, seeds) {
+        TbTrial *trial = tb_trial_numbered(&recorded, seed);
+        if (!trial) *(trial = TB_NEW(TbTrial, 1)) = (TbTrial){.number = seed, .seed = seed};
+        TB_PUSH(study.trials, trial);
+    }
+    return run(&study, tb_report_seeds);
+}

@@ -1,0 +1,69 @@
+/* What the files of `tabula sweep` and `tabula train --seeds` share. Both run *trials*: trainings of one spec, each in
+ * its own process and run folder. Like the rest of the command, these functions exit where they cannot go on. */
+#ifndef TABULA_SWEEP_SWEEP_H
+#define TABULA_SWEEP_SWEEP_H
+
+#include "command/command.h"
+#include "curve.h"
+#include "space.h"
+
+typedef enum { TB_TRIAL_WAITING, TB_TRIAL_RUNNING, TB_TRIAL_OK, TB_TRIAL_PRUNED, TB_TRIAL_FAILED } TbTrialStatus;
+
+typedef struct {
+    int64_t number; /* from 1; with --seeds, the seed */
+    int64_t seed;
+    const double *point;
+    TbTrialStatus status;
+
+    /* Once it has ended. */
+    TbReading result;       /* at the end, or at the rung that stopped it. The value is the score */
+    double rungs[TB_RUNGS]; /* the metric at each that it reached */
+    int rung_count;
+    double wall_seconds;
+    const char *reason;              /* NULL if it is ok */
+    const char *state_hash, *device; /* NULL unless it is ok */
+} TbTrial;
+
+typedef struct {
+    const TbOptions *options;
+    const char *folder;
+    const char *noun; /* "trial" or "seed" */
+    const char *metric;
+    TbSpace space;    /* empty with --seeds */
+    int wanted;       /* how many trials there should be in the end */
+    const char *spec; /* the folder's own copy */
+    int records;      /* trials.jsonl, locked */
+    TB_LIST(TbTrial *) trials;
+} TbStudy;
+
+static inline bool tb_trial_ended(const TbTrial *trial) { return trial->status >= TB_TRIAL_OK; }
+
+/* A score, turned so that more is better. */
+static inline double tb_merit(const TbStudy *study, double score) { return study->options->minimize ? -score : score; }
+
+static inline int64_t tb_study_seed(const TbStudy *study) { return tb_session_options(study->options).seed; }
+
+/* records.c: the study's folder. Opening takes the lock and, with --resume, reads what is there. */
+void tb_study_open(TbStudy *study, const char *spec_text);
+const char *tb_study_sources(const TbStudy *study);
+void tb_study_read_trial(TbStudy *study, int64_t number); /* adds it if it was begun and is not known yet */
+const char *tb_trial_folder(const TbStudy *study, const TbTrial *trial);
+void tb_trial_begin(const TbStudy *study, const TbTrial *trial);  /* so that it runs again if it is interrupted */
+void tb_trial_record(const TbStudy *study, const TbTrial *trial); /* on the disk before it returns */
+json_t *tb_trial_json(const TbStudy *study, const TbTrial *trial);
+TbTrial *tb_trial_numbered(const TbStudy *study, int64_t number); /* or NULL */
+
+/* The trial's settings as "key=value", and those together with the user's own. */
+TbWords tb_trial_settings(const TbStudy *study, const TbTrial *trial);
+TbWords tb_trial_overrides(const TbStudy *study, const TbTrial *trial);
+
+/* schedule.c: runs trials until as many as are wanted have ended. Gives the signal that stopped it sooner, or 0. */
+int tb_study_run(TbStudy *study);
+
+/* report.c */
+void tb_report_trial(const TbStudy *study, const TbTrial *trial);
+void tb_report_sweep(const TbStudy *study);
+void tb_report_seeds(const TbStudy *study);
+int tb_count_trials(const TbStudy *study, TbTrialStatus status);
+
+#endif

@@ -1,0 +1,175 @@
+/* Starts and ends a trial's processes, and reads what they said. */
+#include "worker.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <tabula/host.h>
+#include <tabula/number.h>
+
+enum { LONGEST_REASON = 600 };
+
+/* A pipe that is never written. Only the sweep holds its writing end, so a read returns when the sweep has ended. */
+static int lifeline[2] = {-1, -1};
+
+static pid_t fork_into_group(pid_t group) {
+    fflush(NULL);
+    pid_t child = fork();
+    if (child < 0)
+        tb_give_up(TB_NO_RESOURCE, "cannot start a process: %s; --resume will go on from here", strerror(errno));
+    setpgid(child, group); /* on both sides, since either may run first */
+    if (child == 0) close(lifeline[1]);
+    return child;
+}
+
+static _Noreturn void keep_watch(void) {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    char byte = 0;
+    while (read(lifeline[0], &byte, 1) < 0 && errno == EINTR) {
+    }
+    kill(-getpid(), SIGKILL);
+    _exit(0);
+}
+
+/* A sweep may itself have been started by mpirun or srun, and its trials are no ranks of that job. */
+static void forget_launcher(void) {
+    static const char *const prefixes[] = {
+        "OMPI_COMM_WORLD_", "OMPI_UNIVERSE_SIZE=", "OMPI_MCA_ess", "OMPI_MCA_orte_", "OMPI_MCA_pmix=", "PMIX_", "PMI_",
+        "SLURM_PROCID=",    "SLURM_LOCALID=",      "SLURM_STEP"};
+    TbWords names = {0};
+    for (char **variable = environ; *variable; variable++)
+        for (int i = 0; i < TB_COUNT(prefixes); i++)
+            if (strncmp(*variable, prefixes[i], strlen(prefixes[i])) == 0)
+                TB_PUSH(names, tb_format("%.*s", (int)strcspn(*variable, "="), *variable));
+    TB_EACH(name, names) unsetenv(name);
+}
+
+/* Of two options with one name the later wins, so the trial's own follow the user's. */
+static _Noreturn void train(const TbStudy *study, const TbTrial *trial, TbSlot slot) {
+    TbOptions options = *study->options;
+    TbWords overrides = tb_trial_overrides(study, trial);
+    options.overrides = overrides.items;
+    options.override_count = overrides.count;
+    TbCompileOptions wanted = tb_compile_options(&options);
+    wanted.spec = study->spec;
+    wanted.original_spec = options.operand;
+    wanted.kept_environments = tb_study_sources(study);
+    TbCompiled compiled = tb_compile_to_run(&wanted);
+
+    TbWords words = tb_binary_words(&compiled, "train", &options);
+    TB_PUSH(words, tb_format("--seed=%" PRId64, trial->seed));
+    TB_PUSH(words, tb_format("--out=%s", tb_trial_folder(study, trial)));
+    if (slot.threads) TB_PUSH(words, tb_format("--threads=%d", slot.threads));
+    TB_PUSH(words, "--resume");
+    TB_PUSH(words, "--json");
+    tb_become(words);
+}
+
+static void prepare_trainer(int log, TbSlot slot) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* for when the keeper is killed along with the sweep */
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(log, STDOUT_FILENO);
+    dup2(log, STDERR_FILENO);
+    forget_launcher();
+    if (slot.gpus) setenv("CUDA_VISIBLE_DEVICES", slot.gpus, true);
+    setenv(TB_STARTED_VARIABLE, tb_show_exact(tb_now()).text, true);
+    static const int restored[] = {SIGPIPE, SIGTERM};
+    for (int i = 0; i < TB_COUNT(restored); i++) signal(restored[i], SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+TbWorker tb_worker_start(const TbStudy *study, const TbTrial *trial, TbSlot slot) {
+    if (lifeline[0] < 0 && pipe2(lifeline, O_CLOEXEC) != 0)
+        tb_give_up(TB_NO_RESOURCE, "cannot make a pipe: %s", strerror(errno));
+    TbWorker worker = {.log = tb_format("%s/output.log", tb_trial_folder(study, trial))};
+    int log = open(worker.log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (log < 0) tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", worker.log, strerror(errno));
+    worker.log_start = lseek(log, 0, SEEK_END);
+    worker.keeper = fork_into_group(0);
+    if (worker.keeper == 0) keep_watch();
+    worker.trainer = fork_into_group(worker.keeper);
+    if (worker.trainer == 0) {
+        prepare_trainer(log, slot);
+        train(study, trial, slot);
+    }
+    close(log);
+    return worker;
+}
+
+void tb_worker_stop(const TbWorker *worker) { kill(worker->trainer, SIGTERM); }
+void tb_worker_kill(const TbWorker *worker) { kill(worker->trainer, SIGKILL); }
+
+/* The keeper is collected last, so the group's number cannot have passed to a stranger when it is killed. */
+bool tb_worker_ended(TbWorker *worker) {
+    if (waitpid(worker->trainer, &worker->status, WNOHANG) != worker->trainer) return false;
+    kill(-worker->keeper, SIGKILL);
+    waitpid(worker->keeper, NULL, 0);
+    return true;
+}
+
+static TbWords lines_of(const TbWorker *worker) {
+    size_t size = 0;
+    char *text = tb_read_file(worker->log, &size);
+    char *rest = text && size >= (size_t)worker->log_start ? text + worker->log_start : NULL;
+    TbWords lines = {0};
+    for (const char *line = NULL; (line = strsep(&rest, "\n"));)
+        if (*line) TB_PUSH(lines, line);
+    return lines;
+}
+
+json_t *tb_worker_summary(const TbWorker *worker) {
+    TbWords lines = lines_of(worker);
+    json_t *summary = NULL;
+    for (int i = lines.count - 1; !summary && i >= 0; i--)
+        if (lines.items[i][0] == '{') summary = json_loads(lines.items[i], 0, NULL);
+    return summary;
+}
+
+static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
+
+/* As tb_fail begins a message about a header: "FILE:LINE: ". */
+static bool names_a_line(const char *text) {
+    const char *colon = strchr(text, ':');
+    return colon && isdigit((unsigned char)colon[1]) && starts_with(colon + 1 + strspn(colon + 1, "0123456789"), ": ");
+}
+
+/* An error is the last thing that Tabula says. One that ends in a colon goes on below, with a compiler's words. */
+static const char *last_error(const TbWorker *worker, const char *spec) {
+    TbWords lines = lines_of(worker);
+    int own = -1, placed = -1;
+    for (int i = 0; i < lines.count; i++) {
+        if (starts_with(lines.items[i], "tabula: ")) own = i;
+        if (placed < 0 && (starts_with(lines.items[i], spec) || names_a_line(lines.items[i]))) placed = i;
+    }
+    if (lines.count == 0) return "it said nothing";
+    int first = own >= 0 ? own : placed >= 0 ? placed : lines.count - 1;
+    TbText message = {0};
+    tb_print(&message, "%s", lines.items[first] + (own >= 0 ? strlen("tabula: ") : 0));
+    bool goes_on = message.size && message.data[message.size - 1] == ':';
+    for (int i = first + 1; goes_on && i < lines.count && message.size < LONGEST_REASON; i++)
+        tb_print(&message, " %s", lines.items[i] + strspn(lines.items[i], " "));
+    return tb_format("%.*s", LONGEST_REASON, tb_string(&message));
+}
+
+const char *tb_worker_failure(const TbWorker *worker, const char *spec) {
+    bool signalled = WIFSIGNALED(worker->status);
+    int number = signalled ? WTERMSIG(worker->status) : WEXITSTATUS(worker->status) - 128;
+    if (number == SIGKILL) return "killed by signal 9, which is what the system does when memory runs out";
+    if (number > 0)
+        return tb_format("%s by signal %d (%s)", signalled ? "crashed: ended" : "stopped", number, strsignal(number));
+    const char *said = last_error(worker, spec);
+    return WEXITSTATUS(worker->status) == TB_DIVERGED && !strstr(said, "diverged") ? tb_format("diverged: %s", said)
+                                                                                   : said;
+}

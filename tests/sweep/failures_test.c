@@ -1,0 +1,126 @@
+/* A sweep outlives its trials, however they fail, and no failure reaches a later trial. */
+#include <sys/stat.h>
+
+#include "command/process.h"
+#include "sweeping.h"
+
+static const char TROUBLE[] = "tests/sweep/trouble.lua";
+
+/* A cold build counts against the timeout, so each case is built first. */
+static void six_trials_give_six_records_and_the_best(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {{"one", NULL},        {"nan", "diverged"}, {"memory", "not enough memory"},
+                                           {"crash", "crashed"}, {"hang", "timeout"}, {"two", NULL}};
+    for (int i = 0; i < TB_COUNT(cases); i++)
+        tb_assert_status(tb_test_tabula(TB_ON_CPU, "build %s case=%s -o %s", TROUBLE, cases[i][0], tb_test_path("bin")),
+                         0);
+    const char *folder = tb_test_path("sweep");
+    TbTestRun run =
+        tb_test_tabula(TB_ON_CPU, "sweep %s --trials 6 --trial-timeout 4 --threads 1 --out %s", TROUBLE, folder);
+    tb_assert_status(run, 0);
+    tb_assert_near(tb_test_number(run.json, "trials"), 6, 0);
+    tb_assert_near(tb_test_number(run.json, "failed"), 4, 0);
+    tb_assert_near(tb_test_number(json_object_get(run.json, "best"), "score"), 2, 0);
+
+    int seen = 0, after_a_failure = 0;
+    bool any_failed = false;
+    assert_int_equal(json_array_size(records_of(folder)), 6);
+    EACH_RECORD(record, records_of(folder)) {
+        const char *name = tb_test_string(params_of(record), "case");
+        int i = 0;
+        while (strcmp(cases[i][0], name) != 0) i++;
+        seen |= 1 << i;
+        if (cases[i][1]) {
+            any_failed = true;
+            assert_true(has_status(record, "failed") && json_is_null(json_object_get(record, "score")));
+            tb_assert_contains(tb_test_string(record, "reason"), cases[i][1]);
+            continue;
+        }
+        after_a_failure += any_failed;
+        tb_assert_near(tb_test_number(record, "score"), i == 0 ? 1 : 2, 0);
+        TbTestRun alone = tb_test_train(TB_ON_CPU, TROUBLE, "case=%s", name);
+        assert_string_equal(tb_test_string(alone.json, "state_hash"), tb_test_string(record, "state_hash"));
+    }
+    assert_int_equal(seen, 63);
+    assert_true(after_a_failure > 0);
+}
+
+/* The compiler fails on the tables of one case, as a real one does when it runs out of memory. */
+static void mistakes_in_building_and_scoring_are_recorded(void **state) {
+    (void)state;
+    const char *folder = tb_test_path("sweep");
+    const char *spec =
+        tb_test_spec("hp = Hyper{ case = 'fine' }\n"
+                     "sweep = { case = Choice{ 'fine', 'typo', 'too_hard', 'blank' } }\n"
+                     "steps, x = 8, Var({}, 1)\n"
+                     "if hp.case == 'typo' then x = Linaer(1) end\n"
+                     "function train() x:set(x - 1); metric('x', hp.case == 'blank' and sqrt(x) or x) end\n",
+                     NULL);
+    const char *compiler = tb_test_write(tb_test_folder(), "cc",
+                                         tb_format("#!/bin/sh\nfor word; do case $word in */tables.c)\n"
+                                                   "grep -q too_hard $word && echo 'cc1: out of memory' >&2 && exit 1\n"
+                                                   "esac; done\nexec %s \"$@\"\n",
+                                                   tb_host_compiler().items[0]));
+    assert_int_equal(chmod(compiler, 0700), 0);
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "CC=%s sweep %s --trials 4 --metric x --out %s", compiler, spec, folder);
+    tb_assert_status(run, 0);
+    tb_assert_near(tb_test_number(run.json, "failed"), 3, 0);
+    EACH_RECORD(record, records_of(folder)) {
+        const char *name = tb_test_string(params_of(record), "case");
+        if (*name == 'f') tb_assert_near(tb_test_number(record, "score"), -7, 0);
+        if (*name == 'b') tb_assert_contains(tb_test_string(record, "reason"), "no score: x was NaN");
+        if (strcmp(name, "typo") == 0)
+            tb_assert_contains(tb_test_string(record, "reason"), "spec.lua:4: unknown name 'Linaer'");
+        if (strcmp(name, "too_hard") == 0) tb_assert_contains(tb_test_string(record, "reason"), "cc1: out of memory");
+    }
+}
+
+/* Only a trial with a phase has a second graph, so only those meet the simulator's failure. */
+static void failures_on_a_gpu_leave_the_other_trials_as_they_would_be(void **state) {
+    (void)state;
+    tb_test_need_simulator();
+    const char *spec = tb_test_spec("hp = Hyper{ case = 'plain' }\n"
+                                    "sweep = { case = Choice{ 'phased', 'large', 'plain' } }\n"
+                                    "steps, x = 4, Var({ hp.case == 'large' and 1e6 or 1 }, randn)\n"
+                                    "function train()\n"
+                                    "  x:set(x + 1); metric('x', x)\n"
+                                    "  if hp.case == 'phased' then every(2, function() x:set(2 * x) end) end\n"
+                                    "end\n",
+                                    NULL);
+    static const char *const calls[] = {"cuStreamEndCapture", "cuGraphInstantiateWithFlags"};
+    for (int i = 0; i < TB_COUNT(calls); i++) {
+        const char *folder = tb_test_path("sweep");
+        TbTestRun run =
+            tb_test_tabula(TB_ON_CUDA, "GPUSIM_MEMORY=1000000 GPUSIM_FAIL=%s:2 sweep %s --trials 3 --metric x --out %s",
+                           calls[i], spec, folder);
+        tb_assert_status(run, 0);
+        EACH_RECORD(record, records_of(folder)) {
+            const char *name = tb_test_string(params_of(record), "case");
+            assert_true(has_status(record, strcmp(name, "plain") == 0 ? "ok" : "failed"));
+            if (has_status(record, "failed"))
+                tb_assert_contains(tb_test_string(record, "reason"), *name == 'l' ? "not enough GPU memory" : calls[i]);
+        }
+        assert_true(has_status(json_array_get(records_of(folder), 0), "failed"));
+        expect_best_to_reproduce(TB_ON_CUDA, run);
+    }
+}
+
+static void it_exits_1_when_every_trial_fails(void **state) {
+    (void)state;
+    const char *spec =
+        tb_test_spec(CLIMB_WITH("sweep = { count = Choice{ 2, 3 } }; assert(hp.count == 1, 'too many')"), NULL);
+    TbTestRun run =
+        tb_test_tabula(TB_ON_CPU, "sweep %s --trials 2 --metric height --out %s", spec, tb_test_path("sweep"));
+    tb_assert_status(run, 1);
+    tb_assert_contains(run.output, "spec.lua:2: too many");
+    tb_assert_near(tb_test_number(run.json, "failed"), 2, 0);
+    assert_true(json_is_null(json_object_get(run.json, "best")));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(six_trials_give_six_records_and_the_best),
+                                       cmocka_unit_test(mistakes_in_building_and_scoring_are_recorded),
+                                       cmocka_unit_test(failures_on_a_gpu_leave_the_other_trials_as_they_would_be),
+                                       cmocka_unit_test(it_exits_1_when_every_trial_fails)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
