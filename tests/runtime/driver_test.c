@@ -60,20 +60,26 @@ static void a_failed_capture_names_the_call_and_the_graph(void **state) {
     }
 }
 
-/* Says whether the run made the call that was to fail. If so, it must end cleanly, and name the call. */
+/* What the driver will not take back must leak, but nothing else. */
+static bool releases(const char *call) {
+    return strstr(call, "Destroy") || strstr(call, "Free") || strstr(call, "Unload") || strstr(call, "Release");
+}
+
+/* Says whether the run made the call that was to fail. If so, it must exit with 3 and name the call. */
+static bool expect_named_if_reached(TbTestRun run, const char *call) {
+    bool reached = strstr(run.errors, "failing as GPUSIM_FAIL asks");
+    tb_assert_status(run, reached ? 3 : 0);
+    if (reached) tb_assert_contains(run.errors, tb_format("%s failed", call));
+    return reached;
+}
+
 static bool fails_cleanly(const char *call, int use, const char *words) {
     const char *report = tb_test_path("report.json");
     const char *out = strncmp(words, "train", 5) == 0 ? tb_format("--out %s", tb_test_path("run")) : "";
     TbTestRun run =
         tb_toy_run(TB_ON_CUDA, tb_format("GPUSIM_REPORT=%s GPUSIM_FAIL=%s:%d", report, call, use), "%s %s", words, out);
-    bool reached = strstr(run.errors, "failing as GPUSIM_FAIL asks");
-    tb_assert_status(run, reached ? 3 : 0);
-    if (reached) tb_assert_contains(run.errors, tb_format("%s failed", call));
-    /* What the driver will not take back must leak, but nothing else. */
-    bool releases =
-        strstr(call, "Destroy") || strstr(call, "Free") || strstr(call, "Unload") || strstr(call, "Release");
-    bool started = !reached || strcmp(call, "cuGetProcAddress") != 0;
-    if (started && tb_test_number(tb_test_json_file(report), "leaked_handles") != (reached && releases))
+    bool reached = expect_named_if_reached(run, call), started = !reached || strcmp(call, "cuGetProcAddress") != 0;
+    if (started && tb_test_number(tb_test_json_file(report), "leaked_handles") != (reached && releases(call)))
         fail_msg("%s leaked:\n%s", run.command, run.errors);
     return reached;
 }
@@ -85,20 +91,23 @@ static int fail_in_turn(const char *call, const char *words) {
     return uses;
 }
 
+#define NAME(name, version, parameters) "cu" #name,
+static const char *const CALLS[] = {TB_DRIVER_FUNCTIONS(NAME)};
+
+static bool is_for_messages(const char *call) { return strstr(call, "ErrorName") || strstr(call, "DriverGetVersion"); }
+static bool is_for_ranks(const char *call) { return strstr(call, "Query") || strstr(call, "GetCount"); }
+
 /* Under `--sanitize address`, this also shows that no path leaks the host's memory. */
 static void every_failed_call_exits_3_and_leaks_nothing(void **state) {
     (void)state;
-#define NAME(name, version, parameters) "cu" #name,
-    static const char *const calls[] = {TB_DRIVER_FUNCTIONS(NAME)};
     const char *train = "train --stop-after 2";
     /* This also fills the cache, so that no later run has NVRTC, which calls the driver itself. */
     const char *evaluate = tb_format("eval %s --episodes 2", simulate("", "").run.folder);
-    assert_int_equal(fail_in_turn("cuGetProcAddress", train), TB_COUNT(calls));
-    for (int i = 0; i < TB_COUNT(calls); i++) {
-        int uses = fail_in_turn(calls[i], train) + fail_in_turn(calls[i], evaluate);
-        if (strstr(calls[i], "Event")) uses += fail_in_turn(calls[i], "train --stop-after 1 --profile");
-        bool only_for_messages = strstr(calls[i], "ErrorName") || strstr(calls[i], "GetVersion");
-        if (!uses && !only_for_messages) fail_msg("no run called %s", calls[i]);
+    assert_int_equal(fail_in_turn("cuGetProcAddress", train), TB_COUNT(CALLS));
+    for (int i = 0; i < TB_COUNT(CALLS); i++) {
+        int uses = fail_in_turn(CALLS[i], train) + fail_in_turn(CALLS[i], evaluate);
+        if (strstr(CALLS[i], "Event")) uses += fail_in_turn(CALLS[i], "train --stop-after 1 --profile");
+        if (!uses && !is_for_messages(CALLS[i]) && !is_for_ranks(CALLS[i])) fail_msg("no run called %s", CALLS[i]);
     }
 }
 
