@@ -29,15 +29,18 @@ static const char *for_shell(TbWords words) {
 }
 
 void tb_report_trial(const TbStudy *study, const TbTrial *trial) {
-    printf("%s %" PRId64 "%s", study->noun, trial->number, study->space.count ? " (" : "");
-    printf("%s%s: ", for_shell(tb_trial_settings(study, trial)), study->space.count ? ")" : "");
-    if (trial->status == TB_TRIAL_FAILED)
-        printf("failed: %s\n", trial->reason);
-    else if (isnan(trial->result.value))
-        printf("done in %s\n", tb_show_seconds(trial->result.seconds).text);
-    else
-        printf("%s%s %.6g after %s\n", trial->status == TB_TRIAL_PRUNED ? "pruned with " : "", study->metric,
-               trial->result.value, tb_show_seconds(trial->result.seconds).text);
+    printf("%s %" PRId64, study->noun, trial->number);
+    if (study->space.count) printf(" (%s)", for_shell(tb_trial_settings(study, trial)));
+    if (trial->status == TB_TRIAL_FAILED) {
+        printf(": failed: %s", trial->reason);
+    } else {
+        const char *score =
+            isnan(trial->result.value) ? "done" : tb_format("%s %.6g", study->metric, trial->result.value);
+        printf(": %s%s after %s", trial->status == TB_TRIAL_PRUNED ? "pruned with " : "", score,
+               tb_show_seconds(trial->result.seconds).text);
+    }
+    if (trial->device) printf(" on %s", trial->device);
+    printf("\n");
     fflush(stdout);
 }
 

@@ -12,7 +12,7 @@
 #include "worker.h"
 
 static const double SECONDS_BETWEEN_LOOKS = 0.05;
-static const double SECONDS_TO_SAVE = 20;       /* from asking a trial to stop, to killing it */
+static const double SECONDS_TO_SAVE = 10;       /* from asking a trial to stop, to killing it */
 static const double INSIST_AFTER_SECONDS = 2;   /* `timeout` and terminals can deliver one request twice */
 static const double SECONDS_FOR_OWN_SIGNAL = 1; /* a cluster signals every process of a job, in no promised order */
 

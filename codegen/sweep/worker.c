@@ -15,7 +15,7 @@
 #include <tabula/host.h>
 #include <tabula/number.h>
 
-enum { LONGEST_REASON = 600 };
+enum { LONGEST_REASON = 600, COMPILER_FAULT = 70 };
 
 /* A pipe that is never written. Only the sweep holds its writing end, so a read returns when the sweep has ended. */
 static int lifeline[2] = {-1, -1};
@@ -169,7 +169,9 @@ const char *tb_worker_failure(const TbWorker *worker, const char *spec) {
     if (number == SIGKILL) return "killed by signal 9, which is what the system does when memory runs out";
     if (number > 0)
         return tb_format("%s by signal %d (%s)", signalled ? "crashed: ended" : "stopped", number, strsignal(number));
+    int status = WEXITSTATUS(worker->status);
+    if (status != TB_BAD_INPUT && status != TB_NO_RESOURCE && status != TB_DIVERGED && status != COMPILER_FAULT)
+        return tb_format("exited with status %d; see %s", status, worker->log);
     const char *said = last_error(worker, spec);
-    return WEXITSTATUS(worker->status) == TB_DIVERGED && !strstr(said, "diverged") ? tb_format("diverged: %s", said)
-                                                                                   : said;
+    return status == TB_DIVERGED && !strstr(said, "diverged") ? tb_format("diverged: %s", said) : said;
 }

@@ -26,8 +26,8 @@ static inline json_t *records_of(const char *folder) {
     return records;
 }
 
-#define EACH_RECORD(record, records)                                                                \
-    for (const json_t *record = NULL, *record##_all = (records); record##_all; record##_all = NULL) \
+#define EACH_RECORD(record, records)                                                                  \
+    for (const json_t *(record) = NULL, *record##_all = (records); record##_all; record##_all = NULL) \
         for (size_t record##_at = 0; ((record) = json_array_get(record##_all, record##_at)); record##_at++)
 
 static inline const json_t *params_of(const json_t *record) { return json_object_get(record, "params"); }
