@@ -162,11 +162,13 @@ static void read_records(TbStudy *study) {
     if (!text) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
     int line = 1;
     for (const char *end = NULL; (end = memchr(text + whole, '\n', size - whole)); line++) {
-        TbTrial *trial = trial_from(study, json_loadb(text + whole, (size_t)(end - text) - whole, 0, NULL));
+        const char *start = text + whole;
+        whole = (size_t)(end - text) + 1;
+        if (start + strspn(start, " \t\r") == end) continue; /* left by deleting a record in an editor */
+        TbTrial *trial = trial_from(study, json_loadb(start, (size_t)(end - start), 0, NULL));
         if (!trial || !tb_trial_ended(trial) || tb_trial_numbered(study, trial->number))
             tb_give_up(TB_BAD_INPUT, "%s:%d is damaged or repeated: delete that line, and resume again", path, line);
         TB_PUSH(study->trials, trial);
-        whole = (size_t)(end - text) + 1;
     }
     if (whole == size) return;
     fprintf(stderr, "tabula: dropping the last line of %s, which was cut short\n", path);
