@@ -121,7 +121,9 @@ static TbStatus wait_for(Cuda *cuda, TbCuEvent event, TbError *error) {
     while (cuda->nccl) {
         TbCuResult result = event ? cuda->driver.EventQuery(event) : cuda->driver.StreamQuery(cuda->stream);
         TB_TRY(tb_nccl_check(cuda->nccl, error));
-        if (result != TB_CUDA_ERROR_NOT_READY) break;
+        if (result == 0) break;
+        if (result != TB_CUDA_ERROR_NOT_READY)
+            return tb_driver_check(&cuda->driver, event ? "cuEventQuery" : "cuStreamQuery", result, error);
         sched_yield();
     }
     return event ? CALL(EventSynchronize, event) : CALL(StreamSynchronize, cuda->stream);
@@ -272,7 +274,7 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
         }
         free(cuda->graphs[entry]);
     }
-    tb_nccl_close(cuda->nccl, abandons);
+    TbStatus disconnected = tb_nccl_close(cuda->nccl, abandons, error);
     RELEASE(abandons, StreamSynchronize, cuda->stream);
     for (int slot = 0; slot < DEPTH; slot++) {
         RELEASE(cuda->copied[slot], EventDestroy, cuda->copied[slot]);
@@ -284,7 +286,7 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
     RELEASE(cuda->arena, MemFree, cuda->arena);
     RELEASE(cuda->context, DevicePrimaryCtxRelease, cuda->card);
 #undef RELEASE
-    TbStatus status = tb_driver_check(&cuda->driver, failed_call, failure, error);
+    TbStatus status = failure ? tb_driver_check(&cuda->driver, failed_call, failure, error) : disconnected;
     free(cuda->functions);
     free(cuda);
     return status;

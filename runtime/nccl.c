@@ -94,7 +94,13 @@ TbStatus tb_nccl_check(TbNccl *nccl, TbError *error) {
     return check(nccl, "an exchange between GPUs", result == IN_PROGRESS ? 0 : result, error);
 }
 
-void tb_nccl_close(TbNccl *nccl, bool abandon) {
-    if (nccl && nccl->comm) (abandon ? nccl->CommAbort : nccl->CommDestroy)(nccl->comm);
+TbStatus tb_nccl_close(TbNccl *nccl, bool abandon, TbError *error) {
+    TbStatus status = TB_OK;
+    if (nccl && nccl->comm) {
+        Comm comm = nccl->comm;
+        nccl->comm = NULL; /* a message must not ask it for its last error */
+        status = abandon ? CALL(CommAbort, comm) : CALL(CommDestroy, comm);
+    }
     free(nccl);
+    return status;
 }

@@ -19,6 +19,6 @@ TbStatus tb_nccl_check(TbNccl *nccl, TbError *error);
 
 /* Comes after the graphs that captured it are destroyed. With `abandon` it waits for no other rank, and frees a stream
  * that does. `nccl` may be NULL. */
-void tb_nccl_close(TbNccl *nccl, bool abandon);
+TbStatus tb_nccl_close(TbNccl *nccl, bool abandon, TbError *error);
 
 #endif

@@ -102,8 +102,12 @@ TbStatus tb_ranks_leave(TbStatus status, TbError *error) {
         mpi.Abort(mpi.world, (int)status);
     }
     mpi.world = farewell;
+    TbError own = status == TB_OK ? (TbError){0} : *error;
     status = tb_ranks_agree(status, error);
     if (status != TB_OK && tb_is_lead()) fprintf(stderr, "tabula: %s\n", error->message);
+    /* The failure that was agreed on may only be a broken link to this rank. */
+    if (status != TB_OK && !strstr(error->message, own.message))
+        fprintf(stderr, "tabula: rank %d: %s\n", self.index, own.message);
     if (farewell) mpi.Finalize();
     return status;
 }
