@@ -1,4 +1,6 @@
 /* What the commands know of other machines: binaries for lesser CPUs, and estimates for cards. */
+#include <string.h>
+
 #include "command/cards.h"
 #include "support/harness.h"
 
@@ -37,12 +39,16 @@ static void expect(TbTestDevice device, const char *command, const char *lacking
     }
 }
 
+/* qemu keeps a record of each page of a sanitizer's terabytes of shadow, until the machine runs out of memory. */
+static void need_emulator(void) {
+    if (!strstr(TB_CC, "-fsanitize") && tb_test_run(TB_ON_CPU, "qemu-x86_64 --version").status == 0) return;
+    print_message("trying a lesser CPU needs qemu-x86_64, and a build without sanitizers\n");
+    skip();
+}
+
 static void a_binary_runs_on_its_level_and_refuses_a_lesser_one(void **state) {
     (void)state;
-    if (tb_test_run(TB_ON_CPU, "qemu-x86_64 --version").status != 0) {
-        print_message("qemu-x86_64 is not installed, so no lesser CPU can be tried\n");
-        skip();
-    }
+    need_emulator();
     static const char *const cases[][3] = {
         {"x86-64", "qemu64,-sse3", NULL},
         {"x86-64-v2", "qemu64", "ssse3, sse4.1, sse4.2, popcnt, which"},
@@ -69,7 +75,7 @@ static void cuda_needs_nothing_of_the_cpu(void **state) {
 static void a_bf16_binary_refuses_a_cpu_without_its_instruction(void **state) {
     (void)state;
     const char *binary = build_for_x86("TABULA_CFLAGS=-mavx512bf16", "--cpu x86-64-v4 --precision bf16");
-    if (tb_test_run(TB_ON_CPU, "qemu-x86_64 --version").status != 0) skip();
+    need_emulator();
     expect(TB_ON_CPU, tb_format("qemu-x86_64 -cpu Haswell %s", binary),
            "avx512f, avx512dq, avx512cd, avx512bw, avx512vl, avx512bf16, which");
 }
