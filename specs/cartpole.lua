@@ -1,5 +1,5 @@
 -- PPO with a small recurrent policy on CartPole-v1.
-hp = Hyper{ envs = 256, horizon = 32, hidden = 32, layers = 1, minibatch = 2048, epochs = 2, lr = 5e-3, gamma = 0.99 }
+hp = Hyper{ envs = 256, horizon = 32, hidden = 32, layers = 1, minibatch = 2048, epochs = 2, lr = 5e-3, gamma = 0.997 }
 steps = 2e6
 env = Env("cartpole")
 

@@ -131,7 +131,7 @@ static const TbRow rows[] = {
 static const TbSetting settings[] = {
     {.name = "envs", .type = TB_SETTING_INTEGER, .number = 256, .row = -1},
     {.name = "epochs", .type = TB_SETTING_INTEGER, .number = 2, .row = -1},
-    {.name = "gamma", .type = TB_SETTING_FLOAT, .number = 0.99, .row = 39},
+    {.name = "gamma", .type = TB_SETTING_FLOAT, .number = 0.997, .row = 39},
     {.name = "hidden", .type = TB_SETTING_INTEGER, .number = 32, .row = -1},
     {.name = "horizon", .type = TB_SETTING_INTEGER, .number = 32, .row = -1},
     {.name = "layers", .type = TB_SETTING_INTEGER, .number = 1, .row = -1},
