@@ -14,7 +14,11 @@
 
 #include <tabula/number.h>
 #include <tabula/plan.h>
+#include <tabula/ranks.h>
 #include <tabula/session.h>
+
+#include "fault.h"
+#include "progress.h"
 
 static const char OPENING[] = "{\"__metadata__\":{\"checksum\":\"";
 enum { FORMAT_VERSION = 1, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
@@ -30,7 +34,7 @@ static const TbRow *next_saved_row(const TbProgram *program, int *place) {
 }
 
 /* The text, to be freed, with zeros for the checksum; or NULL. */
-static char *header_text(const TbSession *session) {
+static char *header_text(const TbSession *session, const char *unlogged) {
     const TbProgram *program = session->program;
     char *settings = tb_json_dump(tb_json_settings(program, session->inputs.settings), JSON_COMPACT);
     json_t *header = json_pack("{s{so ss so so so ss}}", "__metadata__", "checksum", tb_json_hash(0), "format",
@@ -38,8 +42,11 @@ static char *header_text(const TbSession *session) {
                                json_sprintf("%" PRId64, session->inputs.seed), "total_iterations",
                                json_sprintf("%" PRId64, session->inputs.iterations), "settings", settings);
     free(settings);
+    json_t *metadata = json_object_get(header, "__metadata__");
+    double score = tb_mean_return(session);
+    if (isfinite(score)) tb_json_set(metadata, "mean_return", json_string(tb_show_exact(score).text));
     json_int_t offset = 0;
-    bool whole = header;
+    bool whole = header && (!unlogged || json_object_set_new(metadata, "unlogged", json_string(unlogged)) == 0);
     const TbRow *row = NULL;
     for (int place = 0; (row = next_saved_row(program, &place)); offset += (json_int_t)row->bytes) {
         json_t *shape = json_array();
@@ -81,30 +88,39 @@ static TbStatus refuse_divergence(const TbSession *session, const char *state, T
     for (int i = 0; i < session->program->row_count; i++) {
         const TbRow *row = &session->program->rows[i];
         if (row->role != TB_ROLE_PARAMETER || row->dtype != TB_F32) continue;
-        const float *values = (const float *)(state + row->offset);
-        for (size_t k = 0; k < row->bytes / sizeof(float); k++)
-            if (!isfinite(values[k]))
-                return TB_ERROR(error, TB_DIVERGED,
-                                "training diverged: '%s' holds %s after iteration %" PRId64 ", so it was not saved",
-                                row->name, isnan(values[k]) ? "NaN" : "an infinity", session->iteration);
+        const char *bad = tb_non_finite((const float *)(state + row->offset), row->bytes / sizeof(float));
+        if (bad)
+            return TB_ERROR(error, TB_DIVERGED,
+                            "training diverged: '%s' holds %s after iteration %" PRId64 ", so it was not saved",
+                            row->name, bad, session->iteration);
     }
     return TB_OK;
 }
 
-TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
+static TbStatus save_state(const TbSession *session, const char *state, const char *path, const char *unlogged,
+                           TbError *error) {
+    TB_TRY(refuse_divergence(session, state, error));
+    char *header = header_text(session, unlogged);
+    XXH3_state_t *checksum = XXH3_createState();
+    TbStatus status = header && checksum ? write_file(session->program, header, state, checksum, path, error)
+                                         : TB_ERROR(error, TB_NO_RESOURCE,
+                                                    "cannot write %s: out of memory, or a name is not UTF-8", path);
+    XXH3_freeState(checksum);
+    free(header);
+    return status;
+}
+
+TbStatus tb_session_save_with(TbSession *session, const char *path, const char *unlogged, TbError *error) {
     const char *state = NULL;
     char *copy = NULL;
     TB_TRY(tb_session_view(session, &state, &copy, error));
-    char *header = header_text(session);
-    XXH3_state_t *checksum = XXH3_createState();
-    TbStatus status = refuse_divergence(session, state, error);
-    if (status == TB_OK && (!header || !checksum))
-        status = TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: out of memory, or a name is not UTF-8", path);
-    if (status == TB_OK) status = write_file(session->program, header, state, checksum, path, error);
-    XXH3_freeState(checksum);
-    free(header);
+    TbStatus status = TB_ON_LEAD(save_state(session, state, path, unlogged, error), error);
     free(copy);
     return status;
+}
+
+TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
+    return tb_session_save_with(session, path, NULL, error);
 }
 
 static bool metadata_count(const TbTensorFile *file, const char *key, int64_t *count) {
@@ -130,7 +146,8 @@ static TbStatus read_metadata(TbCheckpoint *checkpoint, const char *path, TbErro
     int64_t version = 0;
     if (!format || strcmp(format, "tabula") != 0 || !metadata_count(file, "format_version", &version))
         return TB_ERROR(error, TB_BAD_INPUT, "%s is a safetensors file, but not a Tabula checkpoint", path);
-    if (version > FORMAT_VERSION)
+    checkpoint->newer = version > FORMAT_VERSION;
+    if (checkpoint->newer)
         return TB_ERROR(error, TB_BAD_INPUT,
                         "%s is from a newer Tabula: its format is %" PRId64 ", and this one reads %d", path, version,
                         FORMAT_VERSION);
@@ -139,11 +156,14 @@ static TbStatus read_metadata(TbCheckpoint *checkpoint, const char *path, TbErro
     if (!json_is_object(checkpoint->settings) || !metadata_count(file, "seed", &checkpoint->seed) ||
         !metadata_count(file, "total_iterations", &checkpoint->iterations))
         return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: its metadata is incomplete", path);
+    const char *score = tb_tensors_metadata(file, "mean_return");
+    if (score) tb_parse_number(score, &checkpoint->mean_return);
+    checkpoint->unlogged = tb_tensors_metadata(file, "unlogged");
     return TB_OK;
 }
 
 TbStatus tb_checkpoint_open(TbCheckpoint *checkpoint, const char *path, TbError *error) {
-    *checkpoint = (TbCheckpoint){0};
+    *checkpoint = (TbCheckpoint){.mean_return = NAN};
     TB_TRY(tb_tensors_open(&checkpoint->file, path, error));
     TbStatus status = read_metadata(checkpoint, path, error);
     if (status != TB_OK) tb_checkpoint_close(checkpoint);
@@ -154,6 +174,13 @@ void tb_checkpoint_close(TbCheckpoint *checkpoint) {
     tb_tensors_close(&checkpoint->file);
     json_decref(checkpoint->settings);
     checkpoint->settings = NULL;
+}
+
+int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram *program) {
+    const TbTensor *counter = tb_tensors_find(&checkpoint->file, tb_row_with_role(program, TB_ROLE_ITERATION)->name);
+    int64_t iteration = -1;
+    if (counter && counter->bytes == sizeof iteration) memcpy(&iteration, counter->data, sizeof iteration);
+    return iteration;
 }
 
 TbPath tb_checkpoint_of(const char *run) {

@@ -1,6 +1,7 @@
 /* Paths, folders and atomic writes. */
 #include <tabula/files.h>
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -21,6 +22,8 @@ TbPath tb_path(const char *format, ...) {
     if (length >= (int)sizeof path.text) memset(path.text, '_', 300);
     return path;
 }
+
+bool tb_path_exists(const char *path) { return lstat(path, &(struct stat){0}) == 0; }
 
 static char *read_regular(int file, size_t *size) {
     struct stat facts;
@@ -88,6 +91,27 @@ static int remove_entry(const char *path, const struct stat *facts, int type, st
 
 void tb_folder_remove(const char *path) { nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
 
+static TbPath draft_name(const char *path, int attempt) {
+    return tb_path("%s.%d-%d.tmp", path, (int)getpid(), attempt);
+}
+
+static bool is_draft_name(const char *name) {
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
+        int length = 0;
+        sscanf(dot, ".%*[0-9]-%*[0-9].tmp%n", &length);
+        if (length > 0 && !dot[length]) return true;
+    }
+    return false;
+}
+
+void tb_drafts_remove(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing) return;
+    for (const struct dirent *entry = NULL; (entry = readdir(listing));)
+        if (is_draft_name(entry->d_name)) unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
+}
+
 TbStatus tb_draft_open(TbDraft *draft, const char *path, TbWriteMode mode, TbError *error) {
     *draft = (TbDraft){.path = tb_path("%s", path), .mode = mode};
     struct stat facts;
@@ -95,7 +119,7 @@ TbStatus tb_draft_open(TbDraft *draft, const char *path, TbWriteMode mode, TbErr
         return TB_ERROR(error, TB_BAD_INPUT, "cannot write %s: it exists and is not a regular file", path);
     int file = -1;
     for (int attempt = 0; file < 0; attempt++) {
-        draft->temporary = tb_path("%s.%d-%d.tmp", path, (int)getpid(), attempt);
+        draft->temporary = draft_name(path, attempt);
         file = open(draft->temporary.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                     mode & TB_WRITE_EXECUTABLE ? 0777 : 0666);
         if (file < 0 && errno != EEXIST)
@@ -137,4 +161,25 @@ TbStatus tb_file_write(const char *path, const void *bytes, size_t size, TbWrite
     TB_TRY(tb_draft_open(&draft, path, mode, error));
     fwrite(bytes, 1, size, draft.stream);
     return tb_draft_commit(&draft, error);
+}
+
+static TbStatus copy_file(const char *from, const char *path, TbError *error) {
+    size_t size = 0;
+    char *bytes = tb_file_load(from, &size);
+    if (!bytes) return TB_ERROR(error, TB_NO_RESOURCE, "cannot read %s: %s", from, strerror(errno));
+    TbStatus status = tb_file_write(path, bytes, size, TB_WRITE_DURABLE, error);
+    free(bytes);
+    return status;
+}
+
+TbStatus tb_file_link(const char *from, const char *path, TbError *error) {
+    struct stat old, new;
+    if (stat(from, &new) == 0 && stat(path, &old) == 0 && old.st_dev == new.st_dev && old.st_ino == new.st_ino)
+        return TB_OK;
+    TbPath temporary = draft_name(path, 0);
+    if (linkat(AT_FDCWD, from, AT_FDCWD, temporary.text, AT_SYMLINK_FOLLOW) != 0) return copy_file(from, path, error);
+    if (rename(temporary.text, path) == 0) return TB_OK;
+    int cause = errno;
+    unlink(temporary.text);
+    return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: %s", path, strerror(cause));
 }

@@ -4,7 +4,10 @@
 
 #include <tabula/checkpoint.h>
 #include <tabula/plan.h>
+#include <tabula/ranks.h>
 #include <tabula/session.h>
+
+#include "progress.h"
 
 enum { MOST_LISTED = 12 };
 
@@ -49,12 +52,18 @@ static void compare_settings(const TbSession *session, const json_t *saved, int 
         const json_t *there = json_object_get(saved, setting->name), *here = json_object_get(own, setting->name);
         bool same = json_is_number(there) && json_is_number(here) ? json_number_value(there) == json_number_value(here)
                                                                   : json_equal(there, here);
-        if (setting->row < 0 && there && !same) DIFFER("the setting %s has another value in the file", setting->name);
+        if (setting->row >= 0 || !there || same) continue;
+        char *old = json_dumps(there, JSON_ENCODE_ANY), *new = json_dumps(here, JSON_ENCODE_ANY);
+        DIFFER("the setting %s is %s in the file, and %s here", setting->name, old ? old : "?", new ? new : "?");
+        free(old);
+        free(new);
     }
     json_decref(own);
 }
 
-static TbStatus take_checkpoint(TbSession *session, const TbCheckpoint *checkpoint, const char *path, TbError *error) {
+/* Fills `state`, and sets the session's inputs. */
+static TbStatus take_checkpoint(TbSession *session, const TbCheckpoint *checkpoint, const char *path, char *state,
+                                TbError *error) {
     const TbProgram *program = session->program;
     TbError differences;
     int count = 0;
@@ -63,30 +72,47 @@ static TbStatus take_checkpoint(TbSession *session, const TbCheckpoint *checkpoi
     compare_settings(session, checkpoint->settings, &count, &differences);
     TB_TRY(refuse_differences(&differences, count, error));
 
-    char *state = calloc(1, program->state_bytes);
-    if (!state) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while reading %s", path);
+    int64_t most = INT64_MAX / program->steps_per_iteration, done = tb_checkpoint_iteration(checkpoint, program);
+    if (done < 0 || done > most || checkpoint->iterations < 1 || checkpoint->iterations > most)
+        return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: its counts of iterations are out of range", path);
+
     for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
         if (row->kind == TB_STATE)
             memcpy(state + row->offset, tb_tensors_find(&checkpoint->file, row->name)->data, row->bytes);
-    TbStatus status = tb_session_restore(session, state, error);
-    free(state);
-    TB_TRY(status);
-
+    tb_set_mean_return(session, checkpoint->mean_return);
     session->inputs.seed = checkpoint->seed;
     session->inputs.iterations = checkpoint->iterations;
     for (int i = 0; i < program->setting_count; i++) {
         const json_t *saved = json_object_get(checkpoint->settings, program->settings[i].name);
         if (json_is_number(saved)) session->inputs.settings[i] = json_number_value(saved);
     }
-    return tb_session_write_inputs(session, error);
+    return TB_OK;
+}
+
+static TbStatus read_checkpoint(TbSession *session, const char *path, char *state, TbError *error) {
+    TbCheckpoint checkpoint;
+    TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
+    TbStatus status = take_checkpoint(session, &checkpoint, path, state, error);
+    tb_checkpoint_close(&checkpoint);
+    return status;
 }
 
 TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
-    TbCheckpoint checkpoint;
-    TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
-    TbStatus status = take_checkpoint(session, &checkpoint, path, error);
-    tb_checkpoint_close(&checkpoint);
-    return status;
+    const TbProgram *program = session->program;
+    char *state = calloc(1, program->state_bytes);
+    TbStatus status = state ? TB_OK : TB_ERROR(error, TB_NO_RESOURCE, "out of memory while reading %s", path);
+    if (state && tb_is_lead()) status = read_checkpoint(session, path, state, error);
+    status = tb_ranks_agree(status, error);
+    if (status == TB_OK) {
+        TbInputs *inputs = &session->inputs;
+        tb_ranks_broadcast(state, program->state_bytes);
+        tb_ranks_broadcast(&inputs->seed, sizeof inputs->seed);
+        tb_ranks_broadcast(&inputs->iterations, sizeof inputs->iterations);
+        tb_ranks_broadcast(inputs->settings, sizeof(double) * (size_t)program->setting_count);
+        status = tb_session_restore(session, state, error);
+    }
+    free(state);
+    return status == TB_OK ? tb_session_write_inputs(session, error) : status;
 }
 
 /* The setting whose row a rival's row stands in for, or NULL. */

@@ -10,26 +10,42 @@
 
 #include <tabula/number.h>
 #include <tabula/plan.h>
+#include <tabula/ranks.h>
 
 enum { BAR_WIDTH = 20 };
 static const double REDRAW_SECONDS = 0.1, PLAIN_LINE_SECONDS = 10;
 
-double tb_mean_return(const TbSession *session) {
+static double *mean_return_of(const TbSession *session) {
     for (int i = 0; i < session->program->metric_count; i++)
-        if (strcmp(session->program->metrics[i].name, "mean_return") == 0) return session->metrics[i];
-    return NAN;
+        if (strcmp(session->program->metrics[i].name, "mean_return") == 0) return &session->metrics[i];
+    return NULL;
+}
+
+double tb_mean_return(const TbSession *session) {
+    const double *metric = mean_return_of(session);
+    return metric ? *metric : NAN;
+}
+
+void tb_set_mean_return(TbSession *session, double value) {
+    double *metric = mean_return_of(session);
+    if (metric) *metric = value;
 }
 
 TbProgress tb_progress_start(const TbSession *session, int64_t last_iteration, const char *folder) {
     printf("%s on %s (%s, ", session->program->name, tb_target_name(session->plan->target), session->device_name);
+    if (tb_rank().count > 1) printf("%d ranks, ", tb_rank().count);
     if (session->threads) printf("%d thread%s, ", session->threads, session->threads == 1 ? "" : "s");
     printf("%s): %s steps in %" PRId64 " iterations, into %s\n", tb_precision_name(session->plan->precision),
            tb_show_count((double)(session->inputs.iterations * session->program->steps_per_iteration)).text,
            session->inputs.iterations, folder);
+    if (session->iteration > 0) printf("resuming after iteration %" PRId64 "\n", session->iteration);
     fflush(stdout);
     const char *terminal = getenv("TERM");
     return (TbProgress){.terminal = isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
-                        .last_iteration = last_iteration};
+                        .last_iteration = last_iteration,
+                        .shown_tenths = session->iteration < last_iteration
+                                            ? (int)((double)session->iteration / (double)last_iteration * 10)
+                                            : 0};
 }
 
 /* A line that wrapped could not be drawn over, so the bar goes first and then the line's end. */

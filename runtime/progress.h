@@ -23,5 +23,6 @@ void tb_progress_end(TbProgress *progress);
 
 /* The metric of that name from the iteration last collected, or NaN. */
 double tb_mean_return(const TbSession *session);
+void tb_set_mean_return(TbSession *session, double value); /* for a session that has loaded that iteration */
 
 #endif

@@ -2,30 +2,27 @@
 #include "run_folder.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 #include <tabula/json.h>
-#include <tabula/options.h>
 #include <tabula/plan.h>
+#include <tabula/ranks.h>
 
-/* Enough digits for a 32-bit float to read back. */
-enum { METRIC_DIGITS = 9 };
+#include "progress.h"
 
-static TbStatus refuse_used(const char *path, const char *name, TbError *error) {
-    return TB_ERROR(error, TB_BAD_INPUT, "%s is already used (it holds %s): choose another --out, or remove it", path,
-                    name);
+enum { USUALLY_KEPT = 3 };
+
+static TbStatus refuse_used(const char *path, const char *name, bool is_run, TbError *error) {
+    return TB_ERROR(error, TB_BAD_INPUT, "%s is already used (it holds %s): %schoose another --out, or remove it", path,
+                    name, is_run ? "add --resume to continue its run, " : "");
 }
 
-static bool holds(const char *folder, const char *name) {
-    struct stat facts;
-    return lstat(tb_path("%s/%s", folder, name).text, &facts) == 0;
-}
+static bool holds(const char *folder, const char *name) { return tb_path_exists(tb_path("%s/%s", folder, name).text); }
 
 static bool holds_exactly(const char *folder, const TbFile *file) {
     size_t size = 0;
@@ -35,15 +32,67 @@ static bool holds_exactly(const char *folder, const TbFile *file) {
     return same;
 }
 
-TbStatus tb_run_folder_check(const char *path, const TbProgram *program, TbError *error) {
-    struct stat facts;
-    if (stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode))
-        return TB_ERROR(error, TB_BAD_INPUT, "%s is a file, and --out needs a folder", path);
-    static const char *const names[] = {"latest.safetensors", "metrics.jsonl", "config.json", "checkpoints"};
+static TbStatus check_unused(const char *path, const TbProgram *program, bool is_run, TbError *error) {
+    static const char *const names[] = {"latest.safetensors", "metrics.jsonl", "config.json", "checkpoints",
+                                        "best.safetensors"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (holds(path, names[i])) return refuse_used(path, names[i], error);
+        if (holds(path, names[i])) return refuse_used(path, names[i], is_run, error);
     for (const TbFile *file = program->sources; file < program->sources + program->source_count; file++)
-        if (holds(path, file->name) && !holds_exactly(path, file)) return refuse_used(path, file->name, error);
+        if (holds(path, file->name) && !holds_exactly(path, file)) return refuse_used(path, file->name, false, error);
+    return TB_OK;
+}
+
+/* A folder whose config.json does not say how many to keep is from when all were kept. */
+static void choose_saves(TbRunFolder *folder, const TbOptions *options, bool has_kept) {
+    int64_t every = json_integer_value(json_object_get(folder->config, "checkpoint_every"));
+    const json_t *keep = json_object_get(folder->config, "keep");
+    folder->every = options->checkpoint_every ? options->checkpoint_every : every > 0 ? every : 0;
+    if (options->keep)
+        folder->keep = options->keep;
+    else if (options->checkpoint_every && every <= 0)
+        folder->keep = 0;
+    else if (json_is_integer(keep) && json_integer_value(keep) >= 0)
+        folder->keep = json_integer_value(keep);
+    else
+        folder->keep = has_kept ? 0 : USUALLY_KEPT;
+}
+
+/* Lines with no checkpoint mean that the checkpoints were lost, unless the run is from before every run saved first. */
+static TbStatus take_over(TbRunFolder *folder, const TbProgram *program, TbError *error) {
+    const char *path = folder->path.text;
+    TB_TRY(tb_log_open(&folder->log, path, true, error));
+    folder->config = json_load_file(tb_path("%s/config.json", path).text, 0, NULL);
+    if (!json_object_get(folder->config, "iterations")) {
+        json_decref(folder->config);
+        folder->config = NULL;
+    }
+    TB_TRY(tb_shelf_find(path, program, &folder->found, error));
+    if (*folder->found.path.text) return TB_OK;
+    if (folder->log.bytes > 0 && (!folder->config || json_object_get(folder->config, "keep")))
+        return TB_ERROR(error, TB_BAD_INPUT,
+                        "%s has a log but no checkpoint to resume from; to start again, remove it or choose another "
+                        "--out",
+                        path);
+    fprintf(stderr, "tabula: %s has no checkpoint yet, so this command starts its run from the beginning\n", path);
+    return TB_OK;
+}
+
+TbStatus tb_run_folder_claim(TbRunFolder *folder, const TbInvocation *invocation, TbError *error) {
+    const TbOptions *options = &invocation->options;
+    const char *path = options->out;
+    *folder = (TbRunFolder){.path = tb_path("%s", path ? path : ""), .best = NAN};
+    TbKept kept = {0};
+    if (path) {
+        struct stat facts;
+        if (stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode))
+            return TB_ERROR(error, TB_BAD_INPUT, "%s is a file, and --out needs a folder", path);
+        TB_TRY(tb_shelf_list(path, &kept, error));
+        free(kept.iterations);
+        bool is_run = kept.count > 0 || holds(path, "metrics.jsonl") || holds(path, "latest.safetensors");
+        TB_TRY(is_run && options->resume ? take_over(folder, invocation->program, error)
+                                         : check_unused(path, invocation->program, is_run, error));
+    }
+    choose_saves(folder, options, kept.count > 0);
     return TB_OK;
 }
 
@@ -60,95 +109,103 @@ static TbStatus make_default_folder(const TbProgram *program, TbPath *path, TbEr
     return TB_OK;
 }
 
-static TbStatus write_config(const TbRunFolder *folder, const TbSession *session, const char *command_line,
-                             TbError *error) {
+static TbStatus roll_back(TbRunFolder *folder, TbSession *session, TbError *error) {
+    const char *path = folder->path.text;
+    tb_drafts_remove(path);
+    tb_drafts_remove(tb_path("%s/checkpoints", path).text);
+    TbLogEnd *end = &folder->resumed_at;
+    TB_TRY(tb_log_rewind(&folder->log, session->iteration, folder->found.checkpoint.unlogged, end, error));
+    if (end->iteration < session->iteration)
+        fprintf(stderr, "tabula: %s lacks the lines of iterations %" PRId64 " to %" PRId64 "\n", folder->log.path.text,
+                end->iteration + 1, session->iteration);
+    else if (isnan(tb_mean_return(session)))
+        tb_set_mean_return(session, end->mean_return);
+    TB_TRY(tb_shelf_repair(path, &folder->found, error));
+    tb_found_release(&folder->found);
+    folder->best = tb_shelf_best(path);
+    return tb_shelf_file(path, session, folder->keep, &folder->best, error);
+}
+
+TbStatus tb_run_folder_open(TbRunFolder *folder, const TbInvocation *invocation, TbSession *session, TbError *error) {
+    if (folder->log.open) return roll_back(folder, session, error);
+    const char *out = invocation->options.out;
+    TB_TRY(out ? tb_folder_make(out, error) : make_default_folder(session->program, &folder->path, error));
+    return tb_log_open(&folder->log, folder->path.text, false, error);
+}
+
+/* Where the source was changed twice at one iteration, it is the first that trained the weights. */
+static TbStatus write_source(const char *folder, const TbFile *file, int64_t iteration, TbError *error) {
+    if (holds_exactly(folder, file)) return TB_OK;
+    TbPath path = tb_path("%s/%s", folder, file->name), old = tb_path("%s.until-%" PRId64, path.text, iteration);
+    if (tb_path_exists(path.text)) {
+        if (!tb_path_exists(old.text)) TB_TRY(tb_file_link(path.text, old.text, error));
+        fprintf(stderr,
+                "tabula: %s has changed, and the old one is now %s; the run keeps its length and its floats, except "
+                "those on the command line\n",
+                file->name, old.text);
+    }
+    return tb_file_write(path.text, file->text, file->size, TB_WRITE_DURABLE, error);
+}
+
+static void describe_process(json_t *record, const TbSession *session) {
+    tb_json_set(record, "device", json_string(tb_target_name(session->plan->target)));
+    tb_json_set(record, "device_name", tb_json_text(session->device_name));
+    tb_json_set(record, "precision", json_string(tb_precision_name(session->plan->precision)));
+    json_object_del(record, "threads");
+    if (session->threads) tb_json_set(record, "threads", json_integer(session->threads));
+    tb_json_set(record, "ranks", json_integer(tb_rank().count));
+}
+
+static json_t *make_config(const TbRunFolder *folder, const TbInvocation *invocation, const TbSession *session,
+                           json_t *changes) {
     const TbProgram *program = session->program;
-    json_t *config = json_object();
+    json_t *config = changes && folder->config ? json_deep_copy(folder->config) : json_object();
     tb_json_set(config, "version", json_string(TB_VERSION));
-    tb_json_set(config, "command", tb_json_text(command_line));
+    if (!json_object_get(config, "command")) tb_json_set(config, "command", tb_json_text(invocation->command_line));
     tb_json_set(config, "spec", tb_json_text(program->name));
     tb_json_set(config, "settings", tb_json_settings(program, session->inputs.settings));
     tb_json_set(config, "seed", json_integer(session->inputs.seed));
     tb_json_set(config, "steps", json_integer(session->inputs.iterations * program->steps_per_iteration));
     tb_json_set(config, "iterations", json_integer(session->inputs.iterations));
-    tb_json_set(config, "device", json_string(tb_target_name(session->plan->target)));
-    tb_json_set(config, "device_name", tb_json_text(session->device_name));
-    tb_json_set(config, "precision", json_string(tb_precision_name(session->plan->precision)));
-    if (session->threads) tb_json_set(config, "threads", json_integer(session->threads));
-    char *text = tb_json_dump(config, JSON_INDENT(2));
+    describe_process(config, session);
+    tb_json_set(config, "checkpoint_every", folder->every ? json_integer(folder->every) : json_null());
+    tb_json_set(config, "keep", json_integer(folder->keep));
+    if (!changes && invocation->options.init) tb_json_set(config, "init", tb_json_text(invocation->options.init));
+    if (!changes) return config;
+
+    json_t *resume = json_pack("{sI so sO}", "iteration", (json_int_t)session->iteration, "command",
+                               tb_json_text(invocation->command_line), "changes", changes);
+    describe_process(resume, session);
+    if (!json_is_array(json_object_get(config, "resumes"))) tb_json_set(config, "resumes", json_array());
+    json_array_append_new(json_object_get(config, "resumes"), resume);
+    return config;
+}
+
+TbStatus tb_run_folder_describe(TbRunFolder *folder, const TbInvocation *invocation, const TbSession *session,
+                                json_t *changes, TbError *error) {
+    const TbProgram *program = session->program;
+    for (const TbFile *file = program->sources; file < program->sources + program->source_count; file++)
+        TB_TRY(write_source(folder->path.text, file, session->iteration, error));
+    char *text = tb_json_dump(make_config(folder, invocation, session, changes), JSON_INDENT(2));
     if (!text) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     size_t size = strlen(text);
     text[size] = '\n';
     TbStatus status =
-        tb_file_write(tb_path("%s/config.json", folder->path.text).text, text, size + 1, TB_WRITE_PLAIN, error);
+        tb_file_write(tb_path("%s/config.json", folder->path.text).text, text, size + 1, TB_WRITE_DURABLE, error);
     free(text);
     return status;
 }
 
-TbStatus tb_run_folder_open(TbRunFolder *folder, const char *path, const TbSession *session, const char *command_line,
-                            TbError *error) {
-    const TbProgram *program = session->program;
-    *folder = (TbRunFolder){.path = tb_path("%s", path ? path : ""), .log = -1};
-    TB_TRY(path ? tb_folder_make(path, error) : make_default_folder(program, &folder->path, error));
-    TbPath log = tb_path("%s/metrics.jsonl", folder->path.text);
-    folder->log = open(log.text, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
-    if (folder->log < 0 && errno == EEXIST) return refuse_used(folder->path.text, "metrics.jsonl", error);
-    if (folder->log < 0) return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: %s", log.text, strerror(errno));
-    for (const TbFile *file = program->sources; file < program->sources + program->source_count; file++)
-        if (!holds_exactly(folder->path.text, file))
-            TB_TRY(tb_file_write(tb_path("%s/%s", folder->path.text, file->name).text, file->text, file->size,
-                                 TB_WRITE_DURABLE, error));
-    return write_config(folder, session, command_line, error);
-}
-
-/* A line that the disk cannot take whole is taken back, so the log always parses. */
-static TbStatus append(TbRunFolder *folder, const char *line, size_t size, TbError *error) {
-    for (size_t done = 0; done < size;) {
-        ssize_t written = write(folder->log, line + done, size - done);
-        if (written < 0) {
-            int cause = errno;
-            bool whole = ftruncate(folder->log, folder->log_bytes) == 0;
-            return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s/metrics.jsonl: %s%s", folder->path.text,
-                            strerror(cause), whole ? "" : "; its last line may be cut");
-        }
-        done += (size_t)written;
-    }
-    folder->log_bytes += (int64_t)size;
-    return TB_OK;
-}
-
-TbStatus tb_run_folder_log(TbRunFolder *folder, const TbSession *session, double seconds, double rate, TbError *error) {
-    const TbProgram *program = session->program;
-    json_t *record = json_pack("{sI sI so so}", "iteration", (json_int_t)session->iteration, "steps",
-                               (json_int_t)session->iteration * program->steps_per_iteration, "seconds",
-                               tb_json_number(seconds), "sps", tb_json_number(rate));
-    for (int i = 0; i < program->metric_count; i++) {
-        const char *name = program->metrics[i].name;
-        json_t *value = tb_json_number(session->metrics[i]);
-        if (json_object_get(record, name))
-            tb_json_set(record, tb_path("metric.%s", name).text, value);
-        else
-            tb_json_set(record, name, value);
-    }
-    char *line = json_dumps(record, JSON_REAL_PRECISION(METRIC_DIGITS));
-    json_decref(record);
-    if (!line) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    size_t size = strlen(line);
-    line[size] = '\n';
-    TbStatus status = append(folder, line, size + 1, error);
-    free(line);
-    return status;
-}
-
-TbStatus tb_run_folder_save(TbRunFolder *folder, TbSession *session, bool keep, TbError *error) {
-    TB_TRY(tb_session_save(session, tb_path("%s/latest.safetensors", folder->path.text).text, error));
-    if (!keep) return TB_OK;
-    TB_TRY(tb_folder_make(tb_path("%s/checkpoints", folder->path.text).text, error));
-    TbPath kept = tb_path("%s/checkpoints/%08" PRId64 ".safetensors", folder->path.text, session->iteration);
-    return tb_session_save(session, kept.text, error);
+TbStatus tb_run_folder_save(TbRunFolder *folder, TbSession *session, TbError *error) {
+    const char *path = folder->path.text;
+    TB_TRY(TB_ON_LEAD(tb_log_sync(&folder->log, error), error));
+    TB_TRY(tb_session_save_with(session, tb_path("%s/latest.safetensors", path).text, folder->log.unwritten, error));
+    return TB_ON_LEAD(tb_shelf_file(path, session, folder->keep, &folder->best, error), error);
 }
 
 void tb_run_folder_close(TbRunFolder *folder) {
-    if (folder->log >= 0) close(folder->log);
-    folder->log = -1;
+    tb_log_close(&folder->log);
+    tb_found_release(&folder->found);
+    json_decref(folder->config);
+    folder->config = NULL;
 }

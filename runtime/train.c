@@ -1,56 +1,36 @@
-/* The `train` command: iterate, log and save until the run is done or a signal asks it to stop. */
+/* The `train` command: start or resume, then iterate, log and save until the run is done or must stop. Every rank runs
+ * it, and the lead alone has a folder and prints. */
 #include <inttypes.h>
 #include <math.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <time.h>
 
 #include <tabula/host.h>
 #include <tabula/json.h>
 #include <tabula/number.h>
 #include <tabula/plan.h>
+#include <tabula/ranks.h>
 
 #include "commands.h"
+#include "divergence.h"
 #include "profile.h"
 #include "progress.h"
+#include "resume.h"
 #include "run_folder.h"
+#include "signals.h"
 
-/* `timeout` and terminals can deliver one request twice, so only a later repeat means "do not wait". */
-enum { INSIST_AFTER_SECONDS = 2 };
-
-static atomic_int stop_signal;
-static atomic_long stop_second;
+/* By the clock, a save is due after a minute, or later if saving would otherwise take over 1% of the time. */
+static const double LEAST_SECONDS_BETWEEN_SAVES = 60, MOST_SHARE_SAVING = 0.01;
 
 typedef struct {
     const TbInvocation *invocation;
     TbSession session;
     TbRunFolder folder;
     TbProgress progress;
-    int64_t first_iteration, last_iteration;
-    double began, seconds; /* when the first iteration began, and the time from then to the end of the latest */
+    int64_t first_iteration, last_iteration, saved_iteration;
+    double began, seconds; /* when this process's first iteration began, and the time to the end of its latest */
+    double save_due, seconds_saving;
+    int stop_signal; /* this and the next are the same on all ranks */
+    bool log_failed;
 } Training;
-
-static void note_signal(int number) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    if (!stop_signal) {
-        stop_second = now.tv_sec;
-        stop_signal = number;
-    } else if (now.tv_sec - stop_second >= INSIST_AFTER_SECONDS) {
-        sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-        raise(number);
-    }
-}
-
-/* A reader that leaves, or a file size limit, becomes a failed write instead of a lost run. */
-static void catch_signals(void) {
-    struct sigaction stop = {.sa_handler = note_signal, .sa_flags = SA_RESTART}, ignore = {.sa_handler = SIG_IGN};
-    sigfillset(&stop.sa_mask);
-    sigaction(SIGINT, &stop, NULL);
-    sigaction(SIGTERM, &stop, NULL);
-    sigaction(SIGPIPE, &ignore, NULL);
-    sigaction(SIGXFSZ, &ignore, NULL);
-}
 
 static double step_rate(const Training *training) {
     const TbSession *session = &training->session;
@@ -58,40 +38,66 @@ static double step_rate(const Training *training) {
     return steps ? (double)steps / training->seconds : 0;
 }
 
-/* The log has failed but the state is sound, and a checkpoint may still fit. */
-static TbStatus rescue(Training *training, TbStatus cause) {
-    TbError ignored;
-    if (tb_session_iterate(&training->session, 0, &ignored) == TB_OK)
-        tb_run_folder_save(&training->folder, &training->session, false, &ignored);
-    return cause;
+static double run_seconds(const Training *training) { return training->folder.resumed_at.seconds + training->seconds; }
+
+static TbStatus save(Training *training, TbError *error) {
+    double began = tb_now();
+    TB_TRY(tb_run_folder_save(&training->folder, &training->session, error));
+    double ended = tb_now();
+    training->saved_iteration = training->session.iteration;
+    training->seconds_saving += ended - began;
+    training->save_due = ended + fmax(LEAST_SECONDS_BETWEEN_SAVES, (ended - began) / MOST_SHARE_SAVING);
+    return TB_OK;
 }
 
-/* Runs up to iteration `target`, or as far as was under way when a signal came. */
+/* Whether to save before the next iteration. Ranks have their own clocks and signals, so they decide together. */
+static bool must_pause(Training *training) {
+    enum { SIGNAL, LOG_FAILED, SAVE_DUE, REASONS };
+    const TbSession *session = &training->session;
+    bool unsaved = session->iteration + session->pending > training->saved_iteration;
+    uint64_t reasons[REASONS] = {[SIGNAL] = (uint64_t)tb_stop_signal(),
+                                 [LOG_FAILED] = training->folder.log.status != TB_OK,
+                                 [SAVE_DUE] = !training->folder.every && unsaved && tb_now() >= training->save_due};
+    tb_ranks_largest(reasons, REASONS);
+    training->stop_signal = (int)reasons[SIGNAL];
+    training->log_failed = reasons[LOG_FAILED];
+    return reasons[SIGNAL] || reasons[LOG_FAILED] || reasons[SAVE_DUE];
+}
+
+/* Runs up to iteration `target`, or as far as was under way when it had to pause, or until an iteration diverges. */
 static TbStatus run_until(Training *training, int64_t target, TbError *error) {
     TbSession *session = &training->session;
     for (;;) {
-        while (!stop_signal && session->iteration + session->pending < target && tb_session_has_room(session))
-            TB_TRY(tb_session_launch(session, error));
+        while (session->iteration + session->pending < target && tb_session_has_room(session)) {
+            if (must_pause(training))
+                target = session->iteration + session->pending;
+            else
+                TB_TRY(tb_session_launch(session, error));
+        }
         if (session->pending == 0) return TB_OK;
         TB_TRY(tb_session_collect(session, error));
+        if (session->diverged) return TB_OK;
         training->seconds = tb_now() - training->began;
-        TbStatus logged = tb_run_folder_log(&training->folder, session, training->seconds, step_rate(training), error);
-        if (logged != TB_OK) return rescue(training, logged);
+        if (!tb_is_lead()) continue;
+        tb_log_append(&training->folder.log, session, run_seconds(training), step_rate(training));
         tb_progress_update(&training->progress, session, training->seconds, step_rate(training));
     }
 }
 
+/* When the log fails the state is still sound, and a checkpoint may still fit. */
 static TbStatus run_and_save(Training *training, TbError *error) {
     TbSession *session = &training->session;
-    int64_t every = training->invocation->options.checkpoint_every;
-    do {
+    const TbLog *log = &training->folder.log;
+    int64_t every = training->folder.every;
+    while (!training->stop_signal && !training->log_failed && session->iteration < training->last_iteration) {
         int64_t ahead = training->last_iteration - session->iteration;
         if (every && every - session->iteration % every < ahead) ahead = every - session->iteration % every;
         TB_TRY(run_until(training, session->iteration + ahead, error));
-        bool keep = every && session->iteration > 0 && session->iteration % every == 0;
-        TB_TRY(tb_run_folder_save(&training->folder, session, keep, error));
-    } while (!stop_signal && session->iteration < training->last_iteration);
-    return TB_OK;
+        if (session->diverged) return TB_OK;
+        if (session->iteration > training->saved_iteration) TB_TRY(save(training, error));
+    }
+    if (log->status != TB_OK) *error = log->failure;
+    return tb_ranks_agree(log->status, error);
 }
 
 static json_t *summarise(const Training *training, uint64_t hash) {
@@ -100,8 +106,9 @@ static json_t *summarise(const Training *training, uint64_t hash) {
     tb_json_set(summary, "steps", json_integer(session->iteration * session->program->steps_per_iteration));
     tb_json_set(summary, "iterations", json_integer(session->iteration));
     tb_json_set(summary, "sps", tb_json_number(step_rate(training)));
-    tb_json_set(summary, "seconds", tb_json_number(training->seconds));
+    tb_json_set(summary, "seconds", tb_json_number(run_seconds(training)));
     tb_json_set(summary, "startup_s", tb_json_number(training->began - training->invocation->started));
+    tb_json_set(summary, "save_s", tb_json_number(training->seconds_saving));
     tb_json_set(summary, "mean_return", tb_json_number(tb_mean_return(session)));
     tb_json_set(summary, "device", json_string(tb_target_name(session->plan->target)));
     tb_json_set(summary, "device_name", tb_json_text(session->device_name));
@@ -118,40 +125,75 @@ static TbStatus report(Training *training, TbError *error) {
     TbSession *session = &training->session;
     uint64_t hash = 0;
     TB_TRY(tb_session_hash(session, &hash, error));
+    if (!tb_is_lead()) return TB_OK;
     if (session->kernel_seconds) tb_profile_print(session, session->iteration - training->first_iteration);
-    printf("%s after %" PRId64 " steps in %s (%s a second)",
-           session->iteration < session->inputs.iterations ? "stopped" : "done",
-           session->iteration * session->program->steps_per_iteration, tb_show_seconds(training->seconds).text,
-           tb_show_count(step_rate(training)).text);
+    printf("%s after %" PRId64 " steps in %s", session->iteration < session->inputs.iterations ? "stopped" : "done",
+           session->iteration * session->program->steps_per_iteration, tb_show_seconds(run_seconds(training)).text);
+    if (step_rate(training) > 0) printf(" (%s a second)", tb_show_count(step_rate(training)).text);
     if (!isnan(tb_mean_return(session))) printf(": mean return %.6g", tb_mean_return(session));
     printf("\nsaved %s/latest.safetensors\n", training->folder.path.text);
     if (training->invocation->options.json) tb_json_print(summarise(training, hash));
     return TB_OK;
 }
 
-static TbStatus train(Training *training, TbError *error) {
-    const TbOptions *options = &training->invocation->options;
+/* `changes` is NULL for a run that starts. Nothing is written until the state is known to be usable. */
+static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
+    const TbInvocation *invocation = training->invocation;
+    const TbOptions *options = &invocation->options;
     TbSession *session = &training->session;
-    catch_signals();
-    TB_TRY(tb_run_folder_open(&training->folder, options->out, session, training->invocation->command_line, error));
-    training->first_iteration = session->iteration;
+    TbRunFolder *folder = &training->folder;
+    if (changes)
+        TB_TRY(tb_resume(session, folder->found.path.text, options, changes, error));
+    else if (options->init)
+        TB_TRY(tb_session_load_parameters(session, tb_checkpoint_of(options->init).text, error));
+    if (changes && options->init && tb_is_lead())
+        fprintf(stderr, "tabula: the run has begun, so --init has no effect\n");
+    training->first_iteration = training->saved_iteration = session->iteration;
     training->last_iteration = session->inputs.iterations;
     if (options->stop_after != TB_UNSET && options->stop_after < training->last_iteration)
         training->last_iteration = options->stop_after;
-    training->progress = tb_progress_start(session, training->last_iteration, training->folder.path.text);
+    training->save_due = tb_now() + LEAST_SECONDS_BETWEEN_SAVES;
+
+    TB_TRY(TB_ON_LEAD(tb_run_folder_open(folder, invocation, session, error), error));
+    /* The latest checkpoint always has the inputs that the run goes on with, so that it replays what follows. */
+    bool unsaved = !changes || json_object_size(changes) > 0;
+    if (unsaved || session->iteration < training->last_iteration)
+        TB_TRY(TB_ON_LEAD(tb_run_folder_describe(folder, invocation, session, changes, error), error));
+    return unsaved ? save(training, error) : TB_OK;
+}
+
+static TbStatus train(Training *training, TbError *error) {
+    TbSession *session = &training->session;
+    TbRunFolder *folder = &training->folder;
+    bool resumes = *folder->found.path.text;
+    tb_ranks_broadcast(&resumes, sizeof resumes);
+    tb_ranks_broadcast(&folder->every, sizeof folder->every);
+    json_t *changes = resumes ? json_object() : NULL;
+    if (resumes && !changes) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    TbStatus status = prepare(training, changes, error);
+    json_decref(changes);
+    TB_TRY(status);
+
+    if (tb_is_lead()) training->progress = tb_progress_start(session, training->last_iteration, folder->path.text);
     training->began = tb_now();
-    TbStatus status = run_and_save(training, error);
+    status = run_and_save(training, error);
     tb_progress_end(&training->progress);
-    return status == TB_OK ? report(training, error) : status;
+    TB_TRY(status);
+    if (!session->diverged) return report(training, error);
+    return tb_explain_divergence(session, tb_checkpoint_of(folder->path.text).text, training->saved_iteration, error);
 }
 
 TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error) {
-    if (invocation->options.out) TB_TRY(tb_run_folder_check(invocation->options.out, invocation->program, error));
+    tb_signals_catch();
     Training training = {.invocation = invocation};
     TbSessionOptions wanted = tb_session_options(&invocation->options);
-    TB_TRY(tb_command_open(&training.session, invocation->program, &wanted, error));
-    TbStatus status = train(&training, error);
-    if (training.session.iteration < training.last_iteration) *stopped_by = stop_signal;
+    TbStatus status = TB_ON_LEAD(tb_run_folder_claim(&training.folder, invocation, error), error);
+    if (status == TB_OK) status = tb_command_open(&training.session, invocation->program, &wanted, error);
+    if (status == TB_OK) {
+        status = train(&training, error);
+        if (training.session.iteration < training.last_iteration) *stopped_by = training.stop_signal;
+        status = tb_session_close(&training.session, status, error);
+    }
     tb_run_folder_close(&training.folder);
-    return tb_session_close(&training.session, status, error);
+    return status;
 }

@@ -8,12 +8,18 @@
 typedef struct {
     TbTensorFile file; /* a tensor for each state row */
     int64_t seed, iterations;
-    json_t *settings; /* as tb_json_settings gives them */
+    json_t *settings;     /* as tb_json_settings gives them */
+    double mean_return;   /* of its last iteration, or NaN */
+    const char *unlogged; /* the lines that the run's log could not take, or NULL */
+    bool newer;           /* after a refusal: its format was the reason */
 } TbCheckpoint;
 
 /* Refuses, by name, a file that is cut, corrupt, foreign or newer. On failure nothing is left to close. */
 TbStatus tb_checkpoint_open(TbCheckpoint *checkpoint, const char *path, TbError *error);
 void tb_checkpoint_close(TbCheckpoint *checkpoint);
+
+/* The iterations that it has done, or -1 if it lacks the program's counter. */
+int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram *program);
 
 /* The checkpoint that a user means by RUN: a run folder's latest, or else the file itself. */
 TbPath tb_checkpoint_of(const char *run);

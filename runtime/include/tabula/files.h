@@ -15,6 +15,9 @@ typedef struct {
 /* A path too long for the system comes back as one that the system refuses, never as a shorter one. */
 TbPath tb_path(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Whether anything has that name, even a link to nothing. */
+bool tb_path_exists(const char *path);
+
 /* The whole of a regular file and a closing zero, to be freed; or NULL with errno set. `size` may be NULL. */
 char *tb_file_load(const char *path, size_t *size);
 
@@ -47,5 +50,12 @@ TbStatus tb_draft_commit(TbDraft *draft, TbError *error);
 
 /* Opens a draft, writes it and commits it. */
 TbStatus tb_file_write(const char *path, const void *bytes, size_t size, TbWriteMode mode, TbError *error);
+
+/* Makes `path` another name of the file `from`, or a durable copy where links are not to be had. Like a draft, it
+ * replaces what was there in one step. */
+TbStatus tb_file_link(const char *from, const char *path, TbError *error);
+
+/* Removes the drafts that killed processes left in a folder, in which no other process may be writing. */
+void tb_drafts_remove(const char *folder);
 
 #endif

@@ -56,4 +56,7 @@ bool tb_ranks_match(uint64_t value);
 /* Collective: TB_OK if every rank gives that. Otherwise all get the status and message of the first that failed. */
 TbStatus tb_ranks_agree(TbStatus status, TbError *error);
 
+/* Collective: the lead rank alone makes `call`, and all get its status. */
+#define TB_ON_LEAD(call, error) tb_ranks_agree(tb_is_lead() ? (call) : TB_OK, (error))
+
 #endif

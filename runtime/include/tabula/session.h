@@ -95,11 +95,17 @@ TbStatus tb_session_view(TbSession *session, const char **state, char **copy, Tb
 uint64_t tb_state_hash(const TbProgram *program, const char *state);
 TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error);
 
-/* Writes a checkpoint. If a parameter is not finite it writes nothing and fails with TB_DIVERGED. */
+/* Writes a checkpoint. If a parameter is not finite it writes nothing and fails with TB_DIVERGED. Here and in
+ * loading, only the lead rank needs the file. `unlogged` is for TbCheckpoint, and may be NULL. */
 TbStatus tb_session_save(TbSession *session, const char *path, TbError *error);
+TbStatus tb_session_save_with(TbSession *session, const char *path, const char *unlogged, TbError *error);
 
 /* Takes the state and the inputs from a checkpoint. A file that is refused changes nothing. */
 TbStatus tb_session_load(TbSession *session, const char *path, TbError *error);
+
+/* Takes the parameters that a safetensors file has by name and shape, for them and for the rows that start as their
+ * copies, and reports the rest on stderr. It fails, and changes nothing, if there are none. */
+TbStatus tb_session_load_parameters(TbSession *session, const char *path, TbError *error);
 
 /* Takes the variables and floats that the policy reads from a checkpoint, for TB_VERSUS_RIVAL. */
 TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *error);

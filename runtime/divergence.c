@@ -1,0 +1,124 @@
+/* Finds where a run went wrong: replays it to the iteration that diverged, and then takes that one a launch at a time,
+ * searching each kernel's suspects. Runs repeat exactly, so training itself need not look. */
+#include "divergence.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <tabula/ranks.h>
+
+#include "device.h"
+#include "fault.h"
+#include "signals.h"
+
+/* It ends with TB_DIVERGED and its finding in `error`, or with TB_OK if it finds nothing. */
+typedef struct {
+    TbSession *session;
+    int *launches; /* of each kernel, so far */
+    TbError *error;
+} Search;
+
+/* Sets `*bad` as tb_non_finite gives it. */
+static TbStatus examine(const Search *search, const TbRow *row, const char **bad) {
+    TbDevice *device = search->session->device;
+    float *values = malloc(row->bytes + 1);
+    if (!values) return TB_ERROR(search->error, TB_NO_RESOURCE, "out of memory");
+    TbStatus status = device->methods->read(device, tb_row_span(row), values, search->error);
+    *bad = status == TB_OK ? tb_non_finite(values, row->bytes / sizeof(float)) : NULL;
+    free(values);
+    return status;
+}
+
+static TbStatus accuse(const Search *search, const TbRow *row, const char *bad, const char *when) {
+    if (tb_is_loss_alarm(row))
+        return TB_ERROR(search->error, TB_DIVERGED,
+                        "the first bad buffer is the loss of spec line %d, which holds %s %s", row->line, bad, when);
+    return TB_ERROR(search->error, TB_DIVERGED, "the first bad buffer is '%s' of spec line %d, which holds %s %s",
+                    row->name, row->line, bad, when);
+}
+
+static bool writes(const TbKernel *kernel, int row) {
+    for (int i = 0; i < kernel->suspect_count; i++)
+        if (kernel->suspects[i] == row) return true;
+    return false;
+}
+
+static int first_writer(const TbPlan *plan, int row) {
+    for (int i = 0; i < plan->kernel_count; i++)
+        if (writes(&plan->kernels[i], row)) return i;
+    return -1;
+}
+
+/* An earlier iteration may have spoilt a variable that no alarm watches, such as a normaliser's. */
+static TbStatus search_state(const Search *search) {
+    const TbProgram *program = search->session->program;
+    for (int i = 0; i < program->row_count; i++) {
+        const char *bad = NULL;
+        if (program->rows[i].kind != TB_STATE || first_writer(search->session->plan, i) < 0) continue;
+        TB_TRY(examine(search, &program->rows[i], &bad));
+        if (bad) return accuse(search, &program->rows[i], bad, "as the iteration begins");
+    }
+    return TB_OK;
+}
+
+static TbStatus search_launch(void *context, int index, TbLoops loops) {
+    const Search *search = context;
+    const TbSession *session = search->session;
+    TbDevice *device = session->device;
+    const TbKernel *kernel = &session->plan->kernels[index];
+    const int *suspects = kernel->suspects, *end = suspects + kernel->suspect_count;
+    /* Padding, and whatever else a kernel leaves unwritten, holds the bytes of earlier scratch. */
+    for (const int *row = suspects; row < end; row++)
+        if (*row >= session->program->row_count && first_writer(session->plan, *row) == index)
+            TB_TRY(device->methods->fill(device, tb_row_span(tb_row_at(session->program, session->plan, *row)), 0,
+                                         search->error));
+    TB_TRY(device->methods->launch(device, index, loops, search->error));
+    search->launches[index]++;
+    for (const int *suspect = suspects; suspect < end; suspect++) {
+        const TbRow *row = tb_row_at(session->program, session->plan, *suspect);
+        const char *bad = NULL;
+        TB_TRY(examine(search, row, &bad));
+        if (!bad) continue;
+        char when[128];
+        snprintf(when, sizeof when, "after launch %d of %s", search->launches[index], kernel->name);
+        return accuse(search, row, bad, when);
+    }
+    return TB_OK;
+}
+
+static TbStatus replay(TbSession *session, const char *checkpoint, int64_t iteration, TbError *error) {
+    /* What a GPU had begun after the bad iteration is dropped, with any fault that it met. */
+    TbDevice *device = session->device;
+    const TbRow *fault = tb_row_with_role(session->program, TB_ROLE_FAULT);
+    session->pending = 0;
+    if (fault) TB_TRY(device->methods->fill(device, tb_row_span(fault), 0, error));
+    TB_TRY(tb_session_load(session, checkpoint, error));
+    while (session->iteration + 1 < iteration) {
+        if (tb_stop_signal()) return TB_ERROR(error, TB_CHECK_FAILED, "a signal stopped it");
+        TB_TRY(tb_session_iterate(session, 1, error));
+    }
+    const TbPlan *plan = session->plan;
+    Search search = {session, calloc((size_t)plan->kernel_count + 1, sizeof(int)), error};
+    TbStatus status = search.launches ? search_state(&search) : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    if (status == TB_OK) status = tb_plan_walk(plan, plan->entries[TB_ENTRY_TRAIN], iteration, search_launch, &search);
+    free(search.launches);
+    return status == TB_OK ? TB_ERROR(error, TB_CHECK_FAILED, "this time every buffer was finite") : status;
+}
+
+TbStatus tb_explain_divergence(TbSession *session, const char *checkpoint, int64_t saved, TbError *error) {
+    int64_t iteration = session->iteration;
+    TbError alarm = session->divergence, cause;
+    if (tb_rank().count > 1) {
+        tb_error_set(&cause, "a single rank would also name the first bad buffer");
+    } else {
+        fprintf(stderr, "tabula: iteration %" PRId64 " diverged; replaying from iteration %" PRId64 " to find where\n",
+                iteration, saved + 1);
+        if (replay(session, checkpoint, iteration, &cause) != TB_DIVERGED)
+            tb_error_set(&cause, "the replay found no first bad buffer: %s", cause.message);
+    }
+    return TB_ERROR(error, TB_DIVERGED,
+                    "training diverged in iteration %" PRId64 ": %s\n  %s\n  %s has the state after iteration %" PRId64
+                    ", from which --resume replays this, or goes on with other settings",
+                    iteration, alarm.message, cause.message, checkpoint, saved);
+}

@@ -1,0 +1,11 @@
+/* Explains an iteration that has diverged. */
+#ifndef TABULA_DIVERGENCE_H
+#define TABULA_DIVERGENCE_H
+
+#include <tabula/session.h>
+
+/* Gives TB_DIVERGED and its message, for a session whose `diverged` is set. To name the first bad buffer it replays the
+ * run from `checkpoint`, which was saved after iteration `saved`, so afterwards the session can only be closed. */
+TbStatus tb_explain_divergence(TbSession *session, const char *checkpoint, int64_t saved, TbError *error);
+
+#endif

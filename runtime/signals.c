@@ -1,0 +1,37 @@
+/* Notes requests to stop. */
+#include "signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+#include <time.h>
+
+/* `timeout` and terminals can deliver one request twice, so only a later repeat means "do not wait". Another signal
+ * does not: a scheduler that warns with SIGUSR1 follows it with SIGTERM. */
+enum { INSIST_AFTER_MILLISECONDS = 2000 };
+
+static atomic_int first_signal;
+static atomic_llong insistent_from[NSIG];
+
+static void note_signal(int number) {
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    long long now = clock.tv_sec * 1000LL + clock.tv_nsec / 1000000;
+    if (!first_signal) first_signal = number;
+    if (!insistent_from[number]) insistent_from[number] = now + INSIST_AFTER_MILLISECONDS;
+    if (now < insistent_from[number]) return;
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    raise(number);
+}
+
+void tb_signals_catch(void) {
+    struct sigaction stop = {.sa_handler = note_signal, .sa_flags = SA_RESTART}, ignore = {.sa_handler = SIG_IGN};
+    sigfillset(&stop.sa_mask);
+    sigaction(SIGINT, &stop, NULL);
+    sigaction(SIGTERM, &stop, NULL);
+    sigaction(SIGUSR1, &stop, NULL);
+    sigaction(SIGPIPE, &ignore, NULL);
+    sigaction(SIGXFSZ, &ignore, NULL);
+}
+
+int tb_stop_signal(void) { return first_signal; }

@@ -1,0 +1,12 @@
+/* The signals that ask a run to save and stop: SIGINT, SIGTERM and SIGUSR1. */
+#ifndef TABULA_SIGNALS_H
+#define TABULA_SIGNALS_H
+
+/* From now on they are only noted, unless one comes again after two seconds, which ends the process. A reader that
+ * leaves, or a file size limit, becomes a failed write instead of a lost run. */
+void tb_signals_catch(void);
+
+/* The first that came to this process, or 0. */
+int tb_stop_signal(void);
+
+#endif

@@ -1,0 +1,13 @@
+/* Named tensors from a file of weights, whoever wrote it. All that knows a format is behind this header. */
+#ifndef TABULA_WEIGHTS_H
+#define TABULA_WEIGHTS_H
+
+#include <tabula/safetensors.h>
+
+/* A Tabula checkpoint must also pass its own checks. Close the file with tb_tensors_close, unless this fails. */
+TbStatus tb_weights_open(TbTensorFile *file, const char *path, TbError *error);
+
+/* Converts a tensor of F16, BF16, F32 or F64. It is false for any other, or if its bytes are not `count` elements. */
+bool tb_weights_read(const TbTensor *tensor, float *values, size_t count);
+
+#endif
