@@ -272,6 +272,8 @@ static TbStatus take_words(const Parser *parser, char **words, int count, TbErro
     }
     if ((needs_operand && !options->operand) || (strstr(usage, " -o ") && !options->out))
         return TB_ERROR(error, TB_BAD_INPUT, "usage: %s %s %s", parser->program, command->name, usage);
+    if (options->resume && !options->out)
+        return TB_ERROR(error, TB_BAD_INPUT, "--resume needs --out, to name the folder that it continues");
     return TB_OK;
 }
 

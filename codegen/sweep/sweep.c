@@ -125,7 +125,6 @@ static const char *new_folder(const char *spec) {
 
 int tb_train_seeds(const TbOptions *options) {
     if (options->seed != TB_UNSET) tb_give_up(TB_BAD_INPUT, "give --seed or --seeds, not both");
-    if (options->resume && !options->out) tb_give_up(TB_BAD_INPUT, "--resume needs --out, to name the seeds' folder");
     Seeds seeds = parse_seeds(options->seeds);
     TbStudy study = study_of(options, "seed");
     const char *text = check_spec(&study, NULL);

@@ -29,6 +29,7 @@ static void mistakes_exit_2_with_their_cause(void **state) {
         {"train absent.lua", "absent.lua"},
         {"train specs/cartpole.lua --devcie cpu", "unknown option '--devcie' (did you mean '--device'?)"},
         {"train specs/cartpole.lua hiden=8", "did you mean 'hidden'?"},
+        {"train specs/cartpole.lua --resume", "--resume needs --out"},
         {"train specs/cartpole.lua other.lua", "unexpected 'other.lua'"},
         {"build specs/cartpole.lua", "-o BIN"},
         {"gen specs/cartpole.lua", "-o DIR"},

@@ -41,10 +41,10 @@ typedef struct {
 /* A tall one, a wide one, one without a rollout and two plain ones. */
 static const Programs ORDINARY = {59, 63, ""};
 
-static const Programs SCANS = {20, 21, "scans=true"};
+static const Programs SCANS = {18, 19, "scans=true"};
 
 /* A CPU takes up to 128 steps at once. */
-static const Programs LONG_SCANS = {21, 21, "scans=true horizon=144"};
+static const Programs LONG_SCANS = {18, 19, "scans=true horizon=144"};
 
 static const Programs SCHEMES = {1, 1, "schemes=true"};
 static const Programs LAYERS = {16, 16, "layers=true"}, SCANNED_LAYERS = {2, 2, "layers=true scans=true"};
@@ -150,6 +150,7 @@ static void along_time(void **state) {
     assert_agreement(SCANS, tb_test_device(state) == TB_ON_CPU ? FUSED : CUDA);
     if (tb_test_device(state) == TB_ON_CUDA) assert_agreement(SCANS, CUDA_BF16);
     if (tb_test_device(state) == TB_ON_CPU) assert_agreement(LONG_SCANS, FUSED_QUICKLY);
+    if (tb_test_device(state) == TB_ON_CUDA) assert_agreement((Programs){19, 19, LONG_SCANS.overrides}, CUDA);
 }
 
 static void with_windows_and_lookups(void **state) {

@@ -64,7 +64,7 @@ static void stopping_early_keeps_the_schedule_of_the_whole_run(void **state) {
     tb_assert_near(tb_test_metric(run.folder, "loss").items[6], 0.7, 1e-7);
     tb_assert_near(tb_test_tensor(run.folder, "iteration").values[0], 7, 0);
     assert_string_equal(tb_test_run(TB_ON_CPU, "ls %s/checkpoints", run.folder).output,
-                        "00000003.safetensors\n00000006.safetensors\n");
+                        "00000003.safetensors\n00000006.safetensors\n00000007.safetensors\n");
     tb_assert_near(tb_test_tensor(tb_format("%s/checkpoints/00000006.safetensors", run.folder), "iteration").values[0],
                    6, 0);
 
@@ -197,7 +197,7 @@ static int status_of(pid_t child) {
 
 static void a_signal_saves_at_the_end_of_an_iteration(void **state) {
     (void)state;
-    static const int signals[] = {SIGINT, SIGTERM};
+    static const int signals[] = {SIGINT, SIGTERM, SIGUSR1};
     for (int i = 0; i < TB_COUNT(signals); i++) {
         const char *folder = tb_test_path("run"), *log = NULL;
         int output = open(tb_test_path("output"), O_WRONLY | O_CREAT, 0600);
@@ -224,6 +224,11 @@ static void a_full_disk_exits_3_and_leaves_whole_lines(void **state) {
     int lines = tb_test_metric(folder, "loss").count;
     assert_true(lines > 10);
     tb_assert_near(tb_test_tensor(folder, "iteration").values[0], lines + 1, 0);
+
+    tb_assert_status(tb_toy_run(TB_ON_CPU, "", "train --out %s --resume --stop-after %d", folder, lines + 3), 0);
+    TbTestSeries logged = tb_test_metric(folder, "iteration");
+    assert_int_equal(logged.count, lines + 3);
+    TB_EACH(iteration, logged) tb_assert_near(iteration, iteration_at + 1, 0);
 }
 
 static void a_terminal_gets_one_line_that_fits(void **state) {
