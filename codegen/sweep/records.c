@@ -154,26 +154,27 @@ void tb_study_read_trial(TbStudy *study, int64_t number) {
     TB_PUSH(study->trials, trial);
 }
 
-/* Only the last line can have been cut by a kill. Its trial runs again. */
+/* Only the last line can have been cut by a kill, and its trial runs again. One that lacks just its newline is kept. */
 static void read_records(TbStudy *study) {
     const char *path = inside(study, "trials.jsonl");
-    size_t size = 0, whole = 0;
-    const char *text = tb_read_file(path, &size);
+    size_t size = 0;
+    const char *text = tb_read_file(path, &size), *end = NULL;
     if (!text) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
     int line = 1;
-    for (const char *end = NULL; (end = memchr(text + whole, '\n', size - whole)); line++) {
-        const char *start = text + whole;
-        whole = (size_t)(end - text) + 1;
-        if (start + strspn(start, " \t\r") == end) continue; /* left by deleting a record in an editor */
+    for (const char *start = text; start < text + size; start = end + 1, line++) {
+        const char *newline = memchr(start, '\n', (size_t)(text + size - start));
+        end = newline ? newline : text + size;
+        bool blank = start + strspn(start, " \t\r") == end; /* left by deleting a record in an editor */
         TbTrial *trial = trial_from(study, json_loadb(start, (size_t)(end - start), 0, NULL));
-        if (!trial || !tb_trial_ended(trial) || tb_trial_numbered(study, trial->number))
+        if (trial && tb_trial_ended(trial) && !tb_trial_numbered(study, trial->number))
+            TB_PUSH(study->trials, trial);
+        else if (!blank && (newline || trial))
             tb_give_up(TB_BAD_INPUT, "%s:%d is damaged or repeated: delete that line, and resume again", path, line);
-        TB_PUSH(study->trials, trial);
+        if (newline) continue;
+        if (!trial && !blank) fprintf(stderr, "tabula: dropping the last line of %s, which was cut short\n", path);
+        if (trial ? write(study->records, "\n", 1) != 1 : ftruncate(study->records, start - text) != 0)
+            tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", path, strerror(errno));
     }
-    if (whole == size) return;
-    fprintf(stderr, "tabula: dropping the last line of %s, which was cut short\n", path);
-    if (ftruncate(study->records, (off_t)whole) != 0)
-        tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", path, strerror(errno));
 }
 
 /* All that decides what a score means. Trials that disagreed on any of it could not be compared. */
