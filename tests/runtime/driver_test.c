@@ -1,7 +1,7 @@
 /* The CUDA driver as the runtime uses it: its ABI, its graphs, and each of its calls failing. */
 #include <string.h>
 
-#include "../../runtime/driver.h"
+#include "failed_calls.h"
 #include "support/toy.h"
 
 #ifdef TB_HAVE_CUDA
@@ -60,19 +60,6 @@ static void a_failed_capture_names_the_call_and_the_graph(void **state) {
     }
 }
 
-/* What the driver will not take back must leak, but nothing else. */
-static bool releases(const char *call) {
-    return strstr(call, "Destroy") || strstr(call, "Free") || strstr(call, "Unload") || strstr(call, "Release");
-}
-
-/* Says whether the run made the call that was to fail. If so, it must exit with 3 and name the call. */
-static bool expect_named_if_reached(TbTestRun run, const char *call) {
-    bool reached = strstr(run.errors, "failing as GPUSIM_FAIL asks");
-    tb_assert_status(run, reached ? 3 : 0);
-    if (reached) tb_assert_contains(run.errors, tb_format("%s failed", call));
-    return reached;
-}
-
 static bool fails_cleanly(const char *call, int use, const char *words) {
     const char *report = tb_test_path("report.json");
     const char *out = strncmp(words, "train", 5) == 0 ? tb_format("--out %s", tb_test_path("run")) : "";
@@ -91,11 +78,7 @@ static int fail_in_turn(const char *call, const char *words) {
     return uses;
 }
 
-#define NAME(name, version, parameters) "cu" #name,
-static const char *const CALLS[] = {TB_DRIVER_FUNCTIONS(NAME)};
-
 static bool is_for_messages(const char *call) { return strstr(call, "ErrorName") || strstr(call, "DriverGetVersion"); }
-static bool is_for_ranks(const char *call) { return strstr(call, "Query") || strstr(call, "GetCount"); }
 
 /* Under `--sanitize address`, this also shows that no path leaks the host's memory. */
 static void every_failed_call_exits_3_and_leaks_nothing(void **state) {
