@@ -40,7 +40,9 @@ return function(kind, arguments)
   local variables = {
     ("CC=%s %s"):format(compiler == "" and "cc" or compiler, FLAGS[kind]),
     "CFLAGS=-O1 -g1 " .. (os.getenv("CFLAGS") or ""),
-    "ASAN_OPTIONS=" .. options,
+    ('LSAN_OPTIONS=%s:print_suppressions=0:suppressions="%s/.build/foreign_leaks.txt"'):format(options, copy),
+    -- ASan reads those too. In a rank, only a slow unwinder gets from Open MPI's plugins to a name to suppress.
+    "OMPI_MCA_orte_fork_agent=env ASAN_OPTIONS=fast_unwind_on_malloc=0",
     "UBSAN_OPTIONS=print_stacktrace=1:" .. options,
     "TSAN_OPTIONS=" .. options,
   }

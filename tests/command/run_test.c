@@ -6,7 +6,6 @@
 
 #include <tabula/files.h>
 
-#include "command/process.h"
 #include "support/harness.h"
 
 #define CARTPOLE "specs/cartpole.lua"
@@ -164,7 +163,7 @@ static void check_passes_cartpole(void **state) {
 static void check_sees_plans_that_disagree(void **state) {
     (void)state;
     const char *folder = tb_test_folder(), *rest = strstr(COIN, "static Outcome");
-    const char *script = tb_format("#!/bin/sh\nexec %s -DSKEW=$$ \"$@\"\n", tb_host_compiler().items[0]);
+    const char *script = "#!/bin/sh\nexec " TB_CC " -DSKEW=$$ \"$@\"\n";
     const char *compiler = tb_test_write(folder, "cc", script);
     assert_int_equal(chmod(compiler, 0700), 0);
     const char *skewed =

@@ -1,7 +1,6 @@
 /* A sweep outlives its trials, however they fail, and no failure reaches a later trial. */
 #include <sys/stat.h>
 
-#include "command/process.h"
 #include "sweeping.h"
 
 static const char TROUBLE[] = "tests/sweep/trouble.lua";
@@ -60,7 +59,7 @@ static void mistakes_in_building_and_scoring_are_recorded(void **state) {
                                          tb_format("#!/bin/sh\nfor word; do case $word in */tables.c)\n"
                                                    "grep -q too_hard $word && echo 'cc1: out of memory' >&2 && exit 1\n"
                                                    "esac; done\nexec %s \"$@\"\n",
-                                                   tb_host_compiler().items[0]));
+                                                   TB_CC));
     assert_int_equal(chmod(compiler, 0700), 0);
     TbTestRun run = tb_test_tabula(TB_ON_CPU, "CC=%s sweep %s --trials 4 --metric x --out %s", compiler, spec, folder);
     tb_assert_status(run, 0);

@@ -91,7 +91,7 @@ static void trials_get_a_visible_gpu_each_and_are_no_ranks(void **state) {
                *spec = tb_test_spec(CLIMB_WITH("sweep = { name = Choice{ 'b', 'c' } }"), NULL);
     const char *compiler = tb_test_write(notes, "cc",
                                          tb_format("echo \"<$CUDA_VISIBLE_DEVICES$OMPI_COMM_WORLD_SIZE$PMIX_RANK"
-                                                   "$SLURM_STEP_NUM_TASKS>\" >>%s/seen; exec cc \"$@\"\n",
+                                                   "$SLURM_STEP_NUM_TASKS>\" >>%s/seen; exec " TB_CC " \"$@\"\n",
                                                    notes));
     TbTestRun run =
         tb_test_tabula(TB_ON_CUDA,
