@@ -1,6 +1,7 @@
 /* Seeded random programs agree across the interpreter, unfused, fused and simulated CUDA.
  *
- * To try other programs, give a range and any overrides: build/tests/compiler/program_test 100 120 "length=3". */
+ * To try other programs, give a range and any overrides: build/tests/compiler/program_test 100 120 "length=3".
+ * A further argument, such as "*ranks", chooses among the tests. */
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -164,6 +165,19 @@ static void in_parts_and_phases(void **state) {
     assert_agreement(SCHEMES, tb_test_device(state) == TB_ON_CPU ? FUSED_QUICKLY : CUDA);
 }
 
+/* Scratch starts as zeros on a CPU and unwritten on the simulator, so a rank that reads another's rows goes wrong. */
+static void assert_agreement_among_ranks(Programs programs, TbTestDevice device, int ranks) {
+    tb_test_need_ranks(device, ranks);
+    programs.overrides = tb_format("%s shards=%d", programs.overrides, ranks);
+    assert_agreement(programs,
+                     (Way){device, "TABULA_CFLAGS=-O0", tb_format("--precision fp32 --ranks %d", ranks), false});
+}
+
+static void among_ranks(void **state) {
+    assert_agreement_among_ranks((Programs){2, 2, SCHEMES.overrides}, tb_test_device(state), 2);
+    if (tb_test_device(state) == TB_ON_CPU) assert_agreement_among_ranks((Programs){59, 60, ""}, TB_ON_CPU, 4);
+}
+
 static void the_shipped_specs(void **state) {
     static const char *const specs[][2] = {
         {"specs/breakout.lua", "envs=20 horizon=12 hidden=17 layers=2 minibatch=120"},
@@ -210,6 +224,10 @@ static void many_more(void **state) {
     assert_agreement((Programs){1, 4, SCANNED_LAYERS.overrides}, CUDA);
     assert_agreement((Programs){3, 20, SCANS.overrides}, CUDA);
     assert_agreement((Programs){3, 12, SCANS.overrides}, CUDA_BF16);
+    assert_agreement_among_ranks((Programs){1, 24, ""}, TB_ON_CPU, 2);
+    assert_agreement_among_ranks((Programs){3, 12, SCHEMES.overrides}, TB_ON_CPU, 4);
+    assert_agreement_among_ranks((Programs){3, 8, SCANS.overrides}, TB_ON_CUDA, 2);
+    assert_agreement_among_ranks((Programs){3, 8, LAYERS.overrides}, TB_ON_CUDA, 2);
 }
 
 typedef struct {
@@ -284,11 +302,18 @@ static void the_chosen_programs(void **state) {
     assert_agreement(*(Programs *)*state, CUDA_BF16);
 }
 
+static void the_chosen_programs_among_ranks(void **state) {
+    assert_agreement_among_ranks(*(Programs *)*state, TB_ON_CPU, 4);
+    assert_agreement_among_ranks(*(Programs *)*state, TB_ON_CUDA, 2);
+}
+
 int main(int count, char **arguments) {
     if (count > 2) {
         Programs chosen = {(int)strtol(arguments[1], NULL, 10), (int)strtol(arguments[2], NULL, 10),
                            count > 3 ? arguments[3] : ""};
-        const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(the_chosen_programs, &chosen)};
+        const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(the_chosen_programs, &chosen),
+                                           cmocka_unit_test_prestate(the_chosen_programs_among_ranks, &chosen)};
+        if (count > 4) cmocka_set_test_filter(arguments[4]);
         return cmocka_run_group_tests(tests, NULL, NULL);
     }
     const struct CMUnitTest tests[] = {
@@ -302,6 +327,7 @@ int main(int count, char **arguments) {
         TB_TEST_ON_BOTH(along_time),
         TB_TEST_ON_BOTH(with_windows_and_lookups),
         TB_TEST_ON_BOTH(in_parts_and_phases),
+        TB_TEST_ON_BOTH(among_ranks),
         TB_TEST_ON_BOTH(the_shipped_specs),
         cmocka_unit_test(many_more),
     };

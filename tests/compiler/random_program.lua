@@ -1,9 +1,9 @@
 -- A spec that makes itself up from the number `program`, to stress the planner. Values stay near 1 and depend smoothly
 -- on their inputs almost everywhere, so that float32 and float64 agree. To shrink a failure, lower `length`, give
--- `envs` and `horizon`, or record `only` one result.
+-- `envs` and `horizon`, or record `only` one result. `shards` multiplies the rows, so that ranks can divide them.
 hp = Hyper{
   program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, schemes = false, layers = false,
-  scale = 0.75,
+  scale = 0.75, shards = 1,
 }
 steps = 1e6
 
@@ -481,7 +481,8 @@ end
 local learn_from_rollout
 
 local function minibatches(d, r, whole, shared, depth)
-  local segments = d:one_in(2) and divisor(d, rollout.envs) or d:roll(rollout.envs)
+  local rows = rollout.envs // hp.shards
+  local segments = hp.shards * (d:one_in(2) and divisor(d, rows) or d:roll(rows))
   for b in r:minibatches{ size = segments * rollout.horizon, count = d:roll(depth > 1 and 2 or 3) } do
     local scope = batch_scope(d, b, shared)
     table.insert(scope.pool, d:roll(#scope.pool + 1), b.added)
@@ -497,8 +498,8 @@ end
 -- With `schemes`, minibatches are split into parts and write back, and a phase learns from an archive.
 local function schemes(d, r, shared)
   local function learn(from, rows, written)
-    local segments = d:roll(rows)
-    local length_in_steps, parts = segments * rollout.horizon, divisor(d, segments)
+    local segments = d:roll(rows // hp.shards)
+    local length_in_steps, parts = hp.shards * segments * rollout.horizon, divisor(d, segments)
     for b in from:minibatches{ size = length_in_steps, count = 2, accumulate = parts, write_back = written } do
       local scope = batch_scope(d, b, shared)
       table.insert(scope.pool, d:roll(#scope.pool + 1), b.added)
@@ -537,7 +538,7 @@ if kind.envs then
   env = Env("../oracle/drift.h")
   rollout = Rollout{
     env = env, policy = policy,
-    envs = hp.envs > 0 and hp.envs or envs, horizon = hp.horizon > 0 and hp.horizon or horizon,
+    envs = hp.shards * (hp.envs > 0 and hp.envs or envs), horizon = hp.horizon > 0 and hp.horizon or horizon,
   }
 end
 

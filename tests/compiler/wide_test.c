@@ -21,17 +21,18 @@ typedef struct {
 
 static const Programs ORDINARY = {7, 8};
 
-static void assert_agreement(Programs programs) {
+static void assert_agreement(Programs programs, const char *more, int ranks) {
     int wrong = 0;
     for (int program = programs.first; program <= programs.last; program++) {
-        const char *overrides = tb_format("program=%d", program);
+        const char *overrides = tb_format("program=%d %s", program, more);
         TbOracle *oracle = tb_oracle_open(SPEC, overrides, 1);
         oracle->bf16 = true;
         tb_oracle_run(oracle, TB_ENTRY_TRAIN);
         tb_oracle_close(oracle);
         TbTestRun run = tb_test_train(TB_ON_CUDA, SPEC,
-                                      "TABULA_CFLAGS=-O0 GPUSIM_ARCH=%s %s --precision bf16 --warmup 0 --stop-after 1",
-                                      program % 2 ? "sm_89" : "sm_90", overrides);
+                                      "TABULA_CFLAGS=-O0 GPUSIM_ARCH=%s %s --precision bf16 --warmup 0 --stop-after 1 "
+                                      "--ranks %d",
+                                      program % 2 ? "sm_89" : "sm_90", overrides, ranks);
         const char *report = tb_oracle_differences(oracle, run.folder, RELATIVE, ABSOLUTE);
         if (*report) fprintf(stderr, "%s\n%.*s\n", run.command, SHOWN_BYTES, report);
         wrong += *report != '\0';
@@ -39,12 +40,20 @@ static void assert_agreement(Programs programs) {
     assert_int_equal(wrong, 0);
 }
 
-static void gradients_agree_with_the_interpreter(void **state) { assert_agreement(*(Programs *)*state); }
+static void gradients_agree_with_the_interpreter(void **state) { assert_agreement(*(Programs *)*state, "", 1); }
+
+static void in_parts_on_two_ranks(void **state) {
+    (void)state;
+    tb_test_need_ranks(TB_ON_CUDA, 2);
+    assert_agreement((Programs){8, 8}, "segments=8 accumulate=2", 2);
+}
 
 static void many_more(void **state) {
     (void)state;
     tb_test_need_full();
-    assert_agreement((Programs){1, 16});
+    assert_agreement((Programs){1, 16}, "", 1);
+    tb_test_need_ranks(TB_ON_CUDA, 2);
+    assert_agreement((Programs){1, 6}, "segments=8", 2);
 }
 
 static const TbMachinePlan *plan_of(int program) {
@@ -149,6 +158,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(the_ordinary_programs_reach_the_hard_cases),
         cmocka_unit_test(many_programs_can_be_planned),
         cmocka_unit_test_prestate(gradients_agree_with_the_interpreter, &programs),
+        cmocka_unit_test(in_parts_on_two_ranks),
         cmocka_unit_test(the_plan_counts_the_traffic_that_the_simulator_sees),
         cmocka_unit_test(no_architecture_spills_or_moves_more),
         cmocka_unit_test(many_more),

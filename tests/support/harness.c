@@ -50,6 +50,16 @@ void tb_test_need_simulator(void) {
     if (tb_test_on_card()) skip();
 }
 
+void tb_test_need_ranks(TbTestDevice device, int count) {
+    if (tb_test_run(TB_ON_CPU, "mpirun --version").status != 0) {
+        if (getenv("CI")) FAIL("mpirun is missing");
+        skip();
+    }
+    if (device == TB_ON_CUDA) tb_test_need_cuda();
+    if (device == TB_ON_CUDA && tb_test_on_card() && tb_test_run(TB_ON_CPU, "nvidia-smi -i %d", count - 1).status != 0)
+        skip();
+}
+
 void tb_test_need_full(void) {
     if (!is_set("TABULA_TEST_FULL")) skip();
 }

@@ -36,6 +36,7 @@ TbTestDevice tb_test_device(void **state);
 void tb_test_need_cuda(void);
 void tb_test_need_simulator(void);
 void tb_test_need_full(void);
+void tb_test_need_ranks(TbTestDevice device, int count);
 
 bool tb_test_on_card(void);
 

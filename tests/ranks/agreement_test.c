@@ -1,0 +1,187 @@
+/* Ranks give the result of one process: bit for bit on a CPU, and to rounding on GPUs. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/harness.h"
+
+static const char LSTM[] = "tests/specs/resume_lstm.lua", PPG[] = "tests/specs/resume_ppg.lua",
+                  POOL[] = "tests/specs/resume_pool.lua";
+
+static TbTestRun train(TbTestDevice device, const char *spec, const char *words, int ranks) {
+    tb_test_need_ranks(device, ranks);
+    return tb_test_train(device, spec, "TABULA_CFLAGS=-O0 %s --ranks %d", words, ranks);
+}
+
+static TbTestRun resume(TbTestDevice device, const char *spec, const char *words, TbTestRun from, int ranks, int stop) {
+    TbTestRun run = tb_test_tabula(device, "TABULA_CFLAGS=-O0 train %s %s --out %s --resume --ranks %d --stop-after %d",
+                                   spec, words, from.folder, ranks, stop);
+    tb_assert_status(run, 0);
+    run.folder = from.folder;
+    return run;
+}
+
+static const char *hash(TbTestRun run) { return tb_test_string(run.json, "state_hash"); }
+
+static void assert_same_run(TbTestRun run, TbTestRun alone) {
+    assert_string_equal(hash(run), hash(alone));
+    static const char *const names[] = {"iteration", "mean_return", "policy_loss"};
+    for (int i = 0; i < TB_COUNT(names); i++) {
+        TbTestSeries logged = tb_test_metric(run.folder, names[i]), expected = tb_test_metric(alone.folder, names[i]);
+        assert_int_equal(logged.count, expected.count);
+        assert_memory_equal(logged.items, expected.items, sizeof(double) * (size_t)logged.count);
+    }
+}
+
+typedef struct {
+    const char *spec, *words;
+    bool repeats; /* its work on 4 ranks is too small to divide */
+} Case;
+
+static void any_count_gives_one_hash(void **state) {
+    const Case *tried = *state;
+    TbTestRun alone = train(TB_ON_CPU, tried->spec, tried->words, 1);
+    assert_same_run(train(TB_ON_CPU, tried->spec, tb_format("%s --threads 3", tried->words), 2), alone);
+    TbTestRun four = train(TB_ON_CPU, tried->spec, tried->words, 4);
+    assert_same_run(four, alone);
+    assert_int_equal(strstr(four.errors, "too few tiles for 4 ranks") != NULL, tried->repeats);
+}
+
+static const char DIVIDED[] = "envs=256 minibatch=1024 accumulate=2";
+
+static void a_run_moves_from_2_ranks_to_1_to_4(void **state) {
+    (void)state;
+    TbTestRun run = train(TB_ON_CPU, LSTM, tb_format("%s --stop-after 3", DIVIDED), 2);
+    resume(TB_ON_CPU, LSTM, DIVIDED, run, 1, 7);
+    assert_same_run(resume(TB_ON_CPU, LSTM, DIVIDED, run, 4, 12), train(TB_ON_CPU, LSTM, DIVIDED, 1));
+}
+
+static void assert_near_everywhere(const char *run, const char *other) {
+    TbTestNames names = tb_test_tensor_names(run);
+    TB_EACH(name, names) {
+        TbTestTensor a = tb_test_tensor(run, name), b = tb_test_tensor(other, name);
+        for (size_t i = 0; i < a.count; i++) tb_assert_near(a.values[i], b.values[i], 1e-4);
+    }
+}
+
+static TbTestRun copy_of(TbTestRun run) {
+    const char *copy = tb_test_path("copy");
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cp -r %s %s", run.folder, copy), 0);
+    run.folder = copy;
+    return run;
+}
+
+static void gpus_restore_exactly_and_go_on_alike(void **state) {
+    (void)state;
+    const char *words = "envs=32 minibatch=128 accumulate=2 --precision fp32";
+    TbTestRun two = train(TB_ON_CUDA, LSTM, tb_format("%s --stop-after 2", words), 2), one = copy_of(two);
+    assert_string_equal(hash(resume(TB_ON_CUDA, LSTM, words, one, 1, 2)), hash(two));
+    TbTestRun unbroken = train(TB_ON_CUDA, LSTM, tb_format("%s --stop-after 3 --no-graphs", words), 2);
+    assert_string_equal(hash(resume(TB_ON_CUDA, LSTM, words, two, 2, 3)), hash(unbroken));
+    resume(TB_ON_CUDA, LSTM, words, one, 1, 3);
+    assert_near_everywhere(two.folder, one.folder);
+}
+
+/* A binary that is planned for one GPU divides what it can, and gathers for the rest. */
+static void one_binary_finishes_two_cycles_on_any_gpus(void **state) {
+    (void)state;
+    tb_test_need_ranks(TB_ON_CUDA, 2);
+    const char *binary = tb_test_path("ppg"), *folders[] = {tb_test_path("one"), tb_test_path("two")};
+    tb_assert_status(tb_test_tabula(TB_ON_CUDA, "TABULA_CFLAGS=-O0 build %s --precision fp32 -o %s", PPG, binary), 0);
+    for (int i = 0; i < 2; i++)
+        tb_assert_status(tb_test_run(TB_ON_CUDA, "%s train --device cuda --stop-after 6 --ranks %d --out %s", binary,
+                                     i + 1, folders[i]),
+                         0);
+    assert_near_everywhere(folders[0], folders[1]);
+}
+
+/* Environments in the first half see 0 and the others 2. Each keeps its first draw. */
+static const char HALVES[] = "#include <tabula/env.h>\n#define OBS_SIZE 1\n#define ACTIONS { 2 }\n"
+                             "typedef struct { uint32_t draws[2]; } Env;\n"
+                             "static void env_reset(Env *env, Rng *rng) {}\n"
+                             "static void env_observe(const Env *env, int agent, float *obs) { obs[0] = 0; }\n"
+                             "static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng) {\n"
+                             "    for (int i = 0; i < 2; i++) env->draws[i] = rng_int(rng, 1 << 30);\n"
+                             "    return RUNNING;\n"
+                             "}\n";
+static const char STATISTICS[] = "steps = 64\n"
+                                 "env, norm, head = Env('env.h'), RunningNorm(), Linear(1)\n"
+                                 "first = Var({}, 0)\n"
+                                 "rollout = Rollout{ env = env, envs = 64, horizon = 1, policy = function(obs)\n"
+                                 "  return Categorical(concat{ obs, obs }), head(norm(obs + 2 * seat():ge(32))) end }\n"
+                                 "function train() first:set(amax(rollout().value)) end\n";
+
+static int by_bytes(const void *a, const void *b) { return memcmp(a, b, sizeof(uint64_t)); }
+
+static void statistics_are_global_and_streams_are_not_shared(void **state) {
+    const char *spec = tb_test_spec(STATISTICS, HALVES);
+    uint64_t draws[2][64];
+    for (int seed = 0; seed < 2; seed++) {
+        TbTestRun run = train(tb_test_device(state), spec, tb_format("--seed %d", seed), 2);
+        tb_assert_near(tb_test_tensor(run.folder, "norm.mean").values[0], 1, 1e-5);
+        tb_assert_near(tb_test_tensor(run.folder, "norm.variance").values[0], 1, 1e-5);
+        tb_assert_near(tb_test_tensor(run.folder, "norm.count").values[0], 64, 1e-3);
+        memcpy(draws[seed], tb_test_tensor(run.folder, "env.state").data, sizeof *draws);
+    }
+    uint64_t *all = memcpy(TB_NEW(uint64_t, 128), draws, sizeof draws);
+    qsort(all, 128, sizeof *all, by_bytes);
+    for (int i = 1; i < 128; i++) assert_true(all[i - 1] != all[i]);
+}
+
+static const char TWO_PHASES[] =
+    "hp = Hyper{ accumulate = 1 }\nsteps = 4 * 32\nenv = Env('cartpole')\n"
+    "often, seldom = Linear(16, { bias = false }), Linear(64, { bias = false })\noptimizer = SGD{ lr = 0.01 }\n"
+    "rollout = Rollout{ env = env, envs = 32, horizon = 1, policy = function(obs)\n"
+    "  return Categorical(obs:slice(1, 2)), obs:sum(-1) end }\n"
+    "local function learn(r, layer)\n"
+    "  for b in r:minibatches{ size = 16, count = 3, accumulate = hp.accumulate } do\n"
+    "    optimizer:step(sum(layer(b.obs) ^ 2)) end\n"
+    "end\n"
+    "function train() local r = rollout(); learn(r, often); every(4, function() learn(r, seldom) end) end\n";
+
+static json_t *traffic(const char *spec, const char *words, int iterations) {
+    const char *report = tb_test_path("report.json");
+    tb_test_train(TB_ON_CUDA, spec, "TABULA_CFLAGS=-O0 GPUSIM_REPORT=%s %s --ranks 2 --stop-after %d", report, words,
+                  iterations);
+    return tb_test_json_file(report);
+}
+
+static void a_phase_reduces_its_own_parameters_once_an_update(void **state) {
+    (void)state;
+    tb_test_need_simulator();
+    tb_test_need_ranks(TB_ON_CUDA, 2);
+    const char *spec = tb_test_spec(TWO_PHASES, NULL), *words = "accumulate=4";
+    json_t *reports[] = {traffic(spec, words, 2), traffic(spec, words, 3), traffic(spec, words, 4)};
+    double calls[3], bytes[3];
+    for (int i = 0; i < 3; i++) {
+        calls[i] = tb_test_number(reports[i], "collectives");
+        bytes[i] = tb_test_number(reports[i], "collective_bytes");
+        assert_true(tb_test_number(reports[i], "leaked_handles") == 0);
+    }
+    /* One for the rollout's metrics, and one for each update, with its loss. */
+    tb_assert_near(calls[1] - calls[0], 1 + 3, 0);
+    tb_assert_near(calls[2] - calls[1], 1 + 3 + 3, 0);
+    double ordinary = bytes[1] - bytes[0];
+    tb_assert_near(ordinary, 3 * 16 * 4 * sizeof(float), 512);
+    tb_assert_near(bytes[2] - bytes[1] - ordinary, 3 * 64 * 4 * sizeof(float), 3 * 64);
+}
+
+#define CASE(name, ...)                                                                                  \
+    {                                                                                                    \
+        "any_count_gives_one_hash: " name, any_count_gives_one_hash, NULL, NULL, &(Case) { __VA_ARGS__ } \
+    }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE("in parts", LSTM, DIVIDED, false),
+        CASE("odd sizes", LSTM, "envs=500 minibatch=2000 --precision bf16 --stop-after 3", false),
+        CASE("too few tiles", LSTM, "envs=64 minibatch=256 accumulate=2", true),
+        CASE("phases", PPG, "envs=64 minibatch=512 --stop-after 7", false),
+        CASE("self-play", POOL, "envs=64 minibatch=512", false),
+        cmocka_unit_test(a_run_moves_from_2_ranks_to_1_to_4),
+        cmocka_unit_test(gpus_restore_exactly_and_go_on_alike),
+        cmocka_unit_test(one_binary_finishes_two_cycles_on_any_gpus),
+        TB_TEST_ON_BOTH(statistics_are_global_and_streams_are_not_shared),
+        cmocka_unit_test(a_phase_reduces_its_own_parameters_once_an_update),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
