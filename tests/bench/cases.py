@@ -133,6 +133,12 @@ def threads(bench: Bench) -> None:
     bench.add_own("Two threads over one", (two.rate / one.rate for one, two in zip(runs["one"], runs["two"])), times)
 
 
+def ranks(bench: Bench) -> None:
+    runs = bench.windows("Ranks", threads=(YARDSTICK, "--threads=2"), ranks=(YARDSTICK, "--ranks=2", "--threads=1"))
+    pairs = zip(runs["threads"], runs["ranks"])
+    bench.add_own("Two one-thread ranks over two threads", (two.rate / one.rate for one, two in pairs), times)
+
+
 def envs(bench: Bench) -> None:
     runs = bench.windows("Environments", few=(YARDSTICK, "envs=1024"), many=(YARDSTICK, "envs=10240"))
     pairs = list(zip(runs["few"], runs["many"]))

@@ -94,37 +94,40 @@ static void one_binary_finishes_two_cycles_on_any_gpus(void **state) {
     assert_near_everywhere(folders[0], folders[1]);
 }
 
-/* Environments in the first half see 0 and the others 2. Each keeps its first draw. */
-static const char HALVES[] = "#include <tabula/env.h>\n#define OBS_SIZE 1\n#define ACTIONS { 2 }\n"
-                             "typedef struct { uint32_t draws[2]; } Env;\n"
-                             "static void env_reset(Env *env, Rng *rng) {}\n"
-                             "static void env_observe(const Env *env, int agent, float *obs) { obs[0] = 0; }\n"
-                             "static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng) {\n"
-                             "    for (int i = 0; i < 2; i++) env->draws[i] = rng_int(rng, 1 << 30);\n"
-                             "    return RUNNING;\n"
-                             "}\n";
-static const char STATISTICS[] = "steps = 64\n"
-                                 "env, norm, head = Env('env.h'), RunningNorm(), Linear(1)\n"
-                                 "first = Var({}, 0)\n"
+/* Each keeps two draws, and shows 0 or 2 by the first. */
+static const char COINS[] =
+    "#include <tabula/env.h>\n#define OBS_SIZE 1\n#define ACTIONS { 2 }\n"
+    "typedef struct { uint32_t draws[2]; } Env;\n"
+    "static void env_reset(Env *env, Rng *rng) { env->draws[0] = rng_int(rng, 1 << 30); }\n"
+    "static void env_observe(const Env *env, int agent, float *obs) { obs[0] = env->draws[0] & 2; }\n"
+    "static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng) {\n"
+    "    env->draws[1] = rng_int(rng, 1 << 30);\n"
+    "    return RUNNING;\n"
+    "}\n";
+static const char STATISTICS[] = "steps = 64\nenv, norm = Env('env.h'), RunningNorm()\n"
                                  "rollout = Rollout{ env = env, envs = 64, horizon = 1, policy = function(obs)\n"
-                                 "  return Categorical(concat{ obs, obs }), head(norm(obs + 2 * seat():ge(32))) end }\n"
-                                 "function train() first:set(amax(rollout().value)) end\n";
+                                 "  return Categorical(concat{ obs, obs }), norm(obs):sum(-1) end }\n"
+                                 "function train() rollout() end\n";
 
-static int by_bytes(const void *a, const void *b) { return memcmp(a, b, sizeof(uint64_t)); }
+static int by_bytes(const void *a, const void *b) { return memcmp(a, b, sizeof(uint32_t)); }
 
 static void statistics_are_global_and_streams_are_not_shared(void **state) {
-    const char *spec = tb_test_spec(STATISTICS, HALVES);
-    uint64_t draws[2][64];
+    const char *spec = tb_test_spec(STATISTICS, COINS);
+    uint32_t draws[2][128];
     for (int seed = 0; seed < 2; seed++) {
         TbTestRun run = train(tb_test_device(state), spec, tb_format("--seed %d", seed), 2);
-        tb_assert_near(tb_test_tensor(run.folder, "norm.mean").values[0], 1, 1e-5);
-        tb_assert_near(tb_test_tensor(run.folder, "norm.variance").values[0], 1, 1e-5);
-        tb_assert_near(tb_test_tensor(run.folder, "norm.count").values[0], 64, 1e-3);
         memcpy(draws[seed], tb_test_tensor(run.folder, "env.state").data, sizeof *draws);
+        double halves[2] = {0};
+        for (size_t env = 0; env < 64; env++) halves[env / 32] += (draws[seed][2 * env] & 2) / 32.0;
+        assert_true(halves[0] != halves[1]);
+        double mean = (halves[0] + halves[1]) / 2;
+        tb_assert_near(tb_test_tensor(run.folder, "norm.mean").values[0], mean, 1e-6);
+        tb_assert_near(tb_test_tensor(run.folder, "norm.variance").values[0], mean * (2 - mean), 1e-6);
+        tb_assert_near(tb_test_tensor(run.folder, "norm.count").values[0], 64, 0);
     }
-    uint64_t *all = memcpy(TB_NEW(uint64_t, 128), draws, sizeof draws);
-    qsort(all, 128, sizeof *all, by_bytes);
-    for (int i = 1; i < 128; i++) assert_true(all[i - 1] != all[i]);
+    uint32_t *all = memcpy(TB_NEW(uint32_t, 256), draws, sizeof draws);
+    qsort(all, 256, sizeof *all, by_bytes);
+    for (int i = 1; i < 256; i++) assert_true(all[i - 1] != all[i]);
 }
 
 static const char TWO_PHASES[] =

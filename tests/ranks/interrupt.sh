@@ -1,0 +1,26 @@
+#!/bin/sh
+# interrupt.sh SIGNAL WHOM FOLDER COMMAND...
+# Starts a run with ranks. Once it has logged a line, signals the `launcher` or one `rank`, and exits with the run's
+# status; or with 99 if a rank outlives it by ten seconds.
+signal=$1 whom=$2 folder=$3
+shift 3
+env --default-signal=INT "$@" --out "$folder" &
+launcher=$!
+while [ ! -s "$folder/metrics.jsonl" ] && kill -0 $launcher; do sleep 0.02; done
+
+children() { cat "/proc/$1"/task/*/children; }
+ranks=$(children "$(children $launcher | tr -d ' ')")
+target=$launcher
+[ "$whom" = launcher ] || for target in $ranks; do :; done
+kill -s "$signal" "$target"
+wait $launcher
+status=$?
+
+for rank in $ranks; do
+    waited=0
+    while grep -qs '^State:.[^Z]' "/proc/$rank/status"; do
+        [ $((waited += 1)) -lt 100 ] || exit 99
+        sleep 0.1
+    done
+done
+exit $status

@@ -1,0 +1,132 @@
+/* How ranks start, stop and fail. */
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/harness.h"
+
+static const char SPEC[] = "tests/specs/resume_lstm.lua envs=256 minibatch=1024 accumulate=2";
+static const char MPIRUN[] = "mpirun --allow-run-as-root --oversubscribe --quiet";
+
+static const char *binary(void) {
+    static const char *path;
+    tb_test_need_ranks(TB_ON_CPU, 2);
+    if (path) return path;
+    path = tb_test_path("lstm");
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 build %s -o %s", SPEC, path), 0);
+    return path;
+}
+
+static const char *hash_alone(const char *words) {
+    TbTestRun run =
+        tb_test_run(TB_ON_CPU, "%s train --device cpu --json %s --out %s", binary(), words, tb_test_path("run"));
+    return tb_test_string(run.json, "state_hash");
+}
+
+static void assert_said_once(TbTestRun run, int status, const char *part) {
+    tb_assert_status(run, status);
+    tb_assert_contains(run.errors, part);
+    assert_null(strstr(strstr(run.errors, part) + 1, part));
+}
+
+static void a_count_that_cannot_divide_names_those_that_can(void **state) {
+    (void)state;
+    const char *folder = tb_test_path("run"), *can = "use 1, 2, 4, 8, 16, 32 or 64";
+    assert_said_once(tb_test_run(TB_ON_CPU, "%s train --ranks 3 --out %s", binary(), folder), 2, can);
+    assert_said_once(tb_test_run(TB_ON_CPU, "%s -n 3 %s train --out %s", MPIRUN, binary(), folder), 2, can);
+    assert_said_once(tb_test_tabula(TB_ON_CPU, "train %s minibatch=32 --ranks 4 --out %s", SPEC, folder), 2,
+                     "use 1 or 2\n");
+    assert_false(tb_test_exists(folder));
+}
+
+static void without_mpi_only_ranks_are_refused(void **state) {
+    (void)state;
+    const char *words = tb_format("PATH=%s %s train --device cpu --stop-after 1", tb_test_folder(), binary());
+    assert_said_once(tb_test_run(TB_ON_CPU, "%s --ranks 2 --out %s", words, tb_test_path("run")), 3, "mpirun");
+    tb_assert_status(tb_test_run(TB_ON_CPU, "%s --out %s", words, tb_test_path("run")), 0);
+}
+
+static void tasks_that_mpi_did_not_join_are_refused(void **state) {
+    (void)state;
+    const char *words = tb_format("SLURM_STEP_NUM_TASKS=2 %s train --device cpu --stop-after 1", binary());
+    assert_said_once(tb_test_run(TB_ON_CPU, "%s --out %s", words, tb_test_path("run")), 3, "srun --mpi=pmix");
+    tb_assert_status(tb_test_run(TB_ON_CPU, "%s --ranks 1 --out %s", words, tb_test_path("run")), 0);
+}
+
+static void ranks_that_differ_are_refused(void **state) {
+    (void)state;
+    const char *rank = tb_format("-n 1 %s train --device cpu --out %s", binary(), tb_test_path("run"));
+    assert_said_once(tb_test_run(TB_ON_CPU, "%s %s lr=0.1 : %s lr=0.2", MPIRUN, rank, rank), 2, "different seeds");
+    assert_said_once(tb_test_run(TB_ON_CPU, "%s %s : %s no=1", MPIRUN, rank, rank), 2, "rank 1: ");
+}
+
+static TbTestRun interrupt(const char *signal, const char *whom, const char *folder) {
+    return tb_test_run(
+        TB_ON_CPU, "timeout 120 tests/ranks/interrupt.sh %s %s %s %s train --device cpu --ranks 2 --steps 1e9 --json",
+        signal, whom, folder, binary());
+}
+
+static void a_signal_saves_all_ranks_at_one_iteration(void **state) {
+    (void)state;
+    const struct {
+        const char *name, *whom;
+        int number;
+    } signals[] = {{"INT", "launcher", SIGINT}, {"TERM", "launcher", SIGTERM}, {"USR1", "rank", SIGUSR1}};
+    for (int i = 0; i < TB_COUNT(signals); i++) {
+        TbTestRun run = interrupt(signals[i].name, signals[i].whom, tb_test_path("run"));
+        tb_assert_status(run, 128 + signals[i].number);
+        assert_string_equal(
+            tb_test_string(run.json, "state_hash"),
+            hash_alone(tb_format("--steps 1e9 --stop-after %.0f", tb_test_number(run.json, "iterations"))));
+    }
+}
+
+static void when_one_dies_the_others_exit(void **state) {
+    (void)state;
+    const char *folder = tb_test_path("run");
+    assert_said_once(interrupt("KILL", "rank", folder), 3, "a rank died (Killed)");
+    tb_assert_status(interrupt("KILL", "launcher", tb_test_path("run")), 128 + SIGKILL);
+}
+
+static void a_gpu_that_fails_ends_every_rank(void **state) {
+    (void)state;
+    tb_test_need_simulator();
+    static const char *const failures[][2] = {{"cuMemAlloc:1", "cuMemAlloc"},
+                                              {"ncclCommInitRank:1", "ncclCommInitRank"},
+                                              {"cuGraphLaunch:2", "cuGraphLaunch"}};
+    const char *rank = tb_format("%s train --device cuda --steps 1e5 --out", binary());
+    for (int i = 0; i < TB_COUNT(failures); i++) {
+        const char *folder = tb_test_path("run");
+        TbTestRun run = tb_test_run(TB_ON_CUDA, "timeout 120 %s -n 1 %s %s : -n 1 env GPUSIM_FAIL=%s %s %s", MPIRUN,
+                                    rank, folder, failures[i][0], rank, folder);
+        tb_assert_status(run, 3);
+        tb_assert_contains(run.errors, failures[i][1]);
+    }
+    assert_said_once(tb_test_run(TB_ON_CUDA, "GPUSIM_DEVICES=2 %s %s --ranks 4", rank, tb_test_path("run")), 2,
+                     "4 ranks are on a machine with 2 GPUs");
+}
+
+static void a_run_spans_two_hosts(void **state) {
+    (void)state;
+    TbTestRun run = tb_test_run(TB_ON_CPU, "timeout 120 tests/ranks/two_hosts.sh %s train --device cpu --json --out %s",
+                                binary(), tb_test_path("run"));
+    if (run.status == 77) skip();
+    tb_assert_status(run, 0);
+    assert_string_equal(tb_test_string(run.json, "state_hash"), hash_alone(""));
+    tb_assert_contains(run.errors, "crossed: ");
+    assert_true(strtod(strstr(run.errors, "crossed: ") + strlen("crossed: "), NULL) > 24 * 2048);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_count_that_cannot_divide_names_those_that_can),
+        cmocka_unit_test(without_mpi_only_ranks_are_refused),
+        cmocka_unit_test(tasks_that_mpi_did_not_join_are_refused),
+        cmocka_unit_test(ranks_that_differ_are_refused),
+        cmocka_unit_test(a_signal_saves_all_ranks_at_one_iteration),
+        cmocka_unit_test(when_one_dies_the_others_exit),
+        cmocka_unit_test(a_gpu_that_fails_ends_every_rank),
+        cmocka_unit_test(a_run_spans_two_hosts),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
