@@ -43,7 +43,7 @@ def arguments() -> argparse.Namespace:
         parser.error("--runs must be at least 1, and --seconds above 0 and at most 3600")
     if options.threads is not None and (options.threads < 1 or not options.learning):
         parser.error("--threads goes with --learning, and must be at least 1")
-    for name in ("threads", "bf16"):
+    for name in ("threads", "ranks", "bf16"):
         if options.gpu and name in options.cases:
             parser.error(f"the {name} case is for the CPU")
     return options

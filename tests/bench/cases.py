@@ -250,6 +250,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "bf16": bf16,
     "solve": solve,
     "threads": threads,
+    "ranks": ranks,
     "envs": envs,
     "custom": custom,
     "lstm": lstm,
