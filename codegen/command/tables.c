@@ -165,7 +165,7 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->every) tb_print(text, ", .every = %d", kernel->every);
         tb_print(text, ", .flops = %s, .bytes = %s", number(kernel->flops), number(kernel->bytes));
         if (kernel->sample_bytes > 0) tb_print(text, ", .sample_bytes = %s", number(kernel->sample_bytes));
-        if (kernel->shares > 1) tb_print(text, ", .shares = %d", kernel->shares);
+        if (kernel->shares) tb_print(text, ", .shares = %d", kernel->shares);
         if (kernel->subtotals) tb_print(text, ", .subtotals = true");
         if (kernel->exchange_count)
             tb_print(text, ",\n     .exchanges = %s, .exchange_count = %d",

@@ -54,10 +54,11 @@ static TbSteps find_waiting(const TbMachinePlan *plan, int index) {
     return waiting;
 }
 
-static void add_subtotal(TbKernelPlan *kernel, TbStep *combine, TbBuffer *message) {
+/* A CPU writes whole vectors. A GPU would leave any padding unwritten, so it has none. */
+static void add_subtotal(TbKernelPlan *kernel, TbStep *combine, TbBuffer *message, TbTarget target) {
     combine->in[1] = message;
     combine->place = (int)message->shape[0];
-    message->shape[0] += tb_round_up(combine->size, ALIGNED_FLOATS);
+    message->shape[0] += tb_round_up(combine->size, target == TB_TARGET_CPU ? ALIGNED_FLOATS : 1);
     TbStep *step = TB_NEW(TbStep, 1);
     *step = (TbStep){.kind = TB_STEP_SUBTOTAL,
                      .node = combine->node,
@@ -75,7 +76,7 @@ static void add_subtotal(TbKernelPlan *kernel, TbStep *combine, TbBuffer *messag
 }
 
 /* One message holds the sums and then the maxima, so each kind takes one exchange. */
-static TbKernelPlan *make_subtotals(const TbKernelPlan *reader, TbSteps waiting, int shares) {
+static TbKernelPlan *make_subtotals(const TbKernelPlan *reader, TbSteps waiting, int shares, TbTarget target) {
     TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
     *kernel = (TbKernelPlan){.reason = "ranks exchange its results",
                              .block = reader->block,
@@ -87,7 +88,7 @@ static TbKernelPlan *make_subtotals(const TbKernelPlan *reader, TbSteps waiting,
         size_t start = sizeof(float) * (size_t)message->shape[0];
         TB_EACH(step, waiting)
             if (step->shares == shares && (step->node->map == TB_MAP_MAX) == (kind == TB_EXCHANGE_LARGEST))
-                add_subtotal(kernel, step, message);
+                add_subtotal(kernel, step, message, target);
         size_t bytes = sizeof(float) * (size_t)message->shape[0] - start;
         if (bytes) TB_PUSH(kernel->exchanges, (TbPassed){kind, message, start, bytes, 2});
     }
@@ -99,7 +100,7 @@ static void add_subtotals(TbMachinePlan *plan) {
     TB_EACH(kernel, plan->kernels) {
         TbSteps waiting = find_waiting(plan, kernel_at);
         for (int shares = 2; waiting.count && shares <= TB_MAX_SHARDS; shares *= 2) {
-            TbKernelPlan *subtotals = make_subtotals(kernel, waiting, shares);
+            TbKernelPlan *subtotals = make_subtotals(kernel, waiting, shares, plan->machine.target);
             if (subtotals) TB_PUSH(with.kernels, subtotals);
         }
         TB_PUSH(with.kernels, kernel);

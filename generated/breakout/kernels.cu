@@ -491,30 +491,30 @@ TB_KERNEL(tb_train_2_rollout, 256) {
  * Spec lines: 23
  * Cut: ranks exchange its results
  * Tasks: 5, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 10 FLOP, 41.3 kB
+ * Cost: 10 FLOP, 41 kB
  */
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_total_parts_0 = (float *)(arena + 10422656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -545,7 +545,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
         float *const finished_0 = (float *)(fast + 0);
         float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
@@ -554,8 +554,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
-        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -567,14 +567,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
-        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
-        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -1255,44 +1255,44 @@ TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
         float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
         float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
         float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 9952, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 9922, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
         float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 9968, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 9923, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
         float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 9925, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 10021, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1308,22 +1308,22 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
         float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
@@ -1334,10 +1334,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 41) {
         float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -1345,7 +1345,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 42) {
         float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
@@ -1357,9 +1357,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
         float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -1385,10 +1385,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 43) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const d_actor_weight_0 = (float *)(arena + 696704); /* [3][32] */
         float *const sum_0 = (float *)(arena + 697088);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9925, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1400,10 +1400,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 44) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const d_critic_weight_0 = (float *)(arena + 697152); /* [1][32] */
         float *const sum_0 = (float *)(arena + 697280);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10021, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1427,9 +1427,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
         float *const squares_0 = (float *)(arena + 697344);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
         float *const sum_0 = (float *)(arena + 697408);
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
         float *const sum_1 = (float *)(arena + 697472);
@@ -1762,7 +1762,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const squares_0 = (float *)(arena + 697344);
         float *const sum_0 = (float *)(arena + 697408);
@@ -1927,7 +1927,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const squares_0 = (float *)(arena + 697344);
         float *const sum_0 = (float *)(arena + 697408);
@@ -3312,30 +3312,30 @@ TB_KERNEL(tb_train_2_rollout, 256) {
  * Spec lines: 23
  * Cut: ranks exchange its results
  * Tasks: 5, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 10 FLOP, 41.3 kB
+ * Cost: 10 FLOP, 41 kB
  */
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_total_parts_0 = (float *)(arena + 10422656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -3366,7 +3366,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
         float *const finished_0 = (float *)(fast + 0);
         float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
@@ -3375,8 +3375,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
-        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -3388,14 +3388,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
-        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
-        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -4162,44 +4162,44 @@ TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
         float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
         float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
         float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 9952, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 9922, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
         float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 9968, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 9923, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
         float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 9925, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        tb_subtotal(message_0 + 10021, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -4215,22 +4215,22 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
         float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
@@ -4241,10 +4241,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 41) {
         float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -4252,7 +4252,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 42) {
         float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
@@ -4264,9 +4264,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
         float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -4292,10 +4292,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 43) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const d_actor_weight_0 = (float *)(arena + 696704); /* [3][32] */
         float *const sum_0 = (float *)(arena + 697088);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9925, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -4307,10 +4307,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 44) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10128] */
+        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
         float *const d_critic_weight_0 = (float *)(arena + 697152); /* [1][32] */
         float *const sum_0 = (float *)(arena + 697280);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10021, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -4334,9 +4334,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
         float *const squares_0 = (float *)(arena + 697344);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
         float *const sum_0 = (float *)(arena + 697408);
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
         float *const sum_1 = (float *)(arena + 697472);
@@ -4669,7 +4669,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644608); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const squares_0 = (float *)(arena + 697344);
         float *const sum_0 = (float *)(arena + 697408);
@@ -4834,7 +4834,7 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632320); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
         float *const squares_0 = (float *)(arena + 697344);
         float *const sum_0 = (float *)(arena + 697408);
@@ -6208,30 +6208,30 @@ TB_KERNEL(tb_train_2_rollout, 256) {
  * Spec lines: 23
  * Cut: ranks exchange its results
  * Tasks: 5, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 10 FLOP, 41.3 kB
+ * Cost: 10 FLOP, 41 kB
  */
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const finished_parts_0 = (float *)(arena + 17768832); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const all_total_parts_0 = (float *)(arena + 17777024); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_total_parts_0 = (float *)(arena + 17785216); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const all_ended_parts_0 = (float *)(arena + 17793408); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const sum_parts_0 = (float *)(arena + 17801600); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -6262,7 +6262,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 17768832); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
         float *const finished_0 = (float *)(fast + 0);
         float *const all_total_parts_0 = (float *)(arena + 17777024); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
@@ -6271,8 +6271,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
-        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -6284,14 +6284,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 17793408); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const message_0 = (float *)(arena + 684416); /* [5] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const sum_parts_0 = (float *)(arena + 17801600); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
-        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
-        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -7067,44 +7067,44 @@ TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17863040); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435904); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 21008768); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
         float *const summed_parts_0 = (float *)(arena + 22966656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
         float *const summed_parts_0 = (float *)(arena + 22974848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
         float *const all_gain_parts_0 = (float *)(arena + 22942080); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        tb_subtotal(message_0 + 9952, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        tb_subtotal(message_0 + 9922, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
         float *const all_miss_parts_0 = (float *)(arena + 22950272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        tb_subtotal(message_0 + 9968, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        tb_subtotal(message_0 + 9923, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
         float *const summed_parts_0 = (float *)(arena + 22958464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 17813888); /* [128][96] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        tb_subtotal(message_0 + 9925, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 17797504); /* [128][32] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        tb_subtotal(message_0 + 10021, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -7120,22 +7120,22 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17863040); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768832); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435904); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
         float *const d_memory_1_gates_weight_0 = (float *)(arena + 17781120); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 21008768); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
         float *const d_encoder_weight_0 = (float *)(arena + 22983040); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
         float *const summed_parts_0 = (float *)(arena + 22966656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
@@ -7146,10 +7146,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 41) {
         float *const summed_parts_0 = (float *)(arena + 22974848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -7157,7 +7157,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 42) {
         float *const all_gain_parts_0 = (float *)(arena + 22942080); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const all_miss_parts_0 = (float *)(arena + 22950272); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
@@ -7169,9 +7169,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
         float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -7197,10 +7197,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 43) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 17813888); /* [128][96] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        float *const d_actor_weight_0 = (float *)(arena + 724928); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 725312);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const d_actor_weight_0 = (float *)(arena + 724672); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 725056);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9925, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -7212,10 +7212,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     } else if (task < 44) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 17797504); /* [128][32] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        float *const d_critic_weight_0 = (float *)(arena + 725376); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 725504);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
+        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const d_critic_weight_0 = (float *)(arena + 725120); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 725248);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10021, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -7247,14 +7247,14 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const sum_1 = (float *)(arena + 684544);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 724928); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 724672); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 725312);
-        float *const sum_3 = (float *)(arena + 725504);
+        float *const sum_2 = (float *)(arena + 725056);
+        float *const sum_3 = (float *)(arena + 725248);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 725376); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 725120); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -7579,8 +7579,8 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const squares_0 = (float *)(arena + 684416);
         float *const sum_0 = (float *)(arena + 684480);
         float *const sum_1 = (float *)(arena + 684544);
-        float *const sum_2 = (float *)(arena + 725312);
-        float *const sum_3 = (float *)(arena + 725504);
+        float *const sum_2 = (float *)(arena + 725056);
+        float *const sum_3 = (float *)(arena + 725248);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -7744,8 +7744,8 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const squares_0 = (float *)(arena + 684416);
         float *const sum_0 = (float *)(arena + 684480);
         float *const sum_1 = (float *)(arena + 684544);
-        float *const sum_2 = (float *)(arena + 725312);
-        float *const sum_3 = (float *)(arena + 725504);
+        float *const sum_2 = (float *)(arena + 725056);
+        float *const sum_3 = (float *)(arena + 725248);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -7910,8 +7910,8 @@ TB_KERNEL(tb_train_8_tensors, 256) {
         float *const squares_0 = (float *)(arena + 684416);
         float *const sum_0 = (float *)(arena + 684480);
         float *const sum_1 = (float *)(arena + 684544);
-        float *const sum_2 = (float *)(arena + 725312);
-        float *const sum_3 = (float *)(arena + 725504);
+        float *const sum_2 = (float *)(arena + 725056);
+        float *const sum_3 = (float *)(arena + 725248);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);

@@ -461,26 +461,26 @@ TB_KERNEL(tb_train_2_rollout, 256) {
  * Spec lines: 18
  * Cut: ranks exchange its results
  * Tasks: 4, each a block of 256 threads, run by each of up to 32 ranks
- * Cost: 4 FLOP, 8.45 kB
+ * Cost: 4 FLOP, 8.21 kB
  */
 TB_KERNEL(tb_train_2_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const finished_parts_0 = (float *)(arena + 485056); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const all_total_parts_0 = (float *)(arena + 487104); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
-        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_total_parts_0 = (float *)(arena + 489152); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
-        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const all_ended_parts_0 = (float *)(arena + 491200); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
-        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -511,7 +511,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 485056); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
         float *const finished_0 = (float *)(fast + 0);
         float *const all_total_parts_0 = (float *)(arena + 487104); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
@@ -520,8 +520,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const metric_mean_length_0 = (float *)(arena + 150528); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150592); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
-        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 16, loops.ranks, 32);
-        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 32, loops.ranks, 32);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -533,10 +533,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 491200); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 150464); /* variable */
-        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 48, loops.ranks, 32);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 3, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -596,13 +596,13 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
  * Spec lines: 20
  * Cut: ranks exchange its results
  * Tasks: 1, each a block of 256 threads, run by each of up to 8 ranks
- * Cost: 2 FLOP, 1.09 kB
+ * Cost: 2 FLOP, 1.03 kB
  */
 TB_KERNEL(tb_train_4_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const message_0 = (float *)(arena + 151872); /* [1] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -618,7 +618,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const message_0 = (float *)(arena + 151872); /* [1] */
         float *const all_advantage_0 = (float *)(arena + 151936);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
@@ -687,13 +687,13 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
  * Spec lines: 20
  * Cut: ranks exchange its results
  * Tasks: 1, each a block of 256 threads, run by each of up to 8 ranks
- * Cost: 2 FLOP, 1.09 kB
+ * Cost: 2 FLOP, 1.03 kB
  */
 TB_KERNEL(tb_train_6_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const message_0 = (float *)(arena + 151872); /* [1] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -715,7 +715,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const message_0 = (float *)(arena + 151872); /* [1] */
         float *const summed_0 = (float *)(arena + 152320);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
@@ -1186,56 +1186,56 @@ TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const summed_parts_0 = (float *)(arena + 664256); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 668352); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 1, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_gain_parts_0 = (float *)(arena + 651968); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 32, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 2, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const all_miss_parts_0 = (float *)(arena + 656064); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 48, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 3, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const summed_parts_0 = (float *)(arena + 660160); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 4, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 672448); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 80, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 5, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 496320); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 96, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 6, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
         float *const d_actor_bias_parts_0 = (float *)(arena + 676544); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 128, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 38, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 504512); /* [64][64] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 144, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 40, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680640); /* [64][96] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 208, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 104, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553664); /* [64][384] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 304, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 200, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
         float *const d_body_1_bias_parts_0 = (float *)(arena + 705216); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 688, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 584, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 520896); /* [64][128] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 720, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 616, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1251,7 +1251,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
         float *const summed_parts_0 = (float *)(arena + 664256); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
@@ -1262,10 +1262,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 668352); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -1273,7 +1273,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_gain_parts_0 = (float *)(arena + 651968); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const all_miss_parts_0 = (float *)(arena + 656064); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 64);
@@ -1283,9 +1283,9 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
         float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
@@ -1310,7 +1310,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 4) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 672448); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
         float *const d_critic_weight_parts_0 = (float *)(arena + 496320); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
@@ -1327,19 +1327,19 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 520896); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 154240);
+        int64_t *const add_0 = (int64_t *)(arena + 153856);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 154304);
+        int64_t *const add_1 = (int64_t *)(arena + 153920);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 154368);
+        int64_t *const add_2 = (int64_t *)(arena + 153984);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 154432);
+        int64_t *const add_3 = (int64_t *)(arena + 154048);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 154496);
+        int64_t *const add_4 = (int64_t *)(arena + 154112);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 154560);
+        int64_t *const add_5 = (int64_t *)(arena + 154176);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 154624);
+        int64_t *const add_6 = (int64_t *)(arena + 154240);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -1379,14 +1379,14 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
         float *const fma_1 = (float *)(fast + 64); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 80, loops.ranks, 64);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 96, loops.ranks, 64);
-        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 128, loops.ranks, 64);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 144, loops.ranks, 64);
-        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 208, loops.ranks, 64);
-        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM, message_0 + 304, loops.ranks, 64);
-        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 688, loops.ranks, 64);
-        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 720, loops.ranks, 64);
+        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 6, loops.ranks, 64);
+        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 38, loops.ranks, 64);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 40, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 104, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM, message_0 + 200, loops.ranks, 64);
+        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 584, loops.ranks, 64);
+        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 616, loops.ranks, 64);
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
             add_0[0] = add_7;
@@ -2810,26 +2810,26 @@ TB_KERNEL(tb_train_2_rollout, 256) {
  * Spec lines: 18
  * Cut: ranks exchange its results
  * Tasks: 4, each a block of 256 threads, run by each of up to 32 ranks
- * Cost: 4 FLOP, 8.45 kB
+ * Cost: 4 FLOP, 8.21 kB
  */
 TB_KERNEL(tb_train_2_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const finished_parts_0 = (float *)(arena + 491200); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const all_total_parts_0 = (float *)(arena + 493248); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
-        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_total_parts_0 = (float *)(arena + 495296); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
-        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const all_ended_parts_0 = (float *)(arena + 497344); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
-        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -2860,7 +2860,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 2) {
         float *const finished_parts_0 = (float *)(arena + 491200); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
         float *const finished_0 = (float *)(fast + 0);
         float *const all_total_parts_0 = (float *)(arena + 493248); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
@@ -2869,8 +2869,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const metric_mean_length_0 = (float *)(arena + 150528); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 150592); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
-        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 16, loops.ranks, 32);
-        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 32, loops.ranks, 32);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
+        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
@@ -2882,10 +2882,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_ended_parts_0 = (float *)(arena + 497344); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const message_0 = (float *)(arena + 150848); /* [4] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 150464); /* variable */
-        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 48, loops.ranks, 32);
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 3, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -2945,13 +2945,13 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
  * Spec lines: 20
  * Cut: ranks exchange its results
  * Tasks: 1, each a block of 256 threads, run by each of up to 8 ranks
- * Cost: 2 FLOP, 1.09 kB
+ * Cost: 2 FLOP, 1.03 kB
  */
 TB_KERNEL(tb_train_4_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const message_0 = (float *)(arena + 151872); /* [1] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -2967,7 +2967,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const message_0 = (float *)(arena + 151872); /* [1] */
         float *const all_advantage_0 = (float *)(arena + 151936);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
@@ -3036,13 +3036,13 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
  * Spec lines: 20
  * Cut: ranks exchange its results
  * Tasks: 1, each a block of 256 threads, run by each of up to 8 ranks
- * Cost: 2 FLOP, 1.09 kB
+ * Cost: 2 FLOP, 1.03 kB
  */
 TB_KERNEL(tb_train_6_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const message_0 = (float *)(arena + 151872); /* [1] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -3064,7 +3064,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [16] */
+        float *const message_0 = (float *)(arena + 151872); /* [1] */
         float *const summed_0 = (float *)(arena + 151936);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
@@ -3583,56 +3583,56 @@ TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const summed_parts_0 = (float *)(arena + 673472); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 677568); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 1, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_gain_parts_0 = (float *)(arena + 661184); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 32, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 2, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const all_miss_parts_0 = (float *)(arena + 665280); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 48, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 3, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const summed_parts_0 = (float *)(arena + 669376); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 4, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 681664); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 80, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 5, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 505536); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 96, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 6, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
         float *const d_actor_bias_parts_0 = (float *)(arena + 685760); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 128, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 38, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 513728); /* [64][64] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 144, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 40, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689856); /* [64][96] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 208, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 104, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562880); /* [64][384] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 304, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 200, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
         float *const d_body_1_bias_parts_0 = (float *)(arena + 714432); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 688, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 584, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 530112); /* [64][128] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
-        tb_subtotal(message_0 + 720, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        tb_subtotal(message_0 + 616, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -3648,7 +3648,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
         float *const summed_parts_0 = (float *)(arena + 673472); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
@@ -3659,10 +3659,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 677568); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -3670,7 +3670,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 3) {
         float *const all_gain_parts_0 = (float *)(arena + 661184); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
         float *const all_gain_0 = (float *)(fast + 0);
         float *const all_miss_parts_0 = (float *)(arena + 665280); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 64);
@@ -3680,9 +3680,9 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
         float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
@@ -3707,7 +3707,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 4) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 681664); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [848] */
+        float *const message_0 = (float *)(arena + 150848); /* [744] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
         float *const d_critic_weight_parts_0 = (float *)(arena + 505536); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
@@ -3724,19 +3724,19 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 530112); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 154240);
+        int64_t *const add_0 = (int64_t *)(arena + 153856);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 154304);
+        int64_t *const add_1 = (int64_t *)(arena + 153920);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 154368);
+        int64_t *const add_2 = (int64_t *)(arena + 153984);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 154432);
+        int64_t *const add_3 = (int64_t *)(arena + 154048);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 154496);
+        int64_t *const add_4 = (int64_t *)(arena + 154112);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 154560);
+        int64_t *const add_5 = (int64_t *)(arena + 154176);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 154624);
+        int64_t *const add_6 = (int64_t *)(arena + 154240);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -3776,14 +3776,14 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
         float *const fma_1 = (float *)(fast + 64); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 80, loops.ranks, 64);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 96, loops.ranks, 64);
-        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 128, loops.ranks, 64);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 144, loops.ranks, 64);
-        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 208, loops.ranks, 64);
-        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM, message_0 + 304, loops.ranks, 64);
-        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 688, loops.ranks, 64);
-        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 720, loops.ranks, 64);
+        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 6, loops.ranks, 64);
+        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 38, loops.ranks, 64);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 40, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 104, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM, message_0 + 200, loops.ranks, 64);
+        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 584, loops.ranks, 64);
+        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 616, loops.ranks, 64);
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
             add_0[0] = add_7;

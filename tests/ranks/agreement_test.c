@@ -176,7 +176,7 @@ static void a_phase_reduces_its_own_parameters_once_an_update(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE("in parts", LSTM, DIVIDED, false),
-        CASE("odd sizes", LSTM, "envs=500 minibatch=2000 --precision bf16 --stop-after 3", false),
+        CASE("odd sizes", LSTM, "envs=504 minibatch=2016 --precision bf16 --stop-after 3", false),
         CASE("too few tiles", LSTM, "envs=64 minibatch=256 accumulate=2", true),
         CASE("phases", PPG, "envs=64 minibatch=512 --stop-after 7", false),
         CASE("self-play", POOL, "envs=64 minibatch=512", false),
