@@ -1,6 +1,4 @@
 /* A sweep outlives its trials, however they fail, and no failure reaches a later trial. */
-#include <sys/stat.h>
-
 #include "sweeping.h"
 
 static const char TROUBLE[] = "tests/sweep/trouble.lua";
@@ -55,13 +53,10 @@ static void mistakes_in_building_and_scoring_are_recorded(void **state) {
                      "if hp.case == 'typo' then x = Linaer(1) end\n"
                      "function train() x:set(x - 1); metric('x', hp.case == 'blank' and sqrt(x) or x) end\n",
                      NULL);
-    const char *compiler = tb_test_write(tb_test_folder(), "cc",
-                                         tb_format("#!/bin/sh\nfor word; do case $word in */tables.c)\n"
-                                                   "grep -q too_hard $word && echo 'cc1: out of memory' >&2 && exit 1\n"
-                                                   "esac; done\nexec %s \"$@\"\n",
-                                                   TB_CC));
-    assert_int_equal(chmod(compiler, 0700), 0);
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, "CC=%s sweep %s --trials 4 --metric x --out %s", compiler, spec, folder);
+    const char *compiler = compiler_after("for word; do case $word in */tables.c)\n"
+                                          "grep -q too_hard $word && echo 'cc1: out of memory' >&2 && exit 1\n"
+                                          "esac; done");
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "%s sweep %s --trials 4 --metric x --out %s", compiler, spec, folder);
     tb_assert_status(run, 0);
     tb_assert_near(tb_test_number(run.json, "failed"), 3, 0);
     EACH_RECORD(record, records_of(folder)) {

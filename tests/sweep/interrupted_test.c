@@ -9,7 +9,6 @@
 
 #include <tabula/files.h>
 
-#include "command/process.h"
 #include "sweeping.h"
 
 enum { PATIENCE = 60000 }; /* in milliseconds */

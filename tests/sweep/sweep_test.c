@@ -89,13 +89,11 @@ static void trials_get_a_visible_gpu_each_and_are_no_ranks(void **state) {
     tb_test_need_simulator();
     const char *notes = tb_test_folder(),
                *spec = tb_test_spec(CLIMB_WITH("sweep = { name = Choice{ 'b', 'c' } }"), NULL);
-    const char *compiler = tb_test_write(notes, "cc",
-                                         tb_format("echo \"<$CUDA_VISIBLE_DEVICES$OMPI_COMM_WORLD_SIZE$PMIX_RANK"
-                                                   "$SLURM_STEP_NUM_TASKS>\" >>%s/seen; exec " TB_CC " \"$@\"\n",
-                                                   notes));
+    const char *compiler = compiler_after(tb_format(
+        "echo \"<$CUDA_VISIBLE_DEVICES$OMPI_COMM_WORLD_SIZE$PMIX_RANK$SLURM_STEP_NUM_TASKS>\" >>%s/seen", notes));
     TbTestRun run =
         tb_test_tabula(TB_ON_CUDA,
-                       "'CC=sh %s' CUDA_VISIBLE_DEVICES=5,2 OMPI_COMM_WORLD_SIZE=4 PMIX_RANK=0 SLURM_STEP_NUM_TASKS=4 "
+                       "%s CUDA_VISIBLE_DEVICES=5,2 OMPI_COMM_WORLD_SIZE=4 PMIX_RANK=0 SLURM_STEP_NUM_TASKS=4 "
                        "sweep %s --trials 2 --jobs 2 --metric height --out %s",
                        compiler, spec, tb_test_path("sweep"));
     tb_assert_status(run, 0);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "command/process.h"
 #include "support/harness.h"
 
 /* Builds in a moment. Its `height` after iteration n is n * (rate + 0.01 * noise), for a draw of `noise` in [0, 1). */
@@ -33,6 +34,15 @@ static inline json_t *records_of(const char *folder) {
 static inline const json_t *params_of(const json_t *record) { return json_object_get(record, "params"); }
 static inline bool has_status(const json_t *record, const char *status) {
     return strcmp(tb_test_string(record, "status"), status) == 0;
+}
+
+/* A word that sets CC to the usual compiler, with some lines of shell run before each use. */
+static inline const char *compiler_after(const char *script) {
+    TbText word = {0};
+    tb_print(&word, "'CC=sh %s", tb_test_write(tb_test_folder(), "cc", tb_format("%s\nexec \"$@\"\n", script)));
+    TbWords usual = tb_host_compiler();
+    TB_EACH(part, usual) tb_print(&word, " \"%s\"", part);
+    return tb_format("%s'", word.data);
 }
 
 /* Runs the command that a sweep ended with, which must give the best trial's state. */
