@@ -113,7 +113,7 @@ static void mistakes_exit_2_with_their_cause(void **state) {
         {"--no-graphs=yes", "takes no value"},
         {"--greedy", "does not apply to train"},
         {"--no-fuse", "already built"},
-        {"--ranks 2", "--ranks is not supported"},
+        {"--ranks 2", "2 ranks cannot divide"},
         {"--precision bf16", "no cpu plan for --precision bf16"},
         {"stray", "unexpected 'stray'"},
     };
