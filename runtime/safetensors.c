@@ -58,6 +58,8 @@ static TbStatus list_tensors(TbTensorFile *file, size_t data_start, const char *
         TbTensor tensor = {.name = json_object_iter_key(item)};
         int64_t start = 0;
         if (strcmp(tensor.name, "__metadata__") == 0) continue;
+        if (file->tensor_count == TB_MOST_TENSORS)
+            return TB_ERROR(error, TB_BAD_INPUT, "%s has more than %d tensors", path, TB_MOST_TENSORS);
         if (!describe_tensor(&tensor, json_object_iter_value(item), &start))
             return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: the entry for '%s' is malformed", path, tensor.name);
         if ((size_t)start + tensor.bytes > file->size - data_start)

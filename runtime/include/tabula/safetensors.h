@@ -7,7 +7,8 @@
 #include <tabula/json.h>
 #include <tabula/status.h>
 
-enum { TB_MOST_HEADER_BYTES = 16 << 20 };
+/* A tensor also has at most TB_ROW_RANK axes, and Jansson nests at most 2,048 deep. */
+enum { TB_MOST_HEADER_BYTES = 16 << 20, TB_MOST_TENSORS = 20000 };
 
 typedef struct {
     const char *name, *dtype;
