@@ -180,6 +180,14 @@ def conv(bench: Bench) -> None:
         bench.add_throughput("minatar_breakout.lua", runs, {name: flops})
 
 
+def saving(bench: Bench) -> None:
+    """Saves by the clock, as a run does by default, and then every tenth iteration."""
+    for label, words in (("by default", ()), ("every 10 iterations", ("--checkpoint-every=10", "--keep=3"))):
+        summary = bench.tabula.train(BREAKOUT, *words).summary
+        spent = summary["save_s"] / summary["seconds"]
+        bench.report.notes.append(f"Saving {label} took {spent:.3%} of breakout.lua's {seconds(summary['seconds'])}.")
+
+
 def breakout(bench: Bench) -> None:
     rows = []
     try:
@@ -258,6 +266,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "kernels": kernels,
     "reference": partial(shape, label="Breakout at the reference shape", words=REFERENCE),
     "wide": partial(shape, label="Breakout at 512 x 4", words=WIDE),
+    "saving": saving,
     "breakout": breakout,
     "simulated": simulated,
 }
