@@ -1,8 +1,10 @@
 /* Finds where a run went wrong: replays it to the iteration that diverged, and then takes that one a launch at a time,
- * searching each kernel's suspects. Runs repeat exactly, so training itself need not look. */
+ * searching each kernel's suspects. Runs repeat exactly, so training itself need not look. Ranks search in step, each
+ * in its own rows. */
 #include "divergence.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,15 +21,21 @@ typedef struct {
     TbError *error;
 } Search;
 
-/* Sets `*bad` as tb_non_finite gives it. */
+/* Collective. Sets `*bad` as tb_non_finite gives it, for the first rank that has a bad value. */
 static TbStatus examine(const Search *search, const TbRow *row, const char **bad) {
     TbDevice *device = search->session->device;
     float *values = malloc(row->bytes + 1);
-    if (!values) return TB_ERROR(search->error, TB_NO_RESOURCE, "out of memory");
-    TbStatus status = device->methods->read(device, tb_row_span(row), values, search->error);
-    *bad = status == TB_OK ? tb_non_finite(values, row->bytes / sizeof(float)) : NULL;
+    TbStatus status = values ? device->methods->read(device, tb_row_span(row), values, search->error)
+                             : TB_ERROR(search->error, TB_NO_RESOURCE, "out of memory");
+    float first = 0;
+    for (size_t i = 0; values && status == TB_OK && isfinite(first) && i < row->bytes / sizeof(float); i++)
+        first = values[i];
     free(values);
-    return status;
+    TB_TRY(tb_ranks_agree(status, search->error));
+    uint64_t finding = isfinite(first) ? 0 : (uint64_t)(tb_rank().count - tb_rank().index) << 1 | !!isnan(first);
+    tb_ranks_largest(&finding, 1);
+    *bad = finding ? tb_non_finite(&(float){finding & 1 ? NAN : INFINITY}, 1) : NULL;
+    return TB_OK;
 }
 
 static TbStatus accuse(const Search *search, const TbRow *row, const char *bad, const char *when) {
@@ -59,6 +67,16 @@ static TbStatus search_state(const Search *search) {
         TB_TRY(examine(search, &program->rows[i], &bad));
         if (bad) return accuse(search, &program->rows[i], bad, "as the iteration begins");
     }
+    return TB_OK;
+}
+
+/* A rank never writes the others' rows of a variable. */
+static TbStatus clear_scratch_variables(const Search *search) {
+    const TbProgram *program = search->session->program;
+    TbDevice *device = search->session->device;
+    for (int i = 0; i < program->row_count; i++)
+        if (program->rows[i].kind == TB_SCRATCH && first_writer(search->session->plan, i) >= 0)
+            TB_TRY(device->methods->fill(device, tb_row_span(&program->rows[i]), 0, search->error));
     return TB_OK;
 }
 
@@ -95,12 +113,15 @@ static TbStatus replay(TbSession *session, const char *checkpoint, int64_t itera
     if (fault) TB_TRY(device->methods->fill(device, tb_row_span(fault), 0, error));
     TB_TRY(tb_session_load(session, checkpoint, error));
     while (session->iteration + 1 < iteration) {
-        if (tb_stop_signal()) return TB_ERROR(error, TB_CHECK_FAILED, "a signal stopped it");
+        uint64_t stop = (uint64_t)tb_stop_signal();
+        tb_ranks_largest(&stop, 1);
+        if (stop) return TB_ERROR(error, TB_CHECK_FAILED, "a signal stopped it");
         TB_TRY(tb_session_iterate(session, 1, error));
     }
     const TbPlan *plan = session->plan;
     Search search = {session, calloc((size_t)plan->kernel_count + 1, sizeof(int)), error};
     TbStatus status = search.launches ? search_state(&search) : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    if (status == TB_OK) status = clear_scratch_variables(&search);
     if (status == TB_OK) status = tb_plan_walk(plan, plan->entries[TB_ENTRY_TRAIN], iteration, search_launch, &search);
     free(search.launches);
     return status == TB_OK ? TB_ERROR(error, TB_CHECK_FAILED, "this time every buffer was finite") : status;
@@ -109,14 +130,11 @@ static TbStatus replay(TbSession *session, const char *checkpoint, int64_t itera
 TbStatus tb_explain_divergence(TbSession *session, const char *checkpoint, int64_t saved, TbError *error) {
     int64_t iteration = session->iteration;
     TbError alarm = session->divergence, cause;
-    if (tb_rank().count > 1) {
-        tb_error_set(&cause, "a single rank would also name the first bad buffer");
-    } else {
+    if (tb_is_lead())
         fprintf(stderr, "tabula: iteration %" PRId64 " diverged; replaying from iteration %" PRId64 " to find where\n",
                 iteration, saved + 1);
-        if (replay(session, checkpoint, iteration, &cause) != TB_DIVERGED)
-            tb_error_set(&cause, "the replay found no first bad buffer: %s", cause.message);
-    }
+    if (replay(session, checkpoint, iteration, &cause) != TB_DIVERGED)
+        tb_error_set(&cause, "the replay found no first bad buffer: %s", cause.message);
     return TB_ERROR(error, TB_DIVERGED,
                     "training diverged in iteration %" PRId64 ": %s\n  %s\n  %s has the state after iteration %" PRId64
                     ", from which --resume replays this, or goes on with other settings",

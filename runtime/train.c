@@ -180,7 +180,9 @@ static TbStatus train(Training *training, TbError *error) {
     tb_progress_end(&training->progress);
     TB_TRY(status);
     if (!session->diverged) return report(training, error);
-    return tb_explain_divergence(session, tb_checkpoint_of(folder->path.text).text, training->saved_iteration, error);
+    TbPath latest = tb_checkpoint_of(folder->path.text);
+    tb_ranks_broadcast(&latest, sizeof latest); /* ranks that give one message have it printed once */
+    return tb_explain_divergence(session, latest.text, training->saved_iteration, error);
 }
 
 TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error) {

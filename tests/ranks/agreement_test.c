@@ -168,6 +168,38 @@ static void a_phase_reduces_its_own_parameters_once_an_update(void **state) {
     tb_assert_near(bytes[2] - bytes[1] - ordinary, 3 * 64 * 4 * sizeof(float), 3 * 64);
 }
 
+/* Each shows how far it has gone. With the seed 7, two of rank 1's start a step ahead of the rest. */
+static const char RUNNERS[] = "#include <tabula/env.h>\n#define OBS_SIZE 1\n#define ACTIONS { 2 }\n"
+                              "typedef struct { float gone; } Env;\n"
+                              "static void env_reset(Env *env, Rng *rng) { env->gone = rng_int(rng, 64) == 0; }\n"
+                              "static void env_observe(const Env *env, int agent, float *obs) { obs[0] = env->gone; }\n"
+                              "static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng) {\n"
+                              "    env->gone++;\n"
+                              "    return RUNNING;\n"
+                              "}\n";
+static const char ROOTS[] = "steps, env, actor, optimizer = 8 * 64, Env('env.h'), Linear(2), SGD{ lr = 0.01 }\n"
+                            "function policy(obs) return Categorical(actor(obs)), 0 * obs end\n"
+                            "rollout = Rollout{ env = env, policy = policy, envs = 64, horizon = 1 }\n"
+                            "function train()\n"
+                            "  local r = rollout()\n"
+                            "  r.root = sqrt(2.5 - r.obs)\n"
+                            "  for b in r:minibatches{ size = 64 } do optimizer:step(mean(actor(b.obs) * b.root)) end\n"
+                            "end\n";
+
+static void the_first_bad_buffer_is_found_on_whichever_rank_has_it(void **state) {
+    TbTestDevice device = tb_test_device(state);
+    tb_test_need_ranks(device, 2);
+    const char *line = tb_format("TABULA_CFLAGS=-O0 train %s --seed 7 --ranks 2", tb_test_spec(ROOTS, RUNNERS));
+    const char *folder = tb_test_path("run");
+    TbTestRun run = tb_test_tabula(device, "%s --out %s", line, folder);
+    tb_assert_status(run, 4);
+    const float *gone = tb_test_tensor(folder, "env.state").data;
+    for (int env = 0; env < 32; env++) assert_true(gone[env] == 0); /* rank 0's rows stay finite */
+    tb_assert_contains(run.errors, "training diverged in iteration 3: the loss of spec line 7");
+    tb_assert_contains(run.errors, "of spec line 6, which holds NaN");
+    assert_null(strstr(run.errors, "rank 1"));
+}
+
 #define CASE(name, ...)                                                                                  \
     {                                                                                                    \
         "any_count_gives_one_hash: " name, any_count_gives_one_hash, NULL, NULL, &(Case) { __VA_ARGS__ } \
@@ -184,6 +216,7 @@ int main(void) {
         cmocka_unit_test(gpus_restore_exactly_and_go_on_alike),
         cmocka_unit_test(one_binary_finishes_two_cycles_on_any_gpus),
         TB_TEST_ON_BOTH(statistics_are_global_and_streams_are_not_shared),
+        TB_TEST_ON_BOTH(the_first_bad_buffer_is_found_on_whichever_rank_has_it),
         cmocka_unit_test(a_phase_reduces_its_own_parameters_once_an_update),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
