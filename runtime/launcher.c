@@ -19,7 +19,7 @@ enum { NOT_STARTED = 127, SIGNALLED = 128, INSIST_AFTER_SECONDS = 2, MOST_OWN_WO
 
 static char **mpirun_words(const char *ranks, const char *self, int count, char **arguments) {
     static const char *const passed_on[] = {TB_COMMAND_VARIABLE, TB_STARTED_VARIABLE, "LD_LIBRARY_PATH"};
-    const char *fixed[] = {"mpirun", "--quiet", "--oversubscribe", "--bind-to", "none", "-n", ranks};
+    const char *fixed[] = {"mpirun", "--oversubscribe", "--bind-to", "none", "-n", ranks};
     const char **words = calloc((size_t)count + MOST_OWN_WORDS, sizeof *words), **next = words;
     if (!words) return NULL;
     for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++) *next++ = fixed[i];
@@ -40,17 +40,21 @@ static _Noreturn void become(char **words, const sigset_t *mask, pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     signal(SIGTTOU, SIG_IGN);
     sigprocmask(SIG_SETMASK, mask, NULL);
+    setenv("OMPI_MCA_orte_execute_quiet", "1", false); /* Open MPI 5 has no --quiet, and another name for this */
+    setenv("PRTE_MCA_prte_execute_quiet", "1", false);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     if (getppid() == parent) execvp(words[0], words);
     _exit(NOT_STARTED);
 }
 
-/* Gives mpirun's status as a shell would, and the first signal that asked it to stop. */
+/* Gives mpirun's status as a shell would, and the first signal that asked it to stop. mpirun drops a request that comes
+ * before it has started the ranks, so that is repeated each second. */
 static int supervise(pid_t mpirun, const sigset_t *awaited, int *asked_by) {
     double asked_at = 0;
     int status = 0;
     while (waitpid(mpirun, &status, WNOHANG) == 0) {
-        int number = sigwaitinfo(awaited, NULL);
+        int number = sigtimedwait(awaited, NULL, *asked_by ? &(struct timespec){.tv_sec = 1} : NULL);
+        if (number < 0 && *asked_by) kill(mpirun, SIGUSR1);
         if (number <= 0 || number == SIGCHLD) continue;
         if (!*asked_by) {
             *asked_by = number;

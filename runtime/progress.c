@@ -40,7 +40,8 @@ TbProgress tb_progress_start(const TbSession *session, int64_t last_iteration, c
            session->inputs.iterations, folder);
     if (session->iteration > 0) printf("resuming after iteration %" PRId64 "\n", session->iteration);
     fflush(stdout);
-    const char *terminal = getenv("TERM");
+    /* mpirun gives its ranks a terminal even when its own output is a file. */
+    const char *terminal = tb_rank().count > 1 ? "dumb" : getenv("TERM");
     return (TbProgress){.terminal = isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
                         .last_iteration = last_iteration,
                         .shown_tenths = session->iteration < last_iteration

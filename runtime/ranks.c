@@ -28,14 +28,18 @@ static TbRank self = {.count = 1, .local_count = 1, .cpu_sharers = 1};
 
 TbRank tb_rank(void) { return self; }
 
+static int count_in(const char *variable) {
+    int64_t count = 0;
+    const char *text = getenv(variable);
+    return text && tb_parse_count(text, &count) && count <= INT32_MAX ? (int)count : 0;
+}
+
 int tb_ranks_launched(void) {
-    static const char *const variables[] = {"OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS", "PMI_SIZE"};
-    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
-        int64_t count = 0;
-        const char *text = getenv(variables[i]);
-        if (text && tb_parse_count(text, &count) && count > 0 && count <= INT32_MAX) return (int)count;
-    }
-    return 0;
+    int count = count_in("OMPI_COMM_WORLD_SIZE");
+    /* The shell of `srun -n 8 --pty bash` is one of 8 tasks, but what is typed into it runs once. */
+    if (count || (getenv("SLURM_PTY_PORT") && isatty(STDIN_FILENO))) return count;
+    count = count_in("SLURM_STEP_NUM_TASKS");
+    return count ? count : count_in("PMI_SIZE");
 }
 
 TbStatus tb_check_ranks(int count, int most, TbError *error) {
@@ -70,7 +74,9 @@ static void find_neighbours(void) {
 TbStatus tb_ranks_join(int most, TbError *error) {
     int launched = tb_ranks_launched(), provided = 0;
     if (launched <= 1) return TB_OK;
-    TB_TRY(tb_mpi_open(&mpi, error));
+    if (tb_mpi_open(&mpi, error) != TB_OK)
+        return TB_ERROR(error, TB_NO_RESOURCE, "%s; this is one of %d tasks, and --ranks 1 makes each a run of its own",
+                        error->message, launched);
     setenv("OMPI_MCA_mpi_yield_when_idle", "1",
            false); /* a waiting rank may share its core with the one it waits for */
     mpi.Init_thread(NULL, NULL, TB_MPI_THREAD_FUNNELED, &provided);

@@ -7,7 +7,7 @@
 #include <time.h>
 
 /* `timeout` and terminals can deliver one request twice, so only a later repeat means "do not wait". Another signal
- * does not: a scheduler that warns with SIGUSR1 follows it with SIGTERM. */
+ * does not: a scheduler that warns with SIGUSR1 follows it with SIGTERM. Nor does SIGUSR1, which launchers repeat. */
 enum { INSIST_AFTER_MILLISECONDS = 2000 };
 
 static atomic_int first_signal;
@@ -19,7 +19,7 @@ static void note_signal(int number) {
     long long now = clock.tv_sec * 1000LL + clock.tv_nsec / 1000000;
     if (!first_signal) first_signal = number;
     if (!insistent_from[number]) insistent_from[number] = now + INSIST_AFTER_MILLISECONDS;
-    if (now < insistent_from[number]) return;
+    if (now < insistent_from[number] || number == SIGUSR1) return;
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     raise(number);
 }

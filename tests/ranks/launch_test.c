@@ -2,11 +2,12 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "support/harness.h"
 
 static const char SPEC[] = "tests/specs/resume_lstm.lua envs=256 minibatch=1024 accumulate=2";
-static const char MPIRUN[] = "mpirun --allow-run-as-root --oversubscribe --quiet";
+static const char MPIRUN[] = "env OMPI_MCA_orte_execute_quiet=1 mpirun --allow-run-as-root --oversubscribe";
 
 static const char *binary(void) {
     static const char *path;
@@ -51,6 +52,42 @@ static void tasks_that_mpi_did_not_join_are_refused(void **state) {
     const char *words = tb_format("SLURM_STEP_NUM_TASKS=2 %s train --device cpu --stop-after 1", binary());
     assert_said_once(tb_test_run(TB_ON_CPU, "%s --out %s", words, tb_test_path("run")), 3, "srun --mpi=pmix");
     tb_assert_status(tb_test_run(TB_ON_CPU, "%s --ranks 1 --out %s", words, tb_test_path("run")), 0);
+}
+
+static void a_command_typed_into_a_shell_from_srun_runs_alone(void **state) {
+    (void)state;
+    const char *words =
+        tb_format("SLURM_STEP_NUM_TASKS=2 SLURM_PTY_PORT=1 sh -c '%s train --device cpu --stop-after 1", binary());
+    tb_assert_status(tb_test_run(TB_ON_CPU, "%s --out %s </dev/ptmx'", words, tb_test_path("run")), 0);
+    /* The tasks of an srun that is typed there inherit the variable. */
+    assert_said_once(tb_test_run(TB_ON_CPU, "%s --out %s </dev/null'", words, tb_test_path("run")), 3, "--mpi=pmix");
+}
+
+/* A word that puts some lines of shell before the real mpirun. */
+static const char *mpirun_after(const char *script) {
+    const char *folder = tb_test_folder();
+    const char *text = tb_format("#!/bin/sh\n%s\nPATH=${PATH#*:}\nexec mpirun \"$@\"\n", script);
+    assert_int_equal(chmod(tb_test_write(folder, "mpirun", text), 0700), 0);
+    return tb_format("'PATH=%s:%s'", folder, getenv("PATH"));
+}
+
+/* mpirun gives its ranks a terminal, wherever its own output goes. Version 5 refuses --quiet. */
+static void a_log_of_ranks_is_plain_lines_with_any_open_mpi(void **state) {
+    (void)state;
+    TbTestRun run =
+        tb_test_run(TB_ON_CPU, "%s %s train --device cpu --ranks 2 --out %s",
+                    mpirun_after("case \"$*\" in *--quiet*) exit 213; esac"), binary(), tb_test_path("run"));
+    tb_assert_status(run, 0);
+    tb_assert_contains(run.output, "100%");
+    assert_null(strpbrk(run.output, "\r\033"));
+}
+
+static void a_signal_that_mpirun_drops_still_stops_the_run(void **state) {
+    (void)state;
+    const char *path = mpirun_after("trap 'asked=1' USR1; kill $PPID; until [ \"$asked\" ]; do sleep 0.01; done");
+    tb_assert_status(tb_test_run(TB_ON_CPU, "%s timeout 60 %s train --device cpu --ranks 2 --steps 1e9 --out %s", path,
+                                 binary(), tb_test_path("run")),
+                     128 + SIGTERM);
 }
 
 static void ranks_that_differ_are_refused(void **state) {
@@ -122,6 +159,9 @@ int main(void) {
         cmocka_unit_test(a_count_that_cannot_divide_names_those_that_can),
         cmocka_unit_test(without_mpi_only_ranks_are_refused),
         cmocka_unit_test(tasks_that_mpi_did_not_join_are_refused),
+        cmocka_unit_test(a_command_typed_into_a_shell_from_srun_runs_alone),
+        cmocka_unit_test(a_log_of_ranks_is_plain_lines_with_any_open_mpi),
+        cmocka_unit_test(a_signal_that_mpirun_drops_still_stops_the_run),
         cmocka_unit_test(ranks_that_differ_are_refused),
         cmocka_unit_test(a_signal_saves_all_ranks_at_one_iteration),
         cmocka_unit_test(when_one_dies_the_others_exit),
