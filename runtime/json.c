@@ -57,15 +57,39 @@ json_t *tb_json_rows(const TbProgram *program, const TbPlan *plan) {
     return rows;
 }
 
-char *tb_json_dump(json_t *value, size_t flags) {
-    char *text = json_dumps(value, flags | JSON_REAL_PRECISION(15));
-    json_t *again = text ? json_loads(text, 0, NULL) : NULL;
-    if (!json_equal(value, again)) {
-        free(text);
-        text = json_dumps(value, flags);
+/* Writes the real at `*from` to `to` in fewer digits, if they give the same number. Returns the end of what it wrote.
+ */
+static char *shorten_number(char *to, char **from) {
+    char *start = *from, brief[32];
+    double number = strtod(start, from);
+    size_t size = (size_t)(*from - start);
+    json_t *real = strcspn(start, ".e") < size ? json_real(number) : NULL;
+    for (size_t digits = 15; real && digits < 17 && start != brief; digits++) {
+        size_t length = json_dumpb(real, brief, sizeof brief - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+        if (length == 0 || length >= size) continue;
+        brief[length] = '\0';
+        if (strtod(brief, NULL) == number) start = brief, size = length;
     }
-    json_decref(again);
+    json_decref(real);
+    return (char *)memmove(to, start, size) + size;
+}
+
+/* Jansson has one precision for all the reals of a text. */
+char *tb_json_dump(json_t *value, size_t flags) {
+    char *text = json_dumps(value, flags), *to = text;
     json_decref(value);
+    if (!text) return NULL;
+    bool quoted = false;
+    for (char *from = text; *from;) {
+        if (!quoted && *from >= '0' && *from <= '9') {
+            to = shorten_number(to, &from);
+            continue;
+        }
+        quoted ^= *from == '"';
+        if (*from == '\\') *to++ = *from++;
+        *to++ = *from++;
+    }
+    *to = '\0';
     return text;
 }
 

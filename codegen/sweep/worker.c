@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <tabula/cache.h>
 #include <tabula/host.h>
 #include <tabula/number.h>
 
@@ -30,14 +31,24 @@ static pid_t fork_into_group(pid_t group) {
     return child;
 }
 
-static _Noreturn void keep_watch(void) {
+/* A process that has just been killed may still add a file. */
+static void remove_scratch(const char *scratch) {
+    for (int tries = 0; scratch && access(scratch, F_OK) == 0 && tries < 3; tries++) tb_folder_remove(scratch);
+}
+
+static _Noreturn void keep_watch(const char *scratch) {
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
     char byte = 0;
     while (read(lifeline[0], &byte, 1) < 0 && errno == EINTR) {
     }
-    kill(-getpid(), SIGKILL);
+    /* A group's leader cannot leave it, so a child does, to outlive the trial and tidy up. */
+    pid_t group = getpid();
+    if (fork() > 0) _exit(0);
+    setpgid(0, 0);
+    kill(-group, SIGKILL);
+    remove_scratch(scratch);
     _exit(0);
 }
 
@@ -54,8 +65,22 @@ static void forget_launcher(void) {
     TB_EACH(name, names) unsetenv(name);
 }
 
+/* With its temporary files and the C compiler's in `scratch`. A cache that fell back on TMPDIR stays where it is. */
+static TbWords build(const TbCompileOptions *wanted, const TbOptions *options, const char *scratch) {
+    TbPath cache;
+    TbError error;
+    const char *usual = getenv("TMPDIR");
+    if (tb_cache_folder(".", &cache, &error) == TB_OK) setenv("TABULA_CACHE", cache.text, true);
+    if (scratch) setenv("TMPDIR", scratch, true);
+    TbCompiled compiled = tb_compile_to_run(wanted);
+    TbWords words = tb_binary_words(&compiled, "train", options);
+    if (usual) setenv("TMPDIR", usual, true);
+    if (!usual) unsetenv("TMPDIR");
+    return words;
+}
+
 /* Of two options with one name the later wins, so the trial's own follow the user's. */
-static _Noreturn void train(const TbStudy *study, const TbTrial *trial, TbSlot slot) {
+static _Noreturn void train(const TbStudy *study, const TbTrial *trial, TbSlot slot, const char *scratch) {
     TbOptions options = *study->options;
     TbWords overrides = tb_trial_overrides(study, trial);
     options.overrides = overrides.items;
@@ -64,9 +89,8 @@ static _Noreturn void train(const TbStudy *study, const TbTrial *trial, TbSlot s
     wanted.spec = study->spec;
     wanted.original_spec = options.operand;
     wanted.kept_environments = tb_study_sources(study);
-    TbCompiled compiled = tb_compile_to_run(&wanted);
 
-    TbWords words = tb_binary_words(&compiled, "train", &options);
+    TbWords words = build(&wanted, &options, scratch);
     TB_PUSH(words, tb_format("--seed=%" PRId64, trial->seed));
     TB_PUSH(words, tb_format("--out=%s", tb_trial_folder(study, trial)));
     if (slot.threads) TB_PUSH(words, tb_format("--threads=%d", slot.threads));
@@ -97,12 +121,15 @@ TbWorker tb_worker_start(const TbStudy *study, const TbTrial *trial, TbSlot slot
     int log = open(worker.log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (log < 0) tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", worker.log, strerror(errno));
     worker.log_start = lseek(log, 0, SEEK_END);
+    TbPath scratch;
+    TbError error;
+    if (tb_folder_temporary(&scratch, &error) == TB_OK) worker.scratch = tb_format("%s", scratch.text);
     worker.keeper = fork_into_group(0);
-    if (worker.keeper == 0) keep_watch();
+    if (worker.keeper == 0) keep_watch(worker.scratch);
     worker.trainer = fork_into_group(worker.keeper);
     if (worker.trainer == 0) {
         prepare_trainer(log, slot);
-        train(study, trial, slot);
+        train(study, trial, slot, worker.scratch);
     }
     close(log);
     return worker;
@@ -116,6 +143,7 @@ bool tb_worker_ended(TbWorker *worker) {
     if (waitpid(worker->trainer, &worker->status, WNOHANG) != worker->trainer) return false;
     kill(-worker->keeper, SIGKILL);
     waitpid(worker->keeper, NULL, 0);
+    remove_scratch(worker->scratch);
     return true;
 }
 
@@ -145,7 +173,8 @@ static bool names_a_line(const char *text) {
     return colon && isdigit((unsigned char)colon[1]) && starts_with(colon + 1 + strspn(colon + 1, "0123456789"), ": ");
 }
 
-/* An error is the last thing that Tabula says. One that ends in a colon goes on below, with a compiler's words. */
+/* An error is the last thing that Tabula says. It goes on in any indented lines below, and one that ends in a colon
+ * goes on with a compiler's words. */
 static const char *last_error(const TbWorker *worker, const char *spec) {
     TbWords lines = lines_of(worker);
     int own = -1, placed = -1;
@@ -158,8 +187,11 @@ static const char *last_error(const TbWorker *worker, const char *spec) {
     TbText message = {0};
     tb_print(&message, "%s", lines.items[first] + (own >= 0 ? strlen("tabula: ") : 0));
     bool goes_on = message.size && message.data[message.size - 1] == ':';
-    for (int i = first + 1; goes_on && i < lines.count && message.size < LONGEST_REASON; i++)
-        tb_print(&message, " %s", lines.items[i] + strspn(lines.items[i], " "));
+    for (int i = first + 1; i < lines.count && message.size < LONGEST_REASON; i++) {
+        size_t indent = strspn(lines.items[i], " ");
+        if (!goes_on && !(own >= 0 && indent)) break;
+        tb_print(&message, "%s %s", goes_on ? "" : ";", lines.items[i] + indent);
+    }
     return tb_format("%.*s", LONGEST_REASON, tb_string(&message));
 }
 

@@ -10,6 +10,7 @@
 
 typedef struct {
     pid_t keeper, trainer;
+    const char *scratch; /* a folder for its build, or NULL */
     const char *log;
     off_t log_start; /* where this attempt's output begins */
     int status;      /* as waitpid gives it, once the trainer has ended */

@@ -1,19 +1,39 @@
 /* A sweep outlives its trials, however they fail, and no failure reaches a later trial. */
+#include <signal.h>
+#include <unistd.h>
+
 #include "sweeping.h"
 
 static const char TROUBLE[] = "tests/sweep/trouble.lua";
 
+/* On a starved machine a sound trial can be late too, and then the limit is raised. */
+static TbTestRun sweep_where_only_the_hang_is_late(void) {
+    for (int seconds = 2;; seconds *= 3) {
+        const char *folder = tb_test_path("sweep");
+        TbTestRun run = tb_test_tabula(TB_ON_CPU, "sweep %s --trials 6 --trial-timeout %d --threads 1 --out %s",
+                                       TROUBLE, seconds, folder);
+        run.folder = folder;
+        int late = 0;
+        EACH_RECORD(record, records_of(folder))
+            late += has_status(record, "failed") && strstr(tb_test_string(record, "reason"), "timeout");
+        if (late <= 1 || seconds > 50) return run;
+    }
+}
+
 /* A cold build counts against the timeout, so each case is built first. */
 static void six_trials_give_six_records_and_the_best(void **state) {
     (void)state;
-    static const char *const cases[][2] = {{"one", NULL},        {"nan", "diverged"}, {"memory", "not enough memory"},
-                                           {"crash", "crashed"}, {"hang", "timeout"}, {"two", NULL}};
+    static const char *const cases[][2] = {{"one", NULL},
+                                           {"nan", "; the first bad buffer is"},
+                                           {"memory", "not enough memory"},
+                                           {"crash", "crashed"},
+                                           {"hang", "timeout"},
+                                           {"two", NULL}};
     for (int i = 0; i < TB_COUNT(cases); i++)
         tb_assert_status(tb_test_tabula(TB_ON_CPU, "build %s case=%s -o %s", TROUBLE, cases[i][0], tb_test_path("bin")),
                          0);
-    const char *folder = tb_test_path("sweep");
-    TbTestRun run =
-        tb_test_tabula(TB_ON_CPU, "sweep %s --trials 6 --trial-timeout 4 --threads 1 --out %s", TROUBLE, folder);
+    TbTestRun run = sweep_where_only_the_hang_is_late();
+    const char *folder = run.folder;
     tb_assert_status(run, 0);
     tb_assert_near(tb_test_number(run.json, "trials"), 6, 0);
     tb_assert_near(tb_test_number(run.json, "failed"), 4, 0);
@@ -99,6 +119,22 @@ static void failures_on_a_gpu_leave_the_other_trials_as_they_would_be(void **sta
     }
 }
 
+/* The compiler makes a temporary file, and then hangs or kills the sweep. */
+static void a_trial_killed_while_compiling_leaves_no_scratch(void **state) {
+    (void)state;
+    const char *scratch = tb_test_folder(), *spec = tb_test_spec(CLIMB, NULL);
+    static const char *const victims[] = {"$PPID", "$(cut -d' ' -f4 /proc/$PPID/stat)"};
+    for (int i = 0; i < TB_COUNT(victims); i++) {
+        const char *compiler = compiler_after(
+            tb_format("case \"$*\" in */tables.c*) mktemp; kill -KILL %s; exec sleep 600; esac", victims[i]));
+        TbTestRun run = tb_test_tabula(TB_ON_CPU, "%s TMPDIR=%s sweep %s --trials 1 --metric height --out %s", compiler,
+                                       scratch, spec, tb_test_path("sweep"));
+        tb_assert_status(run, i ? 128 + SIGKILL : 1);
+        for (int waits = 0; *tb_test_run(TB_ON_CPU, "ls -A %s", scratch).output; waits++, usleep(100000))
+            assert_true(waits < 200);
+    }
+}
+
 static void it_exits_1_when_every_trial_fails(void **state) {
     (void)state;
     const char *spec =
@@ -115,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(six_trials_give_six_records_and_the_best),
                                        cmocka_unit_test(mistakes_in_building_and_scoring_are_recorded),
                                        cmocka_unit_test(failures_on_a_gpu_leave_the_other_trials_as_they_would_be),
+                                       cmocka_unit_test(a_trial_killed_while_compiling_leaves_no_scratch),
                                        cmocka_unit_test(it_exits_1_when_every_trial_fails)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,9 @@
 /* `tabula sweep` and `tabula train --seeds` when all goes well, and when they are used wrongly. */
 #include <math.h>
+#include <stdlib.h>
 
 #include <tabula/host.h>
+#include <tabula/json.h>
 
 #include "sweeping.h"
 
@@ -51,6 +53,16 @@ static void a_pruned_trial_stops_and_no_prune_lets_it_run(void **state) {
     run = tb_test_tabula(TB_ON_CPU, "%s %s --steps 20k", line, folder);
     assert_true(tb_test_number(run.json, "pruned") > 0);
     assert_true(times_in_logs(folder, "stopped after") > 0);
+}
+
+static void a_long_number_does_not_lengthen_the_others(void **state) {
+    (void)state;
+    char *text = tb_json_dump(json_pack("[f f f f f I s]", 0.1 + 0.2, -0.1, 1e-5, 2.0, 1 / 3.0, (json_int_t)INT64_MAX,
+                                        "\"0.10000000000000001"),
+                              0);
+    assert_string_equal(text, "[0.30000000000000004, -0.1, 1e-5, 2.0, 0.3333333333333333, 9223372036854775807, "
+                              "\"\\\"0.10000000000000001\"]");
+    free(text);
 }
 
 static void the_front_holds_what_nothing_faster_beats(void **state) {
@@ -198,6 +210,8 @@ static void a_bad_command_line_is_refused_before_anything_is_made(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(it_finds_the_best_and_stops_the_poor),
                                        cmocka_unit_test(a_pruned_trial_stops_and_no_prune_lets_it_run),
+
+                                       cmocka_unit_test(a_long_number_does_not_lengthen_the_others),
                                        cmocka_unit_test(the_front_holds_what_nothing_faster_beats),
                                        cmocka_unit_test(trials_that_start_together_share_one_build_and_the_cores),
                                        cmocka_unit_test(trials_get_a_visible_gpu_each_and_are_no_ranks),
