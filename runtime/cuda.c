@@ -137,6 +137,7 @@ static TbStatus cuda_write(TbDevice *device, TbSpan span, const void *bytes, TbE
 
 static TbStatus cuda_read(TbDevice *device, TbSpan span, void *bytes, TbError *error) {
     Cuda *cuda = (Cuda *)device;
+    if (cuda->nccl) TB_TRY(wait_for(cuda, NULL, error)); /* a copy to memory that is not pinned would wait blindly */
     if (span.bytes) TB_TRY(CALL(MemcpyDtoHAsync, bytes, cuda->arena + span.offset, span.bytes, cuda->stream));
     return wait_for(cuda, NULL, error);
 }

@@ -3,7 +3,9 @@
 
 #include <float.h>
 #include <math.h>
+#include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +22,7 @@ enum {
     MOST_MESSAGE_BYTES = 1 << 30, /* MPI counts in an int */
     REDUCED_AT_ONCE = 1 << 16,    /* floats, so that a piece stays in the cache through all its rounds */
     FAREWELL_SECONDS = 3,
+    RELEASE_SECONDS = 8,
 };
 
 static TbMpi mpi;
@@ -102,7 +105,29 @@ static bool all_leave_within(double seconds) {
     return done;
 }
 
+static struct {
+    TbStatus status;
+    TbError error;
+    atomic_bool lifted;
+} limit;
+
+static void *enforce_limit(void *unused) {
+    for (double deadline = tb_now() + RELEASE_SECONDS; tb_now() < deadline;) sleep(1);
+    if (limit.lifted) return unused;
+    fprintf(stderr, "tabula: rank %d: %s\n", self.index, limit.error.message);
+    _exit((int)limit.status);
+}
+
+void tb_ranks_limit_leaving(TbStatus status, const TbError *error) {
+    if (self.count == 1 || status == TB_OK || limit.status != TB_OK) return;
+    limit.status = status;
+    limit.error = *error;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, enforce_limit, NULL) == 0) pthread_detach(thread);
+}
+
 TbStatus tb_ranks_leave(TbStatus status, TbError *error) {
+    limit.lifted = true;
     if (farewell && !all_leave_within(status == TB_OK ? INFINITY : FAREWELL_SECONDS)) {
         fprintf(stderr, "tabula: rank %d: %s\n", self.index, error->message);
         mpi.Abort(mpi.world, (int)status);

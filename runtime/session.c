@@ -141,6 +141,7 @@ TbStatus tb_session_open(TbSession *session, const TbProgram *program, const TbS
 TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error) {
     TbError later;
     TbStatus closed = TB_OK;
+    tb_ranks_limit_leaving(status, error);
     if (session->device) session->device->failed = status != TB_OK;
     if (session->device) closed = session->device->methods->close(session->device, status == TB_OK ? error : &later);
     free(session->inputs.settings);

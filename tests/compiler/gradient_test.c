@@ -270,7 +270,7 @@ static void every_op_with_a_gradient_was_covered(void **state) {
         [TB_OP_CONST] = true,  [TB_OP_IOTA] = true,    [TB_OP_ROW] = true,     [TB_OP_TIME] = true,
         [TB_OP_INDEX] = true,  [TB_OP_RANDOM] = true,  [TB_OP_LAST] = true,    [TB_OP_SHUFFLE] = true,
         [TB_OP_GATHER] = true, [TB_OP_GUARD] = true,   [TB_OP_OBSERVE] = true, [TB_OP_STEP] = true,
-        [TB_OP_RESET] = true,  [TB_OP_SCATTER] = true,
+        [TB_OP_RESET] = true,  [TB_OP_SCATTER] = true, [TB_OP_TOTAL] = true, /* made only after differentiation */
     };
     static const bool map_has_none[TB_MAP_COUNT] = {
         [TB_MAP_DETACH] = true, [TB_MAP_FLOAT] = true, [TB_MAP_LT] = true,   [TB_MAP_LE] = true, [TB_MAP_EQ] = true,

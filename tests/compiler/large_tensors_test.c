@@ -187,7 +187,7 @@ static void no_task_of_a_wide_optimizer_has_much_to_do(void **state) {
                 }
                 longest_job = tb_larger(longest_job, products);
             }
-        assert_int_equal(reductions, 6); /* each large matrix has two norms and an alarm */
+        assert_int_equal(reductions, 8); /* each large matrix has its term of the loss, two norms and an alarm */
         assert_int_equal(tiled, machines[i].target == TB_TARGET_CUDA ? 30 : 0);
         assert_int_equal(finishing_loops(plan), tiled / 3 * 2);
         assert_int_equal(longest_job, 15); /* all the small matrix's */

@@ -32,6 +32,10 @@ TbStatus tb_ranks_join(int most, TbError *error);
  * others go on waiting for it, ends them all. */
 TbStatus tb_ranks_leave(TbStatus status, TbError *error);
 
+/* For a rank that has failed and is about to release its device, which may wait for ever on the others. Unless it gets
+ * to tb_ranks_leave within some seconds, it prints the message and exits, and the launcher ends the rest. */
+void tb_ranks_limit_leaving(TbStatus status, const TbError *error);
+
 TbRank tb_rank(void);
 
 /* Rank 0 alone reads and writes files, and prints. */
