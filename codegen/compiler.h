@@ -5,6 +5,10 @@
 #include <tabula/program.h>
 
 #include "base.h"
+#include "environment.h"
+
+/* A run folder has this file if its environment is on the host, and so may need files that the folder does not keep. */
+#define TB_ORIGIN_FILE "origin.json"
 
 typedef struct {
     const char *spec;             /* path of the spec */
@@ -40,7 +44,8 @@ typedef struct {
     /* Both kernel sources include "environment.h", when there is one, and headers as <tabula/NAME.h> from
      * codegen/prelude. They must be compiled with contraction off: -ffp-contract=off, and NVRTC's -fmad=false. */
     const char *kernels_c, *kernels_cu;
-    const char *environment_h; /* NULL when the spec has no environment */
+    const char *environment_h; /* NULL unless the spec's environment is a header */
+    const TbHostCode *host;    /* NULL unless it is on the host, and then the kernels do not include that header */
     const char *plan_txt;
     TbPhases phases; /* the first is all that is outside the others, and has no line */
 } TbCompiled;

@@ -100,7 +100,27 @@ int tb_env_rule_count(const TbEnvironment *environment) {
 }
 
 int tb_env_result_count(const TbEnvironment *environment) {
-    return 3 + environment->metrics.count + (tb_env_has_seats(environment) ? 2 : 0);
+    return 3 + environment->metrics.count + (tb_env_has_seats(environment) ? 2 : 0) + (environment->host != NULL);
+}
+
+int tb_env_obs_size(const TbEnvironment *environment) {
+    int size = 1;
+    for (int i = 0; i < environment->obs_rank; i++) size *= environment->obs_shape[i];
+    return size;
+}
+
+TbEnvShape tb_env_shape(const TbEnvironment *environment) {
+    return (TbEnvShape){.agents = environment->agents,
+                        .obs_size = tb_env_obs_size(environment),
+                        .byte_observations = environment->byte_observations,
+                        .heads = environment->heads.items,
+                        .head_count = environment->heads.count,
+                        .continuous = environment->continuous,
+                        .metric_count = environment->metrics.count,
+                        .masks = environment->masks,
+                        .turns = environment->turns,
+                        .respawns = environment->respawns,
+                        .saved_bytes = environment->state_bytes};
 }
 
 /* `checking` marks the source's lines and lets the compiler warn. */
@@ -117,11 +137,9 @@ static const char *wrap(const TbEnvSource *source, const TbEnvFacts *facts, bool
     TB_EACH(name, facts->names) tb_print(&text, "#undef %s\n", name);
     TB_EACH(macro, macros) tb_print(&text, "#undef %s\n", macro);
 
-    int obs_size = 1;
-    for (int i = 0; i < environment->obs_rank; i++) obs_size *= environment->obs_shape[i];
     tb_print(&text, "\n#define TB_ENV_BYTES %zu\n", environment->state_bytes);
-    tb_print(&text, "#define TB_ENV_OBS_SIZE %d\n", obs_size);
-    tb_print(&text, "#define TB_ENV_OBS_TYPE %s\n", facts->byte_observations ? "uint8_t" : "float");
+    tb_print(&text, "#define TB_ENV_OBS_SIZE %d\n", tb_env_obs_size(environment));
+    tb_print(&text, "#define TB_ENV_OBS_TYPE %s\n", environment->byte_observations ? "uint8_t" : "float");
     tb_print(&text, "#define TB_ENV_HEAD_COUNT %d\n#define TB_ENV_HEAD_SIZES {", environment->heads.count);
     TB_EACH(size, environment->heads) tb_print(&text, "%s%d", size_at ? ", " : "", size);
     tb_print(&text, "}\n#define TB_ENV_CONTINUOUS %d\n", environment->continuous);
@@ -156,8 +174,8 @@ static void save_facts(TbKey key, const TbEnvFacts *facts) {
     TB_EACH(name, environment->metrics) failed |= json_array_append_new(metrics, json_string(name));
     TB_EACH(name, facts->names) failed |= json_array_append_new(names, json_string(name));
     json_t *entry = json_pack(FACTS_FORMAT, (int)environment->state_bytes, environment->continuous, environment->agents,
-                              facts->byte_observations, environment->masks, environment->turns, environment->respawns,
-                              shape, heads, metrics, names);
+                              environment->byte_observations, environment->masks, environment->turns,
+                              environment->respawns, shape, heads, metrics, names);
     char *text = json_dumps(entry, 0);
     if (text && !failed) tb_cache_put("environment", key, text, strlen(text));
     free(text);
@@ -182,7 +200,7 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
                                        .masks = masks,
                                        .turns = turns,
                                        .respawns = respawns};
-        facts->byte_observations = byte_observations;
+        environment->byte_observations = byte_observations;
         json_array_foreach(shape, i, item) environment->obs_shape[environment->obs_rank++] =
             (int)json_integer_value(item);
         json_array_foreach(heads, i, item) TB_PUSH(environment->heads, (int)json_integer_value(item));
@@ -208,17 +226,29 @@ static TbEnvFacts facts_of(const TbEnvSource *source) {
     return facts;
 }
 
-const TbEnvironment *tb_environment_read(const char *path, const TbEnvParameter *parameters, int parameter_count,
-                                         const char *root, TbPlace place) {
-    TbEnvSource source = {.prelude = tb_format("%s/codegen/prelude", root)};
-    tb_env_source_read(&source, path, place);
-    load_header(&source, "tabula/env_calls.h", place);
-    source.opening = tb_format(PRELUDE_LINES "%s", define_parameters(&source, parameters, parameter_count, place));
+const TbEnvironment *tb_header_environment(const TbEnvRequest *request) {
+    TbEnvSource source = {.prelude = tb_format("%s/codegen/prelude", request->root)};
+    tb_env_source_read(&source, request->name, request->place);
+    load_header(&source, "tabula/env_calls.h", request->place);
+    source.opening = tb_format(
+        PRELUDE_LINES "%s", define_parameters(&source, request->defines.items, request->defines.count, request->place));
 
     TbEnvFacts facts = facts_of(&source);
     TbEnvironment *environment = TB_NEW(TbEnvironment, 1);
     *environment = facts.environment;
     environment->source = source.text;
     environment->wrapped = wrap(&source, &facts, false);
+    if (json_is_true(json_object_get(request->options, "host"))) {
+        TbHostCode *host = TB_NEW(TbHostCode, 1);
+        host->text = "#include \"environment.h\"\n\n#include <tabula/env_backend.h>\n";
+        environment->host = host;
+    }
     return environment;
+}
+
+const TbEnvironment *tb_environment_read(const char *path, const TbEnvParameter *parameters, int parameter_count,
+                                         const char *root, TbPlace place) {
+    TbEnvRequest request = {.name = path, .folder = ".", .root = root, .place = place};
+    for (int i = 0; i < parameter_count; i++) TB_PUSH(request.defines, parameters[i]);
+    return tb_header_environment(&request);
 }

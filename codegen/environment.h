@@ -2,6 +2,9 @@
 #ifndef TABULA_ENVIRONMENT_H
 #define TABULA_ENVIRONMENT_H
 
+#include <jansson.h>
+#include <tabula/program.h>
+
 #include "base.h"
 
 typedef struct {
@@ -9,15 +12,29 @@ typedef struct {
     const char *value; /* a C literal */
 } TbEnvParameter;
 
+/* What a training binary links to step environments on the host. Of all its names, only tb_env_backend is seen outside.
+ */
 typedef struct {
-    size_t state_bytes; /* sizeof(Env) */
+    const char *text;                /* C that defines tb_env_backend. It may include "environment.h" */
+    TB_LIST(const char *) sources;   /* the paths of more C files */
+    TB_LIST(const char *) flags;     /* to compile them all with, after the usual ones */
+    TB_LIST(const char *) libraries; /* words for the linker */
+} TbHostCode;
+
+typedef struct {
+    size_t state_bytes; /* sizeof(Env); on the host, what one saves of itself, which may be nothing */
     int obs_rank, obs_shape[4];
+    bool byte_observations;
     TB_LIST(int) heads; /* sizes of the discrete action heads */
     int continuous, agents;
     bool masks, turns, respawns;
     TB_LIST(const char *) metrics;
 
-    /* The header with its own includes pasted in and no parameter applied. Reading it again gives the same result. */
+    const TbHostCode *host; /* NULL if the kernels call it themselves */
+
+    /* The next two are NULL unless it is a header of Tabula's kind.
+     *
+     * The header with its own includes pasted in and no parameter applied. Reading it again gives the same result. */
     const char *source;
 
     /* The text of "environment.h", valid as C11 and under NVRTC, and the same on any host and from any folder. It
@@ -36,13 +53,14 @@ typedef struct {
      *     action   for each agent: a whole number for each head, then the continuous values. All are clamped
      *     result   for each agent: its reward, terminated and truncated as 0 or 1, and the metrics, which are 0 unless
      *              the environment's episode ended. With tb_env_has_seats there follow 1 if that episode ended, and the
-     *              reward less the mean of the others'
+     *              reward less the mean of the others'. On the host there follows the count of episodes that the
+     *              metrics are summed over
      *
      * A step does not reset. */
     const char *wrapped;
 } TbEnvironment;
 
-/* A tile holds whole environments, and the narrowest on a CPU has this many lanes. */
+/* Unless they are on the host, a tile holds whole environments, and the narrowest on a CPU has this many lanes. */
 enum { TB_MOST_AGENTS = 16 };
 
 static inline bool tb_env_has_seats(const TbEnvironment *environment) {
@@ -53,7 +71,29 @@ static inline bool tb_env_has_seats(const TbEnvironment *environment) {
 int tb_env_rule_count(const TbEnvironment *environment);
 int tb_env_result_count(const TbEnvironment *environment);
 
-/* Exits through tb_fail, at the header's own line where there is one and otherwise at `place`, the spec's Env(). */
+int tb_env_obs_size(const TbEnvironment *environment);
+
+/* Of one on the host, without its `start_streams`. */
+TbEnvShape tb_env_shape(const TbEnvironment *environment);
+
+/* A spec's call of Env. */
+typedef struct {
+    const char *name;                /* a header's path, or what follows a prefix such as "gym:" */
+    const char *folder;              /* the spec's, from the root of the file system: its paths are relative to this */
+    TB_LIST(TbEnvParameter) defines; /* a header's parameters */
+    json_t *parameters, *options;    /* objects, of the second and third arguments */
+    const char *root;
+    TbPlace place;
+} TbEnvRequest;
+
+static inline const char *tb_env_path(const TbEnvRequest *request, const char *path) {
+    return *path == '/' ? path : tb_format("%s/%s", request->folder, path);
+}
+
+const TbEnvironment *tb_header_environment(const TbEnvRequest *request);
+
+/* The same with no options. Exits through tb_fail, at the header's own line where there is one and otherwise at
+ * `place`, the spec's Env(). */
 const TbEnvironment *tb_environment_read(const char *path, const TbEnvParameter *parameters, int parameter_count,
                                          const char *root, TbPlace place);
 

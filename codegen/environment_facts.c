@@ -225,9 +225,9 @@ static void check_symbols(const Reader *reader) {
 
 static void read_observation(const Reader *reader, TbEnvFacts *facts) {
     TbEnvironment *environment = &facts->environment;
-    facts->byte_observations = find(reader, "OBS_TYPE") && read_count(reader, "OBS_TYPE", sizeof(float)) == 1;
+    environment->byte_observations = find(reader, "OBS_TYPE") && read_count(reader, "OBS_TYPE", sizeof(float)) == 1;
     const char *name = find(reader, "OBS_SHAPE") ? "OBS_SHAPE" : "OBS_SIZE";
-    int most = MOST_OBS_BYTES / (facts->byte_observations ? 1 : (int)sizeof(float));
+    int most = MOST_OBS_BYTES / (environment->byte_observations ? 1 : (int)sizeof(float));
     environment->obs_rank = read_counts(reader, name, environment->obs_shape, TB_COUNT(environment->obs_shape), most);
     double size = 1;
     for (int i = 0; i < environment->obs_rank; i++) size *= environment->obs_shape[i];

@@ -117,8 +117,7 @@ void tb_env_check_for_gpu(const TbEnvSource *source, const TbEnvScan *scan, cons
 
 /* What is learned by compiling, and so is cached. */
 typedef struct {
-    TbEnvironment environment; /* without `source` and `wrapped` */
-    bool byte_observations;
+    TbEnvironment environment;   /* without `source` and `wrapped` */
     TB_LIST(const char *) names; /* to be given TB_USER_PREFIX */
 } TbEnvFacts;
 

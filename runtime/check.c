@@ -116,8 +116,8 @@ static TbStatus compare(const Check *check, const Trial *trial, const Outcome *o
             return TB_ERROR(error, TB_CHECK_FAILED, "the metric '%s' is %.9g, not %.9g, with %s",
                             program->metrics[i % program->metric_count].name, got, expected, trial->label);
     }
-    /* A warmup that did nothing would pass everything above. */
-    bool real = trial->warmup > 2 * HALF || outcome->warmed_hash == plain->hashes[trial->warmup];
+    /* A warmup that did nothing would pass everything above. On the host, it plays without the environments. */
+    bool real = trial->warmup > 2 * HALF || program->host_env || outcome->warmed_hash == plain->hashes[trial->warmup];
     if (trial->warmup > 0 && (!real || outcome->warmed_hash == plain->hashes[0]))
         return TB_ERROR(error, TB_CHECK_FAILED, "%s did not change the state as training does", trial->label);
     return TB_OK;
@@ -139,6 +139,8 @@ static TbStatus run_trial(const Check *check, const Trial *trial, TbError *error
 
 static bool applies(const Check *check, const Property *property) {
     if (check->options.device == TB_DEVICE_CPU ? property->cuda_only : property->cpu_only) return false;
+    const TbEnvShape *hosted = check->program->host_env;
+    if (property->trials[0].between == RESTART && hosted && !hosted->saved_bytes) return false;
     return property->trials[0].between != EVALUATE || tb_row_with_role(check->program, TB_ROLE_EVAL_REWARD);
 }
 

@@ -131,5 +131,6 @@ int tb_main_linked(const TbProgram *tables, const TbProgram *linked, int count, 
     program.cuda_files = linked->cuda_files;
     program.cuda_file_count = linked->cuda_file_count;
     program.cpu_features = linked->cpu_features;
+    program.backend = linked->backend;
     return tb_main(&program, count, arguments);
 }

@@ -22,16 +22,17 @@ typedef struct {
 } Cpu;
 
 typedef struct {
-    const Cpu *cpu;
-    int64_t envs;
-    TbCpuKernel *function;
+    Cpu *cpu;
+    TbRun run;
+    TbError *error;
+    const TbKernel *kernel;
     TbLoops loops;
     double *seconds; /* for each kernel, when timing */
 } Launch;
 
 static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
-static int own_cpus(void) {
+int tb_own_cpus(void) {
     int cpus = tb_host_cpus() / tb_rank().cpu_sharers;
     return cpus > 1 ? cpus : 1;
 }
@@ -57,7 +58,7 @@ static TbStatus cpu_start(TbDevice *device, TbSpan posted, TbError *error) {
     cpu->arena = mapping + (round_up((uintptr_t)mapping, HUGE_PAGE_BYTES) - (uintptr_t)mapping);
     device->memory = cpu->arena;
     madvise(cpu->arena, device->bytes, MADV_HUGEPAGE);
-    return tb_pool_open(device->threads, device->threads <= own_cpus(), &cpu->pool, error);
+    return tb_pool_open(device->threads, device->threads <= tb_own_cpus(), &cpu->pool, error);
 }
 
 static TbStatus cpu_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
@@ -82,7 +83,38 @@ static void run_task(void *context, int task, int thread) {
     const Launch *launch = context;
     const Cpu *cpu = launch->cpu;
     char *workspace = cpu->arena + cpu->first_workspace + (size_t)thread * cpu->workspace_stride;
-    launch->function(cpu->arena, workspace, launch->loops.first_task + task, launch->loops);
+    launch->kernel->function(cpu->arena, workspace, launch->loops.first_task + task, launch->loops);
+}
+
+typedef struct {
+    Launch launch;
+    int thread;
+} Player;
+
+static TbStatus run_turn(const TbPlay *play, bool with_last, TbError *error) {
+    (void)with_last, (void)error;
+    Player *player = play->context;
+    player->launch.loops.first_task = play->share.first_task;
+    for (int task = 0; task < play->share.tasks; task++) run_task(&player->launch, task, player->thread);
+    return TB_OK;
+}
+
+static float *box_of(const Cpu *cpu, TbRole role) {
+    return (float *)(cpu->arena + tb_row_with_role(cpu->device.program, role)->offset);
+}
+
+/* One thread takes a buffer through its whole rollout, so its tiles and environments stay in that core's cache. */
+static TbStatus play_buffer(void *context, int buffer, int thread, TbError *error) {
+    Player player = {*(Launch *)context, thread};
+    Cpu *cpu = player.launch.cpu;
+    TbWorld *world = tb_world_of(&cpu->device, player.launch.run.entry);
+    TbPlay play = {.world = world,
+                   .kernel = player.launch.kernel,
+                   .share = tb_buffer_share(world, player.launch.kernel, buffer),
+                   .mail = {box_of(cpu, TB_ROLE_INBOX), box_of(cpu, TB_ROLE_LAST_BOX), box_of(cpu, TB_ROLE_OUTBOX)},
+                   .launch = run_turn,
+                   .context = &player};
+    return tb_world_play(&play, error);
 }
 
 static void exchange(char *arena, const TbKernel *kernel) {
@@ -97,23 +129,26 @@ static void exchange(char *arena, const TbKernel *kernel) {
 
 static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     Launch *launch = context;
-    const TbKernel *kernel = &launch->cpu->device.plan->kernels[index];
-    launch->function = kernel->function;
+    Cpu *cpu = launch->cpu;
+    const TbKernel *kernel = launch->kernel = &cpu->device.plan->kernels[index];
     launch->loops = loops;
-    tb_pool_run(launch->cpu->pool, run_task, launch, tb_tasks_for(kernel, launch->envs));
-    if (kernel->exchange_count && tb_is_divided(kernel)) exchange(launch->cpu->arena, kernel);
+    if (kernel->host.steps)
+        TB_TRY(tb_each_buffer(cpu->pool, tb_buffers_for(tb_world_of(&cpu->device, launch->run.entry), launch->run.envs),
+                              play_buffer, launch, launch->error));
+    else
+        tb_pool_run(cpu->pool, run_task, launch, tb_tasks_for(kernel, launch->run.envs));
+    if (kernel->exchange_count && tb_is_divided(kernel)) exchange(cpu->arena, kernel);
     return TB_OK;
 }
 
 static TbStatus cpu_run(TbDevice *device, TbRun run, TbError *error) {
-    (void)error;
     return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, launch_kernel,
-                        &(Launch){.cpu = (Cpu *)device, .envs = run.envs});
+                        &(Launch){.cpu = (Cpu *)device, .run = run, .error = error});
 }
 
 static TbStatus cpu_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
-    (void)error;
-    return launch_kernel(&(Launch){.cpu = (Cpu *)device, .envs = TB_ALL_ENVS}, kernel, loops);
+    return launch_kernel(&(Launch){.cpu = (Cpu *)device, .run = TB_WHOLE(TB_ENTRY_TRAIN), .error = error}, kernel,
+                         loops);
 }
 
 static TbStatus time_kernel(void *context, int index, TbLoops loops) {
@@ -124,9 +159,8 @@ static TbStatus time_kernel(void *context, int index, TbLoops loops) {
 }
 
 static TbStatus cpu_time(TbDevice *device, TbRun run, double *seconds, TbError *error) {
-    (void)error;
     return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, time_kernel,
-                        &(Launch){.cpu = (Cpu *)device, .envs = run.envs, .seconds = seconds});
+                        &(Launch){.cpu = (Cpu *)device, .run = run, .error = error, .seconds = seconds});
 }
 
 /* With one iteration under way at most, the arena itself is the copy. */
@@ -162,7 +196,7 @@ static void name_cpu(TbDevice *device) {
 
 /* Threads beyond the widest launch would only spin. */
 static int default_threads(const TbPlan *plan) {
-    int widest = 1, cpus = own_cpus();
+    int widest = 1, cpus = tb_own_cpus();
     for (int i = 0; i < plan->kernel_count; i++) {
         int tasks = tb_tasks_for(&plan->kernels[i], TB_ALL_ENVS);
         if (tasks > widest && !plan->kernels[i].subtotals) widest = tasks;

@@ -5,6 +5,7 @@
 #include <tabula/number.h>
 #include <tabula/nvrtc.h>
 
+#include "cuda_buffers.h"
 #include "device.h"
 #include "driver.h"
 #include "nccl.h"
@@ -15,12 +16,16 @@ enum { DEPTH = 2 };
 /* The launches that are timed between two waits for the GPU. */
 enum { MOST_TIMED = 256 };
 
-/* A stretch of an entry. Each phase has its own, so the host can pass over it without waiting for the GPU. */
-typedef struct {
+/* A stretch of an entry: a graph, or else one rollout of environments on the host. Each phase has its own, so the host
+ * can pass over it without waiting for the GPU. */
+typedef struct Stretch {
+    struct Stretch *next;
     int every;
     TbCuGraph graph;
     TbCuGraphExec replay;
-} Graph;
+    int kernel; /* this and the next are a rollout's */
+    TbLoops loops;
+} Stretch;
 
 typedef struct {
     TbDevice device;
@@ -35,15 +40,16 @@ typedef struct {
     TbCuModule module;
     TbNccl *nccl;
     TbCuFunction *functions;
-    Graph *graphs[TB_ENTRY_COUNT]; /* each list ends at one with no `graph` */
-    void *slots[DEPTH];            /* pinned */
+    TbCudaBuffers *buffers;
+    Stretch *stretches[TB_ENTRY_COUNT];
+    void *slots[DEPTH]; /* pinned */
     TbCuEvent copied[DEPTH];
     TbCuEvent marks[MOST_TIMED + 1]; /* timed launch i lies between marks i and i + 1 */
 } Cuda;
 
 typedef struct {
     Cuda *cuda;
-    int64_t envs;
+    TbRun run;
     TbError *error;
 } Launch;
 
@@ -111,7 +117,9 @@ static TbStatus cuda_start(TbDevice *device, TbSpan posted, TbError *error) {
         TB_TRY(CALL(EventCreate, &cuda->copied[slot], TB_CU_EVENT_DISABLE_TIMING));
     }
     TB_TRY(load_module(cuda, error));
-    return resolve_functions(cuda, error);
+    TB_TRY(resolve_functions(cuda, error));
+    TbCudaParts parts = {device, &cuda->driver, cuda->context, cuda->arena, cuda->functions};
+    return device->program->host_env ? tb_cuda_buffers_open(parts, &cuda->buffers, error) : TB_OK;
 }
 
 static TbStatus cuda_connect(TbDevice *device, TbError *error) { return tb_nccl_open(&((Cuda *)device)->nccl, error); }
@@ -147,33 +155,45 @@ static TbStatus cuda_fill(TbDevice *device, TbSpan span, unsigned char byte, TbE
     return span.bytes ? CALL(MemsetD8Async, cuda->arena + span.offset, byte, span.bytes, cuda->stream) : TB_OK;
 }
 
+/* The buffers have their own streams, so the work before must be done first, and theirs is when this returns. */
+static TbStatus play_rollout(const Launch *launch, int kernel, TbLoops loops) {
+    Cuda *cuda = launch->cuda;
+    TB_TRY(wait_for(cuda, NULL, launch->error));
+    return tb_cuda_buffers_play(cuda->buffers, tb_world_of(&cuda->device, launch->run.entry), kernel, loops,
+                                launch->run.envs, launch->error);
+}
+
 static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     const Launch *launch = context;
     Cuda *cuda = launch->cuda;
     TbError *error = launch->error;
     const TbKernel *kernel = &cuda->device.plan->kernels[index];
     void *arguments[] = {&cuda->arena, &loops};
-    TbStatus status =
-        CALL(LaunchKernel, cuda->functions[index], (unsigned)tb_tasks_for(kernel, launch->envs), 1, 1,
-             (unsigned)kernel->threads, 1, 1, (unsigned)kernel->shared_bytes, cuda->stream, arguments, NULL);
+    TbStatus status = TB_OK;
+    if (kernel->host.steps)
+        TB_TRY(play_rollout(launch, index, loops));
+    else
+        status = CALL(LaunchKernel, cuda->functions[index], (unsigned)tb_tasks_for(kernel, launch->run.envs), 1, 1,
+                      (unsigned)kernel->threads, 1, 1, (unsigned)kernel->shared_bytes, cuda->stream, arguments, NULL);
     if (status == TB_OK) status = tb_nccl_exchange(cuda->nccl, kernel, cuda->arena, cuda->stream, error);
     return status == TB_OK ? TB_OK : TB_ERROR(error, status, "%s for the kernel %s", error->message, kernel->name);
 }
 
 static TbStatus cuda_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
-    return launch_kernel(&(Launch){.cuda = (Cuda *)device, .envs = TB_ALL_ENVS, .error = error}, kernel, loops);
+    return launch_kernel(&(Launch){(Cuda *)device, TB_WHOLE(TB_ENTRY_TRAIN), error}, kernel, loops);
 }
 
 static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
     Cuda *cuda = (Cuda *)device;
-    if (!cuda->graphs[run.entry] || run.envs != TB_ALL_ENVS)
-        return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, launch_kernel,
-                            &(Launch){cuda, run.envs, error});
-    for (const Graph *graph = cuda->graphs[run.entry]; graph->graph; graph++) {
-        TbStatus status =
-            tb_is_due(graph->every, run.iteration) ? CALL(GraphLaunch, graph->replay, cuda->stream) : TB_OK;
-        if (status != TB_OK)
-            return TB_ERROR(error, status, "%s for the graph '%s'", error->message, tb_entry_name(run.entry));
+    Launch launch = {cuda, run, error};
+    if (!cuda->stretches[run.entry] || run.envs != TB_ALL_ENVS)
+        return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, launch_kernel, &launch);
+    for (const Stretch *stretch = cuda->stretches[run.entry]; stretch; stretch = stretch->next) {
+        if (!tb_is_due(stretch->every, run.iteration)) continue;
+        if (!stretch->replay)
+            TB_TRY(launch_kernel(&launch, stretch->kernel, stretch->loops));
+        else if (CALL(GraphLaunch, stretch->replay, cuda->stream) != TB_OK)
+            return TB_ERROR(error, TB_NO_RESOURCE, "%s for the graph '%s'", error->message, tb_entry_name(run.entry));
     }
     return TB_OK;
 }
@@ -212,31 +232,51 @@ static TbStatus time_kernel(void *context, int index, TbLoops loops) {
 }
 
 static TbStatus cuda_time(TbDevice *device, TbRun run, double *seconds, TbError *error) {
-    Timer timer = {.launch = {(Cuda *)device, run.envs, error}, .seconds = seconds};
+    Timer timer = {.launch = {(Cuda *)device, run, error}, .seconds = seconds};
     TB_TRY(tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, time_kernel, &timer));
     return read_marks(&timer);
 }
 
-static TbStatus record_graph(Cuda *cuda, TbSchedule stretch, Graph *graph, TbError *error) {
-    TB_TRY(CALL(StreamBeginCapture, cuda->stream, TB_CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
-    TbStatus launched =
-        tb_plan_walk(cuda->device.plan, stretch, TB_ALL_PHASES, launch_kernel, &(Launch){cuda, TB_ALL_ENVS, error});
-    /* Only ending a capture frees the stream, so it is ended even after a failure. */
-    TbCuResult ended = cuda->driver.StreamEndCapture(cuda->stream, &graph->graph);
-    TB_TRY(launched);
-    TB_TRY(tb_driver_check(&cuda->driver, "cuStreamEndCapture", ended, error));
-    return CALL(GraphInstantiateWithFlags, &graph->replay, graph->graph, 0);
+typedef struct {
+    Launch launch;
+    Stretch **end; /* of the list */
+    Stretch *open; /* the one being captured */
+} Recorder;
+
+static TbStatus end_graph(Recorder *recorder, TbStatus queued) {
+    Cuda *cuda = recorder->launch.cuda;
+    Stretch *open = recorder->open;
+    recorder->open = NULL;
+    if (!open) return queued;
+    return tb_driver_end_capture(&cuda->driver, cuda->stream, queued, &open->graph, &open->replay,
+                                 recorder->launch.error);
+}
+
+static TbStatus record_kernel(void *context, int index, TbLoops loops) {
+    Recorder *recorder = context;
+    Cuda *cuda = recorder->launch.cuda;
+    TbError *error = recorder->launch.error;
+    const TbKernel *kernel = &cuda->device.plan->kernels[index];
+    if (!recorder->open || recorder->open->every != kernel->every || kernel->host.steps) {
+        TB_TRY(end_graph(recorder, TB_OK));
+        Stretch *stretch = *recorder->end = malloc(sizeof *stretch);
+        if (!stretch) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+        *stretch = (Stretch){.every = kernel->every, .kernel = index, .loops = loops};
+        recorder->end = &stretch->next;
+        if (kernel->host.steps)
+            return tb_cuda_buffers_capture(cuda->buffers, tb_world_of(&cuda->device, recorder->launch.run.entry), index,
+                                           loops, error);
+        TB_TRY(CALL(StreamBeginCapture, cuda->stream, TB_CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+        recorder->open = stretch;
+    }
+    return launch_kernel(&recorder->launch, index, loops);
 }
 
 static TbStatus cuda_capture(TbDevice *device, TbEntry entry, TbError *error) {
     Cuda *cuda = (Cuda *)device;
-    TbSchedule rest = device->plan->entries[entry], stretch;
-    Graph *graph = cuda->graphs[entry] = calloc((size_t)rest.count + 1, sizeof(Graph));
-    TbStatus status = graph ? TB_OK : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    for (; graph && status == TB_OK && rest.count > 0; graph++) {
-        graph->every = tb_plan_take_stretch(device->plan, &rest, &stretch);
-        status = record_graph(cuda, stretch, graph, error);
-    }
+    Recorder recorder = {.launch = {cuda, TB_WHOLE(entry), error}, .end = &cuda->stretches[entry]};
+    TbStatus status = tb_plan_walk(device->plan, device->plan->entries[entry], TB_ALL_PHASES, record_kernel, &recorder);
+    status = end_graph(&recorder, status);
     if (status == TB_OK) return TB_OK;
     return TB_ERROR(error, status, "cannot capture the graph '%s': %s; --no-graphs runs without graphs",
                     tb_entry_name(entry), error->message);
@@ -259,22 +299,18 @@ static TbStatus cuda_collect(TbDevice *device, int slot, const char **bytes, TbE
 /* Goes on after a failure, and reports the first. */
 static TbStatus cuda_close(TbDevice *device, TbError *error) {
     Cuda *cuda = (Cuda *)device;
-    const char *failed_call = NULL;
-    TbCuResult failure = 0;
-#define RELEASE(taken, name, handle)                                        \
-    do {                                                                    \
-        TbCuResult result = (taken) ? cuda->driver.name(handle) : 0;        \
-        if (result && !failure) failed_call = "cu" #name, failure = result; \
-    } while (0)
+    TbReleases releases = {.driver = &cuda->driver};
+#define RELEASE(taken, name, handle) TB_RELEASE(releases, taken, name, handle)
     bool abandons = cuda->nccl && device->failed;
     RELEASE(cuda->stream && !abandons, StreamSynchronize, cuda->stream);
-    for (int entry = 0; entry < TB_ENTRY_COUNT; entry++) {
-        for (const Graph *graph = cuda->graphs[entry]; graph && graph->graph; graph++) {
-            RELEASE(graph->replay, GraphExecDestroy, graph->replay);
-            RELEASE(graph->graph, GraphDestroy, graph->graph);
+    tb_cuda_buffers_close(cuda->buffers, &releases);
+    for (int entry = 0; entry < TB_ENTRY_COUNT; entry++)
+        for (Stretch *stretch = cuda->stretches[entry], *next = NULL; stretch; stretch = next) {
+            next = stretch->next;
+            RELEASE(stretch->replay, GraphExecDestroy, stretch->replay);
+            RELEASE(stretch->graph, GraphDestroy, stretch->graph);
+            free(stretch);
         }
-        free(cuda->graphs[entry]);
-    }
     TbStatus disconnected = tb_nccl_close(cuda->nccl, abandons, error);
     RELEASE(abandons, StreamSynchronize, cuda->stream);
     for (int slot = 0; slot < DEPTH; slot++) {
@@ -287,7 +323,8 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
     RELEASE(cuda->arena, MemFree, cuda->arena);
     RELEASE(cuda->context, DevicePrimaryCtxRelease, cuda->card);
 #undef RELEASE
-    TbStatus status = failure ? tb_driver_check(&cuda->driver, failed_call, failure, error) : disconnected;
+    TbStatus status =
+        releases.failure ? tb_driver_check(&cuda->driver, releases.failed_call, releases.failure, error) : disconnected;
     free(cuda->functions);
     free(cuda);
     return status;
@@ -338,7 +375,7 @@ TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options,
                                             .close = cuda_close};
     Cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    cuda->device = (TbDevice){.methods = &methods, .program = program, .depth = DEPTH};
+    cuda->device = (TbDevice){.methods = &methods, .program = program, .depth = program->host_env ? 1 : DEPTH};
     TbStatus status = find_card(cuda, options->precision, error);
     if (status == TB_OK)
         *found = &cuda->device;

@@ -6,6 +6,8 @@
 #include <tabula/ranks.h>
 #include <tabula/session.h>
 
+#include "world.h"
+
 /* For `envs`: launch every task. */
 enum { TB_ALL_ENVS = -1 };
 
@@ -27,6 +29,8 @@ typedef struct {
     int64_t envs, iteration;
 } TbRun;
 
+#define TB_WHOLE(entry) ((TbRun){(entry), TB_ALL_ENVS, TB_ALL_PHASES})
+
 typedef struct {
     /* Takes what the plan needs: memory, threads, modules. `posted` is the span that `post` copies. */
     TbStatus (*start)(TbDevice *device, TbSpan posted, TbError *error);
@@ -42,7 +46,7 @@ typedef struct {
     TbStatus (*fill)(TbDevice *device, TbSpan span, unsigned char byte, TbError *error);
     TbStatus (*run)(TbDevice *device, TbRun run, TbError *error);
 
-    /* Like `run`, for one launch of an entry. It is for a process that is the only rank. */
+    /* Like `run`, for one launch of `train`. It is for a process that is the only rank. */
     TbStatus (*launch)(TbDevice *device, int kernel, TbLoops loops, TbError *error);
 
     /* Runs an entry to its end, and adds the time of each launch to its kernel's element of `seconds`. */
@@ -71,7 +75,18 @@ struct TbDevice {
     int threads;        /* 0 on a GPU */
     bool failed;        /* the run has, so `close` must not wait for other ranks */
     char name[128];
+    TbWorld training, evaluating; /* of environments on the host; planned before `start` */
 };
+
+static inline TbWorld *tb_world_of(TbDevice *device, TbEntry entry) {
+    return entry == TB_ENTRY_TRAIN ? &device->training : &device->evaluating;
+}
+
+/* This rank's share of the machine's CPUs. */
+int tb_own_cpus(void);
+
+/* Like tb_session_restore, for a snapshot since which the environments on the host have not moved. */
+TbStatus tb_session_rewind(TbSession *session, const char *state, TbError *error);
 
 /* Each finds its device and chooses a plan, but takes nothing yet. */
 TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error);

@@ -41,6 +41,15 @@ TbStatus tb_driver_check(const TbDriver *driver, const char *call, TbCuResult re
     return TB_ERROR(error, TB_NO_RESOURCE, "%s failed with %s (%u)", call, name, result);
 }
 
+TbStatus tb_driver_end_capture(const TbDriver *driver, TbCuStream stream, TbStatus queued, TbCuGraph *graph,
+                               TbCuGraphExec *replay, TbError *error) {
+    TbCuResult ended = driver->StreamEndCapture(stream, graph);
+    TB_TRY(queued);
+    TB_TRY(tb_driver_check(driver, "cuStreamEndCapture", ended, error));
+    return tb_driver_check(driver, "cuGraphInstantiateWithFlags", driver->GraphInstantiateWithFlags(replay, *graph, 0),
+                           error);
+}
+
 int tb_host_gpus(void) {
     TbDriver driver;
     TbError ignored;

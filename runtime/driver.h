@@ -89,4 +89,23 @@ TbStatus tb_driver_open(TbDriver *driver, TbError *error);
 /* TB_OK for a result of 0, and otherwise a failure that names `call` and the result. */
 TbStatus tb_driver_check(const TbDriver *driver, const char *call, TbCuResult result, TbError *error);
 
+/* Ends a stream's capture and instantiates its graph. `queued` is the status of the work that was captured: only ending
+ * a capture frees the stream, so it is ended even after a failure. */
+TbStatus tb_driver_end_capture(const TbDriver *driver, TbCuStream stream, TbStatus queued, TbCuGraph *graph,
+                               TbCuGraphExec *replay, TbError *error);
+
+/* Calls that release things go on after a failure, and keep the first. */
+typedef struct {
+    const TbDriver *driver;
+    const char *failed_call;
+    TbCuResult failure;
+} TbReleases;
+
+static inline void tb_note_release(TbReleases *releases, const char *call, TbCuResult result) {
+    if (result && !releases->failure) *releases = (TbReleases){releases->driver, call, result};
+}
+
+#define TB_RELEASE(releases, taken, name, handle) \
+    tb_note_release(&(releases), "cu" #name, (taken) ? (releases).driver->name(handle) : 0)
+
 #endif

@@ -29,9 +29,11 @@ typedef struct {
 static int64_t envs_to_launch(const Evaluation *evaluation, TbEntry entry) {
     const TbPlan *plan = evaluation->session->plan;
     const TbSchedule *schedule = &plan->entries[entry];
+    const TbWorld *world = &evaluation->session->device->evaluating;
     int64_t envs = evaluation->playing;
     for (int64_t before = 0; envs != before && envs < evaluation->envs;) {
         before = envs;
+        if (world->is_open) envs = tb_seats_of_buffers_for(world, envs);
         for (int i = 0; i < schedule->count; i++) {
             int kernel = schedule->launches[i].kernel, unit = kernel < 0 ? 0 : plan->kernels[kernel].rows_per_task;
             if (unit) envs = (envs + unit - 1) / unit * unit;
@@ -103,7 +105,8 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
     }
     TB_TRY(set_input(evaluation->session, TB_ROLE_GREEDY, evaluation->options.greedy, error));
     TB_TRY(set_input(evaluation->session, TB_ROLE_VERSUS, (float)evaluation->options.versus, error));
-    TB_TRY(methods->run(device, (TbRun){TB_ENTRY_EVALUATE_START, TB_ALL_ENVS, TB_ALL_PHASES}, error));
+    if (program->host_env) TB_TRY(tb_world_begin(&device->evaluating, TB_ENTRY_EVALUATE_START, 0, error));
+    TB_TRY(methods->run(device, TB_WHOLE(TB_ENTRY_EVALUATE_START), error));
     while (evaluation->playing > 0) {
         size_t bytes = (size_t)(evaluation->playing * evaluation->horizon) * sizeof(float);
         TB_TRY(methods->run(
@@ -120,8 +123,9 @@ static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
     char *state = NULL;
     TB_TRY(tb_session_snapshot(evaluation->session, &state, error));
     TbStatus status = play(evaluation, error);
+    tb_world_close(&evaluation->session->device->evaluating);
     if (status != TB_NO_RESOURCE) {
-        TbStatus restored = tb_session_restore(evaluation->session, state, error);
+        TbStatus restored = tb_session_rewind(evaluation->session, state, error);
         if (restored == TB_OK) restored = set_input(evaluation->session, TB_ROLE_GREEDY, 0, error);
         if (restored != TB_OK) status = restored;
     }

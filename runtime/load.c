@@ -109,10 +109,11 @@ TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
         tb_ranks_broadcast(&inputs->seed, sizeof inputs->seed);
         tb_ranks_broadcast(&inputs->iterations, sizeof inputs->iterations);
         tb_ranks_broadcast(inputs->settings, sizeof(double) * (size_t)program->setting_count);
-        status = tb_session_restore(session, state, error);
+        status = tb_session_write_inputs(session, error);
     }
+    if (status == TB_OK) status = tb_session_restore(session, state, error);
     free(state);
-    return status == TB_OK ? tb_session_write_inputs(session, error) : status;
+    return status;
 }
 
 /* The setting whose row a rival's row stands in for, or NULL. */

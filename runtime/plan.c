@@ -119,20 +119,6 @@ TbStatus tb_plan_walk(const TbPlan *plan, TbSchedule schedule, int64_t iteration
     return walk_launches(&(Walk){plan, iteration, visit, context}, schedule.launches, schedule.count, 0, loops);
 }
 
-static int every_of(const TbPlan *plan, const TbLaunch *launch) {
-    while (launch->kernel < 0) launch++;
-    return plan->kernels[launch->kernel].every;
-}
-
-int tb_plan_take_stretch(const TbPlan *plan, TbSchedule *rest, TbSchedule *stretch) {
-    int every = every_of(plan, rest->launches), count = 0;
-    while (count < rest->count && every_of(plan, rest->launches + count) == every)
-        count += 1 + rest->launches[count].length;
-    *stretch = (TbSchedule){rest->launches, count};
-    *rest = (TbSchedule){rest->launches + count, rest->count - count};
-    return every;
-}
-
 typedef struct {
     int kernel;
     int64_t launches;

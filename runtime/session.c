@@ -11,6 +11,7 @@
 
 #include "device.h"
 #include "fault.h"
+#include "hosting.h"
 #include "sharing.h"
 
 static TbStatus write_row(TbSession *session, const TbRow *row, const void *bytes, TbError *error) {
@@ -22,7 +23,7 @@ static TbStatus fill(TbSession *session, TbSpan span, unsigned char byte, TbErro
 }
 
 static TbStatus run(TbSession *session, TbEntry entry, TbError *error) {
-    return session->device->methods->run(session->device, (TbRun){entry, TB_ALL_ENVS, TB_ALL_PHASES}, error);
+    return session->device->methods->run(session->device, TB_WHOLE(entry), error);
 }
 
 static TbStatus read_iteration(TbSession *session, TbError *error) {
@@ -43,6 +44,7 @@ static TbSpan metrics_span(const TbProgram *program) {
 TbStatus tb_session_write_inputs(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     const TbInputs *inputs = &session->inputs;
+    session->device->training.seed = session->device->evaluating.seed = (uint64_t)inputs->seed;
     TB_TRY(write_row(session, tb_row_with_role(program, TB_ROLE_SEED), &inputs->seed, error));
     TB_TRY(write_row(session, tb_row_with_role(program, TB_ROLE_ITERATIONS), &inputs->iterations, error));
     for (int i = 0; i < program->setting_count; i++) {
@@ -117,6 +119,7 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     if (options->profile && !(session->kernel_seconds = calloc((size_t)device->plan->kernel_count + 1, sizeof(double))))
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     if (!options->only_evaluates || session->warmup > 0) TB_TRY(tb_check_sharing(session, error));
+    TB_TRY(tb_ranks_agree(tb_hosting_plan(session, options, error), error));
     TB_TRY(tb_ranks_agree(device->methods->start(device, metrics_span(session->program), error), error));
     if (tb_rank().count > 1 && device->methods->connect) TB_TRY(device->methods->connect(device, error));
     TB_TRY(initialise(session, error));
@@ -125,9 +128,10 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     if (session->warmup > 0) TB_TRY(tb_session_snapshot(session, &state, error));
     TbStatus status = state ? warm_up(session, error) : TB_OK;
     if (status == TB_OK && graphs) status = capture(session, error);
-    if (status == TB_OK && state) status = tb_session_restore(session, state, error);
+    if (status == TB_OK && state) status = tb_session_rewind(session, state, error);
     free(state);
-    return status;
+    /* Only now, so that warmup cannot step them. */
+    return status == TB_OK && !options->only_evaluates ? tb_hosting_begin(session, error) : status;
 }
 
 TbStatus tb_session_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options,
@@ -142,8 +146,13 @@ TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error) {
     TbError later;
     TbStatus closed = TB_OK;
     tb_ranks_limit_leaving(status, error);
-    if (session->device) session->device->failed = status != TB_OK;
-    if (session->device) closed = session->device->methods->close(session->device, status == TB_OK ? error : &later);
+    TbDevice *device = session->device;
+    if (device) {
+        device->failed = status != TB_OK;
+        tb_world_free(&device->training);
+        tb_world_free(&device->evaluating);
+        closed = device->methods->close(device, status == TB_OK ? error : &later);
+    }
     free(session->inputs.settings);
     free(session->metrics);
     free(session->kernel_seconds);
@@ -235,6 +244,7 @@ TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error) {
         return TB_ERROR(error, TB_NO_RESOURCE, "not enough memory: a copy of the state needs %s",
                         tb_show_bytes((double)bytes).text);
     TbStatus status = session->device->methods->read(session->device, (TbSpan){0, bytes}, copy, error);
+    if (status == TB_OK) status = tb_hosting_save(session, copy, error);
     if (status == TB_OK) status = tb_gather_state(session->program, copy, error);
     if (status == TB_OK)
         *state = copy;
@@ -245,14 +255,20 @@ TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error) {
 
 TbStatus tb_session_view(TbSession *session, const char **state, char **copy, TbError *error) {
     *copy = NULL;
-    if (!session->device->memory || tb_rank().count > 1) TB_TRY(tb_session_snapshot(session, copy, error));
+    if (!session->device->memory || tb_rank().count > 1 || session->program->host_env)
+        TB_TRY(tb_session_snapshot(session, copy, error));
     *state = *copy ? *copy : session->device->memory;
     return TB_OK;
 }
 
-TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error) {
+TbStatus tb_session_rewind(TbSession *session, const char *state, TbError *error) {
     TB_TRY(session->device->methods->write(session->device, (TbSpan){0, session->program->state_bytes}, state, error));
     return read_iteration(session, error);
+}
+
+TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error) {
+    TB_TRY(tb_session_rewind(session, state, error));
+    return tb_hosting_restore(session, state, error);
 }
 
 uint64_t tb_state_hash(const TbProgram *program, const char *state) {

@@ -11,6 +11,7 @@
 #include <tabula/settings.h>
 
 #include "command.h"
+#include "host_code.h"
 #include "parts.h"
 #include "tables.h"
 
@@ -34,6 +35,7 @@ typedef struct {
     const char *flags;          /* for every object, so that main.c records the kernels' CPU features */
     const char *tables, *entry; /* tables.c and main.c */
     TbKey shared;               /* of all that an object depends on besides its own source */
+    TbHostObject host;          /* if the environment is on the host */
 } Build;
 
 static const char *library_path(int index) { return tb_format("%s/build/lib/%s", tb_root(), LIBRARIES[index]); }
@@ -85,7 +87,8 @@ static TbKey shared_key(const Build *build) {
     add_host_cpu(&key);
     add_headers(&key, "codegen/prelude");
     add_headers(&key, "runtime/include");
-    const char *parts[] = {build->flags, getenv("TABULA_CFLAGS"), build->compiled->environment_h};
+    const TbCompiled *compiled = build->compiled;
+    const char *parts[] = {build->flags, getenv("TABULA_CFLAGS"), compiled->host ? NULL : compiled->environment_h};
     for (int i = 0; i < TB_COUNT(parts); i++) tb_key_add_text(&key, parts[i]);
     return key;
 }
@@ -100,6 +103,7 @@ static TbKey key_of_binary(const Build *build) {
     TbKey key = build->shared;
     const char *parts[] = {LINK_FLAGS, build->compiled->kernels_c, build->tables, build->entry};
     for (int i = 0; i < TB_COUNT(parts); i++) tb_key_add_text(&key, parts[i]);
+    tb_key_add(&key, &build->host.key, sizeof build->host.key);
     for (int i = 0; i < TB_COUNT(LIBRARIES); i++) {
         size_t size = 0;
         char *bytes = load(library_path(i), &size);
@@ -188,13 +192,23 @@ static TbWords make_objects(const Build *build) {
     return objects;
 }
 
-static void link_into_cache(TbWords inputs, TbKey key) {
+static _Noreturn void report_link_failure(const Build *build, const TbProcess *step) {
+    const char *said = tb_string(&step->errors);
+    if (build->compiled->host && (strstr(said, "undefined") || strstr(said, "cannot find")))
+        tb_give_up(TB_BAD_INPUT, "the environment needs a function or a library that is missing:\n%.6000s", said);
+    tb_give_up(TB_NO_RESOURCE, "'%s' could not link the training binary:\n%.6000s", step->arguments[0], said);
+}
+
+static void link_into_cache(const Build *build, TbWords inputs, TbKey key) {
+    const TbHostCode *host = build->compiled->host;
+    if (host) {
+        TB_PUSH(inputs, build->host.object);
+        TB_EACH(word, host->libraries) TB_PUSH(inputs, word);
+    }
     for (int i = 0; i < TB_COUNT(LIBRARIES); i++) TB_PUSH(inputs, library_path(i));
     const char *output = tb_format("%s/binary", tb_scratch());
     TbProcess step = compiler_step(inputs, LINK_FLAGS, output);
-    if (!tb_process_run(&step, 1))
-        tb_give_up(TB_NO_RESOURCE, "'%s' could not link the training binary:\n%.6000s", step.arguments[0],
-                   tb_string(&step.errors));
+    if (!tb_process_run(&step, 1)) report_link_failure(build, &step);
     size_t size = 0;
     char *binary = load(output, &size);
     TbError error;
@@ -228,13 +242,14 @@ const char *tb_binary_for(const TbCompiled *compiled, const char *cpu) {
                    .tables = tb_print_tables(&compiled->program),
                    .entry = tb_print_main(&compiled->program)};
     build.shared = shared_key(&build);
+    if (compiled->host) build.host = tb_host_object(compiled, build.shared, build.flags);
     TbKey key = key_of_binary(&build);
     TbPath path;
     TbError error;
     tb_require(tb_cache_path("binary", key, &path, &error), &error);
     if (!is_cached(key)) {
         int lock = tb_cache_lock(key);
-        if (!is_cached(key)) link_into_cache(make_objects(&build), key);
+        if (!is_cached(key)) link_into_cache(&build, make_objects(&build), key);
         tb_cache_unlock(lock);
     }
     return tb_format("%s", path.text);

@@ -52,7 +52,8 @@ static _Noreturn void evaluate(const TbOptions *options) {
     const char *folder = run_folder_of(checkpoint);
     TbCompileOptions wanted = tb_compile_options(options);
     wanted.spec = tb_format("%s/spec.lua", folder);
-    wanted.environment = tb_format("%s/env.h", folder);
+    const char *header = tb_format("%s/env.h", folder);
+    if (tb_path_exists(header) || !tb_path_exists(tb_format("%s/" TB_ORIGIN_FILE, folder))) wanted.environment = header;
     wanted.overrides = saved.items;
     wanted.override_count = saved.count;
     TbCompiled compiled = tb_compile_to_run(&wanted);
@@ -103,6 +104,7 @@ static void generate(const TbOptions *options) {
     tb_write_text(options->out, "tables.c", tb_print_tables(&compiled.program));
     tb_write_text(options->out, "plan.txt", compiled.plan_txt);
     if (compiled.environment_h) tb_write_text(options->out, "environment.h", compiled.environment_h);
+    if (compiled.host) tb_write_text(options->out, "backend.c", compiled.host->text);
     report_output(options);
 }
 

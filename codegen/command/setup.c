@@ -143,7 +143,7 @@ TbCompiled tb_compile_to_run(const TbCompileOptions *options) {
     compiled.kernels_cu = without_banner(compiled.kernels_cu);
     TbFiles files = {0}, preludes = tb_headers_in("codegen/prelude");
     TB_PUSH(files, (TbFile){"kernels.cu", compiled.kernels_cu, strlen(compiled.kernels_cu)});
-    if (compiled.environment_h)
+    if (compiled.environment_h && !compiled.host)
         TB_PUSH(files, (TbFile){"environment.h", compiled.environment_h, strlen(compiled.environment_h)});
     TB_EACH(prelude, preludes) TB_PUSH(files, prelude);
     compiled.program.cuda_files = files.items;

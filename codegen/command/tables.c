@@ -76,6 +76,11 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_ALARM);
         NAME(TB_ROLE_EVAL_REWARD);
         NAME(TB_ROLE_EVAL_DONE);
+        NAME(TB_ROLE_EPISODE);
+        NAME(TB_ROLE_SAVED_ENVS);
+        NAME(TB_ROLE_INBOX);
+        NAME(TB_ROLE_LAST_BOX);
+        NAME(TB_ROLE_OUTBOX);
     }
 #undef NAME
     tb_bug("a row has the unknown role %d", role);
@@ -174,6 +179,9 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
             tb_print(text, ",\n     .suspect_count = %d, .suspects = (const int[]){", kernel->suspect_count);
         for (int i = 0; i < kernel->suspect_count; i++)
             tb_print(text, "%d%s", kernel->suspects[i], i + 1 < kernel->suspect_count ? ", " : "}");
+        if (kernel->host.steps)
+            tb_print(text, ",\n     .host = {.steps = %d, .step_stream = 0x%08x, .reset_stream = 0x%08x}",
+                     kernel->host.steps, kernel->host.step_stream, kernel->host.reset_stream);
         if (kernel->reason) tb_print(text, ",\n     .reason = %s", quoted(kernel->reason));
         tb_print(text, "},\n");
     }
@@ -232,6 +240,24 @@ static void print_plan(Printer *printer, const TbPlan *plan) {
     tb_print(text, "    },\n");
 }
 
+static void print_host_env(TbText *text, const TbEnvShape *shape) {
+    tb_print(text, "\nstatic const TbEnvShape host_env = {\n");
+    tb_print(text, "    .agents = %d, .obs_size = %d, .byte_observations = %d,\n    ", shape->agents, shape->obs_size,
+             shape->byte_observations);
+    for (int i = 0; i < shape->head_count; i++)
+        tb_print(text, "%s%d%s", i ? "" : ".heads = (const int[]){", shape->heads[i],
+                 i + 1 < shape->head_count ? ", " : "}, ");
+    tb_print(text, ".head_count = %d, .continuous = %d, .metric_count = %d,\n", shape->head_count, shape->continuous,
+             shape->metric_count);
+    tb_print(text, "    .masks = %d, .turns = %d, .respawns = %d, .saved_bytes = %zu,\n", shape->masks, shape->turns,
+             shape->respawns, shape->saved_bytes);
+    for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
+        if (shape->start_streams[entry])
+            tb_print(text, "    .start_streams[TB_ENTRY_%s] = 0x%08x,\n", upper(tb_entry_name(entry)),
+                     shape->start_streams[entry]);
+    tb_print(text, "};\n");
+}
+
 const char *tb_print_tables(const TbProgram *program) {
     Printer printer = {0};
     TbText *text = &printer.text;
@@ -241,6 +267,7 @@ const char *tb_print_tables(const TbProgram *program) {
     print_rows(&printer, "rows", program->rows, program->row_count);
     print_settings(&printer, program->settings, program->setting_count);
     print_metrics(&printer, program->metrics, program->metric_count);
+    if (program->host_env) print_host_env(text, program->host_env);
     /* The CPU's come first, so that an array it shares with another plan has the functions. */
     for (TbTarget target = TB_TARGET_CPU; target <= TB_TARGET_CUDA; target++)
         for (int i = 0; i < program->plan_count; i++)
@@ -257,6 +284,7 @@ const char *tb_print_tables(const TbProgram *program) {
     tb_print(text, "    .steps = %s, .steps_setting = %d, .steps_per_iteration = %" PRId64 ",\n",
              number(program->steps), program->steps_setting, program->steps_per_iteration);
     tb_print(text, "    .agents = %d, .most_ranks = %d,\n", program->agents, program->most_ranks);
+    if (program->host_env) tb_print(text, "    .host_env = &host_env,\n");
     tb_print(text, "    .plans = plans, .plan_count = %d,\n};\n", program->plan_count);
     return text->data;
 }
@@ -274,7 +302,8 @@ static void print_files(Printer *printer, const char *name, const TbFile *files,
 const char *tb_print_main(const TbProgram *program) {
     Printer printer = {0};
     tb_print(&printer.text,
-             "#include <tabula/cpu_features.h>\n#include <tabula/main.h>\n\nextern const TbProgram tb_program;\n");
+             "#include <tabula/backend.h>\n#include <tabula/cpu_features.h>\n#include <tabula/main.h>\n\n"
+             "extern const TbProgram tb_program;\n");
     print_files(&printer, "sources", program->sources, program->source_count);
     print_files(&printer, "cuda_files", program->cuda_files, program->cuda_file_count);
     tb_print(
@@ -283,9 +312,11 @@ const char *tb_print_main(const TbProgram *program) {
         "    .sources = %s, .source_count = %d,\n"
         "    .cuda_files = %s, .cuda_file_count = %d,\n"
         "    .cpu_features = TB_COMPILED_FEATURES,\n"
+        "    .backend = %s,\n"
         "};\n\n"
         "int main(int count, char **arguments) { return tb_main_linked(&tb_program, &linked, count, arguments); }\n",
         name_of(&printer, program->sources, program->source_count), program->source_count,
-        name_of(&printer, program->cuda_files, program->cuda_file_count), program->cuda_file_count);
+        name_of(&printer, program->cuda_files, program->cuda_file_count), program->cuda_file_count,
+        program->host_env ? "&tb_env_backend" : "NULL");
     return printer.text.data;
 }

@@ -63,6 +63,39 @@ static void emit_steps(TbPrinter *printer, TbSteps steps, int first_task) {
 }
 
 /* Inside the sweep, a buffer that keeps every step goes by a second name, for this step's part. */
+static void emit_step_of_sweep(TbPrinter *printer, TbSteps steps) {
+    int names = printer->names.count;
+    TbBuffers buffers = buffers_of(&(TbSection){.steps = steps});
+    TB_EACH(buffer, buffers) {
+        if (!buffer->per_step) continue;
+        const char *whole = tb_buffer_name(printer, buffer), *part = tb_format("%s_t", whole);
+        tb_line(printer, "float *const %s = %s + (size_t)(t - start) * %d * LANES;", part, whole, buffer->pitch);
+        TB_PUSH(printer->names, (TbName){buffer, "", part});
+    }
+    emit_steps(printer, steps, 0);
+    printer->names.count = names;
+}
+
+/* It ends the branch of the first launch, and begins that of the last. Between, a launch finishes one step, and takes
+ * the next as far as its actions. */
+static void emit_paused_sweep(TbPrinter *printer, const TbSection *section) {
+    const TbStep *pause = printer->kernel->pause;
+    TbSteps before = {0}, after = {0};
+    TB_EACH(step, section->steps) TB_PUSH(*(step->level < pause->level ? &before : &after), step);
+    TbStep send = *pause;
+    send.kind = TB_STEP_SEND;
+    send.out = NULL;
+    TB_PUSH(before, &send);
+    tb_line(printer, "} else {");
+    tb_line(printer, "const int t = turn - 1;");
+    emit_step_of_sweep(printer, after);
+    tb_line(printer, "}");
+    tb_line(printer, "if (turn < %d) {", section->length);
+    tb_line(printer, "const int t = turn;");
+    emit_step_of_sweep(printer, before);
+    tb_line(printer, "} else {");
+}
+
 static void emit_sweep(TbPrinter *printer, const TbSection *section) {
     const TbKernelPlan *kernel = printer->kernel;
     int stride = kernel->along_time ? kernel->lanes : 1;
@@ -72,37 +105,47 @@ static void emit_sweep(TbPrinter *printer, const TbSection *section) {
     else
         tb_line(printer, "for (int t = start + %d; t >= start + %d; t -= %d) {", kernel->span - stride,
                 kernel->span - section->length, stride);
-    int names = printer->names.count;
-    TbBuffers buffers = buffers_of(section);
-    TB_EACH(buffer, buffers) {
-        if (!buffer->per_step) continue;
-        const char *whole = tb_buffer_name(printer, buffer), *part = tb_format("%s_t", whole);
-        tb_line(printer, "float *const %s = %s + (size_t)(t - start) * %d * LANES;", part, whole, buffer->pitch);
-        TB_PUSH(printer->names, (TbName){buffer, "", part});
-    }
-    emit_steps(printer, section->steps, 0);
-    printer->names.count = names;
+    emit_step_of_sweep(printer, section->steps);
     tb_line(printer, "}");
 }
 
 static void emit_sections(TbPrinter *printer, TbScope scope) {
     TB_EACH(section, printer->kernel->sections) {
         if (section->scope != scope) continue;
-        if (section->direction)
+        bool pauses = false;
+        TB_EACH(step, section->steps) pauses |= step == printer->kernel->pause;
+        if (pauses)
+            emit_paused_sweep(printer, section);
+        else if (section->direction)
             emit_sweep(printer, section);
         else
             emit_steps(printer, section->steps, 0);
     }
 }
 
+static void declare_all(TbPrinter *printer, TbSpace space) {
+    TbBuffers buffers = tb_kernel_buffers(printer->kernel);
+    TB_EACH(buffer, buffers)
+        if (buffer->space == space) declare(printer, buffer);
+}
+
+static void open_turn(TbPrinter *printer, const TbKernelPlan *kernel) {
+    if (kernel->workspace)
+        tb_line(printer, "char *const slow = arena + %zu + (size_t)index * %zu;", kernel->workspace->offset,
+                kernel->slow_bytes);
+    declare_all(printer, TB_IN_SLOW);
+    const TbVar *inbox = printer->graph->inbox;
+    tb_line(printer, "const int turn = tb_turn(tile, %s, %d);", tb_box_text(inbox, 0), inbox->shape.size[0]);
+    tb_line(printer, "if (turn == 0) {");
+}
+
 static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     tb_line(printer, "enum { LANES = %d };", kernel->lanes);
     tb_line(printer, "TB_TASK_MEMORY(%zu, %zu, %zu);", kernel->fast_bytes,
             kernel->workspace ? kernel->workspace->offset : 0, kernel->slow_bytes);
-    TbBuffers buffers = tb_kernel_buffers(kernel);
-    for (TbSpace space = TB_IN_ARENA; space <= TB_IN_SLOW; space++)
-        TB_EACH(buffer, buffers)
-            if (buffer->space == space) declare(printer, buffer);
+    declare_all(printer, TB_IN_ARENA);
+    declare_all(printer, TB_IN_FAST);
+    if (!kernel->pause) declare_all(printer, TB_IN_SLOW);
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps)
             if (step->kind == TB_STEP_STREAM)
@@ -162,7 +205,9 @@ static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     open_tiles(printer, kernel);
     tb_line(printer, "const TbTile tile = %s;", tile_text(kernel));
     tb_line(printer, "const int start = %s;", spans > 1 ? tb_format("index %% %d * %d", spans, kernel->span) : "0");
+    if (kernel->pause) open_turn(printer, kernel);
     emit_sections(printer, TB_FOR_EACH_TILE);
+    if (kernel->pause) tb_line(printer, "}");
     tb_line(printer, "}");
     emit_sections(printer, TB_AFTER_TILES);
     if (kernel->period) tb_line(printer, "}");
@@ -212,7 +257,10 @@ const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbTarget target,
         if (cpu && plan->machine.target == target && plan->machine.precision == TB_PRECISION_BF16)
             tb_line(&printer, "#define TB_BF16 1");
     tb_line(&printer, "#include <tabula/%s.h>", cpu ? "cpu" : "cuda");
-    if (graph->environment) tb_line(&printer, "\n#include \"environment.h\"\n\n#include <tabula/tile_env.h>");
+    if (tb_is_hosted(graph))
+        tb_line(&printer, "\n#include <tabula/tile_mail.h>");
+    else if (graph->environment)
+        tb_line(&printer, "\n#include \"environment.h\"\n\n#include <tabula/tile_env.h>");
     TB_EACH(plan, plans) {
         if (plan->machine.target != target) continue;
         if (!cpu) tb_line(&printer, "\n#if TB_PLAN == %d /* %s */", plan_at, tb_machine_name(plan->machine));

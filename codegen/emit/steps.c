@@ -1,4 +1,6 @@
 /* Prints each step that is a call to a primitive. <tabula/tile.h> describes them. */
+#include <tabula/mail.h>
+
 #include "printer.h"
 
 /* A step, with the names of its buffers. */
@@ -41,8 +43,29 @@ static const char *environments(const TbBuffer *buffer, const char *name) {
     return buffer->var ? tb_format("tb_env_of_lane(%s, tile.first)", name) : name;
 }
 
+const char *tb_box_text(const TbVar *box, int word) {
+    return tb_format("(float *)(arena + %zu)%s", box->offset, word ? tb_format(" + %d", word) : "");
+}
+
+static const char *mail_call(Call call) {
+    const TbGraph *graph = call.printer->graph;
+    TbEnvShape shape = tb_env_shape(graph->environment);
+    TbMailLayout layout = tb_mail_layout(&shape);
+    if (call.step->kind == TB_STEP_RESET) return tb_format("tb_note_reset(tile, %s, %s)", call.out, call.b);
+    if (call.step->kind == TB_STEP_SEND)
+        return tb_format("tb_send(tile, %s, %s, %d, %s)", tb_box_text(graph->outbox, 0), call.b, layout.out_pitch,
+                         count(call, call.step->scalars[1]));
+    bool observes = call.step->kind == TB_STEP_OBSERVE;
+    int word = !observes ? layout.result : call.node->k == TB_SEE_RULES ? layout.rules : layout.obs;
+    const char *from = tb_box_text(observes && call.step->in[1] ? graph->last_box : graph->inbox, word);
+    if (word == layout.obs && shape.byte_observations)
+        return tb_format("tb_read_bytes(tile, %s, %s, %d, %d)", call.out, from, call.size, layout.pitch);
+    return tb_format("tb_read(tile, %s, %s, TB_NONE, %d, %d, 0, 1)", call.out, from, call.size, layout.pitch);
+}
+
 static const char *environment_call(Call call) {
     const TbStep *step = call.step;
+    if (tb_is_hosted(call.printer->graph)) return mail_call(call);
     const char *envs = environments(step->in[0], call.a);
     const char *fault = tb_format("(int64_t *)(arena + %zu)", call.printer->graph->fault->offset);
     switch (step->kind) {

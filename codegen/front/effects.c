@@ -12,12 +12,12 @@ static void push_variable(lua_State *lua, TbVar *var) {
 }
 
 static int core_variable(lua_State *lua) {
-    static const char *const kinds[] = {"parameter", "float", "counter", "bytes", "eval_reward", "eval_done", NULL};
+    static const char *const kinds[] = {"parameter", "float", "counter", "episode", "eval_reward", "eval_done", NULL};
     static const struct {
         TbDtype dtype;
         TbRole role;
     } facts[] = {{TB_F32, TB_ROLE_PARAMETER}, {TB_F32, TB_ROLE_NONE},        {TB_I64, TB_ROLE_NONE},
-                 {TB_U8, TB_ROLE_NONE},       {TB_F32, TB_ROLE_EVAL_REWARD}, {TB_F32, TB_ROLE_EVAL_DONE}};
+                 {TB_F32, TB_ROLE_EPISODE},   {TB_F32, TB_ROLE_EVAL_REWARD}, {TB_F32, TB_ROLE_EVAL_DONE}};
     int kind = luaL_checkoption(lua, 1, NULL, kinds);
     TbVar *var = tb_var(tb_graph_of(lua), facts[kind].dtype, tb_to_shape(lua, 2), facts[kind].role);
     var->rows = (int)luaL_optinteger(lua, 4, 0);
@@ -27,6 +27,12 @@ static int core_variable(lua_State *lua) {
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);
     lua_pushvalue(lua, 3);
     lua_seti(lua, -2, var->id);
+    push_variable(lua, var);
+    return 1;
+}
+
+static int core_environments(lua_State *lua) {
+    TbVar *var = tb_make_environments(tb_graph_of(lua), tb_to_int(lua, 1));
     push_variable(lua, var);
     return 1;
 }
@@ -165,6 +171,7 @@ static int core_entry(lua_State *lua) {
 
 const luaL_Reg tb_lua_effects[] = {
     {"variable", core_variable},
+    {"environments", core_environments},
     {"temporary", core_temporary},
     {"rival", core_rival},
     {"freeze", core_freeze},

@@ -1,11 +1,8 @@
-/* What a spec settles before any tracing: its Hyper values with their overrides, `steps`, and its environment. */
-#include <glob.h>
+/* What a spec settles before any tracing: its Hyper values with their overrides, and `steps`. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include <tabula/files.h>
 #include <tabula/number.h>
 
 #include "tracer.h"
@@ -156,109 +153,4 @@ void tb_read_steps(lua_State *lua) {
         graph->steps = graph->steps_hyper->setting.number;
     else if (!fix(lua, -1, &graph->steps) || !(graph->steps >= 1 && graph->steps <= 0x1p62))
         tb_fail(graph->place, "the spec must set `steps` to the number of agent steps to train for, as in steps = 1e6");
-}
-
-static bool is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-static const char *find_environment(lua_State *lua, const char *name) {
-    const TbCompileOptions *options = tb_tracer(lua)->options;
-    if (options->environment) return options->environment;
-    const char *spec = options->original_spec ? options->original_spec : options->spec;
-    const char *slash = strrchr(spec, '/'), *shipped = tb_format("%s/specs/envs", options->root);
-    const char *beside = name[0] == '/' || !slash ? name : tb_format("%.*s/%s", (int)(slash - spec), spec, name);
-    TbPlace place = tb_tracer(lua)->graph->place;
-    if (strpbrk(name, "./")) {
-        if (!is_file(beside)) tb_fail(place, "cannot find the environment '%s': there is no file %s", name, beside);
-        return beside;
-    }
-    const char *path = tb_format("%s/%s.h", shipped, name);
-    if (is_file(path)) return path;
-
-    TbNames names = {0};
-    glob_t found;
-    if (glob(tb_format("%s/*.h", shipped), 0, NULL, &found) == 0) {
-        for (size_t i = 0; i < found.gl_pathc; i++) {
-            const char *file = strrchr(found.gl_pathv[i], '/') + 1;
-            TB_PUSH(names, tb_format("%.*s", (int)strlen(file) - 2, file));
-        }
-        globfree(&found);
-    }
-    tb_fail(place, "unknown environment '%s'%s; for one of your own, give the header's path, as in Env(\"%s.h\")", name,
-            tb_suggest(name, names.items, names.count), name);
-}
-
-static const TbEnvironment *read_environment(lua_State *lua, const char *name, const TbEnvParameter *parameters,
-                                             int count) {
-    const TbCompileOptions *options = tb_tracer(lua)->options;
-    char *flat = tb_format("%s", name);
-    for (char *slash = flat; (slash = strchr(slash, '/'));) *slash = '%';
-    const char *kept = options->kept_environments ? tb_format("%s/env-%s", options->kept_environments, flat) : NULL;
-    bool is_kept = kept && is_file(kept);
-    const TbEnvironment *environment = tb_environment_read(is_kept ? kept : find_environment(lua, name), parameters,
-                                                           count, options->root, tb_graph_of(lua)->place);
-    TbError ignored; /* the trial can go on without the copy, and its run folder gets one anyway */
-    if (kept && !is_kept)
-        tb_file_write(kept, environment->source, strlen(environment->source), TB_WRITE_DURABLE, &ignored);
-    return environment;
-}
-
-static void set_integer(lua_State *lua, const char *name, lua_Integer value) {
-    lua_pushinteger(lua, value);
-    lua_setfield(lua, -2, name);
-}
-
-static void set_flag(lua_State *lua, const char *name, bool value) {
-    lua_pushboolean(lua, value);
-    lua_setfield(lua, -2, name);
-}
-
-/* The fields of an Environment, in specs/lib/environment.lua. */
-static void push_facts(lua_State *lua, const TbEnvironment *environment) {
-    lua_newtable(lua);
-    set_integer(lua, "state_bytes", (lua_Integer)environment->state_bytes);
-    set_integer(lua, "continuous", environment->continuous);
-    set_integer(lua, "agents", environment->agents);
-    set_flag(lua, "masks", environment->masks);
-    set_flag(lua, "turns", environment->turns);
-    set_flag(lua, "respawns", environment->respawns);
-    TbShape observation = {.rank = environment->obs_rank};
-    memcpy(observation.size, environment->obs_shape, sizeof observation.size);
-    tb_push_shape(lua, observation);
-    lua_setfield(lua, -2, "obs_shape");
-    lua_newtable(lua);
-    TB_EACH(size, environment->heads) {
-        lua_pushinteger(lua, size);
-        lua_seti(lua, -2, size_at + 1);
-    }
-    lua_setfield(lua, -2, "heads");
-    lua_newtable(lua);
-    TB_EACH(name, environment->metrics) {
-        lua_pushstring(lua, name);
-        lua_seti(lua, -2, name_at + 1);
-    }
-    lua_setfield(lua, -2, "metrics");
-}
-
-/* Takes a name and a list of {name, C literal}. */
-int tb_lua_environment(lua_State *lua) {
-    TbTracer *tracer = tb_tracer(lua);
-    TbGraph *graph = tracer->graph;
-    if (graph->environment) tb_fail(graph->place, "a spec can have only one Env");
-    int count = (int)luaL_len(lua, 2);
-    TbEnvParameter *parameters = TB_NEW(TbEnvParameter, count);
-    for (int i = 0; i < count; i++) {
-        lua_geti(lua, 2, i + 1);
-        lua_geti(lua, -1, 1);
-        lua_geti(lua, -2, 2);
-        parameters[i] =
-            (TbEnvParameter){tb_format("%s", lua_tostring(lua, -2)), tb_format("%s", lua_tostring(lua, -1))};
-        lua_pop(lua, 3);
-    }
-    const TbEnvironment *environment = read_environment(lua, luaL_checkstring(lua, 1), parameters, count);
-    tb_set_environment(graph, environment);
-    push_facts(lua, environment);
-    return 1;
 }

@@ -73,9 +73,11 @@ extern const luaL_Reg tb_lua_effects[];
 /* settings.c */
 int tb_lua_hyper(lua_State *lua);
 int tb_lua_fix(lua_State *lua);
-int tb_lua_environment(lua_State *lua);
 void tb_read_steps(lua_State *lua);
 void tb_check_overrides(lua_State *lua);
+
+/* environment.c */
+int tb_lua_environment(lua_State *lua);
 
 /* space.c */
 void tb_read_space(lua_State *lua, struct TbSpace *space);

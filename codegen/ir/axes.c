@@ -1,6 +1,8 @@
 /* Builders for operations on rows and time, for random numbers, and for calls to the environment. */
 #include <string.h>
 
+#include <tabula/mail.h>
+
 #include "ir.h"
 
 /* A priority means little among fewer rows than this. */
@@ -138,6 +140,30 @@ TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *dom
     if (domain) row = domain->pick ? tb_usable(graph, domain->pick) : tb_position(graph, TB_OP_ROW, domain);
     TbNode random = {.op = TB_OP_RANDOM, .shape = shape, .domain = domain, .timed = domain != NULL};
     return keyed(graph, random, name, tb_broadcast(graph, row, shape), tb_iota(graph, shape));
+}
+
+static TbVar *make_box(TbGraph *graph, const char *name, TbRole role, int seats, int pitch) {
+    TbVar *var = tb_var(graph, TB_F32, (TbShape){1, {pitch}}, role);
+    var->name = name;
+    var->rows = seats;
+    return var;
+}
+
+/* Environments on the host that cannot save themselves have nothing in a checkpoint. */
+TbVar *tb_make_environments(TbGraph *graph, int count) {
+    const TbEnvironment *environment = graph->environment;
+    int bytes = (int)environment->state_bytes, seats = count * environment->agents;
+    TbRole role = environment->host && bytes ? TB_ROLE_SAVED_ENVS : TB_ROLE_NONE;
+    TbVar *state = tb_var(graph, TB_U8, (TbShape){1, {tb_larger(bytes, 1)}}, role);
+    state->rows = count;
+    state->temporary = !bytes;
+    if (!environment->host) return state;
+    TbEnvShape shape = tb_env_shape(environment);
+    TbMailLayout layout = tb_mail_layout(&shape);
+    graph->inbox = make_box(graph, "run.inbox", TB_ROLE_INBOX, seats, layout.pitch);
+    graph->last_box = make_box(graph, "run.last_box", TB_ROLE_LAST_BOX, seats, layout.pitch);
+    graph->outbox = make_box(graph, "run.outbox", TB_ROLE_OUTBOX, seats, layout.out_pitch);
+    return state;
 }
 
 TbNode *tb_observe(TbGraph *graph, TbVar *state, TbSight sight, TbNode *after, TbNode *used) {

@@ -134,6 +134,8 @@ typedef struct {
     TB_LIST(TbHyper *) hypers;
     TbVar *iteration, *iterations, *seed, *greedy, *round, *fault;
     const TbEnvironment *environment;
+    const char *spec_folder;          /* that the environment's paths are relative to */
+    TbVar *inbox, *last_box, *outbox; /* with environments on the host: see <tabula/mail.h> */
     double steps;
     TbHyper *steps_hyper;
     int64_t steps_per_iteration;
@@ -177,6 +179,7 @@ static inline bool tb_crosses_rows(const TbNode *node) {
 static inline bool tb_calls_environment(const TbNode *node) {
     return node->op == TB_OP_OBSERVE || node->op == TB_OP_STEP || node->op == TB_OP_RESET;
 }
+static inline bool tb_is_hosted(const TbGraph *graph) { return graph->environment && graph->environment->host; }
 
 /* Builders exit through tb_fail, at graph->place, on what a spec can get wrong. */
 
@@ -237,6 +240,7 @@ TbNode *tb_last(TbGraph *graph, TbNode *x);
 TbNode *tb_gather(TbGraph *graph, TbNode *x, TbDomain *minibatch);
 TbNode *tb_guard(TbGraph *graph, TbNode *condition, TbNode *x);
 TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *domain);
+TbVar *tb_make_environments(TbGraph *graph, int count); /* gives the `state` of the next three */
 TbNode *tb_observe(TbGraph *graph, TbVar *state, TbSight sight, TbNode *after, TbNode *used); /* `used` may be NULL */
 TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after);
 TbNode *tb_reset(TbGraph *graph, TbVar *state, TbNode *where, TbNode *after);

@@ -38,6 +38,8 @@ static Use *find_uses(const TbGraph *graph) {
 static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     switch (var->role) {
     case TB_ROLE_PARAMETER:
+    case TB_ROLE_EPISODE:
+    case TB_ROLE_SAVED_ENVS:
     case TB_ROLE_ITERATION: return TB_STATE;
     case TB_ROLE_ITERATIONS:
     case TB_ROLE_SEED:
@@ -48,6 +50,9 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_METRIC:
     case TB_ROLE_FAULT:
     case TB_ROLE_ALARM:
+    case TB_ROLE_INBOX:
+    case TB_ROLE_LAST_BOX:
+    case TB_ROLE_OUTBOX:
     case TB_ROLE_EVAL_REWARD:
     case TB_ROLE_EVAL_DONE: return TB_SCRATCH;
     case TB_ROLE_NONE: break;

@@ -37,13 +37,14 @@ static void settle(TbBuffer *buffer, TbBuffers *placed, size_t *extent) {
 }
 
 /* A buffer that outlives a step is in use for the whole of any sweep that touches it, and one that is filled before the
- * tiles is in use for all of them. */
-static void find_task_lifetimes(const TbKernelPlan *kernel) {
-    int start = 1;
+ * tiles is in use for all of them. Gives the first moment after the kernel's pause, or 0. */
+static int find_task_lifetimes(const TbKernelPlan *kernel) {
+    int start = 1, pause = 0;
     TB_EACH(section, kernel->sections) {
         int end =
             section->scope == TB_BEFORE_TILES ? INT_MAX : start + section->steps.items[section->steps.count - 1]->level;
         TB_EACH(step, section->steps) {
+            if (step == kernel->pause) pause = start + step->level;
             TbBuffers buffers = tb_step_buffers(step);
             TB_EACH(buffer, buffers) {
                 if (buffer->space == TB_IN_ARENA) continue;
@@ -53,6 +54,7 @@ static void find_task_lifetimes(const TbKernelPlan *kernel) {
         }
         if (end != INT_MAX) start = end + 1;
     }
+    return pause;
 }
 
 static int largest_first(const void *left, const void *right) {
@@ -87,17 +89,18 @@ static void size_tile_buffers(const TbKernelPlan *kernel, TbTarget target) {
 }
 
 bool tb_place_tile_buffers(TbKernelPlan *kernel, TbMachine machine) {
-    find_task_lifetimes(kernel);
+    int pause = find_task_lifetimes(kernel);
     size_tile_buffers(kernel, machine.target);
     TbBuffers buffers = own_buffers(kernel), fast = {0}, slow = {0};
     bool all_fit = true;
     TB_EACH(buffer, buffers) {
         fit(buffer, fast, 0);
-        if (!buffer->per_step && end_of(buffer) <= machine.fast_bytes) {
+        bool lasts = buffer->per_step || (buffer->first < pause && buffer->last >= pause);
+        if (!lasts && end_of(buffer) <= machine.fast_bytes) {
             settle(buffer, &fast, &kernel->fast_bytes);
             continue;
         }
-        all_fit &= buffer->per_step;
+        all_fit &= lasts;
         buffer->space = TB_IN_SLOW;
         fit(buffer, slow, 0);
         settle(buffer, &slow, &kernel->slow_bytes);

@@ -112,8 +112,8 @@ TbMachinePlan *tb_plan(const TbGraph *graph, TbMachine machine, bool fuse) {
     tb_place_arena_buffers(plan, graph->shared_bytes);
     TB_EACH(kernel, plan->kernels) {
         tb_count_cost(kernel, machine.target);
-        size_t workspace = machine.target == TB_TARGET_CPU ? kernel->fast_bytes + kernel->slow_bytes : 0;
-        if (workspace > plan->workspace_bytes) plan->workspace_bytes = workspace;
+        size_t workspace = kernel->fast_bytes + (kernel->workspace ? 0 : kernel->slow_bytes);
+        if (machine.target == TB_TARGET_CPU && workspace > plan->workspace_bytes) plan->workspace_bytes = workspace;
     }
     return plan;
 }

@@ -12,6 +12,9 @@
  * A column kernel is such a kernel for one layer of a wide network. Its values are stripes of `period` features that
  * never mix columns, so a task takes only some columns of each stripe, and its tiles hold a panel of those.
  *
+ * With environments on the host, a rollout's kernel pauses at each step, and the next launch goes on from there. What
+ * a tile needs across the pause is in its slow memory, which is then its own.
+ *
  * A tensor kernel does the math that has no rows. Its sections are independent jobs, and each task runs one of them,
  * or one piece of a job that is too large for a task.
  *
@@ -106,6 +109,7 @@ typedef struct {
     X(SHUFFLE, shuffle)   /* out = the minibatch's rows, by scalars and any priorities in[0] */                     \
     X(OBSERVE, observe)   /* out = what the node sees of environments in[0]; in[1] is its argument c */             \
     X(STEP, step)         /* out = the outcome of actions in[1] in environments in[0] */                            \
+    X(SEND, send)         /* the first half of a STEP that pauses, which only the printer makes */                  \
     X(RESET, reset)       /* resets environments in[0] where in[1] is set; out = in[1] */
 
 #define TB_STEP_ENUM(NAME, name) TB_STEP_##NAME,
@@ -175,7 +179,8 @@ typedef struct {
     bool subtotals;
     TB_LIST(TbPassed) exchanges;
     size_t fast_bytes, slow_bytes;
-    TbBuffer *workspace; /* on a GPU, where each block has its slow memory */
+    const TbStep *pause; /* the STEP of environments on the host, at which one launch ends and the next goes on */
+    TbBuffer *workspace; /* the slow memory: of each block on a GPU, or with a pause of each tile on any machine */
     double flops, bytes;
     double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
 } TbKernelPlan;

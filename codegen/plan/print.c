@@ -43,6 +43,9 @@ void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, TbTarget target
     tb_print(out, "%sCut: %s\n", prefix, kernel->reason);
     const TbLoop *phase = tb_phase_of(kernel->block->loop);
     if (phase) tb_print(out, "%sPhase: every %d iterations\n", prefix, phase->every);
+    if (kernel->pause)
+        tb_print(out, "%sPauses: at each step, for the host, so a buffer launches it %d times\n", prefix,
+                 kernel->span + 1);
     tb_print(out, "%sTasks: %d", prefix, kernel->tasks);
     if (target == TB_TARGET_CUDA) tb_print(out, ", each a block of %d threads", kernel->threads);
     if (kernel->shares > 1)

@@ -2,7 +2,10 @@
 #include "program.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include <tabula/json.h>
 
 static const TbExchange *exchanges_of(const TbKernelPlan *kernel) {
     TB_LIST(TbExchange) exchanges = {0};
@@ -14,6 +17,29 @@ static const TbExchange *exchanges_of(const TbKernelPlan *kernel) {
     return exchanges.items;
 }
 
+/* The one of this kind in an entry that starts episodes, or in a rollout's own time loop. */
+static uint32_t stream_of(TbNodes nodes, TbOp op) {
+    TB_EACH(node, nodes)
+        if (node->op == op) return node->stream;
+    return 0;
+}
+
+static TbHostCalls host_calls_of(const TbKernelPlan *kernel) {
+    if (!kernel->pause) return (TbHostCalls){0};
+    const TbNode *step = kernel->pause->node;
+    return (TbHostCalls){kernel->span, step->stream, stream_of(step->group->nodes, TB_OP_RESET)};
+}
+
+static const TbEnvShape *host_env_of(const TbGraph *graph) {
+    if (!graph->inbox) return NULL;
+    TbEnvShape *shape = TB_NEW(TbEnvShape, 1);
+    *shape = tb_env_shape(graph->environment);
+    TB_EACH(block, graph->blocks)
+        if (block->entry == TB_ENTRY_INIT || block->entry == TB_ENTRY_EVALUATE_START)
+            shape->start_streams[block->entry] |= stream_of(block->nodes, TB_OP_RESET);
+    return shape;
+}
+
 static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
     bool own_environments = kernel->domain && kernel->block->entry != TB_ENTRY_TRAIN && !kernel->period;
     const TbLoop *phase = tb_phase_of(kernel->block->loop);
@@ -22,7 +48,7 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
         .tasks = kernel->tasks,
         .threads = kernel->threads,
         .shared_bytes = target == TB_TARGET_CUDA ? kernel->fast_bytes : 0,
-        .rows_per_task = own_environments ? kernel->rows * kernel->tiles_per_task : 0,
+        .rows_per_task = own_environments || kernel->pause ? kernel->rows * kernel->tiles_per_task : 0,
         .every = phase ? phase->every : 0,
         .flops = kernel->flops,
         .bytes = kernel->bytes,
@@ -32,6 +58,7 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
         .subtotals = kernel->subtotals,
         .exchanges = exchanges_of(kernel),
         .exchange_count = kernel->exchanges.count,
+        .host = host_calls_of(kernel),
     };
 }
 
@@ -99,14 +126,27 @@ static void add_settings(TbProgram *program, const TbGraph *graph) {
     program->setting_count = settings.count;
 }
 
-static void add_sources(TbProgram *program, const char *spec, const TbEnvironment *environment) {
-    TbFile *files = TB_NEW(TbFile, 2);
+static void add_source(TbProgram *program, TbFile *files, const char *name, const char *text) {
+    files[program->source_count++] = (TbFile){name, text, strlen(text)};
+}
+
+static const char *origin_text(const TbGraph *graph) {
+    char *json = tb_json_dump(json_pack("{so}", "spec_folder", tb_json_text(graph->spec_folder)), 0);
+    const char *text = tb_format("%s\n", json);
+    free(json);
+    return text;
+}
+
+static void add_sources(TbProgram *program, const char *spec, const TbGraph *graph) {
+    TbFile *files = TB_NEW(TbFile, 3);
     files[0].name = "spec.lua";
     files[0].text = tb_read_file(spec, &files[0].size);
     if (!files[0].text) tb_fail((TbPlace){spec, 0}, "cannot read it: %s", strerror(errno));
-    if (environment) files[1] = (TbFile){"env.h", environment->source, strlen(environment->source)};
     program->sources = files;
-    program->source_count = environment ? 2 : 1;
+    program->source_count = 1;
+    if (graph->environment && graph->environment->source)
+        add_source(program, files, "env.h", graph->environment->source);
+    if (tb_is_hosted(graph)) add_source(program, files, TB_ORIGIN_FILE, origin_text(graph));
 }
 
 static const char *stem(const char *path) {
@@ -129,9 +169,10 @@ TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph,
         .steps_per_iteration = graph->steps_per_iteration ? graph->steps_per_iteration : 1,
         .agents = graph->environment ? graph->environment->agents : 0,
         .most_ranks = tb_most_ranks(graph),
+        .host_env = host_env_of(graph),
     };
     add_settings(&program, graph);
     add_plans(&program, graph, plans);
-    add_sources(&program, options->spec, graph->environment);
+    add_sources(&program, options->spec, graph);
     return program;
 }

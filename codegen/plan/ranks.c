@@ -147,7 +147,7 @@ void tb_add_exchanges(TbMachinePlan *plan) {
     Accesses accesses = {0};
     TB_EACH(kernel, plan->kernels) TB_PUSH(accesses, access_of(kernel));
     TB_EACH(kernel, plan->kernels) {
-        if (kernel->workspace) kernel->workspace->divided = kernel->shares >= plan->machine.ranks;
+        if (kernel->workspace) kernel->workspace->divided = kernel->shares >= plan->machine.ranks && !kernel->pause;
         TB_EACH(buffer, accesses.items[kernel_at].writes) {
             buffer->divided = can_divide(plan, accesses, buffer);
             bool has_rows = buffer->domain || (buffer->var && buffer->var->rows);

@@ -90,6 +90,7 @@ static void connect_weights(TbLowering *lowering, TbStep *step) {
 }
 
 static TbBuffer *environments(TbLowering *lowering, const TbNode *node) {
+    if (tb_is_hosted(lowering->planner->graph)) return NULL;
     TbBuffer *all = tb_variable_buffer(lowering->planner, node->var);
     size_t bytes =
         (size_t)all->features * (size_t)(lowering->tiling.lanes / lowering->planner->graph->environment->agents);

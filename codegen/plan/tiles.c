@@ -35,8 +35,21 @@ static int choose_span(const TbLowering *lowering) {
 static int rows_together(const TbLowering *lowering) {
     TB_EACH(node, lowering->members)
         if (tb_calls_environment(node) && !tb_facts(lowering, node)->outside)
-            return lowering->planner->graph->environment->agents;
+            return tb_is_hosted(lowering->planner->graph) ? 1 : lowering->planner->graph->environment->agents;
     return 1;
+}
+
+static bool pauses(const TbLowering *lowering) {
+    TB_EACH(node, lowering->members)
+        if (tb_is_own(lowering, node, TB_OP_STEP)) return tb_is_hosted(lowering->planner->graph);
+    return false;
+}
+
+static const TbStep *find_step(const TbKernelPlan *kernel) {
+    TB_EACH(section, kernel->sections)
+        TB_EACH(step, section->steps)
+            if (step->kind == TB_STEP_STEP) return step;
+    tb_bug("a rollout's kernel does not step");
 }
 
 /* Longer chunks mean fewer barriers and less to compute twice. With rows in the lanes, a tile is as wide as leaves
@@ -55,7 +68,7 @@ static TbTilings gpu_tilings(const TbLowering *lowering, bool along_time) {
     int narrowest = rows_together(lowering) > 8 ? TB_MOST_AGENTS : 8;
     int rows = domain->rows / lowering->planner->plan->machine.ranks;
     while (widest > narrowest && tb_ceil_div(rows, widest) * spans < GPU_BLOCKS_WANTED) widest /= 2;
-    if (bf16) TB_PUSH(tilings, (TbTiling){.lanes = widest, .resident = true});
+    if (bf16 && !pauses(lowering)) TB_PUSH(tilings, (TbTiling){.lanes = widest, .resident = true});
     for (int lanes = widest; lanes >= tb_smaller(widest, 16); lanes /= 2) TB_PUSH(tilings, (TbTiling){.lanes = lanes});
     return tilings;
 }
@@ -143,6 +156,7 @@ static TbKernelPlan *attempt(TbLowering lowering, bool last_resort) {
     else
         tb_lower_sweeps(&lowering, kernel, last);
     tb_add_fetches(&lowering, kernel);
+    if (pauses(&lowering)) kernel->pause = find_step(kernel);
     tb_end_lowering(&lowering);
     if (tb_place_tile_buffers(kernel, planner->plan->machine) || last_resort) return kernel;
     planner->packs.count = packs;
@@ -173,8 +187,8 @@ TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage,
     }
     kernel->threads = target == TB_TARGET_CPU ? 1 : choose_threads(kernel);
     deal_tiles(kernel, planner->plan->machine, tb_most_shares(planner, block));
-    if (target == TB_TARGET_CUDA && kernel->slow_bytes)
-        kernel->workspace =
-            tb_arena_buffer("workspace", TB_U8, 2, (int64_t[]){kernel->tasks, (int64_t)kernel->slow_bytes});
+    int64_t shape[] = {kernel->pause ? kernel->tiles : kernel->tasks, (int64_t)kernel->slow_bytes};
+    if ((target == TB_TARGET_CUDA || kernel->pause) && kernel->slow_bytes)
+        kernel->workspace = tb_arena_buffer("workspace", TB_U8, 2, shape);
     return kernel;
 }

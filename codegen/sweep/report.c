@@ -86,7 +86,7 @@ static int sources_are_as_they_were(const void *argument) {
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     const TbEnvironment *environment = tb_trace(&comparison->options)->environment;
-    return !environment || run_holds(comparison->run, "env.h", environment->source);
+    return !environment || !environment->source || run_holds(comparison->run, "env.h", environment->source);
 }
 
 static void add_option(TbWords *words, const char *name, const char *value) {

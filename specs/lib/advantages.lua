@@ -85,7 +85,7 @@ function ReturnNorm(gamma)
         check.fail("a ReturnNorm takes each batch of a rollout once, before any loop over it")
       end
       norm._latest = domain
-      norm.running = rawget(norm, "running") or core.variable("float", {}, nil, context.rows[domain].count)
+      norm.running = rawget(norm, "running") or core.variable("episode", {}, nil, context.rows[domain].count)
       local before = core.shift(core.load(norm.running, domain), domain, 1)
       local earlier = where(context.rows[domain].starts, 0, before)
       local discounted = where(valid or 1, gamma * earlier + r.reward, earlier)

@@ -66,5 +66,6 @@
 ---@field at fun(line: integer) The rest of the calling function works for that line.
 ---@field hyper fun(name: string, default: any): any
 ---@field fix fun(x: any): number? The value of a number or a formula of settings, which the build then fixes.
----@field environment fun(name: string, parameters: string[][]): Environment
+---@field environment fun(name: string, defines: string[][], parameters: table, options: table): Environment
+---@field environments fun(count: integer): Tensor Their variable.
 core = {}

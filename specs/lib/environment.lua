@@ -1,4 +1,4 @@
--- Environments: C headers that are compiled into the rollout.
+-- Environments: C headers that are compiled into the rollout, and those that run on the host.
 local check = require("check")
 
 ---@class Environment
@@ -12,37 +12,71 @@ local check = require("check")
 ---@field respawns boolean HAS_RESPAWN.
 ---@field metrics string[]
 ---@field state_bytes integer
+---@field on_host boolean
 ---@field state? Tensor Each environment's C struct, once a Rollout has made them.
+
+---A copy with every setting fixed, of what JSON can hold.
+---@param name string
+---@param value any
+---@param depth integer
+---@return any
+local function plain(name, value, depth)
+  if type(value) == "boolean" or type(value) == "string" then return value end
+  if type(value) == "table" and not getmetatable(value) and depth < 8 then
+    local copy = {}
+    for key, item in pairs(value) do
+      local listed = math.type(key) == "integer" and key >= 1 and key <= #value
+      if not listed and (type(key) ~= "string" or #value > 0) then
+        check.fail("the environment's parameter '%s' must be a list, or have only names for keys", name)
+      end
+      copy[key] = plain(name, item, depth + 1)
+    end
+    return copy
+  end
+  local number = core.fix(value)
+  if not number or number ~= number or math.abs(number) == math.huge then
+    check.fail("the environment's parameter '%s' must be a finite number or a boolean, not %s", name,
+      check.describe(value))
+  end
+  return number
+end
 
 ---@param name string
 ---@param value any
 ---@return string
 local function c_literal(name, value)
   if type(value) == "boolean" then return value and "1" or "0" end
-  local number = core.fix(value)
-  if not number or number ~= number or math.abs(number) == math.huge then
+  if type(value) ~= "number" then
     check.fail("the environment's parameter '%s' must be a finite number or a boolean, not %s", name,
       check.describe(value))
   end
-  if math.type(number) == "integer" then return tostring(number) end
-  return ("%#.9gf"):format(number)
+  return math.type(value) == "integer" and tostring(value) or ("%#.9gf"):format(value)
 end
 
+---The options of each kind of environment, by the prefix of its name.
+local OPTIONS = {
+  header = { host = { "true or false" } },
+}
+
 ---@param name string A shipped environment, or the path of a header, relative to the spec.
----@param parameters? table<string, number|boolean> `limit = 20` defines ENV_LIMIT as 20.
+---@param parameters? table<string, any> For a header, `limit = 20` defines ENV_LIMIT as 20.
+---@param options? table
 ---@return Environment
-function Env(name, parameters)
+function Env(name, parameters, options)
   if type(name) ~= "string" or (parameters ~= nil and type(parameters) ~= "table") then
     check.fail('Env takes a name or a path, then a table of parameters, as in Env("walk.h", { limit = 20 })')
   end
-  local defines = {}
+  local kind = OPTIONS[name:match("^(%a+):")] or OPTIONS.header
+  local defines, values, chosen = {}, {}, {}
   for key, value in pairs(parameters or {}) do
     if type(key) ~= "string" or not key:match("^[%a_][%w_]*$") then
       check.fail("%s cannot be the name of an environment's parameter", check.describe(key))
     end
-    defines[#defines + 1] = { key, c_literal(key, value) }
+    values[key] = plain(key, value, 0)
+    if kind == OPTIONS.header then defines[#defines + 1] = { key, c_literal(key, values[key]) } end
   end
-  local env = core.environment(name, defines)
+  for key, value in pairs(check.options("Env", options or {}, kind)) do chosen[key] = plain(key, value, 0) end
+  local env = core.environment(name, defines, values, chosen)
   env.choices = 0
   for _, size in ipairs(env.heads) do env.choices = env.choices + size end
   return setmetatable(env, { __index = check.strict_index("an Env", {}) })

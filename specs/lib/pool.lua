@@ -59,8 +59,8 @@ function pool.join(self, rollout)
     check.fail("a share of %g of %d environments leaves none for each of %d banks", self._o.share, rollout.envs,
       self._o.banks)
   end
-  self.contested = core.variable("float", {}, nil, rollout.rows)
-  self.lead = core.variable("float", {}, nil, rollout.rows)
+  self.contested = core.variable("episode", {}, nil, rollout.rows)
+  self.lead = core.variable("episode", {}, nil, rollout.rows)
 end
 
 ---Banks and snapshots begin as copies of the policy.

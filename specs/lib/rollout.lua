@@ -27,8 +27,8 @@ local metatable = {}
 ---@param rollout Rollout
 ---@param shape Shape
 ---@return Tensor
-local function per_seat(rollout, shape)
-  return core.variable("float", shape, nil, rollout.rows)
+local function per_episode(rollout, shape)
+  return core.variable("episode", shape, nil, rollout.rows)
 end
 
 ---@param x Tensor
@@ -48,7 +48,7 @@ local function memory_of(rollout, layer, call)
   if not calls[call] then
     calls[call] = {}
     for i, shape in ipairs(layer.shapes) do
-      calls[call][i] = per_seat(rollout, shape)
+      calls[call][i] = per_episode(rollout, shape)
       table.insert(layer.state, calls[call][i])
     end
   end
@@ -236,7 +236,8 @@ local function log_episodes(rollout, outcome, domain)
   for name, total in pairs(totals) do core.metric("mean_" .. name, core.across("add", total) / finished) end
   core.metric("episodes", core.across("add", ended))
   for i, name in ipairs(rollout.env.metrics) do
-    metric("env/" .. name, core.across("add", element(outcome.all, 3 + i)) / core.across("add", outcome.over))
+    local summed = rollout.env.on_host and element(outcome.all, outcome.all.shape[1]) or outcome.over
+    metric("env/" .. name, core.across("add", element(outcome.all, 3 + i)) / core.across("add", summed))
   end
 end
 
@@ -297,10 +298,11 @@ function Rollout(options)
   rollout.envs, rollout.horizon = check.size(rollout.envs, "envs"), check.size(rollout.horizon, "horizon")
   rollout.rows = check.size(rollout.envs * env.agents, "the number of seats, envs times agents,")
   rollout._line, rollout._memory = core.place(), {}
-  env.state = core.variable("bytes", { env.state_bytes }, nil, rollout.envs)
-  rollout.running = per_seat(rollout, {})
-  rollout.episode = { ["return"] = per_seat(rollout, {}), length = per_seat(rollout, {}) }
-  rollout.latest = { ["return"] = per_seat(rollout, {}), length = per_seat(rollout, {}) }
+  env.state = core.environments(rollout.envs)
+  rollout.running = per_episode(rollout, {})
+  rollout.episode = { ["return"] = per_episode(rollout, {}), length = per_episode(rollout, {}) }
+  rollout.latest = {}
+  for _, name in ipairs{ "return", "length" } do rollout.latest[name] = core.variable("float", {}, nil, rollout.rows) end
   if rollout.opponents then pool.join(rollout.opponents, rollout) end
   add_entries(rollout)
   return setmetatable(rollout, metatable --[[@as metatable]])

@@ -75,16 +75,22 @@ TB_INLINE void tb_env_choose(Action *chosen, const float *action, int stride) {
 }
 
 /* An agent's episode ends with the environment's or by itself, and a termination outranks a truncation. */
-TB_INLINE void tb_env_report(const void *env, int agent, Outcome whole, const float *rewards, float *result,
-                             int stride) {
+TB_INLINE Outcome tb_env_outcome(const void *env, int agent, Outcome whole) {
     Outcome own = RUNNING;
 #if TB_ENV_RESPAWNS
     own = tb_user_env_agent_outcome((const tb_user_Env *)env, agent);
 #endif
-    bool terminated = (whole != RUNNING && whole != TRUNCATED) || (own != RUNNING && own != TRUNCATED);
+    (void)env, (void)agent;
+    if ((whole != RUNNING && whole != TRUNCATED) || (own != RUNNING && own != TRUNCATED)) return TERMINATED;
+    return whole == TRUNCATED || own == TRUNCATED ? TRUNCATED : RUNNING;
+}
+
+TB_INLINE void tb_env_report(const void *env, int agent, Outcome whole, const float *rewards, float *result,
+                             int stride) {
+    Outcome outcome = tb_env_outcome(env, agent, whole);
     result[0] = rewards[agent];
-    result[stride] = terminated ? 1.0f : 0.0f;
-    result[(int64_t)2 * stride] = !terminated && (whole == TRUNCATED || own == TRUNCATED) ? 1.0f : 0.0f;
+    result[stride] = outcome == TERMINATED ? 1.0f : 0.0f;
+    result[(int64_t)2 * stride] = outcome == TRUNCATED ? 1.0f : 0.0f;
 #if TB_ENV_AGENTS > 1 || TB_ENV_RESPAWNS
     float ahead = 0;
     TB_UNROLLED
@@ -92,7 +98,6 @@ TB_INLINE void tb_env_report(const void *env, int agent, Outcome whole, const fl
     result[(int64_t)(3 + TB_ENV_METRIC_COUNT) * stride] = whole != RUNNING ? 1.0f : 0.0f;
     result[(int64_t)(4 + TB_ENV_METRIC_COUNT) * stride] = ahead / (TB_ENV_AGENTS > 1 ? TB_ENV_AGENTS - 1 : 1);
 #endif
-    (void)env;
 }
 
 TB_ENV_CALL void tb_env_step(void *env, const float *action, float *result, int stride, Rng *rng) {

@@ -54,10 +54,6 @@ bool tb_is_divided(const TbKernel *kernel);
 typedef TbStatus TbVisitLaunch(void *context, int kernel, TbLoops loops);
 TbStatus tb_plan_walk(const TbPlan *plan, TbSchedule schedule, int64_t iteration, TbVisitLaunch *visit, void *context);
 
-/* Takes from the front of `rest` the longest stretch of launches that are always due together, and gives its `every`.
- */
-int tb_plan_take_stretch(const TbPlan *plan, TbSchedule *rest, TbSchedule *stretch);
-
 /* How often a run of an entry in which `kernel` is due launches it. For -1, all the launches of the first iteration. */
 int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel);
 

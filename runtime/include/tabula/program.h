@@ -42,6 +42,11 @@ typedef enum {
     TB_ROLE_ALARM,       /* output of TB_ENTRY_TRAIN, F32, among the metrics: see TB_ALARM_PREFIX */
     TB_ROLE_EVAL_REWARD, /* output of TB_ENTRY_EVALUATE, F32 [seats, horizon] */
     TB_ROLE_EVAL_DONE,   /* likewise; 1 on the step that ends an episode */
+    TB_ROLE_EPISODE,     /* state that belongs to the episodes under way, and is zero before one */
+    TB_ROLE_SAVED_ENVS,  /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
+    TB_ROLE_INBOX,       /* scratch, F32 [seats, pitch], like the next two: see <tabula/mail.h> */
+    TB_ROLE_LAST_BOX,
+    TB_ROLE_OUTBOX,
 } TbRole;
 
 /* Who plays the other seats in TB_ENTRY_EVALUATE. In environment e, the policy always has agent e % agents. */
@@ -110,6 +115,12 @@ typedef struct {
     int fewest_ranks; /* that need it. Neither do more than the kernel's `shares` */
 } TbExchange;
 
+/* What a kernel asks of environments on the host. Streams are those of their random numbers. */
+typedef struct {
+    int steps; /* if not 0, the kernel is a rollout that is launched steps + 1 times: see <tabula/mail.h> */
+    uint32_t step_stream, reset_stream;
+} TbHostCalls;
+
 /* Tasks of one launch are independent, so any thread may take any task. `workspace` is the thread's own. */
 typedef void TbCpuKernel(char *arena, char *workspace, int task, TbLoops loops);
 
@@ -136,6 +147,8 @@ typedef struct {
     /* The F32 rows that it writes and that could set off an alarm: in its order, and as tb_row_at counts them. */
     const int *suspects;
     int suspect_count;
+
+    TbHostCalls host;
 } TbKernel;
 
 /* Launches one kernel, or, when `kernel` is -1, runs the next `length` launches `count` times. */
@@ -178,6 +191,19 @@ typedef struct {
     size_t size;
 } TbFile;
 
+/* An environment that runs on the host. Sizes are for one agent. */
+typedef struct {
+    int agents, obs_size;
+    bool byte_observations;
+    const int *heads;
+    int head_count, continuous, metric_count;
+    bool masks, turns, respawns;
+    size_t saved_bytes;                     /* of one environment; 0 if it cannot save itself */
+    uint32_t start_streams[TB_ENTRY_COUNT]; /* of the resets in TB_ENTRY_INIT and TB_ENTRY_EVALUATE_START */
+} TbEnvShape;
+
+typedef struct TbEnvBackend TbEnvBackend; /* in <tabula/backend.h> */
+
 typedef struct {
     const char *name; /* of the spec's file, without folder or extension */
     const TbRow *rows;
@@ -194,7 +220,9 @@ typedef struct {
     int most_ranks;              /* a power of two, and any smaller one can share the run too */
     const TbPlan *plans;         /* the best first, for each target; take the first that the device can run */
     int plan_count;
-    const TbFile *sources; /* what a run folder keeps: "spec.lua" and, if there is an environment, "env.h" */
+    const TbEnvShape *host_env;  /* NULL unless the environment runs on the host */
+    const TbEnvBackend *backend; /* what steps it; filled in at link time */
+    const TbFile *sources;       /* what a run folder keeps: "spec.lua", and then the environment's files */
     int source_count;
     const TbFile *cuda_files; /* kernels.cu, then its headers by the names that include them; filled in at link time */
     int cuda_file_count;

@@ -19,6 +19,7 @@ typedef struct {
     TbDeviceChoice device;
     TbPrecision precision;
     int threads; /* 0 for as many as the machine allows */
+    int buffers; /* of environments on the host; 0 for what suits the device */
     int warmup;  /* iterations to run, and then undo, before capturing */
     bool no_graphs;
     bool all_phases; /* run every phase in every iteration, as warmup does, so that a short check reaches them */
@@ -84,9 +85,14 @@ TbStatus tb_session_poison(TbSession *session, TbError *error);
 TbStatus tb_session_read(TbSession *session, const char *name, void *bytes, size_t size, TbError *error);
 TbStatus tb_session_write(TbSession *session, const char *name, const void *bytes, size_t size, TbError *error);
 
-/* Copies the arena's first program->state_bytes into new memory, which the caller frees; and copies them back. */
+/* Copies the arena's first program->state_bytes into new memory, which the caller frees; and copies them back.
+ * Environments on the host are saved and loaded with them. If they cannot be, restoring makes them afresh and starts
+ * new episodes. */
 TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error);
 TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error);
+
+/* Whether a restore of the state as it is now would start new episodes in place of those under way. */
+bool tb_session_loses_episodes(const TbSession *session);
 
 /* The state, until the session next changes it. Where that takes a copy, `*copy` is it, to be freed; otherwise NULL. */
 TbStatus tb_session_view(TbSession *session, const char **state, char **copy, TbError *error);

@@ -1,0 +1,99 @@
+/* The code may include any file, so it is preprocessed at every start, and cached by the result. */
+#include "host_code.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef TB_LIST(TbProcess) Steps;
+
+static TbProcess compiler_step(const TbHostCode *host, const char *flags, const char *source, const char *action) {
+    TbWords words = tb_host_compiler();
+    tb_split_words(&words, flags);
+    TB_EACH(flag, host->flags) TB_PUSH(words, flag);
+    TB_PUSH(words, tb_format("-I%s/codegen/prelude", tb_root()));
+    TB_PUSH(words, tb_format("-I%s/runtime/include", tb_root()));
+    tb_split_words(&words, getenv("TABULA_CFLAGS"));
+    tb_split_words(&words, action);
+    TB_PUSH(words, source);
+    TB_PUSH(words, NULL);
+    return (TbProcess){.arguments = words.items, .folder = tb_scratch()};
+}
+
+static void run_all(Steps steps, const char *failure) {
+    tb_process_run(steps.items, steps.count);
+    TB_EACH(step, steps) {
+        const char *said = tb_string(&step.errors);
+        if (step.status == TB_NOT_STARTED || strstr(said, "No space left"))
+            tb_give_up(TB_NO_RESOURCE, "'%s' failed: %s", step.arguments[0], said);
+        if (step.status != 0) tb_give_up(TB_BAD_INPUT, "%s:\n%.6000s", failure, said);
+    }
+}
+
+static void run_tool(TbWords words) {
+    Steps steps = {0};
+    TB_PUSH(words, NULL);
+    TB_PUSH(steps, (TbProcess){.arguments = words.items, .folder = tb_scratch()});
+    run_all(steps, "the environment's files do not link");
+}
+
+/* An environment may define a name as plain as `init` or `random`, so all but one become local. */
+static void make_object(const TbHostCode *host, TbWords sources, const char *flags) {
+    Steps steps = {0};
+    TbWords merge = tb_host_compiler(), hide = {0};
+    tb_split_words(&merge, "-r -nostdlib -fno-sanitize=all -o host.o");
+    TB_EACH(source, sources) {
+        TB_PUSH(merge, tb_format("host_%d.o", source_at));
+        TB_PUSH(steps, compiler_step(host, flags, source, tb_format("-c -fno-lto -o host_%d.o", source_at)));
+    }
+    run_all(steps, "the environment does not compile");
+    run_tool(merge);
+    tb_split_words(&hide, getenv("OBJCOPY") ? getenv("OBJCOPY") : "objcopy");
+    tb_split_words(&hide, "--keep-global-symbol=tb_env_backend host.o");
+    run_tool(hide);
+}
+
+/* A library that is named by its path may be an archive, which the binary holds a copy of. */
+static void add_libraries(TbKey *key, const TbHostCode *host) {
+    TB_EACH(word, host->libraries) {
+        struct stat facts = {0};
+        stat(word, &facts);
+        int64_t stamp[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
+        tb_key_add_text(key, word);
+        tb_key_add(key, stamp, sizeof stamp);
+    }
+}
+
+TbHostObject tb_host_object(const TbCompiled *compiled, TbKey shared, const char *flags) {
+    const TbHostCode *host = compiled->host;
+    if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
+    tb_write_text(tb_scratch(), "backend.c", host->text);
+    TbWords sources = {0};
+    TB_PUSH(sources, "backend.c");
+    TB_EACH(source, host->sources) TB_PUSH(sources, source);
+
+    Steps steps = {0};
+    TB_EACH(source, sources) TB_PUSH(steps, compiler_step(host, flags, source, "-E -P"));
+    run_all(steps, "the environment does not compile");
+    TbHostObject made = {tb_format("%s/host.o", tb_scratch()), shared};
+    TB_EACH(flag, host->flags) tb_key_add_text(&made.key, flag);
+    TB_EACH(step, steps) tb_key_add_text(&made.key, tb_string(&step.output));
+
+    size_t size = 0;
+    TbError error;
+    char *bytes = tb_cache_get("object", made.key, &size);
+    if (bytes) {
+        TbStatus status = tb_file_write(made.object, bytes, size, TB_WRITE_PLAIN, &error);
+        free(bytes);
+        tb_require(status, &error);
+    } else {
+        fprintf(stderr, "tabula: compiling the environment of %s\n", compiled->program.name);
+        make_object(host, sources, flags);
+        const char *object = tb_read_file(made.object, &size);
+        if (!object) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", made.object, strerror(errno));
+        tb_cache_put("object", made.key, object, size);
+    }
+    add_libraries(&made.key, host);
+    return made;
+}

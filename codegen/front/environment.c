@@ -1,0 +1,164 @@
+/* A spec's call of Env: finds the environment, has it read, and gives the spec its sizes. */
+#include <glob.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include <tabula/files.h>
+
+#include "tracer.h"
+
+static bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* A run folder's spec is a copy, and the folder says where it came from. */
+static const char *spec_folder(const TbCompileOptions *options) {
+    const char *spec = options->original_spec ? options->original_spec : options->spec;
+    const char *folder = dirname(tb_format("%s", spec));
+    json_t *origin = json_load_file(tb_format("%s/" TB_ORIGIN_FILE, folder), 0, NULL);
+    const char *recorded = json_string_value(json_object_get(origin, "spec_folder"));
+    TbPath whole;
+    folder = tb_format("%s", recorded ? recorded : realpath(folder, whole.text) ? whole.text : folder);
+    json_decref(origin);
+    return folder;
+}
+
+static const char *find_header(lua_State *lua, const char *name) {
+    const TbCompileOptions *options = tb_tracer(lua)->options;
+    if (options->environment) return options->environment;
+    const char *spec = options->original_spec ? options->original_spec : options->spec;
+    const char *slash = strrchr(spec, '/'), *shipped = tb_format("%s/specs/envs", options->root);
+    const char *beside = name[0] == '/' || !slash ? name : tb_format("%.*s/%s", (int)(slash - spec), spec, name);
+    TbPlace place = tb_tracer(lua)->graph->place;
+    if (strpbrk(name, "./")) {
+        if (!is_file(beside)) tb_fail(place, "cannot find the environment '%s': there is no file %s", name, beside);
+        return beside;
+    }
+    const char *path = tb_format("%s/%s.h", shipped, name);
+    if (is_file(path)) return path;
+
+    TbNames names = {0};
+    glob_t found;
+    if (glob(tb_format("%s/*.h", shipped), 0, NULL, &found) == 0) {
+        for (size_t i = 0; i < found.gl_pathc; i++) {
+            const char *file = strrchr(found.gl_pathv[i], '/') + 1;
+            TB_PUSH(names, tb_format("%.*s", (int)strlen(file) - 2, file));
+        }
+        globfree(&found);
+    }
+    tb_fail(place, "unknown environment '%s'%s; for one of your own, give the header's path, as in Env(\"%s.h\")", name,
+            tb_suggest(name, names.items, names.count), name);
+}
+
+static const TbEnvironment *read_header(lua_State *lua, TbEnvRequest request) {
+    const TbCompileOptions *options = tb_tracer(lua)->options;
+    char *flat = tb_format("%s", request.name);
+    for (char *slash = flat; (slash = strchr(slash, '/'));) *slash = '%';
+    const char *kept = options->kept_environments ? tb_format("%s/env-%s", options->kept_environments, flat) : NULL;
+    bool is_kept = kept && is_file(kept);
+    request.name = is_kept ? kept : find_header(lua, request.name);
+    const TbEnvironment *environment = tb_header_environment(&request);
+    TbError ignored; /* the trial can go on without the copy, and its run folder gets one anyway */
+    if (kept && !is_kept)
+        tb_file_write(kept, environment->source, strlen(environment->source), TB_WRITE_DURABLE, &ignored);
+    return environment;
+}
+
+/* The library has left only booleans, finite numbers, strings, lists, and tables with strings for keys. */
+static json_t *to_json(lua_State *lua, int index) {
+    if (lua_isboolean(lua, index)) return json_boolean(lua_toboolean(lua, index));
+    if (lua_isinteger(lua, index)) return json_integer(lua_tointeger(lua, index));
+    if (lua_type(lua, index) == LUA_TNUMBER) return json_real(lua_tonumber(lua, index));
+    if (!lua_istable(lua, index)) return json_string_nocheck(lua_tostring(lua, index));
+    index = lua_absindex(lua, index);
+    luaL_checkstack(lua, 2, NULL);
+    lua_Integer length = luaL_len(lua, index);
+    json_t *table = length ? json_array() : json_object();
+    for (lua_Integer i = 1; i <= length; lua_pop(lua, 1)) {
+        lua_geti(lua, index, i++);
+        json_array_append_new(table, to_json(lua, -1));
+    }
+    if (!length)
+        for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1))
+            json_object_set_new_nocheck(table, lua_tostring(lua, -2), to_json(lua, -1));
+    return table;
+}
+
+/* Lua's order of keys changes from run to run. */
+static json_t *to_sorted_json(lua_State *lua, int index) {
+    json_t *unsorted = to_json(lua, index);
+    char *text = json_dumps(unsorted, JSON_SORT_KEYS);
+    json_t *sorted = text ? json_loads(text, 0, NULL) : NULL;
+    free(text);
+    json_decref(unsorted);
+    if (!sorted) tb_fail(tb_graph_of(lua)->place, "the strings given to Env must be UTF-8");
+    return sorted;
+}
+
+static void set_integer(lua_State *lua, const char *name, lua_Integer value) {
+    lua_pushinteger(lua, value);
+    lua_setfield(lua, -2, name);
+}
+
+static void set_flag(lua_State *lua, const char *name, bool value) {
+    lua_pushboolean(lua, value);
+    lua_setfield(lua, -2, name);
+}
+
+/* The fields of an Environment, in specs/lib/environment.lua. */
+static void push_facts(lua_State *lua, const TbEnvironment *environment) {
+    lua_newtable(lua);
+    set_integer(lua, "state_bytes", (lua_Integer)environment->state_bytes);
+    set_integer(lua, "continuous", environment->continuous);
+    set_integer(lua, "agents", environment->agents);
+    set_flag(lua, "on_host", environment->host);
+    set_flag(lua, "masks", environment->masks);
+    set_flag(lua, "turns", environment->turns);
+    set_flag(lua, "respawns", environment->respawns);
+    TbShape observation = {.rank = environment->obs_rank};
+    memcpy(observation.size, environment->obs_shape, sizeof observation.size);
+    tb_push_shape(lua, observation);
+    lua_setfield(lua, -2, "obs_shape");
+    lua_newtable(lua);
+    TB_EACH(size, environment->heads) {
+        lua_pushinteger(lua, size);
+        lua_seti(lua, -2, size_at + 1);
+    }
+    lua_setfield(lua, -2, "heads");
+    lua_newtable(lua);
+    TB_EACH(name, environment->metrics) {
+        lua_pushstring(lua, name);
+        lua_seti(lua, -2, name_at + 1);
+    }
+    lua_setfield(lua, -2, "metrics");
+}
+
+/* Takes a name, a list of {name, C literal}, and the tables of parameters and options. */
+int tb_lua_environment(lua_State *lua) {
+    TbTracer *tracer = tb_tracer(lua);
+    TbGraph *graph = tracer->graph;
+    if (graph->environment) tb_fail(graph->place, "a spec can have only one Env");
+    TbEnvRequest request = {.name = tb_format("%s", luaL_checkstring(lua, 1)),
+                            .folder = spec_folder(tracer->options),
+                            .root = tracer->options->root,
+                            .place = graph->place};
+    for (lua_Integer i = 1; i <= luaL_len(lua, 2); i++) {
+        lua_geti(lua, 2, i);
+        lua_geti(lua, -1, 1);
+        lua_geti(lua, -2, 2);
+        TB_PUSH(request.defines,
+                (TbEnvParameter){tb_format("%s", lua_tostring(lua, -2)), tb_format("%s", lua_tostring(lua, -1))});
+        lua_pop(lua, 3);
+    }
+    request.parameters = to_sorted_json(lua, 3);
+    request.options = to_sorted_json(lua, 4);
+    tb_set_environment(graph, read_header(lua, request));
+    graph->spec_folder = request.folder;
+    json_decref(request.parameters);
+    json_decref(request.options);
+    push_facts(lua, graph->environment);
+    return 1;
+}

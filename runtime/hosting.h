@@ -1,0 +1,19 @@
+/* What a session does only because its environments are on the host. With any other program these do nothing. */
+#ifndef TABULA_HOSTING_H
+#define TABULA_HOSTING_H
+
+#include <tabula/session.h>
+
+/* Divides the environments into buffers, before the device starts. */
+TbStatus tb_hosting_plan(TbSession *session, const TbSessionOptions *options, TbError *error);
+
+/* Collective: creates the environments that train, and resets them. */
+TbStatus tb_hosting_begin(TbSession *session, TbError *error);
+
+/* Collective: has this rank's environments save themselves into a copy of the state, if they can. */
+TbStatus tb_hosting_save(TbSession *session, char *state, TbError *error);
+
+/* Collective: brings the environments into line with `state`, which the device has just been given. */
+TbStatus tb_hosting_restore(TbSession *session, const char *state, TbError *error);
+
+#endif
