@@ -55,7 +55,10 @@ end
 
 ---The options of each kind of environment, by the prefix of its name.
 local OPTIONS = {
-  header = { host = { "true or false" } },
+  header = {
+    host = { "true or false" }, sources = { "a table" }, includes = { "a table" }, libraries = { "a table" },
+    flags = { "a table" },
+  },
 }
 
 ---@param name string A shipped environment, or the path of a header, relative to the spec.
