@@ -26,7 +26,7 @@ BOUNDS = {
 def step_from(env: Any, state: Any, random: np.random.Generator) -> str:
     """The state and the action are rounded to float first, so that the test can begin from the same ones."""
     env.reset()
-    env.state = before = np.float32(state).astype(np.float64)
+    env.state = before = np.asarray(state, np.float32).astype(np.float64)
     if isinstance(env.action_space, gymnasium.spaces.Discrete):
         action: float = int(random.integers(env.action_space.n))
         obs, reward, terminated, _, _ = env.step(action)
@@ -40,7 +40,8 @@ def classic_control(name: str) -> Iterator[str]:
     """Steps of an episode, then from anywhere, then from full speed, where the speed limits act."""
     yield f"# Recorded by record_steps.py from {name} of Gymnasium {version('gymnasium')}."
     yield "# A line is a step: action, terminated, reward, the state before, the observation after."
-    env, random, bounds = gymnasium.make(name).unwrapped, np.random.default_rng(0), np.array(BOUNDS[name])
+    env: Any = gymnasium.make(name).unwrapped
+    random, bounds = np.random.default_rng(0), np.array(BOUNDS[name])
     env.reset(seed=0)
     for _ in range(STEPS_OF_EACH_KIND):
         yield step_from(env, env.state, random)

@@ -60,6 +60,22 @@ void tb_test_need_ranks(TbTestDevice device, int count) {
         skip();
 }
 
+/* Finding a module takes a small part of the time that importing it would. */
+const char *tb_test_python(const char *modules) {
+    static const char PROBE[] = "import sys, importlib.util as u; "
+                                "all(map(u.find_spec, sys.argv[1:])) and print(end=sys.executable)";
+    const char *chosen = getenv("TABULA_TEST_PYTHON"), *home = getenv("HOME"), *ci = getenv("CI");
+    const char *tried[] = {chosen ? chosen : tb_format("%s/.cache/tabula-ci/python/bin/python", home ? home : ""),
+                           "python3"};
+    for (int i = 0; i < (chosen ? 1 : TB_COUNT(tried)); i++) {
+        TbTestRun run = tb_test_run(TB_ON_CPU, "'%s' -c '%s' %s", tried[i], PROBE, modules);
+        if (run.status == 0 && *run.output) return run.output;
+    }
+    if (ci && strcmp(ci, "true") == 0) FAIL("no Python has %s; `.ci/run --install` installs one", modules);
+    skip();
+    return NULL;
+}
+
 void tb_test_need_full(void) {
     if (!is_set("TABULA_TEST_FULL")) skip();
 }

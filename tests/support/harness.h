@@ -38,6 +38,10 @@ void tb_test_need_simulator(void);
 void tb_test_need_full(void);
 void tb_test_need_ranks(TbTestDevice device, int count);
 
+/* The path of a Python that has these modules of tests/interop/requirements.txt, given as "numpy gymnasium". It is
+ * $TABULA_TEST_PYTHON, or else the one that .ci/run installs, or python3. Without one it skips, or fails if CI=true. */
+const char *tb_test_python(const char *modules);
+
 bool tb_test_on_card(void);
 
 /* A new empty folder, and a path that does not exist yet. They are removed at exit, unless TABULA_TEST_KEEP=1. */
