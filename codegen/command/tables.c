@@ -40,7 +40,7 @@ static void print_literal(TbText *text, const char *bytes, size_t size) {
     tb_append(text, "\"", 1);
 }
 
-static const char *quoted(const char *string) {
+const char *tb_quoted(const char *string) {
     TbText text = {0};
     print_literal(&text, string, strlen(string));
     return text.data;
@@ -104,11 +104,11 @@ static void print_rows(Printer *printer, const char *name, const TbRow *rows, in
     if (!open_array(printer, "TbRow", name, rows, count)) return;
     TbText *text = &printer->text;
     for (const TbRow *row = rows; row < rows + count; row++) {
-        tb_print(text, "    {.name = %s, .kind = TB_%s", quoted(row->name), upper(tb_kind_name(row->kind)));
+        tb_print(text, "    {.name = %s, .kind = TB_%s", tb_quoted(row->name), upper(tb_kind_name(row->kind)));
         if (row->role != TB_ROLE_NONE) tb_print(text, ", .role = %s", role_name(row->role));
         if (row->per_env) tb_print(text, ", .per_env = true");
         if (row->line) tb_print(text, ", .line = %d", row->line);
-        if (row->copy_of) tb_print(text, ", .copy_of = %s", quoted(row->copy_of));
+        if (row->copy_of) tb_print(text, ", .copy_of = %s", tb_quoted(row->copy_of));
         tb_print(text, ",\n     .dtype = TB_%s", tb_dtype_name(row->dtype));
         if (row->rank) tb_print(text, ", .rank = %d, .shape = {", row->rank);
         for (int axis = 0; axis < row->rank; axis++)
@@ -127,8 +127,8 @@ static void print_settings(Printer *printer, const TbSetting *settings, int coun
     for (const TbSetting *setting = settings; setting < settings + count; setting++) {
         bool is_text = setting->type == TB_SETTING_STRING;
         tb_print(&printer->text, "    {.name = %s, .type = TB_SETTING_%s, .%s = %s, .row = %d},\n",
-                 quoted(setting->name), types[setting->type], is_text ? "text" : "number",
-                 is_text ? quoted(setting->text) : number(setting->number), setting->row);
+                 tb_quoted(setting->name), types[setting->type], is_text ? "text" : "number",
+                 is_text ? tb_quoted(setting->text) : number(setting->number), setting->row);
     }
     tb_print(&printer->text, "};\n");
 }
@@ -136,7 +136,7 @@ static void print_settings(Printer *printer, const TbSetting *settings, int coun
 static void print_metrics(Printer *printer, const TbMetric *metrics, int count) {
     if (!open_array(printer, "TbMetric", "metrics", metrics, count)) return;
     for (const TbMetric *metric = metrics; metric < metrics + count; metric++)
-        tb_print(&printer->text, "    {.name = %s, .row = %d, .count = %" PRId64 "%s},\n", quoted(metric->name),
+        tb_print(&printer->text, "    {.name = %s, .row = %d, .count = %" PRId64 "%s},\n", tb_quoted(metric->name),
                  metric->row, metric->count, metric->tally ? tb_format(", .tally = %d", metric->tally) : "");
     tb_print(&printer->text, "};\n");
 }
@@ -161,7 +161,7 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         tb_print(text, "TbCpuKernel %s;\n", kernel->name);
     if (!open_array(printer, "TbKernel", name, kernels, plan->kernel_count)) return;
     for (const TbKernel *kernel = kernels; kernel < end; kernel++) {
-        tb_print(text, "    {.name = %s", quoted(kernel->name));
+        tb_print(text, "    {.name = %s", tb_quoted(kernel->name));
         if (on_cpu) tb_print(text, ", .function = %s", kernel->name);
         tb_print(text, ",\n     .tasks = %d", kernel->tasks);
         if (kernel->threads) tb_print(text, ", .threads = %d", kernel->threads);
@@ -182,7 +182,7 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->host.steps)
             tb_print(text, ",\n     .host = {.steps = %d, .step_stream = 0x%08x, .reset_stream = 0x%08x}",
                      kernel->host.steps, kernel->host.step_stream, kernel->host.reset_stream);
-        if (kernel->reason) tb_print(text, ",\n     .reason = %s", quoted(kernel->reason));
+        if (kernel->reason) tb_print(text, ",\n     .reason = %s", tb_quoted(kernel->reason));
         tb_print(text, "},\n");
     }
     tb_print(text, "};\n");
@@ -274,7 +274,7 @@ const char *tb_print_tables(const TbProgram *program) {
             if (program->plans[i].target == target) print_plan_arrays(&printer, program, &program->plans[i]);
     tb_print(text, "\nstatic const TbPlan plans[] = {\n");
     for (int i = 0; i < program->plan_count; i++) print_plan(&printer, &program->plans[i]);
-    tb_print(text, "};\n\nconst TbProgram tb_program = {\n    .name = %s,\n", quoted(program->name));
+    tb_print(text, "};\n\nconst TbProgram tb_program = {\n    .name = %s,\n", tb_quoted(program->name));
     tb_print(text, "    .rows = rows, .row_count = %d,\n", program->row_count);
     tb_print(text, "    .state_bytes = %zu, .shared_bytes = %zu,\n", program->state_bytes, program->shared_bytes);
     tb_print(text, "    .settings = %s, .setting_count = %d,\n",
@@ -292,7 +292,7 @@ const char *tb_print_tables(const TbProgram *program) {
 static void print_files(Printer *printer, const char *name, const TbFile *files, int count) {
     if (!open_array(printer, "TbFile", name, files, count)) return;
     for (const TbFile *file = files; file < files + count; file++) {
-        tb_print(&printer->text, "    {.name = %s, .size = %zu, .text =\n    ", quoted(file->name), file->size);
+        tb_print(&printer->text, "    {.name = %s, .size = %zu, .text =\n    ", tb_quoted(file->name), file->size);
         print_literal(&printer->text, file->text, file->size);
         tb_print(&printer->text, "},\n");
     }

@@ -7,6 +7,7 @@
 
 #include <tabula/files.h>
 
+#include "../gym/gym.h"
 #include "tracer.h"
 
 static bool is_file(const char *path) {
@@ -65,6 +66,19 @@ static const TbEnvironment *read_header(lua_State *lua, TbEnvRequest request) {
     if (kept && !is_kept)
         tb_file_write(kept, environment->source, strlen(environment->source), TB_WRITE_DURABLE, &ignored);
     return environment;
+}
+
+static const TbEnvironment *read_environment(lua_State *lua, TbEnvRequest request) {
+    static const struct {
+        const char *prefix;
+        const TbEnvironment *(*read)(const TbEnvRequest *request);
+    } kinds[] = {{"gym:", tb_gym_environment}};
+    for (int i = 0; i < TB_COUNT(kinds); i++) {
+        if (strncmp(request.name, kinds[i].prefix, strlen(kinds[i].prefix)) != 0) continue;
+        request.name += strlen(kinds[i].prefix);
+        return kinds[i].read(&request);
+    }
+    return read_header(lua, request);
 }
 
 /* The library has left only booleans, finite numbers, strings, lists, and tables with strings for keys. */
@@ -155,7 +169,7 @@ int tb_lua_environment(lua_State *lua) {
     }
     request.parameters = to_sorted_json(lua, 3);
     request.options = to_sorted_json(lua, 4);
-    tb_set_environment(graph, read_header(lua, request));
+    tb_set_environment(graph, read_environment(lua, request));
     graph->spec_folder = request.folder;
     json_decref(request.parameters);
     json_decref(request.options);

@@ -59,6 +59,7 @@ local OPTIONS = {
     host = { "true or false" }, sources = { "a table" }, includes = { "a table" }, libraries = { "a table" },
     flags = { "a table" },
   },
+  gym = { mask = { "true or false" }, metrics = { "a table" }, action_limit = { "a number" } },
 }
 
 ---@param name string A shipped environment, or the path of a header, relative to the spec.

@@ -1,0 +1,214 @@
+/* Starts, talks to and ends a Python process. */
+#include "python.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include <tabula/host.h>
+
+/* The program comes on its input, which keeps it out of `ps`. */
+static const char READ_PROGRAM[] = "import sys; exec(compile(sys.stdin.read(), '<tabula gym worker>', 'exec'))";
+
+/* Unless the user has set them: the workers already fill the CPUs, and a set's order must not vary by process. */
+static const char *const USUAL_VARIABLES[] = {"OMP_NUM_THREADS=1", "PYTHONHASHSEED=0"};
+
+/* A worker's own children may hold its socket open after it dies, so a long wait looks at the process too. */
+static const struct timeval LOOK_EVERY = {.tv_usec = 250000};
+static const double SECONDS_TO_DIE = 5;
+
+enum { REPLY_BYTES = 1 << 15 };
+
+/* What a start opens. The child inherits those up to ITS_LIFELINE. */
+enum { PROGRAM, MEMORY, ITS_SOCKET, ITS_LIFELINE, OUR_SOCKET, OUR_LIFELINE, FILES };
+
+static const char *interpreter(void) {
+    const char *chosen = getenv("TABULA_PYTHON");
+    return chosen && *chosen ? chosen : "python3";
+}
+
+/* On failure it leaves the cause in errno. */
+static bool open_files(int *files, const char *source, size_t shared_bytes) {
+    int pair[2];
+    if ((files[PROGRAM] = memfd_create("tabula-gym", MFD_CLOEXEC)) < 0) return false;
+    if ((files[MEMORY] = memfd_create("tabula-gym", MFD_CLOEXEC)) < 0) return false;
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, pair) != 0) return false;
+    files[ITS_SOCKET] = pair[0], files[OUR_SOCKET] = pair[1];
+    if (pipe2(pair, O_CLOEXEC) != 0) return false;
+    files[ITS_LIFELINE] = pair[0], files[OUR_LIFELINE] = pair[1];
+    errno = ENOMEM;
+    return pwrite(files[PROGRAM], source, strlen(source), 0) == (ssize_t)strlen(source) &&
+           ftruncate(files[MEMORY], (off_t)shared_bytes) == 0 &&
+           setsockopt(files[OUR_SOCKET], SOL_SOCKET, SO_RCVTIMEO, &LOOK_EVERY, sizeof LOOK_EVERY) == 0;
+}
+
+static const char **list_variables(void) {
+    size_t count = 0, usual = sizeof USUAL_VARIABLES / sizeof *USUAL_VARIABLES;
+    while (environ[count]) count++;
+    const char **all = calloc(count + usual + 1, sizeof *all);
+    if (!all) return NULL;
+    memcpy(all, environ, count * sizeof *all);
+    for (size_t i = 0; i < usual; i++) {
+        bool is_set = false;
+        for (size_t j = 0; j < count; j++)
+            is_set |= strncmp(all[j], USUAL_VARIABLES[i], strcspn(USUAL_VARIABLES[i], "=") + 1) == 0;
+        if (!is_set) all[count++] = USUAL_VARIABLES[i];
+    }
+    return all;
+}
+
+/* Returns 0 or an errno. With SIGTTOU blocked, it may print from the background whatever the terminal's mode. */
+static int spawn(const int *files, pid_t *pid) {
+    char socket[16], memory[16];
+    snprintf(socket, sizeof socket, "%d", files[ITS_SOCKET]);
+    snprintf(memory, sizeof memory, "%d", files[MEMORY]);
+    const char *arguments[] = {interpreter(), "-u", "-c", READ_PROGRAM, socket, memory, NULL};
+    const char **variables = list_variables();
+    if (!variables) return ENOMEM;
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int cause = posix_spawn_file_actions_adddup2(&actions, files[PROGRAM], STDIN_FILENO);
+    if (!cause) cause = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    for (int i = MEMORY; i <= ITS_LIFELINE && !cause; i++)
+        cause = posix_spawn_file_actions_adddup2(&actions, files[i], files[i]);
+
+    posix_spawnattr_t attributes;
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGTTOU);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    if (!cause)
+        cause =
+            posix_spawnp(pid, *arguments, &actions, &attributes, (char *const *)arguments, (char *const *)variables);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    free(variables);
+    return cause;
+}
+
+/* Nothing is written to the pipe. When our end closes, as it does however we die, Linux kills the whole group, even if
+ * it is stuck in C. Where that cannot be had, a worker still leaves when it finds its socket closed. */
+static void arm_lifeline(int lifeline, pid_t group) {
+    if (fcntl(lifeline, F_SETOWN, -group) == 0 && fcntl(lifeline, F_SETSIG, SIGKILL) == 0)
+        fcntl(lifeline, F_SETFL, O_ASYNC);
+}
+
+static TbStatus start_with(TbPython *python, int *files, const char *source, TbError *error) {
+    void *memory = NULL;
+    if (!open_files(files, source, python->bytes) ||
+        (python->bytes &&
+         (memory = mmap(NULL, python->bytes, PROT_READ | PROT_WRITE, MAP_SHARED, files[MEMORY], 0)) == MAP_FAILED))
+        return TB_ERROR(error, TB_NO_RESOURCE, "cannot start a Python worker: %s", strerror(errno));
+    pid_t pid = 0;
+    int cause = spawn(files, &pid);
+    if (cause) {
+        if (memory) munmap(memory, python->bytes);
+        return TB_ERROR(error, cause == ENOMEM || cause == EAGAIN ? TB_NO_RESOURCE : TB_BAD_INPUT,
+                        "a Gymnasium environment needs Python, and '%s' cannot be run: %s; TABULA_PYTHON names another",
+                        interpreter(), strerror(cause));
+    }
+    arm_lifeline(files[ITS_LIFELINE], pid);
+    *python = (TbPython){.pid = pid,
+                         .socket = files[OUR_SOCKET],
+                         .lifeline = files[OUR_LIFELINE],
+                         .memory = memory,
+                         .bytes = python->bytes};
+    return TB_OK;
+}
+
+TbStatus tb_python_start(TbPython *python, const char *source, size_t shared_bytes, TbError *error) {
+    int files[FILES];
+    for (int i = 0; i < FILES; i++) files[i] = -1;
+    *python = (TbPython){.bytes = shared_bytes};
+    TbStatus status = start_with(python, files, source, error);
+    for (int i = 0; i < (status == TB_OK ? OUR_SOCKET : FILES); i++)
+        if (files[i] >= 0) close(files[i]);
+    return status;
+}
+
+/* It is not reaped, so that its group's number stays its own. If it cannot be waited for, `ending` stays zero. */
+static bool ends_by(const TbPython *python, double deadline, siginfo_t *ending) {
+    for (;;) {
+        *ending = (siginfo_t){0};
+        if (waitid(P_PID, (id_t)python->pid, ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending->si_pid) return true;
+        if (tb_now() >= deadline) return false;
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    }
+}
+
+static TbStatus explain_silence(const TbPython *python, TbError *error) {
+    siginfo_t ending;
+    char how[96] = "stopped answering";
+    if (ends_by(python, tb_now() + SECONDS_TO_DIE, &ending) && ending.si_pid) {
+        if (ending.si_code == CLD_EXITED)
+            snprintf(how, sizeof how, "exited with status %d", ending.si_status);
+        else
+            snprintf(how, sizeof how, "was killed by signal %d (%s)", ending.si_status, strsignal(ending.si_status));
+    }
+    if (python->greeted || ending.si_code != CLD_EXITED)
+        return TB_ERROR(error, TB_NO_RESOURCE, "a Python worker (process %d) %s", (int)python->pid, how);
+    return TB_ERROR(error, TB_BAD_INPUT,
+                    "a Gymnasium environment needs Python 3.10 or later, and '%s' %s as it started; TABULA_PYTHON "
+                    "names another",
+                    interpreter(), how);
+}
+
+void tb_python_ask(TbPython *python, const char *request) {
+    ssize_t sent = 0;
+    do sent = send(python->socket, request, strlen(request), MSG_NOSIGNAL);
+    while (sent < 0 && errno == EINTR);
+    if (sent < 0) tb_python_dismiss(python);
+}
+
+/* One that leaves a request unread resets the connection, but what it said before is still to be had. */
+static TbStatus receive(TbPython *python, char *reply, TbError *error) {
+    ssize_t size = 0;
+    siginfo_t ending;
+    for (bool ended = false; (size = recv(python->socket, reply, REPLY_BYTES - 1, 0)) < 0 && !ended;) {
+        if (errno != EINTR && errno != EAGAIN && errno != ECONNRESET) break;
+        ended = ends_by(python, 0, &ending);
+    }
+    if (size <= 0) return explain_silence(python, error);
+    reply[size] = '\0';
+    return *reply == '+' ? TB_OK : TB_ERROR(error, TB_BAD_INPUT, "%s", reply + 1);
+}
+
+TbStatus tb_python_await(TbPython *python, char **text, TbError *error) {
+    char reply[REPLY_BYTES];
+    if (!python->greeted) TB_TRY(receive(python, reply, error));
+    python->greeted = true;
+    TB_TRY(receive(python, reply, error));
+    if (text && !(*text = strdup(reply + 1))) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    return TB_OK;
+}
+
+void tb_python_dismiss(TbPython *python) {
+    if (python->pid) shutdown(python->socket, SHUT_WR);
+}
+
+void tb_python_end(TbPython *python, double deadline) {
+    if (!python->pid) return;
+    siginfo_t ending;
+    if (!ends_by(python, deadline, &ending) || ending.si_pid) {
+        kill(-python->pid, SIGKILL);
+        kill(python->pid, SIGKILL); /* in case it has left the group */
+        while (waitpid(python->pid, NULL, 0) < 0 && errno == EINTR) continue;
+    }
+    close(python->socket);
+    close(python->lifeline);
+    if (python->memory) munmap(python->memory, python->bytes);
+    *python = (TbPython){0};
+}

@@ -1,0 +1,39 @@
+/* A Python process that answers requests, one at a time, over a socket that keeps messages apart.
+ *
+ * It runs as `PYTHON -u -c ... SOCKET MEMORY`, with two descriptors for arguments, and says "+" once it has started.
+ * Each reply is "+" and any text, or "-" and what is wrong with the user's input. What it prints goes to stderr.
+ *
+ * It leads a process group, which a terminal's Ctrl-C does not reach, and which is killed if this process is. */
+#ifndef TABULA_GYM_PYTHON_H
+#define TABULA_GYM_PYTHON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+#include <tabula/status.h>
+
+typedef struct {
+    pid_t pid; /* 0 unless it started */
+    int socket, lifeline;
+    bool greeted;
+    char *memory; /* shared with it. It has no name, so it goes with the last process that uses it */
+    size_t bytes;
+} TbPython;
+
+/* Starts $TABULA_PYTHON, or python3, on the program `source`, and does not wait for it. A failure leaves nothing. */
+TbStatus tb_python_start(TbPython *python, const char *source, size_t shared_bytes, TbError *error);
+
+/* Any failure shows in the reply, which must be awaited before the next request. */
+void tb_python_ask(TbPython *python, const char *request);
+
+/* `text`, unless NULL, gets the reply's text, for the caller to free. */
+TbStatus tb_python_await(TbPython *python, char **text, TbError *error);
+
+/* Tells it to finish, so that several can do so at once. */
+void tb_python_dismiss(TbPython *python);
+
+/* Waits for a dismissed one until `deadline`, by tb_now. Then kills what is left of its group, and releases it. */
+void tb_python_end(TbPython *python, double deadline);
+
+#endif
