@@ -90,7 +90,8 @@ return function(arguments)
   if options["--full"] then table.insert(launcher, "TABULA_TEST_FULL=1") end
   if options["--gpu"] then table.insert(launcher, "TABULA_TEST_GPU=1") end
   if not options["--gpu"] then launcher = shell.join(launcher, "env", "-u", "CUDA_VISIBLE_DEVICES") end
-  local limit = tostring(options["--full"] and FULL_LIMIT_SECONDS or LIMIT_SECONDS)
+  local slow = options["--full"] or (os.getenv("CC") or ""):find("-fsanitize", 1, true)
+  local limit = tostring(slow and FULL_LIMIT_SECONDS or LIMIT_SECONDS)
   local names, commands = {}, {}
   for _, program in ipairs(programs) do
     if not unbuilt[program.path] then

@@ -47,9 +47,12 @@ static void without_mpi_only_ranks_are_refused(void **state) {
     tb_assert_status(tb_test_run(TB_ON_CPU, "%s --out %s", words, tb_test_path("run")), 0);
 }
 
+/* A task that starts Open MPI by itself. LeakSanitizer can tell that library's leaks only with its slow unwinder. */
+#define ONE_OF_TWO "SLURM_STEP_NUM_TASKS=2 ASAN_OPTIONS=fast_unwind_on_malloc=0"
+
 static void tasks_that_mpi_did_not_join_are_refused(void **state) {
     (void)state;
-    const char *words = tb_format("SLURM_STEP_NUM_TASKS=2 %s train --device cpu --stop-after 1", binary());
+    const char *words = tb_format(ONE_OF_TWO " %s train --device cpu --stop-after 1", binary());
     assert_said_once(tb_test_run(TB_ON_CPU, "%s --out %s", words, tb_test_path("run")), 3, "srun --mpi=pmix");
     tb_assert_status(tb_test_run(TB_ON_CPU, "%s --ranks 1 --out %s", words, tb_test_path("run")), 0);
 }
@@ -57,7 +60,7 @@ static void tasks_that_mpi_did_not_join_are_refused(void **state) {
 static void a_command_typed_into_a_shell_from_srun_runs_alone(void **state) {
     (void)state;
     const char *words =
-        tb_format("SLURM_STEP_NUM_TASKS=2 SLURM_PTY_PORT=1 sh -c '%s train --device cpu --stop-after 1", binary());
+        tb_format(ONE_OF_TWO " SLURM_PTY_PORT=1 sh -c '%s train --device cpu --stop-after 1", binary());
     tb_assert_status(tb_test_run(TB_ON_CPU, "%s --out %s </dev/ptmx'", words, tb_test_path("run")), 0);
     /* The tasks of an srun that is typed there inherit the variable. */
     assert_said_once(tb_test_run(TB_ON_CPU, "%s --out %s </dev/null'", words, tb_test_path("run")), 3, "--mpi=pmix");
@@ -132,6 +135,8 @@ static void a_gpu_that_fails_ends_every_rank(void **state) {
                                               {"ncclCommInitRank:1", "ncclCommInitRank"},
                                               {"cuGraphLaunch:2", "cuGraphLaunch"}};
     const char *rank = tb_format("%s train --device cuda --steps 1e5 --out", binary());
+    /* This fills the cache, so that the time limit below is not spent in NVRTC. */
+    tb_assert_status(tb_test_run(TB_ON_CUDA, "%s %s --stop-after 0", rank, tb_test_path("run")), 0);
     for (int i = 0; i < TB_COUNT(failures); i++) {
         const char *folder = tb_test_path("run");
         TbTestRun run = tb_test_run(TB_ON_CUDA, "timeout 120 %s -n 1 %s %s : -n 1 env GPUSIM_FAIL=%s %s %s", MPIRUN,
