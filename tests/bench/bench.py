@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from cases import CASES, USUAL, WITH_PEERS, Bench
+from cases import CASES, PEERS_OF, USUAL, Bench
 from learning import EPISODES, TASKS, Learning
 from report import Report, count
 from trainers import REQUIREMENTS, ROOT, YARDSTICK, Failure, OutOfTime, Peer, Shell, Tabula, install, say
@@ -76,7 +76,8 @@ def prepare(options: argparse.Namespace, shell: Shell) -> Bench:
     tabula, peak = Tabula(shell, options.device), None
     notes = describe(options, tabula)
     peers: list[Peer] = []
-    for name in options.peers if WITH_PEERS.intersection(options.cases) else []:
+    needed = {name for case in options.cases for name in PEERS_OF.get(case, ())}
+    for name in filter(needed.__contains__, options.peers):
         try:
             peers.append(install(shell, name, options.device))
         except Failure as failure:

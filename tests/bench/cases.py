@@ -10,10 +10,11 @@ from functools import partial
 from pathlib import Path
 
 from report import Report, count, mebibytes, seconds, share, table, times
-from trainers import GOAL, ROOT, YARDSTICK, Failure, OutOfTime, Peer, Run, Tabula, say
+from trainers import GOAL, GYMNASIUM, ROOT, YARDSTICK, Failure, OutOfTime, Peer, Run, Tabula, install_python, say
 
 BREAKOUT, CUSTOM = "specs/breakout.lua", "specs/custom.lua"
 LSTM, CONVOLUTIONAL = "tests/bench/lstm.lua", "specs/minatar_breakout.lua"
+GYM, GYM_IDLE = "specs/gym.lua", "tests/bench/gym_idle.lua"
 BATCHES = (BREAKOUT, "envs=4096", "horizon=64", "minibatch=65536", "minibatches=5")
 REFERENCE = (*BATCHES, "hidden=64", "layers=2")
 WIDE = (*BATCHES, "hidden=512", "layers=4")
@@ -47,7 +48,8 @@ class Bench:
 
     @property
     def trainers(self) -> list[Tabula | Peer]:
-        return [self.tabula, *self.peers]
+        """Those that have the yardstick."""
+        return [self.tabula, *(peer for peer in self.peers if peer.name in PEERS_OF["solve"])]
 
     def in_turn(self, case: str, entrants: dict[str, Callable[[int], Run]]) -> Runs:
         """Each round runs every entrant once, so that a change in the machine's speed falls on all alike."""
@@ -102,7 +104,7 @@ def bf16(bench: Bench) -> None:
     if not {"avx512_bf16", "bf16"} & set(Path("/proc/cpuinfo").read_text().split()):
         bench.report.notes.append("The bf16 case is left out: this CPU has no bf16 dot product.")
         return
-    trainers: list[Tabula | Peer] = [Tabula(bench.tabula.shell, "cpu", cpu_precision="bf16"), *bench.peers]
+    trainers: list[Tabula | Peer] = [Tabula(bench.tabula.shell, "cpu", cpu_precision="bf16"), *bench.trainers[1:]]
     for hidden in (64, 256):
         label = f"Width {hidden}, Tabula in bf16"
         runs = bench.in_turn(label, {one.name: partial(yardstick_run, bench, one, hidden) for one in trainers})
@@ -178,6 +180,30 @@ def conv(bench: Bench) -> None:
     if runs[name]:
         flops = convolutional_flops(ROOT / runs[name][0].summary["run"])
         bench.add_throughput("minatar_breakout.lua", runs, {name: flops})
+
+
+def gym_task(bench: Bench, tabula: Tabula, task: str) -> None:
+    entrants: dict[str, Callable[[int], Run]] = {
+        tabula.name: lambda _number: tabula.window(bench.window, GYM, f"id={task}"),
+        "no learner": lambda _number: tabula.window(bench.window, GYM_IDLE, f"id={task}"),
+    }
+
+    def by_peer(peer: Peer, _number: int) -> Run:
+        return peer.train(peer.shell.scratch / peer.name, "--id", task, "--seconds", bench.window)
+
+    entrants |= {peer.name: partial(by_peer, peer) for peer in bench.peers if peer.name in PEERS_OF["gym"]}
+    rates = each(bench.in_turn(task, entrants), lambda run: run.rate)
+    idle = rates.pop("no learner")
+    bench.report.add(f"gym:{task}, steps/s", rates, count)
+    bench.add_own(f"gym:{task}, steps/s with no learner", idle, count)
+    ratios = (own / most for own, most in zip(rates[tabula.name], idle))
+    bench.add_own(f"gym:{task}, training over no learner (target 60%)", ratios, share)
+
+
+def gym(bench: Bench) -> None:
+    python = install_python(bench.tabula.shell, "gymnasium", GYMNASIUM, "gymnasium")
+    for task in ("CartPole-v1", "Pendulum-v1"):
+        gym_task(bench, Tabula(bench.tabula.shell, bench.tabula.device, python=python), task)
 
 
 def saving(bench: Bench) -> None:
@@ -263,6 +289,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "custom": custom,
     "lstm": lstm,
     "conv": conv,
+    "gym": gym,
     "kernels": kernels,
     "reference": partial(shape, label="Breakout at the reference shape", words=REFERENCE),
     "wide": partial(shape, label="Breakout at 512 x 4", words=WIDE),
@@ -270,7 +297,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "breakout": breakout,
     "simulated": simulated,
 }
-WITH_PEERS = {"width64", "width256", "bf16", "solve"}
+PEERS_OF = {name: ("jax", "torch") for name in ("width64", "width256", "bf16", "solve")} | {"gym": ("sb3",)}
 
 # A card's come in order of worth, since the time limit cuts the last.
 USUAL = {

@@ -18,9 +18,13 @@ GOAL = 475
 GIVE_UP_SECONDS = 60  # of training towards the goal
 
 # The versions that the peers were run with. PyPI's torch serves both devices.
+TORCH = ["torch==2.16.0", "numpy", "setuptools"]
+GYMNASIUM = [line for line in (ROOT / "tests/interop/requirements.txt").read_text().split() if "gymnasium==" in line]
+SB3 = [*TORCH, *GYMNASIUM, "stable-baselines3==2.9.2"]
 REQUIREMENTS = {
     "jax": {"cpu": ["jax==0.10.2"], "cuda": ["jax[cuda13]==0.10.2"]},
-    "torch": {"cpu": ["torch==2.16.0", "numpy", "setuptools"], "cuda": ["torch==2.16.0", "numpy", "setuptools"]},
+    "torch": {"cpu": TORCH, "cuda": TORCH},
+    "sb3": {"cpu": SB3, "cuda": SB3},
 }
 
 
@@ -106,11 +110,14 @@ class Tabula:
     device: str
     name: str = "Tabula"
     cpu_precision: str = "fp32"
+    python: Path | None = None  # for Gymnasium's environments
     iteration_seconds: dict[tuple[str, ...], float] = field(default_factory=dict)
 
     def command(self, *words: object, cache: Path | None = None, **variables: object) -> Any:
         cache = cache or self.shell.scratch / "tabula"
         words = (ROOT / "build/bin/tabula", *words, "--device", self.device, "--json")
+        if self.python:
+            variables["TABULA_PYTHON"] = self.python
         return self.shell.json(*words, TABULA_CACHE=cache, TABULA_CPU_PRECISION=self.cpu_precision, **variables)
 
     def train(self, *words: object, cache: Path | None = None) -> Run:
@@ -179,9 +186,9 @@ class Peer:
         return self.train(cache, "--seed", seed, "--goal", GOAL, "--seconds", GIVE_UP_SECONDS)
 
 
-def install(shell: Shell, name: str, device: str) -> Peer:
-    """Installs a peer under build/bench once. Failing that, the Python that runs this may already have it."""
-    home, wanted = ROOT / "build/bench" / name, REQUIREMENTS[name][device]
+def install_python(shell: Shell, folder: str, wanted: list[str], module: str) -> Path:
+    """Installs packages under build/bench once. Failing that, the Python that runs this may already have the module."""
+    home = ROOT / "build/bench" / folder
     python, record = home / "bin/python", home / "installed.txt"
     installed = record.read_text().split() if record.exists() and python.exists() else []
     if not set(wanted) <= set(installed):
@@ -193,7 +200,13 @@ def install(shell: Shell, name: str, device: str) -> Peer:
         except Failure as failure:
             python = Path(sys.executable)
             try:
-                shell.run(python, "-c", f"import {name}")
+                shell.run(python, "-c", f"import {module}")
             except Failure:
                 raise failure from None
-    return Peer(shell, device, name, python)
+    return python
+
+
+def install(shell: Shell, name: str, device: str) -> Peer:
+    """Stable-Baselines3 shares PyTorch's folder, which takes several GB."""
+    folder, module = ("torch", "stable_baselines3") if name == "sb3" else (name, name)
+    return Peer(shell, device, name, install_python(shell, folder, REQUIREMENTS[name][device], module))

@@ -3,21 +3,11 @@
 
 #include "support/harness.h"
 
-/* The first fenced block of `language` after `heading`. */
-static const char *example(const char *page, const char *heading, const char *language) {
-    const char *fence = tb_format("```%s\n", language), *section = strstr(tb_test_read(page), heading);
-    assert_non_null(section);
-    const char *start = strstr(section, fence);
-    assert_non_null(start);
-    start += strlen(fence);
-    return tb_format("%.*s", (int)(strstr(start, "```") - start), start);
-}
-
 static void expect_learning(const char *page, const char *heading, double score) {
     const char *folder = tb_test_folder();
-    tb_test_write(folder, "walk.h", example("docs/howto.md", "## A new environment", "c"));
+    tb_test_write(folder, "walk.h", tb_test_example("docs/howto.md", "## A new environment", "c"));
     TbTestRun run =
-        tb_test_train(TB_ON_CPU, tb_test_write(folder, "spec.lua", example(page, heading, "lua")), "%s", "");
+        tb_test_train(TB_ON_CPU, tb_test_write(folder, "spec.lua", tb_test_example(page, heading, "lua")), "%s", "");
     assert_null(strstr(run.errors, "warning"));
     double reached = tb_test_number(run.json, "mean_return");
     if (!(reached >= score)) fail_msg("%s reaches %g, not %g", heading, reached, score);

@@ -1,5 +1,6 @@
 /* `tabula check` passes on every spec in specs/, made small. */
 #include <glob.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/harness.h"
@@ -37,6 +38,7 @@ typedef struct {
 static void check_passes(void **state) {
     const Case *test = *state;
     if (test->device == TB_ON_CUDA || !strstr(QUICK, test->path)) tb_test_need_full();
+    if (strstr(tb_test_read(test->path), "\"gym:")) setenv("TABULA_PYTHON", tb_test_python("gymnasium"), 1);
     TbTestRun run = tb_test_tabula(test->device, "check %s %s %s", test->path, small_settings(test->path), test->words);
     tb_assert_status(run, 0);
     assert_true(json_is_true(json_object_get(run.json, "passed")));

@@ -1,5 +1,6 @@
 /* The specs in specs/: they learn, the two targets agree on them, and their kernels fit each card. */
 #include <glob.h>
+#include <stdlib.h>
 
 #include "compare.h"
 
@@ -113,6 +114,7 @@ static void every_spec_fits_every_card(void **state) {
         int arch, shared_kib;
     } cards[] = {{75, 64}, {80, 163}, {86, 99}, {89, 99}, {90, 227}, {100, 227}, {120, 99}};
     tb_test_need_cuda();
+    setenv("TABULA_PYTHON", tb_test_python("gymnasium"), 1); /* for gym.lua */
     glob_t specs;
     assert_int_equal(glob("specs/*.lua", 0, NULL, &specs), 0);
     for (int card = 0; card < TB_COUNT(cards); card++) {

@@ -133,6 +133,14 @@ const char *tb_test_read(const char *path) {
 
 bool tb_test_exists(const char *path) { return access(path, F_OK) == 0; }
 
+const char *tb_test_example(const char *page, const char *heading, const char *language) {
+    const char *fence = tb_format("```%s\n", language), *section = strstr(tb_test_read(page), heading);
+    const char *start = section ? strstr(section, fence) : NULL;
+    if (!start) FAIL("%s has no %s under '%s'", page, language, heading);
+    start += strlen(fence);
+    return tb_format("%.*s", (int)(strstr(start, "```") - start), start);
+}
+
 /* Keeps JSON reachable, so that tests need not release it and leak checkers stay quiet. */
 static json_t *keep(json_t *value) {
     static json_t *kept;

@@ -327,7 +327,8 @@ class Worker:
     def open(self, task: Json, built: Json, first: int, count: int, offsets: list[int]) -> None:
         self.begin(task)
         self.first = first
-        for self.index in range(count):
+        for index in range(count):
+            self.index = index
             self.envs.append(self.task.make())
             found = self.task.describe(self.envs[-1])
             if any(found[key] != built[key] for key in built if key != "spaces"):
@@ -359,16 +360,17 @@ class Worker:
 
     def reset(self, *key: int) -> None:
         """The global generators are seeded too, which at least repeats a run that has the same workers."""
-        for self.index, env in enumerate(self.envs):
-            words = np.array([*key, self.first + self.index], np.uint64).view(np.uint32)
+        for index, env in enumerate(self.envs):
+            self.index = index
+            words = np.array([*key, self.first + index], np.uint64).view(np.uint32)
             seed, sampling, shared = np.random.SeedSequence(words.tolist()).generate_state(3).tolist()
             random.seed(shared)
             np.random.seed(shared)
             env.action_space.seed(sampling)
             observation, info = env.reset(seed=seed)
-            self.write_now(self.index, observation)
+            self.write_now(index, observation)
             if self.choices:
-                self.legal_now[self.index] = self.mask(info)
+                self.legal_now[index] = self.mask(info)
 
     def end_episode(self, index: int, terminated: bool, observation: Any, info: Any) -> None:
         self.outcomes[index] = TERMINATED if terminated else TRUNCATED
@@ -417,7 +419,7 @@ class Worker:
                 return b"+"
             method, *arguments = json.loads(request)
             return b"+" + (getattr(self, method)(*arguments) or "").encode()
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 (the trainer reports it, even a call of sys.exit)
             return b"-" + self.explain(error).encode(errors="replace")
 
     def close(self) -> None:

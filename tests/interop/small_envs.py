@@ -1,0 +1,139 @@
+"""The environments of the Gymnasium tests."""
+
+import ctypes
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Box, Dict, Discrete, MultiBinary, MultiDiscrete, Text, Tuple
+from gymnasium.utils.env_checker import data_equivalence
+
+Reset = tuple[Any, dict[str, Any]]
+Step = tuple[Any, float, bool, bool, dict[str, Any]]
+Env = gymnasium.Env[Any, Any]
+
+ONE, TWO = Box(-9, 9, (1,)), Discrete(2)
+
+
+def floats(*values: Any) -> Any:
+    return np.array(values, np.float32)
+
+
+# An observation's space, the observation, an action's space, and the action that gym_backend_test.c must send.
+CASES: dict[str, tuple[Any, Any, Any, Any]] = {
+    "image": (
+        Box(0, 255, (2, 1, 3), np.uint8),
+        np.array([[[0, 50, 100]], [[150, 200, 255]]], np.uint8),
+        Discrete(3, start=-1),
+        1,
+    ),
+    "discrete": (Discrete(4, start=2), 4, Box(floats([-2, 0, 3]), floats([2, 10, 3])), floats([1, 0, 3])),
+    "multi": (
+        MultiDiscrete([2, 3], start=[5, -1]),
+        np.array([6, -1]),
+        MultiDiscrete(np.array([[2, 3], [4, 5]]), start=np.array([[10, 10], [0, -5]])),
+        np.array([[11, 10], [3, -1]]),
+    ),
+    "binary": (MultiBinary([2, 2]), np.array([[1, 0], [0, 1]], np.int8), MultiBinary(3), np.array([1, 0, 1], np.int8)),
+    "nested": (
+        Dict(a=Box(0, 255, (2,), np.uint8), b=Tuple((TWO, Box(-9, 9, (), np.float64)))),
+        {"b": (1, np.array(-2.5)), "a": np.array([7, 200], np.uint8)},
+        Dict(a=Box(0, 4, ()), b=Tuple((Discrete(3), Box(0, 10, (1,), np.int32))), c=MultiBinary(1)),
+        {"a": np.array(3, np.float32), "b": (2, np.array([9], np.int32)), "c": np.array([1], np.int8)},
+    ),
+    "unbounded": (ONE, floats(1), Box(floats(-np.inf, 0, -1), floats(np.inf, np.inf, 1)), floats(-2, 3, 1)),
+    "text": (Dict(note=Text(4)), {"note": "a"}, TWO, 0),
+    "misshapen": (Box(0, 1, (2, 3)), np.zeros((3, 2), np.float32), TWO, 0),
+    "outside": (TWO, 2, TWO, 0),
+    "incomplete": (Dict(a=TWO, b=TWO), {"a": 0}, TWO, 0),
+}
+
+
+class Spaces(Env):
+    def __init__(self, case: str) -> None:
+        self.observation_space, self.observation, self.action_space, self.expected = CASES[case]
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> Reset:
+        super().reset(seed=seed)
+        return self.observation, {}
+
+    def step(self, action: Any) -> Step:
+        assert self.action_space.contains(action) and data_equivalence(action, self.expected, exact=True), repr(action)
+        return self.observation, 1.5, False, False, {}
+
+
+class Counter(Env):
+    """Shows its episode's step and a draw, always in the same array. Action 1 ends the episode, and is legal only if
+    the step is odd; action 2 is never legal. It is registered with a time limit."""
+
+    action_space = Discrete(3)
+
+    def __init__(self, reward: float = 1) -> None:
+        self.observation_space = Box(0, 9, (int(os.environ.get("COUNTER_SIZE", "2")),))
+        self.reward, self.seen = reward, np.zeros(2, np.float32)
+
+    def info(self) -> dict[str, Any]:
+        return {"action_mask": np.array([1, self.seen[0] % 2, 0], np.int8), "twice": 2 * self.seen[0], "word": "no"}
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> Reset:
+        super().reset(seed=seed)
+        self.seen[:] = 0, self.np_random.random()
+        return self.seen, self.info()
+
+    def step(self, action: Any) -> Step:
+        assert self.info()["action_mask"][action], f"{action} is illegal"
+        self.seen[:] = self.seen[0] + 1, self.np_random.random()
+        return self.seen, self.reward, action == 1, False, self.info()
+
+
+gymnasium.register("Counter-v0", "small_envs:Counter", max_episode_steps=4, disable_env_checker=True)
+
+
+class Trouble(Counter):
+    """Does what $TROUBLE says at its tenth step. It starts a process that holds all its files, and leaves both their
+    numbers in the folder $TROUBLE_NOTES."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.steps, self.notes = 0, Path(os.environ.get("TROUBLE_NOTES", os.devnull))
+        if self.notes.is_dir() and not (self.notes / f"{os.getpid()}.worker").exists():
+            (self.notes / f"{os.getpid()}.worker").touch()
+            (self.notes / f"{subprocess.Popen(['sleep', '600'], close_fds=False).pid}.child").touch()
+
+    def step(self, action: Any) -> Step:
+        self.steps += 1
+        if self.steps == 10:
+            self.misbehave(os.environ["TROUBLE"])
+        return super().step(action)
+
+    def misbehave(self, how: str) -> None:
+        (self.notes / "begun").touch()
+        if how == "raise":
+            raise ValueError("the wheels came off")
+        if how == "quit":
+            sys.exit(7)
+        if how == "exit":
+            os._exit(0)
+        if how == "kill":
+            os.kill(os.getpid(), signal.SIGKILL)
+        if how == "crash":
+            ctypes.string_at(0)
+        if how == "hang":
+            ctypes.PyDLL(None).sleep(600)  # with the interpreter's lock held
+        if how == "print":
+            print("no newline", end="")
+            os.write(1, b" from C")
+
+    def close(self) -> None:
+        if self.notes.is_dir():
+            (self.notes / "closed").touch()
+        print("closing", end="")
+
+
+def broken() -> None:
+    raise RuntimeError("no licence")
