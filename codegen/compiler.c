@@ -99,6 +99,7 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
     compiled.kernels_c = tb_emit(graph, plans, TB_TARGET_CPU, compiled.program.name);
     compiled.kernels_cu = tb_emit(graph, plans, TB_TARGET_CUDA, compiled.program.name);
     compiled.environment_h = graph->environment ? graph->environment->wrapped : NULL;
+    compiled.environment = graph->environment;
     compiled.host = tb_is_hosted(graph) ? graph->environment->host : NULL;
     if (dumps(options, "emit")) printf("%s\n%s", compiled.kernels_cu, compiled.kernels_c);
     return compiled;

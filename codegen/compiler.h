@@ -46,6 +46,7 @@ typedef struct {
     const char *kernels_c, *kernels_cu;
     const char *environment_h; /* NULL unless the spec's environment is a header */
     const TbHostCode *host;    /* NULL unless it is on the host, and then the kernels do not include that header */
+    const TbEnvironment *environment; /* NULL if the spec has none */
     const char *plan_txt;
     TbPhases phases; /* the first is all that is outside the others, and has no line */
 } TbCompiled;

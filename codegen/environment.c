@@ -6,14 +6,13 @@
 #include <tabula/cache.h>
 #include <tabula/nvrtc.h>
 
-#include "command/process.h"
 #include "environment_parts.h"
 
 #define PARAMETER_PREFIX "ENV_"
 #define PRELUDE_LINES "#define TB_ENV_ALONE\n#include <tabula/env.h>\n"
 
 /* Raise it when a change to the checks or to TbEnvFacts makes cached facts wrong. */
-static const char FACTS_VERSION[] = "2";
+static const char FACTS_VERSION[] = "3";
 static const char FACTS_FORMAT[] = "[iiibbbboooo]";
 
 static bool contains(TbWords words, const char *word) {
@@ -42,9 +41,9 @@ static void load_header(TbEnvSource *source, const char *name, TbPlace place) {
     }
 }
 
-/* Every ENV_NAME that the header mentions, as a spec would write it, except an include guard. */
-static TbWords known_parameters(const TbEnvSource *source) {
-    TbWords guards = {0}, names = {0};
+/* Adds every ENV_NAME that the source mentions, as a spec would write it, except an include guard. */
+static void add_parameters(TbWords *names, const TbEnvSource *source) {
+    TbWords guards = {0};
     for (const TbToken *token = source->tokens.items; token->kind != TB_TOKEN_END; token++)
         if (tb_token_starts(token, "define") && !token[2].starts_line && token[3].starts_line)
             TB_PUSH(guards, token[2].text);
@@ -52,14 +51,25 @@ static TbWords known_parameters(const TbEnvSource *source) {
         if (strncmp(token.text, PARAMETER_PREFIX, strlen(PARAMETER_PREFIX)) != 0) continue;
         const char *rest = token.text + strlen(PARAMETER_PREFIX), *name = with_case(rest, tolower);
         bool reachable = *rest && strcmp(with_case(rest, toupper), rest) == 0;
-        if (reachable && !contains(guards, token.text) && !contains(names, name)) TB_PUSH(names, name);
+        if (reachable && !contains(guards, token.text) && !contains(*names, name)) TB_PUSH(*names, name);
+    }
+}
+
+static TbWords known_parameters(const TbEnvSource *source, TbPlace place) {
+    TbWords names = {0};
+    add_parameters(&names, source);
+    if (!source->host_only) return names;
+    TB_EACH(path, source->host_only->sources) {
+        TbEnvSource other = {.host_only = source->host_only};
+        tb_env_source_read(&other, path, place);
+        add_parameters(&names, &other);
     }
     return names;
 }
 
 /* The parameters as #define lines, in the header's order, so that the spec's order does not show. */
 static const char *define_parameters(TbEnvSource *source, const TbEnvParameter *parameters, int count, TbPlace place) {
-    TbWords known = known_parameters(source), given = {0};
+    TbWords known = known_parameters(source, place), given = {0};
     for (int i = 0; i < count; i++) {
         const char *name = with_case(parameters[i].name, tolower);
         if (contains(given, name)) tb_fail(place, "the environment's parameter '%s' is given twice", name);
@@ -77,6 +87,8 @@ static const char *define_parameters(TbEnvSource *source, const TbEnvParameter *
             const char *macro = tb_format(PARAMETER_PREFIX "%s", with_case(name, toupper));
             TB_PUSH(source->parameters, macro);
             tb_print(&lines, "#define %s %s\n", macro, parameters[i].value);
+            /* Other sources may share a struct whose size depends on it. */
+            if (source->host_only) TB_PUSH(source->host_only->flags, tb_format("-D%s=%s", macro, parameters[i].value));
         }
     return tb_string(&lines);
 }
@@ -123,18 +135,31 @@ TbEnvShape tb_env_shape(const TbEnvironment *environment) {
                         .saved_bytes = environment->state_bytes};
 }
 
+static void print_renamed(TbText *text, const TbEnvSource *source, const TbEnvFacts *facts, bool checking) {
+    if (!checking) tb_print(text, "#ifndef __CUDACC_RTC__\n#pragma GCC system_header\n#endif\n");
+    tb_print(text, PRELUDE_LINES "\n/* Its names are kept apart from the kernels'. */\n");
+    TB_EACH(name, facts->names) tb_print(text, "#define %s " TB_USER_PREFIX "%s\n", name, name);
+    tb_print(text, "\n%s%s%s%s\n", source->opening + strlen(PRELUDE_LINES), checking ? TB_SOURCE_MARK : "",
+             source->text, checking ? "#line 1 \"environment.h\"\n" : "");
+    TB_EACH(name, facts->names) tb_print(text, "#undef %s\n", name);
+}
+
+static void print_host_only(TbText *text, const TbEnvSource *source, const TbEnvFacts *facts) {
+    tb_print(text, "%s%s#line 1 \"environment.h\"\n", source->opening, tb_env_with_own_lines(source));
+    TB_EACH(name, facts->names) tb_print(text, "#define " TB_USER_PREFIX "%s %s\n", name, name);
+    tb_print(text, "#ifdef NOT_THREAD_SAFE\n#define TB_ENV_NOT_THREAD_SAFE\n#endif\n");
+}
+
 /* `checking` marks the source's lines and lets the compiler warn. */
 static const char *wrap(const TbEnvSource *source, const TbEnvFacts *facts, bool checking) {
     const TbEnvironment *environment = &facts->environment;
     TbWords macros = user_macros(source);
     TbText text = {0};
     tb_print(&text, "/* An environment's header, wrapped for the kernels by tabula. */\n");
-    if (!checking) tb_print(&text, "#ifndef __CUDACC_RTC__\n#pragma GCC system_header\n#endif\n");
-    tb_print(&text, PRELUDE_LINES "\n/* Its names are kept apart from the kernels'. */\n");
-    TB_EACH(name, facts->names) tb_print(&text, "#define %s " TB_USER_PREFIX "%s\n", name, name);
-    tb_print(&text, "\n%s%s%s%s\n", source->opening + strlen(PRELUDE_LINES), checking ? TB_SOURCE_MARK : "",
-             source->text, checking ? "#line 1 \"environment.h\"\n" : "");
-    TB_EACH(name, facts->names) tb_print(&text, "#undef %s\n", name);
+    if (source->host_only)
+        print_host_only(&text, source, facts);
+    else
+        print_renamed(&text, source, facts, checking);
     TB_EACH(macro, macros) tb_print(&text, "#undef %s\n", macro);
 
     tb_print(&text, "\n#define TB_ENV_BYTES %zu\n", environment->state_bytes);
@@ -226,23 +251,68 @@ static TbEnvFacts facts_of(const TbEnvSource *source) {
     return facts;
 }
 
-const TbEnvironment *tb_header_environment(const TbEnvRequest *request) {
-    TbEnvSource source = {.prelude = tb_format("%s/codegen/prelude", request->root)};
+/* It may include any file, so its facts are cached by what the preprocessor makes of it. */
+static TbEnvFacts host_only_facts_of(const TbEnvSource *source) {
+    TbKey key = cache_key(source, false);
+    TbProcess expanded = tb_env_expand(source);
+    tb_key_add_text(&key, tb_string(&expanded.output));
+    TB_EACH(flag, source->host_only->flags) tb_key_add_text(&key, flag);
+    TbEnvFacts facts = {0};
+    if (expanded.status == 0 && load_facts(key, &facts)) return facts;
+    TbEnvScan scan;
+    facts = tb_env_measure(source, &scan);
+    save_facts(key, &facts);
+    return facts;
+}
+
+static TbEnvSource read_source(const TbEnvRequest *request, TbHostCode *host_only) {
+    TbEnvSource source = {.host_only = host_only, .prelude = tb_format("%s/codegen/prelude", request->root)};
     tb_env_source_read(&source, request->name, request->place);
     load_header(&source, "tabula/env_calls.h", request->place);
-    source.opening = tb_format(
-        PRELUDE_LINES "%s", define_parameters(&source, request->defines.items, request->defines.count, request->place));
+    return source;
+}
 
-    TbEnvFacts facts = facts_of(&source);
+static bool may_be_host_only(const TbEnvSource *source) {
+    for (const TbToken *token = source->tokens.items; token->kind != TB_TOKEN_END; token++)
+        if (tb_token_starts(token, "define") && tb_token_is(token + 2, "HOST_ONLY")) return true;
+    return false;
+}
+
+/* It may depend on the parameters. The source is not yet read as HOST_ONLY, so a missing include does not stop this. */
+static bool is_host_only(TbEnvSource source, const TbEnvRequest *request) {
+    TbText opening = {0};
+    tb_print(&opening, PRELUDE_LINES);
+    TB_EACH(given, request->defines)
+        tb_print(&opening, "#define " PARAMETER_PREFIX "%s %s\n", with_case(given.name, toupper), given.value);
+    source.opening = opening.data;
+    TbProcess expanded = tb_env_expand(&source);
+    TbEnvScan scan = tb_env_scan(tb_string(&expanded.output));
+    TB_EACH(macro, scan.macros)
+        if (tb_token_is(macro, "HOST_ONLY")) return true;
+    return false;
+}
+
+const TbEnvironment *tb_header_environment(const TbEnvRequest *request) {
+    TbEnvSource source = read_source(request, NULL);
+    const char *kept = source.text;
+    if (may_be_host_only(&source)) {
+        TbEnvSource whole = read_source(request, tb_env_host_only_code(request));
+        kept = whole.text; /* which serves both ways */
+        if (is_host_only(source, request)) source = whole;
+    }
+    if (!source.host_only) tb_env_refuse_host_options(request);
+    source.opening =
+        tb_format("%s%s", source.host_only ? tb_env_host_only_prelude(&source) : PRELUDE_LINES,
+                  define_parameters(&source, request->defines.items, request->defines.count, request->place));
+
+    TbEnvFacts facts = source.host_only ? host_only_facts_of(&source) : facts_of(&source);
     TbEnvironment *environment = TB_NEW(TbEnvironment, 1);
     *environment = facts.environment;
-    environment->source = source.text;
+    environment->source = kept;
     environment->wrapped = wrap(&source, &facts, false);
-    if (json_is_true(json_object_get(request->options, "host"))) {
-        TbHostCode *host = TB_NEW(TbHostCode, 1);
-        host->text = "#include \"environment.h\"\n\n#include <tabula/env_backend.h>\n";
-        environment->host = host;
-    }
+    environment->host = source.host_only;
+    if (!source.host_only && json_is_true(json_object_get(request->options, "host")))
+        environment->host = tb_header_host_code();
     return environment;
 }
 

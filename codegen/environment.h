@@ -19,6 +19,7 @@ typedef struct {
     TB_LIST(const char *) sources;   /* the paths of more C files */
     TB_LIST(const char *) flags;     /* to compile them all with, after the usual ones */
     TB_LIST(const char *) libraries; /* words for the linker */
+    TbPlace place;                   /* that named the libraries, if any did */
 } TbHostCode;
 
 typedef struct {
@@ -56,7 +57,7 @@ typedef struct {
      *              reward less the mean of the others'. On the host there follows the count of episodes that the
      *              metrics are summed over
      *
-     * A step does not reset. */
+     * A step does not reset. With HOST_ONLY the text is only for <tabula/env_backend.h>, and names the user's files. */
     const char *wrapped;
 } TbEnvironment;
 
@@ -92,7 +93,10 @@ static inline const char *tb_env_path(const TbEnvRequest *request, const char *p
 
 const TbEnvironment *tb_header_environment(const TbEnvRequest *request);
 
-/* The same with no options. Exits through tb_fail, at the header's own line where there is one and otherwise at
+/* What steps an ordinary header on the host. */
+TbHostCode *tb_header_host_code(void);
+
+/* Reads a header with no options. Exits through tb_fail, at the header's own line where there is one and otherwise at
  * `place`, the spec's Env(). */
 const TbEnvironment *tb_environment_read(const char *path, const TbEnvParameter *parameters, int parameter_count,
                                          const char *root, TbPlace place);

@@ -32,6 +32,13 @@ static const Fact FACTS[] = {
      "static bool env_acts(const Env *env, int agent)"},
     {"env_agent_outcome", false, HAS_TYPE("env_agent_outcome", "Outcome(const Env *, int)"),
      "static Outcome env_agent_outcome(const Env *env, int agent)"},
+    {"env_create", false, HAS_TYPE("env_create", "void(Env *)"), "static void env_create(Env *env)"},
+    {"env_close", false, HAS_TYPE("env_close", "void(Env *)"), "static void env_close(Env *env)"},
+    {"env_save", false, HAS_TYPE("env_save", "void(const Env *, void *)"),
+     "static void env_save(const Env *env, void *bytes)"},
+    {"env_load", false, HAS_TYPE("env_load", "void(Env *, const void *)"),
+     "static void env_load(Env *env, const void *bytes)"},
+    {"SAVE_SIZE", true, "{(SAVE_SIZE)}", "#define SAVE_SIZE 64"},
     {"OBS_TYPE", true, "{_Generic((OBS_TYPE *)0, float * : 4, uint8_t * : 1)}", "#define OBS_TYPE uint8_t, or float"},
     {"OBS_SIZE", true, "{(OBS_SIZE)}", "#define OBS_SIZE 4"},
     {"OBS_SHAPE", true, "OBS_SHAPE", "#define OBS_SHAPE { 3, 10, 10 }"},
@@ -41,21 +48,12 @@ static const Fact FACTS[] = {
     {"METRICS", true, "METRICS", "#define METRICS { \"score\" }"},
 };
 
-static const struct {
-    const char *macro, *feature;
-} UNSUPPORTED[] = {
-    {"HOST_ONLY", "environments that run only on the host"},
-    {"HAS_SAVE", "environments that save their own state"},
-};
-
 /* A header that defines the macro must supply the hook. */
 static const struct {
     const char *macro, *hook;
 } OPTIONAL_HOOKS[] = {
-    {"METRICS", "env_metrics"},
-    {"HAS_MASK", "env_mask"},
-    {"HAS_TURNS", "env_acts"},
-    {"HAS_RESPAWN", "env_agent_outcome"},
+    {"METRICS", "env_metrics"},           {"HAS_MASK", "env_mask"}, {"HAS_TURNS", "env_acts"},
+    {"HAS_RESPAWN", "env_agent_outcome"}, {"HAS_SAVE", "env_save"}, {"HAS_SAVE", "env_load"},
 };
 
 typedef struct {
@@ -116,14 +114,13 @@ static void require(const Reader *reader, const char *name) {
 }
 
 static void check_macros(const Reader *reader) {
-    for (int i = 0; i < TB_COUNT(UNSUPPORTED); i++) {
-        const TbToken *macro = find_macro(reader, UNSUPPORTED[i].macro);
-        if (macro)
-            tb_fail(tb_env_place(reader->source, macro->line), "%s: %s are not supported yet", macro->text,
-                    UNSUPPORTED[i].feature);
-    }
+    bool host_only = reader->source->host_only;
+    const TbToken *saves = find_macro(reader, "HAS_SAVE");
+    if (saves && !host_only)
+        tb_fail(tb_env_place(reader->source, saves->line),
+                "HAS_SAVE needs HOST_ONLY; any other environment is saved as the bytes of its Env");
     TB_EACH(macro, reader->scan->macros)
-        if (tb_env_macro_is_taken(reader->source, macro))
+        if (!host_only && tb_env_macro_is_taken(reader->source, macro))
             tb_fail(tb_env_place(reader->source, macro->line),
                     "the macro %s belongs to <tabula/env.h>; remove this line or choose another name", macro->text);
     TB_EACH(parameter, reader->source->parameters) {
@@ -135,12 +132,20 @@ static void check_macros(const Reader *reader) {
     }
 }
 
+/* Without HOST_ONLY, the names that go with it are the header's to use as it likes. */
+static bool applies(const Reader *reader, const char *name) {
+    const TbToken *token = find(reader, name);
+    if (token && tb_token_among(token, " env_create env_close ")) return reader->source->host_only;
+    if (token && tb_token_among(token, " env_save env_load SAVE_SIZE ")) return find_macro(reader, "HAS_SAVE");
+    return token;
+}
+
 static void compile_facts(Reader *reader) {
     bool has_type = find(reader, "OBS_TYPE");
     TbText closing = {0};
     tb_print(&closing, "#line 1 \"tb_fact_OBS_TYPE\"\ntypedef %s tb_fact_element;\n", has_type ? "OBS_TYPE" : "float");
     for (const Fact *fact = FACTS; fact < FACTS + TB_COUNT(FACTS); fact++) {
-        if (!find(reader, fact->name)) continue;
+        if (!applies(reader, fact->name)) continue;
         bool is_text = strcmp(fact->name, "METRICS") == 0;
         tb_print(&closing, "#line 1 \"tb_fact_%s\"\nconst %s tb_fact_%s[]%s = %s;\n", fact->name,
                  is_text ? "char" : "double", fact->name, is_text ? tb_format("[%d]", METRIC_BYTES) : "", fact->value);
@@ -253,9 +258,10 @@ static void read_actions(const Reader *reader, TbEnvironment *environment) {
 
 static void read_agents(const Reader *reader, TbEnvironment *environment) {
     environment->agents = find(reader, "AGENTS") ? read_count(reader, "AGENTS", MOST_CHOICES) : 1;
-    if (environment->agents > TB_MOST_AGENTS)
-        tb_fail(place_of(reader, "AGENTS"), "AGENTS is %d, and an environment can have at most %d agents",
-                environment->agents, TB_MOST_AGENTS);
+    if (environment->agents > TB_MOST_AGENTS && !reader->source->host_only)
+        tb_fail(place_of(reader, "AGENTS"),
+                "AGENTS is %d, and an environment can have at most %d agents without HOST_ONLY", environment->agents,
+                TB_MOST_AGENTS);
     environment->turns = find_macro(reader, "HAS_TURNS");
     environment->respawns = find_macro(reader, "HAS_RESPAWN");
 }
@@ -287,11 +293,21 @@ static void list_names(const Reader *reader, TbEnvFacts *facts) {
     }
 }
 
+/* Its names stay as they are, for other sources to call. */
+static void finish_host_only(const Reader *reader, TbEnvFacts *facts) {
+    if (applies(reader, "env_create")) check_hook(reader, "env_create");
+    if (applies(reader, "env_close")) check_hook(reader, "env_close");
+    bool saves = applies(reader, "SAVE_SIZE");
+    facts->environment.state_bytes = saves ? (size_t)read_count(reader, "SAVE_SIZE", MOST_STATE_BYTES) : 0;
+    for (const Fact *fact = FACTS; fact < FACTS + TB_COUNT(FACTS); fact++)
+        if (!fact->is_macro && applies(reader, fact->name)) TB_PUSH(facts->names, fact->name);
+}
+
 TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan) {
     const char *complaint;
     *scan = tb_env_preprocess(source, &complaint);
     Reader reader = {.source = source, .scan = scan};
-    check_macros(&reader); /* first, because an unsupported kind of environment has other faults too */
+    check_macros(&reader); /* first, because a wrong macro causes other faults too */
     if (complaint) tb_env_complain(source, complaint);
 
     const char *const always[] = {"Env", "env_reset", "env_observe", "env_step"};
@@ -300,6 +316,7 @@ TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan) {
     if (!find(&reader, "CONTINUOUS")) require(&reader, "ACTIONS");
     for (int i = 0; i < TB_COUNT(OPTIONAL_HOOKS); i++)
         if (find_macro(&reader, OPTIONAL_HOOKS[i].macro)) require(&reader, OPTIONAL_HOOKS[i].hook);
+    if (find_macro(&reader, "HAS_SAVE")) require(&reader, "SAVE_SIZE");
     compile_facts(&reader);
 
     TbEnvFacts facts = {0};
@@ -313,11 +330,12 @@ TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan) {
     check_hook(&reader, "env_step");
     for (int i = 0; i < TB_COUNT(OPTIONAL_HOOKS); i++)
         if (find_macro(&reader, OPTIONAL_HOOKS[i].macro)) check_hook(&reader, OPTIONAL_HOOKS[i].hook);
+    if (source->host_only) return finish_host_only(&reader, &facts), facts;
 
     int pointer_line = tb_env_find_pointer(scan, "Env");
     if (pointer_line)
-        tb_fail(tb_env_place(source, pointer_line),
-                "Env cannot hold a pointer, because it is saved and moved between devices as bytes; keep an index");
+        tb_fail(tb_env_place(source, pointer_line), "Env cannot hold a pointer, because it is saved and moved between "
+                                                    "devices as bytes; keep an index, or define HOST_ONLY");
     check_symbols(&reader);
     list_names(&reader, &facts);
     return facts;

@@ -4,6 +4,7 @@
  *     environment_scan.c     what the preprocessed text declares
  *     environment_tools.c    the host compiler and NVRTC, and their complaints at the user's own lines
  *     environment_facts.c    the checks, and the sizes that they leave
+ *     environment_host.c     what only a HOST_ONLY header needs
  *     environment.c          parameters, the cache, and the text that the kernels include */
 #ifndef TABULA_ENVIRONMENT_PARTS_H
 #define TABULA_ENVIRONMENT_PARTS_H
@@ -11,6 +12,7 @@
 #include <string.h>
 #include <tabula/program.h>
 
+#include "command/process.h"
 #include "environment.h"
 
 /* Goes before the source in every text that is compiled to check it, so that a complaint gives a line of the source. */
@@ -46,8 +48,11 @@ bool tb_token_among(const TbToken *token, const char *words);
 TbTokens tb_tokens_split(const char *text, const char *file);
 
 typedef struct {
+    /* If it is read as HOST_ONLY. An include that is not beside its file is then left to the compiler. */
+    TbHostCode *host_only;
+
     const char *path;
-    const char *text; /* TbEnvironment.source */
+    const char *text;
     TB_LIST(TbPlace) lines;
     TbTokens tokens;
 
@@ -93,6 +98,9 @@ bool tb_token_is_cpp_keyword(const TbToken *token);
 /* Describes the first construct on or after `*line` that is C but plainly not C++, and sets `*line`; or gives NULL. */
 const char *tb_env_find_c_only(const TbEnvScan *scan, int *line);
 
+/* The output and the complaints of `cc -E -dD`. */
+TbProcess tb_env_expand(const TbEnvSource *source);
+
 /* Preprocesses the source. If it is not valid C, `*complaint` is set to the log, for tb_env_complain. */
 TbEnvScan tb_env_preprocess(const TbEnvSource *source, const char **complaint);
 
@@ -118,10 +126,20 @@ void tb_env_check_for_gpu(const TbEnvSource *source, const TbEnvScan *scan, cons
 /* What is learned by compiling, and so is cached. */
 typedef struct {
     TbEnvironment environment;   /* without `source` and `wrapped` */
-    TB_LIST(const char *) names; /* to be given TB_USER_PREFIX */
+    TB_LIST(const char *) names; /* to be given TB_USER_PREFIX; with HOST_ONLY, just Env and the hooks to call */
 } TbEnvFacts;
 
 /* Exits unless the source is a whole environment as far as the host can tell. */
 TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan);
+
+/* Each exits if the spec's options do not suit that kind of header. */
+TbHostCode *tb_env_host_only_code(const TbEnvRequest *request);
+void tb_env_refuse_host_options(const TbEnvRequest *request);
+
+/* What comes before a HOST_ONLY header and its parameters. */
+const char *tb_env_host_only_prelude(const TbEnvSource *source);
+
+/* The source with #line marks, so that `assert` and the linker name the user's own files. */
+const char *tb_env_with_own_lines(const TbEnvSource *source);
 
 #endif

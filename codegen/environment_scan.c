@@ -26,14 +26,17 @@ static const TbToken *skip(const TbToken *token) {
     return token;
 }
 
-/* Keeps the source's own tokens, at their own lines, and the macros that are still defined at its end. */
+/* Keeps the source's tokens, at their own lines, and the macros that are still defined at its end. What it includes
+ * counts as being on the line that includes it. */
 static void keep_source(TbEnvScan *scan, TbTokens all) {
     bool inside = false;
-    int shift = 0;
+    int shift = 0, included_at = 0;
     for (TbToken *token = all.items; token->kind != TB_TOKEN_END;) {
         bool directive = token->starts_line && tb_token_is(token, "#");
         if (directive && token[1].kind == TB_TOKEN_NUMBER) {
-            inside = tb_token_is(token + 2, "\"" TB_SOURCE_NAME "\"");
+            bool own = tb_token_is(token + 2, "\"" TB_SOURCE_NAME "\"");
+            inside |= own;
+            included_at = own ? 0 : included_at ? included_at : token->line + shift;
             shift = (int)strtol(token[1].text, NULL, 10) - (token->line + 1);
         } else if (inside && tb_token_starts(token, "define")) {
             TB_PUSH(scan->macros, token + 2);
@@ -47,7 +50,7 @@ static void keep_source(TbEnvScan *scan, TbTokens all) {
             continue;
         }
         do {
-            token->line += shift;
+            token->line = included_at ? included_at : token->line + shift;
             if (inside && !directive) TB_PUSH(scan->code, *token);
             token++;
         } while (directive && !token->starts_line);

@@ -127,8 +127,9 @@ static int visit_of(Paster *paster, const char *path) {
 
 static void paste_file(Paster *paster, const char *path, const char *text);
 
-/* An include that cannot be met becomes an #error, since only the preprocessor knows whether it counts. */
-static void paste_include(Paster *paster, const char *name, bool quoted, TbPlace place) {
+/* An include that cannot be met becomes an #error, since only the preprocessor knows whether it counts. False if it is
+ * left to the compiler instead. */
+static bool paste_include(Paster *paster, const char *name, bool quoted, TbPlace place) {
     const char *slash = name[0] == '/' ? NULL : strrchr(place.file, '/');
     const char *path = tb_format("%.*s%s", slash ? (int)(slash + 1 - place.file) : 0, place.file, name);
     bool is_prelude = strcmp(name, "tabula/env.h") == 0;
@@ -139,6 +140,8 @@ static void paste_include(Paster *paster, const char *name, bool quoted, TbPlace
         paste_file(paster, path, text);
     } else if (is_prelude) {
         insert(paster, "#include <tabula/env.h>", place);
+    } else if (paster->source->host_only) {
+        return false;
     } else if (is_among(name, STANDARD_HEADERS)) {
         insert(paster, tb_format("/* <%s> comes with <tabula/env.h> */", name), place);
     } else if (quoted) {
@@ -146,10 +149,11 @@ static void paste_include(Paster *paster, const char *name, bool quoted, TbPlace
     } else {
         insert(paster,
                tb_format("#error \"an environment also runs on GPUs, so it cannot include <%s>; <tabula/env.h> has the "
-                         "math, integers and random numbers that it can use\"",
+                         "math, integers and random numbers that it can use, and HOST_ONLY allows any C\"",
                          name),
                place);
     }
+    return true;
 }
 
 static bool is_pragma_once(const TbToken *token) {
@@ -177,10 +181,13 @@ static void paste_file(Paster *paster, const char *path, const char *text) {
             const char *opening = last > token + 1 ? token[2].at : "";
             bool delimited = *opening == '"' || *opening == '<';
             int length = delimited ? (int)strcspn(opening + 1, *opening == '"' ? "\"\n" : ">\n") : 0;
+            bool met = !paster->source->host_only;
             if (length && opening[length + 1] != '\n')
-                paste_include(paster, tb_format("%.*s", length, opening + 1), *opening == '"', place);
-            else
+                met = paste_include(paster, tb_format("%.*s", length, opening + 1), *opening == '"', place);
+            else if (met)
                 insert(paster, "#error \"#include must be followed by a file's name, in quotes or brackets\"", place);
+            text = token->at;
+            if (!met) continue;
         }
         text = last->at + strlen(last->text);
         place.line = last->line;

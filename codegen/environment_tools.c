@@ -13,8 +13,8 @@
 #define NOT_FOR_GPU "this must also compile as CUDA C++, and "
 
 /* Mistakes that C compilers let pass with a warning. */
-#define STRICT_FLAGS                                                                                             \
-    "-Werror=implicit-function-declaration -Werror=implicit-int -Werror=incompatible-pointer-types -Werror=vla " \
+#define STRICT_FLAGS                                                                                 \
+    "-Werror=implicit-function-declaration -Werror=implicit-int -Werror=incompatible-pointer-types " \
     "-Werror=int-conversion -Werror=return-type"
 
 /* Uses all the calls, so that NVRTC takes them through to PTX. */
@@ -36,6 +36,9 @@ static TbProcess host_compiler(const TbEnvSource *source, const char *text, cons
     TbWords words = tb_host_compiler();
     tb_split_words(&words, "-std=c11 -fdiagnostics-color=never -xc -");
     tb_split_words(&words, flags);
+    if (!source->host_only) TB_PUSH(words, "-Werror=vla");
+    if (source->host_only)
+        TB_EACH(flag, source->host_only->flags) TB_PUSH(words, flag);
     TB_PUSH(words, tb_format("-I%s", source->prelude));
     if (output) TB_PUSH(words, tb_format("-o%s", output));
     TB_PUSH(words, NULL);
@@ -96,16 +99,37 @@ static const char *cause_in(const char *log) {
     return quoted ? tb_format("%.*s", (int)cause.size - 2, cause.data + 1) : tb_string(&cause);
 }
 
+/* The first error may be in a file that was left to the compiler to include. One in Tabula's files or the system's is
+ * more likely the fault of the line that led to it. */
+static TbPlace blamed_place(const TbEnvSource *source, const char *log) {
+    const char *message, *at = find_error(log, &message);
+    int line = blamed_line(log), length = at ? (int)strcspn(at, ":") : 0;
+    bool included = at && *at == '/' && !length_at(at, source->prelude) && !(line && length_at(at, "/usr/"));
+    if (source->host_only && at && strstr(cause_in(log), "-line option"))
+        return source->host_only->place; /* one of the spec's flags */
+    if (included) return (TbPlace){tb_format("%.*s", length, at), (int)strtol(at + length + 1, NULL, 10)};
+    return tb_env_place(source, line);
+}
+
 void tb_env_complain(const TbEnvSource *source, const char *log) {
-    const char *cause = cause_in(log);
-    bool undeclared = strstr(cause, "implicit declaration of function") || strstr(cause, "implicitly declaring") ||
-                      strstr(cause, "call to undeclared");
-    tb_fail(tb_env_place(source, blamed_line(log)), "%s%s", cause,
-            undeclared ? " (an environment can call only what it defines above and what <tabula/env.h> has)" : "");
+    const char *cause = cause_in(log), *advice = "";
+    if (strstr(cause, "implicit declaration of function") || strstr(cause, "implicitly declaring") ||
+        strstr(cause, "call to undeclared"))
+        advice = source->host_only
+                     ? " (declare it above, or include its header)"
+                     : " (an environment can call only what it defines above and what <tabula/env.h> has)";
+    if (strstr(cause, ": No such file") && source->host_only) advice = " (Env's option 'includes' names folders)";
+    tb_fail(blamed_place(source, log), "%s%s", cause, advice);
 }
 
 static const char *marked_text(const TbEnvSource *source, const char *closing) {
     return tb_format("%s" TB_SOURCE_MARK "%s%s", source->opening, source->text, closing);
+}
+
+TbProcess tb_env_expand(const TbEnvSource *source) {
+    TbProcess run = host_compiler(source, marked_text(source, ""), "-E -dD -fno-working-directory", NULL);
+    tb_process_run(&run, 1);
+    return run;
 }
 
 TbEnvScan tb_env_preprocess(const TbEnvSource *source, const char **complaint) {

@@ -12,6 +12,7 @@
 
 #include "device.h"
 #include "fault.h"
+#include "hosting.h"
 #include "signals.h"
 
 /* It ends with TB_DIVERGED and its finding in `error`, or with TB_OK if it finds nothing. */
@@ -133,10 +134,16 @@ TbStatus tb_explain_divergence(TbSession *session, const char *checkpoint, int64
     if (tb_is_lead())
         fprintf(stderr, "tabula: iteration %" PRId64 " diverged; replaying from iteration %" PRId64 " to find where\n",
                 iteration, saved + 1);
+    bool repeats = !tb_loses_episodes(session->program, saved);
     if (replay(session, checkpoint, iteration, &cause) != TB_DIVERGED)
         tb_error_set(&cause, "the replay found no first bad buffer: %s", cause.message);
+    if (!repeats)
+        tb_error_set(&cause, "%s\n  the environment cannot save its state, so that replay had other episodes",
+                     cause.message);
     return TB_ERROR(error, TB_DIVERGED,
                     "training diverged in iteration %" PRId64 ": %s\n  %s\n  %s has the state after iteration %" PRId64
-                    ", from which --resume replays this, or goes on with other settings",
-                    iteration, alarm.message, cause.message, checkpoint, saved);
+                    ", from which --resume %s",
+                    iteration, alarm.message, cause.message, checkpoint, saved,
+                    repeats ? "replays this, or goes on with other settings"
+                            : "goes on with new episodes, and may not meet this again");
 }

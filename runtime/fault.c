@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <tabula/backend.h>
+
 static int bits(uint64_t word, int first, int end) { return (int)(word % (UINT64_C(1) << end) >> first); }
 
 TbStatus tb_fault_explain(const TbProgram *program, TbFault fault, const char *activity, TbError *error) {
@@ -19,7 +21,7 @@ TbStatus tb_fault_explain(const TbProgram *program, TbFault fault, const char *a
     };
     char agent[32] = "";
     if (program->agents > 1) snprintf(agent, sizeof agent, " agent %d", fault.agent);
-    bool has_hooks = !program->host_env; /* one on the host may be written to another interface */
+    bool has_hooks = !program->host_env || program->backend->has_hooks;
     return TB_ERROR(error, TB_BAD_INPUT, "environment %d gave%s %s %s step %" PRIu64 " of %s%s%s", fault.env, agent,
                     causes[fault.cause].what, fault.cause == TB_FAULT_LAST_OBSERVATION ? "after" : "at", fault.step,
                     activity, has_hooks ? ": " : "", has_hooks ? causes[fault.cause].advice : "");

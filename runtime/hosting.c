@@ -47,16 +47,23 @@ TbStatus tb_hosting_save(TbSession *session, char *state, TbError *error) {
 
 TbStatus tb_hosting_restore(TbSession *session, const char *state, TbError *error) {
     TbDevice *device = session->device;
-    const TbWorld *world = &device->training;
+    TbWorld *world = &device->training;
     const TbProgram *program = session->program;
-    if (!world->is_open) return TB_OK;
-    if (program->host_env->saved_bytes)
-        return tb_ranks_agree(program->backend->load(world->self, state + saved_span(world).offset, error), error);
+    if (!program->host_env || session->only_evaluates) return TB_OK;
+    if (program->host_env->saved_bytes) {
+        TbStatus status = world->is_open ? TB_OK : tb_world_open(world, error);
+        if (status == TB_OK) status = program->backend->load(world->self, state + saved_span(world).offset, error);
+        return tb_ranks_agree(status, error);
+    }
     for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
         if (row->role == TB_ROLE_EPISODE) TB_TRY(device->methods->fill(device, tb_padded_span(row), 0, error));
     return tb_hosting_begin(session, error);
 }
 
+bool tb_loses_episodes(const TbProgram *program, int64_t iteration) {
+    return program->host_env && !program->host_env->saved_bytes && iteration > 0;
+}
+
 bool tb_session_loses_episodes(const TbSession *session) {
-    return session->program->host_env && !session->program->host_env->saved_bytes && session->iteration > 0;
+    return tb_loses_episodes(session->program, session->iteration);
 }

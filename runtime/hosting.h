@@ -16,4 +16,7 @@ TbStatus tb_hosting_save(TbSession *session, char *state, TbError *error);
 /* Collective: brings the environments into line with `state`, which the device has just been given. */
 TbStatus tb_hosting_restore(TbSession *session, const char *state, TbError *error);
 
+/* Whether restoring the state after so many iterations starts new episodes in place of those that were under way. */
+bool tb_loses_episodes(const TbProgram *program, int64_t iteration);
+
 #endif

@@ -131,12 +131,14 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     if (status == TB_OK && state) status = tb_session_rewind(session, state, error);
     free(state);
     /* Only now, so that warmup cannot step them. */
-    return status == TB_OK && !options->only_evaluates ? tb_hosting_begin(session, error) : status;
+    bool begins = !options->only_evaluates && !options->will_load;
+    return status == TB_OK && begins ? tb_hosting_begin(session, error) : status;
 }
 
 TbStatus tb_session_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options,
                          TbError *error) {
-    *session = (TbSession){.program = program, .all_phases = options->all_phases};
+    *session =
+        (TbSession){.program = program, .all_phases = options->all_phases, .only_evaluates = options->only_evaluates};
     TbStatus status = start(session, options, error);
     if (status != TB_OK) tb_session_close(session, status, error);
     return status;

@@ -162,11 +162,9 @@ static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
     return unsaved ? save(training, error) : TB_OK;
 }
 
-static TbStatus train(Training *training, TbError *error) {
+static TbStatus train(Training *training, bool resumes, TbError *error) {
     TbSession *session = &training->session;
     TbRunFolder *folder = &training->folder;
-    bool resumes = *folder->found.path.text;
-    tb_ranks_broadcast(&resumes, sizeof resumes);
     tb_ranks_broadcast(&folder->every, sizeof folder->every);
     json_t *changes = resumes ? json_object() : NULL;
     if (resumes && !changes) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
@@ -190,9 +188,11 @@ TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbErr
     Training training = {.invocation = invocation};
     TbSessionOptions wanted = tb_session_options(&invocation->options);
     TbStatus status = TB_ON_LEAD(tb_run_folder_claim(&training.folder, invocation, error), error);
+    wanted.will_load = *training.folder.found.path.text;
+    if (status == TB_OK) tb_ranks_broadcast(&wanted.will_load, sizeof wanted.will_load);
     if (status == TB_OK) status = tb_command_open(&training.session, invocation->program, &wanted, error);
     if (status == TB_OK) {
-        status = train(&training, error);
+        status = train(&training, wanted.will_load, error);
         if (training.session.iteration < training.last_iteration) *stopped_by = training.stop_signal;
         status = tb_session_close(&training.session, status, error);
     }

@@ -6,6 +6,7 @@
 #include <tabula/ranks.h>
 #include <tabula/session.h>
 
+#include "device.h"
 #include "fault.h"
 #include "weights.h"
 
@@ -107,7 +108,7 @@ TbStatus tb_session_load_parameters(TbSession *session, const char *path, TbErro
     TbStatus status = TB_ON_LEAD(read_parameters(session->program, path, state, error), error);
     if (status == TB_OK) {
         tb_ranks_broadcast(state, session->program->state_bytes);
-        status = tb_session_restore(session, state, error);
+        status = tb_session_rewind(session, state, error);
     }
     free(state);
     return status;

@@ -125,15 +125,23 @@ static void take_action(const Turn *turn, int seat) {
     }
 }
 
-static TbStatus prepare_range(Turn *turn, TbEnvRange range, TbError *error) {
+static TbStatus step(const Turn *turn, TbEnvRange range, TbError *error) {
+    static pthread_mutex_t alone = PTHREAD_MUTEX_INITIALIZER;
     const TbWorld *world = turn->play->world;
+    const TbEnvBackend *backend = world->program->backend;
+    TbHostCalls calls = turn->play->kernel->host;
+    if (backend->not_thread_safe) pthread_mutex_lock(&alone);
+    TbStatus status = backend->step(world->self, range, (TbEnvKey){world->seed, calls.step_stream, turn->count},
+                                    (TbEnvKey){world->seed, calls.reset_stream, turn->count}, error);
+    if (backend->not_thread_safe) pthread_mutex_unlock(&alone);
+    return status;
+}
+
+static TbStatus prepare_range(Turn *turn, TbEnvRange range, TbError *error) {
     int agents = turn->shape->agents, first = range.first * agents, end = first + range.count * agents;
     if (turn->turn > 0) {
-        TbHostCalls calls = turn->play->kernel->host;
         for (int seat = first; seat < end; seat++) take_action(turn, seat);
-        TB_TRY(world->program->backend->step(world->self, range,
-                                             (TbEnvKey){world->seed, calls.step_stream, turn->count},
-                                             (TbEnvKey){world->seed, calls.reset_stream, turn->count}, error));
+        TB_TRY(step(turn, range, error));
     }
     for (int seat = first; seat < end; seat++) TB_TRY(deliver(turn, seat, error));
     for (int i = 0; i < range.count && turn->turn > 0 && tb_shape_has_seats(turn->shape); i++)

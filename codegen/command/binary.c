@@ -194,8 +194,7 @@ static TbWords make_objects(const Build *build) {
 
 static _Noreturn void report_link_failure(const Build *build, const TbProcess *step) {
     const char *said = tb_string(&step->errors);
-    if (build->compiled->host && (strstr(said, "undefined") || strstr(said, "cannot find")))
-        tb_give_up(TB_BAD_INPUT, "the environment needs a function or a library that is missing:\n%.6000s", said);
+    if (build->compiled->host) tb_blame_link_failure(build->compiled->host, said);
     tb_give_up(TB_NO_RESOURCE, "'%s' could not link the training binary:\n%.6000s", step->arguments[0], said);
 }
 
@@ -234,6 +233,21 @@ static bool is_cached(TbKey key) {
     return found;
 }
 
+static const char *cached_or_linked(Build build, TbWords objects(const Build *)) {
+    build.shared = shared_key(&build);
+    if (build.compiled->host) build.host = tb_host_object(build.compiled, build.shared, build.flags);
+    TbKey key = key_of_binary(&build);
+    TbPath path;
+    TbError error;
+    tb_require(tb_cache_path("binary", key, &path, &error), &error);
+    if (!is_cached(key)) {
+        int lock = tb_cache_lock(key);
+        if (!is_cached(key)) link_into_cache(&build, objects(&build), key);
+        tb_cache_unlock(lock);
+    }
+    return tb_format("%s", path.text);
+}
+
 const char *tb_binary(const TbCompiled *compiled) { return tb_binary_for(compiled, NULL); }
 
 const char *tb_binary_for(const TbCompiled *compiled, const char *cpu) {
@@ -241,18 +255,23 @@ const char *tb_binary_for(const TbCompiled *compiled, const char *cpu) {
                    .flags = flags_for(cpu),
                    .tables = tb_print_tables(&compiled->program),
                    .entry = tb_print_main(&compiled->program)};
-    build.shared = shared_key(&build);
-    if (compiled->host) build.host = tb_host_object(compiled, build.shared, build.flags);
-    TbKey key = key_of_binary(&build);
-    TbPath path;
-    TbError error;
-    tb_require(tb_cache_path("binary", key, &path, &error), &error);
-    if (!is_cached(key)) {
-        int lock = tb_cache_lock(key);
-        if (!is_cached(key)) link_into_cache(&build, make_objects(&build), key);
-        tb_cache_unlock(lock);
-    }
-    return tb_format("%s", path.text);
+    return cached_or_linked(build, make_objects);
+}
+
+static TbWords make_main_alone(const Build *build) {
+    TbProcess step = object_step("main", build->entry, build->flags);
+    if (!tb_process_run(&step, 1)) report_failure(build, &step);
+    TbWords objects = {0};
+    TB_PUSH(objects, object_path("main"));
+    return objects;
+}
+
+const char *tb_environment_tester(TbCompiled compiled) {
+    compiled.kernels_c = NULL;
+    compiled.host = compiled.environment->host ? compiled.environment->host : tb_header_host_code();
+    TbEnvShape shape = tb_env_shape(compiled.environment);
+    Build build = {.compiled = &compiled, .flags = flags_for(NULL), .entry = tb_print_environment_tester(&shape)};
+    return cached_or_linked(build, make_main_alone);
 }
 
 TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const TbOptions *options) {

@@ -1,53 +1,102 @@
-/* `tabula check`: the binary's own checks of its state, and then those that take more than one build. */
+/* `tabula check`: the environment's checks, the binary's own of its state, and then those that take more than one
+ * build. */
+#include <inttypes.h>
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <tabula/checkpoint.h>
+#include <tabula/number.h>
 
 #include "command.h"
 
 /* Fusion may reorder sums. The tolerance is absolute up to 1, and relative beyond. */
 static const double FUSION_TOLERANCE = 1e-4;
 
+/* The environment is timed in about so many seats. */
+enum { TIMED_SEATS = 64 };
+
 /* Shows what a failed child said, and exits as it did. */
 static _Noreturn void fail_like(const TbProcess *child) {
     fflush(stdout);
     fputs(tb_string(&child->errors), stderr);
+    int cause = child->status - 128;
+    if (cause == SIGSEGV || cause == SIGABRT || cause == SIGBUS || cause == SIGFPE || cause == SIGILL)
+        tb_give_up(TB_CHECK_FAILED, "the training binary crashed with signal %d (%s); suspect the environment first",
+                   cause, strsignal(cause));
     exit(child->status);
 }
 
+/* Runs it, and gives the JSON of its last line. `*shown` is the length of the output before that. */
+static json_t *results_of(TbProcess *child, int *shown) {
+    tb_process_run(child, 1);
+    const char *output = tb_string(&child->output), *last_line = *output == '{' ? output : NULL;
+    for (const char *at = output; (at = strstr(at, "\n{"));) last_line = ++at;
+    json_t *results = last_line ? json_loads(last_line, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    *shown = results ? (int)(last_line - output) : (int)child->output.size;
+    return results;
+}
+
 /* Runs `BIN check`, shows its lines and gives its JSON: `passed`, `checks` and, without probes, `device`. */
-static json_t *check_binary(const TbOptions *options, TbCompileOptions wanted, const char *flags) {
-    TbCompiled compiled = tb_compile_to_run(&wanted);
-    TbWords words = tb_binary_words(&compiled, "check", options);
+static json_t *check_binary(const TbOptions *options, const TbCompiled *compiled, const char *flags) {
+    TbWords words = tb_binary_words(compiled, "check", options);
     tb_split_words(&words, flags);
     TB_PUSH(words, "--json");
     TB_PUSH(words, NULL);
     TbProcess child = {.arguments = words.items};
-    tb_process_run(&child, 1);
-    const char *output = tb_string(&child.output), *newline = strstr(output, "\n{");
-    const char *last_line = newline ? newline + 1 : *output == '{' ? output : NULL;
-    json_t *results = last_line ? json_loads(last_line, 0, NULL) : NULL;
+    int shown = 0;
+    json_t *results = results_of(&child, &shown);
     if (results && child.status == TB_OK) fputs(tb_string(&child.errors), stderr);
-    printf("%.*s", results ? (int)(last_line - output) : (int)child.output.size, output);
+    printf("%.*s", shown, tb_string(&child.output));
     if (!results || child.status > TB_CHECK_FAILED) fail_like(&child);
     fflush(stdout);
     return results;
 }
 
 static void record(json_t *results, const char *claim, bool passed, const char *detail) {
-    printf("%-4s  %s: %s\n", passed ? "ok" : "FAIL", claim, detail);
+    printf("%-4s  %s%s%s\n", passed ? "ok" : "FAIL", claim, *detail ? ": " : "", detail);
     json_array_append_new(json_object_get(results, "checks"),
                           json_pack("{ss sb so}", "claim", claim, "passed", passed, "detail", tb_json_text(detail)));
     if (!passed) json_object_set_new(results, "passed", json_false());
 }
 
+/* It releases `more`. */
+static void add_results(json_t *results, json_t *more) {
+    json_array_extend(json_object_get(results, "checks"), json_object_get(more, "checks"));
+    if (!json_is_true(json_object_get(more, "passed"))) json_object_set_new(results, "passed", json_false());
+    if (json_object_get(more, "device")) json_object_set(results, "device", json_object_get(more, "device"));
+    json_decref(more);
+}
+
+/* Says whether the other checks can run with it. */
+static bool check_environment(const TbOptions *options, const TbCompiled *compiled, json_t *results) {
+    /* The C library fills new memory with the garbage that is asked for, except what comes from this cache. */
+    static const char *const uncached[] = {"GLIBC_TUNABLES=glibc.malloc.tcache_count=0", NULL};
+    int envs = (int)tb_ceil_div(TIMED_SEATS, compiled->environment->agents), shown = 0;
+    const char *words[] = {tb_environment_tester(*compiled), tb_format("%" PRId64, tb_session_options(options).seed),
+                           tb_format("%d", envs), NULL};
+    TbProcess child = {.arguments = words, .variables = uncached};
+    json_t *found = results_of(&child, &shown), *check = NULL, *rate = json_object_get(found, "env_sps");
+    if (!found || child.status != TB_OK) fail_like(&child);
+    size_t index = 0;
+    json_array_foreach(json_object_get(found, "checks"), index, check)
+        record(results, json_string_value(json_object_get(check, "claim")),
+               json_is_true(json_object_get(check, "passed")), json_string_value(json_object_get(check, "detail")));
+    json_object_set(results, "env_sps", rate);
+    bool usable = json_is_true(json_object_get(found, "usable"));
+    if (usable)
+        printf("by itself, the environment takes %s agent steps a second on one thread\n",
+               tb_show_count(json_number_value(rate)).text);
+    fflush(stdout);
+    if (!usable) fputs(tb_string(&child.errors), stderr);
+    json_decref(found);
+    return usable;
+}
+
 static void check_probes_of(const TbOptions *options, TbCompileOptions wanted, const char *flags, json_t *results) {
-    json_t *probed = check_binary(options, wanted, flags);
-    json_array_extend(json_object_get(results, "checks"), json_object_get(probed, "checks"));
-    if (!json_is_true(json_object_get(probed, "passed"))) json_object_set_new(results, "passed", json_false());
-    json_decref(probed);
+    TbCompiled compiled = tb_compile_to_run(&wanted);
+    add_results(results, check_binary(options, &compiled, flags));
 }
 
 /* Gradients are checked in fp32 whatever the precision asked for. A build can have every CUDA plan, but has only one
@@ -125,9 +174,14 @@ static void check_fusion(const TbOptions *options, json_t *results) {
 }
 
 TbStatus tb_check_spec(const TbOptions *options) {
-    json_t *results = check_binary(options, tb_compile_options(options), "");
-    check_probes(options, results);
-    check_fusion(options, results);
+    TbCompileOptions wanted = tb_compile_options(options);
+    TbCompiled compiled = tb_compile_to_run(&wanted);
+    json_t *results = json_pack("{sb sn sn s[]}", "passed", true, "device", "env_sps", "checks");
+    if (!compiled.environment || check_environment(options, &compiled, results)) {
+        add_results(results, check_binary(options, &compiled, ""));
+        check_probes(options, results);
+        check_fusion(options, results);
+    }
     bool passed = json_is_true(json_object_get(results, "passed"));
     puts(passed ? "all checks passed" : "some checks FAILED");
     if (options->json) tb_json_print(json_incref(results));

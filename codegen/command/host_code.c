@@ -48,6 +48,11 @@ static void make_object(const TbHostCode *host, TbWords sources, const char *fla
         TB_PUSH(steps, compiler_step(host, flags, source, tb_format("-c -fno-lto -o host_%d.o", source_at)));
     }
     run_all(steps, "the environment does not compile");
+    /* Archives join them, to call them back and to have their names hidden too. */
+    TB_PUSH(merge, "-Wl,--start-group");
+    TB_EACH(word, host->libraries)
+        if (*word == '/' && strcmp(word + strlen(word) - 2, ".a") == 0) TB_PUSH(merge, word);
+    TB_PUSH(merge, "-Wl,--end-group");
     run_tool(merge);
     tb_split_words(&hide, getenv("OBJCOPY") ? getenv("OBJCOPY") : "objcopy");
     tb_split_words(&hide, "--keep-global-symbol=tb_env_backend host.o");
@@ -74,11 +79,12 @@ TbHostObject tb_host_object(const TbCompiled *compiled, TbKey shared, const char
     TB_EACH(source, host->sources) TB_PUSH(sources, source);
 
     Steps steps = {0};
-    TB_EACH(source, sources) TB_PUSH(steps, compiler_step(host, flags, source, "-E -P"));
+    TB_EACH(source, sources) TB_PUSH(steps, compiler_step(host, flags, source, "-E -fno-working-directory"));
     run_all(steps, "the environment does not compile");
     TbHostObject made = {tb_format("%s/host.o", tb_scratch()), shared};
     TB_EACH(flag, host->flags) tb_key_add_text(&made.key, flag);
     TB_EACH(step, steps) tb_key_add_text(&made.key, tb_string(&step.output));
+    add_libraries(&made.key, host);
 
     size_t size = 0;
     TbError error;
@@ -94,6 +100,29 @@ TbHostObject tb_host_object(const TbCompiled *compiled, TbKey shared, const char
         if (!object) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", made.object, strerror(errno));
         tb_cache_put("object", made.key, object, size);
     }
-    add_libraries(&made.key, host);
     return made;
+}
+
+void tb_blame_link_failure(const TbHostCode *host, const char *said) {
+    static const char no_library[] = "cannot find -l", no_symbol[] = ": undefined reference to ";
+    const char *at = strstr(said, no_library);
+    if (at && host->place.file)
+        tb_fail(host->place, "cannot find the library '%.*s'; install it, or give the path of its .a or .so file",
+                (int)strcspn(at + strlen(no_library), ":\n"), at + strlen(no_library));
+    if ((at = strstr(said, no_symbol))) {
+        /* The line is "[LINKER: ]FILE:LINE[:(SECTION)]: undefined reference to `NAME'". */
+        const char *file = at, *name = at + strlen(no_symbol) + 1;
+        while (file > said && file[-1] != '\n' && strncmp(file, ": /", 3) != 0) file--;
+        file += *file == ':' ? 2 : 0;
+        int length = (int)strcspn(file, ":");
+        TbPlace place = {tb_format("%.*s", length, file), (int)strtol(file + length + 1, NULL, 10)};
+        if (host->place.file)
+            tb_fail(place.line && tb_path_exists(place.file) ? place : host->place,
+                    "'%.*s' is defined nowhere; name its file in Env's option 'sources' or 'libraries'",
+                    (int)strcspn(name, "'\n"), name);
+    }
+    if (strstr(said, "undefined") || strstr(said, "cannot find"))
+        tb_give_up(TB_BAD_INPUT, "the environment needs a function or a library that is missing:\n%.6000s", said);
+    if (strstr(said, "file format not recognized") || strstr(said, "file in wrong format"))
+        tb_fail(host->place, "one of the environment's libraries is not a library for this machine:\n%.6000s", said);
 }

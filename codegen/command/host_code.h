@@ -14,4 +14,7 @@ typedef struct {
 /* `shared` identifies the compiler, and `flags` are those of every object. The user's mistakes exit with 2. */
 TbHostObject tb_host_object(const TbCompiled *compiled, TbKey shared, const char *flags);
 
+/* Exits with 2 if what the linker said is the environment's fault. */
+void tb_blame_link_failure(const TbHostCode *host, const char *said);
+
 #endif

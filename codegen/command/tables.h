@@ -13,4 +13,7 @@ const char *tb_print_main(const TbProgram *program);
 /* A C string literal. */
 const char *tb_quoted(const char *string);
 
+/* The main.c of the program that <tabula/env_check.h> describes. */
+const char *tb_print_environment_tester(const TbEnvShape *shape);
+
 #endif

@@ -143,7 +143,7 @@ static void unsupported_features_are_named(void **state) {
          "}\n#undef ACTIONS\n#define HAS_MASK\n#define ACTIONS { 70000 }\n"
          "static void env_mask(const Env *e, int a, bool *legal) {}",
          "1 to 65536 discrete choices"},
-        {1, 2, "#include <stdio.h>\n#define HOST_ONLY", "HOST_ONLY: "},
+        {1, 1, "#define HAS_SAVE", "HAS_SAVE needs HOST_ONLY"},
     };
     assert_all_refused(mistakes, TB_COUNT(mistakes), NULL);
 }

@@ -7,13 +7,40 @@
 
 enum { TB_ENV_CHOICES = TB_ENV_RULE_COUNT - 1 };
 
+/* Under `tabula check`, each Env has bytes of a known value on both sides. */
+enum { TB_ENV_MARGIN = 4096, TB_ENV_MARGIN_BYTE = 0xa5 };
+
+/* More actions than this would strain a thread's stack. */
+enum { TB_ENV_MOST_STACKED = 256 };
+
 typedef struct {
     const TbEnvSetup *setup;
-    tb_user_Env envs[];
+    char *memory, *aligned;
+    size_t margin;  /* before the first Env, and after each */
+    Action *chosen; /* by seat, if they are too many for the stack */
 } TbHeaderEnvs;
 
+static tb_user_Env *tb_env_at(const TbHeaderEnvs *all, int index) {
+    return (tb_user_Env *)(all->aligned + all->margin + (size_t)index * (sizeof(tb_user_Env) + all->margin));
+}
+
+static bool tb_is_intact(const unsigned char *margin, size_t bytes) {
+    return *margin == TB_ENV_MARGIN_BYTE && __builtin_memcmp(margin, margin + 1, bytes - 1) == 0;
+}
+
+static TbStatus tb_check_margins(const TbHeaderEnvs *all, TbEnvRange range, TbError *error) {
+    for (int index = range.first; all->margin && index < range.first + range.count; index++) {
+        const unsigned char *start = (unsigned char *)tb_env_at(all, index), *end = start + sizeof(tb_user_Env);
+        if (!tb_is_intact(start - all->margin, all->margin))
+            return TB_ERROR(error, TB_CHECK_FAILED, "it wrote before the start of its Env, where another would be");
+        if (!tb_is_intact(end, all->margin))
+            return TB_ERROR(error, TB_CHECK_FAILED, "it wrote past the end of its Env, where another would be");
+    }
+    return TB_OK;
+}
+
 static void tb_look(const TbHeaderEnvs *all, int index, TbSighting into) {
-    const tb_user_Env *env = &all->envs[index];
+    const tb_user_Env *env = tb_env_at(all, index);
     for (int agent = 0; agent < TB_ENV_AGENTS; agent++) {
         size_t seat = (size_t)index * TB_ENV_AGENTS + agent;
         into.acts[seat] = true;
@@ -25,7 +52,7 @@ static void tb_look(const TbHeaderEnvs *all, int index, TbSighting into) {
         if (into.acts[seat]) tb_user_env_mask(env, agent, into.legal + seat * TB_ENV_CHOICES);
 #endif
         TB_ENV_OBS_TYPE *obs = (TB_ENV_OBS_TYPE *)into.obs + seat * TB_ENV_OBS_SIZE;
-        __builtin_memset(obs, 0, sizeof *obs * TB_ENV_OBS_SIZE);
+        __builtin_memset(obs, all->setup->blank, sizeof *obs * TB_ENV_OBS_SIZE);
         tb_user_env_observe(env, agent, obs);
     }
 }
@@ -35,9 +62,27 @@ static Rng tb_rng_of(const TbHeaderEnvs *all, int index, TbEnvKey key) {
 }
 
 static TbStatus tb_header_open(const TbEnvSetup *setup, void **self, TbError *error) {
-    TbHeaderEnvs *all = *self = __builtin_calloc(1, sizeof *all + sizeof(tb_user_Env) * (size_t)setup->count);
-    if (!all) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory for the environments");
-    all->setup = setup;
+    size_t count = (size_t)setup->count, unit = _Alignof(tb_user_Env) > TB_ALIGN ? _Alignof(tb_user_Env) : TB_ALIGN;
+    size_t margin = setup->checking ? (TB_ENV_MARGIN + unit - 1) / unit * unit : 0;
+    size_t bytes = margin + count * (sizeof(tb_user_Env) + margin);
+    bool stacked = TB_ENV_AGENTS <= TB_ENV_MOST_STACKED;
+    TbHeaderEnvs *all = __builtin_malloc(sizeof *all);
+    char *memory = __builtin_malloc(bytes + unit);
+    Action *chosen = stacked ? NULL : __builtin_calloc(count * TB_ENV_AGENTS, sizeof(Action));
+    *self = NULL;
+    if (!all || !memory || (!stacked && !chosen)) {
+        __builtin_free(all), __builtin_free(memory), __builtin_free(chosen);
+        return TB_ERROR(error, TB_NO_RESOURCE, "out of memory for the environments");
+    }
+    *all = (TbHeaderEnvs){setup, memory, memory + -(uintptr_t)memory % unit, margin, chosen};
+    *self = all;
+    if (margin) __builtin_memset(all->aligned, TB_ENV_MARGIN_BYTE, bytes);
+    for (int index = 0; index < setup->count; index++) {
+        __builtin_memset(tb_env_at(all, index), 0, sizeof(tb_user_Env));
+#ifdef tb_user_env_create
+        tb_user_env_create(tb_env_at(all, index));
+#endif
+    }
     return TB_OK;
 }
 
@@ -45,18 +90,19 @@ static TbStatus tb_header_reset(void *self, TbEnvKey key, TbError *error) {
     TbHeaderEnvs *all = self;
     for (int index = 0; index < all->setup->count; index++) {
         Rng rng = tb_rng_of(all, index, key);
-        tb_user_env_reset(&all->envs[index], &rng);
+        tb_user_env_reset(tb_env_at(all, index), &rng);
         tb_look(all, index, all->setup->arrays.now);
     }
-    return TB_OK;
+    return tb_check_margins(all, (TbEnvRange){0, all->setup->count}, error);
 }
 
 static void tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey reset_key) {
     const TbEnvArrays *arrays = &all->setup->arrays;
-    tb_user_Env *env = &all->envs[index];
+    tb_user_Env *env = tb_env_at(all, index);
     size_t first = (size_t)index * TB_ENV_AGENTS;
     float *rewards = arrays->rewards + first;
-    Action chosen[TB_ENV_AGENTS] = {0};
+    Action stacked[TB_ENV_AGENTS <= TB_ENV_MOST_STACKED ? TB_ENV_AGENTS : 1] = {0};
+    Action *chosen = TB_ENV_AGENTS <= TB_ENV_MOST_STACKED ? stacked : all->chosen + first;
     for (int agent = 0; agent < TB_ENV_AGENTS; agent++) {
         tb_env_choose(&chosen[agent], arrays->actions + (first + agent) * TB_ENV_ACTION_COUNT, 1);
         rewards[agent] = 0;
@@ -82,29 +128,53 @@ static void tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey res
 
 static TbStatus tb_header_step(void *self, TbEnvRange range, TbEnvKey key, TbEnvKey reset_key, TbError *error) {
     for (int i = 0; i < range.count; i++) tb_step_one(self, range.first + i, key, reset_key);
-    return TB_OK;
+    return tb_check_margins(self, range, error);
 }
 
+/* TB_ENV_BYTES is what one saves, and so is 0 for a HOST_ONLY header with no hooks for it. */
 static TbStatus tb_header_save(void *self, char *bytes, TbError *error) {
     const TbHeaderEnvs *all = self;
-    __builtin_memcpy(bytes, all->envs, sizeof(tb_user_Env) * (size_t)all->setup->count);
+    for (int index = 0; index < all->setup->count; index++, bytes += TB_ENV_BYTES) {
+#ifdef tb_user_env_save
+        tb_user_env_save(tb_env_at(all, index), bytes);
+#else
+        __builtin_memcpy(bytes, tb_env_at(all, index), TB_ENV_BYTES);
+#endif
+    }
     return TB_OK;
 }
 
 static TbStatus tb_header_load(void *self, const char *bytes, TbError *error) {
     TbHeaderEnvs *all = self;
-    __builtin_memcpy(all->envs, bytes, sizeof(tb_user_Env) * (size_t)all->setup->count);
-    for (int index = 0; index < all->setup->count; index++) tb_look(all, index, all->setup->arrays.now);
+    for (int index = 0; index < all->setup->count; index++, bytes += TB_ENV_BYTES) {
+#ifdef tb_user_env_load
+        tb_user_env_load(tb_env_at(all, index), bytes);
+#else
+        __builtin_memcpy(tb_env_at(all, index), bytes, TB_ENV_BYTES);
+#endif
+        tb_look(all, index, all->setup->arrays.now);
+    }
     return TB_OK;
 }
 
-static void tb_header_close(void *self) { __builtin_free(self); }
+static void tb_header_close(void *self) {
+    TbHeaderEnvs *all = self;
+    if (!all) return;
+#ifdef tb_user_env_close
+    for (int index = 0; index < all->setup->count; index++) tb_user_env_close(tb_env_at(all, index));
+#endif
+    __builtin_free(all->memory), __builtin_free(all->chosen), __builtin_free(all);
+}
 
 const TbEnvBackend tb_env_backend = {.open = tb_header_open,
                                      .reset = tb_header_reset,
                                      .step = tb_header_step,
                                      .save = tb_header_save,
                                      .load = tb_header_load,
-                                     .close = tb_header_close};
+                                     .close = tb_header_close,
+#ifdef TB_ENV_NOT_THREAD_SAFE
+                                     .not_thread_safe = true,
+#endif
+                                     .has_hooks = true};
 
 #endif

@@ -6,7 +6,9 @@
 
 #include <tabula/env.h>
 
+#ifndef TB_ENV_HOST_ONLY
 static_assert(sizeof(tb_user_Env) == TB_ENV_BYTES, "sizeof(Env) differs between the host and the GPU");
+#endif
 
 #ifdef __CUDACC_RTC__
 #define TB_ENV_CALL TB_INLINE

@@ -1,7 +1,10 @@
 /* The part of the C library that an environment may use, with the same results on the host and under NVRTC.
  *
  * The functions are macros, so they can be called but have no address. The generated kernels define TB_ENV_ALONE,
- * which leaves the host's headers out: then calling any other function of the library is an error. */
+ * which leaves the host's headers out: then calling any other function of the library is an error.
+ *
+ * With TB_ENV_HOST_ONLY the functions are the host's own, so that any header can follow this one. The compiler then
+ * renames the inexact ones, within the environment's header, from the list below. */
 #ifndef TABULA_ENV_LIBC_H
 #define TABULA_ENV_LIBC_H
 
@@ -77,7 +80,14 @@
 #include <float.h>
 #include <limits.h>
 #include <stdalign.h>
-#ifndef TB_ENV_ALONE
+#ifdef TB_ENV_HOST_ONLY
+#include <math.h>
+/* Their headers would take names such as `random` and `index` from an environment that includes neither. */
+void *(memset)(void *, int, size_t), *(memcpy)(void *, const void *, size_t), *(memmove)(void *, const void *, size_t);
+int(memcmp)(const void *, const void *, size_t), (abs)(int);
+long(labs)(long);
+long long(llabs)(long long);
+#elif !defined(TB_ENV_ALONE)
 /* Read before the macros below exist, so that a program may include them after an environment too. */
 #include <math.h>
 #include <stdlib.h>
@@ -107,6 +117,17 @@
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 #endif
+
+#undef isnan
+#undef isinf
+#undef isfinite
+#undef signbit
+#define isnan(x) (sizeof(x) == sizeof(float) ? tb_exact_isnanf((float)(x)) : tb_exact_isnan(x))
+#define isinf(x) (sizeof(x) == sizeof(float) ? fabsf((float)(x)) > FLT_MAX : fabs(x) > DBL_MAX)
+#define isfinite(x) (sizeof(x) == sizeof(float) ? fabsf((float)(x)) <= FLT_MAX : fabs(x) <= DBL_MAX)
+#define signbit(x) (sizeof(x) == sizeof(float) ? tb_exact_signbitf((float)(x)) : tb_exact_signbit(x))
+
+#ifndef TB_ENV_HOST_ONLY
 
 /* Functions that libraries round differently. */
 #define sinf(x) tb_exact_sinf(x)
@@ -205,15 +226,6 @@
 #define labs(x) TB_LIBC(labs)(x)
 #define llabs(x) TB_LIBC(llabs)(x)
 
-#undef isnan
-#undef isinf
-#undef isfinite
-#undef signbit
-#define isnan(x) (sizeof(x) == sizeof(float) ? tb_exact_isnanf((float)(x)) : tb_exact_isnan(x))
-#define isinf(x) (sizeof(x) == sizeof(float) ? fabsf((float)(x)) > FLT_MAX : fabs(x) > DBL_MAX)
-#define isfinite(x) (sizeof(x) == sizeof(float) ? fabsf((float)(x)) <= FLT_MAX : fabs(x) <= DBL_MAX)
-#define signbit(x) (sizeof(x) == sizeof(float) ? tb_exact_signbitf((float)(x)) : tb_exact_signbit(x))
-
 TB_INLINE void *tb_env_memmove(void *to, const void *from, size_t size) {
     bool upward = (uint64_t)to < (uint64_t)from;
     for (size_t i = 0; i < size; i++) {
@@ -234,5 +246,7 @@ TB_INLINE int tb_env_memcmp(const void *left, const void *right, size_t size) {
 #define memcpy(...) TB_LIBC(memcpy)(__VA_ARGS__)
 #define memmove(...) tb_env_memmove(__VA_ARGS__)
 #define memcmp(...) tb_env_memcmp(__VA_ARGS__)
+
+#endif
 
 #endif

@@ -42,6 +42,11 @@ typedef struct {
     /* Buffer i is environments [cuts[i], cuts[i + 1]), counted as in `arrays`. */
     const int *cuts;
     int buffers;
+
+    /* For `tabula check`. A backend may then watch memory of its own, and fail with TB_CHECK_FAILED when an environment
+     * writes out of bounds. One that clears an observation before it is written fills it with `blank`. */
+    bool checking;
+    unsigned char blank;
 } TbEnvSetup;
 
 /* Environment e of the run draws from tb_rng(seed, stream, step, e), as in <tabula/random.h>. */
@@ -76,6 +81,9 @@ struct TbEnvBackend {
 
     /* Whether `step` only waits for other processes. Its range is then always one whole buffer. */
     bool waits;
+
+    bool not_thread_safe; /* calls of `step` then take turns */
+    bool has_hooks;       /* those of <tabula/env.h>, which a fault's message then names */
 };
 
 extern const TbEnvBackend tb_env_backend;

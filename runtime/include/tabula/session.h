@@ -24,7 +24,8 @@ typedef struct {
     bool no_graphs;
     bool all_phases; /* run every phase in every iteration, as warmup does, so that a short check reaches them */
     bool only_evaluates;
-    bool profile; /* time each kernel of each iteration */
+    bool will_load; /* a checkpoint is loaded next, so environments on the host are created only then */
+    bool profile;   /* time each kernel of each iteration */
     int64_t seed;
     int64_t steps;                /* of the whole run; 0 for the spec's */
     const char *const *overrides; /* "key=value", of run-time floats */
@@ -50,7 +51,7 @@ typedef struct {
     TbError why_not_cuda; /* empty unless TB_DEVICE_AUTO took the CPU */
     int warmup;           /* the iterations that it ran */
     uint64_t warmed_hash; /* of the state that they left, before it was restored */
-    bool all_phases;
+    bool all_phases, only_evaluates;
     TbInputs inputs;
     int64_t iteration;      /* completed and collected */
     int pending;            /* launched and not yet collected */
