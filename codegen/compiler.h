@@ -23,6 +23,7 @@ typedef struct {
     bool cpu_bf16;         /* whether the one CPU plan is in bf16 */
     int ranks;             /* if more than 1, the CUDA plans are for so many GPUs */
     bool no_fuse;
+    bool exports;     /* traces one more step of the policy, for its ports. Such a graph is not for planning */
     bool probe;       /* adds what <tabula/probe.h> describes */
     const char *dump; /* if not NULL, stages to print on stdout, with commas between, or "all" */
 

@@ -45,14 +45,11 @@ static char *header_text(const TbSession *session, const char *unlogged) {
     json_t *metadata = json_object_get(header, "__metadata__");
     double score = tb_mean_return(session);
     if (isfinite(score)) tb_json_set(metadata, "mean_return", json_string(tb_show_exact(score).text));
-    json_int_t offset = 0;
+    size_t offset = 0;
     bool whole = header && (!unlogged || json_object_set_new(metadata, "unlogged", json_string(unlogged)) == 0);
     const TbRow *row = NULL;
-    for (int place = 0; (row = next_saved_row(program, &place)); offset += (json_int_t)row->bytes) {
-        json_t *shape = json_array();
-        for (int axis = 0; axis < row->rank; axis++) json_array_append_new(shape, json_integer(row->shape[axis]));
-        json_t *entry = json_pack("{ss so s[II]}", "dtype", tb_dtype_name(row->dtype), "shape", shape, "data_offsets",
-                                  offset, offset + (json_int_t)row->bytes);
+    for (int place = 0; (row = next_saved_row(program, &place)); offset += row->bytes) {
+        json_t *entry = tb_tensor_entry(tb_dtype_name(row->dtype), row->shape, row->rank, offset, row->bytes);
         whole &= json_object_set_new(header, row->name, entry) == 0;
     }
     char *text = whole ? json_dumps(header, JSON_COMPACT) : NULL;

@@ -108,3 +108,10 @@ const TbTensor *tb_tensors_find(const TbTensorFile *file, const char *name) {
 const char *tb_tensors_metadata(const TbTensorFile *file, const char *key) {
     return json_string_value(json_object_get(json_object_get(file->header, "__metadata__"), key));
 }
+
+json_t *tb_tensor_entry(const char *dtype, const int64_t *shape, int rank, size_t offset, size_t bytes) {
+    json_t *sizes = json_array();
+    for (int axis = 0; axis < rank; axis++) json_array_append_new(sizes, json_integer(shape[axis]));
+    return json_pack("{ss so s[II]}", "dtype", dtype, "shape", sizes, "data_offsets", (json_int_t)offset,
+                     (json_int_t)offset + (json_int_t)bytes);
+}

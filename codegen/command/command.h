@@ -28,6 +28,10 @@ void tb_scratch_remove(void);
 /* Writes FOLDER/NAME atomically and gives its path. */
 const char *tb_write_text(const char *folder, const char *name, const char *text);
 
+/* Says that -o was written. The second writes it first, with any folders that it needs. */
+void tb_report_output(const TbOptions *options);
+void tb_write_output(const TbOptions *options, const void *bytes, size_t size, TbWriteMode mode);
+
 /* Replaces this process by the program that the first word names. There is no closing NULL. */
 _Noreturn void tb_become(TbWords words);
 
@@ -36,6 +40,9 @@ const char *tb_override_text(const json_t *value);
 
 /* What the command line asks of the compiler. */
 TbCompileOptions tb_compile_options(const TbOptions *options);
+
+/* The same for the spec in the run folder of a checkpoint, with the settings that it records. */
+TbCompileOptions tb_options_of_run(const TbOptions *options, const char *checkpoint);
 
 /* tb_compile, with the result made ready for the C compiler and NVRTC: program.cuda_files is filled in. */
 TbCompiled tb_compile_to_run(const TbCompileOptions *options);
@@ -52,6 +59,7 @@ const char *tb_environment_tester(TbCompiled compiled);
 /* BINARY COMMAND, the overrides of run-time floats and the options that are the binary's; with no closing NULL. */
 TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const TbOptions *options);
 
+void tb_export(const TbOptions *options);
 void tb_explain(const TbOptions *options);
 TbStatus tb_check_spec(const TbOptions *options);
 

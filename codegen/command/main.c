@@ -1,6 +1,5 @@
 /* The `tabula` command. `train` and `eval` build a binary and then become it, so signals and statuses are its own. */
 #include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,42 +19,9 @@ static _Noreturn void train(const TbOptions *options) {
     tb_become(tb_binary_words(&compiled, "train", options));
 }
 
-/* Every setting that the run resolved, as an override. One that JSON could not hold was left at its default. */
-static TbWords saved_overrides(const char *path) {
-    TbCheckpoint checkpoint;
-    TbError error;
-    tb_require(tb_checkpoint_open(&checkpoint, path, &error), &error);
-    TbWords overrides = {0};
-    for (void *item = json_object_iter(checkpoint.settings); item;
-         item = json_object_iter_next(checkpoint.settings, item)) {
-        const char *text = tb_override_text(json_object_iter_value(item));
-        if (text) TB_PUSH(overrides, tb_format("%s=%s", json_object_iter_key(item), text));
-    }
-    tb_checkpoint_close(&checkpoint);
-    return overrides;
-}
-
-/* A checkpoint lies in its run's folder, or in checkpoints/ under it. */
-static const char *run_folder_of(const char *checkpoint) {
-    const char *folder = dirname(tb_format("%s", checkpoint));
-    if (access(tb_format("%s/spec.lua", folder), F_OK) == 0) return folder;
-    if (access(tb_format("%s/../spec.lua", folder), F_OK) == 0 &&
-        access(tb_format("%s/../config.json", folder), F_OK) == 0)
-        return tb_format("%s/..", folder);
-    tb_give_up(TB_BAD_INPUT, "%s has no spec.lua: a checkpoint is evaluated from its run's folder, or by `BIN eval`",
-               folder);
-}
-
 static _Noreturn void evaluate(const TbOptions *options) {
     const char *checkpoint = tb_format("%s", tb_checkpoint_of(options->operand).text);
-    TbWords saved = saved_overrides(checkpoint);
-    const char *folder = run_folder_of(checkpoint);
-    TbCompileOptions wanted = tb_compile_options(options);
-    wanted.spec = tb_format("%s/spec.lua", folder);
-    const char *header = tb_format("%s/env.h", folder);
-    if (tb_path_exists(header) || !tb_path_exists(tb_format("%s/" TB_ORIGIN_FILE, folder))) wanted.environment = header;
-    wanted.overrides = saved.items;
-    wanted.override_count = saved.count;
+    TbCompileOptions wanted = tb_options_of_run(options, checkpoint);
     TbCompiled compiled = tb_compile_to_run(&wanted);
 
     TbWords words = {0};
@@ -73,11 +39,6 @@ static TbCompileOptions with_floats_baked(const TbOptions *options) {
     return wanted;
 }
 
-static void report_output(const TbOptions *options) {
-    printf("wrote %s\n", options->out);
-    if (options->json) tb_json_print(json_pack("{so}", "out", tb_json_text(options->out)));
-}
-
 static void build(const TbOptions *options) {
     TbPath spec, out;
     if (realpath(options->operand, spec.text) && realpath(options->out, out.text) && strcmp(spec.text, out.text) == 0)
@@ -88,10 +49,7 @@ static void build(const TbOptions *options) {
     size_t size = 0;
     const char *bytes = tb_read_file(cached, &size);
     if (!bytes) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", cached, strerror(errno));
-    TbError error;
-    tb_require(tb_folder_make(dirname(tb_format("%s", options->out)), &error), &error);
-    tb_require(tb_file_write(options->out, bytes, size, TB_WRITE_EXECUTABLE, &error), &error);
-    report_output(options);
+    tb_write_output(options, bytes, size, TB_WRITE_EXECUTABLE);
 }
 
 static void generate(const TbOptions *options) {
@@ -105,7 +63,7 @@ static void generate(const TbOptions *options) {
     tb_write_text(options->out, "plan.txt", compiled.plan_txt);
     if (compiled.environment_h) tb_write_text(options->out, "environment.h", compiled.environment_h);
     if (compiled.host) tb_write_text(options->out, "backend.c", compiled.host->text);
-    report_output(options);
+    tb_report_output(options);
 }
 
 static void tell_binary_of_start(int count, char **arguments) {
@@ -126,6 +84,7 @@ int main(int count, char **arguments) {
         train(&options);
     case TB_COMMAND_SWEEP: return tb_search_settings(&options);
     case TB_COMMAND_EVAL: evaluate(&options);
+    case TB_COMMAND_EXPORT: tb_export(&options); break;
     case TB_COMMAND_BUILD: build(&options); break;
     case TB_COMMAND_GEN: generate(&options); break;
     case TB_COMMAND_EXPLAIN: tb_explain(&options); break;

@@ -90,6 +90,18 @@ const char *tb_write_text(const char *folder, const char *name, const char *text
     return path;
 }
 
+void tb_report_output(const TbOptions *options) {
+    printf("wrote %s\n", options->out);
+    if (options->json) tb_json_print(json_pack("{so}", "out", tb_json_text(options->out)));
+}
+
+void tb_write_output(const TbOptions *options, const void *bytes, size_t size, TbWriteMode mode) {
+    TbError error;
+    tb_require(tb_folder_make(dirname(tb_format("%s", options->out)), &error), &error);
+    tb_require(tb_file_write(options->out, bytes, size, mode, &error), &error);
+    tb_report_output(options);
+}
+
 void tb_become(TbWords words) {
     TB_PUSH(words, NULL);
     tb_scratch_remove();

@@ -45,6 +45,30 @@ static int core_temporary(lua_State *lua) {
     return 1;
 }
 
+static TbPort to_port(lua_State *lua) {
+    return lua_isstring(lua, 1) ? (TbPort){.name = tb_format("%s", lua_tostring(lua, 1))}
+                                : (TbPort){.state = tb_to_var(lua, 1)};
+}
+
+static int core_input(lua_State *lua) {
+    TbGraph *graph = tb_graph_of(lua);
+    TbPort port = to_port(lua);
+    TbVar *var = tb_temporary(graph, port.shape = tb_to_shape(lua, 2));
+    var->rows = var->steps = 1;
+    port.node = tb_load(graph, var, lua_touserdata(lua, 3));
+    TB_PUSH(graph->inputs, port);
+    return tb_give(lua, port.node);
+}
+
+static int core_output(lua_State *lua) {
+    TbGraph *graph = tb_graph_of(lua);
+    TbPort port = to_port(lua);
+    port.node = tb_float(graph, tb_to_node(lua, 2));
+    port.shape = port.node->shape;
+    TB_PUSH(graph->outputs, port);
+    return 0;
+}
+
 static int core_rival(lua_State *lua) {
     const TbVar *original = lua_isnoneornil(lua, 1) ? NULL : tb_to_var(lua, 1);
     TbVar *var = tb_var(tb_graph_of(lua), TB_F32, original ? original->shape : TB_SCALAR,
@@ -173,6 +197,8 @@ const luaL_Reg tb_lua_effects[] = {
     {"variable", core_variable},
     {"environments", core_environments},
     {"temporary", core_temporary},
+    {"input", core_input},
+    {"output", core_output},
     {"rival", core_rival},
     {"freeze", core_freeze},
     {"with_stand_ins", core_with_stand_ins},

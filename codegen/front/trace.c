@@ -98,10 +98,10 @@ static void open_library(lua_State *lua) {
 }
 
 /* Calls the function that the library left in core.entries for `entry`, if there is one. */
-static void trace_library_part(lua_State *lua, TbEntry entry) {
+static void trace_library_part(lua_State *lua, const char *entry) {
     field(lua, TB_KEY_LIBRARY, "core");
     lua_getfield(lua, -1, "entries");
-    if (lua_getfield(lua, -1, tb_entry_name(entry)) != LUA_TNIL) lua_call(lua, 0, 0);
+    if (lua_getfield(lua, -1, entry) != LUA_TNIL) lua_call(lua, 0, 0);
     lua_settop(lua, 0);
 }
 
@@ -114,7 +114,7 @@ static void trace_train(lua_State *lua) {
         tb_fail(graph->place, "the spec must set `train` to a function that does one iteration, or to an algorithm");
     tb_entry_begin(graph, TB_ENTRY_TRAIN);
     lua_call(lua, 0, 0);
-    trace_library_part(lua, TB_ENTRY_TRAIN);
+    trace_library_part(lua, "train");
     tb_entry_end(graph);
 }
 
@@ -138,7 +138,7 @@ static void initialise(lua_State *lua, TbVar *var) {
 static void trace_init(lua_State *lua) {
     TbGraph *graph = tb_tracer(lua)->graph;
     tb_entry_begin(graph, TB_ENTRY_INIT);
-    trace_library_part(lua, TB_ENTRY_INIT);
+    trace_library_part(lua, "init");
     TB_EACH(var, graph->vars) {
         if (!var->name) tb_fail(var->place, "an initialiser cannot make a variable");
         initialise(lua, var);
@@ -157,7 +157,8 @@ static int trace_all(lua_State *lua) {
     trace_train(lua);
     for (TbEntry entry = TB_ENTRY_EVALUATE_START; graph->steps_per_iteration && entry <= TB_ENTRY_EVALUATE; entry++) {
         tb_entry_begin(graph, entry);
-        trace_library_part(lua, entry);
+        trace_library_part(lua, tb_entry_name(entry));
+        if (entry == TB_ENTRY_EVALUATE && tracer->options->exports) trace_library_part(lua, "export");
         tb_entry_end(graph);
     }
     tb_name_variables(lua);

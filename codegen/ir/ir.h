@@ -125,6 +125,15 @@ typedef struct {
     uint32_t count;
 } TbDraws;
 
+/* An input or an output of the policy, when it is exported. */
+typedef struct {
+    const char *name;
+    const TbVar *state; /* or else the rollout's memory that it stands for */
+    TbShape shape;
+    TbNode *node;
+} TbPort;
+typedef TB_LIST(TbPort) TbPorts;
+
 typedef struct {
     TbNodes nodes; /* by id */
     TB_LIST(TbVar *) vars;
@@ -136,6 +145,7 @@ typedef struct {
     const TbEnvironment *environment;
     const char *spec_folder;          /* that the environment's paths are relative to */
     TbVar *inbox, *last_box, *outbox; /* with environments on the host: see <tabula/mail.h> */
+    TbPorts inputs, outputs;
     double steps;
     TbHyper *steps_hyper;
     int64_t steps_per_iteration;

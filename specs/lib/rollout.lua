@@ -5,6 +5,7 @@ local axes = require("axes")
 local batch = require("batch")
 local check = require("check")
 local context = require("context")
+local export = require("export")
 local opponents = require("opponents")
 local pool = require("pool")
 local turns = require("turns")
@@ -273,6 +274,8 @@ local function add_entries(rollout)
     core.store(rollout.running, 1 - core.last(core.reset(rollout.env.state, all, all)), true)
   end
   core.entries.init, core.entries.evaluate_start = start, start
+
+  function core.entries.export() export(rollout, run_policy) end
 
   function core.entries.evaluate()
     local _, _, outcome = play(rollout)

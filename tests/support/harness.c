@@ -211,7 +211,8 @@ TbTestRun tb_test_run(TbTestDevice device, const char *format, ...) {
 
 static TbTestRun run_tabula(TbTestDevice device, TbWords variables, TbWords words) {
     Line line = {.variables = variables};
-    bool takes_device = words.count > 0 && strcmp(words.items[0], "build") != 0 && strcmp(words.items[0], "gen") != 0;
+    bool takes_device =
+        words.count > 0 && strstr(" train eval check explain sweep ", tb_format(" %s ", words.items[0]));
     TB_PUSH(line.words, "build/bin/tabula");
     TB_EACH(word, words) {
         if (strncmp(word, "--device", strlen("--device")) == 0) takes_device = false;

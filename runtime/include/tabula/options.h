@@ -20,6 +20,7 @@ typedef enum {
     TB_COMMAND_EXPLAIN,
     TB_COMMAND_CHECK,
     TB_COMMAND_SWEEP,
+    TB_COMMAND_EXPORT,
     TB_COMMAND_STATE,
     TB_COMMAND_NONE, /* help or the version was asked for, and has been printed */
 } TbCommand;
@@ -35,7 +36,7 @@ typedef struct {
 
     int device, precision; /* a TbDeviceChoice and a TbPrecision */
     int64_t seed, threads, buffers, ranks, steps, warmup, stop_after, checkpoint_every, episodes, max_length;
-    const char *out, *arch, *cpu, *dump;
+    const char *out, *arch, *cpu, *dump, *format;
     const char *versus;
     const char *init;
     int64_t keep;

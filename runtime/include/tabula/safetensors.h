@@ -34,4 +34,7 @@ void tb_tensors_close(TbTensorFile *file);
 const TbTensor *tb_tensors_find(const TbTensorFile *file, const char *name);
 const char *tb_tensors_metadata(const TbTensorFile *file, const char *key);
 
+/* A tensor's entry in a header, for those who write one. */
+json_t *tb_tensor_entry(const char *dtype, const int64_t *shape, int rank, size_t offset, size_t bytes);
+
 #endif

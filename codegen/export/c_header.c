@@ -1,0 +1,280 @@
+/* Prints a policy as one C header. Views are only index arithmetic, an elementwise value with one use is written where
+ * it is used, and the rest share one array on the stack. */
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "emit/printer.h"
+#include "export.h"
+
+enum { DEEPEST_FORMULA = 8, NUMBERS_A_LINE = 6 };
+
+typedef struct {
+    const char *array; /* that has its elements, if any does yet */
+    bool held;         /* in the work array, from `offset` */
+    int offset, depth;
+    int last_use; /* the id of the last node that reads it */
+} Value;
+
+typedef struct {
+    const TbPolicy *policy;
+    const char *name;
+    Value *values; /* by node id */
+    TbText constants, body;
+    TbNodes placed;
+    int work; /* floats */
+} Header;
+
+static const char *literal(double number) {
+    if (!isfinite((float)number)) return isnan(number) ? "NAN" : number > 0 ? "INFINITY" : "(-INFINITY)";
+    return tb_literal(number);
+}
+
+/* Two of the spec's names may be one in C, so a port's may need its number. */
+static const char *port_name(TbPorts ports, int index) {
+    const TbPort *port = &ports.items[index];
+    const char *name = tb_identifier(port->state ? port->state->name : port->name);
+    for (int i = 0; i < index; i++)
+        if (strcmp(port_name(ports, i), name) == 0) return tb_format("%s_%d", name, index);
+    return name;
+}
+
+static const char *constant_array(Header *header, const TbNode *node) {
+    Value *value = &header->values[node->id];
+    if (value->array) return value->array;
+    value->array = tb_format("%s_%s_%d", header->name, tb_node_label(node), node->id);
+    tb_print(&header->constants, "\nstatic const float %s[%d] = {", value->array, tb_size(node));
+    for (int i = 0, size = tb_size(node); i < size; i++)
+        tb_print(&header->constants, "%s%s,", i % NUMBERS_A_LINE ? " " : "\n    ",
+                 literal(header->policy->nodes[node->id].numbers[i]));
+    tb_print(&header->constants, "\n};\n");
+    return value->array;
+}
+
+static const char *viewed(const TbView *view, const char *index) {
+    TbText text = {0};
+    const char *whole = index[strcspn(index, " ")] ? tb_format("(%s)", index) : index;
+    if (view->offset) tb_print(&text, "%d", view->offset);
+    for (int axis = 0, size = (int)tb_shape_size(view->shape), inner = size; axis < view->shape.rank; axis++) {
+        bool outermost = inner == size;
+        inner /= view->shape.size[axis];
+        if (view->shape.size[axis] == 1 || view->stride[axis] == 0) continue;
+        tb_print(&text, "%s%s%s%s%s", text.size ? " + " : "", whole, inner > 1 ? tb_format(" / %d", inner) : "",
+                 outermost ? "" : tb_format(" %% %d", view->shape.size[axis]),
+                 view->stride[axis] == 1 ? "" : tb_format(" * %d", view->stride[axis]));
+    }
+    return text.size ? text.data : "0";
+}
+
+static const char *element(Header *header, const TbNode *node, const char *index);
+
+/* In a form, A, B and C stand for the arguments, and @ for the header's name. */
+static const char *formula(Header *header, const TbNode *node, const char *index) {
+    static const char *const forms[TB_MAP_COUNT] = {
+        [TB_MAP_NEG] = "(- A)",          [TB_MAP_ADD] = "(A + B)",
+        [TB_MAP_SUB] = "(A - B)",        [TB_MAP_MUL] = "(A * B)",
+        [TB_MAP_DIV] = "(A / B)",        [TB_MAP_POW] = "powf(A, B)",
+        [TB_MAP_MIN] = "@_min(A, B)",    [TB_MAP_MAX] = "@_max(A, B)",
+        [TB_MAP_LT] = "(float)(A < B)",  [TB_MAP_LE] = "(float)(A <= B)",
+        [TB_MAP_EQ] = "(float)(A == B)", [TB_MAP_WHERE] = "(A != 0 ? B : C)",
+        [TB_MAP_ABS] = "fabsf(A)",       [TB_MAP_FLOOR] = "floorf(A)",
+        [TB_MAP_SQRT] = "sqrtf(A)",      [TB_MAP_EXP] = "expf(A)",
+        [TB_MAP_LOG] = "logf(A)",        [TB_MAP_SIN] = "sinf(A)",
+        [TB_MAP_COS] = "cosf(A)",        [TB_MAP_TANH] = "tanhf(A)",
+        [TB_MAP_ERF] = "erff(A)",        [TB_MAP_SIGMOID] = "(1 / (1 + expf(- A)))"};
+    if (node->op == TB_OP_VIEW) return element(header, tb_source_arg(node, 0), viewed(node->views, index));
+    if (!forms[node->map]) tb_bug("C has no form for the map %s", tb_maps[node->map].name);
+    TbText text = {0};
+    for (const char *at = forms[node->map]; *at; at++)
+        if (*at >= 'A' && *at <= 'C')
+            tb_print(&text, "%s", element(header, tb_source_arg(node, *at - 'A'), index));
+        else
+            tb_print(&text, "%s", *at == '@' ? header->name : (char[]){*at, '\0'});
+    return text.data;
+}
+
+static const char *element(Header *header, const TbNode *node, const char *index) {
+    const TbPolicyNode *facts = &header->policy->nodes[node->id];
+    if (tb_is_uniform(header->policy, node)) return literal(*facts->numbers);
+    bool repeats = node->op == TB_OP_VIEW && tb_size(node) > tb_size(tb_arg(node, 0));
+    if (!facts->varies && node->op == TB_OP_IOTA) return tb_format("(float)(%s)", index);
+    if (!facts->varies && !repeats) return tb_format("%s[%s]", constant_array(header, node), index);
+    const char *array = header->values[node->id].array;
+    if (!array) return formula(header, node, index);
+    return facts->noise_from ? tb_format("%s[%d + %s]", array, facts->noise_from, index)
+                             : tb_format("%s[%s]", array, index);
+}
+
+static bool is_input(const TbNode *node) { return node->op == TB_OP_LOAD || node->op == TB_OP_RANDOM; }
+
+/* A view or a lookup may read an element many times. The old states are read until the end, so new ones wait apart. */
+static void choose_held(Header *header) {
+    const TbPolicy *policy = header->policy;
+    TB_EACH(node, policy->steps) {
+        Value *value = &header->values[node->id];
+        for (int i = 0; i < node->args.count && !is_input(node); i++) {
+            const TbNode *arg = tb_source_arg(node, i);
+            Value *used = &header->values[arg->id];
+            used->held |= policy->nodes[arg->id].varies && arg->op == TB_OP_MAP && node->op == TB_OP_VIEW;
+            value->depth = tb_larger(value->depth, used->held ? 1 : used->depth + 1);
+        }
+        bool is_formula = node->op == TB_OP_VIEW || (node->op == TB_OP_MAP && policy->nodes[node->id].uses == 1);
+        value->held = !is_input(node) && (!is_formula || value->depth >= DEEPEST_FORMULA);
+    }
+    TB_EACH(port, policy->outputs) header->values[port.node->id].last_use = INT32_MAX;
+    for (int at = policy->steps.count - 1; at >= 0; at--) {
+        const TbNode *node = policy->steps.items[at];
+        const Value *value = &header->values[node->id];
+        for (int i = 0; i < node->args.count && !is_input(node); i++) {
+            Value *used = &header->values[tb_source_arg(node, i)->id];
+            used->last_use = tb_larger(used->last_use, value->held ? node->id : value->last_use);
+        }
+    }
+}
+
+/* The lowest place in the work array where `size` floats meet nothing that node `id` or a later one reads. */
+static int find_room(Header *header, int size, int id) {
+    int offset = 0;
+    for (bool moved = true; moved;) {
+        moved = false;
+        TB_EACH(other, header->placed) {
+            const Value *value = &header->values[other->id];
+            if (value->last_use < id || value->offset >= offset + size || value->offset + tb_size(other) <= offset)
+                continue;
+            offset = value->offset + tb_size(other);
+            moved = true;
+        }
+    }
+    header->work = tb_larger(header->work, offset + size);
+    return offset;
+}
+
+static void print_loop(Header *header, int count, const char *target, const char *value) {
+    tb_print(&header->body, "    for (long i = 0; i < %d; i++) %s = %s;\n", count, target, value);
+}
+
+static const char *flat_index(const char *outer, int outer_size, const char *inner, int inner_size) {
+    if (outer_size == 1 || inner_size == 1) return outer_size == 1 ? inner : outer;
+    return tb_format("%s * %d + %s", outer[strcspn(outer, " ")] ? tb_format("(%s)", outer) : outer, inner_size, inner);
+}
+
+/* A row of the left operand is computed once, into spare room. */
+static void print_matmul(Header *header, const TbNode *node, const char *out) {
+    int m = node->m, k = node->k, n = node->n, row = find_room(header, k, node->id);
+    const char *a = node->transposed[0] ? flat_index("k", k, "m", m) : flat_index("m", m, "k", k);
+    const char *b = node->transposed[1] ? flat_index("n", n, "k", k) : flat_index("k", k, "n", n);
+    tb_print(&header->body, "    for (long m = 0; m < %d; m++) {\n", m);
+    tb_print(&header->body, "        for (long k = 0; k < %d; k++) work[%d + k] = %s;\n", k, row,
+             element(header, tb_source_arg(node, 0), a));
+    tb_print(&header->body, "        for (long n = 0; n < %d; n++) {\n            float sum = 0;\n", n);
+    tb_print(&header->body, "            for (long k = 0; k < %d; k++) sum += work[%d + k] * %s;\n", k, row,
+             element(header, tb_source_arg(node, 1), b));
+    tb_print(&header->body, "            %s[%s] = sum;\n        }\n    }\n", out, flat_index("m", m, "n", n));
+}
+
+static void print_reduce(Header *header, const TbNode *node, const char *out) {
+    const char *m = node->n > 1 ? tb_format("i / %d", node->n) : "i", *n = tb_format("i %% %d", node->n);
+    const char *term = element(header, tb_source_arg(node, 0),
+                               flat_index(flat_index(m, node->m, "k", node->k), node->m * node->k, n, node->n));
+    bool adds = node->map == TB_MAP_ADD;
+    tb_print(&header->body, "    for (long i = 0; i < %d; i++) {\n        %s[i] = %s;\n", tb_size(node), out,
+             adds ? "0" : "-INFINITY");
+    tb_print(&header->body, "        for (long k = 0; k < %d; k++) %s[i] %s;\n    }\n", node->k, out,
+             adds ? tb_format("+= %s", term) : tb_format("= %s_max(%s[i], %s)", header->name, out, term));
+}
+
+static void print_lookup(Header *header, const TbNode *node, const char *out) {
+    tb_print(&header->body, "    for (long i = 0; i < %d; i++) {\n        const float row = %s;\n", tb_size(node),
+             element(header, tb_source_arg(node, 0), tb_format("i / %d", node->n)));
+    tb_print(&header->body, "        %s[i] = row >= 0 && row < %d && row == floorf(row) ? %s : 0;\n    }\n", out,
+             node->k, element(header, tb_source_arg(node, 1), tb_format("(long)row * %d + i %% %d", node->n, node->n)));
+}
+
+static void print_held(Header *header, TbNode *node) {
+    Value *value = &header->values[node->id];
+    const char *out = tb_format("%s_%d", tb_node_label(node), node->id);
+    value->offset = find_room(header, tb_size(node), node->id);
+    TB_PUSH(header->placed, node);
+    tb_print(&header->body, "    float *const %s = work + %d;%s\n", out, value->offset,
+             node->place.line ? tb_format(" /* spec line %d */", node->place.line) : "");
+    switch (node->op) {
+    case TB_OP_MATMUL: print_matmul(header, node, out); break;
+    case TB_OP_REDUCE: print_reduce(header, node, out); break;
+    case TB_OP_LOOKUP: print_lookup(header, node, out); break;
+    case TB_OP_JOIN:
+        print_loop(header, tb_size(node), tb_format("%s[i]", out), "0");
+        TB_EACH(part, node->args)
+            print_loop(header, tb_size(part), tb_format("%s[%s]", out, viewed(&node->views[part_at], "i")),
+                       element(header, tb_source_of(part), "i"));
+        break;
+    default: print_loop(header, tb_size(node), tb_format("%s[i]", out), formula(header, node, "i"));
+    }
+    value->array = out;
+}
+
+static void print_body(Header *header) {
+    const TbPolicy *policy = header->policy;
+    choose_held(header);
+    TB_EACH(node, policy->steps) {
+        int input = policy->nodes[node->id].input;
+        if (is_input(node))
+            header->values[node->id].array =
+                tb_format("%s%s", policy->inputs.items[input].state ? "state->" : "", port_name(policy->inputs, input));
+        if (header->values[node->id].held) print_held(header, node);
+    }
+    if (policy->states) tb_print(&header->body, "    %s_state next;\n", header->name);
+    TB_EACH(port, policy->outputs) {
+        int input = port_at - policy->outputs.count + policy->inputs.count;
+        print_loop(header, (int)tb_shape_size(port.shape),
+                   port.state ? tb_format("next.%s[i]", port_name(policy->inputs, input))
+                              : tb_format("output->%s[i]", port_name(policy->outputs, port_at)),
+                   element(header, port.node, "i"));
+    }
+    if (policy->states) tb_print(&header->body, "    *state = next;\n");
+}
+
+static void print_struct(TbText *text, const char *name, TbPorts ports, bool states) {
+    tb_print(text, "typedef struct {\n");
+    size_t empty = text->size;
+    TB_EACH(port, ports)
+        if ((port.state != NULL) == states)
+            tb_print(text, "    float %s[%d];\n", port_name(ports, port_at), (int)tb_shape_size(port.shape));
+    tb_print(text, "%s} %s_%s;\n", text->size == empty ? "    char unused;\n" : "", name, states ? "state" : "output");
+}
+
+static const char *upper(const char *name) {
+    char *copy = tb_format("%s", name);
+    for (char *letter = copy; *letter; letter++) *letter = (char)toupper((unsigned char)*letter);
+    return copy;
+}
+
+TbText tb_export_c(const TbPolicy *policy, const char *name) {
+    Header header = {.policy = policy, .name = name, .values = TB_NEW(Value, policy->graph->nodes.count), .work = 1};
+    print_body(&header);
+    TbText text = {0}, parameters = {0}, unused = {0};
+    tb_print(&text,
+             "/* A policy that Tabula exported, for C99 or C++. Call %s_reset when an episode starts, and %s_step at\n"
+             " * each of its steps. It uses no heap, and %zu bytes of the stack for its work. */\n"
+             "#ifndef %s_POLICY_H\n#define %s_POLICY_H\n\n#include <math.h>\n\n",
+             name, name, sizeof(float) * (size_t)header.work, upper(name), upper(name));
+    TB_EACH(port, policy->inputs) {
+        if (port.state) continue;
+        tb_print(&text, "#define %s_%s_SIZE %d\n", upper(name), upper(port.name), (int)tb_shape_size(port.shape));
+        tb_print(&parameters, "const float *%s, ", port.name);
+        tb_print(&unused, ", (void)%s", port.name);
+    }
+    tb_print(&text, "\n/* What one agent remembers. */\n");
+    print_struct(&text, name, policy->inputs, true);
+    tb_print(&text, "\n");
+    print_struct(&text, name, policy->outputs, false);
+    tb_print(&text, "%s\n", tb_string(&header.constants));
+    tb_print(&text, "static inline float %s_min(float a, float b) { return a < b ? a : b; }\n", name);
+    tb_print(&text, "static inline float %s_max(float a, float b) { return a > b ? a : b; }\n\n", name);
+    tb_print(&text, "static inline void %s_reset(%s_state *state) {\n", name, name);
+    tb_print(&text, "    for (unsigned long i = 0; i < sizeof *state; i++) ((char *)state)[i] = 0;\n}\n\n");
+    tb_print(&text, "static inline void %s_step(%s_state *state, %s%s_output *output) {\n", name, name, parameters.data,
+             name);
+    tb_print(&text, "    float work[%d];\n    (void)work, (void)state%s;\n%s}\n\n#endif\n", header.work, unused.data,
+             header.body.data);
+    return text;
+}

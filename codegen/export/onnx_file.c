@@ -1,0 +1,114 @@
+/* A message is a series of fields, each a number and then an integer or some bytes. The numbers are onnx.proto's. */
+#include "onnx_file.h"
+
+#include <string.h>
+
+#include <tabula/options.h>
+
+enum { IR_VERSION = 8, OPSET = 17 };
+enum { MODEL_IR_VERSION = 1, MODEL_PRODUCER = 2, MODEL_PRODUCER_VERSION = 3, MODEL_GRAPH = 7, MODEL_OPSET = 8 };
+enum { OPSET_VERSION = 2 };
+enum { GRAPH_NODE = 1, GRAPH_NAME = 2, GRAPH_INITIALIZER = 5, GRAPH_INPUT = 11, GRAPH_OUTPUT = 12 };
+enum { NODE_INPUT = 1, NODE_OUTPUT = 2, NODE_TYPE = 4, NODE_ATTRIBUTE = 5 };
+enum { ATTRIBUTE_NAME = 1, ATTRIBUTE_INTEGER = 3, ATTRIBUTE_INTEGERS = 8, ATTRIBUTE_KIND = 20 };
+enum { KIND_INTEGER = 2, KIND_INTEGERS = 7 };
+enum { TENSOR_SIZES = 1, TENSOR_TYPE = 2, TENSOR_NAME = 8, TENSOR_BYTES = 9 };
+enum { VALUE_NAME = 1, VALUE_TYPE = 2, TYPE_TENSOR = 1, TYPE_ELEMENT = 1, TYPE_SHAPE = 2 };
+enum { SHAPE_AXIS = 1, AXIS_SIZE = 1, AXIS_NAME = 2 };
+
+static void put_varint(TbText *message, uint64_t value) {
+    for (; value > 127; value >>= 7) tb_append(message, &(char){(char)(value | 128)}, 1);
+    tb_append(message, &(char){(char)value}, 1);
+}
+
+static void put_integer(TbText *message, int field, int64_t value) {
+    put_varint(message, (uint64_t)field << 3);
+    put_varint(message, (uint64_t)value);
+}
+
+static void put_bytes(TbText *message, int field, const void *bytes, size_t size) {
+    put_varint(message, (uint64_t)field << 3 | 2);
+    put_varint(message, size);
+    tb_append(message, bytes, size);
+}
+
+static void put_text(TbText *message, int field, const char *text) { put_bytes(message, field, text, strlen(text)); }
+static void put_message(TbText *message, int field, TbText inner) { put_bytes(message, field, inner.data, inner.size); }
+
+/* No name of the spec's has a # in it. */
+static const char *new_name(TbOnnx *onnx, const char *label) { return tb_format("%s#%d", label, ++onnx->names); }
+
+const char *tb_onnx_node(TbOnnx *onnx, TbOnnxNode node) {
+    TbText message = {0}, attribute = {0};
+    const char *output = node.output ? node.output : new_name(onnx, node.type);
+    for (int i = 0; i < TB_COUNT(node.inputs) && node.inputs[i]; i++) put_text(&message, NODE_INPUT, node.inputs[i]);
+    for (; node.more && *node.more; node.more++) put_text(&message, NODE_INPUT, *node.more);
+    put_text(&message, NODE_OUTPUT, output);
+    put_text(&message, NODE_TYPE, node.type);
+    if (node.attribute) {
+        put_text(&attribute, ATTRIBUTE_NAME, node.attribute);
+        if (!node.count) put_integer(&attribute, ATTRIBUTE_INTEGER, node.numbers[0]);
+        for (int i = 0; i < node.count; i++) put_integer(&attribute, ATTRIBUTE_INTEGERS, node.numbers[i]);
+        put_integer(&attribute, ATTRIBUTE_KIND, node.count ? KIND_INTEGERS : KIND_INTEGER);
+        put_message(&message, NODE_ATTRIBUTE, attribute);
+    }
+    put_message(&onnx->graph, GRAPH_NODE, message);
+    return output;
+}
+
+static const char *add_tensor(TbOnnx *onnx, const char *label, TbShape shape, TbOnnxType type, const void *elements) {
+    TbText message = {0};
+    const char *name = new_name(onnx, label);
+    for (int axis = 0; axis < shape.rank; axis++) put_integer(&message, TENSOR_SIZES, shape.size[axis]);
+    put_integer(&message, TENSOR_TYPE, type);
+    put_text(&message, TENSOR_NAME, name);
+    size_t each = type == TB_ONNX_FLOAT ? sizeof(float) : sizeof(int64_t);
+    put_bytes(&message, TENSOR_BYTES, elements, each * (size_t)tb_shape_size(shape));
+    put_message(&onnx->graph, GRAPH_INITIALIZER, message);
+    return name;
+}
+
+const char *tb_onnx_floats(TbOnnx *onnx, const char *label, TbShape shape, const double *numbers) {
+    int64_t size = tb_shape_size(shape);
+    float *floats = TB_NEW(float, size);
+    for (int64_t i = 0; i < size; i++) floats[i] = (float)numbers[i];
+    return add_tensor(onnx, label, shape, TB_ONNX_FLOAT, floats);
+}
+
+const char *tb_onnx_integers(TbOnnx *onnx, const int64_t *numbers, int count) {
+    return add_tensor(onnx, "integers", (TbShape){1, {count}}, TB_ONNX_INT64, numbers);
+}
+
+static void declare(TbOnnx *onnx, int field, const char *name, TbShape shape) {
+    TbText axes = {0}, tensor = {0}, type = {0}, value = {0};
+    for (int i = -1; i < shape.rank; i++) {
+        TbText axis = {0};
+        if (i < 0)
+            put_text(&axis, AXIS_NAME, "batch");
+        else
+            put_integer(&axis, AXIS_SIZE, shape.size[i]);
+        put_message(&axes, SHAPE_AXIS, axis);
+    }
+    put_integer(&tensor, TYPE_ELEMENT, TB_ONNX_FLOAT);
+    put_message(&tensor, TYPE_SHAPE, axes);
+    put_message(&type, TYPE_TENSOR, tensor);
+    put_text(&value, VALUE_NAME, name);
+    put_message(&value, VALUE_TYPE, type);
+    put_message(&onnx->graph, field, value);
+}
+
+void tb_onnx_input(TbOnnx *onnx, const char *name, TbShape shape) { declare(onnx, GRAPH_INPUT, name, shape); }
+void tb_onnx_output(TbOnnx *onnx, const char *name, TbShape shape) { declare(onnx, GRAPH_OUTPUT, name, shape); }
+
+TbText tb_onnx_model(TbOnnx *onnx, const char *name) {
+    TbText model = {0}, opset = {0};
+    put_text(&onnx->graph, GRAPH_NAME, name);
+    put_integer(&model, MODEL_IR_VERSION, IR_VERSION);
+    put_text(&model, MODEL_PRODUCER, "tabula");
+    put_text(&model, MODEL_PRODUCER_VERSION, TB_VERSION);
+    put_message(&model, MODEL_GRAPH, onnx->graph);
+    put_integer(&opset, OPSET_VERSION, OPSET);
+    put_message(&model, MODEL_OPSET, opset);
+    if (model.size > INT32_MAX) tb_fail((TbPlace){0}, "the policy is too large for an ONNX file, which holds 2 GiB");
+    return model;
+}

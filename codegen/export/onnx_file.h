@@ -1,0 +1,36 @@
+/* Builds an ONNX model, of opset 17, in protobuf's wire format. Values go by name. */
+#ifndef TABULA_ONNX_FILE_H
+#define TABULA_ONNX_FILE_H
+
+#include "ir/shape.h"
+
+/* TensorProto.DataType */
+typedef enum { TB_ONNX_FLOAT = 1, TB_ONNX_INT64 = 7, TB_ONNX_BOOL = 9 } TbOnnxType;
+
+typedef struct {
+    TbText graph; /* the fields of its GraphProto */
+    int names;
+} TbOnnx;
+
+typedef struct {
+    const char *type;
+    const char *inputs[4];   /* up to the first NULL */
+    const char *const *more; /* NULL, or further inputs up to a NULL */
+    const char *attribute;   /* NULL, or the name of its one attribute: */
+    int64_t numbers[3];      /* an integer, or with a `count` a list of them */
+    int count;
+    const char *output; /* NULL for a new name */
+} TbOnnxNode;
+
+/* Each gives the name of the result. `label` begins it. */
+const char *tb_onnx_node(TbOnnx *onnx, TbOnnxNode node);
+const char *tb_onnx_floats(TbOnnx *onnx, const char *label, TbShape shape, const double *numbers);
+const char *tb_onnx_integers(TbOnnx *onnx, const int64_t *numbers, int count);
+
+/* Declares floats of shape [batch, shape...]. */
+void tb_onnx_input(TbOnnx *onnx, const char *name, TbShape shape);
+void tb_onnx_output(TbOnnx *onnx, const char *name, TbShape shape);
+
+TbText tb_onnx_model(TbOnnx *onnx, const char *name);
+
+#endif

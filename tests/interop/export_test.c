@@ -1,0 +1,96 @@
+/* The real onnxruntime and safetensors packages, and a C compiler, replay a rollout from what `tabula export` wrote. */
+#include <string.h>
+
+#include "support/harness.h"
+
+static TbTestRun train(const char *kind) {
+    return tb_test_train(TB_ON_CPU, "tests/interop/policies.lua", "TABULA_CFLAGS=-O0 kind=%s gain=1.25 %s", kind,
+                         "--checkpoint-every 1");
+}
+
+static json_t *replay(const char *kind) {
+    const char *python = tb_test_python("onnx, onnxruntime, safetensors"), *run = train(kind).folder,
+               *folder = tb_test_folder();
+    const char *before = tb_format("%s/checkpoints/00000002.safetensors", run);
+    static const char *const files[] = {"policy.onnx", "policy.h --format c", "policy.safetensors"};
+    for (int i = 0; i < TB_COUNT(files); i++)
+        tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s/%s", before, folder, files[i]), 0);
+    TbTestRun replayed = tb_test_run(TB_ON_CPU, "%s tests/interop/replay_export.py %s %s/latest.safetensors %s", python,
+                                     before, run, folder);
+    tb_assert_status(replayed, 0);
+    return replayed.json;
+}
+
+static const char *expect_the_trainer(const char *kind, int states) {
+    json_t *results = replay(kind);
+    tb_assert_near(tb_test_number(results, "onnx"), 0, 1e-5);
+    tb_assert_near(tb_test_number(results, "c"), 0, 1e-5);
+    tb_assert_near(tb_test_number(results, "states"), states, 0);
+    assert_true(tb_test_number(results, "resets") >= 4);
+    return tb_test_string(results, "weights");
+}
+
+static void a_mingru_matches_the_trainer(void **state) {
+    (void)state;
+    expect_the_trainer("mingru", 2);
+    expect_the_trainer("chained", 1);
+}
+
+static void an_lstm_keeps_its_normaliser(void **state) {
+    (void)state;
+    const char *weights = expect_the_trainer("lstm", 3);
+    tb_assert_contains(weights, "actor.bias actor.log_sigma actor.weight body.1.mean body.1.variance body.3.bias");
+    assert_null(strstr(weights, "optimizer"));
+}
+
+static void a_convolution_matches_the_trainer(void **state) { (void)state, expect_the_trainer("convolutional", 0); }
+static void a_layer_of_the_users_matches_the_trainer(void **state) { (void)state, expect_the_trainer("own", 2); }
+static void embeddings_and_attention_match_the_trainer(void **state) { (void)state, expect_the_trainer("tokens", 0); }
+
+static void draws_inside_a_policy_become_an_input(void **state) {
+    (void)state;
+    json_t *results = replay("noisy");
+    tb_assert_near(tb_test_number(results, "between"), 0, 1e-5);
+    assert_true(tb_test_number(results, "onnx") > 0.1);
+}
+
+static void expect_refusal(const char *words, const char *cause) {
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "export %s", words);
+    tb_assert_status(run, 2);
+    tb_assert_contains(run.errors, cause);
+}
+
+static void mistakes_are_named_and_harm_no_run(void **state) {
+    (void)state;
+    const char *run = train("mingru").folder, *out = tb_test_path("policy.onnx");
+    expect_refusal(tb_format("%s -o %s.pt", run, out), "add --format");
+    expect_refusal(tb_format("%s -o %s --format torch", run, out), "not 'torch'");
+    expect_refusal(tb_format("%s -o %s/latest.safetensors", run, run), "would replace part of a run");
+    expect_refusal(tb_format("%s -o %s/env.h", run, run), "would replace part of a run");
+    expect_refusal(tb_format("%s/absent -o %s", run, out), "cannot read");
+    char *spec = tb_format("%s", tb_test_read(tb_format("%s/spec.lua", run)));
+    strstr(spec, "Stack(2")[strlen("Stack(")] = '3';
+    tb_test_write(run, "spec.lua", spec);
+    expect_refusal(tb_format("%s -o %s", run, out), "it has no body.3.3.");
+    assert_false(tb_test_exists(out));
+
+    run = tb_test_train(TB_ON_CPU, "steps, w, o = 1, Param(2, 1), SGD{ lr = 1 } function train() o:step(sum(w)) end",
+                        "%s", "TABULA_CFLAGS=-O0")
+              .folder;
+    expect_refusal(tb_format("%s -o %s", run, out), "it has no policy");
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s --format safetensors", run, out), 0);
+    tb_assert_near(tb_test_tensor(out, "w").values[1], 0, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mingru_matches_the_trainer),
+        cmocka_unit_test(an_lstm_keeps_its_normaliser),
+        cmocka_unit_test(a_convolution_matches_the_trainer),
+        cmocka_unit_test(a_layer_of_the_users_matches_the_trainer),
+        cmocka_unit_test(embeddings_and_attention_match_the_trainer),
+        cmocka_unit_test(draws_inside_a_policy_become_an_input),
+        cmocka_unit_test(mistakes_are_named_and_harm_no_run),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,52 @@
+-- Policies to export. Each iteration keeps its rollout, and then learns from it.
+hp = Hyper{ kind = "mingru", gain = 1.5 }
+steps = 3 * 4 * 100
+env = Env("noise.h")
+
+local function Leaky(n)
+  local gates, scale = Linear(2 * n), Param({ n }, uniform(0.5, 1))
+  return recurrent({ n, { 2, n } }, function(x, h, past)
+    local rate, target = gates(x):chunk(2)
+    h = lerp(h, tanh(target) * softplus(scale), sigmoid(rate))
+    local newest = sin(hp.gain * h) / (1 + abs(amax(past, 1))) + progress
+    return gelu(x) + newest, h, concat({ past:slice(2, 1, 1), newest:reshape{ 1, n } }, 1)
+  end)
+end
+
+local kinds = {}
+function kinds.mingru() return { flatten, Linear(8), Stack(2, MinGRU, 8) } end
+function kinds.chained() return { flatten, function(x) return x:slice(4, 2) end, Linear(16), MinGRU(16) } end
+function kinds.lstm() return { RunningNorm(), flatten, Linear(8), LSTM(8), LayerNorm(), GRU(6) } end
+function kinds.own() return { flatten, Linear(8), Leaky(8) } end
+function kinds.noisy() return { flatten, Linear(8), function(x) return x * rand(x) + randn(x) end } end
+
+function kinds.convolutional()
+  return { Conv2d(4, 3, { padding = 1 }), relu, Conv2d(3, 2, { stride = 2 }), silu, flatten, Linear(8) }
+end
+
+function kinds.tokens()
+  return { flatten, function(x) return floor(3 * x:slice(1, 4)) end, Embedding(5, 4), Attention(4, { heads = 2 }), flatten }
+end
+
+body = Sequential(kinds[hp.kind]())
+actor, critic, kept = Actor(env, { gain = 3 }), Linear(1), Archive(1)
+
+function policy(obs)
+  local h = body(obs)
+  return actor(h), critic(h)
+end
+
+optimizer = Adam{ lr = 1e-2 }
+rollout = Rollout{ env = env, policy = policy, envs = 4, horizon = 100 }
+
+function train()
+  local r = rollout()
+  kept:add(r, {
+    obs = r.obs, legal = masked(0 * flatten(r.obs):slice(1, 5)):eq(0), action = r.action, log_prob = r.log_prob,
+    value = r.value, ended = max(r.terminated, r.truncated),
+  })
+  for b in r:minibatches{ size = 400 } do
+    local pi, value = policy(b.obs)
+    optimizer:step(mean((value - b.reward) ^ 2 - pi:log_prob(b.action) * b.reward))
+  end
+end
