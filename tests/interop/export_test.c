@@ -9,7 +9,7 @@ static TbTestRun train(const char *kind) {
 }
 
 static json_t *replay(const char *kind) {
-    const char *python = tb_test_python("onnx, onnxruntime, safetensors"), *run = train(kind).folder,
+    const char *python = tb_test_python("onnx onnxruntime safetensors"), *run = train(kind).folder,
                *folder = tb_test_folder();
     const char *before = tb_format("%s/checkpoints/00000002.safetensors", run);
     static const char *const files[] = {"policy.onnx", "policy.h --format c", "policy.safetensors"};
