@@ -12,8 +12,8 @@
 #define PRELUDE_LINES "#define TB_ENV_ALONE\n#include <tabula/env.h>\n"
 
 /* Raise it when a change to the checks or to TbEnvFacts makes cached facts wrong. */
-static const char FACTS_VERSION[] = "3";
-static const char FACTS_FORMAT[] = "[iiibbbboooo]";
+static const char FACTS_VERSION[] = "4";
+static const char FACTS_FORMAT[] = "[iiibbbboooo[iii]]";
 
 static bool contains(TbWords words, const char *word) {
     TB_EACH(other, words)
@@ -173,6 +173,9 @@ static const char *wrap(const TbEnvSource *source, const TbEnvFacts *facts, bool
              environment->masks, environment->turns, environment->respawns);
     tb_print(&text, "#define TB_ENV_RULE_COUNT %d\n", tb_env_rule_count(environment));
     tb_print(&text, "#define TB_ENV_RESULT_COUNT %d\n", tb_env_result_count(environment));
+    TbPicture picture = environment->picture;
+    if (picture.width)
+        tb_print(&text, "#define TB_ENV_PICTURE {%d, %d, %d}\n", picture.width, picture.height, picture.rate);
     tb_print(&text, "#define TB_ENV_METRIC_COUNT %d\n#include <tabula/env_calls.h>\n", environment->metrics.count);
     return text.data;
 }
@@ -200,7 +203,8 @@ static void save_facts(TbKey key, const TbEnvFacts *facts) {
     TB_EACH(name, facts->names) failed |= json_array_append_new(names, json_string(name));
     json_t *entry = json_pack(FACTS_FORMAT, (int)environment->state_bytes, environment->continuous, environment->agents,
                               environment->byte_observations, environment->masks, environment->turns,
-                              environment->respawns, shape, heads, metrics, names);
+                              environment->respawns, shape, heads, metrics, names, environment->picture.width,
+                              environment->picture.height, environment->picture.rate);
     char *text = json_dumps(entry, 0);
     if (text && !failed) tb_cache_put("environment", key, text, strlen(text));
     free(text);
@@ -214,9 +218,11 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
     free(text);
     TbEnvironment *environment = &facts->environment;
     int state_bytes, continuous, agents, byte_observations, masks, turns, respawns;
-    bool found = json_unpack(entry, FACTS_FORMAT, &state_bytes, &continuous, &agents, &byte_observations, &masks,
-                             &turns, &respawns, &shape, &heads, &metrics, &names) == 0 &&
-                 json_array_size(shape) <= (size_t)TB_COUNT(environment->obs_shape);
+    TbPicture picture;
+    bool found =
+        json_unpack(entry, FACTS_FORMAT, &state_bytes, &continuous, &agents, &byte_observations, &masks, &turns,
+                    &respawns, &shape, &heads, &metrics, &names, &picture.width, &picture.height, &picture.rate) == 0 &&
+        json_array_size(shape) <= (size_t)TB_COUNT(environment->obs_shape);
     if (found) {
         size_t i;
         *environment = (TbEnvironment){.state_bytes = (size_t)state_bytes,
@@ -224,7 +230,8 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
                                        .agents = agents,
                                        .masks = masks,
                                        .turns = turns,
-                                       .respawns = respawns};
+                                       .respawns = respawns,
+                                       .picture = picture};
         environment->byte_observations = byte_observations;
         json_array_foreach(shape, i, item) environment->obs_shape[environment->obs_rank++] =
             (int)json_integer_value(item);
@@ -269,6 +276,7 @@ static TbEnvSource read_source(const TbEnvRequest *request, TbHostCode *host_onl
     TbEnvSource source = {.host_only = host_only, .prelude = tb_format("%s/codegen/prelude", request->root)};
     tb_env_source_read(&source, request->name, request->place);
     load_header(&source, "tabula/env_calls.h", request->place);
+    if (source.has_canvas) load_header(&source, "tabula/canvas.h", request->place);
     return source;
 }
 
@@ -301,8 +309,10 @@ const TbEnvironment *tb_header_environment(const TbEnvRequest *request) {
         if (is_host_only(source, request)) source = whole;
     }
     if (!source.host_only) tb_env_refuse_host_options(request);
+    /* Included here first, the canvas's names are not taken for the source's own. */
     source.opening =
-        tb_format("%s%s", source.host_only ? tb_env_host_only_prelude(&source) : PRELUDE_LINES,
+        tb_format("%s%s%s", source.host_only ? tb_env_host_only_prelude(&source) : PRELUDE_LINES,
+                  source.has_canvas ? "#include <tabula/canvas.h>\n" : "",
                   define_parameters(&source, request->defines.items, request->defines.count, request->place));
 
     TbEnvFacts facts = source.host_only ? host_only_facts_of(&source) : facts_of(&source);

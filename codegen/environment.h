@@ -30,6 +30,7 @@ typedef struct {
     int continuous, agents;
     bool masks, turns, respawns;
     TB_LIST(const char *) metrics;
+    TbPicture picture; /* all 0 unless it is a header that has one */
 
     const TbHostCode *host; /* NULL if the kernels call it themselves */
 

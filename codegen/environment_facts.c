@@ -38,6 +38,10 @@ static const Fact FACTS[] = {
      "static void env_save(const Env *env, void *bytes)"},
     {"env_load", false, HAS_TYPE("env_load", "void(Env *, const void *)"),
      "static void env_load(Env *env, const void *bytes)"},
+    {"env_draw", false, HAS_TYPE("env_draw", "void(const Env *, Canvas *)"),
+     "static void env_draw(const Env *env, Canvas *canvas)"},
+    {"PICTURE", true, "PICTURE", "#define PICTURE { 320, 240 }"},
+    {"PICTURE_FPS", true, "{(PICTURE_FPS)}", "#define PICTURE_FPS 30"},
     {"SAVE_SIZE", true, "{(SAVE_SIZE)}", "#define SAVE_SIZE 64"},
     {"OBS_TYPE", true, "{_Generic((OBS_TYPE *)0, float * : 4, uint8_t * : 1)}", "#define OBS_TYPE uint8_t, or float"},
     {"OBS_SIZE", true, "{(OBS_SIZE)}", "#define OBS_SIZE 4"},
@@ -60,6 +64,7 @@ typedef struct {
     const TbEnvSource *source;
     TbEnvScan *scan;
     TbEnvSymbols symbols;
+    bool draws; /* whether the facts of a picture are read */
 } Reader;
 
 static const Fact *fact_named(const char *name) {
@@ -137,7 +142,31 @@ static bool applies(const Reader *reader, const char *name) {
     const TbToken *token = find(reader, name);
     if (token && tb_token_among(token, " env_create env_close ")) return reader->source->host_only;
     if (token && tb_token_among(token, " env_save env_load SAVE_SIZE ")) return find_macro(reader, "HAS_SAVE");
+    if (token && tb_token_among(token, " env_draw PICTURE PICTURE_FPS ")) return reader->draws;
     return token;
+}
+
+static bool are_counts(TbEnvSymbol symbol, size_t count, int most) {
+    bool valid = symbol.bytes && symbol.size == count * sizeof(double);
+    for (size_t i = 0; valid && i < count; i++) {
+        double value;
+        memcpy(&value, symbol.bytes + i * sizeof value, sizeof value);
+        valid = value >= 1 && value <= most && value == (int)value;
+    }
+    return valid;
+}
+
+/* A header without <tabula/canvas.h> may use a picture's names as it likes. It has one only if they make one. */
+static bool is_a_picture(const Reader *reader) {
+    bool valid = true;
+    TB_EACH(symbol, reader->symbols) {
+        if (strcmp(symbol.name, "env_draw") == 0) valid &= !symbol.undefined;
+        if (strcmp(symbol.name, "tb_fact_env_draw") == 0) valid &= are_counts(symbol, 1, 1);
+        if (strcmp(symbol.name, "tb_fact_PICTURE") == 0) valid &= are_counts(symbol, 2, TB_MOST_PICTURE_SIDE);
+        if (strcmp(symbol.name, "tb_fact_PICTURE_FPS") == 0) valid &= are_counts(symbol, 1, TB_MOST_PICTURE_RATE);
+    }
+    TB_EACH(name, reader->scan->names) valid &= !tb_token_is(name.token, "Canvas");
+    return valid;
 }
 
 static void compile_facts(Reader *reader) {
@@ -155,6 +184,11 @@ static void compile_facts(Reader *reader) {
     }
     const char *log;
     reader->symbols = tb_env_symbols(reader->source, closing.data, &log);
+    if (reader->draws && !reader->source->has_canvas && (log || !is_a_picture(reader))) {
+        reader->draws = false;
+        compile_facts(reader);
+        return;
+    }
     for (const char *at = log; at && (at = strstr(at, "tb_fact_")); at++)
         for (const Fact *fact = FACTS; fact < FACTS + TB_COUNT(FACTS); fact++) {
             const char *file = tb_format("tb_fact_%s:", fact->name);
@@ -283,6 +317,16 @@ static void read_metrics(const Reader *reader, TbEnvironment *environment) {
     }
 }
 
+static TbPicture read_picture(const Reader *reader) {
+    int sides[2];
+    if (read_counts(reader, "PICTURE", sides, 2, TB_MOST_PICTURE_SIDE) != 2)
+        refuse(reader, "PICTURE", "needs a width and a height");
+    check_hook(reader, "env_draw");
+    bool has_rate = find(reader, "PICTURE_FPS");
+    return (TbPicture){sides[0], sides[1],
+                       has_rate ? read_count(reader, "PICTURE_FPS", TB_MOST_PICTURE_RATE) : TB_USUAL_PICTURE_RATE};
+}
+
 static void list_names(const Reader *reader, TbEnvFacts *facts) {
     TB_EACH(name, reader->scan->names) {
         /* The members of Action must keep their names, and a keyword is refused wherever it stands. */
@@ -317,6 +361,8 @@ TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan) {
     for (int i = 0; i < TB_COUNT(OPTIONAL_HOOKS); i++)
         if (find_macro(&reader, OPTIONAL_HOOKS[i].macro)) require(&reader, OPTIONAL_HOOKS[i].hook);
     if (find_macro(&reader, "HAS_SAVE")) require(&reader, "SAVE_SIZE");
+    if (source->has_canvas && find(&reader, "PICTURE")) require(&reader, "env_draw");
+    reader.draws = find(&reader, "PICTURE") && find(&reader, "env_draw");
     compile_facts(&reader);
 
     TbEnvFacts facts = {0};
@@ -325,6 +371,7 @@ TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan) {
     read_actions(&reader, &facts.environment);
     read_agents(&reader, &facts.environment);
     if (find(&reader, "METRICS")) read_metrics(&reader, &facts.environment);
+    if (reader.draws) facts.environment.picture = read_picture(&reader);
     check_hook(&reader, "env_reset");
     check_hook(&reader, "env_observe");
     check_hook(&reader, "env_step");

@@ -55,6 +55,7 @@ typedef struct {
     const char *text;
     TB_LIST(TbPlace) lines;
     TbTokens tokens;
+    bool has_canvas; /* it includes <tabula/canvas.h> */
 
     const char *prelude;              /* the folder that holds tabula/env.h */
     TB_LIST(TbFile) headers;          /* the prelude's files that the wrapped text needs */
@@ -62,7 +63,7 @@ typedef struct {
     TB_LIST(const char *) parameters; /* their macros' names */
 } TbEnvSource;
 
-/* Fills in `path` to `tokens`. `place` is blamed when the file cannot be read. */
+/* Fills in `path` to `has_canvas`. `place` is blamed when the file cannot be read. */
 void tb_env_source_read(TbEnvSource *source, const char *path, TbPlace place);
 
 /* Whether the prelude or the kernels own the macro of this name, so that the user cannot define it. */

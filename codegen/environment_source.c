@@ -132,14 +132,15 @@ static void paste_file(Paster *paster, const char *path, const char *text);
 static bool paste_include(Paster *paster, const char *name, bool quoted, TbPlace place) {
     const char *slash = name[0] == '/' ? NULL : strrchr(place.file, '/');
     const char *path = tb_format("%.*s%s", slash ? (int)(slash + 1 - place.file) : 0, place.file, name);
-    bool is_prelude = strcmp(name, "tabula/env.h") == 0;
+    bool is_canvas = strcmp(name, "tabula/canvas.h") == 0, is_prelude = is_canvas || strcmp(name, "tabula/env.h") == 0;
+    paster->source->has_canvas |= is_canvas;
     const char *text = quoted && !is_prelude ? read_text(path) : NULL;
     const char *cause = strerror(errno);
     if (text) {
         insert(paster, "\n", place);
         paste_file(paster, path, text);
     } else if (is_prelude) {
-        insert(paster, "#include <tabula/env.h>", place);
+        insert(paster, tb_format("#include <%s>", name), place);
     } else if (paster->source->host_only) {
         return false;
     } else if (is_among(name, STANDARD_HEADERS)) {

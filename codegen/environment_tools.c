@@ -118,6 +118,7 @@ void tb_env_complain(const TbEnvSource *source, const char *log) {
         advice = source->host_only
                      ? " (declare it above, or include its header)"
                      : " (an environment can call only what it defines above and what <tabula/env.h> has)";
+    if (*advice && strstr(cause, "canvas_") && !source->has_canvas) advice = " (include <tabula/canvas.h>)";
     if (strstr(cause, ": No such file") && source->host_only) advice = " (Env's option 'includes' names folders)";
     tb_fail(blamed_place(source, log), "%s%s", cause, advice);
 }

@@ -250,9 +250,43 @@ static void sizes_are_measured_and_follow_parameters(void **state) {
         assert_memory_equal(environment->obs_shape, ((int[]){3, side, side}), 3 * sizeof(int));
         assert_int_equal(environment->heads.count, 3);
         assert_memory_equal(environment->heads.items, ((int[]){2, 2 * side, 257}), 3 * sizeof(int));
+        assert_int_equal(environment->picture.width, 8);
         assert_int_equal(environment->metrics.count, 2);
         assert_string_equal(environment->metrics.items[1], "best/tile");
     }
+}
+
+static void a_picture_is_measured_and_checked(void **state) {
+    (void)state;
+    const char *example = tb_test_example("docs/environments.md", "## Pictures", "c");
+    const char *path = write_header(tb_format("%s%s", walk_with(0, ""), example));
+    for (int read = 0; read < 2; read++)
+        assert_memory_equal(&read_header(path)->picture, (&(TbPicture){240, 80, 5}), sizeof(TbPicture));
+
+    static const struct {
+        const char *lines, *cause;
+    } mistakes[] = {
+        {"#define PICTURE { 8 }\nvoid env_draw(const Env *env, Canvas *canvas) {}", "a width and a height"},
+        {"#define PICTURE { 8, 2049 }\nvoid env_draw(const Env *env, Canvas *canvas) {}", "from 1 to 2048"},
+        {"#define PICTURE \"walk.png\"\nvoid env_draw(const Env *env, Canvas *canvas) {}", "PICTURE cannot be used"},
+        {"void env_draw(Env *env) {}\n#define PICTURE { 8, 8 }", "env_draw has the wrong type"},
+    };
+    for (int i = 0; i < TB_COUNT(mistakes); i++) {
+        path = write_header(tb_format("%s#include <tabula/canvas.h>\n%s", walk_with(0, ""), mistakes[i].lines));
+        assert_refused(try_header(path, NULL, NULL), path, 15, mistakes[i].cause);
+    }
+    path = write_header(walk_with(13, "}\nvoid env_draw(const Env *env, Canvas *canvas) { canvas_clear(canvas, 0); }"));
+    assert_refused(try_header(path, NULL, NULL), path, 14, "include <tabula/canvas.h>");
+}
+
+static void a_header_without_the_canvas_keeps_its_names(void **state) {
+    (void)state;
+    const char *own = "#define canvas_clear(x) 0\nstatic int canvas_rect(int x) { return x; }\n"
+                      "typedef struct Canvas { int ink; } Canvas;\n#define PICTURE { 8, 8 }\n"
+                      "void env_draw(const Env *env, Canvas *canvas) { canvas->ink = canvas_rect(canvas_clear(1)); }";
+    assert_int_equal(read_header(write_header(tb_format("%s%s", walk_with(0, ""), own)))->picture.width, 0);
+    own = "#define PICTURE \"walk.png\"\nvoid env_draw(Env *env) {}";
+    assert_int_equal(read_header(write_header(tb_format("%s%s", walk_with(0, ""), own)))->picture.width, 0);
 }
 
 static void includes_are_pasted_and_keep_their_lines(void **state) {
@@ -307,6 +341,8 @@ int main(void) {
         cmocka_unit_test(parameters_are_checked),
         cmocka_unit_test(files_and_tools_that_cannot_be_used_are_named),
         cmocka_unit_test(sizes_are_measured_and_follow_parameters),
+        cmocka_unit_test(a_picture_is_measured_and_checked),
+        cmocka_unit_test(a_header_without_the_canvas_keeps_its_names),
         cmocka_unit_test(includes_are_pasted_and_keep_their_lines),
         cmocka_unit_test(a_second_read_needs_no_compiler),
         cmocka_unit_test(the_shipped_environments_read),

@@ -17,7 +17,7 @@ typedef struct {
  * have come, so the trainer still values the last observation. */
 typedef enum { RUNNING, TERMINATED, TRUNCATED } Outcome;
 
-/* What env_draw is given. No command draws yet, so it has no members. */
+/* What env_draw is given. <tabula/canvas.h> has the functions that paint on it. */
 typedef struct Canvas Canvas;
 
 #endif

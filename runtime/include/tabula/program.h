@@ -202,6 +202,13 @@ typedef struct {
     uint32_t start_streams[TB_ENTRY_COUNT]; /* of the resets in TB_ENTRY_INIT and TB_ENTRY_EVALUATE_START */
 } TbEnvShape;
 
+/* How an environment is shown: in so many pixels, and at so many steps a second. */
+typedef struct {
+    int width, height, rate;
+} TbPicture;
+
+enum { TB_MOST_PICTURE_SIDE = 2048, TB_USUAL_PICTURE_RATE = 30, TB_MOST_PICTURE_RATE = 10000 };
+
 typedef struct TbEnvBackend TbEnvBackend; /* in <tabula/backend.h> */
 
 typedef struct {
