@@ -52,6 +52,10 @@ static const Command COMMANDS[TB_COMMAND_NONE] = {
                            {"RUN -o FILE"},
                            "write a run's policy for other programs",
                            "runs/first --format onnx -o policy.onnx"},
+    [TB_COMMAND_REPORT] = {"report",
+                           {"RUN... -o FILE.html"},
+                           "chart runs, seeds or a sweep in one HTML file",
+                           "runs/first runs/search -o report.html"},
     [TB_COMMAND_STATE] = {"state", {NULL, ""}, "print the state table", NULL},
 };
 
@@ -64,6 +68,7 @@ enum {
     CHECK = 1 << TB_COMMAND_CHECK,
     SWEEP = 1 << TB_COMMAND_SWEEP,
     EXPORT = 1 << TB_COMMAND_EXPORT,
+    REPORT = 1 << TB_COMMAND_REPORT,
     STATE = 1 << TB_COMMAND_STATE,
     TRAINING = TRAIN | SWEEP,
     RUNNING = TRAINING | EVAL | CHECK,
@@ -98,8 +103,8 @@ static const Option OPTIONS[] = {
     {"--steps", "N", "agent steps in the whole run, in place of the spec's", TRAINING | CHECK, FIELD(COUNT, steps),
      .least = 1},
     {"--stop-after", "N", "save and stop after N iterations", TRAIN, FIELD(COUNT, stop_after)},
-    {"--out", "PATH", "or -o: where to write; train uses a new folder under runs/", TRAINING | BUILD | GEN | EXPORT,
-     FIELD(TEXT, out)},
+    {"--out", "PATH", "or -o: where to write; train uses a new folder under runs/",
+     TRAINING | BUILD | GEN | EXPORT | REPORT, FIELD(TEXT, out)},
     {"--resume", NULL, "continue the run in --out, or start it if there is none", TRAINING, FIELD(FLAG, resume)},
     {"--init", "FILE", "start from the parameters of a safetensors file or a run", TRAINING, FIELD(TEXT, init)},
     {"--checkpoint-every", "N", "save every N iterations; by default, about once a minute", TRAINING,
@@ -137,7 +142,7 @@ static const Option OPTIONS[] = {
     {"--no-fuse", NULL, "use the unfused plan", COMPILING, FIELD(FLAG, no_fuse), .compiler_only = true},
     {"--dump", "STAGES", "print these compiler stages, with commas between, or all", COMPILING, FIELD(TEXT, dump),
      .compiler_only = true},
-    {"--json", NULL, "end stdout with one line of JSON", COMPILING | EXPORT | STATE, FIELD(FLAG, json)},
+    {"--json", NULL, "end stdout with one line of JSON", COMPILING | EXPORT | REPORT | STATE, FIELD(FLAG, json)},
     {"--ranks", "N", "share the run among N processes, each with a GPU or some threads",
      TRAINING | BUILD | GEN | EXPLAIN, FIELD(COUNT, ranks), .least = 1, .most = MOST_THREADS},
 };
@@ -267,18 +272,20 @@ static TbStatus take_words(const Parser *parser, char **words, int count, TbErro
     const Command *command = &COMMANDS[options->command];
     const char *usage = command->usage[parser->audience];
     bool needs_operand = *usage && *usage != '[';
+    bool takes_many = needs_operand && usage[strcspn(usage, ". ")] == '.'; /* as in "RUN..." */
     for (int next = 0; next < count;) {
         const char *word = words[next];
         if (word[0] == '-')
             TB_TRY(take_option(parser, words, count, &next, error));
-        else if (needs_operand && !options->operand)
-            options->operand = words[next++];
+        else if (takes_many || (needs_operand && !options->operand_count))
+            options->operands[options->operand_count++] = words[next++];
         else if (word[0] != '=' && strchr(word, '=') && strstr(usage, "key=value"))
             options->overrides[options->override_count++] = words[next++];
         else
             return TB_ERROR(error, TB_BAD_INPUT, "unexpected '%s'; usage: %s %s %s", word, parser->program,
                             command->name, usage);
     }
+    options->operand = options->operands[0];
     if ((needs_operand && !options->operand) || (strstr(usage, " -o ") && !options->out))
         return TB_ERROR(error, TB_BAD_INPUT, "usage: %s %s %s", parser->program, command->name, usage);
     if (options->resume && !options->out)
@@ -314,13 +321,16 @@ TbStatus tb_options_parse(TbOptions *options, TbAudience audience, int count, ch
         options->command = TB_COMMAND_NONE;
         return TB_OK;
     }
+    options->operands = calloc((size_t)count, sizeof(char *));
     options->overrides = calloc((size_t)count, sizeof(char *));
     options->passed_on = calloc(2 * (size_t)count, sizeof(char *));
-    if (!options->overrides || !options->passed_on) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    if (!options->operands || !options->overrides || !options->passed_on)
+        return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     return take_words(&parser, arguments + 2, count - 2, error);
 }
 
 void tb_options_free(TbOptions *options) {
+    free(options->operands);
     free(options->overrides);
     free(options->passed_on);
     *options = (TbOptions){0};

@@ -67,4 +67,7 @@ TbStatus tb_check_spec(const TbOptions *options);
 int tb_search_settings(const TbOptions *options);
 int tb_train_seeds(const TbOptions *options);
 
+/* `report`, in codegen/report/. */
+void tb_write_report(const TbOptions *options);
+
 #endif

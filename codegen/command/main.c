@@ -85,6 +85,7 @@ int main(int count, char **arguments) {
     case TB_COMMAND_SWEEP: return tb_search_settings(&options);
     case TB_COMMAND_EVAL: evaluate(&options);
     case TB_COMMAND_EXPORT: tb_export(&options); break;
+    case TB_COMMAND_REPORT: tb_write_report(&options); break;
     case TB_COMMAND_BUILD: build(&options); break;
     case TB_COMMAND_GEN: generate(&options); break;
     case TB_COMMAND_EXPLAIN: tb_explain(&options); break;

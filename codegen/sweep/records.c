@@ -1,4 +1,5 @@
 /* A study's folder, as docs/sweeps.md describes it. */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -17,8 +18,11 @@
 /* The trials of a sweep that was just killed hold its lock until they are gone. */
 enum { LOCK_TRIES = 100, MICROSECONDS_BETWEEN_TRIES = 20000 };
 
-static const char *const STATUS_NAMES[] = {
-    [TB_TRIAL_OK] = "ok", [TB_TRIAL_PRUNED] = "pruned", [TB_TRIAL_FAILED] = "failed"};
+const char *tb_trial_status_name(TbTrialStatus status) {
+    static const char *const names[] = {
+        [TB_TRIAL_OK] = "ok", [TB_TRIAL_PRUNED] = "pruned", [TB_TRIAL_FAILED] = "failed"};
+    return status >= TB_TRIAL_OK ? names[status] : "unfinished";
+}
 
 static const char *inside(const TbStudy *study, const char *name) { return tb_format("%s/%s", study->folder, name); }
 static bool holds(const TbStudy *study, const char *name) { return access(inside(study, name), F_OK) == 0; }
@@ -74,7 +78,7 @@ static json_t *identity_of(const TbStudy *study, const TbTrial *trial) {
 json_t *tb_trial_json(const TbStudy *study, const TbTrial *trial) {
     json_t *record = identity_of(study, trial), *rungs = json_array();
     for (int i = 0; i < trial->rung_count; i++) json_array_append_new(rungs, tb_json_number(trial->rungs[i]));
-    tb_json_set(record, "status", json_string(STATUS_NAMES[trial->status]));
+    tb_json_set(record, "status", json_string(tb_trial_status_name(trial->status)));
     tb_json_set(record, "score", tb_json_number(trial->result.value));
     tb_json_set(record, "reason", text_or_null(trial->reason));
     tb_json_set(record, "steps", json_integer(trial->result.steps));
@@ -132,7 +136,7 @@ static TbTrial *trial_from(const TbStudy *study, json_t *record) {
     for (int i = 0; i < trial->rung_count; i++) trial->rungs[i] = number_or_nan(json_array_get(rungs, (size_t)i));
     const char *status = kept_text(record, "status");
     for (TbTrialStatus known = TB_TRIAL_OK; status && known <= TB_TRIAL_FAILED; known++)
-        if (strcmp(status, STATUS_NAMES[known]) == 0) trial->status = known;
+        if (strcmp(status, tb_trial_status_name(known)) == 0) trial->status = known;
     bool sound = json_is_integer(number) && json_is_integer(seed) && trial->point;
     json_decref(record);
     return sound ? trial : NULL;
@@ -159,7 +163,7 @@ static void read_records(TbStudy *study) {
     const char *path = inside(study, "trials.jsonl");
     size_t size = 0;
     const char *text = tb_read_file(path, &size), *end = NULL;
-    if (!text) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
+    if (!text) tb_give_up(errno == ENOENT ? TB_BAD_INPUT : TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
     int line = 1;
     for (const char *start = text; start < text + size; start = end + 1, line++) {
         const char *newline = memchr(start, '\n', (size_t)(text + size - start));
@@ -169,8 +173,8 @@ static void read_records(TbStudy *study) {
         if (trial && tb_trial_ended(trial) && !tb_trial_numbered(study, trial->number))
             TB_PUSH(study->trials, trial);
         else if (!blank && (newline || trial))
-            tb_give_up(TB_BAD_INPUT, "%s:%d is damaged or repeated: delete that line, and resume again", path, line);
-        if (newline) continue;
+            tb_give_up(TB_BAD_INPUT, "%s:%d is damaged or repeated: delete that line, and try again", path, line);
+        if (newline || study->records < 0) continue;
         if (!trial && !blank) fprintf(stderr, "tabula: dropping the last line of %s, which was cut short\n", path);
         if (trial ? write(study->records, "\n", 1) != 1 : ftruncate(study->records, start - text) != 0)
             tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", path, strerror(errno));
@@ -279,4 +283,27 @@ void tb_study_open(TbStudy *study, const char *spec_text) {
         fprintf(stderr, "tabula: %s has changed; the rest run from the copy in %s, as the others did\n", given,
                 study->spec);
     read_records(study);
+}
+
+TbStudy tb_study_look(const char *folder, json_t *terms) {
+    TbOptions *options = TB_NEW(TbOptions, 1);
+    options->minimize = json_is_true(json_object_get(terms, "minimize"));
+    TbStudy study = {.options = options,
+                     .folder = folder,
+                     .metric = kept_text(terms, "metric"),
+                     .space = tb_space_read(json_object_get(terms, "space")),
+                     .records = -1};
+    study.noun = study.space.count ? "trial" : "seed";
+    const char *kind = kept_text(terms, "kind");
+    if (!study.metric || !kind || strcmp(kind, study.space.count ? "sweep" : "seeds") != 0)
+        tb_give_up(TB_BAD_INPUT, "%s is damaged, or is not Tabula's", inside(&study, "sweep.json"));
+    read_records(&study);
+    DIR *listing = opendir(folder);
+    if (!listing) tb_give_up(TB_BAD_INPUT, "cannot list %s: %s", folder, strerror(errno));
+    for (const struct dirent *entry = NULL; (entry = readdir(listing));) {
+        const char *dash = strchr(entry->d_name, '-');
+        if (dash) tb_study_read_trial(&study, strtoll(dash + 1, NULL, 10));
+    }
+    closedir(listing);
+    return study;
 }

@@ -13,15 +13,13 @@
 #include "front/trace.h"
 #include "sweep.h"
 
-typedef TB_LIST(const TbTrial *) Trials;
-
 int tb_count_trials(const TbStudy *study, TbTrialStatus status) {
     int count = 0;
     TB_EACH(trial, study->trials) count += trial->status == status;
     return count;
 }
 
-static const char *for_shell(TbWords words) {
+const char *tb_shell_line(TbWords words) {
     char *line = tb_command_line(words.count, (char **)words.items);
     const char *kept = tb_format("%s", line ? line : "");
     free(line);
@@ -30,7 +28,7 @@ static const char *for_shell(TbWords words) {
 
 void tb_report_trial(const TbStudy *study, const TbTrial *trial) {
     printf("%s %" PRId64, study->noun, trial->number);
-    if (study->space.count) printf(" (%s)", for_shell(tb_trial_settings(study, trial)));
+    if (study->space.count) printf(" (%s)", tb_shell_line(tb_trial_settings(study, trial)));
     if (trial->status == TB_TRIAL_FAILED) {
         printf(": failed: %s", trial->reason);
     } else {
@@ -44,8 +42,8 @@ void tb_report_trial(const TbStudy *study, const TbTrial *trial) {
     fflush(stdout);
 }
 
-static Trials scored_trials(const TbStudy *study) {
-    Trials scored = {0};
+static TbTrials scored_trials(const TbStudy *study) {
+    TbTrials scored = {0};
     TB_EACH(trial, study->trials)
         if (trial->status == TB_TRIAL_OK && !isnan(trial->result.value)) TB_PUSH(scored, trial);
     return scored;
@@ -56,9 +54,8 @@ static int by_time(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* The trials that score better than every faster one, fastest first. So the last is the best. */
-static Trials front_of(const TbStudy *study) {
-    Trials scored = scored_trials(study), front = {0};
+TbTrials tb_front_of(const TbStudy *study) {
+    TbTrials scored = scored_trials(study), front = {0};
     if (scored.count) qsort(scored.items, (size_t)scored.count, sizeof *scored.items, by_time);
     double best = -INFINITY;
     TB_EACH(trial, scored) {
@@ -118,7 +115,7 @@ static const char *command_for(const TbStudy *study, const TbTrial *trial) {
     if (options->precision != TB_PRECISION_AUTO)
         add_option(&words, "--precision", tb_precision_name((TbPrecision)options->precision));
     if (options->no_fuse) TB_PUSH(words, "--no-fuse");
-    return for_shell(words);
+    return tb_shell_line(words);
 }
 
 static json_t *summary_of(const TbStudy *study) {
@@ -129,7 +126,7 @@ static json_t *summary_of(const TbStudy *study) {
 }
 
 void tb_report_sweep(const TbStudy *study) {
-    Trials front = front_of(study);
+    TbTrials front = tb_front_of(study);
     const TbTrial *best = front.count ? front.items[front.count - 1] : NULL;
     const char *command = best ? command_for(study, best) : NULL;
     int pruned = tb_count_trials(study, TB_TRIAL_PRUNED);
@@ -140,7 +137,7 @@ void tb_report_sweep(const TbStudy *study) {
         printf("\nThe front of score against time:\n  trial  %8s  %*s  settings\n", "seconds", width, study->metric);
         TB_EACH(trial, front)
             printf("  %5" PRId64 "  %8.3f  %*.6g  %s\n", trial->number, trial->result.seconds, width,
-                   trial->result.value, for_shell(tb_trial_settings(study, trial)));
+                   trial->result.value, tb_shell_line(tb_trial_settings(study, trial)));
         printf("\nThe best is trial %" PRId64 ", with %s %.6g:\n  %s\n", best->number, study->metric,
                best->result.value, command);
     }
@@ -164,7 +161,7 @@ static int by_score(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static Spread spread_of(Trials scored) {
+static Spread spread_of(TbTrials scored) {
     int count = scored.count;
     if (count == 0) return (Spread){NAN, NAN, NAN, NAN, NAN};
     qsort(scored.items, (size_t)count, sizeof *scored.items, by_score);
@@ -179,7 +176,7 @@ static Spread spread_of(Trials scored) {
 }
 
 void tb_report_seeds(const TbStudy *study) {
-    Trials scored = scored_trials(study);
+    TbTrials scored = scored_trials(study);
     Spread spread = spread_of(scored);
     printf("\n%d done and %d failed, in %s\n", tb_count_trials(study, TB_TRIAL_OK),
            tb_count_trials(study, TB_TRIAL_FAILED), study->folder);

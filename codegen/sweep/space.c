@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double PLACE_TOLERANCE = 5e-4;
 
@@ -71,6 +72,29 @@ json_t *tb_space_json(TbSpace space) {
                                                           value_json(&dimension, dimension.high)));
     }
     return all;
+}
+
+TbSpace tb_space_read(json_t *all) {
+    TbSpace space = {0};
+    const char *name = NULL;
+    json_t *range = NULL;
+    json_object_foreach(all, name, range) {
+        const char *kind = json_string_value(json_object_get(range, "distribution"));
+        const json_t *low = json_object_get(range, "low"), *high = json_object_get(range, "high");
+        TbDistribution distribution = TB_UNIFORM;
+        while (kind && strcmp(kind, tb_distribution_name(distribution)) != 0)
+            if (++distribution == TB_DISTRIBUTION_COUNT) kind = NULL;
+        json_t *choices = distribution == TB_CHOICE ? json_object_get(range, "values") : NULL;
+        if (!kind || !(choices ? json_array_size(choices) > 0 : json_is_number(low) && json_is_number(high)))
+            return (TbSpace){0};
+        TB_PUSH(space, (TbDimension){.name = name,
+                                     .distribution = distribution,
+                                     .low = choices ? 0 : json_number_value(low),
+                                     .high = choices ? (double)json_array_size(choices) - 1 : json_number_value(high),
+                                     .whole = choices || (json_is_integer(low) && json_is_integer(high)),
+                                     .choices = choices});
+    }
+    return space;
 }
 
 json_t *tb_point_json(TbSpace space, const double *point) {

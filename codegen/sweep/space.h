@@ -35,6 +35,9 @@ double tb_space_size(TbSpace space);
 /* An object with each dimension's `distribution`, and its `low` and `high` or its `values`. */
 json_t *tb_space_json(TbSpace space);
 
+/* The reverse, which points into `all`. Empty if that is not a space. */
+TbSpace tb_space_read(json_t *all);
+
 /* Between a point and an object of settings. The point is NULL if the object is not one of this space. */
 json_t *tb_point_json(TbSpace space, const double *point);
 const double *tb_point_read(TbSpace space, const json_t *settings);

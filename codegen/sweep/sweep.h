@@ -24,6 +24,8 @@ typedef struct {
     const char *state_hash, *device; /* NULL unless it is ok */
 } TbTrial;
 
+typedef TB_LIST(const TbTrial *) TbTrials;
+
 typedef struct {
     const TbOptions *options;
     const char *folder;
@@ -32,7 +34,7 @@ typedef struct {
     TbSpace space;    /* empty with --seeds */
     int wanted;       /* how many trials there should be in the end */
     const char *spec; /* the folder's own copy */
-    int records;      /* trials.jsonl, locked */
+    int records;      /* trials.jsonl, locked; or -1 if the study is only being looked at */
     TB_LIST(TbTrial *) trials;
 } TbStudy;
 
@@ -51,7 +53,12 @@ const char *tb_trial_folder(const TbStudy *study, const TbTrial *trial);
 void tb_trial_begin(const TbStudy *study, const TbTrial *trial);  /* so that it runs again if it is interrupted */
 void tb_trial_record(const TbStudy *study, const TbTrial *trial); /* on the disk before it returns */
 json_t *tb_trial_json(const TbStudy *study, const TbTrial *trial);
+const char *tb_trial_status_name(TbTrialStatus status);
 TbTrial *tb_trial_numbered(const TbStudy *study, int64_t number); /* or NULL */
+
+/* A study as its folder stands, with the trials that have begun, taking no lock and changing nothing. It points into
+ * `terms`, the folder's sweep.json. Of its options, only `minimize` is set. */
+TbStudy tb_study_look(const char *folder, json_t *terms);
 
 /* The trial's settings as "key=value", and those together with the user's own. */
 TbWords tb_trial_settings(const TbStudy *study, const TbTrial *trial);
@@ -65,5 +72,9 @@ void tb_report_trial(const TbStudy *study, const TbTrial *trial);
 void tb_report_sweep(const TbStudy *study);
 void tb_report_seeds(const TbStudy *study);
 int tb_count_trials(const TbStudy *study, TbTrialStatus status);
+const char *tb_shell_line(TbWords words);
+
+/* The trials that score better than every faster one, fastest first. So the last is the best. */
+TbTrials tb_front_of(const TbStudy *study);
 
 #endif

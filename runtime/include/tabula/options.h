@@ -21,6 +21,7 @@ typedef enum {
     TB_COMMAND_CHECK,
     TB_COMMAND_SWEEP,
     TB_COMMAND_EXPORT,
+    TB_COMMAND_REPORT,
     TB_COMMAND_STATE,
     TB_COMMAND_NONE, /* help or the version was asked for, and has been printed */
 } TbCommand;
@@ -30,7 +31,9 @@ enum { TB_UNSET = -1 };
 
 typedef struct {
     TbCommand command;
-    const char *operand; /* SPEC or RUN */
+    const char *operand;   /* SPEC or RUN */
+    const char **operands; /* that and the rest, where a command takes several */
+    int operand_count;
     const char **overrides;
     int override_count;
 

@@ -1,0 +1,47 @@
+/* What the files of `tabula report` share. They only read folders, and make the JSON that the page's script draws.
+ * Users' names are values in it, never keys, so that none can mean something to JavaScript. */
+#ifndef TABULA_REPORT_REPORT_H
+#define TABULA_REPORT_REPORT_H
+
+#include <sys/types.h>
+
+#include "sweep/sweep.h"
+
+typedef struct {
+    const char *folder;
+    dev_t device; /* these two tell one folder under two names */
+    ino_t inode;
+    json_t *config;
+    TbTrialStatus status; /* by its study's record; without one, TB_TRIAL_WAITING */
+    bool alone;           /* a trial that was picked for its score, which is no fair sample of seeds */
+} TbReportRun;
+
+typedef TB_LIST(TbReportRun) TbReportRuns;
+
+/* runs.c */
+
+/* A regular file's JSON, or NULL. */
+json_t *tb_json_in(const char *folder, const char *name);
+
+/* Adds a run, unless it is there already. False if the folder holds none. */
+bool tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone);
+
+/* Reads the logs, and releases the runs. Those that differ only in seed form a group.
+ *
+ *     [{"settings": [[name, text]...],
+ *       "runs": [{"folder", "seed", "status", "command", "iterations", "resumes", and what tb_series_read gives}]}] */
+json_t *tb_groups_json(TbReportRuns runs);
+
+/* A setting as text, with every digit. */
+json_t *tb_setting_text(const json_t *value);
+
+/* studies.c */
+
+/* Reads a folder of seeds or a sweep, and adds to `runs` all of its seeds, or its best few trials.
+ *
+ *     {"folder", "command", "metric", "minimize", "space": [{"name", "distribution", "values": [text...]}],
+ *      "front": [trial numbers], "best": {"folder", "settings": as words for a shell},
+ *      "trials": [{"trial", "status", "score", "steps", "seconds", "reason", "values": [text...]}]} */
+json_t *tb_study_json(const char *folder, TbReportRuns *runs);
+
+#endif

@@ -1,0 +1,171 @@
+/* Thins a log in one pass: whenever the points run out, neighbours merge, and each then covers twice as many lines. */
+#include "series.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "command/command.h"
+
+typedef struct {
+    double mean, low, high, last;
+    int64_t count;
+} Point;
+
+typedef struct {
+    const char *name;
+    const char *label; /* the name as a line has it, in quotes and with a colon */
+    size_t label_size;
+    double value; /* on the line being read, or NaN */
+    double last;
+    Point *points;
+} Column;
+
+/* The first columns, with which every line begins. The rest are metrics. */
+enum { ITERATION, STEPS, SECONDS, FIRST_METRIC };
+
+typedef struct {
+    TB_LIST(Column *) columns;
+    int most_points;
+    int64_t lines, stride, damaged;
+} Series;
+
+static Column *column_named(Series *series, const char *name) {
+    TB_EACH(column, series->columns)
+        if (strcmp(column->name, name) == 0) return column;
+    char *quoted = tb_json_dump(json_string(name), JSON_ENCODE_ANY);
+    if (!quoted) tb_give_up(TB_NO_RESOURCE, "out of memory");
+    Column *column = TB_NEW(Column, 1);
+    *column = (Column){.name = tb_format("%s", name),
+                       .label = tb_format("%s%s: ", series->columns.count ? ", " : "{", quoted),
+                       .value = NAN,
+                       .last = NAN,
+                       .points = TB_NEW(Point, series->most_points)};
+    column->label_size = strlen(column->label);
+    free(quoted);
+    TB_PUSH(series->columns, column);
+    return column;
+}
+
+/* Nearly every line has the known columns in order, and matching those is several times faster than parsing. */
+static bool match_line(Series *series, char *text) {
+    TB_EACH(column, series->columns) {
+        if (strncmp(text, column->label, column->label_size) != 0) return false;
+        text += column->label_size;
+        if (isdigit((unsigned char)text[*text == '-'])) {
+            column->value = strtod(text, &text);
+        } else if (strncmp(text, "null", 4) == 0) {
+            column->value = NAN;
+            text += 4;
+        } else {
+            return false;
+        }
+    }
+    return strcmp(text, "}\n") == 0;
+}
+
+static void parse_line(Series *series, const char *text, size_t size) {
+    TB_EACH(column, series->columns) column->value = NAN;
+    json_t *line = json_loadb(text, size, JSON_DECODE_INT_AS_REAL, NULL), *value = NULL;
+    const char *name = NULL;
+    json_object_foreach(line, name, value) {
+        column_named(series, name)->value = json_is_number(value) ? json_number_value(value) : NAN;
+    }
+    json_decref(line);
+}
+
+static bool follows_on(const Series *series) {
+    Column *const *columns = series->columns.items;
+    for (int i = 0; i < FIRST_METRIC; i++)
+        if (!(columns[i]->value >= 0 && columns[i]->value < 0x1p63)) return false;
+    return series->lines == 0 || columns[ITERATION]->value > columns[ITERATION]->last;
+}
+
+static Point merged(Point a, Point b) {
+    if (!a.count || !b.count) return a.count ? a : b;
+    double share = (double)b.count / (double)(a.count + b.count);
+    return (Point){a.mean * (1 - share) + b.mean * share, a.low < b.low ? a.low : b.low,
+                   a.high > b.high ? a.high : b.high, b.last, a.count + b.count};
+}
+
+static void halve(Series *series) {
+    int half = series->most_points / 2;
+    TB_EACH(column, series->columns) {
+        for (int i = 0; i < half; i++) column->points[i] = merged(column->points[2 * i], column->points[2 * i + 1]);
+        memset(column->points + half, 0, (size_t)half * sizeof(Point));
+    }
+    series->stride *= 2;
+}
+
+static void add_line(Series *series) {
+    if (series->lines == series->stride * series->most_points) halve(series);
+    int64_t at = series->lines++ / series->stride;
+    TB_EACH(column, series->columns) {
+        double value = column->value;
+        if (!isfinite(value)) continue;
+        column->points[at] = merged(column->points[at], (Point){value, value, value, value, 1});
+        column->last = value;
+    }
+}
+
+static void read_lines(Series *series, const char *path) {
+    struct stat facts;
+    bool found = stat(path, &facts) == 0;
+    if (!found && errno == ENOENT) return;
+    if (found && !S_ISREG(facts.st_mode)) tb_give_up(TB_BAD_INPUT, "%s is not a regular file", path);
+    FILE *log = fopen(path, "re");
+    if (!log) tb_give_up(TB_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    char *text = NULL;
+    size_t capacity = 0;
+    for (ssize_t size = 0; (size = getline(&text, &capacity, log)) > 0;) {
+        if (!match_line(series, text)) parse_line(series, text, (size_t)size);
+        if (follows_on(series))
+            add_line(series);
+        else if (text[size - 1] == '\n') /* without one, the run may be writing it now */
+            series->damaged++;
+        if (text[size - 1] != '\n') break;
+    }
+    if (ferror(log)) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
+    free(text);
+    fclose(log);
+}
+
+/* One member of each point. Whole numbers are written as integers, which keep all their digits. */
+static json_t *list_of(const Series *series, const Column *column, size_t member) {
+    json_t *list = json_array();
+    for (const Point *point = column->points; point < column->points + tb_ceil_div(series->lines, series->stride);
+         point++) {
+        double value = point->count ? *(const double *)((const char *)point + member) : NAN;
+        bool whole = value == floor(value) && fabs(value) < 0x1p63;
+        json_array_append_new(list, whole ? json_integer((json_int_t)value) : tb_json_number(value));
+    }
+    return list;
+}
+
+static json_t *metric_json(const Series *series, const Column *column) {
+    json_t *metric = json_pack("{ss sf so}", "name", column->name, "last", column->last, "mean",
+                               list_of(series, column, offsetof(Point, mean)));
+    if (series->stride == 1) return metric;
+    tb_json_set(metric, "low", list_of(series, column, offsetof(Point, low)));
+    tb_json_set(metric, "high", list_of(series, column, offsetof(Point, high)));
+    return metric;
+}
+
+json_t *tb_series_read(const char *path, int most_points) {
+    Series series = {.most_points = most_points, .stride = 1};
+    const Column *iteration = column_named(&series, "iteration");
+    const Column *steps = column_named(&series, "steps");
+    const Column *seconds = column_named(&series, "seconds");
+    read_lines(&series, path);
+    json_t *metrics = json_array();
+    TB_EACH(column, series.columns)
+        if (column_at >= FIRST_METRIC && !isnan(column->last))
+            json_array_append_new(metrics, metric_json(&series, column));
+    return json_pack("{sI sI sI so so so}", "iteration", (json_int_t)(series.lines ? iteration->last : 0), "stride",
+                     (json_int_t)series.stride, "damaged", (json_int_t)series.damaged, "steps",
+                     list_of(&series, steps, offsetof(Point, last)), "seconds",
+                     list_of(&series, seconds, offsetof(Point, last)), "metrics", metrics);
+}

@@ -1,0 +1,79 @@
+/* What the tests of reports share: folders written by hand, and the data in a page. */
+#ifndef TABULA_TEST_FOLDERS_H
+#define TABULA_TEST_FOLDERS_H
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "support/harness.h"
+
+/* Were any of it read as markup or as the template, the page would gain an element, or its title a mark. */
+#define HOSTILE "</script><img src=x onerror=document.title=1234567><!--<script>{{page.js}}&amp;"
+
+static inline const char *folder_in(const char *parent, const char *name) {
+    const char *folder = tb_format("%s/%s", parent, name);
+    assert_int_equal(mkdir(folder, 0777), 0);
+    return folder;
+}
+
+/* A run of four iterations. `more` goes at the end of its config.json, where it overrides. `log` may be NULL. */
+static inline const char *run_in(const char *parent, const char *name, int seed, const char *more, const char *log) {
+    const char *folder = folder_in(parent, name);
+    tb_test_write(folder, "config.json",
+                  tb_format("{\"spec\": \"toy\", \"settings\": {\"lr\": 0.1}, \"seed\": %d, \"iterations\": 4%s%s}",
+                            seed, *more ? ", " : "", more));
+    if (log) tb_test_write(folder, "metrics.jsonl", log);
+    return folder;
+}
+
+static inline const char *line_of(int iteration, const char *metrics) {
+    return tb_format("{\"iteration\": %d, \"steps\": %d, \"seconds\": %d.5, %s}\n", iteration, 10 * iteration,
+                     iteration, metrics);
+}
+
+static inline const char *sweep_in(const char *parent, const char *name, const char *metric, const char *space) {
+    const char *folder = folder_in(parent, name);
+    tb_test_write(folder, "sweep.json",
+                  tb_format("{\"kind\": \"sweep\", \"metric\": \"%s\", \"minimize\": true, \"command\": \"%s\", "
+                            "\"space\": {%s}}",
+                            metric, metric, space));
+    return folder;
+}
+
+static inline const char *record_of(int trial, const char *params, const char *rest) {
+    return tb_format("{\"trial\": %d, \"seed\": 1, \"params\": {%s}, %s}\n", trial, params, rest);
+}
+
+/* Operands for a run and a sweep that have HOSTILE wherever a user's text can be; in the run's path, bad UTF-8 too. */
+static inline const char *hostile_operands(void) {
+    const char *parent = folder_in(tb_test_folder(), "<"), *named = "script><img src=x onerror=document.title=1234567>";
+    const char *log = line_of(1, "\"" HOSTILE "\": 1, \"__proto__\": 2, \"constructor\": 3");
+    const char *config = "\"spec\": \"" HOSTILE "\", \"command\": \"" HOSTILE "\", \"settings\": {\"" HOSTILE
+                         "\": \"" HOSTILE "\", \"__proto__\": \"x\"}";
+    const char *run = run_in(parent, tb_format("%s\xff\xc0", named), 1, config, log);
+    const char *sweep = sweep_in(parent, named, HOSTILE,
+                                 "\"" HOSTILE "\": {\"distribution\": \"Choice\", \"values\": [\"" HOSTILE "\"]}");
+    const char *params = "\"" HOSTILE "\": \"" HOSTILE "\"";
+    tb_test_write(sweep, "trials.jsonl",
+                  tb_format("%s%s", record_of(1, params, "\"status\": \"ok\", \"score\": 1, \"seconds\": 1"),
+                            record_of(2, params, "\"status\": \"failed\", \"reason\": \"" HOSTILE "\"")));
+    run_in(sweep, "trial-001", 1, "", log);
+    return tb_format("'%s' '%s'", run, sweep);
+}
+
+/* The path of a report on these operands. */
+static inline const char *report_on(const char *operands) {
+    const char *page = tb_test_path("report.html");
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "CC=false report %s -o %s", operands, page);
+    tb_assert_status(run, 0);
+    assert_string_equal(tb_test_string(run.json, "out"), page);
+    return page;
+}
+
+static inline int count_of(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++) count++;
+    return count;
+}
+
+#endif
