@@ -18,6 +18,7 @@ sources:close()
 -- A spec names its parts with globals, which the compiler reads (131 is a global that is set and never read).
 local spec = { globals = library, allow_defined = true, ignore = { "131" } }
 files["specs/*.lua"] = spec
+files["specs/template/*.lua"] = spec
 files["tests/**/*.lua"] = spec
 files["docs/**/*.lua"] = spec
 files["specs/lib"] = { globals = { "core", (table.unpack or unpack)(library) } }

@@ -12,7 +12,7 @@ run_lua() {
 }
 
 case ${1-} in
-'' | test | lint | generate | help | -h | --help) run_lua "$@" ;;
+'' | test | lint | generate | install | package | help | -h | --help) run_lua "$@" ;;
 bench)
     (run_lua "$@") >&2 </dev/null || exit
     shift
@@ -30,6 +30,7 @@ if not os.getenv("TABULA_CALLED_FROM") then
 end
 
 package.path = ".build/?.lua"
+local install = require("install")
 local shell = require("shell")
 local targets = require("targets")
 
@@ -44,6 +45,8 @@ local USAGE = [[
 ./build.lua lint [PATH...]                    check all hand-written code, or these files and folders
 ./build.lua bench [OPTION...] [NAME...]       measure Tabula and its peers; --help lists cases and options
 ./build.lua generate                          rewrite generated/
+./build.lua install [--prefix DIR]            install DIR/bin/tabula, in /usr/local by default; DESTDIR is honoured
+./build.lua package [-o FILE.tar.gz]          make a tarball that works wherever it is unpacked, in build/ by default
 
 CC chooses the C compiler, CFLAGS adds to its flags, and CUDA_HOME chooses the CUDA toolkit.
 ]]
@@ -54,6 +57,8 @@ local GENERATED_SPECS = { "cartpole", "breakout" }
 local commands = {
   test = require("test"),
   lint = require("lint"),
+  install = install.install,
+  package = install.package,
 }
 
 function commands.all()

@@ -109,6 +109,8 @@ local runtime_libraries = {
   bundled("libjansson.a"),
   bundled("libxxhash.a"),
 }
+targets.runtime_libraries = runtime_libraries
+targets.foreign_libraries = join(lua, filter(runtime_libraries, "", "/libtabula%.a$"))
 local codegen_sources = filter(filter(sources, "^codegen/", "^codegen/prelude/"), "", "^codegen/command/main%.c$")
 local libraries = join(archive("build/lib/libcodegen.a", codegen_sources), runtime_libraries, lua)
 

@@ -6,6 +6,7 @@
 #include <tabula/cache.h>
 #include <tabula/nvrtc.h>
 
+#include "command/toolchain.h"
 #include "environment_parts.h"
 
 #define PARAMETER_PREFIX "ENV_"
@@ -187,8 +188,7 @@ static TbKey cache_key(const TbEnvSource *source, bool with_nvrtc) {
     tb_key_add_text(&key, source->opening);
     tb_key_add_text(&key, source->text);
     TB_EACH(header, source->headers) tb_key_add_text(&key, header.text);
-    TbWords compiler = tb_host_compiler();
-    TB_EACH(word, compiler) tb_key_add_text(&key, word);
+    tb_key_add_toolchain(&key);
     return key;
 }
 

@@ -7,7 +7,7 @@
 #include <tabula/nvrtc.h>
 #include <unistd.h>
 
-#include "command/process.h"
+#include "command/toolchain.h"
 #include "environment_parts.h"
 
 #define NOT_FOR_GPU "this must also compile as CUDA C++, and "

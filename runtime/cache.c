@@ -1,6 +1,7 @@
 /* The disk cache. An entry from tb_cache_put is its bytes and then their 8-byte hash. */
 #include <tabula/cache.h>
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -8,8 +9,14 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
+
+enum { HOUR = 3600, DAY = 24 * HOUR, KEY_DIGITS = 32 };
+
+/* Its lock is held while entries are evicted, and while one is marked as used. */
+static const TbKey EVICTION = {0};
 
 void tb_key_add(TbKey *key, const void *bytes, size_t size) {
     XXH128_hash_t part = XXH3_128bits(bytes, size);
@@ -20,16 +27,23 @@ void tb_key_add(TbKey *key, const void *bytes, size_t size) {
 
 void tb_key_add_text(TbKey *key, const char *text) { tb_key_add(key, text ? text : "", text ? strlen(text) + 1 : 0); }
 
+/* XDG says to ignore a relative path, and to give a missing folder mode 0700. */
 static bool usual_root(TbPath *root) {
     const char *own = getenv("TABULA_CACHE"), *xdg = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (own && *own)
+    if (own && *own) {
         *root = tb_path("%s", own);
-    else if (xdg && *xdg == '/') /* XDG says to ignore a relative path */
-        *root = tb_path("%s/tabula", xdg);
-    else if (home && *home)
-        *root = tb_path("%s/.cache/tabula", home);
-    else
-        return false;
+        return true;
+    }
+    bool has_xdg = xdg && *xdg == '/';
+    if (!has_xdg && !(home && *home == '/')) return false;
+    *root = has_xdg ? tb_path("%s/tabula", xdg) : tb_path("%s/.cache/tabula", home);
+    if (tb_path_exists(root->text)) return true;
+    TbPath partial = tb_path("%s/", root->text);
+    for (char *slash = partial.text; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(partial.text, 0700);
+        *slash = '/';
+    }
     return true;
 }
 
@@ -77,10 +91,73 @@ void tb_cache_unlock(int lock) {
     if (lock >= 0) close(lock);
 }
 
+/* An entry's date is that of its last use, to the hour. Under the lock, an eviction either has removed the entry
+ * already, or will see the new date: so what a process has read stays there for it to run. */
+static void mark_as_used(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0 || time(NULL) - facts.st_mtime < HOUR) return;
+    int lock = tb_cache_lock(EVICTION);
+    utimensat(AT_FDCWD, path, NULL, 0);
+    tb_cache_unlock(lock);
+}
+
+typedef struct {
+    const char *name;
+    time_t used;
+    off_t bytes;
+} Entry;
+
+static int newest_first(const void *first, const void *second) {
+    time_t mine = ((const Entry *)first)->used, other = ((const Entry *)second)->used;
+    return (mine < other) - (mine > other);
+}
+
+/* An entry, or a draft of one that a killed process left. Any other file is not the cache's to remove. */
+static int is_named_by_key(const struct dirent *file) {
+    const char *rest = file->d_name + strspn(file->d_name, "0123456789abcdef");
+    return rest == file->d_name + KEY_DIGITS && (!*rest || (*rest == '.' && strcmp(strrchr(rest, '.'), ".tmp") == 0));
+}
+
+static void evict(const char *folder, const char *locks) {
+    struct dirent **files = NULL;
+    int count = scandir(folder, &files, is_named_by_key, NULL), listed = 0;
+    if (count < 0) return;
+    Entry *entries = calloc((size_t)count + 1, sizeof *entries);
+    struct stat facts;
+    for (int i = 0; entries && i < count; i++)
+        if (lstat(tb_path("%s/%s", folder, files[i]->d_name).text, &facts) == 0)
+            entries[listed++] = (Entry){files[i]->d_name, facts.st_mtime, facts.st_size};
+    if (entries) qsort(entries, (size_t)listed, sizeof *entries, newest_first);
+    off_t total = 0;
+    for (int i = 0; i < listed; i++) {
+        total += entries[i].bytes;
+        if (total <= TB_CACHE_KIND_BYTES || time(NULL) - entries[i].used < DAY) continue;
+        unlink(tb_path("%s/%s", folder, entries[i].name).text);
+        unlink(tb_path("%s/%s", locks, entries[i].name).text);
+    }
+    free(entries);
+    for (int i = 0; i < count; i++) free(files[i]);
+    free(files);
+}
+
+/* The date of lock/KIND is when that was last done. */
+static void evict_hourly(const char *kind) {
+    TbPath folder, locks;
+    TbError ignored;
+    if (tb_cache_folder(kind, &folder, &ignored) != TB_OK || tb_cache_folder("lock", &locks, &ignored) != TB_OK) return;
+    TbPath note = tb_path("%s/%s", locks.text, kind);
+    struct stat facts;
+    if (stat(note.text, &facts) == 0 && time(NULL) - facts.st_mtime < HOUR) return;
+    int lock = tb_cache_lock(EVICTION);
+    if (tb_file_write(note.text, "", 0, TB_WRITE_PLAIN, &ignored) == TB_OK) evict(folder.text, locks.text);
+    tb_cache_unlock(lock);
+}
+
 char *tb_cache_get(const char *kind, TbKey key, size_t *size) {
     TbPath path;
     TbError ignored;
     if (tb_cache_path(kind, key, &path, &ignored) != TB_OK) return NULL;
+    mark_as_used(path.text);
     size_t stored = 0;
     uint64_t hash = 0;
     char *bytes = tb_file_load(path.text, &stored);
@@ -101,6 +178,7 @@ static TbStatus put(const char *kind, TbKey key, const void *bytes, size_t size,
     TbPath path;
     TbDraft draft;
     TB_TRY(tb_cache_path(kind, key, &path, error));
+    evict_hourly(kind);
     TB_TRY(tb_draft_open(&draft, path.text, mode, error));
     uint64_t hash = XXH3_64bits(bytes, size);
     fwrite(bytes, 1, size, draft.stream);

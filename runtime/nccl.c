@@ -57,6 +57,12 @@ static TbStatus load(TbNccl *nccl, TbError *error) {
     return version >= OLDEST_VERSION ? TB_OK : TB_ERROR(error, TB_NO_RESOURCE, "NCCL 2.13 or later is needed");
 }
 
+TbStatus tb_nccl_version(int *version, TbError *error) {
+    TbNccl *nccl = &(TbNccl){0};
+    TB_TRY(load(nccl, error));
+    return CALL(GetVersion, version);
+}
+
 TbStatus tb_nccl_open(TbNccl **opened, TbError *error) {
     TbNccl *nccl = *opened = calloc(1, sizeof *nccl);
     UniqueId id = {0};

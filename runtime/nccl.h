@@ -8,6 +8,9 @@
 
 typedef struct TbNccl TbNccl;
 
+/* Loads the library, and fails if it is too old. 2.13.4 is 21304. */
+TbStatus tb_nccl_version(int *version, TbError *error);
+
 /* Collective, with this rank's context current. Close it whatever the status. */
 TbStatus tb_nccl_open(TbNccl **opened, TbError *error);
 

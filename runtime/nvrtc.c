@@ -11,7 +11,7 @@
 #include <tabula/cache.h>
 
 #ifndef TB_CUDA_HOME
-#define TB_CUDA_HOME "/usr/local/cuda"
+#define TB_CUDA_HOME NULL
 #endif
 
 /* Values of nvrtcResult. The few types are spelt out so that a build without the toolkit can still use one. */
@@ -38,6 +38,7 @@ typedef int GetBytes(Program, char *);
 static struct {
     void *library;
     TbKey identity;
+    TbPath description;
 #define DECLARE(result, name, parameters) result(*name) parameters; /* NOLINT(bugprone-macro-parentheses) */
     NVRTC_FUNCTIONS(DECLARE)
 #undef DECLARE
@@ -63,7 +64,9 @@ static void *find_library(void) {
     if (chosen && *chosen) return dlopen(chosen, RTLD_LAZY);
     void *library = open_under(getenv("CUDA_HOME"));
     if (!library) library = open_in("");
-    return library ? library : open_under(TB_CUDA_HOME);
+    const char *others[] = {getenv("CUDA_PATH"), TB_CUDA_HOME, "/usr/local/cuda", getenv("CONDA_PREFIX")};
+    for (size_t i = 0; !library && i < sizeof others / sizeof *others; i++) library = open_under(others[i]);
+    return library;
 }
 
 /* NVRTC opens its builtins by bare name, which fails off the loader's path unless they are loaded already. */
@@ -83,6 +86,7 @@ static void identify(void *library) {
     struct stat facts;
     if (!dladdr(dlsym(library, "nvrtcVersion"), &place) || stat(place.dli_fname, &facts) != 0) return;
     tb_key_add(&nvrtc.identity, &facts.st_size, sizeof facts.st_size);
+    nvrtc.description = tb_path("%d.%d, at %s", version[0], version[1], place.dli_fname);
     load_builtins_beside(tb_path("%s", place.dli_fname));
 }
 
@@ -106,6 +110,8 @@ TbStatus tb_nvrtc_open(TbError *error) {
     nvrtc.library = library;
     return TB_OK;
 }
+
+const char *tb_nvrtc_description(void) { return nvrtc.description.text; }
 
 int tb_nvrtc_nearest_arch(int arch) {
     TbError ignored;

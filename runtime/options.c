@@ -16,46 +16,55 @@ enum { DEFAULT_SEED = 1, MOST_THREADS = 4096, MOST_WARMUP = 1000000, MOST_TRIALS
 typedef struct {
     const char *name;
     const char *usage[2]; /* by audience; NULL where it does not exist */
-    const char *summary, *example;
+    const char *summary;
+    const char *examples; /* a line each. With the commands in this order, they all work in an empty folder */
 } Command;
 
 static const Command COMMANDS[TB_COMMAND_NONE] = {
     [TB_COMMAND_TRAIN] = {"train",
                           {"SPEC [key=value...]", "[key=value...]"},
                           "train, and keep the run in a folder",
-                          "specs/cartpole.lua lr=1e-3 --steps 1M --out runs/first"},
+                          "cartpole --out runs/first\n"
+                          "cartpole lr=1e-3 --steps 500k --out runs/slower --resume\n"
+                          "cartpole --steps 500k --seeds 1-3 --out runs/seeds"},
     [TB_COMMAND_EVAL] = {"eval",
                          {"RUN [key=value...]", "RUN [key=value...]"},
                          "play fresh episodes from a run or a checkpoint",
+                         "runs/first\n"
                          "runs/first --episodes 200 --greedy"},
     [TB_COMMAND_BUILD] = {"build",
                           {"SPEC [key=value...] -o BIN"},
                           "make a self-contained training binary",
-                          "specs/cartpole.lua envs=256 -o cartpole"},
+                          "cartpole envs=512 -o cartpole"},
     [TB_COMMAND_GEN] = {"gen",
                         {"SPEC [key=value...] -o DIR"},
                         "write the kernels, tables and plan",
-                        "specs/cartpole.lua -o cartpole-source"},
+                        "cartpole -o cartpole-source"},
     [TB_COMMAND_EXPLAIN] = {"explain",
                             {"SPEC [key=value...]"},
                             "show kernels, costs, memory and the state table",
-                            "specs/cartpole.lua --arch sm_89"},
+                            "cartpole --arch sm_89\n"
+                            "breakout hidden=128 --device cpu --json"},
     [TB_COMMAND_CHECK] = {"check",
                           {"SPEC [key=value...]", "[key=value...]"},
                           "test the spec's guarantees on this device",
-                          "specs/cartpole.lua --device cpu"},
+                          "cartpole --device cpu"},
     [TB_COMMAND_SWEEP] = {"sweep",
                           {"SPEC [key=value...]"},
                           "search the settings of the spec's sweep table",
-                          "specs/pendulum.lua --trials 40 --jobs 2 --out runs/search"},
+                          "pendulum --trials 8 --steps 200k --jobs 2 --out runs/search"},
     [TB_COMMAND_EXPORT] = {"export",
                            {"RUN -o FILE"},
                            "write a run's policy for other programs",
-                           "runs/first --format onnx -o policy.onnx"},
+                           "runs/first -o policy.onnx\n"
+                           "runs/first --format c -o policy.h"},
     [TB_COMMAND_REPORT] = {"report",
                            {"RUN... -o FILE.html"},
                            "chart runs, seeds or a sweep in one HTML file",
-                           "runs/first runs/search -o report.html"},
+                           "runs/first runs/slower -o report.html\n"
+                           "runs/search -o search.html"},
+    [TB_COMMAND_NEW] = {"new", {"DIR"}, "write a spec and an environment to start from", "catch"},
+    [TB_COMMAND_DOCTOR] = {"doctor", {""}, "say what this machine has, and how to get the rest", "\n--json"},
     [TB_COMMAND_STATE] = {"state", {NULL, ""}, "print the state table", NULL},
 };
 
@@ -69,6 +78,8 @@ enum {
     SWEEP = 1 << TB_COMMAND_SWEEP,
     EXPORT = 1 << TB_COMMAND_EXPORT,
     REPORT = 1 << TB_COMMAND_REPORT,
+    NEW = 1 << TB_COMMAND_NEW,
+    DOCTOR = 1 << TB_COMMAND_DOCTOR,
     STATE = 1 << TB_COMMAND_STATE,
     TRAINING = TRAIN | SWEEP,
     RUNNING = TRAINING | EVAL | CHECK,
@@ -142,7 +153,8 @@ static const Option OPTIONS[] = {
     {"--no-fuse", NULL, "use the unfused plan", COMPILING, FIELD(FLAG, no_fuse), .compiler_only = true},
     {"--dump", "STAGES", "print these compiler stages, with commas between, or all", COMPILING, FIELD(TEXT, dump),
      .compiler_only = true},
-    {"--json", NULL, "end stdout with one line of JSON", COMPILING | EXPORT | REPORT | STATE, FIELD(FLAG, json)},
+    {"--json", NULL, "end stdout with one line of JSON", COMPILING | EXPORT | REPORT | NEW | DOCTOR | STATE,
+     FIELD(FLAG, json)},
     {"--ranks", "N", "share the run among N processes, each with a GPU or some threads",
      TRAINING | BUILD | GEN | EXPLAIN, FIELD(COUNT, ranks), .least = 1, .most = MOST_THREADS},
 };
@@ -164,19 +176,36 @@ static void print_commands(const Parser *parser) {
         const char *usage = COMMANDS[i].usage[parser->audience];
         if (usage) printf("  %s %-7s %-27s %s\n", parser->program, COMMANDS[i].name, usage, COMMANDS[i].summary);
     }
-    printf("\n`%s COMMAND --help` lists a command's options.\n", parser->program);
+    printf("\n`%s COMMAND --help` lists a command's options, and `%s --version` gives the version.\n", parser->program,
+           parser->program);
+    if (parser->audience == TB_FOR_TABULA)
+        printf(
+            "SPEC is a Lua file, or the name of a shipped one. Try `tabula train cartpole`, or `tabula new catch`.\n");
+}
+
+static void print_examples(const Command *command) {
+    printf("\nExamples:\n");
+    for (const char *line = command->examples;; line++) {
+        int length = (int)strcspn(line, "\n");
+        printf("  tabula %s%s%.*s\n", command->name, length ? " " : "", length, line);
+        line += length;
+        if (!*line) return;
+    }
 }
 
 static void print_options(const Parser *parser) {
     const Command *command = &COMMANDS[parser->options->command];
     printf("Usage: %s %s %s\n  %s\n\nOptions:\n", parser->program, command->name, command->usage[parser->audience],
            command->summary);
-    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++)
-        if (applies(parser, option))
-            printf("  %s %-*s %s\n", option->name, 26 - (int)strlen(option->name), option->value ? option->value : "",
-                   option->help);
-    printf("\nCounts may be written 1e6, 1_000_000 or 1M.\n");
-    if (parser->audience == TB_FOR_TABULA) printf("Example: tabula %s %s\n", command->name, command->example);
+    bool has_counts = false;
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        if (!applies(parser, option)) continue;
+        printf("  %s %-*s %s\n", option->name, 26 - (int)strlen(option->name), option->value ? option->value : "",
+               option->help);
+        has_counts |= option->type == COUNT;
+    }
+    if (has_counts) printf("\nCounts may be written 1e6, 1_000_000 or 1M.\n");
+    if (parser->audience == TB_FOR_TABULA) print_examples(command);
 }
 
 static bool asks_for_help(const char *word) { return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0; }
@@ -286,6 +315,7 @@ static TbStatus take_words(const Parser *parser, char **words, int count, TbErro
                             command->name, usage);
     }
     options->operand = options->operands[0];
+    options->takes_spec = strncmp(usage, "SPEC", strlen("SPEC")) == 0;
     if ((needs_operand && !options->operand) || (strstr(usage, " -o ") && !options->out))
         return TB_ERROR(error, TB_BAD_INPUT, "usage: %s %s %s", parser->program, command->name, usage);
     if (options->resume && !options->out)

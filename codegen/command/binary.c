@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <tabula/cache.h>
 #include <tabula/host.h>
@@ -14,6 +12,7 @@
 #include "host_code.h"
 #include "parts.h"
 #include "tables.h"
+#include "toolchain.h"
 
 static const char KERNEL_FLAGS[] = "-std=gnu11 -O2 -ffp-contract=off -fno-math-errno";
 /* Each part of the kernels has its own copy of whatever an environment did not make static. */
@@ -46,20 +45,6 @@ static char *load(const char *path, size_t *size) {
     return bytes;
 }
 
-/* Asking a compiler its version costs more than the rest of a warm start, so its file's size and date identify it. */
-static void add_program(TbKey *key, const char *name) {
-    tb_key_add_text(key, name);
-    char *folders = tb_format("%s", getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin");
-    for (const char *folder = NULL; (folder = strsep(&folders, ":"));) {
-        const char *path = strchr(name, '/') || !*folder ? name : tb_format("%s/%s", folder, name);
-        struct stat facts;
-        if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || access(path, X_OK) != 0) continue;
-        int64_t stamp[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
-        tb_key_add(key, stamp, sizeof stamp);
-        return;
-    }
-}
-
 /* What -march=native looks at, since machines may share a home folder. */
 static void add_host_cpu(TbKey *key) {
     static const char *const fields[] = {"vendor_id", "cpu family", "model", "flags", "Features", "CPU ", "isa"};
@@ -82,13 +67,16 @@ static void add_headers(TbKey *key, const char *folder) {
 
 static TbKey shared_key(const Build *build) {
     TbKey key = {0};
-    TbWords compiler = tb_host_compiler();
-    TB_EACH(word, compiler) add_program(&key, word);
+    TbWords user_flags = {0};
+    tb_split_words(&user_flags, getenv("TABULA_CFLAGS"));
+    tb_key_add_toolchain(&key);
+    tb_key_add_words(&key, user_flags);
+    tb_key_add_libraries(&key, user_flags);
     add_host_cpu(&key);
     add_headers(&key, "codegen/prelude");
     add_headers(&key, "runtime/include");
     const TbCompiled *compiled = build->compiled;
-    const char *parts[] = {build->flags, getenv("TABULA_CFLAGS"), compiled->host ? NULL : compiled->environment_h};
+    const char *parts[] = {build->flags, compiled->host ? NULL : compiled->environment_h};
     for (int i = 0; i < TB_COUNT(parts); i++) tb_key_add_text(&key, parts[i]);
     return key;
 }
@@ -134,6 +122,20 @@ static TbProcess object_step(const char *name, const char *text, const char *fla
     TB_PUSH(inputs, "-c");
     TB_PUSH(inputs, tb_write_text(tb_scratch(), tb_format("%s.c", name), text));
     return compiler_step(inputs, flags, object_path(name));
+}
+
+/* Only the preprocessor knows which of the user's headers count. If it fails, so will the compiler, which says why. */
+static void add_users_headers(Build *build) {
+    const TbCompiled *compiled = build->compiled;
+    if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
+    const char *text = tb_format("%s\n%s", compiled->kernels_c ? compiled->kernels_c : "", build->entry);
+    TbProcess step = object_step("expanded", text, tb_format("%s -E -P", build->flags));
+    bool expanded = tb_process_run(&step, 1);
+    const char *result = expanded ? tb_read_file(object_path("expanded"), NULL) : NULL;
+    /* __FILE__ would name this process's scratch folder. */
+    for (const char *own = NULL; result && (own = strstr(result, tb_scratch())); result = own + strlen(tb_scratch()))
+        tb_key_add(&build->shared, result, (size_t)(own - result));
+    tb_key_add_text(&build->shared, result);
 }
 
 /* The fault is Tabula's only if the same compiler and flags can compile something. */
@@ -235,6 +237,7 @@ static bool is_cached(TbKey key) {
 
 static const char *cached_or_linked(Build build, TbWords objects(const Build *)) {
     build.shared = shared_key(&build);
+    if (tb_user_adds_headers()) add_users_headers(&build);
     if (build.compiled->host) build.host = tb_host_object(build.compiled, build.shared, build.flags);
     TbKey key = key_of_binary(&build);
     TbPath path;

@@ -38,6 +38,9 @@ _Noreturn void tb_become(TbWords words);
 /* A setting's value as it is written after "key=", exactly; NULL if no setting can have it. */
 const char *tb_override_text(const json_t *value);
 
+/* The file that SPEC means. A bare NAME is the file NAME, else NAME.lua, else the shipped spec. */
+const char *tb_find_spec(const char *given);
+
 /* What the command line asks of the compiler. */
 TbCompileOptions tb_compile_options(const TbOptions *options);
 
@@ -62,6 +65,8 @@ TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const T
 void tb_export(const TbOptions *options);
 void tb_explain(const TbOptions *options);
 TbStatus tb_check_spec(const TbOptions *options);
+void tb_new_project(const TbOptions *options);
+TbStatus tb_doctor(const TbOptions *options);
 
 /* `sweep` and `train --seeds`, in codegen/sweep/. Each gives the exit status. */
 int tb_search_settings(const TbOptions *options);

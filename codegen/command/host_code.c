@@ -4,7 +4,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#include "toolchain.h"
 
 typedef TB_LIST(TbProcess) Steps;
 
@@ -41,7 +42,7 @@ static void run_tool(TbWords words) {
 /* An environment may define a name as plain as `init` or `random`, so all but one become local. */
 static void make_object(const TbHostCode *host, TbWords sources, const char *flags) {
     Steps steps = {0};
-    TbWords merge = tb_host_compiler(), hide = {0};
+    TbWords merge = tb_host_compiler(), hide = tb_host_objcopy();
     tb_split_words(&merge, "-r -nostdlib -fno-sanitize=all -o host.o");
     TB_EACH(source, sources) {
         TB_PUSH(merge, tb_format("host_%d.o", source_at));
@@ -54,20 +55,8 @@ static void make_object(const TbHostCode *host, TbWords sources, const char *fla
         if (*word == '/' && strcmp(word + strlen(word) - 2, ".a") == 0) TB_PUSH(merge, word);
     TB_PUSH(merge, "-Wl,--end-group");
     run_tool(merge);
-    tb_split_words(&hide, getenv("OBJCOPY") ? getenv("OBJCOPY") : "objcopy");
     tb_split_words(&hide, "--keep-global-symbol=tb_env_backend host.o");
     run_tool(hide);
-}
-
-/* A library that is named by its path may be an archive, which the binary holds a copy of. */
-static void add_libraries(TbKey *key, const TbHostCode *host) {
-    TB_EACH(word, host->libraries) {
-        struct stat facts = {0};
-        stat(word, &facts);
-        int64_t stamp[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
-        tb_key_add_text(key, word);
-        tb_key_add(key, stamp, sizeof stamp);
-    }
 }
 
 TbHostObject tb_host_object(const TbCompiled *compiled, TbKey shared, const char *flags) {
@@ -84,7 +73,12 @@ TbHostObject tb_host_object(const TbCompiled *compiled, TbKey shared, const char
     TbHostObject made = {tb_format("%s/host.o", tb_scratch()), shared};
     TB_EACH(flag, host->flags) tb_key_add_text(&made.key, flag);
     TB_EACH(step, steps) tb_key_add_text(&made.key, tb_string(&step.output));
-    add_libraries(&made.key, host);
+    TB_EACH(word, host->libraries) {
+        tb_key_add_text(&made.key, word);
+        tb_key_add_stamp(&made.key, word);
+    }
+    tb_key_add_libraries(&made.key, (TbWords){host->libraries.items, host->libraries.count});
+    tb_key_add_words(&made.key, tb_host_objcopy());
 
     size_t size = 0;
     TbError error;

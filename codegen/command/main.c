@@ -78,6 +78,7 @@ int main(int count, char **arguments) {
     static TbOptions options; /* static, since most commands leave by exit or exec */
     TbError error;
     tb_require(tb_options_parse(&options, TB_FOR_TABULA, count, arguments, &error), &error);
+    if (options.takes_spec) options.operand = tb_find_spec(options.operand);
     switch (options.command) {
     case TB_COMMAND_TRAIN:
         if (options.seeds) return tb_train_seeds(&options);
@@ -90,6 +91,8 @@ int main(int count, char **arguments) {
     case TB_COMMAND_GEN: generate(&options); break;
     case TB_COMMAND_EXPLAIN: tb_explain(&options); break;
     case TB_COMMAND_CHECK: return (int)tb_check_spec(&options);
+    case TB_COMMAND_NEW: tb_new_project(&options); break;
+    case TB_COMMAND_DOCTOR: return (int)tb_doctor(&options);
     case TB_COMMAND_STATE:
     case TB_COMMAND_NONE: break;
     }

@@ -11,10 +11,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#ifndef TB_CC
-#define TB_CC "cc"
-#endif
-
 enum { STREAMS = 3 };
 
 typedef struct {
@@ -118,11 +114,4 @@ void tb_split_words(TbWords *words, const char *text) {
         }
         TB_PUSH(*words, tb_string(&word));
     }
-}
-
-TbWords tb_host_compiler(void) {
-    TbWords words = {0};
-    tb_split_words(&words, getenv("CC"));
-    if (words.count == 0) tb_split_words(&words, TB_CC);
-    return words;
 }

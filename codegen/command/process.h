@@ -30,7 +30,4 @@ typedef TB_LIST(const char *) TbWords;
 /* Appends the words of `text`, which may be NULL, split at white space. Quotes keep a word together. */
 void tb_split_words(TbWords *words, const char *text);
 
-/* The words that start the host's C compiler: $CC, else the one that built Tabula. */
-TbWords tb_host_compiler(void);
-
 #endif

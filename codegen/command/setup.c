@@ -41,8 +41,9 @@ const char *tb_root(void) {
     root = dirname(dirname(dirname(tb_format("%s", tb_own_path())))); /* from ROOT/build/bin/tabula */
     for (int i = 0; i < TB_COUNT(needed); i++)
         if (access(tb_format("%s/%s", root, needed[i]), R_OK) != 0)
-            tb_give_up(TB_NO_RESOURCE, "cannot find %s/%s: run tabula from build/bin, or through a symbolic link to it",
-                       root, needed[i]);
+            tb_give_up(TB_NO_RESOURCE,
+                       "cannot find %s/%s: tabula must stay in its folder, so link to it instead of copying", root,
+                       needed[i]);
     return root;
 }
 

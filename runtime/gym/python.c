@@ -15,6 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include <tabula/gym.h>
 #include <tabula/host.h>
 
 /* The program comes on its input, which keeps it out of `ps`. */
@@ -32,7 +33,7 @@ enum { REPLY_BYTES = 1 << 15 };
 /* What a start opens. The child inherits those up to ITS_LIFELINE. */
 enum { PROGRAM, MEMORY, ITS_SOCKET, ITS_LIFELINE, OUR_SOCKET, OUR_LIFELINE, FILES };
 
-static const char *interpreter(void) {
+const char *tb_gym_python(void) {
     const char *chosen = getenv("TABULA_PYTHON");
     return chosen && *chosen ? chosen : "python3";
 }
@@ -72,7 +73,7 @@ static int spawn(const int *files, pid_t *pid) {
     char socket[16], memory[16];
     snprintf(socket, sizeof socket, "%d", files[ITS_SOCKET]);
     snprintf(memory, sizeof memory, "%d", files[MEMORY]);
-    const char *arguments[] = {interpreter(), "-u", "-c", READ_PROGRAM, socket, memory, NULL};
+    const char *arguments[] = {tb_gym_python(), "-u", "-c", READ_PROGRAM, socket, memory, NULL};
     const char **variables = list_variables();
     if (!variables) return ENOMEM;
 
@@ -118,7 +119,7 @@ static TbStatus start_with(TbPython *python, int *files, const char *source, TbE
         if (memory) munmap(memory, python->bytes);
         return TB_ERROR(error, cause == ENOMEM || cause == EAGAIN ? TB_NO_RESOURCE : TB_BAD_INPUT,
                         "a Gymnasium environment needs Python, and '%s' cannot be run: %s; TABULA_PYTHON names another",
-                        interpreter(), strerror(cause));
+                        tb_gym_python(), strerror(cause));
     }
     arm_lifeline(files[ITS_LIFELINE], pid);
     *python = (TbPython){.pid = pid,
@@ -163,7 +164,7 @@ static TbStatus explain_silence(const TbPython *python, TbError *error) {
     return TB_ERROR(error, TB_BAD_INPUT,
                     "a Gymnasium environment needs Python 3.10 or later, and '%s' %s as it started; TABULA_PYTHON "
                     "names another",
-                    interpreter(), how);
+                    tb_gym_python(), how);
 }
 
 void tb_python_ask(TbPython *python, const char *request) {

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "command/parts.h"
-#include "command/process.h"
+#include "command/toolchain.h"
 #include "support/harness.h"
 
 #define SMALL "specs/cartpole.lua envs=16 horizon=8 hidden=16 layers=1 minibatch=64"
@@ -67,15 +67,20 @@ static void only_what_shapes_the_code_recompiles(void **state) {
 
 static void builds_may_race(void **state) {
     (void)state;
-    const char *spec = tb_test_spec(SLOPE, NULL), *variables[] = {tb_format("TABULA_CACHE=%s", tb_test_folder()), NULL};
+    Workshop workshop = new_workshop();
+    const char *spec = tb_test_spec(SLOPE, NULL);
+    TbWords variables = {0};
+    tb_split_words(&variables, workshop.variables);
+    TB_PUSH(variables, NULL);
     TbProcess builds[3];
     for (int i = 0; i < TB_COUNT(builds); i++) {
         TbWords words = {0};
         tb_split_words(&words, tb_format("build/bin/tabula train %s --device cpu --out %s", spec, tb_test_folder()));
         TB_PUSH(words, NULL);
-        builds[i] = (TbProcess){.arguments = words.items, .variables = variables};
+        builds[i] = (TbProcess){.arguments = words.items, .variables = variables.items};
     }
     assert_true(tb_process_run(builds, TB_COUNT(builds)));
+    assert_int_equal(times_compiled(workshop, "kernels.c"), 1);
 }
 
 static void each_kernel_goes_to_one_part(void **state) {

@@ -1,22 +1,77 @@
 /* The command line of `tabula`: help, and mistakes that need no spec to be compiled. */
+#include <stdlib.h>
 #include <string.h>
 
+#include <tabula/files.h>
+#include <tabula/options.h>
+
+#include "command/process.h"
 #include "support/harness.h"
+
+/* What follows "tabula " on each indented line. */
+static TbWords lines_of(const char *help) {
+    static const char start[] = "\n  tabula ";
+    TbWords lines = {0};
+    for (const char *line = help; (line = strstr(line, start));) {
+        line += strlen(start);
+        TB_PUSH(lines, tb_format("%.*s", (int)strcspn(line, "\n"), line));
+    }
+    return lines;
+}
+
+static TbWords commands(void) {
+    TbTestRun run = tb_test_run(TB_ON_CPU, "build/bin/tabula --help");
+    tb_assert_status(run, 0);
+    TbWords lines = lines_of(run.output), names = {0};
+    TB_EACH(line, lines) TB_PUSH(names, tb_format("%.*s", (int)strcspn(line, " "), line));
+    assert_true(names.count >= 10);
+    return names;
+}
+
+static const char *help_of(const char *command) {
+    TbTestRun run = tb_test_run(TB_ON_CPU, "build/bin/tabula %s --help", command);
+    tb_assert_status(run, 0);
+    return run.output;
+}
+
+static void expect_to_parse(const char *example) {
+    TbWords words = {0};
+    tb_split_words(&words, tb_format("tabula %s", example));
+    TbOptions options;
+    TbError error;
+    TbStatus status = tb_options_parse(&options, TB_FOR_TABULA, words.count, (char **)words.items, &error);
+    tb_options_free(&options);
+    if (status != TB_OK) fail_msg("%s: %s", example, error.message);
+}
 
 static void help_lists_commands_and_their_options(void **state) {
     (void)state;
-    TbTestRun run = tb_test_run(TB_ON_CPU, "build/bin/tabula --help");
-    tb_assert_status(run, 0);
-    static const char *const commands[] = {"train", "eval", "build", "gen", "explain", "check", "sweep"};
     const char *manual = tb_test_read("docs/commands.md");
-    for (int i = 0; i < TB_COUNT(commands); i++) {
-        tb_assert_contains(run.output, tb_format("tabula %s ", commands[i]));
-        TbTestRun help = tb_test_run(TB_ON_CPU, "build/bin/tabula %s --help", commands[i]);
-        tb_assert_status(help, 0);
-        tb_assert_contains(help.output, tb_format("Example: tabula %s ", commands[i]));
-        assert_int_equal(strstr(help.output, "--episodes") != NULL, strcmp(commands[i], "eval") == 0);
-        for (const char *line = help.output; (line = strstr(line, "\n  --")); line++)
+    TbWords names = commands();
+    TB_EACH(name, names) {
+        const char *help = help_of(name);
+        tb_assert_contains(manual, tb_format("| `tabula %s", name));
+        tb_assert_contains(help, tb_format("Examples:\n  tabula %s", name));
+        TbWords examples = lines_of(help);
+        TB_EACH(example, examples) expect_to_parse(example);
+        assert_int_equal(strstr(help, "--episodes") != NULL, strcmp(name, "eval") == 0);
+        for (const char *line = help; (line = strstr(line, "\n  --")); line++)
             tb_assert_contains(manual, tb_format("`%.*s", (int)strcspn(line + 3, " "), line + 3));
+    }
+    assert_string_equal(tb_test_run(TB_ON_CPU, "build/bin/tabula --version").output, "tabula " TB_VERSION "\n");
+}
+
+static void every_example_works(void **state) {
+    (void)state;
+    tb_test_need_full();
+    TbPath tabula;
+    assert_non_null(realpath("build/bin/tabula", tabula.text));
+    const char *folder = tb_test_folder();
+    TbWords names = commands();
+    TB_EACH(name, names) {
+        TbWords examples = lines_of(help_of(name));
+        TB_EACH(example, examples)
+            tb_assert_status(tb_test_run(TB_ON_CPU, "env -C %s '%s' %s", folder, tabula.text, example), 0);
     }
 }
 
@@ -58,6 +113,7 @@ static void it_finds_its_files_through_a_link_but_not_from_a_copy(void **state) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(help_lists_commands_and_their_options),
+                                       cmocka_unit_test(every_example_works),
                                        cmocka_unit_test(mistakes_exit_2_with_their_cause),
                                        cmocka_unit_test(it_finds_its_files_through_a_link_but_not_from_a_copy)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <tabula/files.h>
 #include <unistd.h>
@@ -314,11 +315,18 @@ static void includes_are_pasted_and_keep_their_lines(void **state) {
 static void a_second_read_needs_no_compiler(void **state) {
     (void)state;
     const char *path = write_header(walk_with(1, tb_format("/* %s */", tb_test_folder())));
-    const char *no_programs = tb_format("PATH=%s", tb_test_folder());
-    if (strchr(tb_host_compiler().items[0], '/')) skip();
-    tb_assert_status(try_header(path, NULL, no_programs), 3);
-    tb_assert_status(try_header(path, NULL, NULL), 0);
-    tb_assert_status(try_header(path, NULL, no_programs), 0);
+    const char *folder = tb_test_folder();
+    const char *script = tb_format("#!/bin/sh\n[ -e %s/broken ] || exec " TB_CC " \"$@\"\nexit 1\n", folder);
+    const char *compiler = tb_test_write(folder, "cc", script), *variable = tb_format("CC=%s", compiler);
+    tb_assert_status(try_header(path, NULL, variable), 3);
+    assert_int_equal(chmod(compiler, 0700), 0);
+    tb_assert_status(try_header(path, NULL, variable), 0);
+    tb_test_write(folder, "broken", "");
+    tb_assert_status(try_header(path, NULL, variable), 0);
+
+    /* Another compiler of the same name may measure it differently. */
+    assert_int_equal(chmod(tb_test_write(folder, "cc", tb_format("%s\n", script)), 0700), 0);
+    tb_assert_status(try_header(path, NULL, variable), 3);
 }
 
 static void the_shipped_environments_read(void **state) {

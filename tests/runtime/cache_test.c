@@ -1,6 +1,7 @@
 /* The disk cache, and NVRTC's use of it. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -56,6 +57,71 @@ static void an_unusable_home_gives_way_to_a_private_folder(void **state) {
     tb_assert_ok(tb_cache_folder("kind", &folder, &error));
     unsetenv("TMPDIR");
     tb_assert_contains(folder.text, temporary);
+}
+
+static const char *folder_with(const char *xdg, const char *home) {
+    TbPath folder;
+    TbError error;
+    setenv("XDG_CACHE_HOME", xdg, true);
+    assert_int_equal(home ? setenv("HOME", home, true) : unsetenv("HOME"), 0);
+    tb_assert_ok(tb_cache_folder("kind", &folder, &error));
+    return tb_format("%s", folder.text);
+}
+
+static void it_follows_xdg(void **state) {
+    const char *base = *state, *in_home = tb_format("%s/.cache/tabula/kind", base);
+    const char *in_temporary = tb_format("%s/tabula-cache-%u/kind", base, (unsigned)geteuid());
+    setenv("TMPDIR", base, true);
+    assert_string_equal(folder_with(tb_format("%s/a/b", base), base), tb_format("%s/a/b/tabula/kind", base));
+    assert_string_equal(folder_with("", base), in_home);
+    assert_string_equal(folder_with("build", base), in_home);
+    assert_string_equal(folder_with("build", NULL), in_temporary);
+    assert_string_equal(folder_with("", "build"), in_temporary);
+    assert_string_equal(tb_test_run(TB_ON_CPU, "env -C %s stat -c %%a a a/b .cache .cache/tabula", base).output,
+                        "700\n700\n700\n700\n");
+
+    TbPath folder;
+    TbError error;
+    assert_int_equal(chmod(tb_format("%s/..", in_temporary), 0777), 0);
+    assert_int_equal(tb_cache_folder("kind", &folder, &error), TB_NO_RESOURCE);
+    unsetenv("TMPDIR");
+}
+
+/* The file has holes, so it takes no room. */
+static const char *plant(const char *path, double share_of_bound, int hours_ago) {
+    long bytes = (long)(share_of_bound * TB_CACHE_KIND_BYTES);
+    tb_assert_status(tb_test_run(TB_ON_CPU, "truncate -s '>%ld' %s", bytes, path), 0);
+    tb_assert_status(tb_test_run(TB_ON_CPU, "touch -d '%d hours ago' %s", hours_ago, path), 0);
+    return path;
+}
+
+static const char *entry(const char *name) {
+    TbPath path;
+    TbError error;
+    tb_assert_ok(tb_cache_path("kind", key_of(name, ""), &path, &error));
+    return tb_format("%s", path.text);
+}
+
+static void the_least_recently_used_go_beyond_the_bound(void **state) {
+    const char *note = tb_format("%s/tabula/lock/kind", (const char *)*state);
+    tb_cache_put("kind", key_of("read", ""), "bytes", 5);
+    plant(entry("read"), 0, 900);
+    free(tb_cache_get("kind", key_of("read", ""), NULL));
+    const char *within = plant(entry("within"), 0.6, 100), *beyond = plant(entry("beyond"), 0.6, 200);
+    const char *draft = plant(tb_format("%s.12-0.tmp", entry("draft")), 0, 300);
+    const char *foreign = plant(tb_format("%s.png", entry("foreign")), 0, 300);
+    tb_cache_put("kind", key_of("new", ""), "", 0);
+    assert_true(tb_test_exists(beyond)); /* it looked less than an hour ago */
+
+    plant(note, 0, 2);
+    tb_cache_put("kind", key_of("new", ""), "", 0);
+    assert_false(tb_test_exists(beyond) || tb_test_exists(draft));
+    assert_true(tb_test_exists(within) && tb_test_exists(foreign) && tb_test_exists(entry("read")));
+
+    const char *today = plant(entry("today"), 2, 20);
+    plant(note, 0, 2);
+    tb_cache_put("kind", key_of("new", ""), "", 0);
+    assert_true(tb_test_exists(today) && !tb_test_exists(within));
 }
 
 /* Each writer puts a block of its own letter, and must always read back a whole block of someone's. */
@@ -136,6 +202,8 @@ int main(void) {
         cmocka_unit_test(keys_depend_on_order_and_boundaries),
         cmocka_unit_test_setup(an_entry_comes_back_unless_it_is_damaged, use_empty_cache),
         cmocka_unit_test_setup(an_unusable_home_gives_way_to_a_private_folder, use_empty_cache),
+        cmocka_unit_test_setup(it_follows_xdg, use_empty_cache),
+        cmocka_unit_test_setup(the_least_recently_used_go_beyond_the_bound, use_empty_cache),
         cmocka_unit_test_setup(writers_may_race, use_empty_cache),
         cmocka_unit_test_setup(kernels_are_cached_by_all_that_shapes_them, use_empty_cache),
         cmocka_unit_test_setup(an_unknown_card_gets_the_newest_ptx, use_empty_cache),

@@ -9,6 +9,9 @@
 
 #include <tabula/files.h>
 
+/* Adding an entry evicts the least recently used of its kind beyond this, but none that was used in the last day. */
+enum { TB_CACHE_KIND_BYTES = 1 << 30 };
+
 /* A hash of everything that an entry depends on. Start from zero and add each part; order and boundaries count. */
 typedef struct {
     uint64_t low, high;

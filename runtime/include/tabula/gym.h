@@ -11,6 +11,9 @@ typedef struct {
     const char *built;  /* what tb_gym_describe gave for it */
 } TbGym;
 
+/* The Python that runs the workers: $TABULA_PYTHON, or python3. */
+const char *tb_gym_python(void);
+
 /* Makes one environment, and gives a JSON object for the caller to free: "obs_shape", "byte_observations", "heads",
  * "continuous", and "spaces", which tells these spaces from any that would be read differently. */
 TbStatus tb_gym_describe(const TbGym *gym, char **description, TbError *error);

@@ -1,7 +1,8 @@
 /* NVIDIA's run-time compiler, opened with dlopen so that nothing needs it to link or to start.
  *
- * It is sought under $CUDA_HOME, then on the loader's path, then under the toolkit that Tabula was built with. When
- * $TABULA_NVRTC is set, it is the path of the library and nothing else is tried. Call from one thread at a time. */
+ * It is sought under $CUDA_HOME, then on the loader's path, then under $CUDA_PATH, the toolkit that Tabula was built
+ * with, /usr/local/cuda and $CONDA_PREFIX. When $TABULA_NVRTC is set, it is the path of the library and nothing else is
+ * tried. Call from one thread at a time. */
 #ifndef TABULA_NVRTC_H
 #define TABULA_NVRTC_H
 
@@ -25,6 +26,9 @@ typedef struct {
 
 /* Loads the library if need be. TB_NO_RESOURCE means that this machine has none. */
 TbStatus tb_nvrtc_open(TbError *error);
+
+/* The version and path of the library, once it is open. */
+const char *tb_nvrtc_description(void);
 
 /* The newest architecture that the library knows and that is no newer than `arch` (90 for sm_90), or 0. */
 int tb_nvrtc_nearest_arch(int arch);

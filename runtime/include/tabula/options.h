@@ -22,6 +22,8 @@ typedef enum {
     TB_COMMAND_SWEEP,
     TB_COMMAND_EXPORT,
     TB_COMMAND_REPORT,
+    TB_COMMAND_NEW,
+    TB_COMMAND_DOCTOR,
     TB_COMMAND_STATE,
     TB_COMMAND_NONE, /* help or the version was asked for, and has been printed */
 } TbCommand;
@@ -31,9 +33,10 @@ enum { TB_UNSET = -1 };
 
 typedef struct {
     TbCommand command;
-    const char *operand;   /* SPEC or RUN */
+    const char *operand;   /* SPEC, RUN or DIR */
     const char **operands; /* that and the rest, where a command takes several */
     int operand_count;
+    bool takes_spec;
     const char **overrides;
     int override_count;
 
