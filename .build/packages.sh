@@ -21,6 +21,7 @@ list_missing() {
     need liblua5.4-dev has_library liblua5.4.a
     need libjansson-dev has_library libjansson.a
     need libxxhash-dev has_library libxxhash.a
+    need libgif-dev has_library libgif.a
     need libcmocka-dev has_library libcmocka.so
 }
 

@@ -108,6 +108,7 @@ local runtime_libraries = {
   archive("build/lib/libtabula.a", filter(sources, "^runtime/")),
   bundled("libjansson.a"),
   bundled("libxxhash.a"),
+  bundled("libgif.a"),
 }
 targets.runtime_libraries = runtime_libraries
 targets.foreign_libraries = join(lua, filter(runtime_libraries, "", "/libtabula%.a$"))

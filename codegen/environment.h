@@ -75,7 +75,7 @@ int tb_env_result_count(const TbEnvironment *environment);
 
 int tb_env_obs_size(const TbEnvironment *environment);
 
-/* Of one on the host, without its `start_streams`. */
+/* For stepping it on the host, without its `start_streams`. */
 TbEnvShape tb_env_shape(const TbEnvironment *environment);
 
 /* A spec's call of Env. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tabula/backend.h>
 #include <tabula/checkpoint.h>
 #include <tabula/host.h>
 #include <tabula/main.h>
@@ -25,6 +26,35 @@ TbStatus tb_command_open(TbSession *session, const TbProgram *program, const TbS
     return TB_OK;
 }
 
+static TbStatus check_gif_options(const TbProgram *program, const TbOptions *options, TbError *error) {
+    if (!options->gif && (options->gif_episodes || options->gif_frames || options->gif_fps))
+        return TB_ERROR(error, TB_BAD_INPUT, "--gif-episodes, --gif-frames and --gif-fps need --gif, to name the file");
+    if (!options->gif || (program->backend && program->backend->draws)) return TB_OK;
+    return TB_ERROR(error, TB_BAD_INPUT,
+                    "--gif needs a picture, and this environment has none. A header gets one from PICTURE and env_draw "
+                    "(see docs/environments.md), which can be added to a run folder's env.h without training again");
+}
+
+/* It comes after the evaluation, and speaks on stderr, so that it can change no result. */
+static TbStatus make_gif(TbSession *session, TbEvaluationOptions wanted, const TbOptions *options, TbError *error) {
+    enum { USUAL_EPISODES = 3, USUAL_FRAMES = 10000 };
+    TbFilm film = {.most_episodes = options->gif_episodes ? options->gif_episodes : USUAL_EPISODES,
+                   .most_frames = options->gif_frames ? options->gif_frames : USUAL_FRAMES,
+                   .rate = (int)options->gif_fps};
+    TbStatus status = tb_session_film(session, wanted, &film, error);
+    if (status == TB_OK) status = tb_film_save(&film, options->gif, error);
+    if (status == TB_OK) {
+        char whole[48];
+        snprintf(whole, sizeof whole, "%" PRId64 " episode%s", film.episodes, film.episodes == 1 ? "" : "s");
+        fprintf(stderr, "tabula: wrote %s: %s in %" PRId64 " frame%s, %s%s\n", options->gif,
+                film.episodes ? whole : "the start of an episode", film.frames, film.frames == 1 ? "" : "s",
+                tb_show_bytes((double)film.bytes).text,
+                film.episodes < film.most_episodes ? "; raise --gif-frames for more" : "");
+    }
+    tb_film_free(&film);
+    return status;
+}
+
 static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, TbEvaluation *result, TbError *error) {
     TB_TRY(tb_session_load(session, tb_checkpoint_of(options->operand).text, error));
     if (options->seed != TB_UNSET) session->inputs.seed = options->seed;
@@ -35,10 +65,12 @@ static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, 
     if (options->versus) wanted.versus = strcmp(options->versus, "random") == 0 ? TB_VERSUS_RANDOM : TB_VERSUS_RIVAL;
     if (wanted.versus == TB_VERSUS_RIVAL)
         TB_TRY(tb_session_load_rival(session, tb_checkpoint_of(options->versus).text, error));
-    return tb_session_evaluate(session, wanted, result, error);
+    TB_TRY(tb_session_evaluate(session, wanted, result, error));
+    return options->gif ? make_gif(session, wanted, options, error) : TB_OK;
 }
 
 static TbStatus command_eval(const TbProgram *program, const TbOptions *options, TbError *error) {
+    TB_TRY(check_gif_options(program, options, error));
     TbSessionOptions wanted = tb_session_options(options);
     wanted.steps = 1; /* the checkpoint has the run's real length */
     wanted.only_evaluates = true;

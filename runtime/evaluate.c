@@ -1,10 +1,11 @@
-/* Plays fresh episodes with the current weights, and tallies them on the host. */
+/* Plays fresh episodes with the current weights, and tallies or films them on the host. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "device.h"
 #include "fault.h"
+#include "replay.h"
 
 typedef struct {
     int64_t episodes_left, length;
@@ -14,6 +15,8 @@ typedef struct {
 typedef struct {
     TbSession *session;
     TbEvaluationOptions options;
+    TbFilm *film;    /* if not NULL, it says when to stop, and nothing is tallied */
+    TbReplay replay; /* for the film of a fused environment */
     const TbRow *reward_row, *done_row;
     int64_t envs, horizon; /* `envs` counts seats, each of which has episodes of its own */
     int64_t playing;       /* no seat from this index on has an episode left */
@@ -77,6 +80,13 @@ static TbStatus tally(Evaluation *evaluation, TbError *error) {
     return TB_OK;
 }
 
+static TbStatus follow_film(Evaluation *evaluation, TbError *error) {
+    if (evaluation->session->program->replayed_env)
+        TB_TRY(tb_replay_follow(&evaluation->replay, evaluation->rewards, evaluation->dones, error));
+    if (tb_film_is_over(evaluation->film)) evaluation->playing = 0;
+    return TB_OK;
+}
+
 static TbStatus set_input(TbSession *session, TbRole role, float value, TbError *error) {
     const TbRow *row = tb_row_with_role(session->program, role);
     return row ? session->device->methods->write(session->device, tb_row_span(row), &value, error) : TB_OK;
@@ -105,6 +115,9 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
     }
     TB_TRY(set_input(evaluation->session, TB_ROLE_GREEDY, evaluation->options.greedy, error));
     TB_TRY(set_input(evaluation->session, TB_ROLE_VERSUS, (float)evaluation->options.versus, error));
+    device->evaluating.setup.film = evaluation->film;
+    if (program->replayed_env && evaluation->film)
+        TB_TRY(tb_replay_open(&evaluation->replay, evaluation->session, evaluation->film, error));
     if (program->host_env) TB_TRY(tb_world_begin(&device->evaluating, TB_ENTRY_EVALUATE_START, 0, error));
     TB_TRY(methods->run(device, TB_WHOLE(TB_ENTRY_EVALUATE_START), error));
     while (evaluation->playing > 0) {
@@ -114,7 +127,7 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
         TB_TRY(methods->read(device, (TbSpan){evaluation->reward_row->offset, bytes}, evaluation->rewards, error));
         TB_TRY(methods->read(device, (TbSpan){evaluation->done_row->offset, bytes}, evaluation->dones, error));
         TB_TRY(check_fault(evaluation->session, error));
-        TB_TRY(tally(evaluation, error));
+        TB_TRY(evaluation->film ? follow_film(evaluation, error) : tally(evaluation, error));
     }
     return TB_OK;
 }
@@ -123,6 +136,7 @@ static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
     char *state = NULL;
     TB_TRY(tb_session_snapshot(evaluation->session, &state, error));
     TbStatus status = play(evaluation, error);
+    tb_replay_close(&evaluation->replay);
     tb_world_close(&evaluation->session->device->evaluating);
     if (status != TB_NO_RESOURCE) {
         TbStatus restored = tb_session_rewind(evaluation->session, state, error);
@@ -133,32 +147,43 @@ static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
     return status;
 }
 
-TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, TbEvaluation *result, TbError *error) {
-    Evaluation evaluation = {.session = session,
-                             .options = options,
-                             .reward_row = tb_row_with_role(session->program, TB_ROLE_EVAL_REWARD),
-                             .done_row = tb_row_with_role(session->program, TB_ROLE_EVAL_DONE)};
-    if (!evaluation.reward_row || session->plan->entries[TB_ENTRY_EVALUATE].count == 0)
+/* The caller has set only `session`, `options` and `film`. */
+static TbStatus evaluate(Evaluation *evaluation, TbError *error) {
+    const TbSession *session = evaluation->session;
+    TbEvaluationOptions options = evaluation->options;
+    evaluation->reward_row = tb_row_with_role(session->program, TB_ROLE_EVAL_REWARD);
+    evaluation->done_row = tb_row_with_role(session->program, TB_ROLE_EVAL_DONE);
+    if (!evaluation->reward_row || session->plan->entries[TB_ENTRY_EVALUATE].count == 0)
         return TB_ERROR(error, TB_BAD_INPUT, "this spec has no rollout, so it has no episodes to evaluate");
     if (options.episodes < 1) return TB_ERROR(error, TB_BAD_INPUT, "evaluation needs at least one episode");
-    evaluation.envs = evaluation.reward_row->shape[0];
-    evaluation.horizon = evaluation.reward_row->shape[1];
+    evaluation->envs = evaluation->reward_row->shape[0];
+    evaluation->horizon = evaluation->reward_row->shape[1];
     if (options.versus != TB_VERSUS_ITSELF && session->program->agents < 2)
         return TB_ERROR(error, TB_BAD_INPUT, "--versus needs an environment with several agents, and this one has one");
-    evaluation.side = options.versus == TB_VERSUS_ITSELF ? 1 : session->program->agents;
-    evaluation.playing =
-        options.episodes < evaluation.envs / evaluation.side ? options.episodes * evaluation.side : evaluation.envs;
+    evaluation->side = options.versus == TB_VERSUS_ITSELF ? 1 : session->program->agents;
+    evaluation->playing =
+        options.episodes < evaluation->envs / evaluation->side ? options.episodes * evaluation->side : evaluation->envs;
+    if (evaluation->film) evaluation->playing = session->program->agents;
 
-    size_t steps = (size_t)(evaluation.playing * evaluation.horizon);
-    Player *players = evaluation.players = calloc((size_t)evaluation.playing, sizeof(Player));
-    float *rewards = evaluation.rewards = calloc(steps, sizeof(float));
-    float *dones = evaluation.dones = calloc(steps, sizeof(float));
-    TbStatus status = players && rewards && dones ? play_and_restore(&evaluation, error)
+    size_t steps = (size_t)(evaluation->playing * evaluation->horizon);
+    Player *players = evaluation->players = calloc((size_t)evaluation->playing, sizeof(Player));
+    float *rewards = evaluation->rewards = calloc(steps, sizeof(float));
+    float *dones = evaluation->dones = calloc(steps, sizeof(float));
+    TbStatus status = players && rewards && dones ? play_and_restore(evaluation, error)
                                                   : TB_ERROR(error, TB_NO_RESOURCE, "out of memory while evaluating");
     free(players);
     free(rewards);
     free(dones);
-    TB_TRY(status);
+    return status;
+}
+
+TbStatus tb_session_film(TbSession *session, TbEvaluationOptions options, TbFilm *film, TbError *error) {
+    return evaluate(&(Evaluation){.session = session, .options = options, .film = film}, error);
+}
+
+TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, TbEvaluation *result, TbError *error) {
+    Evaluation evaluation = {.session = session, .options = options};
+    TB_TRY(evaluate(&evaluation, error));
     double episodes = (double)evaluation.episodes;
     *result = (TbEvaluation){.episodes = evaluation.episodes,
                              .mean_return = evaluation.mean,

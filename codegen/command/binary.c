@@ -17,7 +17,7 @@
 static const char KERNEL_FLAGS[] = "-std=gnu11 -O2 -ffp-contract=off -fno-math-errno";
 /* Each part of the kernels has its own copy of whatever an environment did not make static. */
 static const char LINK_FLAGS[] = "-Wl,--strip-debug -Wl,--as-needed -Wl,-z,muldefs -lm -ldl -lpthread";
-static const char *const LIBRARIES[] = {"libtabula.a", "libjansson.a", "libxxhash.a"};
+static const char *const LIBRARIES[] = {"libtabula.a", "libjansson.a", "libxxhash.a", "libgif.a"};
 
 static const char *const CPUS[] = {
     "native",
@@ -186,6 +186,11 @@ static TbWords make_objects(const Build *build) {
     TB_PUSH(steps, object_step("main", build->entry, build->flags));
     TB_PUSH(objects, object_path("tables"));
     TB_PUSH(objects, object_path("main"));
+    if (compiled->program.replayed_env) {
+        /* It only draws pictures, so it is compiled for a quick build. */
+        TB_PUSH(steps, object_step("backend", tb_header_host_code()->text, tb_format("%s -Og", build->flags)));
+        TB_PUSH(objects, object_path("backend"));
+    }
 
     tb_process_run(steps.items, steps.count);
     for (int i = 0; i < steps.count; i++)

@@ -76,6 +76,7 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_ALARM);
         NAME(TB_ROLE_EVAL_REWARD);
         NAME(TB_ROLE_EVAL_DONE);
+        NAME(TB_ROLE_EVAL_ACTION);
         NAME(TB_ROLE_EPISODE);
         NAME(TB_ROLE_SAVED_ENVS);
         NAME(TB_ROLE_INBOX);
@@ -150,6 +151,11 @@ static void print_exchanges(Printer *printer, const char *name, const TbKernel *
     tb_print(&printer->text, "};\n");
 }
 
+static const char *calls_text(TbHostCalls calls) {
+    return tb_format("{.steps = %d, .step_stream = 0x%08x, .reset_stream = 0x%08x}", calls.steps, calls.step_stream,
+                     calls.reset_stream);
+}
+
 static void print_kernels(Printer *printer, const char *name, const TbPlan *plan) {
     TbText *text = &printer->text;
     const TbKernel *kernels = plan->kernels, *end = kernels + plan->kernel_count;
@@ -179,9 +185,7 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
             tb_print(text, ",\n     .suspect_count = %d, .suspects = (const int[]){", kernel->suspect_count);
         for (int i = 0; i < kernel->suspect_count; i++)
             tb_print(text, "%d%s", kernel->suspects[i], i + 1 < kernel->suspect_count ? ", " : "}");
-        if (kernel->host.steps)
-            tb_print(text, ",\n     .host = {.steps = %d, .step_stream = 0x%08x, .reset_stream = 0x%08x}",
-                     kernel->host.steps, kernel->host.step_stream, kernel->host.reset_stream);
+        if (kernel->host.steps) tb_print(text, ",\n     .host = %s", calls_text(kernel->host));
         if (kernel->reason) tb_print(text, ",\n     .reason = %s", tb_quoted(kernel->reason));
         tb_print(text, "},\n");
     }
@@ -258,6 +262,10 @@ static void print_host_env(TbText *text, const TbEnvShape *shape) {
     tb_print(text, "};\n");
 }
 
+static const TbEnvShape *shape_on_host(const TbProgram *program) {
+    return program->host_env ? program->host_env : program->replayed_env;
+}
+
 const char *tb_print_tables(const TbProgram *program) {
     Printer printer = {0};
     TbText *text = &printer.text;
@@ -267,7 +275,7 @@ const char *tb_print_tables(const TbProgram *program) {
     print_rows(&printer, "rows", program->rows, program->row_count);
     print_settings(&printer, program->settings, program->setting_count);
     print_metrics(&printer, program->metrics, program->metric_count);
-    if (program->host_env) print_host_env(text, program->host_env);
+    if (shape_on_host(program)) print_host_env(text, shape_on_host(program));
     /* The CPU's come first, so that an array it shares with another plan has the functions. */
     for (TbTarget target = TB_TARGET_CPU; target <= TB_TARGET_CUDA; target++)
         for (int i = 0; i < program->plan_count; i++)
@@ -285,6 +293,9 @@ const char *tb_print_tables(const TbProgram *program) {
              number(program->steps), program->steps_setting, program->steps_per_iteration);
     tb_print(text, "    .agents = %d, .most_ranks = %d,\n", program->agents, program->most_ranks);
     if (program->host_env) tb_print(text, "    .host_env = &host_env,\n");
+    if (program->replayed_env)
+        tb_print(text, "    .replayed_env = &host_env,\n    .replayed_calls = %s,\n",
+                 calls_text(program->replayed_calls));
     tb_print(text, "    .plans = plans, .plan_count = %d,\n};\n", program->plan_count);
     return text->data;
 }
@@ -317,7 +328,7 @@ const char *tb_print_main(const TbProgram *program) {
         "int main(int count, char **arguments) { return tb_main_linked(&tb_program, &linked, count, arguments); }\n",
         name_of(&printer, program->sources, program->source_count), program->source_count,
         name_of(&printer, program->cuda_files, program->cuda_file_count), program->cuda_file_count,
-        program->host_env ? "&tb_env_backend" : "NULL");
+        shape_on_host(program) ? "&tb_env_backend" : "NULL");
     return printer.text.data;
 }
 

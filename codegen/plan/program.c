@@ -30,14 +30,26 @@ static TbHostCalls host_calls_of(const TbKernelPlan *kernel) {
     return (TbHostCalls){kernel->span, step->stream, stream_of(step->group->nodes, TB_OP_RESET)};
 }
 
-static const TbEnvShape *host_env_of(const TbGraph *graph) {
-    if (!graph->inbox) return NULL;
+static const TbEnvShape *env_shape_of(const TbGraph *graph) {
     TbEnvShape *shape = TB_NEW(TbEnvShape, 1);
     *shape = tb_env_shape(graph->environment);
     TB_EACH(block, graph->blocks)
         if (block->entry == TB_ENTRY_INIT || block->entry == TB_ENTRY_EVALUATE_START)
             shape->start_streams[block->entry] |= stream_of(block->nodes, TB_OP_RESET);
     return shape;
+}
+
+static void add_replay(TbProgram *program, const TbGraph *graph) {
+    TB_EACH(var, graph->vars) {
+        if (var->role != TB_ROLE_EVAL_ACTION) continue;
+        program->replayed_env = env_shape_of(graph);
+        program->replayed_calls.steps = var->steps;
+    }
+    TB_EACH(block, graph->blocks) {
+        if (!program->replayed_env || block->entry != TB_ENTRY_EVALUATE) continue;
+        program->replayed_calls.step_stream |= stream_of(block->nodes, TB_OP_STEP);
+        program->replayed_calls.reset_stream |= stream_of(block->nodes, TB_OP_RESET);
+    }
 }
 
 static TbKernel kernel_of(const TbKernelPlan *kernel, TbTarget target) {
@@ -169,8 +181,9 @@ TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph,
         .steps_per_iteration = graph->steps_per_iteration ? graph->steps_per_iteration : 1,
         .agents = graph->environment ? graph->environment->agents : 0,
         .most_ranks = tb_most_ranks(graph),
-        .host_env = host_env_of(graph),
+        .host_env = graph->inbox ? env_shape_of(graph) : NULL,
     };
+    add_replay(&program, graph);
     add_settings(&program, graph);
     add_plans(&program, graph, plans);
     add_sources(&program, options->spec, graph);

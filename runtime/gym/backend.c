@@ -20,6 +20,12 @@ static const double SECONDS_TO_CLOSE = 10;
 enum { ACTIONS, OBS, LEGAL, REWARDS, OUTCOMES, METRICS, LAST_OBS, LAST_LEGAL, ARRAYS };
 enum { ALIGN = 64 };
 
+/* After the arrays of a worker that is filmed. Only the pages that a picture fills are ever touched. */
+typedef struct {
+    TbPicture picture;
+    uint32_t now[TB_MOST_PICTURE_SIDE * TB_MOST_PICTURE_SIDE], last[TB_MOST_PICTURE_SIDE * TB_MOST_PICTURE_SIDE];
+} Frames;
+
 typedef struct {
     char *ours;
     size_t bytes; /* of one environment */
@@ -34,6 +40,7 @@ typedef struct {
 typedef struct {
     const TbEnvSetup *setup;
     Array arrays[ARRAYS];
+    TbPicture picture; /* for a film */
     int count;
     Worker workers[];
 } Crew;
@@ -98,9 +105,11 @@ static TbStatus hire(Crew *crew, const TbGym *gym, TbEnvRange range, TbError *er
         worker->offsets[i + 1] = (end + ALIGN - 1) / ALIGN * ALIGN;
         used += snprintf(offsets + used, sizeof offsets - (size_t)used, "%s%zu", i ? ", " : "", worker->offsets[i]);
     }
-    TB_TRY(tb_python_start(&worker->python, gym->worker, worker->offsets[ARRAYS], error));
-    return ask_formatted(&worker->python, error, "[\"open\", %s, %s, %d, %d, [%s]]", gym->task, gym->built,
-                         crew->setup->first + range.first, range.count, offsets);
+    bool filmed = crew->setup->film && range.first == 0;
+    size_t end = worker->offsets[ARRAYS];
+    TB_TRY(tb_python_start(&worker->python, gym->worker, end + (filmed ? sizeof(Frames) : 0), error));
+    return ask_formatted(&worker->python, error, "[\"open\", %s, %s, %d, %d, [%s], %zu]", gym->task, gym->built,
+                         crew->setup->first + range.first, range.count, offsets, filmed ? end : 0);
 }
 
 /* A buffer has its share of the threads as workers, and at least one. */
@@ -131,6 +140,18 @@ static void copy(const Crew *crew, const Worker *worker, int which, TbEnvRange r
     memcpy(which == ACTIONS ? its : ours, which == ACTIONS ? ours : its, array.bytes * (size_t)range.count);
 }
 
+static const Frames *frames_of(const Crew *crew) {
+    return (const Frames *)(crew->workers->python.memory + crew->workers->offsets[ARRAYS]);
+}
+
+static void show(const Crew *crew, bool is_last) {
+    uint32_t *pixels = tb_film_frame(crew->setup->film, crew->picture, is_last);
+    if (!pixels) return;
+    memcpy(pixels, is_last ? frames_of(crew)->last : frames_of(crew)->now,
+           sizeof *pixels * (size_t)crew->picture.width * (size_t)crew->picture.height);
+    tb_film_take(crew->setup->film);
+}
+
 TbStatus tb_gym_reset(void *self, TbEnvKey key, TbError *error) {
     Crew *crew = self;
     Worker *end = crew->workers + crew->count;
@@ -141,6 +162,9 @@ TbStatus tb_gym_reset(void *self, TbEnvKey key, TbError *error) {
     TB_TRY(await_all(crew->workers, end, error));
     for (const Worker *worker = crew->workers; worker < end; worker++)
         for (int which = OBS; which <= LEGAL; which++) copy(crew, worker, which, worker->range);
+    if (!crew->setup->film) return TB_OK;
+    crew->picture = frames_of(crew)->picture;
+    show(crew, false);
     return TB_OK;
 }
 
@@ -169,6 +193,9 @@ TbStatus tb_gym_step(void *self, TbEnvRange range, TbEnvKey key, TbEnvKey reset_
     }
     TB_TRY(await_all(first, last + 1, error));
     for (const Worker *worker = first; worker <= last; worker++) collect(crew, worker);
+    if (!crew->setup->film || range.first > 0) return TB_OK;
+    if (crew->setup->arrays.over[0]) show(crew, true);
+    show(crew, false);
     return TB_OK;
 }
 

@@ -2,6 +2,7 @@
  * above the pivot, by a torque on the joint between them. Every step short of that costs 1.
  *
  * Each link has mass 1, length 1, its centre of mass halfway along and moment of inertia 1. */
+#include <tabula/canvas.h>
 #include <tabula/env.h>
 
 #ifndef ENV_LIMIT
@@ -92,4 +93,22 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
     if (-cosf(pose.upper) - cosf(pose.upper + pose.lower) > 1) return TERMINATED;
     reward[0] = -1;
     return ++env->tick >= ENV_LIMIT ? TRUNCATED : RUNNING;
+}
+
+/* clang-format off */
+#define PICTURE { 280, 280 }
+#define PICTURE_FPS 15
+/* clang-format on */
+
+static void env_draw(const Env *env, Canvas *canvas) {
+    const float pivot = 140, link = 62;
+    float upper = env->pose.upper, lower = upper + env->pose.lower;
+    float x = pivot + link * sinf(upper), y = pivot + link * cosf(upper);
+    canvas_clear(canvas, 0x14181f);
+    canvas_line(canvas, 10, pivot - link, 270, pivot - link, 2, 0x4cc38a); /* the goal */
+    canvas_line(canvas, pivot, pivot, x, y, 12, 0x4f9cf9);
+    canvas_line(canvas, x, y, x + link * sinf(lower), y + link * cosf(lower), 12, 0xf2b134);
+    canvas_circle(canvas, pivot, pivot, 3, 0x14181f);
+    canvas_circle(canvas, x, y, 3, 0x14181f);
+    canvas_number(canvas, 10, 10, 15, env->tick, 0, 0xe8ecf1);
 }

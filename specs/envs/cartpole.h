@@ -1,4 +1,5 @@
 /* CartPole-v1, with Gymnasium's dynamics and time limit, in float: push a cart left or right to balance a pole. */
+#include <tabula/canvas.h>
 #include <tabula/env.h>
 
 #ifndef ENV_LIMIT
@@ -61,4 +62,21 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
     reward[0] = 1;
     if (fabsf(env->position) > TRACK_END || fabsf(env->angle) > FALLEN_ANGLE) return TERMINATED;
     return ++env->tick >= ENV_LIMIT ? TRUNCATED : RUNNING;
+}
+
+/* clang-format off */
+#define PICTURE { 480, 200 }
+#define PICTURE_FPS 50
+/* clang-format on */
+
+static void env_draw(const Env *env, Canvas *canvas) {
+    const float metre = 90, track = 160, hinge = track - 22, pole = 2 * HALF_LENGTH * metre;
+    float x = 240 + metre * env->position;
+    canvas_clear(canvas, 0x14181f);
+    canvas_line(canvas, 240 - metre * TRACK_END, track, 240 + metre * TRACK_END, track, 2, 0x5c6773);
+    canvas_rect(canvas, x - 24, hinge, 48, 16, 0x4f9cf9);
+    for (int side = -1; side <= 1; side += 2) canvas_circle(canvas, x + 14.0f * (float)side, track - 6, 5, 0xe8ecf1);
+    canvas_line(canvas, x, hinge, x + pole * sinf(env->angle), hinge - pole * cosf(env->angle), 7, 0xf2b134);
+    canvas_circle(canvas, x, hinge, 2, 0x14181f);
+    canvas_number(canvas, 10, 10, 15, env->tick, 0, 0xe8ecf1);
 }

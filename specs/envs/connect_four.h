@@ -2,6 +2,7 @@
  * A full board is a draw. The seat that opens is drawn at random, so the seats are alike.
  *
  * A seat observes two planes of 0 or 1, its own pieces and then the other's, with the bottom row first. */
+#include <tabula/canvas.h>
 #include <tabula/env.h>
 
 #ifndef ENV_ROWS
@@ -81,4 +82,21 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
         return TERMINATED;
     }
     return ++env->moves == ENV_ROWS * ENV_COLUMNS ? TERMINATED : RUNNING;
+}
+
+/* clang-format off */
+#define PICTURE { 40 * ENV_COLUMNS + 8, 40 * ENV_ROWS + 8 }
+#define PICTURE_FPS 3
+/* clang-format on */
+
+/* Seat 0 is yellow. */
+static void env_draw(const Env *env, Canvas *canvas) {
+    canvas_clear(canvas, 0x24508f);
+    for (int row = 0; row < ENV_ROWS; row++) {
+        for (int column = 0; column < ENV_COLUMNS; column++) {
+            uint64_t bit = cell(row, column);
+            uint32_t colour = env->pieces[0] & bit ? 0xf2b134 : env->pieces[1] & bit ? 0xe5534b : 0x14181f;
+            canvas_circle(canvas, (float)(24 + 40 * column), (float)(40 * (ENV_ROWS - row) - 16), 16, colour);
+        }
+    }
 }

@@ -2,6 +2,7 @@
  * A cleared wall refills when the ball next reaches the paddle's row. x runs right and y runs down.
  *
  * The observation is four planes of 0 or 1: the paddle, the ball, the ball a step ago, and the bricks. */
+#include <tabula/canvas.h>
 #include <tabula/env.h>
 
 #ifndef ENV_STICKY
@@ -85,4 +86,23 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
 
     if (env->y == EDGE) return TERMINATED;
     return ++env->tick >= ENV_LIMIT ? TRUNCATED : RUNNING;
+}
+
+/* clang-format off */
+#define PICTURE { 24 * SIDE, 24 * SIDE }
+#define PICTURE_FPS 12
+/* clang-format on */
+
+static void draw_cell(Canvas *canvas, int x, int y, uint32_t colour) {
+    canvas_rect(canvas, (float)(24 * x + 1), (float)(24 * y + 1), 22, 22, colour);
+}
+
+static void env_draw(const Env *env, Canvas *canvas) {
+    const uint32_t colours[WALL_ROWS] = {0xe5534b, 0xf2b134, 0x4cc38a};
+    canvas_clear(canvas, 0x14181f);
+    for (int i = 0; i < WALL_ROWS * SIDE; i++)
+        if (env->bricks >> i & 1) draw_cell(canvas, i % SIDE, 1 + i / SIDE, colours[i / SIDE]);
+    draw_cell(canvas, env->trail_x, env->trail_y, 0x5c6773);
+    draw_cell(canvas, env->paddle, EDGE, 0x4f9cf9);
+    draw_cell(canvas, env->x, env->y, 0xe8ecf1);
 }

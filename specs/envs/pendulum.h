@@ -1,5 +1,6 @@
 /* Pendulum-v1, with Gymnasium's dynamics and time limit, in float: swing a rod upright and hold it there, with a torque
  * too weak to lift it directly. The rod has mass 1 and length 1. */
+#include <tabula/canvas.h>
 #include <tabula/env.h>
 
 #ifndef ENV_LIMIT
@@ -45,4 +46,18 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
     env->angle += SECONDS_A_STEP * env->spin;
     if (fabsf(env->angle) > HALF_TURN) env->angle -= copysignf(2 * HALF_TURN, env->angle);
     return ++env->tick >= ENV_LIMIT ? TRUNCATED : RUNNING;
+}
+
+/* clang-format off */
+#define PICTURE { 240, 240 }
+#define PICTURE_FPS 20
+/* clang-format on */
+
+static void env_draw(const Env *env, Canvas *canvas) {
+    const float pivot = 120, rod = 90;
+    canvas_clear(canvas, 0x14181f);
+    canvas_line(canvas, pivot, 8, pivot, 16, 2, 0x4cc38a); /* upright */
+    canvas_line(canvas, pivot, pivot, pivot - rod * sinf(env->angle), pivot - rod * cosf(env->angle), 16, 0xf2b134);
+    canvas_circle(canvas, pivot, pivot, 4, 0x14181f);
+    canvas_number(canvas, 10, 10, 15, env->tick, 0, 0xe8ecf1);
 }

@@ -3,6 +3,7 @@
  *
  * An agent observes x and y offsets from itself, over the grid's size: to each plate, then to each other agent, from
  * the next seat on. Agents may share a cell, and a move off the grid does nothing. */
+#include <tabula/canvas.h>
 #include <tabula/env.h>
 
 #ifndef ENV_AGENTS
@@ -79,4 +80,27 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
     if (pressed < AGENTS) return ++env->tick >= ENV_LIMIT ? TRUNCATED : RUNNING;
     for (int i = 0; i < AGENTS; i++) reward[i] = 1;
     return TERMINATED;
+}
+
+/* clang-format off */
+#define PICTURE { 240, 240 }
+#define PICTURE_FPS 3
+/* clang-format on */
+
+/* A plate is green while it is stood on. Later agents are smaller, so that all show in a shared cell. */
+static void env_draw(const Env *env, Canvas *canvas) {
+    const uint32_t colours[] = {0xf2b134, 0x4f9cf9, 0xe5534b, 0xe8ecf1};
+    const float side = 240.0f / ENV_SIZE, gap = side / 24;
+    canvas_clear(canvas, 0x14181f);
+    for (int y = 0; y < ENV_SIZE; y++) {
+        for (int x = 0; x < ENV_SIZE; x++) {
+            Cell cell = {x, y};
+            uint32_t plate = is_among(cell, env->agents, AGENTS) ? 0x4cc38a : 0x5c6773;
+            canvas_rect(canvas, side * (float)x + gap, side * (float)y + gap, side - 2 * gap, side - 2 * gap,
+                        is_among(cell, env->plates, AGENTS) ? plate : 0x222934);
+        }
+    }
+    for (int i = 0; i < AGENTS; i++)
+        canvas_circle(canvas, side * ((float)env->agents[i].x + 0.5f), side * ((float)env->agents[i].y + 0.5f),
+                      side * (0.36f - 0.2f * (float)i / AGENTS), colours[i % 4]);
 }

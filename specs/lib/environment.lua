@@ -13,6 +13,7 @@ local check = require("check")
 ---@field metrics string[]
 ---@field state_bytes integer
 ---@field on_host boolean
+---@field has_picture boolean Whether it is a header with PICTURE.
 ---@field state? Tensor Each environment's C struct, once a Rollout has made them.
 
 ---A copy with every setting fixed, of what JSON can hold.

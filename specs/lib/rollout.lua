@@ -278,10 +278,14 @@ local function add_entries(rollout)
   function core.entries.export() export(rollout, run_policy) end
 
   function core.entries.evaluate()
-    local _, _, outcome = play(rollout)
-    for kind, field in pairs{ eval_reward = outcome.reward, eval_done = outcome.ended } do
-      core.store(core.variable(kind, {}, nil, rollout.rows, rollout.horizon), field, true)
+    local fields, _, outcome = play(rollout)
+    local function report(kind, field)
+      core.store(core.variable(kind, field.shape, nil, rollout.rows, rollout.horizon), field, true)
     end
+    report("eval_reward", outcome.reward)
+    report("eval_done", outcome.ended)
+    -- The host repeats a fused environment's steps to draw them.
+    if rollout.env.has_picture and not rollout.env.on_host then report("eval_action", fields.action) end
   end
 end
 

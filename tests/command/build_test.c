@@ -138,7 +138,7 @@ static void a_binary_stands_alone(void **state) {
     tb_assert_status(tb_test_tabula(device, "build " SMALL " lr=0.25 -o %s/bin", folder), 0);
     const char *needed = tb_test_run(TB_ON_CPU, "readelf -d %s/bin", folder).output;
     tb_assert_contains(needed, "libc.so");
-    static const char *const unwanted[] = {"lua", "jansson", "xxhash", "cuda", "nvrtc"};
+    static const char *const unwanted[] = {"lua", "jansson", "xxhash", "libgif", "cuda", "nvrtc"};
     for (int i = 0; i < TB_COUNT(unwanted); i++) assert_null(strstr(needed, unwanted[i]));
 
     TbTestRun run =

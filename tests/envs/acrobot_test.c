@@ -1,6 +1,7 @@
 /* Acrobot against steps recorded from Gymnasium. */
 #include "../../specs/envs/acrobot.h"
 
+#include "picture.h"
 #include "rules.h"
 
 static Outcome turn(Env *env, int choice, float *reward) {
@@ -41,11 +42,20 @@ static void hanging_still_is_truncated_at_500(void **state) {
     for (int step = 1; step <= 500; step++) assert_int_equal(turn(&env, 1, &reward), step < 500 ? RUNNING : TRUNCATED);
 }
 
+static void the_picture_bends_at_the_joint(void **state) {
+    (void)state;
+    Env env = {.pose = {.upper = HALF_TURN / 2, .lower = HALF_TURN / 2}};
+    assert_int_equal(colour_at(&env, 170, 140), BLUE);
+    assert_int_equal(colour_at(&env, 202, 100), YELLOW);
+    assert_int_equal(colour_at(&env, 202, 170), NIGHT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_match_gymnasium),
         cmocka_unit_test(starts_fill_the_small_box),
         cmocka_unit_test(hanging_still_is_truncated_at_500),
+        cmocka_unit_test(the_picture_bends_at_the_joint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "../../specs/envs/breakout.h"
+#include "picture.h"
 
 #define assert_near(value, expected) assert_true(fabs((double)(value) - (expected)) < 1e-3)
 
@@ -206,6 +207,18 @@ static void a_scripted_player_clears_both_walls(void **state) {
     assert_true(perfect >= GAMES * 9 / 10);
 }
 
+static void the_picture_lacks_broken_bricks(void **state) {
+    (void)state;
+    Env env;
+    env_reset(&env, NULL);
+    break_brick(&env, 0, 1);
+    assert_int_equal(colour_at(&env, 16, 56), RED);
+    assert_int_equal(colour_at(&env, 48, 56), NIGHT);
+    assert_int_equal(colour_at(&env, 48, 116), BLUE);
+    assert_int_equal(colour_at(&env, 288, 151), WHITE);
+    assert_int_equal(colour_at(&env, 288, 316), WHITE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_observation_is_as_documented),
@@ -218,6 +231,7 @@ int main(void) {
         cmocka_unit_test(the_sixth_miss_ends_the_game),
         cmocka_unit_test(a_ball_that_circles_for_ever_is_truncated),
         cmocka_unit_test(a_scripted_player_clears_both_walls),
+        cmocka_unit_test(the_picture_lacks_broken_bricks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

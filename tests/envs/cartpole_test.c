@@ -1,6 +1,7 @@
 /* CartPole against steps recorded from Gymnasium. */
 #include "../../specs/envs/cartpole.h"
 
+#include "picture.h"
 #include "rules.h"
 
 static Outcome push(Env *env, int side) {
@@ -50,12 +51,21 @@ static void a_fall_on_the_last_step_terminates(void **state) {
     assert_int_equal(push(&env, 0), TERMINATED);
 }
 
+static void the_picture_leans_as_the_pole_does(void **state) {
+    (void)state;
+    Env env = {.position = 1, .angle = 0.2f};
+    assert_int_equal(colour_at(&env, 330, 148), BLUE);
+    assert_int_equal(colour_at(&env, 346, 59), YELLOW);
+    assert_int_equal(colour_at(&env, 330, 59), NIGHT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_match_gymnasium),
         cmocka_unit_test(starts_fill_the_small_box),
         cmocka_unit_test(a_balanced_pole_is_truncated_at_500),
         cmocka_unit_test(a_fall_on_the_last_step_terminates),
+        cmocka_unit_test(the_picture_leans_as_the_pole_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

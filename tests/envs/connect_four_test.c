@@ -1,6 +1,7 @@
 /* Connect Four's bit boards against a plain grid. */
 #include "../../specs/envs/connect_four.h"
 
+#include "picture.h"
 #include "rules.h"
 
 enum { CELLS = ENV_ROWS * ENV_COLUMNS, DIRECTIONS = 4, DRAW = DIRECTIONS };
@@ -91,10 +92,19 @@ static void playing_in_a_full_column_loses(void **state) {
     assert_true(reward[seat] == -1 && reward[1 - seat] == 1);
 }
 
+static void the_picture_has_row_0_at_the_bottom(void **state) {
+    (void)state;
+    Env env = {.pieces = {cell(0, 2), cell(1, 2)}};
+    assert_int_equal(colour_at(&env, 104, 224), YELLOW);
+    assert_int_equal(colour_at(&env, 104, 184), RED);
+    assert_int_equal(colour_at(&env, 104, 144), NIGHT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_games_follow_the_rules),
         cmocka_unit_test(playing_in_a_full_column_loses),
+        cmocka_unit_test(the_picture_has_row_0_at_the_bottom),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* MinAtar's Breakout against games recorded from it. */
 #include "../../specs/envs/minatar_breakout.h"
 
+#include "picture.h"
 #include "rules.h"
 
 static Outcome move(Env *env, int choice, float *score, Rng *rng) {
@@ -72,11 +73,21 @@ static void a_long_game_is_truncated(void **state) {
     assert_int_equal(move(&env, STAY, &score, &rng), TRUNCATED);
 }
 
+static void the_picture_has_the_grid(void **state) {
+    (void)state;
+    Env env = {.bricks = 2, .paddle = 4, .x = 7, .y = 5};
+    assert_int_equal(colour_at(&env, 36, 36), RED);
+    assert_int_equal(colour_at(&env, 12, 36), NIGHT);
+    assert_int_equal(colour_at(&env, 108, 228), BLUE);
+    assert_int_equal(colour_at(&env, 180, 132), WHITE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(games_match_minatar),
         cmocka_unit_test(a_tenth_of_steps_repeat_the_last_action),
         cmocka_unit_test(a_long_game_is_truncated),
+        cmocka_unit_test(the_picture_has_the_grid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* Pendulum against steps recorded from Gymnasium. */
 #include "../../specs/envs/pendulum.h"
 
+#include "picture.h"
 #include "rules.h"
 
 static void steps_match_gymnasium(void **state) {
@@ -38,11 +39,19 @@ static void an_episode_is_truncated_at_200(void **state) {
         assert_int_equal(env_step(&env, &action, &reward, NULL), step < 200 ? RUNNING : TRUNCATED);
 }
 
+static void the_picture_turns_anticlockwise(void **state) {
+    (void)state;
+    Env env = {.angle = HALF_TURN / 2};
+    assert_int_equal(colour_at(&env, 40, 120), YELLOW);
+    assert_int_equal(colour_at(&env, 200, 120), NIGHT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_match_gymnasium),
         cmocka_unit_test(starts_are_at_any_angle),
         cmocka_unit_test(an_episode_is_truncated_at_200),
+        cmocka_unit_test(the_picture_turns_anticlockwise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #define ENV_AGENTS 3
 #include "../../specs/envs/plates.h"
 
+#include "picture.h"
 #include "rules.h"
 
 static Outcome move(Env *env, int first, int second, int third) {
@@ -56,12 +57,22 @@ static void starts_are_apart_and_anywhere(void **state) {
     for (int i = 0; i < 50; i++) assert_in_range(counts[i / 25][i % 25], 240, 360);
 }
 
+static void the_picture_lights_a_pressed_plate(void **state) {
+    (void)state;
+    Env env = {.agents = {{1, 0}, {2, 3}}, .plates = {{1, 0}, {4, 4}}};
+    assert_int_equal(colour_at(&env, 72, 24), YELLOW);
+    assert_int_equal(colour_at(&env, 52, 4), GREEN);
+    assert_int_equal(colour_at(&env, 120, 168), BLUE);
+    assert_int_not_equal(colour_at(&env, 216, 216), GREEN);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_win_once_every_plate_is_pressed),
         cmocka_unit_test(edges_stop_moves_until_time_runs_out),
         cmocka_unit_test(an_agent_sees_the_plates_and_then_the_next_seats),
         cmocka_unit_test(starts_are_apart_and_anywhere),
+        cmocka_unit_test(the_picture_lights_a_pressed_plate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 #include <tabula/gym.h>
 
 #include "python.h"
+#include "support/movie.h"
 
 /* The parameters of small_envs:Spaces. Gymnasium's own checker would warn of some cases, and refuse others first. */
 #define CASE(name) "'case': '" name "', 'disable_env_checker': true"
@@ -20,6 +21,7 @@ typedef struct {
     TbEnvSetup setup;
     void *self;
     TbError error;
+    TbFilm *film;
 } Envs;
 
 static const TbEnvKey KEY = {7, 3, 0};
@@ -66,7 +68,7 @@ static TbStatus begin(Envs *envs, TbEnvRange range, int threads) {
                           .over = tb_alloc(ROOM),
                           .episodes = tb_alloc(ROOM),
                           .metrics = tb_alloc(ROOM)};
-    envs->setup = (TbEnvSetup){&envs->shape, arrays, range.first, range.count, threads, cuts, 1};
+    envs->setup = (TbEnvSetup){&envs->shape, arrays, range.first, range.count, threads, cuts, 1, .film = envs->film};
     TB_TRY(tb_gym_open(&envs->gym, &envs->setup, &envs->self, &envs->error));
     return tb_gym_reset(envs->self, KEY, &envs->error);
 }
@@ -254,6 +256,36 @@ static void mistakes_are_named(void **state) {
     }
 }
 
+static TbStatus film_two_episodes(Envs *envs, const char *name, const char *parameters, const char *path) {
+    TbFilm film = {.most_episodes = 2, .most_frames = 100};
+    expect_ok(envs, describe(envs, name, parameters, ""));
+    envs->film = &film;
+    TbStatus status = begin(envs, (TbEnvRange){0, 3}, 2);
+    while (status == TB_OK && !tb_film_is_over(&film)) status = step(envs);
+    if (status == TB_OK) status = tb_film_save(&film, path, &envs->error);
+    tb_gym_close(envs->self);
+    tb_film_free(&film);
+    envs->film = envs->setup.film = NULL;
+    return status;
+}
+
+static void a_film_has_what_the_first_environment_renders(void **state) {
+    (void)state;
+    Envs envs;
+    const char *path = tb_test_path("play.gif");
+    expect_ok(&envs, film_two_episodes(&envs, "small_envs:Painted-v0", "", path));
+    TbTestMovie movie = tb_test_movie(path);
+    assert_true(movie.width == 3 && movie.height == 2 && movie.frames.count == 6);
+    TB_EACH(frame, movie.frames) {
+        assert_int_equal(frame.pixels[5], 0x800007 | frame_at % 3 << 8);
+        assert_int_equal(frame.delay, frame_at % 3 == 2 ? 100 : 4);
+    }
+    assert_int_equal(film_two_episodes(&envs, "small_envs:Painted-v0", "'grown': 1", path), TB_BAD_INPUT);
+    tb_assert_contains(envs.error.message, "was 3 x 2, and is now 4 x 2");
+    assert_int_equal(film_two_episodes(&envs, "small_envs:Counter-v0", "", path), TB_BAD_INPUT);
+    tb_assert_contains(envs.error.message, "--gif needs a picture");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spare_threads_become_workers_and_closing_leaves_nothing),
@@ -261,6 +293,7 @@ int main(void) {
         cmocka_unit_test(episodes_end_with_their_last_observation_mask_and_metrics),
         cmocka_unit_test(a_seed_is_of_the_whole_key_and_the_index_in_the_run),
         cmocka_unit_test(mistakes_are_named),
+        cmocka_unit_test(a_film_has_what_the_first_environment_renders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

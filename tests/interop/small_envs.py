@@ -94,6 +94,25 @@ class Counter(Env):
 gymnasium.register("Counter-v0", "small_envs:Counter", max_episode_steps=4, disable_env_checker=True)
 
 
+class Painted(Counter):
+    """Its picture is 3 x 2, with the step in the green of the last pixel, or of one that is `grown` each step."""
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 25}  # noqa: RUF012 (as Gymnasium declares it)
+
+    def __init__(self, render_mode: str | None = None, grown: int = 0) -> None:
+        super().__init__()
+        self.render_mode, self.grown = render_mode, grown
+
+    def render(self) -> Any:
+        assert self.render_mode == "rgb_array"
+        image = np.zeros((2, 3 + self.grown * int(self.seen[0]), 3), np.uint8)
+        image[-1, -1] = 0x80, self.seen[0], 0x07
+        return image
+
+
+gymnasium.register("Painted-v0", "small_envs:Painted", max_episode_steps=2, disable_env_checker=True)
+
+
 class Trouble(Counter):
     """Does what $TROUBLE says at its tenth step. It starts a process that holds all its files, and leaves both their
     numbers in the folder $TROUBLE_NOTES."""

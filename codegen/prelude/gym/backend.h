@@ -4,4 +4,4 @@ static TbStatus open_gym(const TbEnvSetup *setup, void **self, TbError *error) {
 }
 
 const TbEnvBackend tb_env_backend = {
-    .open = open_gym, .reset = tb_gym_reset, .step = tb_gym_step, .close = tb_gym_close, .waits = true};
+    .open = open_gym, .reset = tb_gym_reset, .step = tb_gym_step, .close = tb_gym_close, .waits = true, .draws = true};

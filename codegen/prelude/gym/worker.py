@@ -3,7 +3,7 @@
 A request is "s", to step, or a JSON list:
 
     ["describe", task]
-    ["open", task, description, first, count, offsets]
+    ["open", task, description, first, count, offsets, the offset of a film's frames or 0]
     ["reset", seed, stream, step]
 
 A binary holds this text, and runs it in the user's Python, so it may need nothing but Gymnasium and NumPy.
@@ -41,7 +41,9 @@ TERMINATED, TRUNCATED = 1, 2
 REQUEST_BYTES, TRACEBACK_BYTES = 1 << 18, 3500
 MOST_RANK, MOST_OBSERVED, MOST_CHOICES, MOST_HEADS, MOST_CONTINUOUS = 4, 1 << 22, 1 << 16, 256, 1024
 MOST_METRICS, METRIC_NAME = 64, r"[A-Za-z0-9_./-]{1,63}"
+MOST_SIDE, USUAL_RATE, MOST_RATE = 2048, 30, 10000  # of a picture, as in <tabula/program.h>
 NO_BOUND = 1e10  # some simulators write such a number, or the largest float, for infinity
+NO_PICTURE = '--gif needs a picture, and it gives none with render_mode="rgb_array"'
 
 Json = dict[str, Any]
 Array = np.ndarray[Any, Any]
@@ -253,15 +255,15 @@ class Task:
             return name
         return gymnasium.envs.registration.EnvSpec(name, entry_point=getattr(module, name))
 
-    def make(self) -> Any:
+    def make(self, **more: Any) -> Any:
         try:
-            return gymnasium.make(self.maker, **self.parameters)
+            return gymnasium.make(self.maker, **(self.parameters | more))
         except (gymnasium.error.UnregisteredEnv, gymnasium.error.DeprecatedEnv) as error:
             raise Refusal(str(error)) from None
-        except gymnasium.error.DependencyNotInstalled as error:
-            raise Refusal(f"{sys.executable} lacks a package: {error}") from None
         except TypeError as error:
             unknown = re.search(r"unexpected keyword argument '(\w+)'", str(error))
+            if unknown and unknown[1] in more:
+                raise Refusal(NO_PICTURE) from None
             if unknown and unknown[1] in self.parameters:
                 raise Refusal(f"it has no parameter '{unknown[1]}'") from None
             raise
@@ -306,6 +308,39 @@ def field(info: Any, name: str) -> Any:
     return info[name]
 
 
+class Camera:
+    """Stands in for an environment, and renders each of its states into the Frames of runtime/gym/backend.c."""
+
+    def __init__(self, env: Any, memory: mmap.mmap, offset: int) -> None:
+        if "rgb_array" not in env.metadata.get("render_modes", ()):
+            raise Refusal(NO_PICTURE)
+        self.env, self.action_space, self.close = env, env.action_space, env.close
+        self.picture: Array = np.ndarray(3, np.int32, memory, offset)
+        self.frames: Array = np.ndarray((2, MOST_SIDE**2), np.uint32, memory, offset + self.picture.nbytes)
+
+    def render(self, is_last: bool) -> None:
+        image = np.asarray(self.env.render())
+        if image.ndim != 3 or image.shape[2] not in (3, 4) or not 0 < min(image.shape) <= max(image.shape) <= MOST_SIDE:
+            raise Refusal(f"render() must give [height, width, 3], each up to {MOST_SIDE}, not {list(image.shape)}")
+        height, width = image.shape[:2]
+        if self.picture.any() and self.picture[:2].tolist() != [width, height]:
+            raise Refusal(f"its picture was {self.picture[0]} x {self.picture[1]}, and is now {width} x {height}")
+        rate = round(self.env.metadata.get("render_fps") or USUAL_RATE)
+        self.picture[:] = width, height, min(max(rate, 1), MOST_RATE)
+        red, green, blue = image[:, :, :3].astype(np.uint8).astype(np.uint32).reshape(-1, 3).T
+        self.frames[int(is_last), : len(red)] = red << 16 | green << 8 | blue
+
+    def reset(self, **options: Any) -> Any:
+        result = self.env.reset(**options)
+        self.render(False)
+        return result
+
+    def step(self, action: Any) -> Any:
+        result = self.env.step(action)
+        self.render(bool(result[2] or result[3]))
+        return result
+
+
 class Worker:
     """Some of a run's environments. Each method but `close` answers a request."""
 
@@ -324,12 +359,15 @@ class Worker:
         self.envs.append(self.task.make())
         return json.dumps(self.task.describe(self.envs[0]))
 
-    def open(self, task: Json, built: Json, first: int, count: int, offsets: list[int]) -> None:
+    def open(self, task: Json, built: Json, first: int, count: int, offsets: list[int], frames: int) -> None:
+        if frames:  # pygame then needs no display and no sound
+            os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+            os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
         self.begin(task)
         self.first = first
         for index in range(count):
             self.index = index
-            self.envs.append(self.task.make())
+            self.envs.append(self.task.make(render_mode="rgb_array") if frames and index == 0 else self.task.make())
             found = self.task.describe(self.envs[-1])
             if any(found[key] != built[key] for key in built if key != "spaces"):
                 both = f"built: {built['spaces']}\nfound: {found['spaces']}"
@@ -351,6 +389,9 @@ class Worker:
         self.rewards, self.outcomes = place(np.float32), place(np.uint8)
         self.metrics = place(np.float32, len(self.task.metrics))
         self.write_last, self.legal_last = place_sighting()
+        if frames:
+            self.index = 0
+            self.envs[0] = Camera(self.envs[0], memory, frames)
 
     def mask(self, info: Any) -> Array:
         legal = flatten(field(info, "action_mask"))
@@ -401,6 +442,8 @@ class Worker:
 
     def explain(self, error: BaseException) -> str:
         subject = self.subject + ("" if self.index is None else f", environment {self.first + self.index}")
+        if isinstance(error, gymnasium.error.DependencyNotInstalled):
+            return f"{subject}: {sys.executable} lacks a package: {error}"
         if isinstance(error, Refusal):
             return f"{subject}: {error}"
         frames = error.__traceback__

@@ -57,6 +57,22 @@ static void tb_look(const TbHeaderEnvs *all, int index, TbSighting into) {
     }
 }
 
+/* A header without <tabula/canvas.h> has no means to paint, and no struct to be given. */
+static void tb_show(const TbHeaderEnvs *all, int index, bool is_last) {
+#ifdef TB_ENV_PICTURE
+    const TbPicture picture = TB_ENV_PICTURE;
+    uint32_t *pixels = all->setup->film && index == 0 ? tb_film_frame(all->setup->film, picture, is_last) : NULL;
+    if (!pixels) return;
+#ifdef TABULA_CANVAS_H
+    tb_user_env_draw(tb_env_at(all, index), &(Canvas){pixels, picture.width, picture.height});
+#else
+    tb_user_env_draw(tb_env_at(all, index), NULL);
+#endif
+    tb_film_take(all->setup->film);
+#endif
+    (void)all, (void)index, (void)is_last;
+}
+
 static Rng tb_rng_of(const TbHeaderEnvs *all, int index, TbEnvKey key) {
     return tb_rng(key.seed, key.stream, key.step, (uint32_t)(all->setup->first + index));
 }
@@ -92,6 +108,7 @@ static TbStatus tb_header_reset(void *self, TbEnvKey key, TbError *error) {
         Rng rng = tb_rng_of(all, index, key);
         tb_user_env_reset(tb_env_at(all, index), &rng);
         tb_look(all, index, all->setup->arrays.now);
+        tb_show(all, index, false);
     }
     return tb_check_margins(all, (TbEnvRange){0, all->setup->count}, error);
 }
@@ -120,10 +137,12 @@ static void tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey res
         tb_user_env_metrics(env, metrics);
 #endif
         if (truncated) tb_look(all, index, arrays->last);
+        tb_show(all, index, true);
         rng = tb_rng_of(all, index, reset_key);
         tb_user_env_reset(env, &rng);
     }
     tb_look(all, index, arrays->now);
+    tb_show(all, index, false);
 }
 
 static TbStatus tb_header_step(void *self, TbEnvRange range, TbEnvKey key, TbEnvKey reset_key, TbError *error) {
@@ -172,6 +191,9 @@ const TbEnvBackend tb_env_backend = {.open = tb_header_open,
                                      .save = tb_header_save,
                                      .load = tb_header_load,
                                      .close = tb_header_close,
+#ifdef TB_ENV_PICTURE
+                                     .draws = true,
+#endif
 #ifdef TB_ENV_NOT_THREAD_SAFE
                                      .not_thread_safe = true,
 #endif

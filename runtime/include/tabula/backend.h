@@ -1,10 +1,12 @@
 /* Environments that run on the host. A *backend* steps them, and the runtime carries what they give to the kernels.
  *
  * A training binary for such an environment links one object that defines tb_env_backend. The runtime opens it once to
- * train, for this rank's environments, and once more for each evaluation. Warmup never calls it. */
+ * train, for this rank's environments, and once more for each evaluation. Warmup never calls it. A fused header
+ * with a picture has a backend too, which only films. */
 #ifndef TABULA_BACKEND_H
 #define TABULA_BACKEND_H
 
+#include <tabula/film.h>
 #include <tabula/program.h>
 #include <tabula/status.h>
 
@@ -47,6 +49,9 @@ typedef struct {
      * writes out of bounds. One that clears an observation before it is written fills it with `blank`. */
     bool checking;
     unsigned char blank;
+
+    /* If not NULL, the backend `draws`, and shows this every state of its first environment. */
+    TbFilm *film;
 } TbEnvSetup;
 
 /* Environment e of the run draws from tb_rng(seed, stream, step, e), as in <tabula/random.h>. */
@@ -82,6 +87,7 @@ struct TbEnvBackend {
     /* Whether `step` only waits for other processes. Its range is then always one whole buffer. */
     bool waits;
 
+    bool draws;           /* whether it may have a picture. If it finds none for a film, `open` or `reset` fails */
     bool not_thread_safe; /* calls of `step` then take turns */
     bool has_hooks;       /* those of <tabula/env.h>, which a fault's message then names */
 };

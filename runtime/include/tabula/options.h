@@ -44,6 +44,8 @@ typedef struct {
     int64_t seed, threads, buffers, ranks, steps, warmup, stop_after, checkpoint_every, episodes, max_length;
     const char *out, *arch, *cpu, *dump, *format;
     const char *versus;
+    const char *gif;
+    int64_t gif_episodes, gif_frames, gif_fps; /* 0 unless given */
     const char *init;
     int64_t keep;
     bool resume;

@@ -42,6 +42,7 @@ typedef enum {
     TB_ROLE_ALARM,       /* output of TB_ENTRY_TRAIN, F32, among the metrics: see TB_ALARM_PREFIX */
     TB_ROLE_EVAL_REWARD, /* output of TB_ENTRY_EVALUATE, F32 [seats, horizon] */
     TB_ROLE_EVAL_DONE,   /* likewise; 1 on the step that ends an episode */
+    TB_ROLE_EVAL_ACTION, /* likewise, [seats, horizon, an action's floats], where there is a `replayed_env` */
     TB_ROLE_EPISODE,     /* state that belongs to the episodes under way, and is zero before one */
     TB_ROLE_SAVED_ENVS,  /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
     TB_ROLE_INBOX,       /* scratch, F32 [seats, pitch], like the next two: see <tabula/mail.h> */
@@ -227,8 +228,11 @@ typedef struct {
     int most_ranks;              /* a power of two, and any smaller one can share the run too */
     const TbPlan *plans;         /* the best first, for each target; take the first that the device can run */
     int plan_count;
-    const TbEnvShape *host_env;  /* NULL unless the environment runs on the host */
-    const TbEnvBackend *backend; /* what steps it; filled in at link time */
+    const TbEnvShape *host_env; /* NULL unless the environment runs on the host */
+    const TbEnvShape
+        *replayed_env;           /* NULL unless it is fused and has a picture, for which the host repeats its steps */
+    TbHostCalls replayed_calls;  /* those of TB_ENTRY_EVALUATE */
+    const TbEnvBackend *backend; /* what steps either; filled in at link time */
     const TbFile *sources;       /* what a run folder keeps: "spec.lua", and then the environment's files */
     int source_count;
     const TbFile *cuda_files; /* kernels.cu, then its headers by the names that include them; filled in at link time */

@@ -7,6 +7,7 @@
 #ifndef TABULA_SESSION_H
 #define TABULA_SESSION_H
 
+#include <tabula/film.h>
 #include <tabula/program.h>
 #include <tabula/status.h>
 
@@ -133,5 +134,9 @@ typedef struct {
 /* Plays fresh episodes, and leaves the state as it was. Each environment plays a share that is fixed beforehand, since
  * taking the first episodes to finish would favour short ones. */
 TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, TbEvaluation *result, TbError *error);
+
+/* Plays environment 0 as that evaluation would, for as long as the film wants, and leaves the state as it was. The
+ * program must have a backend that `draws`. */
+TbStatus tb_session_film(TbSession *session, TbEvaluationOptions options, TbFilm *film, TbError *error);
 
 #endif
