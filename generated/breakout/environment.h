@@ -45,13 +45,17 @@
 #define env_step tb_user_env_step
 #define env_observe tb_user_env_observe
 #define env_metrics tb_user_env_metrics
+#define in_pixels tb_user_in_pixels
+#define env_draw tb_user_env_draw
 
+#include <tabula/canvas.h>
 #define ENV_FRAMESKIP 3
 /* Breakout: six lives to clear a wall of bricks twice, for a best score of 864.
  *
  * Lengths are whole numbers of 1/PIXEL of a pixel, so contacts are exact. x runs right and y runs down, and a position
  * is a top left corner. In a frame the ball is swept along x and then along y, and stops where it meets something. It
  * moves less than a brick's height, so only the cells that its leading edge enters need a test. */
+#include <tabula/canvas.h>
 #include <tabula/env.h>
 
 #ifndef ENV_FRAMESKIP
@@ -241,6 +245,29 @@ static void env_observe(const Env *env, int agent, float *obs) {
 
 static void env_metrics(const Env *env, float *values) { values[0] = env->score; }
 
+/* clang-format off */
+#define PICTURE { FIELD_WIDTH / PIXEL, FIELD_HEIGHT / PIXEL }
+#define PICTURE_FPS ((FRAMES_A_SECOND + ENV_FRAMESKIP - 1) / ENV_FRAMESKIP)
+/* clang-format on */
+
+static float in_pixels(int length) { return (float)length / PIXEL; }
+
+static void env_draw(const Env *env, Canvas *canvas) {
+    const uint32_t colours[ROWS] = {0xe5534b, 0xf0803c, 0xf2b134, 0x4cc38a, 0x3fc1c9, 0x4f9cf9};
+    canvas_clear(canvas, 0x14181f);
+    canvas_number(canvas, 12, 14, 20, env->score, 0, 0xe8ecf1);
+    for (int life = 0; life < env->spare_lives; life++) canvas_circle(canvas, 558 - 16 * (float)life, 24, 5, 0x5c6773);
+    for (int row = 0; row < ROWS; row++)
+        for (int column = 0; column < COLUMNS; column++)
+            if (!(broken_in_row(env, row) >> column & 1))
+                canvas_rect(canvas, in_pixels(column * BRICK_WIDTH) + 1, in_pixels(WALL_TOP + row * BRICK_HEIGHT) + 1,
+                            in_pixels(BRICK_WIDTH) - 2, in_pixels(BRICK_HEIGHT) - 2, colours[row]);
+    canvas_rect(canvas, in_pixels(env->paddle_x), in_pixels(PADDLE_Y), in_pixels(env->paddle_width),
+                in_pixels(PADDLE_HEIGHT), 0xe8ecf1);
+    canvas_circle(canvas, in_pixels(env->ball_x + BALL_SIZE / 2), in_pixels(env->ball_y + BALL_SIZE / 2),
+                  in_pixels(BALL_SIZE / 2), 0xe8ecf1);
+}
+
 #undef STAY
 #undef LEFT
 #undef RIGHT
@@ -280,11 +307,15 @@ static void env_metrics(const Env *env, float *values) { values[0] = env->score;
 #undef env_step
 #undef env_observe
 #undef env_metrics
+#undef in_pixels
+#undef env_draw
 #undef ENV_FRAMESKIP
 #undef ENV_FRAMES
 #undef OBS_SIZE
 #undef ACTIONS
 #undef METRICS
+#undef PICTURE
+#undef PICTURE_FPS
 
 #define TB_ENV_BYTES 56
 #define TB_ENV_OBS_SIZE 118
@@ -298,5 +329,6 @@ static void env_metrics(const Env *env, float *values) { values[0] = env->score;
 #define TB_ENV_RESPAWNS 0
 #define TB_ENV_RULE_COUNT 1
 #define TB_ENV_RESULT_COUNT 4
+#define TB_ENV_PICTURE {576, 330, 20}
 #define TB_ENV_METRIC_COUNT 1
 #include <tabula/env_calls.h>

@@ -15,23 +15,23 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 740096); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 871168); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -59,27 +59,27 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const starts_0 = (float *)(arena + 742272); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
-    float *const obs_0 = (float *)(arena + 873344); /* [1024][32][118] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 740096); /* [17][32] */
-    float *const critic_0 = (float *)(arena + 16339840); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16470912); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16601984); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16733056); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 16864128); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 16995200); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17126272); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17257344); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17388416); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17519488); /* [64][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17523584); /* [64][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17527680); /* [64][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17531776); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 17535872); /* [64][16] */
+    float *const starts_0 = (float *)(arena + 873344); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
+    float *const obs_0 = (float *)(arena + 1004416); /* [1024][32][118] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 871168); /* [17][32] */
+    float *const critic_0 = (float *)(arena + 16470912); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16601984); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16733056); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16864128); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 16995200); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17126272); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17257344); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17388416); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17519488); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 17650560); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17654656); /* [64][16] */
+    float *const all_total_parts_1 = (float *)(arena + 17658752); /* [64][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17662848); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 17666944); /* [64][16] */
     float *const finished_0 = (float *)(fast + 28224); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 28288); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 28352); /* [1][LANES] */
@@ -204,7 +204,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -301,7 +301,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 684352), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 815424), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -349,7 +349,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -478,24 +478,24 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 TB_KERNEL(tb_train_2_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 17519488); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const finished_parts_0 = (float *)(arena + 17650560); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [80] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 17523584); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 17654656); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [80] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 17527680); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 17658752); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [80] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 17531776); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const all_ended_parts_0 = (float *)(arena + 17662848); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [80] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 17535872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
+        float *const sum_parts_0 = (float *)(arena + 17666944); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [80] */
         tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -510,12 +510,12 @@ TB_KERNEL(tb_train_2_subtotals_64, 1) {
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -525,15 +525,15 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17519488); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        float *const finished_0 = (float *)(arena + 684736);
-        float *const all_total_parts_0 = (float *)(arena + 17523584); /* [64][16] */
-        float *const all_total_0 = (float *)(arena + 684800);
-        float *const all_total_parts_1 = (float *)(arena + 17527680); /* [64][16] */
-        float *const all_total_1 = (float *)(arena + 684864);
-        float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
+        float *const finished_parts_0 = (float *)(arena + 17650560); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [80] */
+        float *const finished_0 = (float *)(arena + 815808);
+        float *const all_total_parts_0 = (float *)(arena + 17654656); /* [64][16] */
+        float *const all_total_0 = (float *)(arena + 815872);
+        float *const all_total_parts_1 = (float *)(arena + 17658752); /* [64][16] */
+        float *const all_total_1 = (float *)(arena + 815936);
+        float *const metric_mean_length_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 815232); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
@@ -547,13 +547,13 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17531776); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [80] */
-        float *const all_ended_0 = (float *)(arena + 684928);
-        float *const sum_parts_0 = (float *)(arena + 17535872); /* [64][16] */
-        float *const sum_0 = (float *)(arena + 684992);
-        float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
+        float *const all_ended_parts_0 = (float *)(arena + 17662848); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [80] */
+        float *const all_ended_0 = (float *)(arena + 816000);
+        float *const sum_parts_0 = (float *)(arena + 17666944); /* [64][16] */
+        float *const sum_0 = (float *)(arena + 816064);
+        float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
@@ -580,39 +580,39 @@ TB_KERNEL(tb_train_4_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 740096); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 871168); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17519488); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17650560); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17522560); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17653632); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17525632); /* [48][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17656704); /* [48][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17544064); /* [48][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17675136); /* [48][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -637,37 +637,37 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17257344); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17388416); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 742272); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 873344); /* [1024][32][118] */
-    float *const action_0 = (float *)(arena + 16470912); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16601984); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16733056); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 16864128); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 16995200); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17126272); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16339840); /* [1024][32][1] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 740096); /* [17][32] */
+    float *const memory_1_state_1_0 = (float *)(arena + 17388416); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17519488); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 873344); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1004416); /* [1024][32][118] */
+    float *const action_0 = (float *)(arena + 16601984); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16733056); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16864128); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 16995200); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17126272); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17257344); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16470912); /* [1024][32][1] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 871168); /* [17][32] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17519488); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17562496); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17522560); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17570688); /* [64][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17525632); /* [48][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17595264); /* [64][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17544064); /* [48][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381696); /* [64][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 19168128); /* [64][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 20134784); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 20138880); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 20142976); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 20147072); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 20151168); /* [64][16] */
+    float *const critic_weight_packed_1 = (float *)(arena + 17650560); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17693568); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17653632); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17701760); /* [64][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17656704); /* [48][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17726336); /* [64][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17675136); /* [48][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18512768); /* [64][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 19299200); /* [64][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 20265856); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 20269952); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 20274048); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 20278144); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 20282240); /* [64][16] */
     float *const all_gain_0 = (float *)(fast + 158848); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 159040); /* [1][LANES] */
     float *const summed_0 = (float *)(fast + 159232); /* [1][LANES] */
@@ -1244,44 +1244,44 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 TB_KERNEL(tb_train_5_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17595264); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17726336); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381696); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18512768); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19168128); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19299200); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 21) {
-        float *const summed_parts_0 = (float *)(arena + 20147072); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 20278144); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20151168); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 20282240); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
         tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 23) {
-        float *const all_gain_parts_0 = (float *)(arena + 20134784); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const all_gain_parts_0 = (float *)(arena + 20265856); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
         tb_subtotal(message_0 + 9952, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const all_miss_parts_0 = (float *)(arena + 20138880); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const all_miss_parts_0 = (float *)(arena + 20269952); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
         tb_subtotal(message_0 + 9968, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 25) {
-        float *const summed_parts_0 = (float *)(arena + 20142976); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 20274048); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
         tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 26) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17570688); /* [64][96] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17701760); /* [64][96] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
         tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 27) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17562496); /* [64][32] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17693568); /* [64][32] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
         tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1296,25 +1296,25 @@ TB_KERNEL(tb_train_5_subtotals_64, 1) {
 TB_KERNEL(tb_train_6_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17595264); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724928); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17726336); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 856000); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18381696); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519488); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18512768); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650560); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19168128); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17531776); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19299200); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17662848); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 21) {
-        float *const summed_parts_0 = (float *)(arena + 20147072); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        float *const summed_0 = (float *)(arena + 737216);
-        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20278144); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const summed_0 = (float *)(arena + 868288);
+        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1322,10 +1322,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20151168); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        float *const summed_0 = (float *)(arena + 737280);
-        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20282240); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const summed_0 = (float *)(arena + 868352);
+        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1333,19 +1333,19 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 23) {
-        float *const all_gain_parts_0 = (float *)(arena + 20134784); /* [64][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        float *const all_gain_0 = (float *)(arena + 737344);
-        float *const all_miss_parts_0 = (float *)(arena + 20138880); /* [64][16] */
-        float *const all_miss_0 = (float *)(arena + 737408);
-        float *const summed_parts_0 = (float *)(arena + 20142976); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 737472);
-        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const all_gain_parts_0 = (float *)(arena + 20265856); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const all_gain_0 = (float *)(arena + 868416);
+        float *const all_miss_parts_0 = (float *)(arena + 20269952); /* [64][16] */
+        float *const all_miss_0 = (float *)(arena + 868480);
+        float *const summed_parts_0 = (float *)(arena + 20274048); /* [64][16] */
+        float *const summed_0 = (float *)(arena + 868544);
+        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
@@ -1373,10 +1373,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 24) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17570688); /* [64][96] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        float *const d_actor_weight_0 = (float *)(arena + 737536); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 737920);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17701760); /* [64][96] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const d_actor_weight_0 = (float *)(arena + 868608); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 868992);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
         tb_barrier();
         {
@@ -1388,10 +1388,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 25) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17562496); /* [64][32] */
-        float *const message_0 = (float *)(arena + 684416); /* [10128] */
-        float *const d_critic_weight_0 = (float *)(arena + 737984); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 738112);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17693568); /* [64][32] */
+        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const d_critic_weight_0 = (float *)(arena + 869056); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 869184);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
         tb_barrier();
         {
@@ -1415,78 +1415,78 @@ TB_KERNEL(tb_train_6_tensors, 1) {
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 17531776); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 684416);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519488); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 684480);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724928); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 684544);
+        float *const d_encoder_weight_0 = (float *)(arena + 17662848); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 815488);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650560); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 815552);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 856000); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 815616);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 737536); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 868608); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 737920);
-        float *const sum_3 = (float *)(arena + 738112);
-        float *const fma_0 = (float *)(arena + 684608); /* [3][32] */
-        float *const gradient_0 = (float *)(arena + 684992); /* [3][32] */
+        float *const sum_2 = (float *)(arena + 868992);
+        float *const sum_3 = (float *)(arena + 869184);
+        float *const fma_0 = (float *)(arena + 815680); /* [3][32] */
+        float *const gradient_0 = (float *)(arena + 816064); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 737984); /* [1][32] */
-        float *const fma_1 = (float *)(arena + 685376); /* [1][32] */
-        float *const gradient_1 = (float *)(arena + 685504); /* [1][32] */
-        float *const sum_4 = (float *)(arena + 685632);
-        float *const fma_2 = (float *)(arena + 685696); /* [3][32] */
-        float *const sum_5 = (float *)(arena + 686080);
-        float *const fma_3 = (float *)(arena + 686144); /* [1][32] */
-        float *const div_0 = (float *)(arena + 686272); /* [3][32] */
-        float *const div_1 = (float *)(arena + 686656); /* [1][32] */
-        float *const gram_0 = (float *)(arena + 686784); /* [3][3] */
-        float *const gram_1 = (float *)(arena + 686848); /* [1][1] */
-        float *const matmul_0 = (float *)(arena + 686912); /* [3][3] */
-        float *const matmul_1 = (float *)(arena + 686976); /* [1][1] */
-        float *const polynomial_0 = (float *)(arena + 687040); /* [3][3] */
-        float *const polynomial_1 = (float *)(arena + 687104); /* [1][1] */
-        float *const matmul_2 = (float *)(arena + 687168); /* [3][32] */
-        float *const matmul_3 = (float *)(arena + 687552); /* [1][32] */
-        float *const fma_4 = (float *)(arena + 687680); /* [3][32] */
-        float *const fma_5 = (float *)(arena + 688064); /* [1][32] */
-        float *const gram_2 = (float *)(arena + 688192); /* [3][3] */
-        float *const gram_3 = (float *)(arena + 688256); /* [1][1] */
-        float *const matmul_4 = (float *)(arena + 688320); /* [3][3] */
-        float *const matmul_5 = (float *)(arena + 688384); /* [1][1] */
-        float *const polynomial_2 = (float *)(arena + 688448); /* [3][3] */
-        float *const polynomial_3 = (float *)(arena + 688512); /* [1][1] */
-        float *const matmul_6 = (float *)(arena + 688576); /* [3][32] */
-        float *const matmul_7 = (float *)(arena + 688960); /* [1][32] */
-        float *const fma_6 = (float *)(arena + 689088); /* [3][32] */
-        float *const fma_7 = (float *)(arena + 689472); /* [1][32] */
-        float *const gram_4 = (float *)(arena + 689600); /* [3][3] */
-        float *const gram_5 = (float *)(arena + 689664); /* [1][1] */
-        float *const matmul_8 = (float *)(arena + 689728); /* [3][3] */
-        float *const matmul_9 = (float *)(arena + 689792); /* [1][1] */
-        float *const polynomial_4 = (float *)(arena + 689856); /* [3][3] */
-        float *const polynomial_5 = (float *)(arena + 689920); /* [1][1] */
-        float *const matmul_10 = (float *)(arena + 689984); /* [3][32] */
-        float *const matmul_11 = (float *)(arena + 690368); /* [1][32] */
-        float *const fma_8 = (float *)(arena + 690496); /* [3][32] */
-        float *const fma_9 = (float *)(arena + 690880); /* [1][32] */
-        float *const gram_6 = (float *)(arena + 691008); /* [3][3] */
-        float *const gram_7 = (float *)(arena + 691072); /* [1][1] */
-        float *const matmul_12 = (float *)(arena + 691136); /* [3][3] */
-        float *const matmul_13 = (float *)(arena + 691200); /* [1][1] */
-        float *const polynomial_6 = (float *)(arena + 691264); /* [3][3] */
-        float *const polynomial_7 = (float *)(arena + 691328); /* [1][1] */
-        float *const matmul_14 = (float *)(arena + 691392); /* [3][32] */
-        float *const matmul_15 = (float *)(arena + 691776); /* [1][32] */
-        float *const fma_10 = (float *)(arena + 691904); /* [3][32] */
-        float *const fma_11 = (float *)(arena + 692288); /* [1][32] */
-        float *const gram_8 = (float *)(arena + 692416); /* [3][3] */
-        float *const gram_9 = (float *)(arena + 692480); /* [1][1] */
-        float *const matmul_16 = (float *)(arena + 692544); /* [3][3] */
-        float *const matmul_17 = (float *)(arena + 692608); /* [1][1] */
-        float *const polynomial_8 = (float *)(arena + 692672); /* [3][3] */
-        float *const polynomial_9 = (float *)(arena + 692736); /* [1][1] */
-        float *const matmul_18 = (float *)(arena + 692800); /* [3][32] */
-        float *const matmul_19 = (float *)(arena + 693184); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 869056); /* [1][32] */
+        float *const fma_1 = (float *)(arena + 816448); /* [1][32] */
+        float *const gradient_1 = (float *)(arena + 816576); /* [1][32] */
+        float *const sum_4 = (float *)(arena + 816704);
+        float *const fma_2 = (float *)(arena + 816768); /* [3][32] */
+        float *const sum_5 = (float *)(arena + 817152);
+        float *const fma_3 = (float *)(arena + 817216); /* [1][32] */
+        float *const div_0 = (float *)(arena + 817344); /* [3][32] */
+        float *const div_1 = (float *)(arena + 817728); /* [1][32] */
+        float *const gram_0 = (float *)(arena + 817856); /* [3][3] */
+        float *const gram_1 = (float *)(arena + 817920); /* [1][1] */
+        float *const matmul_0 = (float *)(arena + 817984); /* [3][3] */
+        float *const matmul_1 = (float *)(arena + 818048); /* [1][1] */
+        float *const polynomial_0 = (float *)(arena + 818112); /* [3][3] */
+        float *const polynomial_1 = (float *)(arena + 818176); /* [1][1] */
+        float *const matmul_2 = (float *)(arena + 818240); /* [3][32] */
+        float *const matmul_3 = (float *)(arena + 818624); /* [1][32] */
+        float *const fma_4 = (float *)(arena + 818752); /* [3][32] */
+        float *const fma_5 = (float *)(arena + 819136); /* [1][32] */
+        float *const gram_2 = (float *)(arena + 819264); /* [3][3] */
+        float *const gram_3 = (float *)(arena + 819328); /* [1][1] */
+        float *const matmul_4 = (float *)(arena + 819392); /* [3][3] */
+        float *const matmul_5 = (float *)(arena + 819456); /* [1][1] */
+        float *const polynomial_2 = (float *)(arena + 819520); /* [3][3] */
+        float *const polynomial_3 = (float *)(arena + 819584); /* [1][1] */
+        float *const matmul_6 = (float *)(arena + 819648); /* [3][32] */
+        float *const matmul_7 = (float *)(arena + 820032); /* [1][32] */
+        float *const fma_6 = (float *)(arena + 820160); /* [3][32] */
+        float *const fma_7 = (float *)(arena + 820544); /* [1][32] */
+        float *const gram_4 = (float *)(arena + 820672); /* [3][3] */
+        float *const gram_5 = (float *)(arena + 820736); /* [1][1] */
+        float *const matmul_8 = (float *)(arena + 820800); /* [3][3] */
+        float *const matmul_9 = (float *)(arena + 820864); /* [1][1] */
+        float *const polynomial_4 = (float *)(arena + 820928); /* [3][3] */
+        float *const polynomial_5 = (float *)(arena + 820992); /* [1][1] */
+        float *const matmul_10 = (float *)(arena + 821056); /* [3][32] */
+        float *const matmul_11 = (float *)(arena + 821440); /* [1][32] */
+        float *const fma_8 = (float *)(arena + 821568); /* [3][32] */
+        float *const fma_9 = (float *)(arena + 821952); /* [1][32] */
+        float *const gram_6 = (float *)(arena + 822080); /* [3][3] */
+        float *const gram_7 = (float *)(arena + 822144); /* [1][1] */
+        float *const matmul_12 = (float *)(arena + 822208); /* [3][3] */
+        float *const matmul_13 = (float *)(arena + 822272); /* [1][1] */
+        float *const polynomial_6 = (float *)(arena + 822336); /* [3][3] */
+        float *const polynomial_7 = (float *)(arena + 822400); /* [1][1] */
+        float *const matmul_14 = (float *)(arena + 822464); /* [3][32] */
+        float *const matmul_15 = (float *)(arena + 822848); /* [1][32] */
+        float *const fma_10 = (float *)(arena + 822976); /* [3][32] */
+        float *const fma_11 = (float *)(arena + 823360); /* [1][32] */
+        float *const gram_8 = (float *)(arena + 823488); /* [3][3] */
+        float *const gram_9 = (float *)(arena + 823552); /* [1][1] */
+        float *const matmul_16 = (float *)(arena + 823616); /* [3][3] */
+        float *const matmul_17 = (float *)(arena + 823680); /* [1][1] */
+        float *const polynomial_8 = (float *)(arena + 823744); /* [3][3] */
+        float *const polynomial_9 = (float *)(arena + 823808); /* [1][1] */
+        float *const matmul_18 = (float *)(arena + 823872); /* [3][32] */
+        float *const matmul_19 = (float *)(arena + 824256); /* [1][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1749,42 +1749,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17531776); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17662848); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684416);
-        float *const sum_0 = (float *)(arena + 684480);
-        float *const sum_1 = (float *)(arena + 684544);
-        float *const sum_2 = (float *)(arena + 737920);
-        float *const sum_3 = (float *)(arena + 738112);
-        float *const fma_0 = (float *)(arena + 684608); /* [32][118] */
-        float *const gradient_0 = (float *)(arena + 699712); /* [32][118] */
-        float *const sum_4 = (float *)(arena + 714816);
-        float *const fma_1 = (float *)(arena + 17546880); /* [32][118] */
-        float *const div_0 = (float *)(arena + 17561984); /* [32][118] */
-        float *const gram_0 = (float *)(arena + 714880); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 718976); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 738176); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17577088); /* [32][118] */
-        float *const fma_2 = (float *)(arena + 17592192); /* [32][118] */
-        float *const gram_1 = (float *)(arena + 17607296); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 17611392); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 17615488); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 17619584); /* [32][118] */
-        float *const fma_3 = (float *)(arena + 17634688); /* [32][118] */
-        float *const gram_2 = (float *)(arena + 17649792); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 17653888); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 17657984); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 17662080); /* [32][118] */
-        float *const fma_4 = (float *)(arena + 17677184); /* [32][118] */
-        float *const gram_3 = (float *)(arena + 17692288); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 17696384); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 17700480); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 17704576); /* [32][118] */
-        float *const fma_5 = (float *)(arena + 17719680); /* [32][118] */
-        float *const gram_4 = (float *)(arena + 17734784); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 17738880); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 17742976); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 17747072); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 815488);
+        float *const sum_0 = (float *)(arena + 815552);
+        float *const sum_1 = (float *)(arena + 815616);
+        float *const sum_2 = (float *)(arena + 868992);
+        float *const sum_3 = (float *)(arena + 869184);
+        float *const fma_0 = (float *)(arena + 815680); /* [32][118] */
+        float *const gradient_0 = (float *)(arena + 830784); /* [32][118] */
+        float *const sum_4 = (float *)(arena + 845888);
+        float *const fma_1 = (float *)(arena + 17677952); /* [32][118] */
+        float *const div_0 = (float *)(arena + 17693056); /* [32][118] */
+        float *const gram_0 = (float *)(arena + 845952); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 850048); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 869248); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17708160); /* [32][118] */
+        float *const fma_2 = (float *)(arena + 17723264); /* [32][118] */
+        float *const gram_1 = (float *)(arena + 17738368); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 17742464); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 17746560); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 17750656); /* [32][118] */
+        float *const fma_3 = (float *)(arena + 17765760); /* [32][118] */
+        float *const gram_2 = (float *)(arena + 17780864); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 17784960); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 17789056); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 17793152); /* [32][118] */
+        float *const fma_4 = (float *)(arena + 17808256); /* [32][118] */
+        float *const gram_3 = (float *)(arena + 17823360); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 17827456); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 17831552); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 17835648); /* [32][118] */
+        float *const fma_5 = (float *)(arena + 17850752); /* [32][118] */
+        float *const gram_4 = (float *)(arena + 17865856); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 17869952); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 17874048); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 17878144); /* [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1914,42 +1914,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17519488); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650560); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684416);
-        float *const sum_0 = (float *)(arena + 684480);
-        float *const sum_1 = (float *)(arena + 684544);
-        float *const sum_2 = (float *)(arena + 737920);
-        float *const sum_3 = (float *)(arena + 738112);
-        float *const fma_0 = (float *)(arena + 17762176); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 17774464); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 723072);
-        float *const fma_1 = (float *)(arena + 17786752); /* [96][32] */
-        float *const div_0 = (float *)(arena + 17799040); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 17811328); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 17815424); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17819520); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17823616); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 17835904); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 17848192); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 17852288); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 17856384); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 17860480); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 17872768); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 17885056); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 17889152); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 17893248); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 17897344); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 17909632); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 17921920); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 17926016); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 17930112); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 17934208); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 17946496); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 17958784); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 17962880); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 17966976); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 17971072); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 815488);
+        float *const sum_0 = (float *)(arena + 815552);
+        float *const sum_1 = (float *)(arena + 815616);
+        float *const sum_2 = (float *)(arena + 868992);
+        float *const sum_3 = (float *)(arena + 869184);
+        float *const fma_0 = (float *)(arena + 17893248); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 17905536); /* [96][32] */
+        float *const sum_4 = (float *)(arena + 854144);
+        float *const fma_1 = (float *)(arena + 17917824); /* [96][32] */
+        float *const div_0 = (float *)(arena + 17930112); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 17942400); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 17946496); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 17950592); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17954688); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 17966976); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 17979264); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 17983360); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 17987456); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 17991552); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18003840); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18016128); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18020224); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18024320); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18028416); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18040704); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18052992); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18057088); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18061184); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18065280); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 18077568); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18089856); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18093952); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18098048); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18102144); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -2080,42 +2080,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 724928); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 856000); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684416);
-        float *const sum_0 = (float *)(arena + 684480);
-        float *const sum_1 = (float *)(arena + 684544);
-        float *const sum_2 = (float *)(arena + 737920);
-        float *const sum_3 = (float *)(arena + 738112);
-        float *const fma_0 = (float *)(arena + 17983360); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 17995648); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 723136);
-        float *const fma_1 = (float *)(arena + 18007936); /* [96][32] */
-        float *const div_0 = (float *)(arena + 18020224); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18032512); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18036608); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18040704); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18044800); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18057088); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18069376); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18073472); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18077568); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18081664); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18093952); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18106240); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18110336); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18114432); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18118528); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18130816); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18143104); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18147200); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18151296); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18155392); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 18167680); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18179968); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18184064); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18188160); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18192256); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 815488);
+        float *const sum_0 = (float *)(arena + 815552);
+        float *const sum_1 = (float *)(arena + 815616);
+        float *const sum_2 = (float *)(arena + 868992);
+        float *const sum_3 = (float *)(arena + 869184);
+        float *const fma_0 = (float *)(arena + 18114432); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 18126720); /* [96][32] */
+        float *const sum_4 = (float *)(arena + 854208);
+        float *const fma_1 = (float *)(arena + 18139008); /* [96][32] */
+        float *const div_0 = (float *)(arena + 18151296); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18163584); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18167680); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18171776); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18175872); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18188160); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18200448); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18204544); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18208640); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18212736); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18225024); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18237312); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18241408); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18245504); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18249600); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18261888); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18274176); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18278272); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18282368); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18286464); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 18298752); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18311040); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18315136); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18319232); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18323328); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -2263,8 +2263,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const sum_0 = (float *)(arena + 684416);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 683584); /* variable */
+        float *const sum_0 = (float *)(arena + 815488);
+        float *const alarm_encoder_weight_0 = (float *)(arena + 814656); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -2279,8 +2279,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 684480);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 683648); /* variable */
+        float *const sum_0 = (float *)(arena + 815552);
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 814720); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2295,8 +2295,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 684544);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 683712); /* variable */
+        float *const sum_0 = (float *)(arena + 815616);
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 814784); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2311,8 +2311,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const sum_0 = (float *)(arena + 684608);
-        float *const alarm_actor_weight_0 = (float *)(arena + 683456); /* variable */
+        float *const sum_0 = (float *)(arena + 815680);
+        float *const alarm_actor_weight_0 = (float *)(arena + 814528); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -2327,8 +2327,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const sum_0 = (float *)(arena + 684672);
-        float *const alarm_critic_weight_0 = (float *)(arena + 683520); /* variable */
+        float *const sum_0 = (float *)(arena + 815744);
+        float *const alarm_critic_weight_0 = (float *)(arena + 814592); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2403,7 +2403,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -2421,19 +2421,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2445,7 +2445,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
  * Tasks: 64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 20.2 kB fast, 0 B slow
- * Cost: 799 MFLOP, 965 kB
+ * Cost: 799 MFLOP, 1.1 MB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -2455,15 +2455,16 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 708992); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 723328); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 737664); /* [19][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
-    float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 683328); /* variable [1024][32] */
+    float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
     float *const rollout_running_1 = (float *)(fast + 4096); /* [1][LANES] */
     float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const memory_2_state_1_1 = (float *)(fast + 2048); /* [32][LANES] */
@@ -2493,8 +2494,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const largest_4 = (float *)(fast + 256); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 320); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 0); /* [4][LANES] */
-    float *const field_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 320); /* [1][LANES] */
+    float *const max_0 = (float *)(fast + 256); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 320); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 20160); /* [1][LANES] */
 
@@ -2528,7 +2529,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 684352), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 815424), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -2640,18 +2641,19 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 684352), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 815424), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec field_2 = TB_CELL(all_0, 0);
-                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(field_0, 0) = field_3;
-                TB_CELL(field_1, 0) = field_2;
+                const TbVec all_1 = TB_CELL(all_0, 0);
+                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(max_0, 0) = max_1;
+                TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
+            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2677,7 +2679,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
 TB_KERNEL(tb_evaluate_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;

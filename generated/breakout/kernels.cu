@@ -17,23 +17,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -50,12 +50,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(38144, 10447232, 9216);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
+    TB_TASK_MEMORY(38144, 10578304, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -66,22 +66,22 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 706944); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 838016); /* [1024][32][64] */
-    float *const critic_0 = (float *)(arena + 9226624); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 9357696); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488768); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619840); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750912); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881984); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10013056); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 10144128); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 10275200); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10422656); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 838016); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 969088); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9357696); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9488768); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9619840); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9750912); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9881984); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10013056); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10144128); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10275200); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10406272); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10553728); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -220,7 +220,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
@@ -317,7 +317,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 684352), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815424), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -365,7 +365,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -496,24 +496,24 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 10422656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 10553728); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -529,12 +529,12 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -544,15 +544,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 10422656); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10553728); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 815232); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
@@ -566,13 +566,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
@@ -599,23 +599,23 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -633,11 +633,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
     TB_TASK_MEMORY(114240, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -645,28 +645,28 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 10144128); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 10275200); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 706944); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 838016); /* [1024][32][64] */
-    float *const action_0 = (float *)(arena + 9357696); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488768); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619840); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750912); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881984); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10013056); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9226624); /* [1024][32][1] */
+    float *const memory_1_state_1_0 = (float *)(arena + 10275200); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10406272); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 838016); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 969088); /* [1024][32][64] */
+    float *const action_0 = (float *)(arena + 9488768); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9619840); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9750912); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9881984); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10013056); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10144128); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9357696); /* [1024][32][1] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 15575424); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 15583616); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15706496); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15714688); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 51968);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 60160);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 66304);
@@ -1254,44 +1254,44 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15706496); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15714688); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9922, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9923, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9925, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 10021, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1307,25 +1307,25 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15706496); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1333,10 +1333,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15714688); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1344,19 +1344,19 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -1384,10 +1384,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 43) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
-        float *const d_actor_weight_0 = (float *)(arena + 696704); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 697088);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_actor_weight_0 = (float *)(arena + 827776); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 828160);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9925, loops.ranks, 64);
         tb_barrier();
         {
@@ -1399,10 +1399,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 44) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
-        float *const d_critic_weight_0 = (float *)(arena + 697152); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 697280);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_critic_weight_0 = (float *)(arena + 828224); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 828352);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10021, loops.ranks, 64);
         tb_barrier();
         {
@@ -1427,22 +1427,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 697344);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 697408);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 697472);
+        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 828416);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 828480);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 828544);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 696704); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 827776); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 697088);
-        float *const sum_3 = (float *)(arena + 697280);
+        float *const sum_2 = (float *)(arena + 828160);
+        float *const sum_3 = (float *)(arena + 828352);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 697152); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 828224); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -1762,13 +1762,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 697344);
-        float *const sum_0 = (float *)(arena + 697408);
-        float *const sum_1 = (float *)(arena + 697472);
-        float *const sum_2 = (float *)(arena + 697088);
-        float *const sum_3 = (float *)(arena + 697280);
+        float *const squares_0 = (float *)(arena + 828416);
+        float *const sum_0 = (float *)(arena + 828480);
+        float *const sum_1 = (float *)(arena + 828544);
+        float *const sum_2 = (float *)(arena + 828160);
+        float *const sum_3 = (float *)(arena + 828352);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -1927,13 +1927,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 697344);
-        float *const sum_0 = (float *)(arena + 697408);
-        float *const sum_1 = (float *)(arena + 697472);
-        float *const sum_2 = (float *)(arena + 697088);
-        float *const sum_3 = (float *)(arena + 697280);
+        float *const squares_0 = (float *)(arena + 828416);
+        float *const sum_0 = (float *)(arena + 828480);
+        float *const sum_1 = (float *)(arena + 828544);
+        float *const sum_2 = (float *)(arena + 828160);
+        float *const sum_3 = (float *)(arena + 828352);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -2093,13 +2093,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 697344);
-        float *const sum_0 = (float *)(arena + 697408);
-        float *const sum_1 = (float *)(arena + 697472);
-        float *const sum_2 = (float *)(arena + 697088);
-        float *const sum_3 = (float *)(arena + 697280);
+        float *const squares_0 = (float *)(arena + 828416);
+        float *const sum_0 = (float *)(arena + 828480);
+        float *const sum_1 = (float *)(arena + 828544);
+        float *const sum_2 = (float *)(arena + 828160);
+        float *const sum_3 = (float *)(arena + 828352);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -2278,7 +2278,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 683584); /* variable */
+        float *const alarm_encoder_weight_0 = (float *)(arena + 814656); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -2294,7 +2294,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 683648); /* variable */
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 814720); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2310,7 +2310,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 683712); /* variable */
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 814784); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2326,7 +2326,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 683456); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 814528); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -2342,7 +2342,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 683520); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 814592); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2417,7 +2417,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -2435,19 +2435,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2459,25 +2459,26 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 32.2 kB fast, 0 B slow
- * Cost: 799 MFLOP, 931 kB
+ * Cost: 799 MFLOP, 1.06 MB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(32192, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
-    float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 683328); /* variable [1024][32] */
+    float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -2512,8 +2513,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_4 = (float *)(fast + 20672); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 20736); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 20480); /* [4][LANES] */
-    float *const field_0 = (float *)(fast + 20608); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const max_0 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 20672); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 32128); /* [1][LANES] */
 
@@ -2554,7 +2555,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -2666,18 +2667,19 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 684352), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815424), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec field_2 = TB_CELL(all_0, 0);
-                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(field_0, 0) = field_3;
-                TB_CELL(field_1, 0) = field_2;
+                const TbVec all_1 = TB_CELL(all_0, 0);
+                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(max_0, 0) = max_1;
+                TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
+            tb_reset(tile, ended_0, env_state_near_0, max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2705,7 +2707,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -2838,23 +2840,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -2871,12 +2873,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(38144, 10447232, 9216);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
+    TB_TASK_MEMORY(38144, 10578304, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -2887,22 +2889,22 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 706944); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 838016); /* [1024][32][64] */
-    float *const critic_0 = (float *)(arena + 9226624); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 9357696); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488768); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619840); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750912); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881984); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10013056); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 10144128); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 10275200); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10422656); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 838016); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 969088); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9357696); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9488768); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9619840); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9750912); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9881984); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10013056); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10144128); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10275200); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10406272); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10553728); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -3041,7 +3043,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
@@ -3138,7 +3140,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 684352), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815424), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -3186,7 +3188,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -3317,24 +3319,24 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 10422656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 10553728); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -3350,12 +3352,12 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -3365,15 +3367,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10406272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10414464); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 10422656); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10553728); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 815232); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
@@ -3387,13 +3389,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10430848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10439040); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
@@ -3420,23 +3422,23 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -3454,11 +3456,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 16 };
     TB_TASK_MEMORY(69504, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 705920); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -3466,28 +3468,28 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 10144128); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 10275200); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 706944); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 838016); /* [1024][32][64] */
-    float *const action_0 = (float *)(arena + 9357696); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9488768); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9619840); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9750912); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 9881984); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10013056); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9226624); /* [1024][32][1] */
+    float *const memory_1_state_1_0 = (float *)(arena + 10275200); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10406272); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 838016); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 969088); /* [1024][32][64] */
+    float *const action_0 = (float *)(arena + 9488768); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9619840); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9750912); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9881984); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10013056); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10144128); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9357696); /* [1024][32][1] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 15575424); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 15583616); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15706496); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15714688); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 15744);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 21888);
@@ -4161,44 +4163,44 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15706496); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15714688); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9922, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9923, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 9925, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         tb_subtotal(message_0 + 10021, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -4214,25 +4216,25 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10471808); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12044672); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13617536); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 15575424); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15706496); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -4240,10 +4242,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15583616); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15714688); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -4251,19 +4253,19 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 15550848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
+        float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 15559040); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 15567232); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -4291,10 +4293,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 43) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10422656); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
-        float *const d_actor_weight_0 = (float *)(arena + 696704); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 697088);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_actor_weight_0 = (float *)(arena + 827776); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 828160);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9925, loops.ranks, 64);
         tb_barrier();
         {
@@ -4306,10 +4308,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 44) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10406272); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15591808); /* [10053] */
-        float *const d_critic_weight_0 = (float *)(arena + 697152); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 697280);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_critic_weight_0 = (float *)(arena + 828224); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 828352);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10021, loops.ranks, 64);
         tb_barrier();
         {
@@ -4334,22 +4336,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 697344);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 697408);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 697472);
+        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 828416);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 828480);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 828544);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 696704); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 827776); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 697088);
-        float *const sum_3 = (float *)(arena + 697280);
+        float *const sum_2 = (float *)(arena + 828160);
+        float *const sum_3 = (float *)(arena + 828352);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 697152); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 828224); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -4669,13 +4671,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15644352); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 697344);
-        float *const sum_0 = (float *)(arena + 697408);
-        float *const sum_1 = (float *)(arena + 697472);
-        float *const sum_2 = (float *)(arena + 697088);
-        float *const sum_3 = (float *)(arena + 697280);
+        float *const squares_0 = (float *)(arena + 828416);
+        float *const sum_0 = (float *)(arena + 828480);
+        float *const sum_1 = (float *)(arena + 828544);
+        float *const sum_2 = (float *)(arena + 828160);
+        float *const sum_3 = (float *)(arena + 828352);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -4834,13 +4836,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15632064); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 697344);
-        float *const sum_0 = (float *)(arena + 697408);
-        float *const sum_1 = (float *)(arena + 697472);
-        float *const sum_2 = (float *)(arena + 697088);
-        float *const sum_3 = (float *)(arena + 697280);
+        float *const squares_0 = (float *)(arena + 828416);
+        float *const sum_0 = (float *)(arena + 828480);
+        float *const sum_1 = (float *)(arena + 828544);
+        float *const sum_2 = (float *)(arena + 828160);
+        float *const sum_3 = (float *)(arena + 828352);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -5000,13 +5002,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 684416); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 697344);
-        float *const sum_0 = (float *)(arena + 697408);
-        float *const sum_1 = (float *)(arena + 697472);
-        float *const sum_2 = (float *)(arena + 697088);
-        float *const sum_3 = (float *)(arena + 697280);
+        float *const squares_0 = (float *)(arena + 828416);
+        float *const sum_0 = (float *)(arena + 828480);
+        float *const sum_1 = (float *)(arena + 828544);
+        float *const sum_2 = (float *)(arena + 828160);
+        float *const sum_3 = (float *)(arena + 828352);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -5185,7 +5187,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 683584); /* variable */
+        float *const alarm_encoder_weight_0 = (float *)(arena + 814656); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -5201,7 +5203,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 683648); /* variable */
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 814720); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -5217,7 +5219,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 683712); /* variable */
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 814784); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -5233,7 +5235,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 683456); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 814528); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -5249,7 +5251,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 683520); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 814592); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -5324,7 +5326,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -5342,19 +5344,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -5366,25 +5368,26 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 32.2 kB fast, 0 B slow
- * Cost: 799 MFLOP, 931 kB
+ * Cost: 799 MFLOP, 1.06 MB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(32192, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 692608); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 698752); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 704896); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
-    float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 683328); /* variable [1024][32] */
+    float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -5419,8 +5422,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_4 = (float *)(fast + 20672); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 20736); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 20480); /* [4][LANES] */
-    float *const field_0 = (float *)(fast + 20608); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const max_0 = (float *)(fast + 20608); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 20672); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 32128); /* [1][LANES] */
 
@@ -5461,7 +5464,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -5573,18 +5576,19 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 684352), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815424), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec field_2 = TB_CELL(all_0, 0);
-                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(field_0, 0) = field_3;
-                TB_CELL(field_1, 0) = field_2;
+                const TbVec all_1 = TB_CELL(all_0, 0);
+                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(max_0, 0) = max_1;
+                TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
+            tb_reset(tile, ended_0, env_state_near_0, max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -5612,7 +5616,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -5745,23 +5749,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 727424); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 858496); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -5778,7 +5782,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(15616, 17809792, 9216);
+    TB_TASK_MEMORY(15616, 17940864, 9216);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -5789,27 +5793,27 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 729472); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
-    float *const obs_0 = (float *)(arena + 860544); /* [1024][32][120] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 727424); /* [16][32] */
-    float *const critic_0 = (float *)(arena + 16589184); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16720256); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16851328); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16982400); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17113472); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17244544); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17375616); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17506688); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17637760); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17768832); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17777024); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17785216); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17793408); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 17801600); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 860544); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
+    float *const obs_0 = (float *)(arena + 991616); /* [1024][32][120] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 858496); /* [16][32] */
+    float *const critic_0 = (float *)(arena + 16720256); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16851328); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16982400); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17113472); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17244544); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17375616); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17506688); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17637760); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17768832); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 17899904); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17908096); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 17916288); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17924480); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 17932672); /* [128][16] */
     char *const env_state_near_0 = (char *)(fast + 14016);
     float *const finished_0 = (float *)(fast + 14592); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 14656); /* [1][LANES] */
@@ -5937,7 +5941,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -6034,7 +6038,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 684352), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815424), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -6082,7 +6086,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 684352), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -6213,24 +6217,24 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 17768832); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 17899904); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 17777024); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 17908096); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 17785216); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 17916288); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 17793408); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 17924480); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 17801600); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const sum_parts_0 = (float *)(arena + 17932672); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -6246,12 +6250,12 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -6261,15 +6265,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17768832); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 17899904); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 17777024); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 17908096); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 17785216); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 17916288); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 684096); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 684160); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 815232); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
@@ -6283,13 +6287,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17793408); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 17924480); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [5] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 17801600); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 17932672); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 684032); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 683968); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
@@ -6316,39 +6320,39 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 727424); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 858496); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17768832); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17899904); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17770880); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17901952); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17772928); /* [32][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17904000); /* [32][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17785216); /* [32][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17916288); /* [32][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -6373,37 +6377,37 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17506688); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17637760); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 729472); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 860544); /* [1024][32][120] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
-    float *const action_0 = (float *)(arena + 16720256); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16851328); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16982400); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17113472); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17244544); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17375616); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16589184); /* [1024][32][1] */
-    float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 727424); /* [16][32] */
+    float *const memory_1_state_1_0 = (float *)(arena + 17637760); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17768832); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 860544); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 991616); /* [1024][32][120] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
+    float *const action_0 = (float *)(arena + 16851328); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16982400); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17113472); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17244544); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17375616); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17506688); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16720256); /* [1024][32][1] */
+    float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 858496); /* [16][32] */
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17768832); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17797504); /* [128][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17770880); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17813888); /* [128][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17772928); /* [32][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17863040); /* [128][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17785216); /* [32][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435904); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 21008768); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 22942080); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 22950272); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 22958464); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 22966656); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 22974848); /* [128][16] */
+    float *const critic_weight_packed_1 = (float *)(arena + 17899904); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17928576); /* [128][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17901952); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17944960); /* [128][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17904000); /* [32][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17994112); /* [128][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17916288); /* [32][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19566976); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 21139840); /* [128][3776] */
+    float *const all_gain_parts_0 = (float *)(arena + 23073152); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 23081344); /* [128][16] */
+    float *const summed_parts_0 = (float *)(arena + 23089536); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 23097728); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 23105920); /* [128][16] */
     float *const all_gain_0 = (float *)(fast + 45952); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 46016); /* [1][LANES] */
     float *const summed_0 = (float *)(fast + 46080); /* [1][LANES] */
@@ -7066,44 +7070,44 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17863040); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17994112); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435904); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19566976); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 21008768); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21139840); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 22966656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 23097728); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 22974848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 23105920); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 22942080); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const all_gain_parts_0 = (float *)(arena + 23073152); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         tb_subtotal(message_0 + 9922, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const all_miss_parts_0 = (float *)(arena + 22950272); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const all_miss_parts_0 = (float *)(arena + 23081344); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         tb_subtotal(message_0 + 9923, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 22958464); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 23089536); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17813888); /* [128][96] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17944960); /* [128][96] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         tb_subtotal(message_0 + 9925, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17797504); /* [128][32] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17928576); /* [128][32] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         tb_subtotal(message_0 + 10021, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -7119,25 +7123,25 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17863040); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768832); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17994112); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17899904); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19435904); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17781120); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19566976); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912192); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 21008768); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
-        float *const d_encoder_weight_0 = (float *)(arena + 22983040); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21139840); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const d_encoder_weight_0 = (float *)(arena + 23114112); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 22966656); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 23097728); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 683776); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -7145,10 +7149,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 22974848); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 23105920); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 683840); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -7156,19 +7160,19 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 22942080); /* [128][16] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
+        float *const all_gain_parts_0 = (float *)(arena + 23073152); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 22950272); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 23081344); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 22958464); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 23089536); /* [128][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 684224); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 684288); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 683904); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 683392); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -7196,10 +7200,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 43) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17813888); /* [128][96] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
-        float *const d_actor_weight_0 = (float *)(arena + 724672); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 725056);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17944960); /* [128][96] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const d_actor_weight_0 = (float *)(arena + 855744); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 856128);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9925, loops.ranks, 64);
         tb_barrier();
         {
@@ -7211,10 +7215,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 44) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17797504); /* [128][32] */
-        float *const message_0 = (float *)(arena + 684416); /* [10053] */
-        float *const d_critic_weight_0 = (float *)(arena + 725120); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 725248);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17928576); /* [128][32] */
+        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const d_critic_weight_0 = (float *)(arena + 856192); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 856320);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10021, loops.ranks, 64);
         tb_barrier();
         {
@@ -7239,22 +7243,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 22983040); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 684416);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17781120); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 684480);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768832); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 684544);
+        float *const d_encoder_weight_0 = (float *)(arena + 23114112); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 815488);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912192); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 815552);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17899904); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 815616);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 724672); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 855744); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 725056);
-        float *const sum_3 = (float *)(arena + 725248);
+        float *const sum_2 = (float *)(arena + 856128);
+        float *const sum_3 = (float *)(arena + 856320);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 725120); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 856192); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -7574,13 +7578,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 22983040); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 23114112); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684416);
-        float *const sum_0 = (float *)(arena + 684480);
-        float *const sum_1 = (float *)(arena + 684544);
-        float *const sum_2 = (float *)(arena + 725056);
-        float *const sum_3 = (float *)(arena + 725248);
+        float *const squares_0 = (float *)(arena + 815488);
+        float *const sum_0 = (float *)(arena + 815552);
+        float *const sum_1 = (float *)(arena + 815616);
+        float *const sum_2 = (float *)(arena + 856128);
+        float *const sum_3 = (float *)(arena + 856320);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -7739,13 +7743,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17781120); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912192); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684416);
-        float *const sum_0 = (float *)(arena + 684480);
-        float *const sum_1 = (float *)(arena + 684544);
-        float *const sum_2 = (float *)(arena + 725056);
-        float *const sum_3 = (float *)(arena + 725248);
+        float *const squares_0 = (float *)(arena + 815488);
+        float *const sum_0 = (float *)(arena + 815552);
+        float *const sum_1 = (float *)(arena + 815616);
+        float *const sum_2 = (float *)(arena + 856128);
+        float *const sum_3 = (float *)(arena + 856320);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -7905,13 +7909,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17768832); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17899904); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 684416);
-        float *const sum_0 = (float *)(arena + 684480);
-        float *const sum_1 = (float *)(arena + 684544);
-        float *const sum_2 = (float *)(arena + 725056);
-        float *const sum_3 = (float *)(arena + 725248);
+        float *const squares_0 = (float *)(arena + 815488);
+        float *const sum_0 = (float *)(arena + 815552);
+        float *const sum_1 = (float *)(arena + 815616);
+        float *const sum_2 = (float *)(arena + 856128);
+        float *const sum_3 = (float *)(arena + 856320);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -8090,7 +8094,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 683584); /* variable */
+        float *const alarm_encoder_weight_0 = (float *)(arena + 814656); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -8106,7 +8110,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 683648); /* variable */
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 814720); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -8122,7 +8126,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 683712); /* variable */
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 814784); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -8138,7 +8142,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 683456); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 814528); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -8154,7 +8158,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 683520); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 814592); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -8229,7 +8233,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -8247,19 +8251,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -8271,7 +8275,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 10.7 kB fast, 0 B slow
- * Cost: 799 MFLOP, 952 kB
+ * Cost: 799 MFLOP, 1.08 MB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -8282,14 +8286,15 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
-    float *const encoder_weight_packed_0 = (float *)(arena + 684416); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 700800); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 713088); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 725376); /* [16][32] */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
-    float *const evaluate_done_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 683328); /* variable [1024][32] */
+    float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
     char *const env_state_near_0 = (char *)(fast + 9920);
     float *const rollout_running_1 = (float *)(fast + 2048); /* [1][LANES] */
     float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
@@ -8320,8 +8325,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_4 = (float *)(fast + 192); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 0); /* [4][LANES] */
-    float *const field_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const max_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 10624); /* [1][LANES] */
 
@@ -8357,7 +8362,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 684352), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -8469,18 +8474,19 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 684352), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815424), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec field_2 = TB_CELL(all_0, 0);
-                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(field_0, 0) = field_3;
-                TB_CELL(field_1, 0) = field_2;
+                const TbVec all_1 = TB_CELL(all_0, 0);
+                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(max_0, 0) = max_1;
+                TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
+            tb_reset(tile, ended_0, env_state_near_0, max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -8508,7 +8514,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 683328); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;

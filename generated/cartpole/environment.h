@@ -11,8 +11,11 @@
 #define env_reset tb_user_env_reset
 #define env_observe tb_user_env_observe
 #define env_step tb_user_env_step
+#define env_draw tb_user_env_draw
 
+#include <tabula/canvas.h>
 /* CartPole-v1, with Gymnasium's dynamics and time limit, in float: push a cart left or right to balance a pole. */
+#include <tabula/canvas.h>
 #include <tabula/env.h>
 
 #ifndef ENV_LIMIT
@@ -77,11 +80,29 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
     return ++env->tick >= ENV_LIMIT ? TRUNCATED : RUNNING;
 }
 
+/* clang-format off */
+#define PICTURE { 480, 200 }
+#define PICTURE_FPS 50
+/* clang-format on */
+
+static void env_draw(const Env *env, Canvas *canvas) {
+    const float metre = 90, track = 160, hinge = track - 22, pole = 2 * HALF_LENGTH * metre;
+    float x = 240 + metre * env->position;
+    canvas_clear(canvas, 0x14181f);
+    canvas_line(canvas, 240 - metre * TRACK_END, track, 240 + metre * TRACK_END, track, 2, 0x5c6773);
+    canvas_rect(canvas, x - 24, hinge, 48, 16, 0x4f9cf9);
+    for (int side = -1; side <= 1; side += 2) canvas_circle(canvas, x + 14.0f * (float)side, track - 6, 5, 0xe8ecf1);
+    canvas_line(canvas, x, hinge, x + pole * sinf(env->angle), hinge - pole * cosf(env->angle), 7, 0xf2b134);
+    canvas_circle(canvas, x, hinge, 2, 0x14181f);
+    canvas_number(canvas, 10, 10, 15, env->tick, 0, 0xe8ecf1);
+}
+
 #undef Env
 #undef near_zero
 #undef env_reset
 #undef env_observe
 #undef env_step
+#undef env_draw
 #undef ENV_LIMIT
 #undef OBS_SIZE
 #undef ACTIONS
@@ -93,6 +114,8 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
 #undef SECONDS_A_STEP
 #undef TRACK_END
 #undef FALLEN_ANGLE
+#undef PICTURE
+#undef PICTURE_FPS
 
 #define TB_ENV_BYTES 20
 #define TB_ENV_OBS_SIZE 4
@@ -106,5 +129,6 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
 #define TB_ENV_RESPAWNS 0
 #define TB_ENV_RULE_COUNT 1
 #define TB_ENV_RESULT_COUNT 3
+#define TB_ENV_PICTURE {480, 200, 50}
 #define TB_ENV_METRIC_COUNT 0
 #include <tabula/env_calls.h>

@@ -16,25 +16,25 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 154304); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 187072); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 156608); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 189376); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 158784); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 160320); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 191552); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 193088); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -63,26 +63,26 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const starts_0 = (float *)(arena + 167488); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 160320); /* [112][16] */
-    float *const obs_0 = (float *)(arena + 200256); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+    float *const starts_0 = (float *)(arena + 200256); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 193088); /* [112][16] */
+    float *const obs_0 = (float *)(arena + 233024); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 154304); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 156608); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 187072); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 189376); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 331328); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 364096); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 396864); /* [256][32] */
+    float *const value_0 = (float *)(arena + 364096); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 396864); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 429632); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 429632); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 462400); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 158784); /* [16][16] */
-    float *const all_total_parts_0 = (float *)(arena + 495168); /* [16][16] */
-    float *const all_total_parts_1 = (float *)(arena + 496192); /* [16][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 497216); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 462400); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 495168); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 191552); /* [16][16] */
+    float *const all_total_parts_0 = (float *)(arena + 527936); /* [16][16] */
+    float *const all_total_parts_1 = (float *)(arena + 528960); /* [16][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 529984); /* [16][16] */
     float *const finished_0 = (float *)(fast + 22656); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 22720); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 22784); /* [1][LANES] */
@@ -196,7 +196,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
@@ -288,7 +288,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 150784), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 183552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -330,7 +330,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -449,20 +449,20 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 TB_KERNEL(tb_train_2_subtotals_16, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 158784); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const finished_parts_0 = (float *)(arena + 191552); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [64] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 495168); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const all_total_parts_0 = (float *)(arena + 527936); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [64] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 496192); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const all_total_parts_0 = (float *)(arena + 528960); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [64] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 497216); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
+        float *const all_ended_parts_0 = (float *)(arena + 529984); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [64] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -477,12 +477,12 @@ TB_KERNEL(tb_train_2_subtotals_16, 1) {
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -492,15 +492,15 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 158784); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
-        float *const finished_0 = (float *)(arena + 151104);
-        float *const all_total_parts_0 = (float *)(arena + 495168); /* [16][16] */
-        float *const all_total_0 = (float *)(arena + 151168);
-        float *const all_total_parts_1 = (float *)(arena + 496192); /* [16][16] */
-        float *const all_total_1 = (float *)(arena + 151232);
-        float *const metric_mean_length_0 = (float *)(arena + 150528); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 150592); /* variable */
+        float *const finished_parts_0 = (float *)(arena + 191552); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [64] */
+        float *const finished_0 = (float *)(arena + 183872);
+        float *const all_total_parts_0 = (float *)(arena + 527936); /* [16][16] */
+        float *const all_total_0 = (float *)(arena + 183936);
+        float *const all_total_parts_1 = (float *)(arena + 528960); /* [16][16] */
+        float *const all_total_1 = (float *)(arena + 184000);
+        float *const metric_mean_length_0 = (float *)(arena + 183296); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 183360); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 32, loops.ranks, 16);
@@ -514,10 +514,10 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 497216); /* [16][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [64] */
-        float *const all_ended_0 = (float *)(arena + 151296);
-        float *const metric_episodes_0 = (float *)(arena + 150464); /* variable */
+        float *const all_ended_parts_0 = (float *)(arena + 529984); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [64] */
+        float *const all_ended_0 = (float *)(arena + 184064);
+        float *const metric_episodes_0 = (float *)(arena + 183232); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 48, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -542,8 +542,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_TASK_MEMORY(576, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 429632); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [8][16] */
+    float *const advantage_0 = (float *)(arena + 462400); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [8][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 384); /* [1][LANES] */
@@ -584,8 +584,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
 TB_KERNEL(tb_train_4_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [16] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -600,9 +600,9 @@ TB_KERNEL(tb_train_4_subtotals_8, 1) {
 TB_KERNEL(tb_train_5_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
-        float *const all_advantage_0 = (float *)(arena + 151424);
+        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 184192);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
@@ -622,10 +622,10 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_TASK_MEMORY(960, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 151424);
-    float *const advantage_0 = (float *)(arena + 429632); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 151488); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 150848); /* [8][16] */
+    float *const all_advantage_0 = (float *)(arena + 184192);
+    float *const advantage_0 = (float *)(arena + 462400); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 184256); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 183616); /* [8][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 384); /* [1][LANES] */
@@ -676,8 +676,8 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
 TB_KERNEL(tb_train_6_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 150848); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
+        float *const summed_parts_0 = (float *)(arena + 183616); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [16] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -694,38 +694,38 @@ TB_KERNEL(tb_train_7_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 159680); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 192448); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 150848); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [16] */
-        float *const summed_0 = (float *)(arena + 151424);
+        float *const summed_parts_0 = (float *)(arena + 183616); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [16] */
+        float *const summed_0 = (float *)(arena + 184192);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 160064); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 192832); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 163136); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 195904); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 495168); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 527936); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 497344); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 530112); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 500416); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 533184); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 8) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 165440); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 503488); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 198208); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 536256); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -747,38 +747,38 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_TASK_MEMORY(113984, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 151424);
-    float *const body_2_1_state_1_0 = (float *)(arena + 462400); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 151488); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 167488); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 200256); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 364096); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 396864); /* [256][32] */
-    float *const value_0 = (float *)(arena + 331328); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 429632); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 160064); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 503488); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 159680); /* [96] */
+    float *const summed_0 = (float *)(arena + 184192);
+    float *const body_2_1_state_1_0 = (float *)(arena + 495168); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 184256); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 200256); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 233024); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 396864); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 429632); /* [256][32] */
+    float *const value_0 = (float *)(arena + 364096); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 462400); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 192832); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 536256); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 192448); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 163136); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 495168); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 195904); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 527936); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 497344); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 165440); /* [8][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 500416); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 510656); /* [8][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 512704); /* [8][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516800); /* [8][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 150848); /* [8][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 166464); /* [8][16] */
-    float *const summed_parts_0 = (float *)(arena + 166976); /* [8][16] */
-    float *const summed_parts_1 = (float *)(arena + 529088); /* [8][16] */
-    float *const summed_parts_2 = (float *)(arena + 529600); /* [8][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 530624); /* [8][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 531136); /* [8][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 534208); /* [8][32] */
+    float *const critic_weight_packed_1 = (float *)(arena + 530112); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 198208); /* [8][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 533184); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 543424); /* [8][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 545472); /* [8][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 549568); /* [8][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 183616); /* [8][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 199232); /* [8][16] */
+    float *const summed_parts_0 = (float *)(arena + 199744); /* [8][16] */
+    float *const summed_parts_1 = (float *)(arena + 561856); /* [8][16] */
+    float *const summed_parts_2 = (float *)(arena + 562368); /* [8][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 562880); /* [8][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 563392); /* [8][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 563904); /* [8][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 566976); /* [8][32] */
     float *const all_gain_0 = (float *)(fast + 112256); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 112448); /* [1][LANES] */
     float *const summed_1 = (float *)(fast + 112640); /* [1][LANES] */
@@ -1169,56 +1169,56 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
 TB_KERNEL(tb_train_8_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 529088); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const summed_parts_0 = (float *)(arena + 561856); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 529600); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const summed_parts_0 = (float *)(arena + 562368); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 150848); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const all_gain_parts_0 = (float *)(arena + 183616); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 32, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_miss_parts_0 = (float *)(arena + 166464); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const all_miss_parts_0 = (float *)(arena + 199232); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 48, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 166976); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const summed_parts_0 = (float *)(arena + 199744); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 562880); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 80, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 165440); /* [8][32] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 198208); /* [8][32] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 96, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 530624); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 563392); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 128, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 510656); /* [8][64] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 543424); /* [8][64] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 144, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 531136); /* [8][96] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 563904); /* [8][96] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 208, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 516800); /* [8][384] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 549568); /* [8][384] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 304, d_body_2_1_gates_parts_0, 0, 384, 8, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 534208); /* [8][32] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 566976); /* [8][32] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 688, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 512704); /* [8][128] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 545472); /* [8][128] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
         tb_subtotal(message_0 + 720, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1233,10 +1233,10 @@ TB_KERNEL(tb_train_8_subtotals_8, 1) {
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 529088); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
-        float *const summed_0 = (float *)(arena + 154752);
-        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 561856); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
+        float *const summed_0 = (float *)(arena + 187520);
+        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1244,10 +1244,10 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 529600); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
-        float *const summed_0 = (float *)(arena + 154816);
-        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 562368); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
+        float *const summed_0 = (float *)(arena + 187584);
+        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1255,17 +1255,17 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 150848); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
-        float *const all_gain_0 = (float *)(arena + 154880);
-        float *const all_miss_parts_0 = (float *)(arena + 166464); /* [8][16] */
-        float *const all_miss_0 = (float *)(arena + 154944);
-        float *const summed_parts_0 = (float *)(arena + 166976); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 155008);
-        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
+        float *const all_gain_parts_0 = (float *)(arena + 183616); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
+        float *const all_gain_0 = (float *)(arena + 187648);
+        float *const all_miss_parts_0 = (float *)(arena + 199232); /* [8][16] */
+        float *const all_miss_0 = (float *)(arena + 187712);
+        float *const summed_parts_0 = (float *)(arena + 199744); /* [8][16] */
+        float *const summed_0 = (float *)(arena + 187776);
+        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
@@ -1292,53 +1292,53 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 4) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 530112); /* [8][16] */
-        float *const message_0 = (float *)(arena + 151360); /* [848] */
-        float *const d_critic_bias_0 = (float *)(arena + 155072); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 165440); /* [8][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 155136); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 530624); /* [8][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 155264); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 510656); /* [8][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 155328); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 531136); /* [8][96] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 155584); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 516800); /* [8][384] */
-        float *const d_body_2_1_gates_1 = (float *)(arena + 155968); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 534208); /* [8][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 157504); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 512704); /* [8][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 157632); /* [32][4] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 562880); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184128); /* [848] */
+        float *const d_critic_bias_0 = (float *)(arena + 187840); /* [1] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 198208); /* [8][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 187904); /* [1][32] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 563392); /* [8][16] */
+        float *const d_actor_bias_0 = (float *)(arena + 188032); /* [2] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 543424); /* [8][64] */
+        float *const d_actor_weight_0 = (float *)(arena + 188096); /* [2][32] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 563904); /* [8][96] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 188352); /* [96] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 549568); /* [8][384] */
+        float *const d_body_2_1_gates_1 = (float *)(arena + 188736); /* [4][96] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 566976); /* [8][32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 190272); /* [32] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 545472); /* [8][128] */
+        float *const d_body_1_weight_0 = (float *)(arena + 190400); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 158144);
+        int64_t *const add_0 = (int64_t *)(arena + 190912);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 158208);
+        int64_t *const add_1 = (int64_t *)(arena + 190976);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 158272);
+        int64_t *const add_2 = (int64_t *)(arena + 191040);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 158336);
+        int64_t *const add_3 = (int64_t *)(arena + 191104);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 158400);
+        int64_t *const add_4 = (int64_t *)(arena + 191168);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 158464);
+        int64_t *const add_5 = (int64_t *)(arena + 191232);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 158528);
+        int64_t *const add_6 = (int64_t *)(arena + 191296);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const d_body_1_bias_1 = (float *)(arena + 158592); /* [1][32] */
+        float *const d_body_1_bias_1 = (float *)(arena + 191360); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 495168); /* [96][32] */
-        float *const d_body_1_weight_1 = (float *)(arena + 158720); /* [32][4] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 527936); /* [96][32] */
+        float *const d_body_1_weight_1 = (float *)(arena + 191488); /* [32][4] */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 535232); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 159232);
-        float *const sum_1 = (float *)(arena + 159296);
-        float *const sum_2 = (float *)(arena + 159360);
-        float *const squares_0 = (float *)(arena + 159424);
-        float *const d_body_1_weight_2 = (float *)(arena + 159488); /* [32][4] */
-        float *const sum_3 = (float *)(arena + 160000);
-        float *const d_body_1_bias_2 = (float *)(arena + 160064); /* [32] */
-        float *const sum_4 = (float *)(arena + 160192);
-        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 547520); /* [96][32] */
+        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 568000); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 192000);
+        float *const sum_1 = (float *)(arena + 192064);
+        float *const sum_2 = (float *)(arena + 192128);
+        float *const squares_0 = (float *)(arena + 192192);
+        float *const d_body_1_weight_2 = (float *)(arena + 192256); /* [32][4] */
+        float *const sum_3 = (float *)(arena + 192768);
+        float *const d_body_1_bias_2 = (float *)(arena + 192832); /* [32] */
+        float *const sum_4 = (float *)(arena + 192960);
+        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 580288); /* [96][32] */
         float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
@@ -1358,9 +1358,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(arena + 160256); /* [1] */
+        float *const fma_0 = (float *)(arena + 193024); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(arena + 160320); /* [1] */
+        float *const fma_1 = (float *)(arena + 193088); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 80, loops.ranks, 8);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 96, loops.ranks, 8);
@@ -1758,15 +1758,15 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const alarm_critic_bias_0 = (float *)(arena + 150144); /* variable */
+        float *const alarm_critic_bias_0 = (float *)(arena + 182912); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
             alarm_critic_bias_0[0] = tb_first(mul_0);
         }
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const sum_0 = (float *)(arena + 150848);
-        float *const alarm_body_1_weight_0 = (float *)(arena + 150016); /* variable */
+        float *const sum_0 = (float *)(arena + 183616);
+        float *const alarm_body_1_weight_0 = (float *)(arena + 182784); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 128) {
@@ -1781,8 +1781,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const sum_0 = (float *)(arena + 150912);
-        float *const alarm_body_1_bias_0 = (float *)(arena + 149952); /* variable */
+        float *const sum_0 = (float *)(arena + 183680);
+        float *const alarm_body_1_bias_0 = (float *)(arena + 182720); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -1797,8 +1797,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 150976);
-        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 150080); /* variable */
+        float *const sum_0 = (float *)(arena + 183744);
+        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 182848); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -1813,8 +1813,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const sum_0 = (float *)(arena + 151040);
-        float *const alarm_actor_weight_0 = (float *)(arena + 149888); /* variable */
+        float *const sum_0 = (float *)(arena + 183808);
+        float *const alarm_actor_weight_0 = (float *)(arena + 182656); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
@@ -1829,8 +1829,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-        float *const sum_0 = (float *)(arena + 151104);
-        float *const alarm_actor_bias_0 = (float *)(arena + 149824); /* variable */
+        float *const sum_0 = (float *)(arena + 183872);
+        float *const alarm_actor_bias_0 = (float *)(arena + 182592); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 2) {
@@ -1845,8 +1845,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const sum_0 = (float *)(arena + 151168);
-        float *const alarm_critic_weight_0 = (float *)(arena + 150208); /* variable */
+        float *const sum_0 = (float *)(arena + 183936);
+        float *const alarm_critic_weight_0 = (float *)(arena + 182976); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -1921,7 +1921,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -1940,21 +1940,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 154304); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 187072); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 156608); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 158144); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 189376); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 190912); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -1968,7 +1968,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
  * Tasks: 16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 18.8 kB fast, 0 B slow
- * Cost: 28.7 MFLOP, 156 kB
+ * Cost: 28.7 MFLOP, 189 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -1977,17 +1977,18 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 158144); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 190912); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 154304); /* [18][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 187072); /* [18][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
-    float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 116928); /* variable [256][32] */
+    float *const evaluate_action_0 = (float *)(arena + 84160); /* variable [256][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 149696); /* variable [256][32] */
+    float *const evaluate_done_0 = (float *)(arena + 116928); /* variable [256][32] */
     float *const rollout_running_1 = (float *)(fast + 2048); /* [1][LANES] */
     float *const body_2_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const running_carry_0 = (float *)(fast + 18560); /* [1][LANES] */
@@ -2014,8 +2015,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const largest_4 = (float *)(fast + 192); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const field_0 = (float *)(fast + 192); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 256); /* [1][LANES] */
+    float *const max_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 18688); /* [1][LANES] */
 
@@ -2046,7 +2047,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 150784), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 183552), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -2150,18 +2151,19 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 150784), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 183552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec field_2 = TB_CELL(all_0, 0);
-                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(field_0, 0) = field_3;
-                TB_CELL(field_1, 0) = field_2;
+                const TbVec all_1 = TB_CELL(all_0, 0);
+                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(max_0, 0) = max_1;
+                TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
+            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2186,7 +2188,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
 TB_KERNEL(tb_evaluate_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;

@@ -19,25 +19,25 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 152256); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 185024); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 153280); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 186048); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 154304); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 187072); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -56,11 +56,11 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(18624, 493248, 7168);
-    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 154304); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 152256); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 153280); /* [16][16] */
+    TB_TASK_MEMORY(18624, 526016, 7168);
+    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 187072); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 185024); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 186048); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -70,22 +70,22 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 157376); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 190144); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+    float *const starts_0 = (float *)(arena + 190144); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 222912); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 321216); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 353984); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 386752); /* [256][32] */
+    float *const value_0 = (float *)(arena + 353984); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 386752); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 419520); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 419520); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 452288); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 485056); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 487104); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 489152); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 491200); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 452288); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 485056); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 517824); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 519872); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 521920); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 523968); /* [32][16] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 9216);
     float *const body_2_1_gates_packed_near_0 = (float *)(fast + 0);
     float *const actor_weight_packed_near_0 = (float *)(fast + 10240);
@@ -211,7 +211,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
@@ -303,7 +303,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 150784), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 183552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -345,7 +345,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -466,20 +466,20 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 485056); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const finished_parts_0 = (float *)(arena + 517824); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 487104); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const all_total_parts_0 = (float *)(arena + 519872); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 489152); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const all_total_parts_0 = (float *)(arena + 521920); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 491200); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const all_ended_parts_0 = (float *)(arena + 523968); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -495,12 +495,12 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -510,15 +510,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 485056); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const finished_parts_0 = (float *)(arena + 517824); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 487104); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 519872); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 489152); /* [32][16] */
+        float *const all_total_parts_1 = (float *)(arena + 521920); /* [32][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 150528); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 150592); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 183296); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 183360); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
@@ -532,10 +532,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 491200); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const all_ended_parts_0 = (float *)(arena + 523968); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const metric_episodes_0 = (float *)(arena + 150464); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 183232); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 3, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -560,8 +560,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 419520); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 452288); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
@@ -601,8 +601,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_4_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [1] */
+        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
+        float *const message_0 = (float *)(arena + 184640); /* [1] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -617,9 +617,9 @@ TB_KERNEL(tb_train_4_subtotals_8, 256) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [1] */
-        float *const all_advantage_0 = (float *)(arena + 151936);
+        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
+        float *const message_0 = (float *)(arena + 184640); /* [1] */
+        float *const all_advantage_0 = (float *)(arena + 184704);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
@@ -639,10 +639,10 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 151936);
-    float *const advantage_0 = (float *)(arena + 419520); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 485056); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
+    float *const all_advantage_0 = (float *)(arena + 184704);
+    float *const advantage_0 = (float *)(arena + 452288); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 517824); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -692,8 +692,8 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 TB_KERNEL(tb_train_6_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [1] */
+        float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
+        float *const message_0 = (float *)(arena + 184640); /* [1] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -711,30 +711,30 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 151936); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 184704); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [1] */
-        float *const summed_0 = (float *)(arena + 152320);
+        float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
+        float *const message_0 = (float *)(arena + 184640); /* [1] */
+        float *const summed_0 = (float *)(arena + 185088);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 152384); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 185152); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 153408); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 154432); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 187200); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 493248); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 526016); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -754,38 +754,38 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
     TB_TASK_MEMORY(78208, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 152384); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 493248); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 153408); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 154432); /* [16][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 185152); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 526016); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 187200); /* [16][16] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 152320);
-    float *const body_2_1_state_1_0 = (float *)(arena + 452288); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 485056); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 157376); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 190144); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 353984); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 386752); /* [256][32] */
-    float *const value_0 = (float *)(arena + 321216); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 419520); /* [256][32] */
-    float *const body_2_1_gates_0 = (float *)(arena + 151936); /* [96] */
+    float *const summed_0 = (float *)(arena + 185088);
+    float *const body_2_1_state_1_0 = (float *)(arena + 485056); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 517824); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 190144); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 222912); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 386752); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 419520); /* [256][32] */
+    float *const value_0 = (float *)(arena + 353984); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 452288); /* [256][32] */
+    float *const body_2_1_gates_0 = (float *)(arena + 184704); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 496320); /* [64][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 504512); /* [64][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 520896); /* [64][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553664); /* [64][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 651968); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 656064); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 660160); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 664256); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 668352); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 672448); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 676544); /* [64][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 680640); /* [64][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 705216); /* [64][32] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 529088); /* [64][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 537280); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 553664); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 586432); /* [64][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 684736); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 688832); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 692928); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 697024); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 701120); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 705216); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 709312); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 713408); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 737984); /* [64][32] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 72704);
     float *const body_2_1_gates_packed_near_0 = (float *)(fast + 69632);
     float *const actor_weight_packed_near_0 = (float *)(fast + 73728);
@@ -1185,56 +1185,56 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 664256); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 697024); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 668352); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 701120); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 1, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 651968); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const all_gain_parts_0 = (float *)(arena + 684736); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 2, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_miss_parts_0 = (float *)(arena + 656064); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const all_miss_parts_0 = (float *)(arena + 688832); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 3, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 660160); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 692928); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 4, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 672448); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 705216); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 5, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 496320); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 529088); /* [64][32] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 6, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 676544); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 709312); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 38, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 504512); /* [64][64] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 537280); /* [64][64] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 40, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680640); /* [64][96] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 713408); /* [64][96] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 104, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553664); /* [64][384] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 586432); /* [64][384] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 200, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 705216); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 737984); /* [64][32] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 584, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 520896); /* [64][128] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 553664); /* [64][128] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 616, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1250,10 +1250,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 664256); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 697024); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1261,10 +1261,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 668352); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 701120); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1272,17 +1272,17 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 651968); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const all_gain_parts_0 = (float *)(arena + 684736); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 656064); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 688832); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 660160); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 692928); /* [64][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
@@ -1309,37 +1309,37 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 4) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 672448); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 705216); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 496320); /* [64][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 529088); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 676544); /* [64][16] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 709312); /* [64][16] */
         float *const d_actor_bias_0 = (float *)(fast + 39168); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 504512); /* [64][64] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 537280); /* [64][64] */
         float *const d_actor_weight_0 = (float *)(fast + 38400); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 680640); /* [64][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 713408); /* [64][96] */
         float *const d_body_2_1_gates_0 = (float *)(fast + 26112); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 553664); /* [64][384] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 586432); /* [64][384] */
         float *const d_body_2_1_gates_1 = (float *)(fast + 24576); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 705216); /* [64][32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 737984); /* [64][32] */
         float *const d_body_1_bias_0 = (float *)(fast + 38784); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 520896); /* [64][128] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 553664); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 153856);
+        int64_t *const add_0 = (int64_t *)(arena + 186624);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 153920);
+        int64_t *const add_1 = (int64_t *)(arena + 186688);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 153984);
+        int64_t *const add_2 = (int64_t *)(arena + 186752);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 154048);
+        int64_t *const add_3 = (int64_t *)(arena + 186816);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 154112);
+        int64_t *const add_4 = (int64_t *)(arena + 186880);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 154176);
+        int64_t *const add_5 = (int64_t *)(arena + 186944);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 154240);
+        int64_t *const add_6 = (int64_t *)(arena + 187008);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -1776,7 +1776,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const alarm_critic_bias_0 = (float *)(arena + 150144); /* variable */
+        float *const alarm_critic_bias_0 = (float *)(arena + 182912); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
             alarm_critic_bias_0[0] = tb_first(mul_0);
@@ -1784,7 +1784,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_weight_0 = (float *)(arena + 150016); /* variable */
+        float *const alarm_body_1_weight_0 = (float *)(arena + 182784); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 128) {
@@ -1800,7 +1800,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_bias_0 = (float *)(arena + 149952); /* variable */
+        float *const alarm_body_1_bias_0 = (float *)(arena + 182720); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -1816,7 +1816,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 150080); /* variable */
+        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 182848); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -1832,7 +1832,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 149888); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 182656); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
@@ -1848,7 +1848,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_bias_0 = (float *)(arena + 149824); /* variable */
+        float *const alarm_actor_bias_0 = (float *)(arena + 182592); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 2) {
@@ -1864,7 +1864,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 150208); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 182976); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -1939,7 +1939,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -1959,21 +1959,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 152256); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 185024); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 153280); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 186048); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -1987,26 +1987,27 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 14.8 kB fast, 0 B slow
- * Cost: 28.7 MFLOP, 149 kB
+ * Cost: 28.7 MFLOP, 182 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(14784, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 153280); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 152256); /* [16][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 186048); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 185024); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
-    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
+    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
-    float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 116928); /* variable [256][32] */
+    float *const evaluate_action_0 = (float *)(arena + 84160); /* variable [256][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 149696); /* variable [256][32] */
+    float *const evaluate_done_0 = (float *)(arena + 116928); /* variable [256][32] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 9216);
     float *const body_2_1_gates_packed_near_0 = (float *)(fast + 0);
     float *const actor_weight_packed_near_0 = (float *)(fast + 10240);
@@ -2037,8 +2038,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_4 = (float *)(fast + 3328); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 3200); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 3072); /* [3][LANES] */
-    float *const field_0 = (float *)(fast + 3200); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 3264); /* [1][LANES] */
+    float *const max_0 = (float *)(fast + 3200); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 3264); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 3072); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 14720); /* [1][LANES] */
 
@@ -2075,7 +2076,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 150784), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 183552), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
@@ -2179,18 +2180,19 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 150784), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 183552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec field_2 = TB_CELL(all_0, 0);
-                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(field_0, 0) = field_3;
-                TB_CELL(field_1, 0) = field_2;
+                const TbVec all_1 = TB_CELL(all_0, 0);
+                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(max_0, 0) = max_1;
+                TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
+            tb_reset(tile, ended_0, env_state_near_0, max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2217,7 +2219,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -2377,25 +2379,25 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 153280); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 186048); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 155328); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 188096); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 157376); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 190144); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -2414,7 +2416,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(12480, 499392, 7168);
+    TB_TASK_MEMORY(12480, 532160, 7168);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -2424,26 +2426,26 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 163520); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 157376); /* [96][16] */
-    float *const obs_0 = (float *)(arena + 196288); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+    float *const starts_0 = (float *)(arena + 196288); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 190144); /* [96][16] */
+    float *const obs_0 = (float *)(arena + 229056); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 153280); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 155328); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 186048); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 188096); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 327360); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 360128); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 392896); /* [256][32] */
+    float *const value_0 = (float *)(arena + 360128); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 392896); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 425664); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 425664); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 458432); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 491200); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 493248); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 495296); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 497344); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 458432); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 491200); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 523968); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 526016); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 528064); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 530112); /* [32][16] */
     char *const env_state_near_0 = (char *)(fast + 11264);
     float *const finished_0 = (float *)(fast + 11520); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 11584); /* [1][LANES] */
@@ -2560,7 +2562,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
@@ -2652,7 +2654,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 150784), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 183552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -2694,7 +2696,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 150784), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -2815,20 +2817,20 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 491200); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const finished_parts_0 = (float *)(arena + 523968); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 493248); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const all_total_parts_0 = (float *)(arena + 526016); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 495296); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const all_total_parts_0 = (float *)(arena + 528064); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 497344); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const all_ended_parts_0 = (float *)(arena + 530112); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -2844,12 +2846,12 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -2859,15 +2861,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 491200); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const finished_parts_0 = (float *)(arena + 523968); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 493248); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 526016); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 495296); /* [32][16] */
+        float *const all_total_parts_1 = (float *)(arena + 528064); /* [32][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 150528); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 150592); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 183296); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 183360); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
@@ -2881,10 +2883,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 497344); /* [32][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [4] */
+        float *const all_ended_parts_0 = (float *)(arena + 530112); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [4] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const metric_episodes_0 = (float *)(arena + 150464); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 183232); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 3, loops.ranks, 32);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -2909,8 +2911,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 425664); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 458432); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
@@ -2950,8 +2952,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_4_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [1] */
+        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
+        float *const message_0 = (float *)(arena + 184640); /* [1] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -2966,9 +2968,9 @@ TB_KERNEL(tb_train_4_subtotals_8, 256) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [1] */
-        float *const all_advantage_0 = (float *)(arena + 151936);
+        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
+        float *const message_0 = (float *)(arena + 184640); /* [1] */
+        float *const all_advantage_0 = (float *)(arena + 184704);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
@@ -2988,10 +2990,10 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 151936);
-    float *const advantage_0 = (float *)(arena + 425664); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 152000); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
+    float *const all_advantage_0 = (float *)(arena + 184704);
+    float *const advantage_0 = (float *)(arena + 458432); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 184768); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -3041,8 +3043,8 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 TB_KERNEL(tb_train_6_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [1] */
+        float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
+        float *const message_0 = (float *)(arena + 184640); /* [1] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -3060,38 +3062,38 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 160192); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 192960); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 150848); /* [16][16] */
-        float *const message_0 = (float *)(arena + 151872); /* [1] */
-        float *const summed_0 = (float *)(arena + 151936);
+        float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
+        float *const message_0 = (float *)(arena + 184640); /* [1] */
+        float *const summed_0 = (float *)(arena + 184704);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 160576); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 193344); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 491200); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 523968); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 493248); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 526016); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 495296); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 528064); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 497344); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 530112); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 8) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 499392); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 532160); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -3113,38 +3115,38 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_TASK_MEMORY(36544, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 151936);
-    float *const body_2_1_state_1_0 = (float *)(arena + 458432); /* [256][32] */
-    float *const starts_0 = (float *)(arena + 163520); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 196288); /* [256][32][4] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 499392); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 160192); /* [96] */
-    float *const centred_0 = (float *)(arena + 152000); /* [64][32] */
-    float *const action_0 = (float *)(arena + 360128); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 392896); /* [256][32] */
-    float *const value_0 = (float *)(arena + 327360); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 425664); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 160576); /* [32][16] */
+    float *const summed_0 = (float *)(arena + 184704);
+    float *const body_2_1_state_1_0 = (float *)(arena + 491200); /* [256][32] */
+    float *const starts_0 = (float *)(arena + 196288); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 229056); /* [256][32][4] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 532160); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 192960); /* [96] */
+    float *const centred_0 = (float *)(arena + 184768); /* [64][32] */
+    float *const action_0 = (float *)(arena + 392896); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 425664); /* [256][32] */
+    float *const value_0 = (float *)(arena + 360128); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 458432); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 193344); /* [32][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 491200); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 493248); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 523968); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 526016); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 495296); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 505536); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 497344); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 513728); /* [64][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 530112); /* [64][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562880); /* [64][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 661184); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 665280); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 669376); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 673472); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 677568); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 681664); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 685760); /* [64][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 689856); /* [64][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 714432); /* [64][32] */
+    float *const critic_weight_packed_1 = (float *)(arena + 528064); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 538304); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 530112); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 546496); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 562880); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 595648); /* [64][384] */
+    float *const all_gain_parts_0 = (float *)(arena + 693952); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 698048); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 702144); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 706240); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 710336); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 714432); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 718528); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 722624); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 747200); /* [64][32] */
     float *const all_gain_0 = (float *)(fast + 35968); /* [1][LANES] */
     float *const all_miss_0 = (float *)(fast + 36032); /* [1][LANES] */
     float *const summed_1 = (float *)(fast + 36096); /* [1][LANES] */
@@ -3582,56 +3584,56 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 673472); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 706240); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 677568); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 710336); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 1, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 661184); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const all_gain_parts_0 = (float *)(arena + 693952); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 2, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_miss_parts_0 = (float *)(arena + 665280); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const all_miss_parts_0 = (float *)(arena + 698048); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 3, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 669376); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 702144); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 4, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 681664); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 714432); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 5, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 505536); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 538304); /* [64][32] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 6, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 685760); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 718528); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 38, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 513728); /* [64][64] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 546496); /* [64][64] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 40, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689856); /* [64][96] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 722624); /* [64][96] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 104, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 562880); /* [64][384] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 595648); /* [64][384] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 200, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 714432); /* [64][32] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 747200); /* [64][32] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 584, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 530112); /* [64][128] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 562880); /* [64][128] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         tb_subtotal(message_0 + 616, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -3647,10 +3649,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 673472); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 706240); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 150272); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -3658,10 +3660,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 677568); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 710336); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 150336); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -3669,17 +3671,17 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 661184); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const all_gain_parts_0 = (float *)(arena + 693952); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 665280); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 698048); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 669376); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 702144); /* [64][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 150656); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 150720); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 150400); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 149760); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
@@ -3706,37 +3708,37 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 4) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 681664); /* [64][16] */
-        float *const message_0 = (float *)(arena + 150848); /* [744] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 714432); /* [64][16] */
+        float *const message_0 = (float *)(arena + 183616); /* [744] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 505536); /* [64][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 538304); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 685760); /* [64][16] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 718528); /* [64][16] */
         float *const d_actor_bias_0 = (float *)(fast + 39168); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 513728); /* [64][64] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 546496); /* [64][64] */
         float *const d_actor_weight_0 = (float *)(fast + 38400); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 689856); /* [64][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 722624); /* [64][96] */
         float *const d_body_2_1_gates_0 = (float *)(fast + 26112); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 562880); /* [64][384] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 595648); /* [64][384] */
         float *const d_body_2_1_gates_1 = (float *)(fast + 24576); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 714432); /* [64][32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 747200); /* [64][32] */
         float *const d_body_1_bias_0 = (float *)(fast + 38784); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 530112); /* [64][128] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 562880); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 153856);
+        int64_t *const add_0 = (int64_t *)(arena + 186624);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 153920);
+        int64_t *const add_1 = (int64_t *)(arena + 186688);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 153984);
+        int64_t *const add_2 = (int64_t *)(arena + 186752);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 154048);
+        int64_t *const add_3 = (int64_t *)(arena + 186816);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 154112);
+        int64_t *const add_4 = (int64_t *)(arena + 186880);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 154176);
+        int64_t *const add_5 = (int64_t *)(arena + 186944);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 154240);
+        int64_t *const add_6 = (int64_t *)(arena + 187008);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -4173,7 +4175,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const alarm_critic_bias_0 = (float *)(arena + 150144); /* variable */
+        float *const alarm_critic_bias_0 = (float *)(arena + 182912); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
             alarm_critic_bias_0[0] = tb_first(mul_0);
@@ -4181,7 +4183,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_weight_0 = (float *)(arena + 150016); /* variable */
+        float *const alarm_body_1_weight_0 = (float *)(arena + 182784); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 128) {
@@ -4197,7 +4199,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_bias_0 = (float *)(arena + 149952); /* variable */
+        float *const alarm_body_1_bias_0 = (float *)(arena + 182720); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -4213,7 +4215,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 150080); /* variable */
+        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 182848); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -4229,7 +4231,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 149888); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 182656); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
@@ -4245,7 +4247,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_bias_0 = (float *)(arena + 149824); /* variable */
+        float *const alarm_actor_bias_0 = (float *)(arena + 182592); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 2) {
@@ -4261,7 +4263,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 150208); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 182976); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -4336,7 +4338,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -4356,21 +4358,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 153280); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 186048); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 155328); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 188096); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -4384,7 +4386,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 32, each a block of 256 threads
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 9.66 kB fast, 0 B slow
- * Cost: 28.7 MFLOP, 154 kB
+ * Cost: 28.7 MFLOP, 187 kB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -4394,16 +4396,17 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
-    float *const body_1_weight_packed_0 = (float *)(arena + 151232); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 155328); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 150848); /* [96] */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
+    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 188096); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 153280); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 186048); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
-    float *const evaluate_done_0 = (float *)(arena + 84160); /* variable [256][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 116928); /* variable [256][32] */
+    float *const evaluate_action_0 = (float *)(arena + 84160); /* variable [256][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 149696); /* variable [256][32] */
+    float *const evaluate_done_0 = (float *)(arena + 116928); /* variable [256][32] */
     char *const env_state_near_0 = (char *)(fast + 9216);
     float *const rollout_running_1 = (float *)(fast + 1024); /* [1][LANES] */
     float *const body_2_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
@@ -4431,8 +4434,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_4 = (float *)(fast + 256); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 128); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const field_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const max_0 = (float *)(fast + 128); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 9600); /* [1][LANES] */
 
@@ -4465,7 +4468,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 150784), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 183552), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -4569,18 +4572,19 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 150784), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 183552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec field_2 = TB_CELL(all_0, 0);
-                const TbVec field_3 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(field_0, 0) = field_3;
-                TB_CELL(field_1, 0) = field_2;
+                const TbVec all_1 = TB_CELL(all_0, 0);
+                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                TB_CELL(max_0, 0) = max_1;
+                TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_near_0, field_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_done_0, field_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_reward_0, field_1, 1, 1, t, 32);
+            tb_reset(tile, ended_0, env_state_near_0, max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -4607,7 +4611,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 149696); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
