@@ -22,7 +22,10 @@ static void refuse_to_replace_a_run(const char *out) {
     if (!realpath(folder, real.text)) tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", out, strerror(errno));
     for (char *slash = strchr(real.text, '\0'); slash; slash = strrchr(real.text, '/')) {
         *slash = '\0';
-        if (holds(real.text, "metrics.jsonl") || holds(real.text, "sweep.json"))
+        json_t *config = tb_run_config(real.text);
+        bool is_run = config || holds(real.text, "metrics.jsonl");
+        json_decref(config);
+        if (is_run || holds(real.text, "sweep.json"))
             tb_give_up(TB_BAD_INPUT, "-o %s could replace part of the run in %s/: give a name that ends in .html", out,
                        real.text);
     }

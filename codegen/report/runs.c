@@ -18,14 +18,18 @@ json_t *tb_json_in(const char *folder, const char *name) {
     return value;
 }
 
-bool tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone) {
+json_t *tb_run_config(const char *folder) {
     json_t *config = tb_json_in(folder, "config.json");
+    if (json_is_integer(json_object_get(config, "iterations")) && json_is_object(json_object_get(config, "settings")))
+        return config;
+    json_decref(config);
+    return NULL;
+}
+
+bool tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone) {
     struct stat facts;
-    if (!json_is_integer(json_object_get(config, "iterations")) ||
-        !json_is_object(json_object_get(config, "settings")) || stat(folder, &facts) != 0) {
-        json_decref(config);
-        return false;
-    }
+    json_t *config = stat(folder, &facts) == 0 ? tb_run_config(folder) : NULL;
+    if (!config) return false;
     for (int i = 0; i < runs->count; i++) {
         TbReportRun *run = &runs->items[i];
         if (run->device != facts.st_dev || run->inode != facts.st_ino) continue;

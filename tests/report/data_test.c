@@ -248,10 +248,12 @@ static void no_file_of_a_run_is_replaced(void **state) {
     const char *sweep = sweep_in(parent, "sweep", "m", RATE);
     tb_test_write(folder_in(run, "checkpoints"), "00000001.safetensors", "weights");
     tb_test_write(folder_in(sweep, "source"), "spec.lua", "steps = 1");
+    run_in(parent, "unlogged", 1, "", NULL);
     assert_int_equal(symlink(run, tb_format("%s/link", parent)), 0);
     static const char *const names[] = {"run/metrics.jsonl",     "run/checkpoints/00000001.safetensors",
                                         "link/config.json",      "new/../run/config.json",
-                                        "sweep/source/spec.lua", "sweep/sweep.json"};
+                                        "sweep/source/spec.lua", "sweep/sweep.json",
+                                        "unlogged/config.json"};
     for (int i = 0; i < TB_COUNT(names); i++) {
         const char *out = tb_format("%s/%s", parent, names[i]);
         expect_refusal("tests/fixtures/format1", out, "could replace part of the run");

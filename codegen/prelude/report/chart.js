@@ -27,8 +27,8 @@ function warpedAxis(values, warp, tiers, unit = 1) {
   const { place: even } = linearAxis(values.map(warp)), place = value => even(warp(value));
   const ticks = about => {
     const inside = tiers.map(tier => tier.filter(tick => place(tick * unit) >= 0 && place(tick * unit) <= 1));
-    const tier = inside.find(tier => tier.length >= 3);
-    if (!tier) return linearAxis(values, { unit }).ticks(about);
+    const tier = inside.find(tier => tier.length >= Math.max(3, about / 2)) ?? inside.at(-1);
+    if (tier.length < 3) return linearAxis(values, { unit }).ticks(about);
     const every = Math.ceil(tier.length / (about + 2));
     return tier.filter((_, index) => index % every === 0).map(tick => [tick * unit, number(tick, 10)]);
   };

@@ -109,7 +109,8 @@ function sweepSection(study) {
         soft(` after ${duration(best.seconds)}, in ${study.best.folder}`)),
       html("p", {}, html("code", {}, study.best.settings))),
     sweepCharts(study, front),
-    best && [html("h3", {}, "The front ", soft("– trials that beat every faster one")), trialTable(study, front)],
+    best && [html("h3", {}, "The front ", soft("– trials that beat every faster one, best first")),
+      trialTable(study, [...front].reverse())],
     failuresOf(study),
     trials.length > 0 && fold(`All ${plural(trials.length, "trial")}`, trialTable(study, trials)));
 }
