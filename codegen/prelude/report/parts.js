@@ -40,7 +40,8 @@ function number(value, digits = 4, size = Math.abs(value)) {
   return rounded(value / unit) + suffix;
 }
 
-const timeUnit = seconds => (seconds >= 7200 ? [3600, "h"] : seconds >= 180 ? [60, "min"] : [1, "s"]);
+const timeUnit = seconds =>
+  seconds >= 7200 ? [3600, "h"] : seconds >= 180 ? [60, "min"] : seconds > 0 && seconds < 0.1 ? [1e-3, "ms"] : [1, "s"];
 
 function duration(seconds) {
   const [unit, name] = timeUnit(seconds);
