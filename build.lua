@@ -21,6 +21,8 @@ bench)
 esac
 # The shell starts tabula itself, so that signals and the exit status pass through untouched.
 (run_lua tabula) >&2 </dev/null || exit
+case $0 in */*) TABULA_CALLED_AS=$0 ;; *) TABULA_CALLED_AS=./$0 ;; esac
+export TABULA_CALLED_AS
 exec "$root/build/bin/tabula" "$@"
 ]==]
 

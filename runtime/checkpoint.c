@@ -18,7 +18,6 @@
 #include <tabula/session.h>
 
 #include "fault.h"
-#include "progress.h"
 
 static const char OPENING[] = "{\"__metadata__\":{\"checksum\":\"";
 enum { FORMAT_VERSION = 1, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };

@@ -18,7 +18,8 @@
 enum { NOT_STARTED = 127, SIGNALLED = 128, INSIST_AFTER_SECONDS = 2, MOST_OWN_WORDS = 24 };
 
 static char **mpirun_words(const char *ranks, const char *self, int count, char **arguments) {
-    static const char *const passed_on[] = {TB_COMMAND_VARIABLE, TB_STARTED_VARIABLE, "LD_LIBRARY_PATH"};
+    static const char *const passed_on[] = {TB_COMMAND_VARIABLE, TB_STARTED_VARIABLE, TB_CALLED_AS_VARIABLE,
+                                            "LD_LIBRARY_PATH"};
     const char *fixed[] = {"mpirun", "--oversubscribe", "--bind-to", "none", "-n", ranks};
     const char **words = calloc((size_t)count + MOST_OWN_WORDS, sizeof *words), **next = words;
     if (!words) return NULL;

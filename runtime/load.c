@@ -7,8 +7,6 @@
 #include <tabula/ranks.h>
 #include <tabula/session.h>
 
-#include "progress.h"
-
 enum { MOST_LISTED = 12 };
 
 /* Counts a difference, and adds it to the message as a line unless there are many already. */

@@ -1,18 +1,27 @@
-/* A run's metrics.jsonl. Its descriptor also holds the folder's lock, which so ends with the process. */
+/* A run's metrics.jsonl, and the TensorBoard events that follow it. The first's descriptor also holds the folder's
+ * lock, which so ends with the process.
+ *
+ * Iterations that are quick are written together, about ten times a second. */
 #ifndef TABULA_METRICS_LOG_H
 #define TABULA_METRICS_LOG_H
 
-#include <tabula/files.h>
 #include <tabula/session.h>
 
+#include "events.h"
+
 typedef struct {
-    TbPath path;
-    bool open;
-    int file;
-    int64_t bytes;
+    TbGrowingFile file;
+    TbEvents events;
     TbStatus status; /* of the first write that failed, with its message */
     TbError failure;
     char *unwritten; /* the lines from then on, which a checkpoint carries; or NULL */
+
+    TbLineFormat format;
+    TbSample held[TB_MOST_SAMPLES];
+    int held_count;
+    char *lines;   /* room for theirs */
+    double due;    /* when they are to be written, in the run's seconds */
+    double origin; /* the Unix time from which those count; 0 until it is known */
 } TbLog;
 
 /* Opens and locks the log in `folder`. Unless `may_exist`, it must be new. Close it whatever the status. */
@@ -24,15 +33,18 @@ typedef struct {
     double seconds, mean_return;
 } TbLogEnd;
 
-/* Makes the log end with the line of `iteration`: cuts off what follows, and adds the lines of `unwritten`, which may
- * be NULL, that it lacks. */
-TbStatus tb_log_rewind(TbLog *log, int64_t iteration, const char *unwritten, TbLogEnd *end, TbError *error);
+/* Makes both files end with the session's iteration. It cuts off what follows, adds the lines of `unwritten`,
+ * which may be NULL, that the log lacks, and then adds the events that are missing. */
+TbStatus tb_log_start(TbLog *log, const char *folder, const TbSession *session, const char *unwritten, TbLogEnd *end,
+                      TbError *error);
 
-/* Appends the line for the iteration last collected. A failure is kept in `status`, and leaves only whole lines. */
+/* Logs the iteration last collected. Here and in flushing, a failure is kept in `status`, and leaves only whole lines
+ * and records. */
 void tb_log_append(TbLog *log, const TbSession *session, double seconds, double rate);
+void tb_log_flush(TbLog *log);
 
-/* Puts the lines so far on the disk. */
-TbStatus tb_log_sync(const TbLog *log, TbError *error);
+/* Flushes, and puts the lines on the disk. */
+TbStatus tb_log_sync(TbLog *log, TbError *error);
 
 void tb_log_close(TbLog *log);
 

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <tabula/activity.h>
 #include <tabula/cache.h>
 
 #ifndef TB_CUDA_HOME
@@ -198,7 +199,9 @@ static TbStatus compile_program(const TbNvrtcJob *job, Program program, TbNvrtcO
 static TbStatus compile_afresh(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError *error) {
     Program program = NULL;
     TB_TRY(create_program(job, &program, error));
+    if (job->activity) tb_activity_begin("%s", job->activity);
     TbStatus status = compile_program(job, program, output, error);
+    tb_activity_end();
     nvrtc.DestroyProgram(&program);
     return status;
 }
@@ -223,7 +226,8 @@ TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch,
     TB_TRY(tb_nvrtc_open(error));
     int nearest = tb_nvrtc_nearest_arch(arch);
     if (!nearest) return TB_ERROR(error, TB_NO_RESOURCE, "sm_%d is older than any GPU that this NVRTC supports", arch);
-    char target[32], plan[32];
+    char target[32], plan[32], activity[64];
+    snprintf(activity, sizeof activity, "compiling the CUDA kernels for sm_%d", arch);
     snprintf(plan, sizeof plan, "-DTB_PLAN=%d", plan_index);
     snprintf(target, sizeof target, "-arch=%s_%d", nearest == arch ? "sm" : "compute", nearest);
     const char *options[] = {target,
@@ -238,6 +242,7 @@ TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch,
                       .header_count = file_count - 1,
                       .options = options,
                       .option_count = sizeof options / sizeof *options,
-                      .cached = true};
+                      .cached = true,
+                      .activity = activity};
     return tb_nvrtc_compile(&job, output, error);
 }

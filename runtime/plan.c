@@ -50,6 +50,12 @@ const TbRow *tb_row_with_role(const TbProgram *program, TbRole role) {
     return NULL;
 }
 
+int tb_metric_index(const TbProgram *program, const char *name) {
+    for (int i = 0; i < program->metric_count; i++)
+        if (strcmp(program->metrics[i].name, name) == 0) return i;
+    return -1;
+}
+
 const TbRow *tb_row_at(const TbProgram *program, const TbPlan *plan, int index) {
     if (index < program->row_count) return &program->rows[index];
     index -= program->row_count;

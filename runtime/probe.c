@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <tabula/json.h>
+#include <tabula/plan.h>
 #include <tabula/probe.h>
 #include <tabula/settings.h>
 
@@ -39,9 +40,8 @@ static void report(Probe *probe, const char *claim, bool passed, const char *det
 }
 
 static double metric(const Probe *probe, const char *name) {
-    for (int i = 0; i < probe->program->metric_count; i++)
-        if (strcmp(probe->program->metrics[i].name, name) == 0) return probe->session.metrics[i];
-    return NAN;
+    int index = tb_metric_index(probe->program, name);
+    return index < 0 ? NAN : probe->session.metrics[index];
 }
 
 static TbStatus read_at(Probe *probe, const char *state, int setting, double step, Reading *reading, TbError *error) {

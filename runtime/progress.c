@@ -1,90 +1,99 @@
-/* The progress line. */
+/* Decides when progress is shown, and in which form. */
 #include "progress.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <tabula/host.h>
 #include <tabula/number.h>
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
 
-enum { BAR_WIDTH = 20 };
-static const double REDRAW_SECONDS = 0.1, PLAIN_LINE_SECONDS = 10;
+static const double FRAME_SECONDS = 0.125, MEMORY_SECONDS = 1;
 
-static double *mean_return_of(const TbSession *session) {
-    for (int i = 0; i < session->program->metric_count; i++)
-        if (strcmp(session->program->metrics[i].name, "mean_return") == 0) return &session->metrics[i];
-    return NULL;
-}
+/* Beside one at each tenth, a plain line is due when the run has grown a tenth longer, within these limits. */
+static const double LEAST_LINE_SECONDS = 10, MOST_LINE_SECONDS = 600;
 
-double tb_mean_return(const TbSession *session) {
-    const double *metric = mean_return_of(session);
-    return metric ? *metric : NAN;
-}
-
-void tb_set_mean_return(TbSession *session, double value) {
-    double *metric = mean_return_of(session);
-    if (metric) *metric = value;
-}
-
-TbProgress tb_progress_start(const TbSession *session, int64_t last_iteration, const char *folder) {
-    printf("%s on %s (%s, ", session->program->name, tb_target_name(session->plan->target), session->device_name);
+static void print_heading(const TbSession *session, const char *folder) {
+    tb_put_printable(session->program->name, stdout);
+    printf(" on %s (%s, ", tb_target_name(session->plan->target), session->device_name);
     if (tb_rank().count > 1) printf("%d ranks, ", tb_rank().count);
     if (session->threads) printf("%d thread%s, ", session->threads, session->threads == 1 ? "" : "s");
-    printf("%s): %s steps in %" PRId64 " iterations, into %s\n", tb_precision_name(session->plan->precision),
+    printf("%s): %s steps in %" PRId64 " iterations, into ", tb_precision_name(session->plan->precision),
            tb_show_count((double)(session->inputs.iterations * session->program->steps_per_iteration)).text,
-           session->inputs.iterations, folder);
+           session->inputs.iterations);
+    tb_put_printable(folder, stdout);
+    putchar('\n');
     if (session->iteration > 0) printf("resuming after iteration %" PRId64 "\n", session->iteration);
     fflush(stdout);
-    /* mpirun gives its ranks a terminal even when its own output is a file. */
-    const char *terminal = tb_rank().count > 1 ? "dumb" : getenv("TERM");
-    return (TbProgress){.terminal = isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
-                        .last_iteration = last_iteration,
-                        .shown_tenths = session->iteration < last_iteration
-                                            ? (int)((double)session->iteration / (double)last_iteration * 10)
-                                            : 0};
 }
 
-/* A line that wrapped could not be drawn over, so the bar goes first and then the line's end. */
-static void redraw(const char *line, double done) {
-    struct winsize size;
-    int room = (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80) - 1;
-    putchar('\r');
-    if ((int)strlen(line) + BAR_WIDTH + 3 <= room) {
-        putchar('[');
-        for (int i = 0; i < BAR_WIDTH; i++) putchar(i < (int)(done * BAR_WIDTH) ? '#' : '.');
-        fputs("] ", stdout);
+/* Draws the dashboard if stdout can show it now. mpirun gives its ranks a terminal even when its output is a file. */
+static void try_frame(TbProgress *progress, bool stays) {
+    TbDashboard *dashboard = &progress->dashboard;
+    TbTerminal terminal = tb_terminal_of(STDOUT_FILENO);
+    progress->looked_at = dashboard->seconds;
+    progress->on_terminal = terminal.live && terminal.rows > 1 && tb_rank().count == 1 && dashboard->metrics;
+    if (!progress->on_terminal) return;
+    if (stays || dashboard->seconds - progress->memory_read_at >= MEMORY_SECONDS) {
+        progress->memory_read_at = dashboard->seconds;
+        dashboard->host_bytes = tb_host_peak_memory();
     }
-    printf("%.*s\033[K", room, line);
+    char *lines = tb_dashboard_lines(dashboard, terminal);
+    tb_frame_draw(lines ? lines : "", stays);
+    free(lines);
 }
 
-void tb_progress_update(TbProgress *progress, const TbSession *session, double seconds, double rate) {
-    double done = (double)session->iteration / (double)progress->last_iteration, waited = seconds - progress->shown_at;
-    bool due = progress->terminal ? waited >= REDRAW_SECONDS || done == 1
-                                  : waited >= PLAIN_LINE_SECONDS || (int)(done * 10) > progress->shown_tenths;
-    if (!due) return;
-    progress->shown_at = seconds;
-    progress->shown_tenths = (int)(done * 10);
-
-    double per_iteration = (double)session->program->steps_per_iteration, mean_return = tb_mean_return(session);
-    char score[32] = "", line[192];
-    if (!isnan(mean_return)) snprintf(score, sizeof score, "  return %.5g", mean_return);
-    snprintf(line, sizeof line, "%3d%%  %5s steps  %5s/s%s  %s left", (int)(done * 100),
-             tb_show_count((double)session->iteration * per_iteration).text, tb_show_count(rate).text, score,
-             tb_show_seconds((double)(progress->last_iteration - session->iteration) * per_iteration / rate).text);
-    progress->drawn = progress->terminal;
-    if (progress->terminal)
-        redraw(line, done);
-    else
-        puts(line);
+static void try_line(TbProgress *progress) {
+    const TbDashboard *dashboard = &progress->dashboard;
+    const TbSession *session = dashboard->session;
+    double done = tb_share_done(dashboard), waited = dashboard->seconds - progress->line_at;
+    bool overdue = waited >= MOST_LINE_SECONDS || (waited >= LEAST_LINE_SECONDS && waited >= progress->line_at / 10);
+    if (!overdue && (int)(done * 10) <= progress->line_tenths) return;
+    progress->line_at = dashboard->seconds;
+    progress->line_tenths = (int)(done * 10);
+    tb_frame_erase();
+    printf("%3d%%  %5s steps  %5s/s", (int)(done * 100),
+           tb_show_count((double)(session->iteration * session->program->steps_per_iteration)).text,
+           tb_show_count(dashboard->rate).text);
+    if (dashboard->returns.count) printf("  return %.5g", dashboard->returns.latest);
+    printf("  %s left\n", tb_show_seconds(tb_seconds_left(dashboard)).text);
     fflush(stdout);
+}
+
+void tb_progress_start(TbProgress *progress, const TbSession *session, int64_t last_iteration, const char *folder,
+                       double seconds) {
+    const TbProgram *program = session->program;
+    *progress = (TbProgress){.dashboard = {.session = session, .last_iteration = last_iteration, .seconds = seconds},
+                             .return_index = tb_metric_index(program, TB_MEAN_RETURN),
+                             .memory_read_at = -INFINITY,
+                             .line_at = seconds};
+    TbDashboard *dashboard = &progress->dashboard;
+    progress->line_tenths = (int)(tb_share_done(dashboard) * 10);
+    dashboard->metrics = calloc((size_t)program->metric_count + 1, sizeof(double));
+    for (int i = 0; dashboard->metrics && i < program->metric_count; i++) dashboard->metrics[i] = NAN;
+    tb_trend_add(&dashboard->returns, tb_mean_return(session));
+    print_heading(session, folder);
+    if (session->iteration < last_iteration) try_frame(progress, false);
+}
+
+void tb_progress_update(TbProgress *progress, double seconds, double rate) {
+    TbDashboard *dashboard = &progress->dashboard;
+    const TbSession *session = dashboard->session;
+    dashboard->seconds = seconds;
+    dashboard->rate = rate;
+    for (int i = 0; dashboard->metrics && i < session->program->metric_count; i++)
+        if (!isnan(session->metrics[i])) dashboard->metrics[i] = session->metrics[i];
+    if (progress->return_index >= 0) tb_trend_add(&dashboard->returns, session->metrics[progress->return_index]);
+    if (seconds - progress->looked_at >= FRAME_SECONDS) try_frame(progress, false);
+    if (!progress->on_terminal) try_line(progress);
 }
 
 void tb_progress_end(TbProgress *progress) {
-    if (progress->drawn) putchar('\n');
-    progress->drawn = false;
+    if (progress->on_terminal) try_frame(progress, true);
+    tb_frame_erase();
+    free(progress->dashboard.metrics);
+    *progress = (TbProgress){0};
 }

@@ -13,8 +13,6 @@
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
 
-#include "progress.h"
-
 enum { USUALLY_KEPT = 3 };
 
 static TbStatus refuse_used(const char *path, const char *name, bool is_run, TbError *error) {
@@ -33,8 +31,8 @@ static bool holds_exactly(const char *folder, const TbFile *file) {
 }
 
 static TbStatus check_unused(const char *path, const TbProgram *program, bool is_run, TbError *error) {
-    static const char *const names[] = {"latest.safetensors", "metrics.jsonl", "config.json", "checkpoints",
-                                        "best.safetensors"};
+    static const char *const names[] = {"latest.safetensors", "metrics.jsonl",    "config.json",
+                                        "checkpoints",        "best.safetensors", TB_EVENTS_FILE};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (holds(path, names[i])) return refuse_used(path, names[i], is_run, error);
     for (const TbFile *file = program->sources; file < program->sources + program->source_count; file++)
@@ -68,7 +66,7 @@ static TbStatus take_over(TbRunFolder *folder, const TbProgram *program, TbError
     }
     TB_TRY(tb_shelf_find(path, program, &folder->found, error));
     if (*folder->found.path.text) return TB_OK;
-    if (folder->log.bytes > 0 && (!folder->config || json_object_get(folder->config, "keep")))
+    if (folder->log.file.bytes > 0 && (!folder->config || json_object_get(folder->config, "keep")))
         return TB_ERROR(error, TB_BAD_INPUT,
                         "%s has a log but no checkpoint to resume from; to start again, remove it or choose another "
                         "--out",
@@ -114,10 +112,10 @@ static TbStatus roll_back(TbRunFolder *folder, TbSession *session, TbError *erro
     tb_drafts_remove(path);
     tb_drafts_remove(tb_path("%s/checkpoints", path).text);
     TbLogEnd *end = &folder->resumed_at;
-    TB_TRY(tb_log_rewind(&folder->log, session->iteration, folder->found.checkpoint.unlogged, end, error));
+    TB_TRY(tb_log_start(&folder->log, path, session, folder->found.checkpoint.unlogged, end, error));
     if (end->iteration < session->iteration)
-        fprintf(stderr, "tabula: %s lacks the lines of iterations %" PRId64 " to %" PRId64 "\n", folder->log.path.text,
-                end->iteration + 1, session->iteration);
+        fprintf(stderr, "tabula: %s lacks the lines of iterations %" PRId64 " to %" PRId64 "\n",
+                folder->log.file.path.text, end->iteration + 1, session->iteration);
     else if (isnan(tb_mean_return(session)))
         tb_set_mean_return(session, end->mean_return);
     TB_TRY(tb_shelf_repair(path, &folder->found, error));
@@ -127,10 +125,11 @@ static TbStatus roll_back(TbRunFolder *folder, TbSession *session, TbError *erro
 }
 
 TbStatus tb_run_folder_open(TbRunFolder *folder, const TbInvocation *invocation, TbSession *session, TbError *error) {
-    if (folder->log.open) return roll_back(folder, session, error);
+    if (folder->log.file.open) return roll_back(folder, session, error);
     const char *out = invocation->options.out;
     TB_TRY(out ? tb_folder_make(out, error) : make_default_folder(session->program, &folder->path, error));
-    return tb_log_open(&folder->log, folder->path.text, false, error);
+    TB_TRY(tb_log_open(&folder->log, folder->path.text, false, error));
+    return tb_log_start(&folder->log, folder->path.text, session, NULL, &folder->resumed_at, error);
 }
 
 /* Where the source was changed twice at one iteration, it is the first that trained the weights. */

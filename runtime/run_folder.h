@@ -1,4 +1,4 @@
-/* The folder that keeps a run: its sources, config.json, metrics.jsonl and checkpoints.
+/* The folder that keeps a run: its sources, config.json, logs and checkpoints.
  *
  * Whenever the process is killed, what is there can be resumed. The log exists first, config.json next, and a
  * checkpoint before any line; the lines up to a checkpoint are on the disk before it is. Only the lead rank has a

@@ -209,6 +209,16 @@ TbStatus tb_session_iterate(TbSession *session, int64_t count, TbError *error) {
     return TB_OK;
 }
 
+double tb_mean_return(const TbSession *session) {
+    int index = tb_metric_index(session->program, TB_MEAN_RETURN);
+    return index < 0 ? NAN : session->metrics[index];
+}
+
+void tb_set_mean_return(TbSession *session, double value) {
+    int index = tb_metric_index(session->program, TB_MEAN_RETURN);
+    if (index >= 0) session->metrics[index] = value;
+}
+
 TbStatus tb_session_poison(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     for (int i = 0; i < program->row_count; i++)

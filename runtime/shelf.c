@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "progress.h"
-
 static TbPath latest_path(const char *folder) { return tb_path("%s/latest.safetensors", folder); }
 static TbPath best_path(const char *folder) { return tb_path("%s/best.safetensors", folder); }
 

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <time.h>
 
+#include "terminal.h"
+
 /* `timeout` and terminals can deliver one request twice, so only a later repeat means "do not wait". Another signal
  * does not: a scheduler that warns with SIGUSR1 follows it with SIGTERM. Nor does SIGUSR1, which launchers repeat. */
 enum { INSIST_AFTER_MILLISECONDS = 2000 };
@@ -20,6 +22,7 @@ static void note_signal(int number) {
     if (!first_signal) first_signal = number;
     if (!insistent_from[number]) insistent_from[number] = now + INSIST_AFTER_MILLISECONDS;
     if (now < insistent_from[number] || number == SIGUSR1) return;
+    tb_frame_erase();
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     raise(number);
 }

@@ -11,6 +11,7 @@
 
 #include "commands.h"
 #include "divergence.h"
+#include "next_steps.h"
 #include "profile.h"
 #include "progress.h"
 #include "resume.h"
@@ -28,7 +29,8 @@ typedef struct {
     int64_t first_iteration, last_iteration, saved_iteration;
     double began, seconds; /* when this process's first iteration began, and the time to the end of its latest */
     double save_due, seconds_saving;
-    int stop_signal; /* this and the next are the same on all ranks */
+    double seconds_logging; /* in the logs and in showing progress */
+    int stop_signal;        /* this and the next are the same on all ranks */
     bool log_failed;
 } Training;
 
@@ -39,6 +41,19 @@ static double step_rate(const Training *training) {
 }
 
 static double run_seconds(const Training *training) { return training->folder.resumed_at.seconds + training->seconds; }
+
+static void log_iteration(Training *training) {
+    double rate = step_rate(training);
+    tb_log_append(&training->folder.log, &training->session, run_seconds(training), rate);
+    tb_progress_update(&training->progress, run_seconds(training), rate);
+    training->seconds_logging += tb_now() - training->began - training->seconds;
+}
+
+static void flush_log(Training *training) {
+    double began = tb_now();
+    tb_log_flush(&training->folder.log);
+    training->seconds_logging += tb_now() - began;
+}
 
 static TbStatus save(Training *training, TbError *error) {
     double began = tb_now();
@@ -78,9 +93,7 @@ static TbStatus run_until(Training *training, int64_t target, TbError *error) {
         TB_TRY(tb_session_collect(session, error));
         if (session->diverged) return TB_OK;
         training->seconds = tb_now() - training->began;
-        if (!tb_is_lead()) continue;
-        tb_log_append(&training->folder.log, session, run_seconds(training), step_rate(training));
-        tb_progress_update(&training->progress, session, training->seconds, step_rate(training));
+        if (tb_is_lead()) log_iteration(training);
     }
 }
 
@@ -93,6 +106,7 @@ static TbStatus run_and_save(Training *training, TbError *error) {
         int64_t ahead = training->last_iteration - session->iteration;
         if (every && every - session->iteration % every < ahead) ahead = every - session->iteration % every;
         TB_TRY(run_until(training, session->iteration + ahead, error));
+        flush_log(training);
         if (session->diverged) return TB_OK;
         if (session->iteration > training->saved_iteration) TB_TRY(save(training, error));
     }
@@ -109,6 +123,7 @@ static json_t *summarise(const Training *training, uint64_t hash) {
     tb_json_set(summary, "seconds", tb_json_number(run_seconds(training)));
     tb_json_set(summary, "startup_s", tb_json_number(training->began - training->invocation->started));
     tb_json_set(summary, "save_s", tb_json_number(training->seconds_saving));
+    tb_json_set(summary, "log_s", tb_json_number(training->seconds_logging));
     tb_json_set(summary, "mean_return", tb_json_number(tb_mean_return(session)));
     tb_json_set(summary, "device", json_string(tb_target_name(session->plan->target)));
     tb_json_set(summary, "device_name", tb_json_text(session->device_name));
@@ -131,7 +146,8 @@ static TbStatus report(Training *training, TbError *error) {
            session->iteration * session->program->steps_per_iteration, tb_show_seconds(run_seconds(training)).text);
     if (step_rate(training) > 0) printf(" (%s a second)", tb_show_count(step_rate(training)).text);
     if (!isnan(tb_mean_return(session))) printf(": mean return %.6g", tb_mean_return(session));
-    printf("\nsaved %s/latest.safetensors\n", training->folder.path.text);
+    putchar('\n');
+    tb_print_next_steps(training->invocation, session, training->folder.path.text);
     if (training->invocation->options.json) tb_json_print(summarise(training, hash));
     return TB_OK;
 }
@@ -172,7 +188,9 @@ static TbStatus train(Training *training, bool resumes, TbError *error) {
     json_decref(changes);
     TB_TRY(status);
 
-    if (tb_is_lead()) training->progress = tb_progress_start(session, training->last_iteration, folder->path.text);
+    if (tb_is_lead())
+        tb_progress_start(&training->progress, session, training->last_iteration, folder->path.text,
+                          run_seconds(training));
     training->began = tb_now();
     status = run_and_save(training, error);
     tb_progress_end(&training->progress);

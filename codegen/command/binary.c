@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tabula/activity.h>
 #include <tabula/cache.h>
 #include <tabula/host.h>
 #include <tabula/settings.h>
@@ -180,7 +181,6 @@ static TbWords make_objects(const Build *build) {
         TB_PUSH(missing, i);
         TB_PUSH(steps, object_step(part_name(i), parts.items[i], build->flags));
     }
-    if (missing.count) fprintf(stderr, "tabula: compiling the kernels of %s\n", compiled->program.name);
     if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
     TB_PUSH(steps, object_step("tables", build->tables, build->flags));
     TB_PUSH(steps, object_step("main", build->entry, build->flags));
@@ -192,7 +192,9 @@ static TbWords make_objects(const Build *build) {
         TB_PUSH(objects, object_path("backend"));
     }
 
+    if (missing.count) tb_activity_begin("compiling the kernels of %s", compiled->program.name);
     tb_process_run(steps.items, steps.count);
+    tb_activity_end();
     for (int i = 0; i < steps.count; i++)
         if (steps.items[i].status != 0) report_failure(build, &steps.items[i]);
     TB_EACH(index, missing) object_to_cache(build, part_name(index), parts.items[index]);

@@ -7,6 +7,8 @@
 
 #include "toolchain.h"
 
+#include <tabula/activity.h>
+
 typedef TB_LIST(TbProcess) Steps;
 
 static TbProcess compiler_step(const TbHostCode *host, const char *flags, const char *source, const char *action) {
@@ -24,6 +26,7 @@ static TbProcess compiler_step(const TbHostCode *host, const char *flags, const 
 
 static void run_all(Steps steps, const char *failure) {
     tb_process_run(steps.items, steps.count);
+    tb_activity_end(); /* before any message */
     TB_EACH(step, steps) {
         const char *said = tb_string(&step.errors);
         if (step.status == TB_NOT_STARTED || strstr(said, "No space left"))
@@ -88,7 +91,7 @@ TbHostObject tb_host_object(const TbCompiled *compiled, TbKey shared, const char
         free(bytes);
         tb_require(status, &error);
     } else {
-        fprintf(stderr, "tabula: compiling the environment of %s\n", compiled->program.name);
+        tb_activity_begin("compiling the environment of %s", compiled->program.name);
         make_object(host, sources, flags);
         const char *object = tb_read_file(made.object, &size);
         if (!object) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", made.object, strerror(errno));

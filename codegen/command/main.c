@@ -68,6 +68,7 @@ static void generate(const TbOptions *options) {
 
 static void tell_binary_of_start(int count, char **arguments) {
     setenv(TB_STARTED_VARIABLE, tb_show_exact(tb_now()).text, true);
+    setenv(TB_CALLED_AS_VARIABLE, arguments[0], false);
     char *line = tb_command_line(count - 1, arguments + 1);
     setenv(TB_COMMAND_VARIABLE, tb_format("tabula %s", line ? line : ""), true);
     free(line);

@@ -137,8 +137,9 @@ static void print_settings(Printer *printer, const TbSetting *settings, int coun
 static void print_metrics(Printer *printer, const TbMetric *metrics, int count) {
     if (!open_array(printer, "TbMetric", "metrics", metrics, count)) return;
     for (const TbMetric *metric = metrics; metric < metrics + count; metric++)
-        tb_print(&printer->text, "    {.name = %s, .row = %d, .count = %" PRId64 "%s},\n", tb_quoted(metric->name),
-                 metric->row, metric->count, metric->tally ? tb_format(", .tally = %d", metric->tally) : "");
+        tb_print(&printer->text, "    {.name = %s, .tag = %s, .row = %d, .count = %" PRId64 "%s},\n",
+                 tb_quoted(metric->name), tb_quoted(metric->tag), metric->row, metric->count,
+                 metric->tally ? tb_format(", .tally = %d", metric->tally) : "");
     tb_print(&printer->text, "};\n");
 }
 

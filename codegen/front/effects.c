@@ -152,7 +152,8 @@ static int core_cut(lua_State *lua) {
 }
 
 static int core_metric(lua_State *lua) {
-    tb_metric(tb_graph_of(lua), tb_format("%s", luaL_checkstring(lua, 1)), tb_to_node(lua, 2));
+    TbMetricSum *sum = tb_metric(tb_graph_of(lua), tb_format("%s", luaL_checkstring(lua, 1)), tb_to_node(lua, 2));
+    sum->tag = tb_format("%s", luaL_optstring(lua, 3, sum->tag));
     return 0;
 }
 

@@ -231,22 +231,24 @@ static void add_to(TbGraph *graph, TbVar *var, TbNode *value) {
 }
 
 /* A metric is a sum over its calls. */
-void tb_metric(TbGraph *graph, const char *name, TbNode *value) {
+TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value) {
     TbMetricSum *sum = NULL;
     TB_EACH(known, graph->metrics)
         if (strcmp(known->name, name) == 0) sum = known;
     if (!sum) {
         sum = TB_NEW(TbMetricSum, 1);
-        *sum = (TbMetricSum){.var = tb_posted_sum(graph, tb_format("metric.%s", name), TB_ROLE_METRIC), .name = name};
+        *sum = (TbMetricSum){
+            .var = tb_posted_sum(graph, tb_format("metric.%s", name), TB_ROLE_METRIC), .name = name, .tag = name};
         TB_PUSH(graph->metrics, sum);
     }
     add_to(graph, sum->var, value);
     if (!tb_phase_of(graph->block->loop)) {
         sum->count += tb_loop_turns(graph->block->loop);
-        return;
+        return sum;
     }
     if (!sum->tally) sum->tally = tb_posted_sum(graph, tb_format("tally.%s", name), TB_ROLE_METRIC);
     add_to(graph, sum->tally, tb_const(graph, 1, TB_SCALAR));
+    return sum;
 }
 
 static void begin_block(TbGraph *graph, TbEntry entry, TbLoop *loop) {

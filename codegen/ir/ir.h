@@ -109,9 +109,9 @@ struct TbNode {
 
 typedef struct {
     TbVar *var;
-    const char *name;
-    int64_t count; /* the values summed into `var` in one iteration */
-    TbVar *tally;  /* if phases add to it, counts their values instead */
+    const char *name, *tag; /* see TbMetric */
+    int64_t count;          /* the values summed into `var` in one iteration */
+    TbVar *tally;           /* if phases add to it, counts their values instead */
 } TbMetricSum;
 
 typedef struct {
@@ -205,7 +205,7 @@ TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
 void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row); /* ends with the block, as a store does */
 TbVar *tb_posted_sum(TbGraph *graph, const char *name, TbRole role);     /* a scalar that each iteration starts at 0 */
-void tb_metric(TbGraph *graph, const char *name, TbNode *value);
+TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value); /* its tag is its name, at first */
 void tb_entry_begin(TbGraph *graph, TbEntry entry);
 void tb_entry_end(TbGraph *graph);
 void tb_block_cut(TbGraph *graph);

@@ -169,7 +169,7 @@ static const char *stem(const char *path) {
 TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph, TbMachinePlans plans) {
     TB_LIST(TbMetric) metrics = {0};
     TB_EACH(sum, graph->metrics)
-        TB_PUSH(metrics, (TbMetric){sum->name, sum->var->row, sum->count, sum->tally ? sum->tally->row : 0});
+        TB_PUSH(metrics, (TbMetric){sum->name, sum->var->row, sum->count, sum->tally ? sum->tally->row : 0, sum->tag});
     TbProgram program = {
         .name = stem(options->spec),
         .rows = graph->table.items,

@@ -107,6 +107,7 @@ static void prepare_trainer(int log, TbSlot slot) {
     forget_launcher();
     if (slot.gpus) setenv("CUDA_VISIBLE_DEVICES", slot.gpus, true);
     setenv(TB_STARTED_VARIABLE, tb_show_exact(tb_now()).text, true);
+    setenv(TB_CALLED_AS_VARIABLE, "", true);
     static const int restored[] = {SIGPIPE, SIGTERM};
     for (int i = 0; i < TB_COUNT(restored); i++) signal(restored[i], SIG_DFL);
     sigset_t none;

@@ -53,7 +53,7 @@
 ---@field scatter fun(variable: Tensor, value: Operand, row: Tensor) Stores some rows. A negative row is skipped.
 ---@field cut fun() Ends the block, so that its stores take effect.
 ---@field phase fun(every: integer): Tensor Begins a phase, which ends as a loop does.
----@field metric fun(name: string, value: Tensor)
+---@field metric fun(name: string, value: Tensor, tag?: string)
 ---@field loop fun(count: integer): Tensor Begins a traced loop, and gives its turn.
 ---@field end_loop fun(turn: Tensor)
 ---@field probing fun(): boolean Whether this build is for `tabula check`.

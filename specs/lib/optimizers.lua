@@ -7,6 +7,7 @@ local context = require("context")
 ---@class Optimizer
 ---@field step fun(self: Optimizer, loss: Tensor)
 ---@field apply fun(self: Optimizer, gradients: table<Tensor, Tensor>) The same, from the gradients.
+---@field _lr? Operand The rate to log. The underscore keeps it from naming a variable.
 ---@field [integer] Optimizer
 ---@field [Tensor] table<string, Tensor>
 
@@ -96,6 +97,7 @@ function ParamGroups(options)
     })
     if not rawget(group.optimizer, "apply") then check.fail("a group's option 'optimizer' must be an optimizer") end
     _groups[i], combined[i] = group, group.optimizer
+    combined._lr = combined._lr or group.optimizer._lr
     table.insert(context.at_end, function()
       core.at(line)
       if group.params and not next(core.parameters_in(group.params)) then check.fail("group %d has no Param", i) end
@@ -121,18 +123,27 @@ local function settings(name, given, defaults)
   return options
 end
 
+---@param o table<string, any> From `settings`.
+---@param rule OptimizerRule
+---@return Optimizer
+local function with_settings(o, rule)
+  rule.max_grad_norm = o.max_grad_norm
+  local optimizer = Optimizer(rule)
+  optimizer._lr = o.lr
+  return optimizer
+end
+
 ---@param options? {lr?: Operand, momentum?: Operand, max_grad_norm?: Operand}
 ---@return Optimizer
 function SGD(options)
   local o = settings("SGD", options, { lr = 1e-3, momentum = 0 })
-  return Optimizer{
-    max_grad_norm = o.max_grad_norm,
+  return with_settings(o, {
     slots = function(shape) return { m = o.momentum ~= 0 and Var(shape) or nil } end,
     update = function(weight, gradient, slots)
       if slots.m then slots.m:set(o.momentum * slots.m + gradient) end
       weight:set(weight - o.lr * (slots.m or gradient))
     end,
-  }
+  })
 end
 
 ---1 - beta ^ step, without the cancellation that would cost it four digits for a beta near 1.
@@ -150,8 +161,7 @@ end
 ---@return Optimizer
 function Adam(options)
   local o = settings("Adam", options, { lr = 1e-3, beta1 = 0.9, beta2 = 0.999, eps = 1e-8, weight_decay = 0 })
-  return Optimizer{
-    max_grad_norm = o.max_grad_norm,
+  return with_settings(o, {
     slots = function(shape) return { m = Var(shape), v = Var(shape), step = Counter() } end,
     update = function(weight, gradient, slots)
       slots.step:set(slots.step + 1)
@@ -161,7 +171,7 @@ function Adam(options)
       local deviation = sqrt(slots.v / bias_correction(o.beta2, slots.step)) + o.eps
       weight:set(weight * (1 - o.lr * o.weight_decay) - rate * slots.m / deviation)
     end,
-  }
+  })
 end
 
 local NEWTON_SCHULZ = {
@@ -191,8 +201,7 @@ end
 ---@return Optimizer
 function Muon(options)
   local o = settings("Muon", options, { lr = 0.02, momentum = 0.95, weight_decay = 0 })
-  return Optimizer{
-    max_grad_norm = o.max_grad_norm,
+  return with_settings(o, {
     slots = function(shape) return { m = Var(shape) } end,
     update = function(weight, gradient, slots)
       local rows = #weight.shape > 1 and weight.shape[1] or 1
@@ -202,5 +211,5 @@ function Muon(options)
       local rate = o.lr * math.sqrt(math.max(1, rows / columns))
       weight:set(weight * (1 - o.lr * o.weight_decay) - rate * direction:reshape(weight.shape))
     end,
-  }
+  })
 end

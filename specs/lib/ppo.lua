@@ -92,10 +92,22 @@ local function writes_back(o)
   return (o.priority_alpha or not o.fresh_advantages and (o.rho_clip or o.c_clip)) and true or false
 end
 
+---The share of the targets' variance that the values account for. It is made of means that wait for no other, so that it
+---costs no kernel, and is NaN if the targets vary by less than those can show.
+---@param target Tensor Less any constant. One near its mean keeps the most digits.
+---@param miss Tensor The target less the value.
+---@return Tensor
+local function explained_variance(target, miss)
+  local square = mean(target ^ 2)
+  local variance = square - mean(target) ^ 2
+  return where(variance:gt(1e-5 * square), 1 - (mean(miss ^ 2) - mean(miss) ^ 2) / variance, 0 / 0)
+end
+
 ---@param b Batch
 ---@param o PPOOptions
+---@param usual_value Tensor The mean over the rollout.
 ---@return Tensor
-local function loss(b, o)
+local function loss(b, o, usual_value)
   local pi, value = o.rollout.policy(b.obs)
   value = reshape(value, {})
   local log_ratio = reshape(pi:log_prob(b.action), {}) - b.log_prob
@@ -103,6 +115,7 @@ local function loss(b, o)
   local baseline = o.fresh_advantages and detach(value) or b.value
   local advantage = o.fresh_advantages and current_advantages(b, baseline, detach(ratio), o) or b.advantage
   local target = baseline + advantage
+  local explained = explained_variance(target - usual_value, advantage)
   if o.normalize_advantages then advantage = normalize(advantage) end
   if o.priority_alpha then advantage = advantage * b.odds ^ -o.priority_beta end
   if writes_back(o) then b.value, b.ratio = value, ratio end
@@ -120,6 +133,8 @@ local function loss(b, o)
   metric("approx_kl", ratio - 1 - log_ratio)
   if o.watch then o.watch(detach(mean(ratio - 1 - log_ratio))) end
   metric("clip_fraction", abs(ratio - 1):gt(o.clip))
+  metric("explained_variance", explained)
+  if o.optimizer._lr then metric("learning_rate", o.optimizer._lr) end
   return policy_loss + o.value_coef * value_loss - o.entropy_coef * entropy
 end
 
@@ -156,7 +171,8 @@ function ppo.iteration(o)
     if o.reward_clip then r.reward = r.reward:clamp(-o.reward_clip, o.reward_clip) end
     r.advantage, r.ratio = gae(r, o.gamma, o.lambda), 1
     r.target = r.value + r.advantage
-    for b in r:minibatches(minibatches) do optimizer:step(loss(b, o)) end
+    local usual_value = mean(r.value)
+    for b in r:minibatches(minibatches) do optimizer:step(loss(b, o, usual_value)) end
     return r
   end
 end

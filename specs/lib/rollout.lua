@@ -5,6 +5,7 @@ local axes = require("axes")
 local batch = require("batch")
 local check = require("check")
 local context = require("context")
+local metrics = require("metrics")
 local export = require("export")
 local opponents = require("opponents")
 local pool = require("pool")
@@ -234,8 +235,8 @@ local function log_episodes(rollout, outcome, domain)
     totals[name] = core.last(latest)
   end
   local finished = core.across("add", totals.length:gt(0))
-  for name, total in pairs(totals) do core.metric("mean_" .. name, core.across("add", total) / finished) end
-  core.metric("episodes", core.across("add", ended))
+  for name, total in pairs(totals) do metrics.log("mean_" .. name, core.across("add", total) / finished) end
+  metrics.log("episodes", core.across("add", ended))
   for i, name in ipairs(rollout.env.metrics) do
     local summed = rollout.env.on_host and element(outcome.all, outcome.all.shape[1]) or outcome.over
     metric("env/" .. name, core.across("add", element(outcome.all, 3 + i)) / core.across("add", summed))

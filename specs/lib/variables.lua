@@ -1,4 +1,4 @@
--- Variables, their initialisers, random numbers, gradients and metrics.
+-- Variables, their initialisers, random numbers and gradients.
 local axes = require("axes")
 local check = require("check")
 local context = require("context")
@@ -156,25 +156,6 @@ function gradients(loss)
       frozen[1] and " that is not frozen" or "")
   end
   return found
-end
-
-local LOGGED_ALREADY = {
-  iteration = true, steps = true, seconds = true, sps = true, mean_return = true, mean_length = true, episodes = true,
-}
-
----Logs the mean of `x`. Several calls in an iteration, as in a minibatch loop, are averaged.
----@param name string
----@param x Operand
-function metric(name, x)
-  if type(name) ~= "string" or not name:match("^[%g ]+$") or LOGGED_ALREADY[name] then
-    check.fail("a metric needs a name of its own in plain ASCII, not %s", check.describe(name))
-  end
-  if not core.entry() then check.fail("a metric can be logged only inside `train`") end
-  if context.muted or core.entry() ~= "train" then return end
-  local acting = context.acting
-  context.acting = false -- nothing in the policy reads this mean
-  core.metric(name, mean(x))
-  context.acting = acting
 end
 
 Tensor.rand, Tensor.randn = rand, randn

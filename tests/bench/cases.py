@@ -18,6 +18,7 @@ GYM, GYM_IDLE = "specs/gym.lua", "tests/bench/gym_idle.lua"
 BATCHES = (BREAKOUT, "envs=4096", "horizon=64", "minibatch=65536", "minibatches=5")
 REFERENCE = (*BATCHES, "hidden=64", "layers=2")
 WIDE = (*BATCHES, "hidden=512", "layers=4")
+BRIEF = ("specs/cartpole.lua", "envs=16", "horizon=16", "minibatch=256", "epochs=1", "--threads=1")
 
 Runs = dict[str, list[Run]]
 
@@ -214,6 +215,24 @@ def saving(bench: Bench) -> None:
         bench.report.notes.append(f"Saving {label} took {spent:.3%} of breakout.lua's {seconds(summary['seconds'])}.")
 
 
+def watching(bench: Bench) -> None:
+    """The share of a run that goes on its two logs and its dashboard, also with iterations as brief as a GPU's."""
+    tabula = Tabula(bench.tabula.shell, bench.tabula.device, on_terminal=True)
+
+    def window(words: tuple[str, ...], _number: int) -> Run:
+        return tabula.window(bench.window, *words)
+
+    entrants: dict[str, Callable[[int], Run]] = {
+        "the yardstick": partial(window, (YARDSTICK,)),
+        "256 steps an iteration": partial(window, BRIEF),
+    }
+    for name, runs in bench.in_turn("Watching", entrants).items():
+        lengths = (run.steps_per_iteration / run.rate for run in runs)
+        spent = (run.summary["log_s"] / run.summary["seconds"] for run in runs)
+        bench.add_own(f"An iteration, {name}", lengths, lambda length: f"{length * 1e3:.3g} ms")
+        bench.add_own(f"Logs and dashboard, {name} (target under 2%)", spent, lambda part: f"{part:.2%}")
+
+
 def breakout(bench: Bench) -> None:
     rows = []
     try:
@@ -294,6 +313,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "reference": partial(shape, label="Breakout at the reference shape", words=REFERENCE),
     "wide": partial(shape, label="Breakout at 512 x 4", words=WIDE),
     "saving": saving,
+    "watching": watching,
     "breakout": breakout,
     "simulated": simulated,
 }

@@ -111,11 +111,14 @@ class Tabula:
     name: str = "Tabula"
     cpu_precision: str = "fp32"
     python: Path | None = None  # for Gymnasium's environments
+    on_terminal: bool = False
     iteration_seconds: dict[tuple[str, ...], float] = field(default_factory=dict)
 
     def command(self, *words: object, cache: Path | None = None, **variables: object) -> Any:
         cache = cache or self.shell.scratch / "tabula"
         words = (ROOT / "build/bin/tabula", *words, "--device", self.device, "--json")
+        if self.on_terminal:
+            words = (sys.executable, "-B", ROOT / "tests/bench/on_terminal.py", *words)
         if self.python:
             variables["TABULA_PYTHON"] = self.python
         return self.shell.json(*words, TABULA_CACHE=cache, TABULA_CPU_PRECISION=self.cpu_precision, **variables)

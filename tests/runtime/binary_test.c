@@ -4,13 +4,14 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <tabula/main.h>
 
+#include "support/events.h"
+#include "support/forge.h"
 #include "support/toy.h"
 
 static TbTestRun train(TbTestDevice device, const char *variables, const char *words, int status) {
@@ -182,7 +183,6 @@ static pid_t start_training(const char *folder, const char *steps, int output, r
     if (child != 0) return child;
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    setenv("TERM", "xterm", true);
     if (most_file_bytes) setrlimit(RLIMIT_FSIZE, &(struct rlimit){most_file_bytes, most_file_bytes});
     const char *words[] = {"toy", "train", "--device=cpu", "--out", folder, "--steps", steps};
     _exit(tb_main(&toy, TB_COUNT(words), (char **)words));
@@ -214,38 +214,29 @@ static void a_signal_saves_at_the_end_of_an_iteration(void **state) {
     }
 }
 
-static void a_full_disk_exits_3_and_leaves_whole_lines(void **state) {
-    (void)state;
-    const char *folder = tb_test_path("run"), *said = tb_test_path("output");
+/* The limit on a file's size is met first by whichever log is the longer. */
+static void expect_a_full_disk(const char *folder, const char *full) {
+    const char *said = tb_test_path("output");
     int output = open(said, O_WRONLY | O_CREAT, 0600);
-    assert_int_equal(status_of(start_training(folder, "1e6", output, 4000)), 3);
+    assert_int_equal(status_of(start_training(folder, "1e6", output, 60000)), 3);
     close(output);
-    tb_assert_contains(tb_test_read(said), "metrics.jsonl: File too large");
-    int lines = tb_test_metric(folder, "loss").count;
+    tb_assert_contains(tb_test_read(said), tb_format("%s: File too large", full));
+    int lines = tb_test_metric(folder, "loss").count, saved = (int)tb_test_tensor(folder, "iteration").values[0];
     assert_true(lines > 10);
-    tb_assert_near(tb_test_tensor(folder, "iteration").values[0], lines + 1, 0);
+    assert_in_range(saved, lines, lines + TB_MOST_SAMPLES);
+    tb_assert_whole_events(folder, tb_test_events(folder).count, TB_TOY_STEPS_PER_ITERATION);
 
-    tb_assert_status(tb_toy_run(TB_ON_CPU, "", "train --out %s --resume --stop-after %d", folder, lines + 3), 0);
-    TbTestSeries logged = tb_test_metric(folder, "iteration");
-    assert_int_equal(logged.count, lines + 3);
-    TB_EACH(iteration, logged) tb_assert_near(iteration, iteration_at + 1, 0);
+    tb_assert_status(tb_toy_run(TB_ON_CPU, "", "train --out %s --resume --stop-after %d", folder, saved + 3), 0);
+    tb_assert_whole_log(folder, saved + 3);
+    tb_assert_whole_events(folder, saved + 3, TB_TOY_STEPS_PER_ITERATION);
 }
 
-static void a_terminal_gets_one_line_that_fits(void **state) {
+static void a_full_disk_exits_3_and_leaves_whole_lines(void **state) {
     (void)state;
-    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    if (terminal < 0 || unlockpt(terminal) != 0) skip();
-    int screen = open(ptsname(terminal), O_WRONLY | O_NOCTTY);
-    ioctl(screen, TIOCSWINSZ, &(struct winsize){.ws_row = 24, .ws_col = 21});
-    pid_t child = start_training(tb_test_path("run"), "240", screen, 0);
-    close(screen);
-    TbText shown = {0};
-    char chunk[256];
-    for (ssize_t got = 0; (got = read(terminal, chunk, sizeof chunk)) > 0;) tb_append(&shown, chunk, (size_t)got);
-    assert_int_equal(status_of(child), 0);
-    close(terminal);
-    tb_assert_contains(tb_string(&shown), "\r100%    240 steps");
-    assert_int_equal(strcspn(strstr(tb_string(&shown), "\r100%") + 1, "\033"), 20);
+    expect_a_full_disk(tb_test_path("run"), "metrics.jsonl");
+    setenv("TOY_LOSS_TAG", tb_format("losses/%0200d", 0), true);
+    expect_a_full_disk(tb_test_path("run"), TB_EVENTS_FILE);
+    unsetenv("TOY_LOSS_TAG");
 }
 
 int main(int count, char **arguments) {
@@ -263,7 +254,6 @@ int main(int count, char **arguments) {
         TB_TEST_ON_BOTH(check_passes_a_sound_program_and_catches_hidden_state),
         cmocka_unit_test(a_signal_saves_at_the_end_of_an_iteration),
         cmocka_unit_test(a_full_disk_exits_3_and_leaves_whole_lines),
-        cmocka_unit_test(a_terminal_gets_one_line_that_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

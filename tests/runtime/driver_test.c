@@ -101,6 +101,7 @@ static void too_little_memory_says_how_much_is_needed(void **state) {
 
 static void auto_prefers_cuda_and_says_why_it_takes_the_cpu(void **state) {
     (void)state;
+    simulate("", ""); /* so that nothing is left to compile */
     TbTestRun run = simulate("", "--device auto").run;
     assert_string_equal(tb_test_string(run.json, "device"), "cuda");
     assert_string_equal(run.errors, "");

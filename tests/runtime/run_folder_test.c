@@ -165,8 +165,10 @@ static void whatever_a_kill_leaves_is_put_right(void **state) {
     resume(folder, "--stop-after 4", 0);
     assert_string_equal(tb_test_read(in(folder, "metrics.jsonl")), log);
     assert_string_equal(listing(in(folder, "checkpoints")), "00000004.safetensors\n");
-    assert_string_equal(listing(folder), "best.safetensors, checkpoints, config.json, env.h, latest.safetensors, "
-                                         "metrics.jsonl, notes.tmp, spec.lua\n");
+    assert_string_equal(listing(folder),
+                        "best.safetensors, checkpoints, config.json, env.h, events.out.tfevents.tabula, "
+                        "latest.safetensors, "
+                        "metrics.jsonl, notes.tmp, spec.lua\n");
     assert_string_equal(hash_of(resume(folder, "", 0)), hash);
 }
 

@@ -38,7 +38,7 @@ typedef struct {
 } Batch;
 
 typedef struct {
-    double policy, value, entropy, clipped, value_clipped;
+    double policy, value, entropy, clipped, value_clipped, explained;
 } Loss;
 
 static double sigmoid(double x) { return 1 / (1 + exp(-x)); }
@@ -132,6 +132,17 @@ static double total_at(const Batch *batch, double *weights, int index, double ch
     return loss.policy + VALUE_COEF * loss.value - DECAYED * ENTROPY_COEF * loss.entropy;
 }
 
+static double explained_variance(const Batch *batch, const Output *valued) {
+    double target = 0, miss = 0, of_target = 0, of_miss = 0;
+    for (int i = 0; i < BATCH; i++)
+        target += batch->target[i] / BATCH, miss += (batch->target[i] - valued[i].value) / BATCH;
+    for (int i = 0; i < BATCH; i++) {
+        of_target += pow(batch->target[i] - target, 2);
+        of_miss += pow(batch->target[i] - valued[i].value - miss, 2);
+    }
+    return 1 - of_miss / of_target;
+}
+
 /* Gives the mean of the passes' losses. */
 static Loss learn(Batch *batch, double *weights) {
     const double change = 1e-7;
@@ -142,9 +153,13 @@ static Loss learn(Batch *batch, double *weights) {
         replay(batch, weights, current);
         estimate_advantages(batch, batch->options.fresh ? current : batch->acted);
         Loss loss = loss_at(batch, weights);
-        mean = (Loss){mean.policy + loss.policy / PASSES, mean.value + loss.value / PASSES,
-                      mean.entropy + loss.entropy / PASSES, mean.clipped + loss.clipped / PASSES,
-                      mean.value_clipped + loss.value_clipped / PASSES};
+        mean =
+            (Loss){mean.policy + loss.policy / PASSES,
+                   mean.value + loss.value / PASSES,
+                   mean.entropy + loss.entropy / PASSES,
+                   mean.clipped + loss.clipped / PASSES,
+                   mean.value_clipped + loss.value_clipped / PASSES,
+                   mean.explained + explained_variance(batch, batch->options.fresh ? current : batch->acted) / PASSES};
         double gradient[WEIGHTS];
         for (int i = 0; i < WEIGHTS; i++)
             gradient[i] = (total_at(batch, weights, i, change) - total_at(batch, weights, i, -change)) / (2 * change);
@@ -191,6 +206,8 @@ static Loss expect_iteration(void **state, Options options) {
     tb_assert_near(tb_test_metric(after, "value_loss").items[1], loss.value, 1e-5);
     tb_assert_near(tb_test_metric(after, "entropy").items[1], loss.entropy, 1e-5);
     tb_assert_near(tb_test_metric(after, "clip_fraction").items[1], loss.clipped, 1e-5);
+    tb_assert_near(tb_test_metric(after, "explained_variance").items[1], loss.explained, 1e-5);
+    tb_assert_near(tb_test_metric(after, "learning_rate").items[1], 1, 0);
     return loss;
 }
 

@@ -39,8 +39,9 @@ static const TbSetting SETTINGS[] = {
     {.name = "rate", .number = 0.5, .row = RATE_ROW},
 };
 /* The last has a name that the log itself uses. */
-static const TbMetric METRICS[] = {
-    {"mean_return", RETURN_ROW, 1, 0}, {"loss", LOSS_ROW, 2, 0}, {"steps", LOSS_ROW, 1, 0}};
+static const TbMetric METRICS[] = {{"mean_return", RETURN_ROW, 1, 0, "charts/episodic_return"},
+                                   {"loss", LOSS_ROW, 2, 0, "losses/loss"},
+                                   {"steps", LOSS_ROW, 1, 0, "charts/steps"}};
 
 #define KERNEL(called) .name = #called, .function = (called), .threads = 32
 enum { INIT, ACT, UPDATE, FINISH, EVALUATE_START, EVALUATE };
@@ -86,6 +87,8 @@ TbProgram tb_toy_program(void) {
     plans[2] = make_plan(TB_TARGET_CUDA, TB_PRECISION_FP32, 75);
     TbFile *source = TB_NEW(TbFile, 1);
     *source = (TbFile){.name = "kernels.cu", .text = tb_test_read("tests/support/toy_kernels.h")};
+    TbMetric *metrics = memcpy(TB_NEW(TbMetric, TB_COUNT(METRICS)), METRICS, sizeof METRICS);
+    if (getenv("TOY_LOSS_TAG")) metrics[1].tag = getenv("TOY_LOSS_TAG");
     return (TbProgram){.name = "toy",
                        .rows = ROWS,
                        .row_count = TB_COUNT(ROWS),
@@ -93,7 +96,7 @@ TbProgram tb_toy_program(void) {
                        .shared_bytes = offsetof(ToyArena, partial),
                        .settings = SETTINGS,
                        .setting_count = TB_COUNT(SETTINGS),
-                       .metrics = METRICS,
+                       .metrics = metrics,
                        .metric_count = TB_COUNT(METRICS),
                        .steps = TB_TOY_ITERATIONS * TB_TOY_STEPS_PER_ITERATION,
                        .steps_setting = -1,

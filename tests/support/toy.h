@@ -23,7 +23,7 @@ TbSession tb_toy_open(const TbProgram *program, TbSessionOptions options);
 
 /* A test program that calls this first can stand in for the toy's training binary: tb_toy_run starts it again as that,
  * with `variables` and then the words, to which it adds --json and, unless they have one, --device. TOY_SPARE_BYTES
- * enlarges the arena, and TOY_STEPS_PER_ITERATION replaces that count. */
+ * enlarges the arena, TOY_STEPS_PER_ITERATION replaces that count, and TOY_LOSS_TAG that tag. */
 void tb_toy_serve(int count, char **arguments);
 TbTestRun tb_toy_run(TbTestDevice device, const char *variables, const char *format, ...) TB_PRINTF(3);
 

@@ -15,7 +15,8 @@ typedef struct {
     int header_count;
     const char *const *options;
     int option_count;
-    bool cached; /* look in the disk cache first, and leave a success there */
+    bool cached;          /* look in the disk cache first, and leave a success there */
+    const char *activity; /* what to tell the user while it compiles, or NULL */
 } TbNvrtcJob;
 
 typedef struct {

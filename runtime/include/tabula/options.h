@@ -10,6 +10,9 @@
 #define TB_COMMAND_VARIABLE "TABULA_COMMAND"
 #define TB_STARTED_VARIABLE "TABULA_STARTED"
 
+/* How the user starts `tabula`, for the commands that a run suggests. It is empty if they did not start this run. */
+#define TB_CALLED_AS_VARIABLE "TABULA_CALLED_AS"
+
 typedef enum { TB_FOR_TABULA, TB_FOR_BINARY } TbAudience;
 
 typedef enum {

@@ -28,6 +28,9 @@ static inline bool tb_is_posted(TbRole role) {
 /* The program's first row with this role, or NULL. */
 const TbRow *tb_row_with_role(const TbProgram *program, TbRole role);
 
+/* Of the program's metric with this name, or -1. */
+int tb_metric_index(const TbProgram *program, const char *name);
+
 /* Row `index` of the program's rows followed by the plan's, or NULL past the end. */
 const TbRow *tb_row_at(const TbProgram *program, const TbPlan *plan, int index);
 

@@ -95,9 +95,12 @@ typedef struct {
 typedef struct {
     const char *name;
     int row;
-    int64_t count; /* the terms that every iteration adds */
-    int tally;     /* if not 0, the row that counts those that phases add */
+    int64_t count;   /* the terms that every iteration adds */
+    int tally;       /* if not 0, the row that counts those that phases add */
+    const char *tag; /* its name in TensorBoard, whose part before a slash is its group on the dashboard */
 } TbMetric;
+
+#define TB_MEAN_RETURN "mean_return"
 
 /* Where a launch is: in which turns of the enclosing TbLaunch loops, outermost first, and on which rank. */
 typedef struct {
@@ -219,7 +222,7 @@ typedef struct {
     size_t state_bytes, shared_bytes;
     const TbSetting *settings;
     int setting_count;
-    const TbMetric *metrics; /* a spec with a rollout has one named "mean_return" */
+    const TbMetric *metrics; /* a spec with a rollout has one named TB_MEAN_RETURN */
     int metric_count;
     double steps;                /* the spec's `steps` */
     int steps_setting;           /* the run-time setting that gives `steps` instead, or -1 */

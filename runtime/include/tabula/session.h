@@ -80,6 +80,10 @@ bool tb_session_has_room(const TbSession *session);
 TbStatus tb_session_launch(TbSession *session, TbError *error);
 TbStatus tb_session_collect(TbSession *session, TbError *error);
 
+/* TB_MEAN_RETURN from the iteration last collected, or NaN. */
+double tb_mean_return(const TbSession *session);
+void tb_set_mean_return(TbSession *session, double value); /* for a session that has loaded that iteration */
+
 /* Fills all scratch with bytes that are NaN as floats and -1 as integers. That must change no result. */
 TbStatus tb_session_poison(TbSession *session, TbError *error);
 

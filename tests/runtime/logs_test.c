@@ -1,0 +1,105 @@
+/* The lines of metrics.jsonl, and the events that follow them, on the toy program. */
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <tabula/json.h>
+
+#include "support/events.h"
+#include "support/forge.h"
+#include "support/toy.h"
+
+static const char *resume(const char *folder, int stop) {
+    tb_assert_status(tb_toy_run(TB_ON_CPU, "", "train --out %s --resume --steps 1e12 --stop-after %d", folder, stop),
+                     0);
+    tb_assert_whole_log(folder, stop);
+    tb_assert_whole_events(folder, stop, TB_TOY_STEPS_PER_ITERATION);
+    return tb_format("%s/" TB_EVENTS_FILE, folder);
+}
+
+static void expect_janssons_line(const TbLineFormat *format, double value) {
+    char line[512];
+    TbSample sample = {3, value, -value, (double[]){value, NAN, value}};
+    assert_true(format->longest <= sizeof line);
+    assert_true((size_t)(tb_line_write(line, format, &sample) - line) < format->longest);
+    json_t *record = json_pack("{si si so so so sn so}", "iteration", 3, "steps", 72, "seconds", tb_json_number(value),
+                               "sps", tb_json_number(-value), "mean_return", tb_json_number(value), "loss",
+                               "metric.steps", tb_json_number(value));
+    char *expected = json_dumps(record, JSON_REAL_PRECISION(9));
+    line[strcspn(line, "\n")] = '\0';
+    assert_string_equal(line, expected);
+    free(expected);
+    json_decref(record);
+}
+
+static void a_line_is_what_jansson_would_write(void **state) {
+    (void)state;
+    TbProgram toy = tb_toy_program();
+    TbLineFormat format;
+    assert_true(tb_line_format_make(&format, &toy));
+    static const double edges[] = {0,      0.5,     123456789, 999999999.6, 0.99999999996, 9.9999999999e-5,
+                                   5e-324, 1.7e308, INFINITY};
+    for (int i = 0; i < TB_COUNT(edges); i++) expect_janssons_line(&format, edges[i]);
+    for (int power = -50; power <= 40; power++) expect_janssons_line(&format, pow(10, power));
+    for (uint32_t i = 0, bits = 1; i < 20000; i++, bits = bits * 1664525 + 1013904223) {
+        float value = 0;
+        memcpy(&value, &bits, sizeof value);
+        expect_janssons_line(&format, value);
+    }
+    tb_line_format_free(&format);
+}
+
+static void a_kill_repeats_and_loses_no_event(void **state) {
+    (void)state;
+    const char *folder = tb_test_path("run");
+    resume(folder, 5);
+    TbTestRun killed = tb_toy_run(TB_ON_CPU, "timeout --foreground -s KILL 0.3", "train --out %s --resume", folder);
+    tb_assert_status(killed, 128 + SIGKILL);
+    resume(folder, 9);
+}
+
+static void events_are_cut_back_to_the_checkpoint(void **state) {
+    (void)state;
+    const char *folder = tb_test_path("run"), *early = tb_test_path("early");
+    resume(folder, 5);
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cp -a %s %s", folder, early), 0);
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cp %s %s/metrics.jsonl %s", resume(folder, 300), folder, early), 0);
+    resume(early, 7);
+}
+
+static void missing_and_damaged_events_are_made_again_from_the_log(void **state) {
+    (void)state;
+    const char *folder = tb_test_path("run"), *events = resume(folder, 300);
+    size_t size = 0, again = 0;
+    tb_read_file(events, &size);
+    assert_int_equal(unlink(events), 0);
+    char *bytes = tb_read_file(resume(folder, 300), &again);
+    assert_int_equal(again, size);
+
+    for (size_t cut = 0; cut < size; cut = cut * 7 + 5) {
+        assert_int_equal(truncate(events, (off_t)cut), 0);
+        assert_memory_equal(tb_read_file(resume(folder, 300), NULL), bytes, size);
+    }
+    tb_test_flip_last_bit(events);
+    assert_memory_equal(tb_read_file(resume(folder, 300), NULL), bytes, size);
+}
+
+static void a_new_run_replaces_no_events(void **state) {
+    (void)state;
+    const char *folder = tb_test_folder(), *events = tb_test_write(folder, TB_EVENTS_FILE, "someone's");
+    tb_assert_status(tb_toy_run(TB_ON_CPU, "", "train --out %s", folder), 2);
+    assert_string_equal(tb_test_read(events), "someone's");
+}
+
+int main(int count, char **arguments) {
+    tb_toy_serve(count, arguments);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_line_is_what_jansson_would_write),
+        cmocka_unit_test(a_kill_repeats_and_loses_no_event),
+        cmocka_unit_test(events_are_cut_back_to_the_checkpoint),
+        cmocka_unit_test(missing_and_damaged_events_are_made_again_from_the_log),
+        cmocka_unit_test(a_new_run_replaces_no_events),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
