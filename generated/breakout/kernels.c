@@ -15,23 +15,23 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840192); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854528); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 868864); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 871168); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 871296); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -42,13 +42,13 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 64, divided among up to 64 ranks
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 29.2 kB fast, 18.4 kB slow
+ * A task's memory: 29.3 kB fast, 18.4 kB slow
  * Cost: 825 MFLOP, 17.5 MB
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(29248, 0, 18432);
+    TB_TASK_MEMORY(29312, 0, 18432);
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
@@ -59,32 +59,34 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const starts_0 = (float *)(arena + 873344); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
-    float *const obs_0 = (float *)(arena + 1004416); /* [1024][32][118] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 871168); /* [17][32] */
-    float *const critic_0 = (float *)(arena + 16470912); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16601984); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16733056); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16864128); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 16995200); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17126272); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17257344); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17388416); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17519488); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17650560); /* [64][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17654656); /* [64][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17658752); /* [64][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17662848); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 17666944); /* [64][16] */
+    float *const starts_0 = (float *)(arena + 873472); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [48][128] */
+    float *const obs_0 = (float *)(arena + 1004544); /* [1024][32][118] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840192); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854528); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 868864); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 871296); /* [17][32] */
+    float *const critic_0 = (float *)(arena + 16471040); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16602112); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16733184); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16864256); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 16995328); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17126400); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17257472); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17388544); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17519616); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 17650688); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17654784); /* [64][16] */
+    float *const all_total_parts_1 = (float *)(arena + 17658880); /* [64][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17662976); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 17667072); /* [64][16] */
+    float *const all_value_parts_0 = (float *)(arena + 17671168); /* [64][16] */
     float *const finished_0 = (float *)(fast + 28224); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 28288); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 28352); /* [1][LANES] */
     float *const all_ended_0 = (float *)(fast + 28416); /* [1][LANES] */
     float *const sum_0 = (float *)(fast + 28480); /* [1][LANES] */
+    float *const all_value_0 = (float *)(fast + 28544); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const memory_1_state_1_2 = (float *)(fast + 7552); /* [32][LANES] */
     float *const memory_2_state_1_2 = (float *)(fast + 9600); /* [32][LANES] */
@@ -92,14 +94,14 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 28544); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 28608); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 28672); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 28736); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 28800); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 28608); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 28672); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 28736); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 28800); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 28864); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 11648); /* [32][LANES] */
     float *const state_carry_1 = (float *)(fast + 13696); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 28864); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 28928); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 28032); /* [3][LANES] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
     float *const encoder_0 = (float *)(fast + 15744); /* [32][LANES] */
@@ -122,10 +124,10 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const largest_2 = (float *)(fast + 192); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 28928); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 28992); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 29056); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 29120); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 28992); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 29056); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 29120); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 29184); /* [1][LANES] */
     float *const used_0 = (float *)(fast + 15744); /* [1][LANES] */
     float *const truncated_1 = (float *)(fast + 15808); /* [1][LANES] */
     float *const field_1 = (float *)(fast + 15872); /* [1][LANES] */
@@ -137,7 +139,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const output_3 = (float *)(fast + 15744); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 29184); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 29248); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const next_value_1 = (float *)(fast + 64); /* [1][LANES] */
     float *const value_0 = (float *)(slow + 8192); /* [32][1][LANES] */
@@ -157,6 +159,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(all_total_1, 0) = tb_splat(0.0f);
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
             TB_CELL(sum_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
@@ -204,7 +207,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -301,7 +304,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 815424), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 815552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -349,7 +352,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -428,8 +431,10 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec next_value_2 = tb_where(TB_CELL(terminated_1_t, 0), tb_splat(0.0f), where_0);
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
                 const TbVec all_1 = TB_CELL(all_0_t, 3);
+                const TbVec critic_3 = TB_CELL(critic_2_t, 0);
                 TB_CELL(all_ended_0, 0) += ended_2;
                 TB_CELL(sum_0, 0) += all_1;
+                TB_CELL(all_value_0, 0) += critic_3;
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
             tb_barrier();
@@ -464,57 +469,64 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
     }
     TB_KERNEL_END();
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 23, 25
  * Cut: ranks exchange its results
- * Tasks: 5, run by each of up to 64 ranks
- * Cost: 5 FLOP, 20.8 kB
+ * Tasks: 6, run by each of up to 64 ranks
+ * Cost: 6 FLOP, 25 kB
  */
 TB_KERNEL(tb_train_2_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 17650560); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [80] */
+        float *const finished_parts_0 = (float *)(arena + 17650688); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [96] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 17654656); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 17654784); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [96] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 17658752); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [80] */
+        float *const all_total_parts_0 = (float *)(arena + 17658880); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [96] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 17662848); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [80] */
+        float *const all_ended_parts_0 = (float *)(arena + 17662976); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [96] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 17666944); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [80] */
+        float *const sum_parts_0 = (float *)(arena + 17667072); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [96] */
         tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 6) {
+        float *const all_value_parts_0 = (float *)(arena + 17671168); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [96] */
+        tb_subtotal(message_0 + 80, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 23, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 3
- * Cost: 327 FLOP, 20.6 kB
+ * Tasks: 4
+ * Cost: 392 FLOP, 24.7 kB
  */
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
         float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -522,18 +534,20 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            metric_explained_variance_0[0] = tb_first(tb_splat(0.0f));
+            metric_learning_rate_0[0] = tb_first(tb_splat(0.0f));
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17650560); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [80] */
-        float *const finished_0 = (float *)(arena + 815808);
-        float *const all_total_parts_0 = (float *)(arena + 17654656); /* [64][16] */
-        float *const all_total_0 = (float *)(arena + 815872);
-        float *const all_total_parts_1 = (float *)(arena + 17658752); /* [64][16] */
-        float *const all_total_1 = (float *)(arena + 815936);
-        float *const metric_mean_length_0 = (float *)(arena + 815168); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 815232); /* variable */
+        float *const finished_parts_0 = (float *)(arena + 17650688); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [96] */
+        float *const finished_0 = (float *)(arena + 816000);
+        float *const all_total_parts_0 = (float *)(arena + 17654784); /* [64][16] */
+        float *const all_total_0 = (float *)(arena + 816064);
+        float *const all_total_parts_1 = (float *)(arena + 17658880); /* [64][16] */
+        float *const all_total_1 = (float *)(arena + 816128);
+        float *const metric_mean_length_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 815360); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
@@ -547,11 +561,11 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17662848); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [80] */
-        float *const all_ended_0 = (float *)(arena + 816000);
-        float *const sum_parts_0 = (float *)(arena + 17666944); /* [64][16] */
-        float *const sum_0 = (float *)(arena + 816064);
+        float *const all_ended_parts_0 = (float *)(arena + 17662976); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [96] */
+        float *const all_ended_0 = (float *)(arena + 816192);
+        float *const sum_parts_0 = (float *)(arena + 17667072); /* [64][16] */
+        float *const sum_0 = (float *)(arena + 816256);
         float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
@@ -565,6 +579,17 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             const TbVec summed_0 = tb_splat(sum_0[0]) / tb_splat(all_ended_0[0]);
             const TbVec add_0 = 0.0f + summed_0;
             metric_env_score_0[0] = tb_first(add_0);
+        }
+    } else if (task < 4) {
+        float *const all_value_parts_0 = (float *)(arena + 17671168); /* [64][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [96] */
+        float *const all_value_0 = (float *)(arena + 816320);
+        float *const usual_value_0 = (float *)(arena + 816384);
+        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 80, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
+            usual_value_0[0] = tb_first(usual_value_1);
         }
     }
     TB_KERNEL_END();
@@ -580,39 +605,39 @@ TB_KERNEL(tb_train_4_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 816448); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 841024); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 855360); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 869696); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 871168); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17650688); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17650560); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17652864); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17653632); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17655936); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17656704); /* [48][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17659008); /* [48][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17675136); /* [48][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17677440); /* [48][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -629,7 +654,7 @@ TB_KERNEL(tb_train_4_tensors, 1) {
 TB_KERNEL(tb_train_5_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(161536, 0, 0);
+    TB_TASK_MEMORY(162304, 0, 0);
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -637,61 +662,70 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17388416); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17519488); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 873344); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1004416); /* [1024][32][118] */
-    float *const action_0 = (float *)(arena + 16601984); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16733056); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16864128); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 16995200); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17126272); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17257344); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16470912); /* [1024][32][1] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 871168); /* [17][32] */
+    float *const memory_1_state_1_0 = (float *)(arena + 17388544); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17519616); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 873472); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1004544); /* [1024][32][118] */
+    float *const action_0 = (float *)(arena + 16602112); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16733184); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 16864256); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 16995328); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17126400); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17257472); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16471040); /* [1024][32][1] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 816448); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 841024); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 855360); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 869696); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 17650688); /* [17][32] */
+    float *const usual_value_0 = (float *)(arena + 816384);
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17650560); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17693568); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17653632); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17701760); /* [64][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17656704); /* [48][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17726336); /* [64][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17675136); /* [48][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18512768); /* [64][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 19299200); /* [64][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 20265856); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 20269952); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 20274048); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 20278144); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 20282240); /* [64][16] */
-    float *const all_gain_0 = (float *)(fast + 158848); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 159040); /* [1][LANES] */
-    float *const summed_0 = (float *)(fast + 159232); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 159424); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 159616); /* [1][LANES] */
+    float *const critic_weight_packed_1 = (float *)(arena + 17652864); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17695872); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17655936); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17704064); /* [64][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17659008); /* [48][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17728640); /* [64][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17677440); /* [48][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18515072); /* [64][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 19301504); /* [64][3776] */
+    float *const summed_parts_0 = (float *)(arena + 20268160); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 20272256); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 20276352); /* [64][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 20280448); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 20284544); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 20288640); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 20292736); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 20296832); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 20300928); /* [64][16] */
+    float *const summed_0 = (float *)(fast + 158848); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 159040); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 159232); /* [1][LANES] */
+    float *const all_advantage_0 = (float *)(fast + 159424); /* [1][LANES] */
+    float *const all_gain_0 = (float *)(fast + 159616); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 159808); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 160000); /* [1][LANES] */
+    float *const summed_4 = (float *)(fast + 160192); /* [1][LANES] */
+    float *const summed_5 = (float *)(fast + 160384); /* [1][LANES] */
     float *const squares_0 = (float *)(fast + 18432); /* [1][LANES] */
-    float *const mul_0 = (float *)(fast + 159808); /* [1][LANES] */
-    float *const d_miss_0 = (float *)(fast + 160000); /* [1][LANES] */
-    float *const d_all_miss_0 = (float *)(fast + 160192); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 160384); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 160576); /* [1][LANES] */
-    float *const d_sum_0 = (float *)(fast + 160768); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 160576); /* [1][LANES] */
+    float *const d_miss_0 = (float *)(fast + 160768); /* [1][LANES] */
+    float *const d_all_miss_0 = (float *)(fast + 160960); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 161152); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 161344); /* [1][LANES] */
+    float *const d_sum_0 = (float *)(fast + 161536); /* [1][LANES] */
     float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 160960); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 161728); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 6144); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const known_carries_0 = (float *)(fast + 161344);
-    float *const critic_carries_0 = (float *)(fast + 161408);
-    float *const advantage_carries_0 = (float *)(fast + 161472);
+    float *const known_carries_0 = (float *)(fast + 162112);
+    float *const critic_carries_0 = (float *)(fast + 162176);
+    float *const advantage_carries_0 = (float *)(fast + 162240);
     float *const d_earlier_carries_0 = (float *)(fast + 157824);
     float *const d_earlier_carries_1 = (float *)(fast + 158080);
     float *const state_carries_0 = (float *)(fast + 158336);
     float *const state_carries_1 = (float *)(fast + 158592);
-    float *const starts_1 = (float *)(fast + 161152); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 161920); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
     float *const action_1 = (float *)(fast + 74688); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 74880); /* [1][LANES] */
@@ -762,11 +796,15 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
-        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_1, 0) = tb_splat(0.0f);
         TB_CELL(summed_2, 0) = tb_splat(0.0f);
+        TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_CELL(summed_4, 0) = tb_splat(0.0f);
+        TB_CELL(summed_5, 0) = tb_splat(0.0f);
     }
     tb_barrier();
     TB_ROLLED
@@ -1013,24 +1051,31 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec where_1 = tb_where(TB_CELL(ended_0, 0), tb_splat(0.0f), TB_CELL(later_2, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_1 = TB_CELL(surprise_0, 0) + where_1;
                 const TbVec target_0 = critic_2 + advantage_1;
-                const TbVec sub_1 = critic_2 - target_0;
-                const TbVec miss_0 = sub_1 * sub_1;
+                const TbVec sub_1 = target_0 - tb_splat(usual_value_0[0]);
+                const TbVec mul_1 = sub_1 * sub_1;
+                const TbVec mul_2 = advantage_1 * advantage_1;
+                const TbVec sub_2 = critic_2 - target_0;
+                const TbVec miss_0 = sub_2 * sub_2;
                 const TbVec value_1 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
                 const TbVec add_1 = value_1 + setting_value_clip_1;
-                const TbVec sub_2 = value_1 - setting_value_clip_1;
-                const TbVec lt_1 = tb_lt(critic_2, sub_2);
-                const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
+                const TbVec sub_3 = value_1 - setting_value_clip_1;
+                const TbVec lt_1 = tb_lt(critic_2, sub_3);
+                const TbVec where_2 = tb_where(lt_1, sub_3, critic_2);
                 const TbVec lt_2 = tb_lt(add_1, where_2);
-                const TbVec sub_3 = tb_where(lt_2, add_1, where_2) - target_0;
-                const TbVec mul_1 = sub_3 * sub_3;
-                const TbVec miss_1 = tb_max(miss_0, mul_1);
-                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_2 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
+                const TbVec sub_4 = tb_where(lt_2, add_1, where_2) - target_0;
+                const TbVec mul_3 = sub_4 * sub_4;
+                const TbVec miss_1 = tb_max(miss_0, mul_3);
+                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_3), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
+                const TbVec d_sub_2 = tb_where(tb_eq(mul_3, miss_1), d_miss_1, tb_splat(0.0f)) * sub_4;
                 const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
                 const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
-                const TbVec d_sub_3 = d_miss_2 * sub_1;
+                const TbVec d_sub_3 = d_miss_2 * sub_2;
                 const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
+                TB_CELL(summed_0, 0) += mul_1;
+                TB_CELL(summed_1, 0) += sub_1;
+                TB_CELL(summed_2, 0) += mul_2;
+                TB_CELL(all_advantage_0, 0) += advantage_1;
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(advantage_0, 0) = advantage_1;
                 TB_CELL(d_value_0, 0) = d_value_2;
@@ -1074,9 +1119,9 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), advantage_1, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
-                TB_CELL(summed_0, 0) += neg_0;
-                TB_CELL(summed_1, 0) += sub_3;
-                TB_CELL(summed_2, 0) += lt_3;
+                TB_CELL(summed_3, 0) += neg_0;
+                TB_CELL(summed_4, 0) += sub_3;
+                TB_CELL(summed_5, 0) += lt_3;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
@@ -1221,11 +1266,15 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
     tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
     tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
     tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_5, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
     tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
@@ -1238,51 +1287,67 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 /*
  * Spec lines: 17-18, 25
  * Cut: ranks exchange its results
- * Tasks: 27, run by each of up to 64 ranks
- * Cost: 10.1 kFLOP, 2.63 MB
+ * Tasks: 31, run by each of up to 64 ranks
+ * Cost: 10.1 kFLOP, 2.65 MB
  */
 TB_KERNEL(tb_train_5_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17726336); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17728640); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18512768); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18515072); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19299200); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19301504); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 21) {
-        float *const summed_parts_0 = (float *)(arena + 20278144); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 20296832); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20282240); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 20300928); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
         tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 23) {
-        float *const all_gain_parts_0 = (float *)(arena + 20265856); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        tb_subtotal(message_0 + 9952, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 20268160); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const all_miss_parts_0 = (float *)(arena + 20269952); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        tb_subtotal(message_0 + 9968, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 20272256); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 25) {
-        float *const summed_parts_0 = (float *)(arena + 20274048); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
+        float *const summed_parts_0 = (float *)(arena + 20276352); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
         tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 26) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17701760); /* [64][96] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        tb_subtotal(message_0 + 10000, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const all_advantage_parts_0 = (float *)(arena + 20280448); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        tb_subtotal(message_0 + 10000, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 27) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17693568); /* [64][32] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        tb_subtotal(message_0 + 10096, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 20284544); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        tb_subtotal(message_0 + 10016, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 28) {
+        float *const all_miss_parts_0 = (float *)(arena + 20288640); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        tb_subtotal(message_0 + 10032, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 29) {
+        float *const summed_parts_0 = (float *)(arena + 20292736); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        tb_subtotal(message_0 + 10048, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 30) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17704064); /* [64][96] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        tb_subtotal(message_0 + 10064, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 31) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17695872); /* [64][32] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        tb_subtotal(message_0 + 10160, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1290,30 +1355,42 @@ TB_KERNEL(tb_train_5_subtotals_64, 1) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 25
- * Cost: 644 kFLOP, 2.63 MB
+ * Tasks: 27
+ * Cost: 644 kFLOP, 2.65 MB
  */
 TB_KERNEL(tb_train_6_tensors, 1) {
     TB_KERNEL_BEGIN(1);
-    if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17726336); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 856000); /* [96][32] */
-        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
-    } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18512768); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650560); /* [96][32] */
-        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
-    } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19299200); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17662848); /* [32][118] */
-        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+    if (task < 1) {
+        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = tb_first(add_0);
+        }
+    } else if (task < 7) {
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17728640); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 857216); /* [96][32] */
+        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
+    } else if (task < 13) {
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18515072); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650688); /* [96][32] */
+        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 7) * 512, tb_least((task - 7) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 21) {
-        float *const summed_parts_0 = (float *)(arena + 20278144); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        float *const summed_0 = (float *)(arena + 868288);
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19301504); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17662976); /* [32][118] */
+        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 13) * 512, tb_least((task - 13) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+    } else if (task < 22) {
+        float *const summed_parts_0 = (float *)(arena + 20296832); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const summed_0 = (float *)(arena + 815616);
         float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
@@ -1321,10 +1398,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20282240); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        float *const summed_0 = (float *)(arena + 868352);
+    } else if (task < 23) {
+        float *const summed_parts_0 = (float *)(arena + 20300928); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const summed_0 = (float *)(arena + 815680);
         float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
@@ -1332,23 +1409,49 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 23) {
-        float *const all_gain_parts_0 = (float *)(arena + 20265856); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        float *const all_gain_0 = (float *)(arena + 868416);
-        float *const all_miss_parts_0 = (float *)(arena + 20269952); /* [64][16] */
-        float *const all_miss_0 = (float *)(arena + 868480);
-        float *const summed_parts_0 = (float *)(arena + 20274048); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 868544);
-        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+    } else if (task < 24) {
+        float *const summed_parts_0 = (float *)(arena + 20268160); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const summed_0 = (float *)(arena + 815744);
+        float *const summed_parts_1 = (float *)(arena + 20272256); /* [64][16] */
+        float *const summed_1 = (float *)(arena + 815808);
+        float *const summed_parts_2 = (float *)(arena + 20276352); /* [64][16] */
+        float *const summed_2 = (float *)(arena + 815872);
+        float *const all_advantage_parts_0 = (float *)(arena + 20280448); /* [64][16] */
+        float *const all_advantage_0 = (float *)(arena + 815936);
+        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
+        tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
+        tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10000, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec square_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec div_0 = tb_splat(summed_1[0]) / 16384.0f;
+            const TbVec variance_0 = tb_fnma(div_0, div_0, square_0);
+            const TbVec div_1 = tb_splat(all_advantage_0[0]) / 16384.0f;
+            const TbVec div_2 = tb_fnma(div_1, div_1, tb_splat(summed_2[0]) / 16384.0f) / variance_0;
+            const TbVec explained_0 = tb_where(tb_lt(1e-05f * square_0, variance_0), 1.0f - div_2, tb_splat(TB_NAN));
+            const TbVec add_0 = tb_splat(metric_explained_variance_0[0]) + explained_0;
+            metric_explained_variance_0[0] = tb_first(add_0);
+        }
+    } else if (task < 25) {
+        float *const all_gain_parts_0 = (float *)(arena + 20284544); /* [64][16] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const all_gain_0 = (float *)(arena + 816000);
+        float *const all_miss_parts_0 = (float *)(arena + 20288640); /* [64][16] */
+        float *const all_miss_0 = (float *)(arena + 816064);
+        float *const summed_parts_0 = (float *)(arena + 20292736); /* [64][16] */
+        float *const summed_0 = (float *)(arena + 816128);
+        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
         float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10016, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10032, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10048, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -1372,12 +1475,12 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
             alarm_1_0[0] = tb_first(fma_0);
         }
-    } else if (task < 24) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17701760); /* [64][96] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        float *const d_actor_weight_0 = (float *)(arena + 868608); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 868992);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10000, loops.ranks, 64);
+    } else if (task < 26) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17704064); /* [64][96] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const d_actor_weight_0 = (float *)(arena + 869504); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 816192);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10064, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1387,12 +1490,12 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 25) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17693568); /* [64][32] */
-        float *const message_0 = (float *)(arena + 815488); /* [10128] */
-        float *const d_critic_weight_0 = (float *)(arena + 869056); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 869184);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10096, loops.ranks, 64);
+    } else if (task < 27) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17695872); /* [64][32] */
+        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const d_critic_weight_0 = (float *)(arena + 816256); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 869888);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10160, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1415,78 +1518,78 @@ TB_KERNEL(tb_train_6_tensors, 1) {
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 17662848); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 815488);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650560); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 815552);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 856000); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 815616);
+        float *const d_encoder_weight_0 = (float *)(arena + 17662976); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 815616);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650688); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 815680);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 857216); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 815744);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 868608); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 869504); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 868992);
-        float *const sum_3 = (float *)(arena + 869184);
-        float *const fma_0 = (float *)(arena + 815680); /* [3][32] */
-        float *const gradient_0 = (float *)(arena + 816064); /* [3][32] */
+        float *const sum_2 = (float *)(arena + 816192);
+        float *const sum_3 = (float *)(arena + 869888);
+        float *const fma_0 = (float *)(arena + 815808); /* [3][32] */
+        float *const gradient_0 = (float *)(arena + 816448); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 869056); /* [1][32] */
-        float *const fma_1 = (float *)(arena + 816448); /* [1][32] */
-        float *const gradient_1 = (float *)(arena + 816576); /* [1][32] */
-        float *const sum_4 = (float *)(arena + 816704);
-        float *const fma_2 = (float *)(arena + 816768); /* [3][32] */
-        float *const sum_5 = (float *)(arena + 817152);
-        float *const fma_3 = (float *)(arena + 817216); /* [1][32] */
-        float *const div_0 = (float *)(arena + 817344); /* [3][32] */
-        float *const div_1 = (float *)(arena + 817728); /* [1][32] */
-        float *const gram_0 = (float *)(arena + 817856); /* [3][3] */
-        float *const gram_1 = (float *)(arena + 817920); /* [1][1] */
-        float *const matmul_0 = (float *)(arena + 817984); /* [3][3] */
-        float *const matmul_1 = (float *)(arena + 818048); /* [1][1] */
-        float *const polynomial_0 = (float *)(arena + 818112); /* [3][3] */
-        float *const polynomial_1 = (float *)(arena + 818176); /* [1][1] */
-        float *const matmul_2 = (float *)(arena + 818240); /* [3][32] */
-        float *const matmul_3 = (float *)(arena + 818624); /* [1][32] */
-        float *const fma_4 = (float *)(arena + 818752); /* [3][32] */
-        float *const fma_5 = (float *)(arena + 819136); /* [1][32] */
-        float *const gram_2 = (float *)(arena + 819264); /* [3][3] */
-        float *const gram_3 = (float *)(arena + 819328); /* [1][1] */
-        float *const matmul_4 = (float *)(arena + 819392); /* [3][3] */
-        float *const matmul_5 = (float *)(arena + 819456); /* [1][1] */
-        float *const polynomial_2 = (float *)(arena + 819520); /* [3][3] */
-        float *const polynomial_3 = (float *)(arena + 819584); /* [1][1] */
-        float *const matmul_6 = (float *)(arena + 819648); /* [3][32] */
-        float *const matmul_7 = (float *)(arena + 820032); /* [1][32] */
-        float *const fma_6 = (float *)(arena + 820160); /* [3][32] */
-        float *const fma_7 = (float *)(arena + 820544); /* [1][32] */
-        float *const gram_4 = (float *)(arena + 820672); /* [3][3] */
-        float *const gram_5 = (float *)(arena + 820736); /* [1][1] */
-        float *const matmul_8 = (float *)(arena + 820800); /* [3][3] */
-        float *const matmul_9 = (float *)(arena + 820864); /* [1][1] */
-        float *const polynomial_4 = (float *)(arena + 820928); /* [3][3] */
-        float *const polynomial_5 = (float *)(arena + 820992); /* [1][1] */
-        float *const matmul_10 = (float *)(arena + 821056); /* [3][32] */
-        float *const matmul_11 = (float *)(arena + 821440); /* [1][32] */
-        float *const fma_8 = (float *)(arena + 821568); /* [3][32] */
-        float *const fma_9 = (float *)(arena + 821952); /* [1][32] */
-        float *const gram_6 = (float *)(arena + 822080); /* [3][3] */
-        float *const gram_7 = (float *)(arena + 822144); /* [1][1] */
-        float *const matmul_12 = (float *)(arena + 822208); /* [3][3] */
-        float *const matmul_13 = (float *)(arena + 822272); /* [1][1] */
-        float *const polynomial_6 = (float *)(arena + 822336); /* [3][3] */
-        float *const polynomial_7 = (float *)(arena + 822400); /* [1][1] */
-        float *const matmul_14 = (float *)(arena + 822464); /* [3][32] */
-        float *const matmul_15 = (float *)(arena + 822848); /* [1][32] */
-        float *const fma_10 = (float *)(arena + 822976); /* [3][32] */
-        float *const fma_11 = (float *)(arena + 823360); /* [1][32] */
-        float *const gram_8 = (float *)(arena + 823488); /* [3][3] */
-        float *const gram_9 = (float *)(arena + 823552); /* [1][1] */
-        float *const matmul_16 = (float *)(arena + 823616); /* [3][3] */
-        float *const matmul_17 = (float *)(arena + 823680); /* [1][1] */
-        float *const polynomial_8 = (float *)(arena + 823744); /* [3][3] */
-        float *const polynomial_9 = (float *)(arena + 823808); /* [1][1] */
-        float *const matmul_18 = (float *)(arena + 823872); /* [3][32] */
-        float *const matmul_19 = (float *)(arena + 824256); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 816256); /* [1][32] */
+        float *const fma_1 = (float *)(arena + 816832); /* [1][32] */
+        float *const gradient_1 = (float *)(arena + 816960); /* [1][32] */
+        float *const sum_4 = (float *)(arena + 817088);
+        float *const fma_2 = (float *)(arena + 817152); /* [3][32] */
+        float *const sum_5 = (float *)(arena + 817536);
+        float *const fma_3 = (float *)(arena + 817600); /* [1][32] */
+        float *const div_0 = (float *)(arena + 817728); /* [3][32] */
+        float *const div_1 = (float *)(arena + 818112); /* [1][32] */
+        float *const gram_0 = (float *)(arena + 818240); /* [3][3] */
+        float *const gram_1 = (float *)(arena + 818304); /* [1][1] */
+        float *const matmul_0 = (float *)(arena + 818368); /* [3][3] */
+        float *const matmul_1 = (float *)(arena + 818432); /* [1][1] */
+        float *const polynomial_0 = (float *)(arena + 818496); /* [3][3] */
+        float *const polynomial_1 = (float *)(arena + 818560); /* [1][1] */
+        float *const matmul_2 = (float *)(arena + 818624); /* [3][32] */
+        float *const matmul_3 = (float *)(arena + 819008); /* [1][32] */
+        float *const fma_4 = (float *)(arena + 819136); /* [3][32] */
+        float *const fma_5 = (float *)(arena + 819520); /* [1][32] */
+        float *const gram_2 = (float *)(arena + 819648); /* [3][3] */
+        float *const gram_3 = (float *)(arena + 819712); /* [1][1] */
+        float *const matmul_4 = (float *)(arena + 819776); /* [3][3] */
+        float *const matmul_5 = (float *)(arena + 819840); /* [1][1] */
+        float *const polynomial_2 = (float *)(arena + 819904); /* [3][3] */
+        float *const polynomial_3 = (float *)(arena + 819968); /* [1][1] */
+        float *const matmul_6 = (float *)(arena + 820032); /* [3][32] */
+        float *const matmul_7 = (float *)(arena + 820416); /* [1][32] */
+        float *const fma_6 = (float *)(arena + 820544); /* [3][32] */
+        float *const fma_7 = (float *)(arena + 820928); /* [1][32] */
+        float *const gram_4 = (float *)(arena + 821056); /* [3][3] */
+        float *const gram_5 = (float *)(arena + 821120); /* [1][1] */
+        float *const matmul_8 = (float *)(arena + 821184); /* [3][3] */
+        float *const matmul_9 = (float *)(arena + 821248); /* [1][1] */
+        float *const polynomial_4 = (float *)(arena + 821312); /* [3][3] */
+        float *const polynomial_5 = (float *)(arena + 821376); /* [1][1] */
+        float *const matmul_10 = (float *)(arena + 821440); /* [3][32] */
+        float *const matmul_11 = (float *)(arena + 821824); /* [1][32] */
+        float *const fma_8 = (float *)(arena + 821952); /* [3][32] */
+        float *const fma_9 = (float *)(arena + 822336); /* [1][32] */
+        float *const gram_6 = (float *)(arena + 822464); /* [3][3] */
+        float *const gram_7 = (float *)(arena + 822528); /* [1][1] */
+        float *const matmul_12 = (float *)(arena + 822592); /* [3][3] */
+        float *const matmul_13 = (float *)(arena + 822656); /* [1][1] */
+        float *const polynomial_6 = (float *)(arena + 822720); /* [3][3] */
+        float *const polynomial_7 = (float *)(arena + 822784); /* [1][1] */
+        float *const matmul_14 = (float *)(arena + 822848); /* [3][32] */
+        float *const matmul_15 = (float *)(arena + 823232); /* [1][32] */
+        float *const fma_10 = (float *)(arena + 823360); /* [3][32] */
+        float *const fma_11 = (float *)(arena + 823744); /* [1][32] */
+        float *const gram_8 = (float *)(arena + 823872); /* [3][3] */
+        float *const gram_9 = (float *)(arena + 823936); /* [1][1] */
+        float *const matmul_16 = (float *)(arena + 824000); /* [3][3] */
+        float *const matmul_17 = (float *)(arena + 824064); /* [1][1] */
+        float *const polynomial_8 = (float *)(arena + 824128); /* [3][3] */
+        float *const polynomial_9 = (float *)(arena + 824192); /* [1][1] */
+        float *const matmul_18 = (float *)(arena + 824256); /* [3][32] */
+        float *const matmul_19 = (float *)(arena + 824640); /* [1][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1749,42 +1852,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17662848); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17662976); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815488);
-        float *const sum_0 = (float *)(arena + 815552);
-        float *const sum_1 = (float *)(arena + 815616);
-        float *const sum_2 = (float *)(arena + 868992);
-        float *const sum_3 = (float *)(arena + 869184);
-        float *const fma_0 = (float *)(arena + 815680); /* [32][118] */
-        float *const gradient_0 = (float *)(arena + 830784); /* [32][118] */
-        float *const sum_4 = (float *)(arena + 845888);
-        float *const fma_1 = (float *)(arena + 17677952); /* [32][118] */
-        float *const div_0 = (float *)(arena + 17693056); /* [32][118] */
-        float *const gram_0 = (float *)(arena + 845952); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 850048); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 869248); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17708160); /* [32][118] */
-        float *const fma_2 = (float *)(arena + 17723264); /* [32][118] */
-        float *const gram_1 = (float *)(arena + 17738368); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 17742464); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 17746560); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 17750656); /* [32][118] */
-        float *const fma_3 = (float *)(arena + 17765760); /* [32][118] */
-        float *const gram_2 = (float *)(arena + 17780864); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 17784960); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 17789056); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 17793152); /* [32][118] */
-        float *const fma_4 = (float *)(arena + 17808256); /* [32][118] */
-        float *const gram_3 = (float *)(arena + 17823360); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 17827456); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 17831552); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 17835648); /* [32][118] */
-        float *const fma_5 = (float *)(arena + 17850752); /* [32][118] */
-        float *const gram_4 = (float *)(arena + 17865856); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 17869952); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 17874048); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 17878144); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 815616);
+        float *const sum_0 = (float *)(arena + 815680);
+        float *const sum_1 = (float *)(arena + 815744);
+        float *const sum_2 = (float *)(arena + 816192);
+        float *const sum_3 = (float *)(arena + 869888);
+        float *const fma_0 = (float *)(arena + 816448); /* [32][118] */
+        float *const gradient_0 = (float *)(arena + 831552); /* [32][118] */
+        float *const sum_4 = (float *)(arena + 815808);
+        float *const fma_1 = (float *)(arena + 17678080); /* [32][118] */
+        float *const div_0 = (float *)(arena + 17693184); /* [32][118] */
+        float *const gram_0 = (float *)(arena + 846656); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 850752); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 17708288); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17712384); /* [32][118] */
+        float *const fma_2 = (float *)(arena + 17727488); /* [32][118] */
+        float *const gram_1 = (float *)(arena + 17742592); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 17746688); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 17750784); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 17754880); /* [32][118] */
+        float *const fma_3 = (float *)(arena + 17769984); /* [32][118] */
+        float *const gram_2 = (float *)(arena + 17785088); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 17789184); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 17793280); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 17797376); /* [32][118] */
+        float *const fma_4 = (float *)(arena + 17812480); /* [32][118] */
+        float *const gram_3 = (float *)(arena + 17827584); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 17831680); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 17835776); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 17839872); /* [32][118] */
+        float *const fma_5 = (float *)(arena + 17854976); /* [32][118] */
+        float *const gram_4 = (float *)(arena + 17870080); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 17874176); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 17878272); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 17882368); /* [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1914,42 +2017,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650560); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650688); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815488);
-        float *const sum_0 = (float *)(arena + 815552);
-        float *const sum_1 = (float *)(arena + 815616);
-        float *const sum_2 = (float *)(arena + 868992);
-        float *const sum_3 = (float *)(arena + 869184);
-        float *const fma_0 = (float *)(arena + 17893248); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 17905536); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 854144);
-        float *const fma_1 = (float *)(arena + 17917824); /* [96][32] */
-        float *const div_0 = (float *)(arena + 17930112); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 17942400); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 17946496); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17950592); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17954688); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 17966976); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 17979264); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 17983360); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 17987456); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 17991552); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18003840); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18016128); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18020224); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18024320); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18028416); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18040704); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18052992); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18057088); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18061184); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18065280); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 18077568); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18089856); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18093952); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18098048); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18102144); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 815616);
+        float *const sum_0 = (float *)(arena + 815680);
+        float *const sum_1 = (float *)(arena + 815744);
+        float *const sum_2 = (float *)(arena + 816192);
+        float *const sum_3 = (float *)(arena + 869888);
+        float *const fma_0 = (float *)(arena + 17897472); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 17909760); /* [96][32] */
+        float *const sum_4 = (float *)(arena + 815872);
+        float *const fma_1 = (float *)(arena + 17922048); /* [96][32] */
+        float *const div_0 = (float *)(arena + 17934336); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 17946624); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 17950720); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 17954816); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17958912); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 17971200); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 17983488); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 17987584); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 17991680); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 17995776); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18008064); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18020352); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18024448); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18028544); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18032640); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18044928); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18057216); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18061312); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18065408); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18069504); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 18081792); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18094080); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18098176); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18102272); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18106368); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -2080,42 +2183,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 856000); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 857216); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815488);
-        float *const sum_0 = (float *)(arena + 815552);
-        float *const sum_1 = (float *)(arena + 815616);
-        float *const sum_2 = (float *)(arena + 868992);
-        float *const sum_3 = (float *)(arena + 869184);
-        float *const fma_0 = (float *)(arena + 18114432); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 18126720); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 854208);
-        float *const fma_1 = (float *)(arena + 18139008); /* [96][32] */
-        float *const div_0 = (float *)(arena + 18151296); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18163584); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18167680); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18171776); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18175872); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18188160); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18200448); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18204544); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18208640); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18212736); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18225024); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18237312); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18241408); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18245504); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18249600); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18261888); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18274176); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18278272); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18282368); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18286464); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 18298752); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18311040); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18315136); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18319232); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18323328); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 815616);
+        float *const sum_0 = (float *)(arena + 815680);
+        float *const sum_1 = (float *)(arena + 815744);
+        float *const sum_2 = (float *)(arena + 816192);
+        float *const sum_3 = (float *)(arena + 869888);
+        float *const fma_0 = (float *)(arena + 18118656); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 18130944); /* [96][32] */
+        float *const sum_4 = (float *)(arena + 815936);
+        float *const fma_1 = (float *)(arena + 18143232); /* [96][32] */
+        float *const div_0 = (float *)(arena + 18155520); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18167808); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18171904); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18176000); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18180096); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18192384); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18204672); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18208768); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18212864); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18216960); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18229248); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18241536); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18245632); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18249728); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18253824); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18266112); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18278400); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18282496); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18286592); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18290688); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 18302976); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18315264); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18319360); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18323456); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18327552); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -2263,7 +2366,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const sum_0 = (float *)(arena + 815488);
+        float *const sum_0 = (float *)(arena + 815616);
         float *const alarm_encoder_weight_0 = (float *)(arena + 814656); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -2279,7 +2382,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 815552);
+        float *const sum_0 = (float *)(arena + 815680);
         float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 814720); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -2295,7 +2398,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 815616);
+        float *const sum_0 = (float *)(arena + 815744);
         float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 814784); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -2311,7 +2414,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const sum_0 = (float *)(arena + 815680);
+        float *const sum_0 = (float *)(arena + 815808);
         float *const alarm_actor_weight_0 = (float *)(arena + 814528); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -2327,7 +2430,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const sum_0 = (float *)(arena + 815744);
+        float *const sum_0 = (float *)(arena + 815872);
         float *const alarm_critic_weight_0 = (float *)(arena + 814592); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -2421,19 +2524,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840192); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854528); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 868864); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2457,10 +2560,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840064); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854400); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 868736); /* [19][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840192); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854528); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 868864); /* [19][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 683328); /* variable [1024][32] */
@@ -2529,7 +2632,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 815424), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 815552), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -2641,7 +2744,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 815424), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 815552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {

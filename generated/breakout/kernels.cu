@@ -17,23 +17,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 837120); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -44,18 +44,18 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 38.1 kB fast, 9.22 kB slow
- * Cost: 825 MFLOP, 13.8 MB
+ * A task's memory: 38.2 kB fast, 9.22 kB slow
+ * Cost: 825 MFLOP, 13.9 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(38144, 10578304, 9216);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
+    TB_TASK_MEMORY(38208, 10586624, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 837120); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -66,22 +66,23 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 838016); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 969088); /* [1024][32][64] */
-    float *const critic_0 = (float *)(arena + 9357696); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 9488768); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9619840); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9750912); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9881984); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10013056); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10144128); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 10275200); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 10406272); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10553728); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 838144); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 969216); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9357824); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9488896); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9619968); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9751040); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9882112); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10013184); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10144256); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10275328); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10406400); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10553856); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
+    float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -93,6 +94,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const all_total_1 = (float *)(fast + 37248); /* [1][LANES] */
     float *const all_ended_0 = (float *)(fast + 37312); /* [1][LANES] */
     float *const sum_0 = (float *)(fast + 37376); /* [1][LANES] */
+    float *const all_value_0 = (float *)(fast + 37440); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 20480); /* [1][LANES] */
     float *const memory_1_state_1_2 = (float *)(fast + 26304); /* [32][LANES] */
     float *const memory_2_state_1_2 = (float *)(fast + 27328); /* [32][LANES] */
@@ -100,14 +102,14 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_length_1 = (float *)(fast + 20608); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(fast + 20672); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(fast + 20736); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 37440); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 37504); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 37568); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 37632); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 37696); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 37504); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 37568); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 37632); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 37696); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 37760); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 28352); /* [32][LANES] */
     float *const state_carry_1 = (float *)(fast + 29376); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 37760); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 37824); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 36992); /* [3][LANES] */
     float *const obs_1 = (float *)(fast + 20480); /* [118][LANES] */
     float *const encoder_0 = (float *)(fast + 30400); /* [32][LANES] */
@@ -130,10 +132,10 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const largest_2 = (float *)(fast + 20608); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 20480); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 20544); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 37824); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 37888); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 37952); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 38016); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 37888); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 37952); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 38016); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 38080); /* [1][LANES] */
     float *const used_0 = (float *)(fast + 30400); /* [1][LANES] */
     float *const truncated_1 = (float *)(fast + 30464); /* [1][LANES] */
     float *const field_1 = (float *)(fast + 30528); /* [1][LANES] */
@@ -145,7 +147,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const output_3 = (float *)(fast + 30400); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 20480); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 38080); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 38144); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 20480); /* [1][LANES] */
     float *const next_value_1 = (float *)(fast + 20544); /* [1][LANES] */
     float *const value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
@@ -173,6 +175,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(all_total_1, 0) = tb_splat(0.0f);
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
             TB_CELL(sum_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
@@ -220,7 +223,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
@@ -317,7 +320,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815424), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -365,7 +368,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -444,8 +447,10 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec next_value_2 = tb_where(TB_CELL(terminated_1_t, 0), tb_splat(0.0f), where_0);
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
                 const TbVec all_1 = TB_CELL(all_0_t, 3);
+                const TbVec critic_3 = TB_CELL(critic_2_t, 0);
                 TB_CELL(all_ended_0, 0) += ended_2;
                 TB_CELL(sum_0, 0) += all_1;
+                TB_CELL(all_value_0, 0) += critic_3;
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
             tb_barrier();
@@ -480,6 +485,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
         tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
@@ -488,52 +494,58 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 23, 25
  * Cut: ranks exchange its results
- * Tasks: 5, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 10 FLOP, 41 kB
+ * Tasks: 6, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 12 FLOP, 49.2 kB
  */
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 10553728); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 10553856); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 6) {
+        float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        tb_subtotal(message_0 + 5, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 23, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 3, each a block of 256 threads
- * Cost: 647 FLOP, 41 kB
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 776 FLOP, 49.2 kB
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
         float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -541,18 +553,20 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            metric_explained_variance_0[0] = tb_first(tb_splat(0.0f));
+            metric_learning_rate_0[0] = tb_first(tb_splat(0.0f));
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 10553728); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10553856); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 815168); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 815232); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 815360); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
@@ -566,10 +580,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
@@ -585,6 +599,17 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             const TbVec add_0 = 0.0f + summed_0;
             metric_env_score_0[0] = tb_first(add_0);
         }
+    } else if (task < 4) {
+        float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_value_0 = (float *)(fast + 0);
+        float *const usual_value_0 = (float *)(arena + 815680);
+        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
+            usual_value_0[0] = tb_first(usual_value_1);
+        }
     }
     TB_KERNEL_END();
 }
@@ -599,23 +624,23 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823936); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 830080); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 836224); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 10537472); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -626,18 +651,18 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 512, each a segment in chunks of 32 steps of a minibatch of 512 by 32
- * A task's memory: 114 kB fast, 0 B slow
+ * A task's memory: 115 kB fast, 0 B slow
  * Cost: 1.03 GFLOP, 10.1 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(114240, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
+    TB_TASK_MEMORY(114752, 0, 0);
+    float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823936); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 830080); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 836224); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 10537472); /* [16][16] */
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -645,57 +670,66 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 10275200); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 10406272); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 838016); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 969088); /* [1024][32][64] */
-    float *const action_0 = (float *)(arena + 9488768); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9619840); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9750912); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9881984); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10013056); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10144128); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9357696); /* [1024][32][1] */
+    float *const memory_1_state_1_0 = (float *)(arena + 10275328); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10406400); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 838144); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 969216); /* [1024][32][64] */
+    float *const action_0 = (float *)(arena + 9488896); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9619968); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9751040); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9882112); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10013184); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10144256); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9357824); /* [1024][32][1] */
+    float *const usual_value_0 = (float *)(arena + 815680);
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 15706496); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 15714688); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
+    float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15691264); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15699456); /* [128][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
+    float *const summed_parts_3 = (float *)(arena + 15732224); /* [128][16] */
+    float *const summed_parts_4 = (float *)(arena + 15740416); /* [128][16] */
+    float *const summed_parts_5 = (float *)(arena + 15748608); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 51968);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 60160);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 66304);
     float *const actor_weight_packed_near_0 = (float *)(fast + 109312);
     float *const critic_weight_packed_near_0 = (float *)(fast + 110336);
-    float *const all_gain_0 = (float *)(fast + 112384); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 112512); /* [1][LANES] */
-    float *const summed_0 = (float *)(fast + 112640); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 112768); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 112896); /* [1][LANES] */
+    float *const summed_0 = (float *)(fast + 112384); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 112512); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 112640); /* [1][LANES] */
+    float *const all_advantage_0 = (float *)(fast + 112768); /* [1][LANES] */
+    float *const all_gain_0 = (float *)(fast + 112896); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 113024); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 113152); /* [1][LANES] */
+    float *const summed_4 = (float *)(fast + 113280); /* [1][LANES] */
+    float *const summed_5 = (float *)(fast + 113408); /* [1][LANES] */
     float *const squares_0 = (float *)(fast + 12288); /* [1][LANES] */
-    float *const mul_0 = (float *)(fast + 113024); /* [1][LANES] */
-    float *const d_miss_0 = (float *)(fast + 113152); /* [1][LANES] */
-    float *const d_all_miss_0 = (float *)(fast + 113280); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 113408); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 113536); /* [1][LANES] */
-    float *const d_sum_0 = (float *)(fast + 113664); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 113536); /* [1][LANES] */
+    float *const d_miss_0 = (float *)(fast + 113664); /* [1][LANES] */
+    float *const d_all_miss_0 = (float *)(fast + 113792); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 113920); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 114048); /* [1][LANES] */
+    float *const d_sum_0 = (float *)(fast + 114176); /* [1][LANES] */
     float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 113792); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 114304); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 4096); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const known_carries_0 = (float *)(fast + 114048);
-    float *const critic_carries_0 = (float *)(fast + 114112);
-    float *const advantage_carries_0 = (float *)(fast + 114176);
+    float *const known_carries_0 = (float *)(fast + 114560);
+    float *const critic_carries_0 = (float *)(fast + 114624);
+    float *const advantage_carries_0 = (float *)(fast + 114688);
     float *const d_earlier_carries_0 = (float *)(fast + 111360);
     float *const d_earlier_carries_1 = (float *)(fast + 111616);
     float *const state_carries_0 = (float *)(fast + 111872);
     float *const state_carries_1 = (float *)(fast + 112128);
-    float *const starts_1 = (float *)(fast + 113920); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 114432); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
     float *const action_1 = (float *)(fast + 88832); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 88960); /* [1][LANES] */
@@ -772,11 +806,15 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
     TB_CELLS(f, 1) {
-        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_1, 0) = tb_splat(0.0f);
         TB_CELL(summed_2, 0) = tb_splat(0.0f);
+        TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_CELL(summed_4, 0) = tb_splat(0.0f);
+        TB_CELL(summed_5, 0) = tb_splat(0.0f);
     }
     tb_barrier();
     TB_ROLLED
@@ -1015,24 +1053,31 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec where_1 = tb_where(TB_CELL(ended_0, 0), tb_splat(0.0f), TB_CELL(later_2, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_1 = TB_CELL(surprise_0, 0) + where_1;
                 const TbVec target_0 = critic_2 + advantage_1;
-                const TbVec sub_1 = critic_2 - target_0;
-                const TbVec miss_0 = sub_1 * sub_1;
+                const TbVec sub_1 = target_0 - tb_splat(usual_value_0[0]);
+                const TbVec mul_1 = sub_1 * sub_1;
+                const TbVec mul_2 = advantage_1 * advantage_1;
+                const TbVec sub_2 = critic_2 - target_0;
+                const TbVec miss_0 = sub_2 * sub_2;
                 const TbVec value_1 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
                 const TbVec add_1 = value_1 + setting_value_clip_1;
-                const TbVec sub_2 = value_1 - setting_value_clip_1;
-                const TbVec lt_1 = tb_lt(critic_2, sub_2);
-                const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
+                const TbVec sub_3 = value_1 - setting_value_clip_1;
+                const TbVec lt_1 = tb_lt(critic_2, sub_3);
+                const TbVec where_2 = tb_where(lt_1, sub_3, critic_2);
                 const TbVec lt_2 = tb_lt(add_1, where_2);
-                const TbVec sub_3 = tb_where(lt_2, add_1, where_2) - target_0;
-                const TbVec mul_1 = sub_3 * sub_3;
-                const TbVec miss_1 = tb_max(miss_0, mul_1);
-                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_2 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
+                const TbVec sub_4 = tb_where(lt_2, add_1, where_2) - target_0;
+                const TbVec mul_3 = sub_4 * sub_4;
+                const TbVec miss_1 = tb_max(miss_0, mul_3);
+                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_3), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
+                const TbVec d_sub_2 = tb_where(tb_eq(mul_3, miss_1), d_miss_1, tb_splat(0.0f)) * sub_4;
                 const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
                 const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
-                const TbVec d_sub_3 = d_miss_2 * sub_1;
+                const TbVec d_sub_3 = d_miss_2 * sub_2;
                 const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
+                TB_CELL(summed_0, 0) += mul_1;
+                TB_CELL(summed_1, 0) += sub_1;
+                TB_CELL(summed_2, 0) += mul_2;
+                TB_CELL(all_advantage_0, 0) += advantage_1;
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(advantage_0, 0) = advantage_1;
                 TB_CELL(d_value_0, 0) = d_value_2;
@@ -1076,9 +1121,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), advantage_1, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
-                TB_CELL(summed_0, 0) += neg_0;
-                TB_CELL(summed_1, 0) += sub_3;
-                TB_CELL(summed_2, 0) += lt_3;
+                TB_CELL(summed_3, 0) += neg_0;
+                TB_CELL(summed_4, 0) += sub_3;
+                TB_CELL(summed_5, 0) += lt_3;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_near_0, 1, 1, 32, TB_FETCHED_TURNED);
@@ -1231,11 +1276,15 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
     tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
     tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
     tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_5, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
     tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
@@ -1248,51 +1297,67 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: ranks exchange its results
- * Tasks: 46, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 20.1 kFLOP, 5.23 MB
+ * Tasks: 50, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 20.1 kFLOP, 5.26 MB
  */
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 15706496); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15740416); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15714688); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15748608); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        tb_subtotal(message_0 + 9922, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        tb_subtotal(message_0 + 9923, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 15691264); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15699456); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        tb_subtotal(message_0 + 9925, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        tb_subtotal(message_0 + 10021, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 47) {
+        float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 48) {
+        float *const summed_parts_0 = (float *)(arena + 15732224); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 49) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 50) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1300,30 +1365,42 @@ TB_KERNEL(tb_train_5_subtotals_64, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 44, each a block of 256 threads
- * Cost: 1.29 MFLOP, 5.23 MB
+ * Tasks: 46, each a block of 256 threads
+ * Cost: 1.29 MFLOP, 5.26 MB
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(192, 0, 0);
-    if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
-        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
-    } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
-        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
-    } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
-        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+    TB_TASK_MEMORY(256, 0, 0);
+    if (task < 1) {
+        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = tb_first(add_0);
+        }
+    } else if (task < 13) {
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
+        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 256, tb_least((task - 1) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
+    } else if (task < 25) {
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
+        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 13) * 256, tb_least((task - 13) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 15706496); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
+        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 25) * 256, tb_least((task - 25) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+    } else if (task < 41) {
+        float *const summed_parts_0 = (float *)(arena + 15740416); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
@@ -1332,9 +1409,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15714688); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+    } else if (task < 42) {
+        float *const summed_parts_0 = (float *)(arena + 15748608); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
@@ -1343,23 +1420,49 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+    } else if (task < 43) {
+        float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_parts_1 = (float *)(arena + 15691264); /* [128][16] */
+        float *const summed_1 = (float *)(fast + 64);
+        float *const summed_parts_2 = (float *)(arena + 15699456); /* [128][16] */
+        float *const summed_2 = (float *)(fast + 128);
+        float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
+        float *const all_advantage_0 = (float *)(fast + 192);
+        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
+        tb_combine_shared(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
+        tb_combine_shared(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
+        tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9925, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec square_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec div_0 = tb_splat(summed_1[0]) / 16384.0f;
+            const TbVec variance_0 = tb_fnma(div_0, div_0, square_0);
+            const TbVec div_1 = tb_splat(all_advantage_0[0]) / 16384.0f;
+            const TbVec div_2 = tb_fnma(div_1, div_1, tb_splat(summed_2[0]) / 16384.0f) / variance_0;
+            const TbVec explained_0 = tb_where(tb_lt(1e-05f * square_0, variance_0), 1.0f - div_2, tb_splat(TB_NAN));
+            const TbVec add_0 = tb_splat(metric_explained_variance_0[0]) + explained_0;
+            metric_explained_variance_0[0] = tb_first(add_0);
+        }
+    } else if (task < 44) {
+        float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15732224); /* [128][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
         float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -1383,12 +1486,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
             alarm_1_0[0] = tb_first(fma_0);
         }
-    } else if (task < 43) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        float *const d_actor_weight_0 = (float *)(arena + 827776); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 828160);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9925, loops.ranks, 64);
+    } else if (task < 45) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 828032); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 815616);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1398,12 +1501,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 44) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        float *const d_critic_weight_0 = (float *)(arena + 828224); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 828352);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10021, loops.ranks, 64);
+    } else if (task < 46) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 828416); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 828544);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1427,22 +1530,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 828416);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 828480);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 828544);
+        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 828608);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 828672);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 828736);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 827776); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 828032); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 828160);
-        float *const sum_3 = (float *)(arena + 828352);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 828544);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 828224); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 828416); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -1762,13 +1865,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828416);
-        float *const sum_0 = (float *)(arena + 828480);
-        float *const sum_1 = (float *)(arena + 828544);
-        float *const sum_2 = (float *)(arena + 828160);
-        float *const sum_3 = (float *)(arena + 828352);
+        float *const squares_0 = (float *)(arena + 828608);
+        float *const sum_0 = (float *)(arena + 828672);
+        float *const sum_1 = (float *)(arena + 828736);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 828544);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -1927,13 +2030,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828416);
-        float *const sum_0 = (float *)(arena + 828480);
-        float *const sum_1 = (float *)(arena + 828544);
-        float *const sum_2 = (float *)(arena + 828160);
-        float *const sum_3 = (float *)(arena + 828352);
+        float *const squares_0 = (float *)(arena + 828608);
+        float *const sum_0 = (float *)(arena + 828672);
+        float *const sum_1 = (float *)(arena + 828736);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 828544);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -2093,13 +2196,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828416);
-        float *const sum_0 = (float *)(arena + 828480);
-        float *const sum_1 = (float *)(arena + 828544);
-        float *const sum_2 = (float *)(arena + 828160);
-        float *const sum_3 = (float *)(arena + 828352);
+        float *const squares_0 = (float *)(arena + 828608);
+        float *const sum_0 = (float *)(arena + 828672);
+        float *const sum_1 = (float *)(arena + 828736);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 828544);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -2435,19 +2538,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2465,10 +2568,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(32192, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -2555,7 +2658,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -2667,7 +2770,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815424), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -2840,23 +2943,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 837120); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -2867,18 +2970,18 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 38.1 kB fast, 9.22 kB slow
- * Cost: 825 MFLOP, 13.8 MB
+ * A task's memory: 38.2 kB fast, 9.22 kB slow
+ * Cost: 825 MFLOP, 13.9 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(38144, 10578304, 9216);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
+    TB_TASK_MEMORY(38208, 10586624, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 837120); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -2889,22 +2992,23 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 838016); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 969088); /* [1024][32][64] */
-    float *const critic_0 = (float *)(arena + 9357696); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 9488768); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9619840); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9750912); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9881984); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10013056); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10144128); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 10275200); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 10406272); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10553728); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 838144); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 969216); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9357824); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9488896); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9619968); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9751040); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9882112); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10013184); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10144256); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10275328); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10406400); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10553856); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
+    float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -2916,6 +3020,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const all_total_1 = (float *)(fast + 37248); /* [1][LANES] */
     float *const all_ended_0 = (float *)(fast + 37312); /* [1][LANES] */
     float *const sum_0 = (float *)(fast + 37376); /* [1][LANES] */
+    float *const all_value_0 = (float *)(fast + 37440); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 20480); /* [1][LANES] */
     float *const memory_1_state_1_2 = (float *)(fast + 26304); /* [32][LANES] */
     float *const memory_2_state_1_2 = (float *)(fast + 27328); /* [32][LANES] */
@@ -2923,14 +3028,14 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_length_1 = (float *)(fast + 20608); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(fast + 20672); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(fast + 20736); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 37440); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 37504); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 37568); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 37632); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 37696); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 37504); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 37568); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 37632); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 37696); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 37760); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 28352); /* [32][LANES] */
     float *const state_carry_1 = (float *)(fast + 29376); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 37760); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 37824); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 36992); /* [3][LANES] */
     float *const obs_1 = (float *)(fast + 20480); /* [118][LANES] */
     float *const encoder_0 = (float *)(fast + 30400); /* [32][LANES] */
@@ -2953,10 +3058,10 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const largest_2 = (float *)(fast + 20608); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 20480); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 20544); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 37824); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 37888); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 37952); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 38016); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 37888); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 37952); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 38016); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 38080); /* [1][LANES] */
     float *const used_0 = (float *)(fast + 30400); /* [1][LANES] */
     float *const truncated_1 = (float *)(fast + 30464); /* [1][LANES] */
     float *const field_1 = (float *)(fast + 30528); /* [1][LANES] */
@@ -2968,7 +3073,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const output_3 = (float *)(fast + 30400); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 20480); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 38080); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 38144); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 20480); /* [1][LANES] */
     float *const next_value_1 = (float *)(fast + 20544); /* [1][LANES] */
     float *const value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
@@ -2996,6 +3101,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(all_total_1, 0) = tb_splat(0.0f);
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
             TB_CELL(sum_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
@@ -3043,7 +3149,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
@@ -3140,7 +3246,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815424), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -3188,7 +3294,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -3267,8 +3373,10 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec next_value_2 = tb_where(TB_CELL(terminated_1_t, 0), tb_splat(0.0f), where_0);
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
                 const TbVec all_1 = TB_CELL(all_0_t, 3);
+                const TbVec critic_3 = TB_CELL(critic_2_t, 0);
                 TB_CELL(all_ended_0, 0) += ended_2;
                 TB_CELL(sum_0, 0) += all_1;
+                TB_CELL(all_value_0, 0) += critic_3;
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
             tb_barrier();
@@ -3303,6 +3411,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
         tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
@@ -3311,52 +3420,58 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 23, 25
  * Cut: ranks exchange its results
- * Tasks: 5, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 10 FLOP, 41 kB
+ * Tasks: 6, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 12 FLOP, 49.2 kB
  */
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 10553728); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 10553856); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 6) {
+        float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        tb_subtotal(message_0 + 5, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 23, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 3, each a block of 256 threads
- * Cost: 647 FLOP, 41 kB
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 776 FLOP, 49.2 kB
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
         float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -3364,18 +3479,20 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            metric_explained_variance_0[0] = tb_first(tb_splat(0.0f));
+            metric_learning_rate_0[0] = tb_first(tb_splat(0.0f));
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10537344); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10545536); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 10553728); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10553856); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 815168); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 815232); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 815360); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
@@ -3389,10 +3506,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10561920); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10570112); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
@@ -3408,6 +3525,17 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             const TbVec add_0 = 0.0f + summed_0;
             metric_env_score_0[0] = tb_first(add_0);
         }
+    } else if (task < 4) {
+        float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_value_0 = (float *)(fast + 0);
+        float *const usual_value_0 = (float *)(arena + 815680);
+        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
+            usual_value_0[0] = tb_first(usual_value_1);
+        }
     }
     TB_KERNEL_END();
 }
@@ -3422,23 +3550,23 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823936); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 830080); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 836224); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 10537472); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -3449,18 +3577,18 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 512, each a segment in chunks of 16 steps of a minibatch of 512 by 32
- * A task's memory: 69.5 kB fast, 0 B slow
+ * A task's memory: 69.8 kB fast, 0 B slow
  * Cost: 1.22 GFLOP, 10.1 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(69504, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 836992); /* [16][16] */
+    TB_TASK_MEMORY(69760, 0, 0);
+    float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823936); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 830080); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 836224); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 10537472); /* [16][16] */
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -3468,52 +3596,61 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 10275200); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 10406272); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 838016); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 969088); /* [1024][32][64] */
-    float *const action_0 = (float *)(arena + 9488768); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9619840); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9750912); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9881984); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10013056); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10144128); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9357696); /* [1024][32][1] */
+    float *const memory_1_state_1_0 = (float *)(arena + 10275328); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10406400); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 838144); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 969216); /* [1024][32][64] */
+    float *const action_0 = (float *)(arena + 9488896); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9619968); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 9751040); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 9882112); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10013184); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10144256); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9357824); /* [1024][32][1] */
+    float *const usual_value_0 = (float *)(arena + 815680);
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 15706496); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 15714688); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
+    float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15691264); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15699456); /* [128][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
+    float *const summed_parts_3 = (float *)(arena + 15732224); /* [128][16] */
+    float *const summed_parts_4 = (float *)(arena + 15740416); /* [128][16] */
+    float *const summed_parts_5 = (float *)(arena + 15748608); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 15744);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 21888);
     float *const actor_weight_packed_near_0 = (float *)(fast + 64896);
     float *const critic_weight_packed_near_0 = (float *)(fast + 65920);
-    float *const all_gain_0 = (float *)(fast + 68480); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 68544); /* [1][LANES] */
-    float *const summed_0 = (float *)(fast + 68608); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 68672); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 68736); /* [1][LANES] */
+    float *const summed_0 = (float *)(fast + 68480); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 68544); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 68608); /* [1][LANES] */
+    float *const all_advantage_0 = (float *)(fast + 68672); /* [1][LANES] */
+    float *const all_gain_0 = (float *)(fast + 68736); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 68800); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 68864); /* [1][LANES] */
+    float *const summed_4 = (float *)(fast + 68928); /* [1][LANES] */
+    float *const summed_5 = (float *)(fast + 68992); /* [1][LANES] */
     float *const squares_0 = (float *)(fast + 14336); /* [1][LANES] */
-    float *const mul_0 = (float *)(fast + 68800); /* [1][LANES] */
-    float *const d_miss_0 = (float *)(fast + 68864); /* [1][LANES] */
-    float *const d_all_miss_0 = (float *)(fast + 68928); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 68992); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 69056); /* [1][LANES] */
-    float *const d_sum_0 = (float *)(fast + 69120); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 69056); /* [1][LANES] */
+    float *const d_miss_0 = (float *)(fast + 69120); /* [1][LANES] */
+    float *const d_all_miss_0 = (float *)(fast + 69184); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 69248); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 69312); /* [1][LANES] */
+    float *const d_sum_0 = (float *)(fast + 69376); /* [1][LANES] */
     float *const const_0 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 69184); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 69440); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 10240); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const known_carries_0 = (float *)(fast + 69312);
-    float *const critic_carries_0 = (float *)(fast + 69376);
-    float *const advantage_carries_0 = (float *)(fast + 69440);
+    float *const known_carries_0 = (float *)(fast + 69568);
+    float *const critic_carries_0 = (float *)(fast + 69632);
+    float *const advantage_carries_0 = (float *)(fast + 69696);
     float *const d_earlier_carries_0 = (float *)(fast + 66944);
     float *const d_earlier_carries_1 = (float *)(fast + 67328);
     float *const state_carries_0 = (float *)(fast + 67712);
@@ -3530,7 +3667,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const sigmoid_1 = (float *)(fast + 28032); /* [32][LANES] */
     float *const candidate_1 = (float *)(fast + 30080); /* [32][LANES] */
     float *const earlier_1 = (float *)(fast + 8192); /* [32][LANES] */
-    float *const starts_2 = (float *)(fast + 69248); /* [1][LANES] */
+    float *const starts_2 = (float *)(fast + 69504); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 8192); /* [118][LANES] */
     float *const action_1 = (float *)(fast + 54656); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 54720); /* [1][LANES] */
@@ -3607,11 +3744,15 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
     TB_CELLS(f, 1) {
-        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_1, 0) = tb_splat(0.0f);
         TB_CELL(summed_2, 0) = tb_splat(0.0f);
+        TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_CELL(summed_4, 0) = tb_splat(0.0f);
+        TB_CELL(summed_5, 0) = tb_splat(0.0f);
     }
     tb_barrier();
     TB_ROLLED
@@ -3924,24 +4065,31 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec where_1 = tb_where(TB_CELL(ended_0, 0), tb_splat(0.0f), TB_CELL(later_2, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_1 = TB_CELL(surprise_0, 0) + where_1;
                 const TbVec target_0 = critic_2 + advantage_1;
-                const TbVec sub_1 = critic_2 - target_0;
-                const TbVec miss_0 = sub_1 * sub_1;
+                const TbVec sub_1 = target_0 - tb_splat(usual_value_0[0]);
+                const TbVec mul_1 = sub_1 * sub_1;
+                const TbVec mul_2 = advantage_1 * advantage_1;
+                const TbVec sub_2 = critic_2 - target_0;
+                const TbVec miss_0 = sub_2 * sub_2;
                 const TbVec value_1 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
                 const TbVec add_1 = value_1 + setting_value_clip_1;
-                const TbVec sub_2 = value_1 - setting_value_clip_1;
-                const TbVec lt_1 = tb_lt(critic_2, sub_2);
-                const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
+                const TbVec sub_3 = value_1 - setting_value_clip_1;
+                const TbVec lt_1 = tb_lt(critic_2, sub_3);
+                const TbVec where_2 = tb_where(lt_1, sub_3, critic_2);
                 const TbVec lt_2 = tb_lt(add_1, where_2);
-                const TbVec sub_3 = tb_where(lt_2, add_1, where_2) - target_0;
-                const TbVec mul_1 = sub_3 * sub_3;
-                const TbVec miss_1 = tb_max(miss_0, mul_1);
-                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_2 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
+                const TbVec sub_4 = tb_where(lt_2, add_1, where_2) - target_0;
+                const TbVec mul_3 = sub_4 * sub_4;
+                const TbVec miss_1 = tb_max(miss_0, mul_3);
+                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_3), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
+                const TbVec d_sub_2 = tb_where(tb_eq(mul_3, miss_1), d_miss_1, tb_splat(0.0f)) * sub_4;
                 const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
                 const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
-                const TbVec d_sub_3 = d_miss_2 * sub_1;
+                const TbVec d_sub_3 = d_miss_2 * sub_2;
                 const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
+                TB_CELL(summed_0, 0) += mul_1;
+                TB_CELL(summed_1, 0) += sub_1;
+                TB_CELL(summed_2, 0) += mul_2;
+                TB_CELL(all_advantage_0, 0) += advantage_1;
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(advantage_0, 0) = advantage_1;
                 TB_CELL(d_value_0, 0) = d_value_2;
@@ -3985,9 +4133,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), advantage_1, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
-                TB_CELL(summed_0, 0) += neg_0;
-                TB_CELL(summed_1, 0) += sub_3;
-                TB_CELL(summed_2, 0) += lt_3;
+                TB_CELL(summed_3, 0) += neg_0;
+                TB_CELL(summed_4, 0) += sub_3;
+                TB_CELL(summed_5, 0) += lt_3;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_near_0, 1, 1, 32, TB_FETCHED_TURNED);
@@ -4140,11 +4288,15 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
     tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
     tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
     tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_5, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
     tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
@@ -4157,51 +4309,67 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: ranks exchange its results
- * Tasks: 46, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 20.1 kFLOP, 5.23 MB
+ * Tasks: 50, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 20.1 kFLOP, 5.26 MB
  */
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 15706496); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15740416); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15714688); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15748608); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        tb_subtotal(message_0 + 9922, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        tb_subtotal(message_0 + 9923, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 15691264); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 15699456); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        tb_subtotal(message_0 + 9925, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        tb_subtotal(message_0 + 10021, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 47) {
+        float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 48) {
+        float *const summed_parts_0 = (float *)(arena + 15732224); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 49) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 50) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -4209,30 +4377,42 @@ TB_KERNEL(tb_train_5_subtotals_64, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 44, each a block of 256 threads
- * Cost: 1.29 MFLOP, 5.23 MB
+ * Tasks: 46, each a block of 256 threads
+ * Cost: 1.29 MFLOP, 5.26 MB
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(192, 0, 0);
-    if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10602880); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
-        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
-    } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12175744); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
-        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
-    } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13748608); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
-        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+    TB_TASK_MEMORY(256, 0, 0);
+    if (task < 1) {
+        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = tb_first(add_0);
+        }
+    } else if (task < 13) {
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
+        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 256, tb_least((task - 1) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
+    } else if (task < 25) {
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
+        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 13) * 256, tb_least((task - 13) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 15706496); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
+        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 25) * 256, tb_least((task - 25) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+    } else if (task < 41) {
+        float *const summed_parts_0 = (float *)(arena + 15740416); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
@@ -4241,9 +4421,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15714688); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+    } else if (task < 42) {
+        float *const summed_parts_0 = (float *)(arena + 15748608); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
@@ -4252,23 +4432,49 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 15681920); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
+    } else if (task < 43) {
+        float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_parts_1 = (float *)(arena + 15691264); /* [128][16] */
+        float *const summed_1 = (float *)(fast + 64);
+        float *const summed_parts_2 = (float *)(arena + 15699456); /* [128][16] */
+        float *const summed_2 = (float *)(fast + 128);
+        float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
+        float *const all_advantage_0 = (float *)(fast + 192);
+        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
+        tb_combine_shared(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
+        tb_combine_shared(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
+        tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9925, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec square_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec div_0 = tb_splat(summed_1[0]) / 16384.0f;
+            const TbVec variance_0 = tb_fnma(div_0, div_0, square_0);
+            const TbVec div_1 = tb_splat(all_advantage_0[0]) / 16384.0f;
+            const TbVec div_2 = tb_fnma(div_1, div_1, tb_splat(summed_2[0]) / 16384.0f) / variance_0;
+            const TbVec explained_0 = tb_where(tb_lt(1e-05f * square_0, variance_0), 1.0f - div_2, tb_splat(TB_NAN));
+            const TbVec add_0 = tb_splat(metric_explained_variance_0[0]) + explained_0;
+            metric_explained_variance_0[0] = tb_first(add_0);
+        }
+    } else if (task < 44) {
+        float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 15690112); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 15698304); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15732224); /* [128][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
         float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -4292,12 +4498,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
             alarm_1_0[0] = tb_first(fma_0);
         }
-    } else if (task < 43) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10553728); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        float *const d_actor_weight_0 = (float *)(arena + 827776); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 828160);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9925, loops.ranks, 64);
+    } else if (task < 45) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 828032); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 815616);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -4307,12 +4513,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 44) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10537344); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15722880); /* [10053] */
-        float *const d_critic_weight_0 = (float *)(arena + 828224); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 828352);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10021, loops.ranks, 64);
+    } else if (task < 46) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
+        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 828416); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 828544);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -4336,22 +4542,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 828416);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 828480);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 828544);
+        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 828608);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 828672);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 828736);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 827776); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 828032); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 828160);
-        float *const sum_3 = (float *)(arena + 828352);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 828544);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 828224); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 828416); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -4671,13 +4877,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15775424); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828416);
-        float *const sum_0 = (float *)(arena + 828480);
-        float *const sum_1 = (float *)(arena + 828544);
-        float *const sum_2 = (float *)(arena + 828160);
-        float *const sum_3 = (float *)(arena + 828352);
+        float *const squares_0 = (float *)(arena + 828608);
+        float *const sum_0 = (float *)(arena + 828672);
+        float *const sum_1 = (float *)(arena + 828736);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 828544);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -4836,13 +5042,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15763136); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828416);
-        float *const sum_0 = (float *)(arena + 828480);
-        float *const sum_1 = (float *)(arena + 828544);
-        float *const sum_2 = (float *)(arena + 828160);
-        float *const sum_3 = (float *)(arena + 828352);
+        float *const squares_0 = (float *)(arena + 828608);
+        float *const sum_0 = (float *)(arena + 828672);
+        float *const sum_1 = (float *)(arena + 828736);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 828544);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -5002,13 +5208,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815488); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828416);
-        float *const sum_0 = (float *)(arena + 828480);
-        float *const sum_1 = (float *)(arena + 828544);
-        float *const sum_2 = (float *)(arena + 828160);
-        float *const sum_3 = (float *)(arena + 828352);
+        float *const squares_0 = (float *)(arena + 828608);
+        float *const sum_0 = (float *)(arena + 828672);
+        float *const sum_1 = (float *)(arena + 828736);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 828544);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -5344,19 +5550,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -5374,10 +5580,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(32192, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823680); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829824); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 835968); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -5464,7 +5670,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -5576,7 +5782,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815424), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -5749,23 +5955,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832000); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844288); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 856576); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 858496); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 858624); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -5776,13 +5982,13 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 15.6 kB fast, 9.22 kB slow
- * Cost: 825 MFLOP, 21.1 MB
+ * A task's memory: 15.7 kB fast, 9.22 kB slow
+ * Cost: 825 MFLOP, 21.3 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(15616, 17940864, 9216);
+    TB_TASK_MEMORY(15680, 17949184, 9216);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -5793,33 +5999,35 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 860544); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
-    float *const obs_0 = (float *)(arena + 991616); /* [1024][32][120] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 858496); /* [16][32] */
-    float *const critic_0 = (float *)(arena + 16720256); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16851328); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16982400); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17113472); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17244544); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17375616); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17506688); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17637760); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17768832); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17899904); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17908096); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17916288); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17924480); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 17932672); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 860672); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][128] */
+    float *const obs_0 = (float *)(arena + 991744); /* [1024][32][120] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832000); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844288); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 856576); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 858624); /* [16][32] */
+    float *const critic_0 = (float *)(arena + 16720384); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16851456); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16982528); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17113600); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17244672); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17375744); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17506816); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17637888); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17768960); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 17900032); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17908224); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 17916416); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17924608); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 17932800); /* [128][16] */
+    float *const all_value_parts_0 = (float *)(arena + 17940992); /* [128][16] */
     char *const env_state_near_0 = (char *)(fast + 14016);
     float *const finished_0 = (float *)(fast + 14592); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 14656); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 14720); /* [1][LANES] */
     float *const all_ended_0 = (float *)(fast + 14784); /* [1][LANES] */
     float *const sum_0 = (float *)(fast + 14848); /* [1][LANES] */
+    float *const all_value_0 = (float *)(fast + 14912); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const memory_1_state_1_2 = (float *)(fast + 3776); /* [32][LANES] */
     float *const memory_2_state_1_2 = (float *)(fast + 4800); /* [32][LANES] */
@@ -5827,14 +6035,14 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 14912); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 14976); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 15040); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 15104); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 15168); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 14976); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 15040); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 15104); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 15168); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 15232); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 5824); /* [32][LANES] */
     float *const state_carry_1 = (float *)(fast + 6848); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 15232); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 15296); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 14464); /* [3][LANES] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
     float *const encoder_0 = (float *)(fast + 7872); /* [32][LANES] */
@@ -5857,10 +6065,10 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const largest_2 = (float *)(fast + 128); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 15296); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 15360); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 15424); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 15488); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 15360); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 15424); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 15488); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 15552); /* [1][LANES] */
     float *const used_0 = (float *)(fast + 7872); /* [1][LANES] */
     float *const truncated_1 = (float *)(fast + 7936); /* [1][LANES] */
     float *const field_1 = (float *)(fast + 8000); /* [1][LANES] */
@@ -5872,7 +6080,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const output_3 = (float *)(fast + 7872); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 15552); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 15616); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const next_value_1 = (float *)(fast + 64); /* [1][LANES] */
     float *const value_0 = (float *)(slow + 4096); /* [32][1][LANES] */
@@ -5894,6 +6102,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(all_total_1, 0) = tb_splat(0.0f);
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
             TB_CELL(sum_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
@@ -5941,7 +6150,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -6038,7 +6247,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815424), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -6086,7 +6295,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815424), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -6165,8 +6374,10 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec next_value_2 = tb_where(TB_CELL(terminated_1_t, 0), tb_splat(0.0f), where_0);
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
                 const TbVec all_1 = TB_CELL(all_0_t, 3);
+                const TbVec critic_3 = TB_CELL(critic_2_t, 0);
                 TB_CELL(all_ended_0, 0) += ended_2;
                 TB_CELL(sum_0, 0) += all_1;
+                TB_CELL(all_value_0, 0) += critic_3;
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
             tb_barrier();
@@ -6201,6 +6412,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
         tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
@@ -6209,52 +6421,58 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 23, 25
  * Cut: ranks exchange its results
- * Tasks: 5, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 10 FLOP, 41 kB
+ * Tasks: 6, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 12 FLOP, 49.2 kB
  */
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 17899904); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 17900032); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 17908096); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 17908224); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 17916288); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_total_parts_0 = (float *)(arena + 17916416); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 17924480); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 17924608); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 17932672); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const sum_parts_0 = (float *)(arena + 17932800); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 6) {
+        float *const all_value_parts_0 = (float *)(arena + 17940992); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        tb_subtotal(message_0 + 5, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 23, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 3, each a block of 256 threads
- * Cost: 647 FLOP, 41 kB
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 776 FLOP, 49.2 kB
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
         float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -6262,18 +6480,20 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            metric_explained_variance_0[0] = tb_first(tb_splat(0.0f));
+            metric_learning_rate_0[0] = tb_first(tb_splat(0.0f));
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17899904); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const finished_parts_0 = (float *)(arena + 17900032); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 17908096); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 17908224); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 17916288); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 17916416); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 815168); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 815232); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 815296); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 815360); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
@@ -6287,10 +6507,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17924480); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 17924608); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 17932672); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 17932800); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
         float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
@@ -6306,6 +6526,17 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             const TbVec add_0 = 0.0f + summed_0;
             metric_env_score_0[0] = tb_first(add_0);
         }
+    } else if (task < 4) {
+        float *const all_value_parts_0 = (float *)(arena + 17940992); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_value_0 = (float *)(fast + 0);
+        float *const usual_value_0 = (float *)(arena + 815680);
+        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
+            usual_value_0[0] = tb_first(usual_value_1);
+        }
     }
     TB_KERNEL_END();
 }
@@ -6320,39 +6551,39 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832128); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844416); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 856704); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 858496); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17900032); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17899904); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17902080); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17901952); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17904128); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17904000); /* [32][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17906176); /* [32][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17916288); /* [32][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17918464); /* [32][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -6363,13 +6594,13 @@ TB_KERNEL(tb_train_4_tensors, 256) {
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 512, each a segment in chunks of 16 steps of a minibatch of 512 by 32
- * A task's memory: 47 kB fast, 0 B slow
+ * A task's memory: 47.2 kB fast, 0 B slow
  * Cost: 1.22 GFLOP, 13.8 MB
  */
 TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(46976, 0, 0);
+    TB_TASK_MEMORY(47232, 0, 0);
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -6377,56 +6608,65 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17637760); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17768832); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 860544); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 991616); /* [1024][32][120] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
-    float *const action_0 = (float *)(arena + 16851328); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16982400); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17113472); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17244544); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17375616); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17506688); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16720256); /* [1024][32][1] */
-    float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 858496); /* [16][32] */
+    float *const memory_1_state_1_0 = (float *)(arena + 17637888); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17768960); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 860672); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 991744); /* [1024][32][120] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832128); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844416); /* [96][32] */
+    float *const action_0 = (float *)(arena + 16851456); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16982528); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17113600); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17244672); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17375744); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17506816); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16720384); /* [1024][32][1] */
+    float *const actor_weight_packed_0 = (float *)(arena + 856704); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 17900032); /* [16][32] */
+    float *const usual_value_0 = (float *)(arena + 815680);
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17899904); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17928576); /* [128][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17901952); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17944960); /* [128][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17904000); /* [32][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17994112); /* [128][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17916288); /* [32][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19566976); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 21139840); /* [128][3776] */
-    float *const all_gain_parts_0 = (float *)(arena + 23073152); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 23081344); /* [128][16] */
-    float *const summed_parts_0 = (float *)(arena + 23089536); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 23097728); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 23105920); /* [128][16] */
-    float *const all_gain_0 = (float *)(fast + 45952); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 46016); /* [1][LANES] */
-    float *const summed_0 = (float *)(fast + 46080); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 46144); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 46208); /* [1][LANES] */
+    float *const critic_weight_packed_1 = (float *)(arena + 17902080); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17930752); /* [128][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17904128); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17947136); /* [128][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17906176); /* [32][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17996288); /* [128][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17918464); /* [32][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19569152); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 21142016); /* [128][3776] */
+    float *const summed_parts_0 = (float *)(arena + 23075328); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 23083520); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 23091712); /* [128][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 23099904); /* [128][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 23108096); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 23116288); /* [128][16] */
+    float *const summed_parts_3 = (float *)(arena + 23124480); /* [128][16] */
+    float *const summed_parts_4 = (float *)(arena + 23132672); /* [128][16] */
+    float *const summed_parts_5 = (float *)(arena + 23140864); /* [128][16] */
+    float *const summed_0 = (float *)(fast + 45952); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 46016); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 46080); /* [1][LANES] */
+    float *const all_advantage_0 = (float *)(fast + 46144); /* [1][LANES] */
+    float *const all_gain_0 = (float *)(fast + 46208); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 46272); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 46336); /* [1][LANES] */
+    float *const summed_4 = (float *)(fast + 46400); /* [1][LANES] */
+    float *const summed_5 = (float *)(fast + 46464); /* [1][LANES] */
     float *const squares_0 = (float *)(fast + 6144); /* [1][LANES] */
-    float *const mul_0 = (float *)(fast + 46272); /* [1][LANES] */
-    float *const d_miss_0 = (float *)(fast + 46336); /* [1][LANES] */
-    float *const d_all_miss_0 = (float *)(fast + 46400); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 46464); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 46528); /* [1][LANES] */
-    float *const d_sum_0 = (float *)(fast + 46592); /* [1][LANES] */
+    float *const mul_0 = (float *)(fast + 46528); /* [1][LANES] */
+    float *const d_miss_0 = (float *)(fast + 46592); /* [1][LANES] */
+    float *const d_all_miss_0 = (float *)(fast + 46656); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 46720); /* [1][LANES] */
+    float *const sub_0 = (float *)(fast + 46784); /* [1][LANES] */
+    float *const d_sum_0 = (float *)(fast + 46848); /* [1][LANES] */
     float *const const_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 46656); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 46912); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 2048); /* [32][LANES] */
     float *const origin_1 = (float *)(fast + 4096); /* [32][LANES] */
-    float *const known_carries_0 = (float *)(fast + 46784);
-    float *const critic_carries_0 = (float *)(fast + 46848);
-    float *const advantage_carries_0 = (float *)(fast + 46912);
+    float *const known_carries_0 = (float *)(fast + 47040);
+    float *const critic_carries_0 = (float *)(fast + 47104);
+    float *const advantage_carries_0 = (float *)(fast + 47168);
     float *const d_earlier_carries_0 = (float *)(fast + 44416);
     float *const d_earlier_carries_1 = (float *)(fast + 44800);
     float *const state_carries_0 = (float *)(fast + 45184);
@@ -6443,7 +6683,7 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const sigmoid_1 = (float *)(fast + 6144); /* [32][LANES] */
     float *const candidate_1 = (float *)(fast + 8192); /* [32][LANES] */
     float *const earlier_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const starts_2 = (float *)(fast + 46720); /* [1][LANES] */
+    float *const starts_2 = (float *)(fast + 46976); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 0); /* [118][LANES] */
     float *const action_1 = (float *)(fast + 34176); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 34240); /* [1][LANES] */
@@ -6514,11 +6754,15 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
-        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_1, 0) = tb_splat(0.0f);
         TB_CELL(summed_2, 0) = tb_splat(0.0f);
+        TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_CELL(summed_4, 0) = tb_splat(0.0f);
+        TB_CELL(summed_5, 0) = tb_splat(0.0f);
     }
     tb_barrier();
     TB_ROLLED
@@ -6831,24 +7075,31 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec where_1 = tb_where(TB_CELL(ended_0, 0), tb_splat(0.0f), TB_CELL(later_2, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_1 = TB_CELL(surprise_0, 0) + where_1;
                 const TbVec target_0 = critic_2 + advantage_1;
-                const TbVec sub_1 = critic_2 - target_0;
-                const TbVec miss_0 = sub_1 * sub_1;
+                const TbVec sub_1 = target_0 - tb_splat(usual_value_0[0]);
+                const TbVec mul_1 = sub_1 * sub_1;
+                const TbVec mul_2 = advantage_1 * advantage_1;
+                const TbVec sub_2 = critic_2 - target_0;
+                const TbVec miss_0 = sub_2 * sub_2;
                 const TbVec value_1 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
                 const TbVec add_1 = value_1 + setting_value_clip_1;
-                const TbVec sub_2 = value_1 - setting_value_clip_1;
-                const TbVec lt_1 = tb_lt(critic_2, sub_2);
-                const TbVec where_2 = tb_where(lt_1, sub_2, critic_2);
+                const TbVec sub_3 = value_1 - setting_value_clip_1;
+                const TbVec lt_1 = tb_lt(critic_2, sub_3);
+                const TbVec where_2 = tb_where(lt_1, sub_3, critic_2);
                 const TbVec lt_2 = tb_lt(add_1, where_2);
-                const TbVec sub_3 = tb_where(lt_2, add_1, where_2) - target_0;
-                const TbVec mul_1 = sub_3 * sub_3;
-                const TbVec miss_1 = tb_max(miss_0, mul_1);
-                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_1), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_2 = tb_where(tb_eq(mul_1, miss_1), d_miss_1, tb_splat(0.0f)) * sub_3;
+                const TbVec sub_4 = tb_where(lt_2, add_1, where_2) - target_0;
+                const TbVec mul_3 = sub_4 * sub_4;
+                const TbVec miss_1 = tb_max(miss_0, mul_3);
+                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_3), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
+                const TbVec d_sub_2 = tb_where(tb_eq(mul_3, miss_1), d_miss_1, tb_splat(0.0f)) * sub_4;
                 const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
                 const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
-                const TbVec d_sub_3 = d_miss_2 * sub_1;
+                const TbVec d_sub_3 = d_miss_2 * sub_2;
                 const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
+                TB_CELL(summed_0, 0) += mul_1;
+                TB_CELL(summed_1, 0) += sub_1;
+                TB_CELL(summed_2, 0) += mul_2;
+                TB_CELL(all_advantage_0, 0) += advantage_1;
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(advantage_0, 0) = advantage_1;
                 TB_CELL(d_value_0, 0) = d_value_2;
@@ -6892,9 +7143,9 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
                 const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), advantage_1, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
-                TB_CELL(summed_0, 0) += neg_0;
-                TB_CELL(summed_1, 0) += sub_3;
-                TB_CELL(summed_2, 0) += lt_3;
+                TB_CELL(summed_3, 0) += neg_0;
+                TB_CELL(summed_4, 0) += sub_3;
+                TB_CELL(summed_5, 0) += lt_3;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
@@ -7047,11 +7298,15 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
     tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
     tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
     tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_5, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
     tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
@@ -7064,51 +7319,67 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: ranks exchange its results
- * Tasks: 46, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 20.1 kFLOP, 5.23 MB
+ * Tasks: 50, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 20.1 kFLOP, 5.26 MB
  */
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17994112); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17996288); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19566976); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19569152); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 21139840); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21142016); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 23097728); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 23132672); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 23105920); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 23140864); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 23073152); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
-        tb_subtotal(message_0 + 9922, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 23075328); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const all_miss_parts_0 = (float *)(arena + 23081344); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
-        tb_subtotal(message_0 + 9923, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 23083520); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 23089536); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const summed_parts_0 = (float *)(arena + 23091712); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17944960); /* [128][96] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
-        tb_subtotal(message_0 + 9925, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const all_advantage_parts_0 = (float *)(arena + 23099904); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17928576); /* [128][32] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
-        tb_subtotal(message_0 + 10021, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 23108096); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 47) {
+        float *const all_miss_parts_0 = (float *)(arena + 23116288); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 48) {
+        float *const summed_parts_0 = (float *)(arena + 23124480); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 49) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17947136); /* [128][96] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 50) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17930752); /* [128][32] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -7116,30 +7387,42 @@ TB_KERNEL(tb_train_5_subtotals_64, 256) {
 /*
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 44, each a block of 256 threads
- * Cost: 1.29 MFLOP, 5.23 MB
+ * Tasks: 46, each a block of 256 threads
+ * Cost: 1.29 MFLOP, 5.26 MB
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(192, 0, 0);
-    if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17994112); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17899904); /* [96][32] */
-        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
-    } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19566976); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912192); /* [96][32] */
-        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
-    } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 21139840); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
-        float *const d_encoder_weight_0 = (float *)(arena + 23114112); /* [32][118] */
-        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+    TB_TASK_MEMORY(256, 0, 0);
+    if (task < 1) {
+        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = tb_first(add_0);
+        }
+    } else if (task < 13) {
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17996288); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17900032); /* [96][32] */
+        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 256, tb_least((task - 1) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
+    } else if (task < 25) {
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19569152); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912320); /* [96][32] */
+        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 13) * 256, tb_least((task - 13) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 23097728); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21142016); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 23149056); /* [32][118] */
+        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 25) * 256, tb_least((task - 25) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+    } else if (task < 41) {
+        float *const summed_parts_0 = (float *)(arena + 23132672); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
@@ -7148,9 +7431,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 23105920); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+    } else if (task < 42) {
+        float *const summed_parts_0 = (float *)(arena + 23140864); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
@@ -7159,23 +7442,49 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 42) {
-        float *const all_gain_parts_0 = (float *)(arena + 23073152); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
+    } else if (task < 43) {
+        float *const summed_parts_0 = (float *)(arena + 23075328); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_parts_1 = (float *)(arena + 23083520); /* [128][16] */
+        float *const summed_1 = (float *)(fast + 64);
+        float *const summed_parts_2 = (float *)(arena + 23091712); /* [128][16] */
+        float *const summed_2 = (float *)(fast + 128);
+        float *const all_advantage_parts_0 = (float *)(arena + 23099904); /* [128][16] */
+        float *const all_advantage_0 = (float *)(fast + 192);
+        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
+        tb_combine_shared(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
+        tb_combine_shared(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
+        tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9925, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec square_0 = tb_splat(summed_0[0]) / 16384.0f;
+            const TbVec div_0 = tb_splat(summed_1[0]) / 16384.0f;
+            const TbVec variance_0 = tb_fnma(div_0, div_0, square_0);
+            const TbVec div_1 = tb_splat(all_advantage_0[0]) / 16384.0f;
+            const TbVec div_2 = tb_fnma(div_1, div_1, tb_splat(summed_2[0]) / 16384.0f) / variance_0;
+            const TbVec explained_0 = tb_where(tb_lt(1e-05f * square_0, variance_0), 1.0f - div_2, tb_splat(TB_NAN));
+            const TbVec add_0 = tb_splat(metric_explained_variance_0[0]) + explained_0;
+            metric_explained_variance_0[0] = tb_first(add_0);
+        }
+    } else if (task < 44) {
+        float *const all_gain_parts_0 = (float *)(arena + 23108096); /* [128][16] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 23081344); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 23116288); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 23089536); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 23124480); /* [128][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
         float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -7199,12 +7508,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
             alarm_1_0[0] = tb_first(fma_0);
         }
-    } else if (task < 43) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17944960); /* [128][96] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
-        float *const d_actor_weight_0 = (float *)(arena + 855744); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 856128);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9925, loops.ranks, 64);
+    } else if (task < 45) {
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17947136); /* [128][96] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 856000); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 815616);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -7214,12 +7523,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             }
             tb_total(sum_0, total, TB_SUM);
         }
-    } else if (task < 44) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17928576); /* [128][32] */
-        float *const message_0 = (float *)(arena + 815488); /* [10053] */
-        float *const d_critic_weight_0 = (float *)(arena + 856192); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 856320);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10021, loops.ranks, 64);
+    } else if (task < 46) {
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17930752); /* [128][32] */
+        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 856384); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 856512);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -7243,22 +7552,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 23114112); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 815488);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912192); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 815552);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17899904); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 815616);
+        float *const d_encoder_weight_0 = (float *)(arena + 23149056); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 815744);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912320); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 815808);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17900032); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 815872);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 855744); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 856000); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 856128);
-        float *const sum_3 = (float *)(arena + 856320);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 856512);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 856192); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 856384); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -7578,13 +7887,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 23114112); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 23149056); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815488);
-        float *const sum_0 = (float *)(arena + 815552);
-        float *const sum_1 = (float *)(arena + 815616);
-        float *const sum_2 = (float *)(arena + 856128);
-        float *const sum_3 = (float *)(arena + 856320);
+        float *const squares_0 = (float *)(arena + 815744);
+        float *const sum_0 = (float *)(arena + 815808);
+        float *const sum_1 = (float *)(arena + 815872);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 856512);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -7743,13 +8052,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912192); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912320); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815488);
-        float *const sum_0 = (float *)(arena + 815552);
-        float *const sum_1 = (float *)(arena + 815616);
-        float *const sum_2 = (float *)(arena + 856128);
-        float *const sum_3 = (float *)(arena + 856320);
+        float *const squares_0 = (float *)(arena + 815744);
+        float *const sum_0 = (float *)(arena + 815808);
+        float *const sum_1 = (float *)(arena + 815872);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 856512);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -7909,13 +8218,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17899904); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17900032); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815488);
-        float *const sum_0 = (float *)(arena + 815552);
-        float *const sum_1 = (float *)(arena + 815616);
-        float *const sum_2 = (float *)(arena + 856128);
-        float *const sum_3 = (float *)(arena + 856320);
+        float *const squares_0 = (float *)(arena + 815744);
+        float *const sum_0 = (float *)(arena + 815808);
+        float *const sum_1 = (float *)(arena + 815872);
+        float *const sum_2 = (float *)(arena + 815616);
+        float *const sum_3 = (float *)(arena + 856512);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -8251,19 +8560,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832000); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844288); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 856576); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -8287,10 +8596,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815488); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 831872); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844160); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 856448); /* [16][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832000); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844288); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 856576); /* [16][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 683328); /* variable [1024][32] */
@@ -8362,7 +8671,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815424), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -8474,7 +8783,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815424), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {

@@ -16,25 +16,25 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 187072); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 187200); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 189376); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 189504); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 191552); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 193088); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 191680); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 193216); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -47,13 +47,13 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 16, divided among up to 16 ranks
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 23.6 kB fast, 14.3 kB slow
- * Cost: 30.2 MFLOP, 433 kB
+ * A task's memory: 23.7 kB fast, 14.3 kB slow
+ * Cost: 30.2 MFLOP, 434 kB
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(23616, 0, 14336);
+    TB_TASK_MEMORY(23680, 0, 14336);
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     float *const rollout_episode_length_0 = (float *)(arena + 78656); /* variable [256] */
@@ -63,43 +63,45 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const starts_0 = (float *)(arena + 200256); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 193088); /* [112][16] */
-    float *const obs_0 = (float *)(arena + 233024); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+    float *const starts_0 = (float *)(arena + 200384); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 193216); /* [112][16] */
+    float *const obs_0 = (float *)(arena + 233152); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 187072); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 189376); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 187200); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 189504); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 364096); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 396864); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 429632); /* [256][32] */
+    float *const value_0 = (float *)(arena + 364224); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 396992); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 429760); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 462400); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 495168); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 191552); /* [16][16] */
-    float *const all_total_parts_0 = (float *)(arena + 527936); /* [16][16] */
-    float *const all_total_parts_1 = (float *)(arena + 528960); /* [16][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 529984); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 462528); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 495296); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 191680); /* [16][16] */
+    float *const all_total_parts_0 = (float *)(arena + 528064); /* [16][16] */
+    float *const all_total_parts_1 = (float *)(arena + 529088); /* [16][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 530112); /* [16][16] */
+    float *const all_value_parts_0 = (float *)(arena + 531136); /* [16][16] */
     float *const finished_0 = (float *)(fast + 22656); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 22720); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 22784); /* [1][LANES] */
     float *const all_ended_0 = (float *)(fast + 22848); /* [1][LANES] */
+    float *const all_value_0 = (float *)(fast + 22912); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const body_2_1_state_1_2 = (float *)(fast + 12288); /* [32][LANES] */
     float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
     float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 22912); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 22976); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 23040); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 23104); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 23168); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 22976); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 23040); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 23104); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 23168); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 23232); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 23232); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 23296); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 22528); /* [2][LANES] */
     float *const obs_1 = (float *)(fast + 6144); /* [4][LANES] */
     float *const body_1_0 = (float *)(fast + 16384); /* [32][LANES] */
@@ -121,10 +123,10 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const largest_2 = (float *)(fast + 128); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 23296); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 23360); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 23424); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 23488); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 23360); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 23424); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 23488); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 23552); /* [1][LANES] */
     float *const used_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 6144); /* [4][LANES] */
     float *const body_1_1 = (float *)(fast + 16384); /* [32][LANES] */
@@ -133,7 +135,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const output_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 2048); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 23552); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 23616); /* [1][LANES] */
     float *const value_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const mul_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -153,6 +155,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(all_total_0, 0) = tb_splat(0.0f);
             TB_CELL(all_total_1, 0) = tb_splat(0.0f);
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
@@ -196,7 +199,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 183680), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
@@ -288,7 +291,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 183552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 183680), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -330,7 +333,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 183680), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -398,11 +401,13 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_1_t, 0), TB_CELL(value_carry_0, 0));
                 const TbVec next_value_0 = tb_where(terminated_0, tb_splat(0.0f), where_0);
                 const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(all_0_t, 0) * 0.05f);
-                const TbVec surprise_0 = fma_0 - TB_CELL(value_2_t, 0);
+                const TbVec value_3 = TB_CELL(value_2_t, 0);
+                const TbVec surprise_0 = fma_0 - value_3;
                 const TbVec ended_3 = tb_max(terminated_0, TB_CELL(all_0_t, 2));
                 const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_2 = surprise_0 + where_1;
                 TB_CELL(all_ended_0, 0) += ended_2;
+                TB_CELL(all_value_0, 0) += value_3;
                 TB_CELL(advantage_1, 0) = advantage_2;
                 TB_CELL(advantage_carry_0, 0) = advantage_2;
             }
@@ -435,53 +440,60 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
     }
     TB_KERNEL_END();
 }
 
 /*
- * Spec lines: 18
+ * Spec lines: 18, 20
  * Cut: ranks exchange its results
- * Tasks: 4, run by each of up to 16 ranks
- * Cost: 4 FLOP, 4.35 kB
+ * Tasks: 5, run by each of up to 16 ranks
+ * Cost: 5 FLOP, 5.44 kB
  */
 TB_KERNEL(tb_train_2_subtotals_16, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 191552); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [64] */
+        float *const finished_parts_0 = (float *)(arena + 191680); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [80] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 527936); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [64] */
+        float *const all_total_parts_0 = (float *)(arena + 528064); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [80] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 528960); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [64] */
+        float *const all_total_parts_0 = (float *)(arena + 529088); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [80] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 529984); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [64] */
+        float *const all_ended_parts_0 = (float *)(arena + 530112); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [80] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const all_value_parts_0 = (float *)(arena + 531136); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [80] */
+        tb_subtotal(message_0 + 64, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
 
 /*
- * Spec lines: 18
+ * Spec lines: 18, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 3
- * Cost: 69 FLOP, 4.16 kB
+ * Tasks: 4
+ * Cost: 86 FLOP, 5.21 kB
  */
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
         float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
         float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
         float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -489,18 +501,20 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            metric_explained_variance_0[0] = tb_first(tb_splat(0.0f));
+            metric_learning_rate_0[0] = tb_first(tb_splat(0.0f));
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 191552); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [64] */
-        float *const finished_0 = (float *)(arena + 183872);
-        float *const all_total_parts_0 = (float *)(arena + 527936); /* [16][16] */
-        float *const all_total_0 = (float *)(arena + 183936);
-        float *const all_total_parts_1 = (float *)(arena + 528960); /* [16][16] */
-        float *const all_total_1 = (float *)(arena + 184000);
-        float *const metric_mean_length_0 = (float *)(arena + 183296); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 183360); /* variable */
+        float *const finished_parts_0 = (float *)(arena + 191680); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [80] */
+        float *const finished_0 = (float *)(arena + 184064);
+        float *const all_total_parts_0 = (float *)(arena + 528064); /* [16][16] */
+        float *const all_total_0 = (float *)(arena + 184128);
+        float *const all_total_parts_1 = (float *)(arena + 529088); /* [16][16] */
+        float *const all_total_1 = (float *)(arena + 184192);
+        float *const metric_mean_length_0 = (float *)(arena + 183424); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 183488); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 32, loops.ranks, 16);
@@ -514,15 +528,26 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 529984); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [64] */
-        float *const all_ended_0 = (float *)(arena + 184064);
+        float *const all_ended_parts_0 = (float *)(arena + 530112); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [80] */
+        float *const all_ended_0 = (float *)(arena + 184256);
         float *const metric_episodes_0 = (float *)(arena + 183232); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 48, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
             metric_episodes_0[0] = tb_first(add_0);
+        }
+    } else if (task < 4) {
+        float *const all_value_parts_0 = (float *)(arena + 531136); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [80] */
+        float *const all_value_0 = (float *)(arena + 184320);
+        float *const usual_value_0 = (float *)(arena + 184384);
+        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 64, loops.ranks, 16);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 8192.0f;
+            usual_value_0[0] = tb_first(usual_value_1);
         }
     }
     TB_KERNEL_END();
@@ -542,8 +567,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_TASK_MEMORY(576, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 462400); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [8][16] */
+    float *const advantage_0 = (float *)(arena + 462528); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 183744); /* [8][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 384); /* [1][LANES] */
@@ -584,8 +609,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
 TB_KERNEL(tb_train_4_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 183744); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184256); /* [16] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -600,9 +625,9 @@ TB_KERNEL(tb_train_4_subtotals_8, 1) {
 TB_KERNEL(tb_train_5_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [16] */
-        float *const all_advantage_0 = (float *)(arena + 184192);
+        float *const all_advantage_parts_0 = (float *)(arena + 183744); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184256); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 184320);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
@@ -622,10 +647,10 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_TASK_MEMORY(960, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 184192);
-    float *const advantage_0 = (float *)(arena + 462400); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 184256); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 183616); /* [8][16] */
+    float *const all_advantage_0 = (float *)(arena + 184320);
+    float *const advantage_0 = (float *)(arena + 462528); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 184448); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 183744); /* [8][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 384); /* [1][LANES] */
@@ -676,8 +701,8 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
 TB_KERNEL(tb_train_6_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 183616); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [16] */
+        float *const summed_parts_0 = (float *)(arena + 183744); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184256); /* [16] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -694,38 +719,38 @@ TB_KERNEL(tb_train_7_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 192448); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 192640); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 183616); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [16] */
-        float *const summed_0 = (float *)(arena + 184192);
+        float *const summed_parts_0 = (float *)(arena + 183744); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184256); /* [16] */
+        float *const summed_0 = (float *)(arena + 193024);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 192832); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 193088); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 195904); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 196160); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 527936); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 528064); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 530112); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 530240); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 533184); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 533312); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 8) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 198208); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 536256); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 198464); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 536384); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -738,71 +763,79 @@ TB_KERNEL(tb_train_7_tensors, 1) {
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 8, divided among up to 8 ranks
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 114 kB fast, 0 B slow
- * Cost: 12.6 MFLOP, 139 kB
+ * A task's memory: 115 kB fast, 0 B slow
+ * Cost: 12.6 MFLOP, 140 kB
  */
 TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(113984, 0, 0);
+    TB_TASK_MEMORY(114560, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 184192);
-    float *const body_2_1_state_1_0 = (float *)(arena + 495168); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 184256); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 200256); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 233024); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 396864); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 429632); /* [256][32] */
-    float *const value_0 = (float *)(arena + 364096); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 462400); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 192832); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 536256); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 192448); /* [96] */
+    float *const summed_0 = (float *)(arena + 193024);
+    float *const body_2_1_state_1_0 = (float *)(arena + 495296); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 184448); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 200384); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 233152); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 396992); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 429760); /* [256][32] */
+    float *const value_0 = (float *)(arena + 364224); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 462528); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 193088); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 536384); /* [112][16] */
+    float *const usual_value_0 = (float *)(arena + 184384);
+    float *const body_2_1_gates_0 = (float *)(arena + 192640); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 195904); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 527936); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 196160); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 528064); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 530112); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 198208); /* [8][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 533184); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 543424); /* [8][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 545472); /* [8][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 549568); /* [8][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 183616); /* [8][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 199232); /* [8][16] */
-    float *const summed_parts_0 = (float *)(arena + 199744); /* [8][16] */
-    float *const summed_parts_1 = (float *)(arena + 561856); /* [8][16] */
-    float *const summed_parts_2 = (float *)(arena + 562368); /* [8][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 562880); /* [8][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 563392); /* [8][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 563904); /* [8][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 566976); /* [8][32] */
-    float *const all_gain_0 = (float *)(fast + 112256); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 112448); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 112640); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 112832); /* [1][LANES] */
-    float *const summed_3 = (float *)(fast + 113024); /* [1][LANES] */
-    float *const d_critic_bias_0 = (float *)(fast + 113216); /* [1][LANES] */
+    float *const critic_weight_packed_1 = (float *)(arena + 530240); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 198464); /* [8][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 533312); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 543552); /* [8][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 545600); /* [8][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 549696); /* [8][384] */
+    float *const summed_parts_0 = (float *)(arena + 183744); /* [8][16] */
+    float *const summed_parts_1 = (float *)(arena + 199488); /* [8][16] */
+    float *const summed_parts_2 = (float *)(arena + 561984); /* [8][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 562496); /* [8][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 563008); /* [8][16] */
+    float *const summed_parts_3 = (float *)(arena + 563520); /* [8][16] */
+    float *const summed_parts_4 = (float *)(arena + 564032); /* [8][16] */
+    float *const summed_parts_5 = (float *)(arena + 564544); /* [8][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 565056); /* [8][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 565568); /* [8][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 566080); /* [8][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 569152); /* [8][32] */
+    float *const summed_1 = (float *)(fast + 112256); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 112448); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 112640); /* [1][LANES] */
+    float *const all_gain_0 = (float *)(fast + 112832); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 113024); /* [1][LANES] */
+    float *const summed_4 = (float *)(fast + 113216); /* [1][LANES] */
+    float *const summed_5 = (float *)(fast + 113408); /* [1][LANES] */
+    float *const summed_6 = (float *)(fast + 113600); /* [1][LANES] */
+    float *const d_critic_bias_0 = (float *)(fast + 113792); /* [1][LANES] */
     float *const d_actor_bias_0 = (float *)(fast + 111360); /* [2][LANES] */
     float *const d_body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
     float *const d_body_1_bias_0 = (float *)(fast + 55296); /* [32][LANES] */
     float *const const_0 = (float *)(fast + 18432); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 113408); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 113600); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 113984); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 114176); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 24576); /* [32][LANES] */
     float *const d_earlier_carries_0 = (float *)(fast + 111744);
     float *const state_carries_0 = (float *)(fast + 112000);
     float *const centred_1 = (float *)(fast + 92160); /* [1][LANES] */
-    float *const starts_1 = (float *)(fast + 113792); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 114368); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 110592); /* [4][LANES] */
     float *const action_1 = (float *)(fast + 92352); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 92544); /* [1][LANES] */
     float *const value_1 = (float *)(fast + 92736); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 92928); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 36864); /* [1][LANES] */
     float *const body_1_0 = (float *)(fast + 61440); /* [32][LANES] */
     float *const matmul_0 = (float *)(fast + 18432); /* [96][LANES] */
+    float *const target_0 = (float *)(fast + 92928); /* [1][LANES] */
     float *const add_1 = (float *)(fast + 36864); /* [96][LANES] */
     float *const sigmoid_0 = (float *)(fast + 67584); /* [32][LANES] */
     float *const candidate_0 = (float *)(fast + 18432); /* [32][LANES] */
@@ -844,11 +877,14 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
-        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_1, 0) = tb_splat(0.0f);
         TB_CELL(summed_2, 0) = tb_splat(0.0f);
         TB_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_4, 0) = tb_splat(0.0f);
+        TB_CELL(summed_5, 0) = tb_splat(0.0f);
+        TB_CELL(summed_6, 0) = tb_splat(0.0f);
         TB_CELL(d_critic_bias_0, 0) = tb_splat(0.0f);
     }
     TB_CELLS(f, 2) {
@@ -893,6 +929,17 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
+            TB_CELLS(f, 1) {
+                const TbVec advantage_2 = TB_CELL(advantage_1, 0);
+                const TbVec target_1 = TB_CELL(value_1, 0) + advantage_2;
+                const TbVec sub_0 = target_1 - tb_splat(usual_value_0[0]);
+                const TbVec mul_0 = sub_0 * sub_0;
+                const TbVec mul_1 = advantage_2 * advantage_2;
+                TB_CELL(summed_1, 0) += mul_0;
+                TB_CELL(summed_2, 0) += sub_0;
+                TB_CELL(summed_3, 0) += mul_1;
+                TB_CELL(target_0, 0) = target_1;
+            }
             tb_barrier();
             TB_CELLS(f, 96) {
                 const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
@@ -954,16 +1001,16 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             }
             TB_CELLS(f, 1) {
                 const TbVec value_2 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
-                const TbVec value_3 = TB_CELL(value_1, 0);
-                const TbVec target_0 = value_3 + TB_CELL(advantage_1, 0);
-                const TbVec sub_0 = value_2 - target_0;
+                const TbVec target_1 = TB_CELL(target_0, 0);
+                const TbVec sub_0 = value_2 - target_1;
                 const TbVec miss_0 = sub_0 * sub_0;
+                const TbVec value_3 = TB_CELL(value_1, 0);
                 const TbVec add_2 = value_3 + 0.2f;
                 const TbVec sub_1 = value_3 - 0.2f;
                 const TbVec lt_1 = tb_lt(value_2, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, value_2);
                 const TbVec lt_2 = tb_lt(add_2, where_1);
-                const TbVec sub_2 = tb_where(lt_2, add_2, where_1) - target_0;
+                const TbVec sub_2 = tb_where(lt_2, add_2, where_1) - target_1;
                 const TbVec mul_0 = sub_2 * sub_2;
                 const TbVec miss_1 = tb_max(miss_0, mul_0);
                 const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
@@ -1048,9 +1095,9 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_0, gain_0), d_mul_0, tb_splat(0.0f)), advantage_2, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
-                TB_CELL(summed_1, 0) += neg_0;
-                TB_CELL(summed_2, 0) += sub_1;
-                TB_CELL(summed_3, 0) += lt_3;
+                TB_CELL(summed_4, 0) += neg_0;
+                TB_CELL(summed_5, 0) += sub_1;
+                TB_CELL(summed_6, 0) += lt_3;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_barrier();
@@ -1143,11 +1190,14 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
     tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
     tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
     tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_5, 1, TB_SUM);
+    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_6, 1, TB_SUM);
     tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
@@ -1163,63 +1213,75 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
 /*
  * Spec lines: 12-13, 20
  * Cut: ranks exchange its results
- * Tasks: 13, run by each of up to 8 ranks
- * Cost: 744 FLOP, 30.5 kB
+ * Tasks: 16, run by each of up to 8 ranks
+ * Cost: 747 FLOP, 32.3 kB
  */
 TB_KERNEL(tb_train_8_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 561856); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
+        float *const summed_parts_0 = (float *)(arena + 564032); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 562368); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
+        float *const summed_parts_0 = (float *)(arena + 564544); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
         tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 183616); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        tb_subtotal(message_0 + 32, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 183744); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 32, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_miss_parts_0 = (float *)(arena + 199232); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        tb_subtotal(message_0 + 48, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 199488); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 48, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 199744); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
+        float *const summed_parts_0 = (float *)(arena + 561984); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
         tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 562880); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        tb_subtotal(message_0 + 80, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 562496); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 80, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 198208); /* [8][32] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        tb_subtotal(message_0 + 96, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const all_miss_parts_0 = (float *)(arena + 563008); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 96, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 563392); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        tb_subtotal(message_0 + 128, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 563520); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 112, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 543424); /* [8][64] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        tb_subtotal(message_0 + 144, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, loops.rank, loops.ranks);
+        float *const d_critic_bias_parts_0 = (float *)(arena + 565056); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 128, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 563904); /* [8][96] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        tb_subtotal(message_0 + 208, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 198464); /* [8][32] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 144, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 549568); /* [8][384] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        tb_subtotal(message_0 + 304, d_body_2_1_gates_parts_0, 0, 384, 8, 384, TB_SUM, loops.rank, loops.ranks);
+        float *const d_actor_bias_parts_0 = (float *)(arena + 565568); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 176, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 566976); /* [8][32] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        tb_subtotal(message_0 + 688, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 543552); /* [8][64] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 192, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 545472); /* [8][128] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        tb_subtotal(message_0 + 720, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, loops.rank, loops.ranks);
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 566080); /* [8][96] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 256, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 14) {
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 549696); /* [8][384] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 352, d_body_2_1_gates_parts_0, 0, 384, 8, 384, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 15) {
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 569152); /* [8][32] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 736, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 16) {
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 545600); /* [8][128] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        tb_subtotal(message_0 + 768, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1227,15 +1289,27 @@ TB_KERNEL(tb_train_8_subtotals_8, 1) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 4
- * Cost: 128 kFLOP, 190 kB
+ * Tasks: 6
+ * Cost: 128 kFLOP, 191 kB
  */
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 561856); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        float *const summed_0 = (float *)(arena + 187520);
+        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = tb_first(add_0);
+        }
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 564032); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const summed_0 = (float *)(arena + 184256);
         float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
         tb_barrier();
@@ -1243,10 +1317,10 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 562368); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        float *const summed_0 = (float *)(arena + 187584);
+    } else if (task < 3) {
+        float *const summed_parts_0 = (float *)(arena + 564544); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const summed_0 = (float *)(arena + 188032);
         float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
         tb_barrier();
@@ -1254,21 +1328,45 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 183616); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        float *const all_gain_0 = (float *)(arena + 187648);
-        float *const all_miss_parts_0 = (float *)(arena + 199232); /* [8][16] */
-        float *const all_miss_0 = (float *)(arena + 187712);
-        float *const summed_parts_0 = (float *)(arena + 199744); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 187776);
-        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+    } else if (task < 4) {
+        float *const summed_parts_0 = (float *)(arena + 183744); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const summed_0 = (float *)(arena + 188096);
+        float *const summed_parts_1 = (float *)(arena + 199488); /* [8][16] */
+        float *const summed_1 = (float *)(arena + 188160);
+        float *const summed_parts_2 = (float *)(arena + 561984); /* [8][16] */
+        float *const summed_2 = (float *)(arena + 188224);
+        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
+        float *const all_advantage_0 = (float *)(arena + 184320);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
+        tb_combine_shared(summed_1, summed_parts_1, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
+        tb_combine_shared(summed_2, summed_parts_2, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec square_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec div_0 = tb_splat(summed_1[0]) / 2048.0f;
+            const TbVec variance_0 = tb_fnma(div_0, div_0, square_0);
+            const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
+            const TbVec div_2 = tb_fnma(div_1, div_1, tb_splat(summed_2[0]) / 2048.0f) / variance_0;
+            const TbVec explained_0 = tb_where(tb_lt(1e-05f * square_0, variance_0), 1.0f - div_2, tb_splat(TB_NAN));
+            const TbVec add_0 = tb_splat(metric_explained_variance_0[0]) + explained_0;
+            metric_explained_variance_0[0] = tb_first(add_0);
+        }
+    } else if (task < 5) {
+        float *const all_gain_parts_0 = (float *)(arena + 562496); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const all_gain_0 = (float *)(arena + 188288);
+        float *const all_miss_parts_0 = (float *)(arena + 563008); /* [8][16] */
+        float *const all_miss_0 = (float *)(arena + 188352);
+        float *const summed_parts_0 = (float *)(arena + 563520); /* [8][16] */
+        float *const summed_0 = (float *)(arena + 188416);
+        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
         float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 80, loops.ranks, 8);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 96, loops.ranks, 8);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 112, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
@@ -1291,54 +1389,54 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
             alarm_1_0[0] = tb_first(fma_0);
         }
-    } else if (task < 4) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 562880); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184128); /* [848] */
-        float *const d_critic_bias_0 = (float *)(arena + 187840); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 198208); /* [8][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 187904); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 563392); /* [8][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 188032); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 543424); /* [8][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 188096); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 563904); /* [8][96] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 188352); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 549568); /* [8][384] */
-        float *const d_body_2_1_gates_1 = (float *)(arena + 188736); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 566976); /* [8][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 190272); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 545472); /* [8][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 190400); /* [32][4] */
+    } else if (task < 6) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 565056); /* [8][16] */
+        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const d_critic_bias_0 = (float *)(arena + 188480); /* [1] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 198464); /* [8][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 188544); /* [1][32] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 565568); /* [8][16] */
+        float *const d_actor_bias_0 = (float *)(arena + 188672); /* [2] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 543552); /* [8][64] */
+        float *const d_actor_weight_0 = (float *)(arena + 188736); /* [2][32] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 566080); /* [8][96] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 188992); /* [96] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 549696); /* [8][384] */
+        float *const d_body_2_1_gates_1 = (float *)(arena + 189376); /* [4][96] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 569152); /* [8][32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 190912); /* [32] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 545600); /* [8][128] */
+        float *const d_body_1_weight_0 = (float *)(arena + 191040); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 190912);
+        int64_t *const add_0 = (int64_t *)(arena + 191552);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 190976);
+        int64_t *const add_1 = (int64_t *)(arena + 191616);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 191040);
+        int64_t *const add_2 = (int64_t *)(arena + 191680);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 191104);
+        int64_t *const add_3 = (int64_t *)(arena + 191744);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 191168);
+        int64_t *const add_4 = (int64_t *)(arena + 191808);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 191232);
+        int64_t *const add_5 = (int64_t *)(arena + 191872);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 191296);
+        int64_t *const add_6 = (int64_t *)(arena + 191936);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const d_body_1_bias_1 = (float *)(arena + 191360); /* [1][32] */
+        float *const d_body_1_bias_1 = (float *)(arena + 192000); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 527936); /* [96][32] */
-        float *const d_body_1_weight_1 = (float *)(arena + 191488); /* [32][4] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 528064); /* [96][32] */
+        float *const d_body_1_weight_1 = (float *)(arena + 192128); /* [32][4] */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 568000); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 192000);
-        float *const sum_1 = (float *)(arena + 192064);
-        float *const sum_2 = (float *)(arena + 192128);
-        float *const squares_0 = (float *)(arena + 192192);
-        float *const d_body_1_weight_2 = (float *)(arena + 192256); /* [32][4] */
-        float *const sum_3 = (float *)(arena + 192768);
-        float *const d_body_1_bias_2 = (float *)(arena + 192832); /* [32] */
-        float *const sum_4 = (float *)(arena + 192960);
-        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 580288); /* [96][32] */
+        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 570176); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 192640);
+        float *const sum_1 = (float *)(arena + 192704);
+        float *const sum_2 = (float *)(arena + 192768);
+        float *const squares_0 = (float *)(arena + 192832);
+        float *const d_body_1_weight_2 = (float *)(arena + 192896); /* [32][4] */
+        float *const sum_3 = (float *)(arena + 193408);
+        float *const d_body_1_bias_2 = (float *)(arena + 193472); /* [32] */
+        float *const sum_4 = (float *)(arena + 193600);
+        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 582464); /* [96][32] */
         float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
@@ -1358,18 +1456,18 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(arena + 193024); /* [1] */
+        float *const fma_0 = (float *)(arena + 193664); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(arena + 193088); /* [1] */
+        float *const fma_1 = (float *)(arena + 193728); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 80, loops.ranks, 8);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 96, loops.ranks, 8);
-        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, message_0 + 128, loops.ranks, 8);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, message_0 + 144, loops.ranks, 8);
-        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, message_0 + 208, loops.ranks, 8);
-        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 8, 384, TB_SUM, message_0 + 304, loops.ranks, 8);
-        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 688, loops.ranks, 8);
-        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, message_0 + 720, loops.ranks, 8);
+        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 128, loops.ranks, 8);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 144, loops.ranks, 8);
+        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, message_0 + 176, loops.ranks, 8);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, message_0 + 192, loops.ranks, 8);
+        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, message_0 + 256, loops.ranks, 8);
+        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 8, 384, TB_SUM, message_0 + 352, loops.ranks, 8);
+        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 736, loops.ranks, 8);
+        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, message_0 + 768, loops.ranks, 8);
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
             add_0[0] = add_7;
@@ -1765,7 +1863,7 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const sum_0 = (float *)(arena + 183616);
+        float *const sum_0 = (float *)(arena + 183744);
         float *const alarm_body_1_weight_0 = (float *)(arena + 182784); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -1781,7 +1879,7 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const sum_0 = (float *)(arena + 183680);
+        float *const sum_0 = (float *)(arena + 183808);
         float *const alarm_body_1_bias_0 = (float *)(arena + 182720); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -1797,7 +1895,7 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 183744);
+        float *const sum_0 = (float *)(arena + 183872);
         float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 182848); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -1813,7 +1911,7 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const sum_0 = (float *)(arena + 183808);
+        float *const sum_0 = (float *)(arena + 183936);
         float *const alarm_actor_weight_0 = (float *)(arena + 182656); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -1829,7 +1927,7 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-        float *const sum_0 = (float *)(arena + 183872);
+        float *const sum_0 = (float *)(arena + 184000);
         float *const alarm_actor_bias_0 = (float *)(arena + 182592); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -1845,7 +1943,7 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const sum_0 = (float *)(arena + 183936);
+        float *const sum_0 = (float *)(arena + 184064);
         float *const alarm_critic_weight_0 = (float *)(arena + 182976); /* variable */
         {
             TbVec total = tb_splat(0.0f);
@@ -1940,21 +2038,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 187072); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 187200); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 189376); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 190912); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 189504); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 191040); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -1979,11 +2077,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 190912); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 191040); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 187072); /* [18][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 187200); /* [18][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 84160); /* variable [256][32] */
@@ -2047,7 +2145,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 183552), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 183680), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -2151,7 +2249,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 183552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 183680), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {

@@ -19,25 +19,25 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 185024); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 185152); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 186048); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 186176); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 187072); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 187200); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -50,17 +50,17 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 32, each a block of 256 threads, divided among up to 32 ranks
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 18.6 kB fast, 7.17 kB slow
+ * A task's memory: 18.7 kB fast, 7.17 kB slow
  * Cost: 30.2 MFLOP, 1.09 MB
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(18624, 526016, 7168);
-    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 187072); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 185024); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 186048); /* [16][16] */
+    TB_TASK_MEMORY(18688, 528192, 7168);
+    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 187200); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 185152); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 186176); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -70,22 +70,23 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 190144); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 222912); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+    float *const starts_0 = (float *)(arena + 190272); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 223040); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 353984); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 386752); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 419520); /* [256][32] */
+    float *const value_0 = (float *)(arena + 354112); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 386880); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 419648); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 452288); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 485056); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 517824); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 519872); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 521920); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 523968); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 452416); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 485184); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 517952); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 520000); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 522048); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 524096); /* [32][16] */
+    float *const all_value_parts_0 = (float *)(arena + 526144); /* [32][16] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 9216);
     float *const body_2_1_gates_packed_near_0 = (float *)(fast + 0);
     float *const actor_weight_packed_near_0 = (float *)(fast + 10240);
@@ -95,19 +96,20 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const all_total_0 = (float *)(fast + 17728); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 17792); /* [1][LANES] */
     float *const all_ended_0 = (float *)(fast + 17856); /* [1][LANES] */
+    float *const all_value_0 = (float *)(fast + 17920); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 3072); /* [1][LANES] */
     float *const body_2_1_state_1_2 = (float *)(fast + 12288); /* [32][LANES] */
     float *const rollout_episode_length_1 = (float *)(fast + 3136); /* [1][LANES] */
     float *const rollout_latest_length_1 = (float *)(fast + 3200); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(fast + 3264); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(fast + 3328); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 17920); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 17984); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 18048); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 18112); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 18176); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 17984); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 18048); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 18112); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 18176); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 18240); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 13312); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 18240); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 18304); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 17600); /* [2][LANES] */
     float *const obs_1 = (float *)(fast + 6144); /* [4][LANES] */
     float *const body_1_0 = (float *)(fast + 14336); /* [32][LANES] */
@@ -129,10 +131,10 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const largest_2 = (float *)(fast + 3136); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 3072); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 3136); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 18304); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 18368); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 18432); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 18496); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 18368); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 18432); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 18496); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 18560); /* [1][LANES] */
     float *const used_0 = (float *)(fast + 3072); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 6144); /* [4][LANES] */
     float *const body_1_1 = (float *)(fast + 14336); /* [32][LANES] */
@@ -141,7 +143,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const output_1 = (float *)(fast + 3072); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 4096); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 3072); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 18560); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 18624); /* [1][LANES] */
     float *const value_carry_0 = (float *)(fast + 3072); /* [1][LANES] */
     float *const advantage_carry_0 = (float *)(fast + 3136); /* [1][LANES] */
     float *const mul_0 = (float *)(fast + 3200); /* [1][LANES] */
@@ -168,6 +170,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(all_total_0, 0) = tb_splat(0.0f);
             TB_CELL(all_total_1, 0) = tb_splat(0.0f);
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
@@ -211,7 +214,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 183680), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
@@ -303,7 +306,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 183552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 183680), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -345,7 +348,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 183680), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -413,11 +416,13 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_1_t, 0), TB_CELL(value_carry_0, 0));
                 const TbVec next_value_0 = tb_where(terminated_0, tb_splat(0.0f), where_0);
                 const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(all_0_t, 0) * 0.05f);
-                const TbVec surprise_0 = fma_0 - TB_CELL(value_2_t, 0);
+                const TbVec value_3 = TB_CELL(value_2_t, 0);
+                const TbVec surprise_0 = fma_0 - value_3;
                 const TbVec ended_3 = tb_max(terminated_0, TB_CELL(all_0_t, 2));
                 const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_2 = surprise_0 + where_1;
                 TB_CELL(all_ended_0, 0) += ended_2;
+                TB_CELL(all_value_0, 0) += value_3;
                 TB_CELL(advantage_1, 0) = advantage_2;
                 TB_CELL(advantage_carry_0, 0) = advantage_2;
             }
@@ -450,6 +455,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
         tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
@@ -458,48 +464,54 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 }
 
 /*
- * Spec lines: 18
+ * Spec lines: 18, 20
  * Cut: ranks exchange its results
- * Tasks: 4, each a block of 256 threads, run by each of up to 32 ranks
- * Cost: 4 FLOP, 8.21 kB
+ * Tasks: 5, each a block of 256 threads, run by each of up to 32 ranks
+ * Cost: 5 FLOP, 10.3 kB
  */
 TB_KERNEL(tb_train_2_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 517824); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const finished_parts_0 = (float *)(arena + 517952); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 519872); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const all_total_parts_0 = (float *)(arena + 520000); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 521920); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const all_total_parts_0 = (float *)(arena + 522048); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 523968); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const all_ended_parts_0 = (float *)(arena + 524096); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const all_value_parts_0 = (float *)(arena + 526144); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
+        tb_subtotal(message_0 + 4, all_value_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
 
 /*
- * Spec lines: 18
+ * Spec lines: 18, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 3, each a block of 256 threads
- * Cost: 133 FLOP, 8.23 kB
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 166 FLOP, 10.3 kB
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
         float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
         float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
         float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -507,18 +519,20 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            metric_explained_variance_0[0] = tb_first(tb_splat(0.0f));
+            metric_learning_rate_0[0] = tb_first(tb_splat(0.0f));
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 517824); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const finished_parts_0 = (float *)(arena + 517952); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 519872); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 520000); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 521920); /* [32][16] */
+        float *const all_total_parts_1 = (float *)(arena + 522048); /* [32][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 183296); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 183360); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 183424); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 183488); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
@@ -532,8 +546,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 523968); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const all_ended_parts_0 = (float *)(arena + 524096); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 183232); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 3, loops.ranks, 32);
@@ -541,6 +555,17 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
             metric_episodes_0[0] = tb_first(add_0);
+        }
+    } else if (task < 4) {
+        float *const all_value_parts_0 = (float *)(arena + 526144); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
+        float *const all_value_0 = (float *)(fast + 0);
+        float *const usual_value_0 = (float *)(arena + 183808);
+        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 4, loops.ranks, 32);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 8192.0f;
+            usual_value_0[0] = tb_first(usual_value_1);
         }
     }
     TB_KERNEL_END();
@@ -560,8 +585,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 452288); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 452416); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
@@ -601,8 +626,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_4_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
-        float *const message_0 = (float *)(arena + 184640); /* [1] */
+        float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [1] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -617,9 +642,9 @@ TB_KERNEL(tb_train_4_subtotals_8, 256) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
-        float *const message_0 = (float *)(arena + 184640); /* [1] */
-        float *const all_advantage_0 = (float *)(arena + 184704);
+        float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [1] */
+        float *const all_advantage_0 = (float *)(arena + 184896);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
@@ -639,10 +664,10 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 184704);
-    float *const advantage_0 = (float *)(arena + 452288); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 517824); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
+    float *const all_advantage_0 = (float *)(arena + 184896);
+    float *const advantage_0 = (float *)(arena + 452416); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 517952); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 183872); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -692,8 +717,8 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 TB_KERNEL(tb_train_6_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
-        float *const message_0 = (float *)(arena + 184640); /* [1] */
+        float *const summed_parts_0 = (float *)(arena + 183872); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [1] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -711,30 +736,30 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 184704); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 184960); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
-        float *const message_0 = (float *)(arena + 184640); /* [1] */
-        float *const summed_0 = (float *)(arena + 185088);
+        float *const summed_parts_0 = (float *)(arena + 183872); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [1] */
+        float *const summed_0 = (float *)(arena + 185344);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 185152); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 185408); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 186432); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 187200); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 187456); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 526016); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 526144); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -747,73 +772,81 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 64, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 78.2 kB fast, 0 B slow
- * Cost: 16.1 MFLOP, 314 kB
+ * A task's memory: 78.6 kB fast, 0 B slow
+ * Cost: 16.1 MFLOP, 326 kB
  */
 TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(78208, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 185152); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 526016); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 187200); /* [16][16] */
+    TB_TASK_MEMORY(78592, 0, 0);
+    float *const body_1_weight_packed_0 = (float *)(arena + 185408); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 526144); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 186432); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 187456); /* [16][16] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 185088);
-    float *const body_2_1_state_1_0 = (float *)(arena + 485056); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 517824); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 190144); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 222912); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 386752); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 419520); /* [256][32] */
-    float *const value_0 = (float *)(arena + 353984); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 452288); /* [256][32] */
-    float *const body_2_1_gates_0 = (float *)(arena + 184704); /* [96] */
+    float *const summed_0 = (float *)(arena + 185344);
+    float *const body_2_1_state_1_0 = (float *)(arena + 485184); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 517952); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 190272); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 223040); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 386880); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 419648); /* [256][32] */
+    float *const value_0 = (float *)(arena + 354112); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 452416); /* [256][32] */
+    float *const usual_value_0 = (float *)(arena + 183808);
+    float *const body_2_1_gates_0 = (float *)(arena + 184960); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 529088); /* [64][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 537280); /* [64][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 553664); /* [64][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 586432); /* [64][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 684736); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 688832); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 692928); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 697024); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 701120); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 705216); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 709312); /* [64][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 713408); /* [64][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 737984); /* [64][32] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 529216); /* [64][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 537408); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 553792); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 586560); /* [64][384] */
+    float *const summed_parts_0 = (float *)(arena + 684864); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 688960); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 693056); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 697152); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 701248); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 705344); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 709440); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 713536); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 717632); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 721728); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 725824); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 750400); /* [64][32] */
     float *const body_1_weight_packed_near_0 = (float *)(fast + 72704);
     float *const body_2_1_gates_packed_near_0 = (float *)(fast + 69632);
     float *const actor_weight_packed_near_0 = (float *)(fast + 73728);
     float *const critic_weight_packed_near_0 = (float *)(fast + 74752);
-    float *const all_gain_0 = (float *)(fast + 77056); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 77184); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 77312); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 77440); /* [1][LANES] */
-    float *const summed_3 = (float *)(fast + 77568); /* [1][LANES] */
-    float *const d_critic_bias_0 = (float *)(fast + 77696); /* [1][LANES] */
+    float *const summed_1 = (float *)(fast + 77056); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 77184); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 77312); /* [1][LANES] */
+    float *const all_gain_0 = (float *)(fast + 77440); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 77568); /* [1][LANES] */
+    float *const summed_4 = (float *)(fast + 77696); /* [1][LANES] */
+    float *const summed_5 = (float *)(fast + 77824); /* [1][LANES] */
+    float *const summed_6 = (float *)(fast + 77952); /* [1][LANES] */
+    float *const d_critic_bias_0 = (float *)(fast + 78080); /* [1][LANES] */
     float *const d_actor_bias_0 = (float *)(fast + 76288); /* [2][LANES] */
     float *const d_body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
     float *const d_body_1_bias_0 = (float *)(fast + 36864); /* [32][LANES] */
     float *const const_0 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 77824); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 77952); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 78208); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 78336); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 16384); /* [32][LANES] */
     float *const d_earlier_carries_0 = (float *)(fast + 76544);
     float *const state_carries_0 = (float *)(fast + 76800);
     float *const centred_1 = (float *)(fast + 49152); /* [1][LANES] */
-    float *const starts_1 = (float *)(fast + 78080); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 78464); /* [1][LANES] */
     float *const obs_1 = (float *)(fast + 75776); /* [4][LANES] */
     float *const action_1 = (float *)(fast + 49280); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 49408); /* [1][LANES] */
     float *const value_1 = (float *)(fast + 49536); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 49664); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 24576); /* [1][LANES] */
     float *const body_1_0 = (float *)(fast + 40960); /* [32][LANES] */
     float *const matmul_0 = (float *)(fast + 12288); /* [96][LANES] */
+    float *const target_0 = (float *)(fast + 49664); /* [1][LANES] */
     float *const add_1 = (float *)(fast + 24576); /* [96][LANES] */
     float *const sigmoid_0 = (float *)(fast + 12288); /* [32][LANES] */
     float *const candidate_0 = (float *)(fast + 16384); /* [32][LANES] */
@@ -860,11 +893,14 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     tb_fetch(critic_weight_packed_near_0, critic_weight_packed_0, 1024);
     tb_barrier();
     TB_CELLS(f, 1) {
-        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_1, 0) = tb_splat(0.0f);
         TB_CELL(summed_2, 0) = tb_splat(0.0f);
         TB_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_4, 0) = tb_splat(0.0f);
+        TB_CELL(summed_5, 0) = tb_splat(0.0f);
+        TB_CELL(summed_6, 0) = tb_splat(0.0f);
         TB_CELL(d_critic_bias_0, 0) = tb_splat(0.0f);
     }
     TB_CELLS(f, 2) {
@@ -909,6 +945,17 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
             tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
+            TB_CELLS(f, 1) {
+                const TbVec advantage_2 = TB_CELL(advantage_1, 0);
+                const TbVec target_1 = TB_CELL(value_1, 0) + advantage_2;
+                const TbVec sub_0 = target_1 - tb_splat(usual_value_0[0]);
+                const TbVec mul_0 = sub_0 * sub_0;
+                const TbVec mul_1 = advantage_2 * advantage_2;
+                TB_CELL(summed_1, 0) += mul_0;
+                TB_CELL(summed_2, 0) += sub_0;
+                TB_CELL(summed_3, 0) += mul_1;
+                TB_CELL(target_0, 0) = target_1;
+            }
             tb_barrier();
             TB_CELLS(f, 96) {
                 const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
@@ -966,16 +1013,16 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             TB_CELLS(f, 1) {
                 const TbVec value_2 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
-                const TbVec value_3 = TB_CELL(value_1, 0);
-                const TbVec target_0 = value_3 + TB_CELL(advantage_1, 0);
-                const TbVec sub_0 = value_2 - target_0;
+                const TbVec target_1 = TB_CELL(target_0, 0);
+                const TbVec sub_0 = value_2 - target_1;
                 const TbVec miss_0 = sub_0 * sub_0;
+                const TbVec value_3 = TB_CELL(value_1, 0);
                 const TbVec add_2 = value_3 + 0.2f;
                 const TbVec sub_1 = value_3 - 0.2f;
                 const TbVec lt_1 = tb_lt(value_2, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, value_2);
                 const TbVec lt_2 = tb_lt(add_2, where_1);
-                const TbVec sub_2 = tb_where(lt_2, add_2, where_1) - target_0;
+                const TbVec sub_2 = tb_where(lt_2, add_2, where_1) - target_1;
                 const TbVec mul_0 = sub_2 * sub_2;
                 const TbVec miss_1 = tb_max(miss_0, mul_0);
                 const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
@@ -1060,9 +1107,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_0, gain_0), d_mul_0, tb_splat(0.0f)), advantage_2, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
-                TB_CELL(summed_1, 0) += neg_0;
-                TB_CELL(summed_2, 0) += sub_1;
-                TB_CELL(summed_3, 0) += lt_3;
+                TB_CELL(summed_4, 0) += neg_0;
+                TB_CELL(summed_5, 0) += sub_1;
+                TB_CELL(summed_6, 0) += lt_3;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_barrier();
@@ -1159,11 +1206,14 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
     tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
     tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
     tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_5, 1, TB_SUM);
+    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_6, 1, TB_SUM);
     tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
@@ -1179,63 +1229,75 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: ranks exchange its results
- * Tasks: 13, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 744 FLOP, 220 kB
+ * Tasks: 16, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 747 FLOP, 232 kB
  */
 TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 697024); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 709440); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 701120); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 713536); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         tb_subtotal(message_0 + 1, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 684736); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 2, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 684864); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 2, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_miss_parts_0 = (float *)(arena + 688832); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 3, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 688960); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 3, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 692928); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 693056); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         tb_subtotal(message_0 + 4, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 705216); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 5, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 697152); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 5, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 529088); /* [64][32] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 6, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const all_miss_parts_0 = (float *)(arena + 701248); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 6, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 709312); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 38, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 705344); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 7, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 537280); /* [64][64] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 40, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
+        float *const d_critic_bias_parts_0 = (float *)(arena + 717632); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 8, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 713408); /* [64][96] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 104, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 529216); /* [64][32] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 9, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 586432); /* [64][384] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 200, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
+        float *const d_actor_bias_parts_0 = (float *)(arena + 721728); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 41, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 737984); /* [64][32] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 584, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 537408); /* [64][64] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 43, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 553664); /* [64][128] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 616, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 725824); /* [64][96] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 107, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 14) {
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 586560); /* [64][384] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 203, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 15) {
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 750400); /* [64][32] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 587, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 16) {
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 553792); /* [64][128] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 619, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1243,15 +1305,27 @@ TB_KERNEL(tb_train_8_subtotals_64, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 4, each a block of 256 threads
- * Cost: 170 kFLOP, 297 kB
+ * Tasks: 6, each a block of 256 threads
+ * Cost: 170 kFLOP, 310 kB
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 697024); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = tb_first(add_0);
+        }
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 709440); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
@@ -1260,9 +1334,9 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 701120); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+    } else if (task < 3) {
+        float *const summed_parts_0 = (float *)(arena + 713536); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
@@ -1271,21 +1345,45 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 684736); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+    } else if (task < 4) {
+        float *const summed_parts_0 = (float *)(arena + 684864); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_parts_1 = (float *)(arena + 688960); /* [64][16] */
+        float *const summed_1 = (float *)(fast + 64);
+        float *const summed_parts_2 = (float *)(arena + 693056); /* [64][16] */
+        float *const summed_2 = (float *)(fast + 128);
+        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
+        float *const all_advantage_0 = (float *)(arena + 184896);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
+        tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec square_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec div_0 = tb_splat(summed_1[0]) / 2048.0f;
+            const TbVec variance_0 = tb_fnma(div_0, div_0, square_0);
+            const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
+            const TbVec div_2 = tb_fnma(div_1, div_1, tb_splat(summed_2[0]) / 2048.0f) / variance_0;
+            const TbVec explained_0 = tb_where(tb_lt(1e-05f * square_0, variance_0), 1.0f - div_2, tb_splat(TB_NAN));
+            const TbVec add_0 = tb_splat(metric_explained_variance_0[0]) + explained_0;
+            metric_explained_variance_0[0] = tb_first(add_0);
+        }
+    } else if (task < 5) {
+        float *const all_gain_parts_0 = (float *)(arena + 697152); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 688832); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 701248); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 692928); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 705344); /* [64][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
         float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 6, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 7, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
@@ -1308,38 +1406,38 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
             alarm_1_0[0] = tb_first(fma_0);
         }
-    } else if (task < 4) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 705216); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+    } else if (task < 6) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 717632); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 529088); /* [64][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 529216); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 709312); /* [64][16] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 721728); /* [64][16] */
         float *const d_actor_bias_0 = (float *)(fast + 39168); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 537280); /* [64][64] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 537408); /* [64][64] */
         float *const d_actor_weight_0 = (float *)(fast + 38400); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 713408); /* [64][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 725824); /* [64][96] */
         float *const d_body_2_1_gates_0 = (float *)(fast + 26112); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 586432); /* [64][384] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 586560); /* [64][384] */
         float *const d_body_2_1_gates_1 = (float *)(fast + 24576); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 737984); /* [64][32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 750400); /* [64][32] */
         float *const d_body_1_bias_0 = (float *)(fast + 38784); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 553664); /* [64][128] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 553792); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 186624);
+        int64_t *const add_0 = (int64_t *)(arena + 183744);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 186688);
+        int64_t *const add_1 = (int64_t *)(arena + 183872);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 186752);
+        int64_t *const add_2 = (int64_t *)(arena + 183936);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 186816);
+        int64_t *const add_3 = (int64_t *)(arena + 184000);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 186880);
+        int64_t *const add_4 = (int64_t *)(arena + 184064);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 186944);
+        int64_t *const add_5 = (int64_t *)(arena + 184128);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 187008);
+        int64_t *const add_6 = (int64_t *)(arena + 184192);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -1379,14 +1477,14 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
         float *const fma_1 = (float *)(fast + 64); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 6, loops.ranks, 64);
-        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 38, loops.ranks, 64);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 40, loops.ranks, 64);
-        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 104, loops.ranks, 64);
-        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM, message_0 + 200, loops.ranks, 64);
-        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 584, loops.ranks, 64);
-        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 616, loops.ranks, 64);
+        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 8, loops.ranks, 64);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 9, loops.ranks, 64);
+        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 41, loops.ranks, 64);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 43, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 107, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM, message_0 + 203, loops.ranks, 64);
+        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 587, loops.ranks, 64);
+        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 619, loops.ranks, 64);
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
             add_0[0] = add_7;
@@ -1959,21 +2057,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 185024); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 185152); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 186048); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 186176); /* [96][8] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -1993,15 +2091,15 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(14784, 0, 0);
-    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][8] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 186048); /* [96][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 185024); /* [16][16] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][8] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 186176); /* [96][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 185152); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
-    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
@@ -2076,7 +2174,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 183552), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 183680), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_near_0, 1, 4, 32, TB_FETCHED);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_near_0, 1, 4, 96, TB_FETCHED);
@@ -2180,7 +2278,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 183552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 183680), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -2379,25 +2477,25 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 186048); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 188096); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 188224); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 190144); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 190272); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -2416,7 +2514,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(12480, 532160, 7168);
+    TB_TASK_MEMORY(12544, 534336, 7168);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -2426,44 +2524,46 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 196288); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 190144); /* [96][16] */
-    float *const obs_0 = (float *)(arena + 229056); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+    float *const starts_0 = (float *)(arena + 196416); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 190272); /* [96][16] */
+    float *const obs_0 = (float *)(arena + 229184); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 186048); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 188096); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 188224); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 360128); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 392896); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 425664); /* [256][32] */
+    float *const value_0 = (float *)(arena + 360256); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 393024); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 425792); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 458432); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 491200); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 523968); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 526016); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 528064); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 530112); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 458560); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 491328); /* [256][32] */
+    float *const finished_parts_0 = (float *)(arena + 524096); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 526144); /* [32][16] */
+    float *const all_total_parts_1 = (float *)(arena + 528192); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 530240); /* [32][16] */
+    float *const all_value_parts_0 = (float *)(arena + 532288); /* [32][16] */
     char *const env_state_near_0 = (char *)(fast + 11264);
     float *const finished_0 = (float *)(fast + 11520); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 11584); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 11648); /* [1][LANES] */
     float *const all_ended_0 = (float *)(fast + 11712); /* [1][LANES] */
+    float *const all_value_0 = (float *)(fast + 11776); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const body_2_1_state_1_2 = (float *)(fast + 6144); /* [32][LANES] */
     float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
     float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 11776); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 11840); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 11904); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 11968); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 12032); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 11840); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 11904); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 11968); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 12032); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 12096); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 7168); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 12096); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 12160); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 11456); /* [2][LANES] */
     float *const obs_1 = (float *)(fast + 3072); /* [4][LANES] */
     float *const body_1_0 = (float *)(fast + 8192); /* [32][LANES] */
@@ -2485,10 +2585,10 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const largest_2 = (float *)(fast + 64); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 12160); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 12224); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 12288); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 12352); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 12224); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 12288); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 12352); /* [1][LANES] */
+    float *const total_1 = (float *)(fast + 12416); /* [1][LANES] */
     float *const used_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 3072); /* [4][LANES] */
     float *const body_1_1 = (float *)(fast + 8192); /* [32][LANES] */
@@ -2497,7 +2597,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const output_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 1024); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 12416); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 12480); /* [1][LANES] */
     float *const value_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const mul_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -2519,6 +2619,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELL(all_total_0, 0) = tb_splat(0.0f);
             TB_CELL(all_total_1, 0) = tb_splat(0.0f);
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
@@ -2562,7 +2663,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 183680), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
@@ -2654,7 +2755,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 183552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 183680), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -2696,7 +2797,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 183552), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 183680), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
@@ -2764,11 +2865,13 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_1_t, 0), TB_CELL(value_carry_0, 0));
                 const TbVec next_value_0 = tb_where(terminated_0, tb_splat(0.0f), where_0);
                 const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(all_0_t, 0) * 0.05f);
-                const TbVec surprise_0 = fma_0 - TB_CELL(value_2_t, 0);
+                const TbVec value_3 = TB_CELL(value_2_t, 0);
+                const TbVec surprise_0 = fma_0 - value_3;
                 const TbVec ended_3 = tb_max(terminated_0, TB_CELL(all_0_t, 2));
                 const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_2 = surprise_0 + where_1;
                 TB_CELL(all_ended_0, 0) += ended_2;
+                TB_CELL(all_value_0, 0) += value_3;
                 TB_CELL(advantage_1, 0) = advantage_2;
                 TB_CELL(advantage_carry_0, 0) = advantage_2;
             }
@@ -2801,6 +2904,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
         tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
         tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
@@ -2809,48 +2913,54 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 }
 
 /*
- * Spec lines: 18
+ * Spec lines: 18, 20
  * Cut: ranks exchange its results
- * Tasks: 4, each a block of 256 threads, run by each of up to 32 ranks
- * Cost: 4 FLOP, 8.21 kB
+ * Tasks: 5, each a block of 256 threads, run by each of up to 32 ranks
+ * Cost: 5 FLOP, 10.3 kB
  */
 TB_KERNEL(tb_train_2_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 523968); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const finished_parts_0 = (float *)(arena + 524096); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 526016); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const all_total_parts_0 = (float *)(arena + 526144); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 528064); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const all_total_parts_0 = (float *)(arena + 528192); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 530112); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const all_ended_parts_0 = (float *)(arena + 530240); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 5) {
+        float *const all_value_parts_0 = (float *)(arena + 532288); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
+        tb_subtotal(message_0 + 4, all_value_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
 
 /*
- * Spec lines: 18
+ * Spec lines: 18, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 3, each a block of 256 threads
- * Cost: 133 FLOP, 8.23 kB
+ * Tasks: 4, each a block of 256 threads
+ * Cost: 166 FLOP, 10.3 kB
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
         float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
         float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
         float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -2858,18 +2968,20 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_entropy_0[0] = tb_first(tb_splat(0.0f));
             metric_approx_kl_0[0] = tb_first(tb_splat(0.0f));
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
+            metric_explained_variance_0[0] = tb_first(tb_splat(0.0f));
+            metric_learning_rate_0[0] = tb_first(tb_splat(0.0f));
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 523968); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const finished_parts_0 = (float *)(arena + 524096); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 526016); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 526144); /* [32][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 528064); /* [32][16] */
+        float *const all_total_parts_1 = (float *)(arena + 528192); /* [32][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 183296); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 183360); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 183424); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 183488); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
@@ -2883,8 +2995,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 530112); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [4] */
+        float *const all_ended_parts_0 = (float *)(arena + 530240); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
         float *const all_ended_0 = (float *)(fast + 0);
         float *const metric_episodes_0 = (float *)(arena + 183232); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 3, loops.ranks, 32);
@@ -2892,6 +3004,17 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
             metric_episodes_0[0] = tb_first(add_0);
+        }
+    } else if (task < 4) {
+        float *const all_value_parts_0 = (float *)(arena + 532288); /* [32][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [5] */
+        float *const all_value_0 = (float *)(fast + 0);
+        float *const usual_value_0 = (float *)(arena + 183808);
+        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 4, loops.ranks, 32);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 8192.0f;
+            usual_value_0[0] = tb_first(usual_value_1);
         }
     }
     TB_KERNEL_END();
@@ -2911,8 +3034,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(192, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 458432); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 458560); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const advantage_1 = (float *)(fast + 128); /* [1][LANES] */
@@ -2952,8 +3075,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_4_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
-        float *const message_0 = (float *)(arena + 184640); /* [1] */
+        float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [1] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -2968,9 +3091,9 @@ TB_KERNEL(tb_train_4_subtotals_8, 256) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 183616); /* [16][16] */
-        float *const message_0 = (float *)(arena + 184640); /* [1] */
-        float *const all_advantage_0 = (float *)(arena + 184704);
+        float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [1] */
+        float *const all_advantage_0 = (float *)(arena + 184896);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
@@ -2990,10 +3113,10 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(320, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 184704);
-    float *const advantage_0 = (float *)(arena + 458432); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 184768); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
+    float *const all_advantage_0 = (float *)(arena + 184896);
+    float *const advantage_0 = (float *)(arena + 458560); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 184960); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 183872); /* [16][16] */
     float *const summed_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const shuffle_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const div_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -3043,8 +3166,8 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 TB_KERNEL(tb_train_6_subtotals_8, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
-        float *const message_0 = (float *)(arena + 184640); /* [1] */
+        float *const summed_parts_0 = (float *)(arena + 183872); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [1] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -3062,38 +3185,38 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 192960); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 183616); /* [16][16] */
-        float *const message_0 = (float *)(arena + 184640); /* [1] */
-        float *const summed_0 = (float *)(arena + 184704);
+        float *const summed_parts_0 = (float *)(arena + 183872); /* [16][16] */
+        float *const message_0 = (float *)(arena + 183744); /* [1] */
+        float *const summed_0 = (float *)(arena + 193536);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 193344); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 193600); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 523968); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 524096); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 526016); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 526144); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 528064); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 528192); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 530112); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 530240); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 8) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 532160); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 532288); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -3106,59 +3229,66 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 64, each a block of 256 threads, divided among up to 64 ranks
  * Tiles: 64, each a segment in chunks of 16 steps of a minibatch of 64 by 32
- * A task's memory: 36.5 kB fast, 0 B slow
- * Cost: 18.4 MFLOP, 324 kB
+ * A task's memory: 36.7 kB fast, 0 B slow
+ * Cost: 18.4 MFLOP, 336 kB
  */
 TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(36544, 0, 0);
+    TB_TASK_MEMORY(36736, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 184704);
-    float *const body_2_1_state_1_0 = (float *)(arena + 491200); /* [256][32] */
-    float *const starts_0 = (float *)(arena + 196288); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 229056); /* [256][32][4] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 532160); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 192960); /* [96] */
-    float *const centred_0 = (float *)(arena + 184768); /* [64][32] */
-    float *const action_0 = (float *)(arena + 392896); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 425664); /* [256][32] */
-    float *const value_0 = (float *)(arena + 360128); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 458432); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 193344); /* [32][16] */
+    float *const summed_0 = (float *)(arena + 193536);
+    float *const body_2_1_state_1_0 = (float *)(arena + 491328); /* [256][32] */
+    float *const starts_0 = (float *)(arena + 196416); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 229184); /* [256][32][4] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 532288); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
+    float *const centred_0 = (float *)(arena + 184960); /* [64][32] */
+    float *const action_0 = (float *)(arena + 393024); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 425792); /* [256][32] */
+    float *const value_0 = (float *)(arena + 360256); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 458560); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 193600); /* [32][16] */
+    float *const usual_value_0 = (float *)(arena + 183808);
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 523968); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 526016); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 524096); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 526144); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 528064); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 538304); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 530112); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 546496); /* [64][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 562880); /* [64][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 595648); /* [64][384] */
-    float *const all_gain_parts_0 = (float *)(arena + 693952); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 698048); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 702144); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 706240); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 710336); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 714432); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 718528); /* [64][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 722624); /* [64][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 747200); /* [64][32] */
-    float *const all_gain_0 = (float *)(fast + 35968); /* [1][LANES] */
-    float *const all_miss_0 = (float *)(fast + 36032); /* [1][LANES] */
-    float *const summed_1 = (float *)(fast + 36096); /* [1][LANES] */
-    float *const summed_2 = (float *)(fast + 36160); /* [1][LANES] */
-    float *const summed_3 = (float *)(fast + 36224); /* [1][LANES] */
-    float *const d_critic_bias_0 = (float *)(fast + 36288); /* [1][LANES] */
+    float *const critic_weight_packed_1 = (float *)(arena + 528192); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 538432); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 530240); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 546624); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 563008); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 595776); /* [64][384] */
+    float *const summed_parts_0 = (float *)(arena + 694080); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 698176); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 702272); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 706368); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 710464); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 714560); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 718656); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 722752); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 726848); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 730944); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 735040); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 759616); /* [64][32] */
+    float *const summed_1 = (float *)(fast + 35968); /* [1][LANES] */
+    float *const summed_2 = (float *)(fast + 36032); /* [1][LANES] */
+    float *const summed_3 = (float *)(fast + 36096); /* [1][LANES] */
+    float *const all_gain_0 = (float *)(fast + 36160); /* [1][LANES] */
+    float *const all_miss_0 = (float *)(fast + 36224); /* [1][LANES] */
+    float *const summed_4 = (float *)(fast + 36288); /* [1][LANES] */
+    float *const summed_5 = (float *)(fast + 36352); /* [1][LANES] */
+    float *const summed_6 = (float *)(fast + 36416); /* [1][LANES] */
+    float *const d_critic_bias_0 = (float *)(fast + 36480); /* [1][LANES] */
     float *const d_actor_bias_0 = (float *)(fast + 35840); /* [2][LANES] */
     float *const d_body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
     float *const d_body_1_bias_0 = (float *)(fast + 18432); /* [32][LANES] */
     float *const const_0 = (float *)(fast + 6144); /* [32][LANES] */
-    float *const shuffle_0 = (float *)(fast + 36352); /* [1][LANES] */
-    float *const add_0 = (float *)(fast + 36416); /* [1][LANES] */
+    float *const shuffle_0 = (float *)(fast + 36544); /* [1][LANES] */
+    float *const add_0 = (float *)(fast + 36608); /* [1][LANES] */
     float *const origin_0 = (float *)(fast + 8192); /* [32][LANES] */
     float *const d_earlier_carries_0 = (float *)(fast + 34816);
     float *const state_carries_0 = (float *)(fast + 35200);
@@ -3170,14 +3300,15 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const candidate_0 = (float *)(fast + 8192); /* [32][LANES] */
     float *const earlier_0 = (float *)(fast + 10240); /* [32][LANES] */
     float *const centred_1 = (float *)(fast + 24576); /* [1][LANES] */
-    float *const starts_2 = (float *)(fast + 36480); /* [1][LANES] */
+    float *const starts_2 = (float *)(fast + 36672); /* [1][LANES] */
     float *const obs_2 = (float *)(fast + 35584); /* [4][LANES] */
     float *const action_1 = (float *)(fast + 24640); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 24704); /* [1][LANES] */
     float *const value_1 = (float *)(fast + 24768); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 24832); /* [1][LANES] */
+    float *const advantage_1 = (float *)(fast + 12288); /* [1][LANES] */
     float *const body_1_0 = (float *)(fast + 20480); /* [32][LANES] */
     float *const matmul_1 = (float *)(fast + 6144); /* [96][LANES] */
+    float *const target_0 = (float *)(fast + 24832); /* [1][LANES] */
     float *const add_2 = (float *)(fast + 12288); /* [96][LANES] */
     float *const sigmoid_1 = (float *)(fast + 6144); /* [32][LANES] */
     float *const candidate_1 = (float *)(fast + 8192); /* [32][LANES] */
@@ -3219,11 +3350,14 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
-        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_1, 0) = tb_splat(0.0f);
         TB_CELL(summed_2, 0) = tb_splat(0.0f);
         TB_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_CELL(summed_4, 0) = tb_splat(0.0f);
+        TB_CELL(summed_5, 0) = tb_splat(0.0f);
+        TB_CELL(summed_6, 0) = tb_splat(0.0f);
         TB_CELL(d_critic_bias_0, 0) = tb_splat(0.0f);
     }
     TB_CELLS(f, 2) {
@@ -3308,6 +3442,17 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_2, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_1, obs_2, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
+            TB_CELLS(f, 1) {
+                const TbVec advantage_2 = TB_CELL(advantage_1, 0);
+                const TbVec target_1 = TB_CELL(value_1, 0) + advantage_2;
+                const TbVec sub_0 = target_1 - tb_splat(usual_value_0[0]);
+                const TbVec mul_0 = sub_0 * sub_0;
+                const TbVec mul_1 = advantage_2 * advantage_2;
+                TB_CELL(summed_1, 0) += mul_0;
+                TB_CELL(summed_2, 0) += sub_0;
+                TB_CELL(summed_3, 0) += mul_1;
+                TB_CELL(target_0, 0) = target_1;
+            }
             tb_barrier();
             TB_CELLS(f, 96) {
                 const TbVec add_3 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
@@ -3365,16 +3510,16 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             TB_CELLS(f, 1) {
                 const TbVec value_2 = TB_CELL(critic_0, 0) + tb_splat(critic_bias_0[0]);
-                const TbVec value_3 = TB_CELL(value_1, 0);
-                const TbVec target_0 = value_3 + TB_CELL(advantage_1, 0);
-                const TbVec sub_0 = value_2 - target_0;
+                const TbVec target_1 = TB_CELL(target_0, 0);
+                const TbVec sub_0 = value_2 - target_1;
                 const TbVec miss_0 = sub_0 * sub_0;
+                const TbVec value_3 = TB_CELL(value_1, 0);
                 const TbVec add_3 = value_3 + 0.2f;
                 const TbVec sub_1 = value_3 - 0.2f;
                 const TbVec lt_1 = tb_lt(value_2, sub_1);
                 const TbVec where_1 = tb_where(lt_1, sub_1, value_2);
                 const TbVec lt_2 = tb_lt(add_3, where_1);
-                const TbVec sub_2 = tb_where(lt_2, add_3, where_1) - target_0;
+                const TbVec sub_2 = tb_where(lt_2, add_3, where_1) - target_1;
                 const TbVec mul_0 = sub_2 * sub_2;
                 const TbVec miss_1 = tb_max(miss_0, mul_0);
                 const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
@@ -3459,9 +3604,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_0, gain_0), d_mul_0, tb_splat(0.0f)), advantage_2, d_ratio_0);
                 const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
                 TB_CELL(all_gain_0, 0) += gain_0;
-                TB_CELL(summed_1, 0) += neg_0;
-                TB_CELL(summed_2, 0) += sub_1;
-                TB_CELL(summed_3, 0) += lt_3;
+                TB_CELL(summed_4, 0) += neg_0;
+                TB_CELL(summed_5, 0) += sub_1;
+                TB_CELL(summed_6, 0) += lt_3;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_barrier();
@@ -3558,11 +3703,14 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
     tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
     tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
     tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_5, 1, TB_SUM);
+    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_6, 1, TB_SUM);
     tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
@@ -3578,63 +3726,75 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: ranks exchange its results
- * Tasks: 13, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 744 FLOP, 220 kB
+ * Tasks: 16, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 747 FLOP, 232 kB
  */
 TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 706240); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 718656); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 710336); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 722752); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         tb_subtotal(message_0 + 1, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 693952); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 2, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 694080); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 2, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_miss_parts_0 = (float *)(arena + 698048); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 3, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 698176); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 3, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 702144); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+        float *const summed_parts_0 = (float *)(arena + 702272); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         tb_subtotal(message_0 + 4, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 714432); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 5, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_gain_parts_0 = (float *)(arena + 706368); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 5, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 538304); /* [64][32] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 6, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const all_miss_parts_0 = (float *)(arena + 710464); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 6, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 718528); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 38, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 714560); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 7, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 546496); /* [64][64] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 40, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
+        float *const d_critic_bias_parts_0 = (float *)(arena + 726848); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 8, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 722624); /* [64][96] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 104, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 538432); /* [64][32] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 9, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 595648); /* [64][384] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 200, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
+        float *const d_actor_bias_parts_0 = (float *)(arena + 730944); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 41, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 747200); /* [64][32] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 584, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 546624); /* [64][64] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 43, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 562880); /* [64][128] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
-        tb_subtotal(message_0 + 616, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 735040); /* [64][96] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 107, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 14) {
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 595776); /* [64][384] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 203, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 15) {
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 759616); /* [64][32] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 587, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 16) {
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 563008); /* [64][128] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        tb_subtotal(message_0 + 619, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -3642,15 +3802,27 @@ TB_KERNEL(tb_train_8_subtotals_64, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 4, each a block of 256 threads
- * Cost: 170 kFLOP, 297 kB
+ * Tasks: 6, each a block of 256 threads
+ * Cost: 170 kFLOP, 310 kB
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(39680, 0, 0);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 706240); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
+            const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = tb_first(add_0);
+        }
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 718656); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
@@ -3659,9 +3831,9 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_approx_kl_0[0] = tb_first(add_0);
         }
-    } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 710336); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+    } else if (task < 3) {
+        float *const summed_parts_0 = (float *)(arena + 722752); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
@@ -3670,21 +3842,45 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
-    } else if (task < 3) {
-        float *const all_gain_parts_0 = (float *)(arena + 693952); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+    } else if (task < 4) {
+        float *const summed_parts_0 = (float *)(arena + 694080); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
+        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_parts_1 = (float *)(arena + 698176); /* [64][16] */
+        float *const summed_1 = (float *)(fast + 64);
+        float *const summed_parts_2 = (float *)(arena + 702272); /* [64][16] */
+        float *const summed_2 = (float *)(fast + 128);
+        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
+        float *const all_advantage_0 = (float *)(arena + 184896);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
+        tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec square_0 = tb_splat(summed_0[0]) / 2048.0f;
+            const TbVec div_0 = tb_splat(summed_1[0]) / 2048.0f;
+            const TbVec variance_0 = tb_fnma(div_0, div_0, square_0);
+            const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
+            const TbVec div_2 = tb_fnma(div_1, div_1, tb_splat(summed_2[0]) / 2048.0f) / variance_0;
+            const TbVec explained_0 = tb_where(tb_lt(1e-05f * square_0, variance_0), 1.0f - div_2, tb_splat(TB_NAN));
+            const TbVec add_0 = tb_splat(metric_explained_variance_0[0]) + explained_0;
+            metric_explained_variance_0[0] = tb_first(add_0);
+        }
+    } else if (task < 5) {
+        float *const all_gain_parts_0 = (float *)(arena + 706368); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 698048); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 710464); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 702144); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 714560); /* [64][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 183424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183488); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
         float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 6, loops.ranks, 64);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 7, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
@@ -3707,38 +3903,38 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
             alarm_1_0[0] = tb_first(fma_0);
         }
-    } else if (task < 4) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 714432); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183616); /* [744] */
+    } else if (task < 6) {
+        float *const d_critic_bias_parts_0 = (float *)(arena + 726848); /* [64][16] */
+        float *const message_0 = (float *)(arena + 184960); /* [747] */
         float *const d_critic_bias_0 = (float *)(fast + 39232); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 538304); /* [64][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 538432); /* [64][32] */
         float *const d_critic_weight_0 = (float *)(fast + 38656); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 718528); /* [64][16] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 730944); /* [64][16] */
         float *const d_actor_bias_0 = (float *)(fast + 39168); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 546496); /* [64][64] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 546624); /* [64][64] */
         float *const d_actor_weight_0 = (float *)(fast + 38400); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 722624); /* [64][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 735040); /* [64][96] */
         float *const d_body_2_1_gates_0 = (float *)(fast + 26112); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 595648); /* [64][384] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 595776); /* [64][384] */
         float *const d_body_2_1_gates_1 = (float *)(fast + 24576); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 747200); /* [64][32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 759616); /* [64][32] */
         float *const d_body_1_bias_0 = (float *)(fast + 38784); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 562880); /* [64][128] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 563008); /* [64][128] */
         float *const d_body_1_weight_0 = (float *)(fast + 36864); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 186624);
+        int64_t *const add_0 = (int64_t *)(arena + 183744);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 186688);
+        int64_t *const add_1 = (int64_t *)(arena + 183872);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 186752);
+        int64_t *const add_2 = (int64_t *)(arena + 183936);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 186816);
+        int64_t *const add_3 = (int64_t *)(arena + 184000);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 186880);
+        int64_t *const add_4 = (int64_t *)(arena + 184064);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 186944);
+        int64_t *const add_5 = (int64_t *)(arena + 184128);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 187008);
+        int64_t *const add_6 = (int64_t *)(arena + 184192);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const d_body_1_bias_1 = (float *)(fast + 38912); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
@@ -3778,14 +3974,14 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
         float *const fma_1 = (float *)(fast + 64); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 6, loops.ranks, 64);
-        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 38, loops.ranks, 64);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 40, loops.ranks, 64);
-        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 104, loops.ranks, 64);
-        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM, message_0 + 200, loops.ranks, 64);
-        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 584, loops.ranks, 64);
-        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 616, loops.ranks, 64);
+        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 8, loops.ranks, 64);
+        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 9, loops.ranks, 64);
+        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 41, loops.ranks, 64);
+        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 43, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 107, loops.ranks, 64);
+        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 64, 384, TB_SUM, message_0 + 203, loops.ranks, 64);
+        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 587, loops.ranks, 64);
+        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 619, loops.ranks, 64);
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
             add_0[0] = add_7;
@@ -4358,21 +4554,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 186048); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 188096); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 188224); /* [96][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -4397,11 +4593,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
-    float *const body_1_weight_packed_0 = (float *)(arena + 184000); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 188096); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183616); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 188224); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 186048); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 84160); /* variable [256][32] */
@@ -4468,7 +4664,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 183552), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 183680), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -4572,7 +4768,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 183552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 183680), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
