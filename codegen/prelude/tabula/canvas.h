@@ -110,12 +110,14 @@ TB_PAINTS int tb_glyph(char letter) {
 /* One line of capitals, `height` tall and 0.8 times that apart, from its top left corner. It gives the x after them. */
 TB_PAINTS float canvas_text(Canvas *canvas, float x, float y, float height, const char *text, uint32_t colour) {
     double dot = height / 5.0, left = x;
-    for (; *text; text++, left += 4 * dot)
+    for (; *text; text++) {
         for (int row = 0; row < 5; row++)
             for (int column = 0; column < 3; column++)
                 if (tb_glyph(*text) >> (14 - 3 * row - column) & 1)
                     tb_paint_box(canvas, left + column * dot, y + row * dot, left + (column + 1) * dot,
                                  y + (row + 1) * dot, colour);
+        left += 4 * dot;
+    }
     return (float)left;
 }
 
