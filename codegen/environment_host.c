@@ -134,7 +134,7 @@ static void print_line_mark(TbText *text, TbPlace place) {
 
 const char *tb_env_with_own_lines(const TbEnvSource *source) {
     TbText text = {0};
-    const char *copied = source->text, *file = NULL;
+    const char *copied = source->text, *file = "";
     int shift = 0;
     for (const TbToken *token = source->tokens.items; token->kind != TB_TOKEN_END; token = end_of_line(token) + 1) {
         TbPlace place = tb_env_place(source, token->line);
@@ -146,7 +146,7 @@ const char *tb_env_with_own_lines(const TbEnvSource *source) {
             copied = line;
         }
         /* The marks in a branch that is not taken are skipped with it. */
-        file = tb_token_is(token, "#") && tb_token_among(token + 1, " else elif endif ") ? NULL : place.file;
+        file = tb_token_is(token, "#") && tb_token_among(token + 1, " else elif endif ") ? "" : place.file;
         shift = place.line - token->line;
     }
     tb_print(&text, "%s", copied);

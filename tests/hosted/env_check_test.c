@@ -1,4 +1,5 @@
 /* What `tabula check` says of an environment, for each mistake that ledger.h can make. */
+#include "interop/python.h"
 #include "walker.h"
 
 static TbTestRun check(const char *fault) {
@@ -71,6 +72,21 @@ static void a_fused_header_is_checked_too(void **state) {
                    BOUNDS "past the end of the observation, at index 2 of 2, at its first reset");
 }
 
+/* With no rollout, only the environment's own checks start Python. */
+static void gymnasiums_are_checked_through_their_backend(void **state) {
+    (void)state;
+    tb_test_need_full();
+    need_gymnasium();
+    const char *spec = tb_test_spec("hp = Hyper{ id = 'CartPole-v1' }\nsteps = 9\nenv = Env('gym:' .. hp.id)\n"
+                                    "count = Var({ 1 }, 0)\nfunction train() count:set(count + 1) end\n",
+                                    NULL);
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, QUICK "check %s", spec);
+    tb_assert_status(run, 0);
+    assert_true(tb_test_number(run.json, "env_sps") > 0);
+    run = tb_test_tabula(TB_ON_CPU, QUICK "PYTHONPATH=tests/interop check %s id=small_envs:Unseeded-v0", spec);
+    expect_failure(run, "gives the same episodes from the same seed: the reward differs after 1 steps");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_environment_passes_and_is_timed),
@@ -78,6 +94,7 @@ int main(void) {
         cmocka_unit_test(an_unwritten_observation_is_told_from_zeros),
         cmocka_unit_test(state_outside_the_seed_is_found),
         cmocka_unit_test(a_fused_header_is_checked_too),
+        cmocka_unit_test(gymnasiums_are_checked_through_their_backend),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,17 @@ static void one_header_gives_the_same_weights_both_ways(void **state) {
     }
 }
 
+static void the_manuals_example_learns(void **state) {
+    (void)state;
+    tb_test_need_full();
+    const char *folder = tb_test_folder(), *line = tb_test_example("docs/hosted.md", "## HOST_ONLY", "lua");
+    tb_test_write(folder, "squeeze.h", tb_test_example("docs/hosted.md", "## HOST_ONLY", "c"));
+    const char *spec = replace(tb_test_read(walker_in(folder, strstr(line, "Env("))), "horizon = 4", "horizon = 32");
+    TbTestRun run =
+        tb_test_train(TB_ON_CPU, tb_test_write(folder, "spec.lua", replace(spec, "SGD", "Adam")), "--steps 5e5");
+    assert_true(tb_test_number(run.json, "mean_return") > 0.5); /* random bytes earn about 0 or less */
+}
+
 static const char *crowd(int agents, const char *opponents) {
     const char *spec = tb_test_read(walker("crowd.h", tb_format("{ agents = %d }", agents)));
     return tb_test_spec(replace(spec, "rollout = Rollout{", opponents), NULL);
@@ -41,7 +52,7 @@ static void hundreds_of_agents_are_each_paid(void **state) {
     TbTestRun run = tb_test_train(TB_ON_CPU, crowd(300, "rollout = Rollout{"), QUICK "envs=2 lr=0 --stop-after 1");
     run = tb_test_tabula(TB_ON_CPU, QUICK "eval %s --episodes 600", run.folder);
     tb_assert_status(run, 0);
-    tb_assert_near(tb_test_number(run.json, "mean_return"), (4 * 299 * 298 / 2 + 2 * 299) / 300.0, 1e-6);
+    tb_assert_near(tb_test_number(run.json, "mean_return"), (2 * 299 * 298 + 2 * 299) / 300.0, 1e-6);
 }
 
 /* Each episode is one step, and its reward has a digit from each file. `step`, `index`, `read` and `tb_now` are also
@@ -210,6 +221,7 @@ static void mistakes_in_the_options_are_placed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TB_TEST_ON_BOTH(one_header_gives_the_same_weights_both_ways),
+        cmocka_unit_test(the_manuals_example_learns),
         TB_TEST_ON_BOTH(a_crowd_has_masks_turns_respawns_and_a_pool),
         cmocka_unit_test(hundreds_of_agents_are_each_paid),
         cmocka_unit_test(an_edit_to_any_file_rebuilds),

@@ -94,6 +94,16 @@ class Counter(Env):
 gymnasium.register("Counter-v0", "small_envs:Counter", max_episode_steps=4, disable_env_checker=True)
 
 
+class Unseeded(Counter):
+    """Pays what no seed decides."""
+
+    def step(self, action: Any) -> Step:
+        return self.seen, os.getpid(), False, False, {}
+
+
+gymnasium.register("Unseeded-v0", "small_envs:Unseeded", max_episode_steps=4, disable_env_checker=True)
+
+
 class Trouble(Counter):
     """Does what $TROUBLE says at its tenth step. It starts a process that holds all its files, and leaves both their
     numbers in the folder $TROUBLE_NOTES."""
