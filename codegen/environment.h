@@ -93,6 +93,9 @@ static inline const char *tb_env_path(const TbEnvRequest *request, const char *p
 
 const TbEnvironment *tb_header_environment(const TbEnvRequest *request);
 
+/* Appends what the options `sources`, `includes`, `libraries` and `flags` name. */
+void tb_env_add_host_options(TbHostCode *host, const TbEnvRequest *request);
+
 /* What steps an ordinary header on the host. */
 TbHostCode *tb_header_host_code(void);
 

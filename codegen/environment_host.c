@@ -57,8 +57,7 @@ TbHostCode *tb_header_host_code(void) {
     return host;
 }
 
-TbHostCode *tb_env_host_only_code(const TbEnvRequest *request) {
-    TbHostCode *host = tb_header_host_code();
+void tb_env_add_host_options(TbHostCode *host, const TbEnvRequest *request) {
     host->place = request->place;
     TbWords sources = list_of(request, "sources"), includes = list_of(request, "includes");
     TbWords libraries = list_of(request, "libraries"), flags = list_of(request, "flags");
@@ -68,13 +67,17 @@ TbHostCode *tb_env_host_only_code(const TbEnvRequest *request) {
         TB_PUSH(host->sources, find_path(request, "source", name, false));
     }
     TB_EACH(name, libraries) add_library(host, request, name);
+    TB_EACH(name, includes) TB_PUSH(host->flags, tb_format("-I%s", find_path(request, "include folder", name, true)));
+    TB_EACH(flag, flags) TB_PUSH(host->flags, flag);
+}
 
+TbHostCode *tb_env_host_only_code(const TbEnvRequest *request) {
+    TbHostCode *host = tb_header_host_code();
     /* With -g1 the linker gives the line that calls a missing function, and from DWARF 4 the right file. */
     static const char *const always[] = {"-std=gnu11", "-gdwarf-4", "-g1", "-DTB_ENV_HOST_ONLY",
                                          "-Werror=implicit-function-declaration"};
     for (int i = 0; i < TB_COUNT(always); i++) TB_PUSH(host->flags, always[i]);
-    TB_EACH(name, includes) TB_PUSH(host->flags, tb_format("-I%s", find_path(request, "include folder", name, true)));
-    TB_EACH(flag, flags) TB_PUSH(host->flags, flag);
+    tb_env_add_host_options(host, request);
     return host;
 }
 

@@ -83,7 +83,7 @@ static TbStatus take_parameters(const WarmStart *start, const char *path, int *t
 
 static TbStatus read_parameters(const TbProgram *program, const char *path, char *state, TbError *error) {
     TbTensorFile file;
-    TB_TRY(tb_weights_open(&file, path, error));
+    TB_TRY(tb_weights_open(&file, path, program, error));
     char *misses = NULL;
     size_t size = 0;
     int taken = 0, wanted = 0;

@@ -1,13 +1,85 @@
-/* Reads floats of any width from a safetensors file. */
+/* Reads floats of any width from a safetensors file, or bare ones from a raw file. */
 #include "weights.h"
 
+#include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <tabula/checkpoint.h>
+#include <tabula/files.h>
+#include <tabula/plan.h>
 
-TbStatus tb_weights_open(TbTensorFile *file, const char *path, TbError *error) {
-    TB_TRY(tb_tensors_open(file, path, error));
+/* Of a raw file, in bytes: the tensors alone, and with the gaps between them. */
+typedef struct {
+    size_t tensors, whole;
+    int count;
+} RawSizes;
+
+static size_t raw_offset(const TbRow *row) { return (size_t)(row->raw_place - 1) * sizeof(float); }
+
+static RawSizes raw_sizes(const TbProgram *program) {
+    RawSizes sizes = {0};
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (!row->raw_place) continue;
+        sizes.count++;
+        sizes.tensors += row->bytes;
+        if (raw_offset(row) + row->bytes > sizes.whole) sizes.whole = raw_offset(row) + row->bytes;
+    }
+    return sizes;
+}
+
+static TbStatus refuse_size(const TbProgram *program, const char *path, size_t size, TbError *error) {
+    tb_error_set(error,
+                 "%s has %zu bytes, and this network needs %zu, so they differ in some size. The network has:", path,
+                 size, raw_sizes(program).tensors);
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+        if (row->raw_place)
+            tb_error_set(error, "%s\n  %s %s", error->message, row->name, tb_show_shape(row->shape, row->rank).text);
+    return TB_BAD_INPUT;
+}
+
+/* The floats follow the list of tensors, in one allocation. */
+static TbStatus name_floats(TbTensorFile *file, const TbProgram *program, const char *bytes, size_t size,
+                            TbError *error) {
+    RawSizes sizes = raw_sizes(program);
+    file->tensors = calloc(1, sizeof(TbTensor) * (size_t)sizes.count + sizes.whole);
+    if (!file->tensors) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    const char *floats = memcpy(file->tensors + sizes.count, bytes, size);
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (!row->raw_place) continue;
+        TbTensor *tensor = &file->tensors[file->tensor_count++];
+        *tensor = (TbTensor){row->name, "F32", row->rank, .data = floats + raw_offset(row), .bytes = row->bytes};
+        memcpy(tensor->shape, row->shape, sizeof tensor->shape);
+    }
+    return TB_OK;
+}
+
+/* PufferLib leaves the gaps out of a file's length, and so loses its last few floats. They are taken as zeros. */
+static TbStatus open_raw(TbTensorFile *file, const char *path, const TbProgram *program, TbError *error) {
+    RawSizes sizes = raw_sizes(program);
+    size_t size = 0;
+    char *bytes = tb_file_load(path, &size);
+    if (!bytes) return TB_ERROR(error, TB_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    TbStatus status = TB_OK;
+    if (!sizes.count)
+        status = TB_ERROR(error, TB_BAD_INPUT,
+                          "%s; to read it as bare floats, the spec must give their order with raw_weights{...}",
+                          error->message);
+    else if (size != sizes.tensors && size != sizes.whole)
+        status = refuse_size(program, path, size, error);
+    else
+        status = name_floats(file, program, bytes, size, error);
+    free(bytes);
+    return status;
+}
+
+TbStatus tb_weights_open(TbTensorFile *file, const char *path, const TbProgram *program, TbError *error) {
+    const char *extension = strrchr(path, '.');
+    TbStatus status = tb_tensors_open(file, path, error);
+    if (status == TB_BAD_INPUT && extension && strcmp(extension, ".bin") == 0)
+        return open_raw(file, path, program, error);
+    TB_TRY(status);
     /* Either mark will do, since damage may have struck the other. */
     const char *format = tb_tensors_metadata(file, "format");
     if (!tb_tensors_metadata(file, "total_iterations") && !(format && strcmp(format, "tabula") == 0)) return TB_OK;

@@ -4,8 +4,9 @@
 
 #include <tabula/safetensors.h>
 
-/* A Tabula checkpoint must also pass its own checks. Close the file with tb_tensors_close, unless this fails. */
-TbStatus tb_weights_open(TbTensorFile *file, const char *path, TbError *error);
+/* A Tabula checkpoint must also pass its own checks. A file whose name ends in ".bin", and that is not safetensors, is
+ * bare floats, which the program's rows name. Close the file with tb_tensors_close, unless this fails. */
+TbStatus tb_weights_open(TbTensorFile *file, const char *path, const TbProgram *program, TbError *error);
 
 /* Converts a tensor of F16, BF16, F32 or F64. It is false for any other, or if its bytes are not `count` elements. */
 bool tb_weights_read(const TbTensor *tensor, float *values, size_t count);

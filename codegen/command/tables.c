@@ -109,6 +109,7 @@ static void print_rows(Printer *printer, const char *name, const TbRow *rows, in
         if (row->per_env) tb_print(text, ", .per_env = true");
         if (row->line) tb_print(text, ", .line = %d", row->line);
         if (row->copy_of) tb_print(text, ", .copy_of = %s", tb_quoted(row->copy_of));
+        if (row->raw_place) tb_print(text, ", .raw_place = %" PRId64, row->raw_place);
         tb_print(text, ",\n     .dtype = TB_%s", tb_dtype_name(row->dtype));
         if (row->rank) tb_print(text, ", .rank = %d, .shape = {", row->rank);
         for (int axis = 0; axis < row->rank; axis++)

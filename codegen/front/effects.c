@@ -62,6 +62,11 @@ static int core_freeze(lua_State *lua) {
     return 1;
 }
 
+static int core_place_raw(lua_State *lua) {
+    tb_to_var(lua, 1)->raw_place = luaL_checkinteger(lua, 2) + 1;
+    return 0;
+}
+
 /* Asks the Lua function that core_with_stand_ins left in the registry. */
 static TbVar *ask_for_stand_in(void *context, TbVar *var) {
     lua_State *lua = context;
@@ -175,6 +180,7 @@ const luaL_Reg tb_lua_effects[] = {
     {"temporary", core_temporary},
     {"rival", core_rival},
     {"freeze", core_freeze},
+    {"place_raw", core_place_raw},
     {"with_stand_ins", core_with_stand_ins},
     {"parameters_in", tb_lua_parameters_in},
     {"variable_id", core_variable_id},

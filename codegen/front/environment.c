@@ -8,6 +8,7 @@
 #include <tabula/files.h>
 
 #include "../gym/gym.h"
+#include "../puffer/puffer.h"
 #include "tracer.h"
 
 static bool is_file(const char *path) {
@@ -72,7 +73,7 @@ static const TbEnvironment *read_environment(lua_State *lua, TbEnvRequest reques
     static const struct {
         const char *prefix;
         const TbEnvironment *(*read)(const TbEnvRequest *request);
-    } kinds[] = {{"gym:", tb_gym_environment}};
+    } kinds[] = {{"gym:", tb_gym_environment}, {"puffer:", tb_puffer_environment}};
     for (int i = 0; i < TB_COUNT(kinds); i++) {
         if (strncmp(request.name, kinds[i].prefix, strlen(kinds[i].prefix)) != 0) continue;
         request.name += strlen(kinds[i].prefix);

@@ -44,6 +44,7 @@ typedef struct TbVar {
     bool temporary; /* the library or the compiler made it, and writes all of it before any read */
     const struct TbVar *rival_of;
     const struct TbVar *copy_of; /* the variable that is its initialiser */
+    int64_t raw_place;           /* as in TbRow */
     TbKind kind;                 /* decided by tb_state_table, like the two below */
     int row;                     /* its index in the table */
     size_t offset;               /* in the arena */

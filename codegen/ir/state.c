@@ -80,6 +80,7 @@ static TbRow row_of(const TbVar *var) {
     row.per_env = var->rows > 0;
     row.line = var->place.line;
     row.copy_of = var->copy_of ? var->copy_of->name : NULL;
+    row.raw_place = var->raw_place;
     if (var->rows) row.shape[row.rank++] = var->rows;
     if (var->steps) row.shape[row.rank++] = var->steps;
     for (int axis = 0; axis < var->shape.rank; axis++) row.shape[row.rank++] = var->shape.size[axis];

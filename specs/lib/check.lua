@@ -81,6 +81,7 @@ end
 local kinds = {
   ["a number"] = function(value) return type(value) == "number" or check.is_tensor(value) end,
   ["true or false"] = function(value) return type(value) == "boolean" end,
+  ["a string"] = function(value) return type(value) == "string" end,
   ["a table"] = function(value) return type(value) == "table" end,
   ["a function"] = function(value) return type(value) == "function" or type(value) == "table" end,
 }

@@ -44,6 +44,7 @@
 ---@field variable fun(kind: string, shape: Shape, init?: Initialiser, rows?: integer, steps?: integer): Tensor
 ---@field temporary fun(shape: Shape, rows: integer, steps: integer): Tensor A variable that is never state.
 ---@field rival fun(variable?: Tensor): Tensor Its copy for `eval --versus`; with none, the TB_ROLE_VERSUS row.
+---@field place_raw fun(parameter: Tensor, offset: integer) Says where a raw file of weights has it, in floats.
 ---@field freeze fun(variable: Tensor): boolean Whether it is a parameter, which from now on takes no gradient.
 ---@field with_stand_ins fun(stand_in: (fun(variable: Tensor, is_setting: boolean): Tensor), run: fun(): any): any
 ---@field parameters_in fun(x: any): table<Tensor, true> Those that paths through `x` reach, as for names.

@@ -60,6 +60,10 @@ local OPTIONS = {
     flags = { "a table" },
   },
   gym = { mask = { "true or false" }, metrics = { "a table" }, action_limit = { "a number" } },
+  puffer = {
+    config = { "a string" }, sources = { "a table" }, includes = { "a table" }, libraries = { "a table" },
+    flags = { "a table" },
+  },
 }
 
 ---@param name string A shipped environment, or the path of a header, relative to the spec.

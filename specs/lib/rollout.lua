@@ -16,6 +16,7 @@ local turns = require("turns")
 ---@field rows integer Seats in all the environments. Agent a of environment e is row e * agents + a.
 ---@field horizon integer
 ---@field opponents? Pool
+---@field reset_memory? boolean Whether recurrent states are zeroed at each horizon, as well as at each episode.
 ---@field running Tensor For each seat, 0 if its next step is the first of an episode.
 ---@field episode table<string, Tensor> The `return` and `length` so far.
 ---@field latest table<string, Tensor> The same of the latest finished episode, whose length is 0 before any.
@@ -162,6 +163,7 @@ local function act(rollout, obs, sides)
     local cell = {}
     cell.states, cell.keep = batch.unroll(domain, origins, function(new)
       memories[layer][call] = new
+      if rollout.reset_memory then return end -- so the variables keep the zeros that they start with
       for i, variable in ipairs(variables) do core.store(variable, core.last(new[i]), true) end
     end)
     if not sides[1] then return cell.states, cell.keep end
@@ -282,14 +284,23 @@ local function add_entries(rollout)
   end
 end
 
+---@class RolloutOptions
+---@field env Environment
+---@field policy function
+---@field envs integer
+---@field horizon integer
+---@field opponents? Pool
+---@field reset_memory? boolean
+
 ---Call the result inside `train` to step `envs` environments `horizon` times and get the batch. `policy(obs)` returns a
 ---distribution, a value, and anything more.
----@param options {env: Environment, policy: function, envs: integer, horizon: integer, opponents?: Pool}
+---@param options RolloutOptions
 ---@return Rollout
 function Rollout(options)
   local rollout = check.options("Rollout", options, {
     env = { "a table", required = true }, policy = { "a function", required = true },
     envs = { "a number", required = true }, horizon = { "a number", required = true }, opponents = { "a table" },
+    reset_memory = { "true or false" },
   })
   local env = rollout.env
   if not rawget(env, "heads") then check.fail("Rollout's option 'env' must be an Env") end

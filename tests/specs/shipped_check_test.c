@@ -7,8 +7,9 @@
 
 /* A spec takes each of these that it declares. A cycle of 2 lets the check's few iterations reach the phase. */
 static const char *const SMALL[][2] = {
-    {"envs", "16"},       {"horizon", "16"}, {"hidden", "16"}, {"channels", "4"},   {"layers", "1"},
-    {"minibatch", "128"}, {"epochs", "1"},   {"cycle", "2"},   {"aux_epochs", "1"}, {"aux_minibatch", "256"},
+    {"envs", "16"},      {"horizon", "16"},        {"hidden", "16"},       {"channels", "4"},
+    {"layers", "1"},     {"minibatch", "128"},     {"epochs", "1"},        {"cycle", "2"},
+    {"aux_epochs", "1"}, {"aux_minibatch", "256"}, {"total_agents", "16"},
 };
 
 static const char *small_settings(const char *path) {

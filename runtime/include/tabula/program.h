@@ -77,6 +77,7 @@ typedef struct {
     bool per_env;        /* the first axis goes through the environments, or their seats, in global order */
     int line;            /* of the spec, where it was made; 0 if that is unknown */
     const char *copy_of; /* the row whose first value it starts with, if any */
+    int64_t raw_place;   /* its first float in a raw file of weights, counted from 1; 0 if it is not in one */
 } TbRow;
 
 typedef enum { TB_SETTING_FLOAT, TB_SETTING_INTEGER, TB_SETTING_BOOLEAN, TB_SETTING_STRING } TbSettingType;
