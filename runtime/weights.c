@@ -43,7 +43,7 @@ static TbStatus refuse_size(const TbProgram *program, const char *path, size_t s
 static TbStatus name_floats(TbTensorFile *file, const TbProgram *program, const char *bytes, size_t size,
                             TbError *error) {
     RawSizes sizes = raw_sizes(program);
-    file->tensors = calloc(1, sizeof(TbTensor) * (size_t)sizes.count + sizes.whole);
+    file->tensors = calloc((size_t)sizes.count + sizes.whole / sizeof(TbTensor) + 1, sizeof(TbTensor));
     if (!file->tensors) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     const char *floats = memcpy(file->tensors + sizes.count, bytes, size);
     for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {

@@ -3,9 +3,9 @@
 --     tabula train specs/puffer.lua env=/path/to/PufferLib/ocean/breakout parameters=frameskip=3,paddle_width=50
 hp = Hyper{
   env = "puffer/ocean/corridor", parameters = "",
-  total_agents = 1024, horizon = 64, hidden = 128, layers = 4, reset_memory = true, minibatch = 8192, replay_ratio = 1.0,
-  lr = 0.015, momentum = 0.95, max_grad_norm = 1.5, gamma = 0.995, lambda = 0.9,
-  clip = 0.2, value_clip = 0.2, value_coef = 2.0, entropy_coef = 0.001,
+  total_agents = 1024, horizon = 64, hidden = 128, layers = 4, reset_memory = true,
+  minibatch = 8192, replay_ratio = 1.0, lr = 0.015, momentum = 0.95, max_grad_norm = 1.5,
+  gamma = 0.995, lambda = 0.9, clip = 0.2, value_clip = 0.2, value_coef = 2.0, entropy_coef = 0.001,
 }
 steps = 10e6
 

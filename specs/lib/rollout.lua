@@ -313,7 +313,9 @@ function Rollout(options)
   rollout.running = per_episode(rollout, {})
   rollout.episode = { ["return"] = per_episode(rollout, {}), length = per_episode(rollout, {}) }
   rollout.latest = {}
-  for _, name in ipairs{ "return", "length" } do rollout.latest[name] = core.variable("float", {}, nil, rollout.rows) end
+  for _, name in ipairs{ "return", "length" } do
+    rollout.latest[name] = core.variable("float", {}, nil, rollout.rows)
+  end
   if rollout.opponents then pool.join(rollout.opponents, rollout) end
   add_entries(rollout)
   return setmetatable(rollout, metatable --[[@as metatable]])

@@ -18,7 +18,7 @@ PUFFER = (  # with the settings of BREAKOUT
     "specs/puffer.lua parameters=frameskip=3 hidden=32 layers=2 horizon=32 reset_memory=false minibatch=16384 lr=0.04 "
     "momentum=0.87 max_grad_norm=1.11 gamma=0.968 lambda=0.983 clip=0.812 value_clip=4.98 value_coef=3.47 "
     "entropy_coef=0.0049"
-).split()
+)
 GYM, GYM_IDLE = "specs/gym.lua", "tests/bench/gym_idle.lua"
 BATCHES = (BREAKOUT, "envs=4096", "horizon=64", "minibatch=65536", "minibatches=5")
 REFERENCE = (*BATCHES, "hidden=64", "layers=2")
@@ -193,7 +193,8 @@ def puffer(bench: Bench) -> None:
         bench.report.notes.append("The puffer case is left out: TABULA_PUFFERLIB does not name a PufferLib checkout.")
         return
     folder = Path(os.environ.get("TABULA_CALLED_FROM", "."), checkout, "ocean/breakout").resolve()
-    rates = each(bench.windows("PufferLib", own=(BREAKOUT,), hosted=(*PUFFER, f"env={folder}")), lambda run: run.rate)
+    runs = bench.windows("PufferLib", own=(BREAKOUT,), hosted=(*PUFFER.split(), f"env={folder}"))
+    rates = each(runs, lambda run: run.rate)
     bench.add_own("PufferLib's Breakout, steps/s", rates["hosted"], count)
     ratios = (hosted / own for hosted, own in zip(rates["hosted"], rates["own"]))
     bench.add_own("PufferLib's Breakout over breakout.lua (target 70%)", ratios, share)
