@@ -2,8 +2,18 @@
 #include "interop/python.h"
 #include "walker.h"
 
+/* With no rollout, the checks that follow the environment's own are quick. */
+static const char *spec_without_rollout(const char *name) {
+    return tb_test_spec(tb_format("steps = 9\nenv = Env('%s')\ncount = Var({ 1 }, 0)\n"
+                                  "function train() count:set(count + 1) end\n",
+                                  name),
+                        NULL);
+}
+
 static TbTestRun check(const char *fault) {
-    return tb_test_tabula(TB_ON_CPU, QUICK "FAULT=%s check %s envs=4", fault, walker("ledger.h", "{}"));
+    TbPath header;
+    assert_non_null(realpath("tests/hosted/ledger.h", header.text));
+    return tb_test_tabula(TB_ON_CPU, QUICK "FAULT=%s check %s", fault, spec_without_rollout(header.text));
 }
 
 /* The first failure is `line`. */
@@ -25,6 +35,16 @@ static void a_sound_environment_passes_and_is_timed(void **state) {
     tb_assert_contains(run.output, "ok    the fused and unfused plans agree");
     assert_true(tb_test_number(run.json, "env_sps") > 0);
     assert_string_equal(tb_test_string(run.json, "device"), "cpu");
+}
+
+static void the_other_checks_pass_with_and_without_saving(void **state) {
+    tb_test_need_full();
+    for (int saves = 0; saves <= 1; saves++) {
+        const char *spec = walker("ledger.h", saves ? "{ saves = true }" : "{}");
+        TbTestRun run = tb_test_tabula(tb_test_device(state), QUICK "check %s envs=4", spec);
+        tb_assert_status(run, 0);
+        assert_int_equal(strstr(run.output, "a restart from the checkpoint") != NULL, saves);
+    }
 }
 
 static void what_training_cannot_survive_ends_the_check(void **state) {
@@ -72,24 +92,22 @@ static void a_fused_header_is_checked_too(void **state) {
                    BOUNDS "past the end of the observation, at index 2 of 2, at its first reset");
 }
 
-/* With no rollout, only the environment's own checks start Python. */
 static void gymnasiums_are_checked_through_their_backend(void **state) {
     (void)state;
     tb_test_need_full();
     need_gymnasium();
-    const char *spec = tb_test_spec("hp = Hyper{ id = 'CartPole-v1' }\nsteps = 9\nenv = Env('gym:' .. hp.id)\n"
-                                    "count = Var({ 1 }, 0)\nfunction train() count:set(count + 1) end\n",
-                                    NULL);
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, QUICK "check %s", spec);
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, QUICK "check %s", spec_without_rollout("gym:CartPole-v1"));
     tb_assert_status(run, 0);
     assert_true(tb_test_number(run.json, "env_sps") > 0);
-    run = tb_test_tabula(TB_ON_CPU, QUICK "PYTHONPATH=tests/interop check %s id=small_envs:Unseeded-v0", spec);
+    run = tb_test_tabula(TB_ON_CPU, QUICK "PYTHONPATH=tests/interop check %s",
+                         spec_without_rollout("gym:small_envs:Unseeded-v0"));
     expect_failure(run, "gives the same episodes from the same seed: the reward differs after 1 steps");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_environment_passes_and_is_timed),
+        TB_TEST_ON_BOTH(the_other_checks_pass_with_and_without_saving),
         cmocka_unit_test(what_training_cannot_survive_ends_the_check),
         cmocka_unit_test(an_unwritten_observation_is_told_from_zeros),
         cmocka_unit_test(state_outside_the_seed_is_found),

@@ -27,6 +27,11 @@ static Ledger train(TbTestDevice device, const char *spec, const char *folder, c
     return ledger;
 }
 
+static TbTestDevice cpu_unless_full(void **state) {
+    if (tb_test_device(state) == TB_ON_CUDA) tb_test_need_full();
+    return tb_test_device(state);
+}
+
 static void warmup_neither_steps_nor_creates(void **state) {
     TbTestDevice device = tb_test_device(state);
     const char *spec = ledger_spec(false), *folder = NULL;
@@ -47,7 +52,7 @@ static void warmup_neither_steps_nor_creates(void **state) {
 }
 
 static void resume_with_hooks_is_exact_across_buffer_counts(void **state) {
-    TbTestDevice device = tb_test_device(state);
+    TbTestDevice device = cpu_unless_full(state);
     const char *spec = ledger_spec(true), *folder = tb_test_path("run");
     train(device, spec, folder, "--buffers 4 --stop-after 1");
     train(device, spec, folder, "--buffers 1 --stop-after 2");
@@ -67,7 +72,7 @@ static bool remembers(const char *folder) {
 }
 
 static void resume_without_hooks_restarts_episodes_and_says_so(void **state) {
-    TbTestDevice device = tb_test_device(state);
+    TbTestDevice device = cpu_unless_full(state);
     const char *spec = ledger_spec(false), *folder = tb_test_path("run");
     train(device, spec, folder, "--stop-after 0");
     Ledger first = train(device, spec, folder, "--stop-after 1");
