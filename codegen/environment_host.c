@@ -57,8 +57,7 @@ TbHostCode *tb_header_host_code(void) {
     return host;
 }
 
-TbHostCode *tb_env_host_only_code(const TbEnvRequest *request) {
-    TbHostCode *host = tb_header_host_code();
+void tb_env_add_host_options(TbHostCode *host, const TbEnvRequest *request) {
     host->place = request->place;
     TbWords sources = list_of(request, "sources"), includes = list_of(request, "includes");
     TbWords libraries = list_of(request, "libraries"), flags = list_of(request, "flags");
@@ -68,13 +67,17 @@ TbHostCode *tb_env_host_only_code(const TbEnvRequest *request) {
         TB_PUSH(host->sources, find_path(request, "source", name, false));
     }
     TB_EACH(name, libraries) add_library(host, request, name);
+    TB_EACH(name, includes) TB_PUSH(host->flags, tb_format("-I%s", find_path(request, "include folder", name, true)));
+    TB_EACH(flag, flags) TB_PUSH(host->flags, flag);
+}
 
+TbHostCode *tb_env_host_only_code(const TbEnvRequest *request) {
+    TbHostCode *host = tb_header_host_code();
     /* With -g1 the linker gives the line that calls a missing function, and from DWARF 4 the right file. */
     static const char *const always[] = {"-std=gnu11", "-gdwarf-4", "-g1", "-DTB_ENV_HOST_ONLY",
                                          "-Werror=implicit-function-declaration"};
     for (int i = 0; i < TB_COUNT(always); i++) TB_PUSH(host->flags, always[i]);
-    TB_EACH(name, includes) TB_PUSH(host->flags, tb_format("-I%s", find_path(request, "include folder", name, true)));
-    TB_EACH(flag, flags) TB_PUSH(host->flags, flag);
+    tb_env_add_host_options(host, request);
     return host;
 }
 
@@ -134,7 +137,7 @@ static void print_line_mark(TbText *text, TbPlace place) {
 
 const char *tb_env_with_own_lines(const TbEnvSource *source) {
     TbText text = {0};
-    const char *copied = source->text, *file = NULL;
+    const char *copied = source->text, *file = "";
     int shift = 0;
     for (const TbToken *token = source->tokens.items; token->kind != TB_TOKEN_END; token = end_of_line(token) + 1) {
         TbPlace place = tb_env_place(source, token->line);
@@ -146,7 +149,7 @@ const char *tb_env_with_own_lines(const TbEnvSource *source) {
             copied = line;
         }
         /* The marks in a branch that is not taken are skipped with it. */
-        file = tb_token_is(token, "#") && tb_token_among(token + 1, " else elif endif ") ? NULL : place.file;
+        file = tb_token_is(token, "#") && tb_token_among(token + 1, " else elif endif ") ? "" : place.file;
         shift = place.line - token->line;
     }
     tb_print(&text, "%s", copied);
