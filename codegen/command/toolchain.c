@@ -87,8 +87,10 @@ static TbWords compiler_with_flags(void) {
 
 bool tb_user_adds_headers(void) {
     static const char *const starts[] = {"-I", "-i", "--i", "--sysroot", "-Wp,", "@"};
-    for (int i = 0; i < TB_COUNT(HEADER_VARIABLES); i++)
-        if (getenv(HEADER_VARIABLES[i]) && *getenv(HEADER_VARIABLES[i])) return true;
+    for (int i = 0; i < TB_COUNT(HEADER_VARIABLES); i++) {
+        const char *folders = getenv(HEADER_VARIABLES[i]);
+        if (folders && *folders) return true;
+    }
     TbWords words = compiler_with_flags();
     TB_EACH(word, words)
         for (int i = 0; i < TB_COUNT(starts); i++)

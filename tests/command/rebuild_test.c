@@ -77,8 +77,31 @@ static void a_header_that_flags_or_variables_bring_in_counts(void **state) {
     }
 }
 
+static void an_archive_that_an_environment_names_counts(void **state) {
+    (void)state;
+    tb_test_need_full();
+    const char *folder = tb_test_folder();
+    const char *header =
+        tb_test_run(TB_ON_CPU, "sed 's/reward.0. = .*/reward[0] = prize();/' specs/template/env.h").output;
+    const char *text =
+        tb_test_run(TB_ON_CPU, "sed 's/{ width = 15 }/{}, { libraries = { \"prize\" } }/' specs/template/spec.lua")
+            .output;
+    const char *spec =
+        tb_test_spec(text, tb_format("#define HOST_ONLY\nint prize(void);\n%s\nstatic void env_create(Env *env) {}\n"
+                                     "static void env_close(Env *env) {}\n",
+                                     header));
+    for (int prize = 3; prize < 5; prize++) {
+        tb_test_write(folder, "prize.c", tb_format("int prize(void) { return %d; }\n", prize));
+        tb_assert_status(
+            tb_test_run(TB_ON_CPU, "env -C %s sh -c '" TB_CC " -c prize.c && ar rcs libprize.a prize.o'", folder), 0);
+        TbTestRun run = tb_test_train(TB_ON_CPU, spec, "TABULA_CFLAGS=-O0 LIBRARY_PATH=%s --stop-after 1", folder);
+        tb_assert_near(tb_test_number(run.json, "mean_return"), prize, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(keys_follow_tools_libraries_and_variables),
-                                       cmocka_unit_test(a_header_that_flags_or_variables_bring_in_counts)};
+                                       cmocka_unit_test(a_header_that_flags_or_variables_bring_in_counts),
+                                       cmocka_unit_test(an_archive_that_an_environment_names_counts)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,6 +8,7 @@ static const char *const NCCL_CALLS[] = {"ncclGetVersion",        "ncclGetUnique
 
 static const char *binary_for_two_ranks(void) {
     tb_test_need_simulator();
+    tb_test_need_ranks(TB_ON_CUDA, 2);
     const char *binary = tb_test_path("binary"), *small = "envs=64 horizon=4 hidden=8 minibatch=256 epochs=1";
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 build specs/cartpole.lua %s -o %s", small, binary),
                      0);
