@@ -31,7 +31,8 @@ static const Command COMMANDS[TB_COMMAND_NONE] = {
                          {"RUN [key=value...]", "RUN [key=value...]"},
                          "play fresh episodes from a run or a checkpoint",
                          "runs/first\n"
-                         "runs/first --episodes 200 --greedy"},
+                         "runs/first --episodes 200 --greedy\n"
+                         "runs/first --gif first.gif --gif-episodes 1"},
     [TB_COMMAND_BUILD] = {"build",
                           {"SPEC [key=value...] -o BIN"},
                           "make a self-contained training binary",

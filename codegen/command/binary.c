@@ -129,8 +129,11 @@ static TbProcess object_step(const char *name, const char *text, const char *fla
 static void add_users_headers(Build *build) {
     const TbCompiled *compiled = build->compiled;
     if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
-    const char *text = tb_format("%s\n%s", compiled->kernels_c ? compiled->kernels_c : "", build->entry);
-    TbProcess step = object_step("expanded", text, tb_format("%s -E -P", build->flags));
+    const char *sources[] = {compiled->kernels_c, build->tables, build->entry,
+                             compiled->program.replayed_env ? tb_header_host_code()->text : NULL};
+    TbText text = {0};
+    for (int i = 0; i < TB_COUNT(sources); i++) tb_print(&text, "%s\n", sources[i] ? sources[i] : "");
+    TbProcess step = object_step("expanded", text.data, tb_format("%s -E -P", build->flags));
     bool expanded = tb_process_run(&step, 1);
     const char *result = expanded ? tb_read_file(object_path("expanded"), NULL) : NULL;
     /* __FILE__ would name this process's scratch folder. */

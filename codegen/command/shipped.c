@@ -99,7 +99,7 @@ static void say_what_is_next(const char *folder) {
     bool on_path = found && realpath(found, real.text) && strcmp(real.text, tb_own_path()) == 0;
     const char *tabula = on_path ? "tabula" : quoted(tb_own_path());
     printf("\nspec.lua has a layer for you to edit, and env.h is the game. Next:\n\n  cd %s\n", quoted(folder));
-    static const char *const next[] = {"train spec.lua --out runs/first", "eval runs/first",
+    static const char *const next[] = {"train spec.lua --out runs/first", "eval runs/first --gif first.gif",
                                        "report runs/first -o report.html", "export runs/first -o policy.onnx"};
     for (int i = 0; i < TB_COUNT(next); i++) printf("  %s %s\n", tabula, next[i]);
 }

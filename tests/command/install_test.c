@@ -35,9 +35,10 @@ static void take_first_steps(const char *as, const char *folder, const char *pre
     tb_assert_status(run, 0);
     assert_null(strstr(run.errors, "warning"));
     assert_int_equal(tb_test_tensor(tb_format("%s/run", folder), "body.3.gates.weight").shape[0], 96);
-    run = tb_test_run(TB_ON_CPU, "%s eval run --device cpu --json", tabula);
+    run = tb_test_run(TB_ON_CPU, "%s eval run --gif run.gif --device cpu --json", tabula);
     tb_assert_status(run, 0);
     assert_true(tb_test_number(run.json, "mean_return") > 0.8);
+    assert_memory_equal(tb_test_read(tb_format("%s/run.gif", folder)), "GIF89a", 6);
     MUST("%s report run -o report.html", tabula);
     tb_assert_contains(tb_test_read(tb_format("%s/report.html", folder)), "mean_return");
     MUST("%s export run -o policy.h", tabula);
@@ -114,7 +115,7 @@ static void the_tarball_works_anywhere(void **state) {
     tb_assert_contains(contents, "tabula-" TB_VERSION "-linux-");
     MUST("tar -xf %s -C %s --strip-components=1", tarball, prefix);
     static const char *const licences[] = {"LICENSE", "licences/liblua5.4.txt", "licences/libjansson.txt",
-                                           "licences/libxxhash.txt"};
+                                           "licences/libxxhash.txt", "licences/libgif.txt"};
     for (int i = 0; i < TB_COUNT(licences); i++)
         tb_assert_contains(tb_test_read(tb_format("%s/lib/tabula/%s", prefix, licences[i])), "Copyright");
     use_as_an_ordinary_user(prefix);

@@ -67,7 +67,6 @@ static void a_header_that_flags_or_variables_bring_in_counts(void **state) {
     const char *ways[] = {tb_format("TABULA_CFLAGS='-O0 -include %s/math.h'", folder),
                           tb_format("TABULA_CFLAGS=-O0 CPATH=%s", folder)};
     for (int i = 0; i < TB_COUNT(ways); i++) {
-        if (i && !getenv("TABULA_TEST_FULL")) break;
         tb_test_write(folder, "math.h", "#include_next <math.h>\n#include \"deeper.h\"\n");
         tb_test_write(folder, "deeper.h", "_Static_assert(1, \"\");\n");
         assert_true(builds(spec, ways[i]));
