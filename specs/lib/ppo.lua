@@ -92,8 +92,8 @@ local function writes_back(o)
   return (o.priority_alpha or not o.fresh_advantages and (o.rho_clip or o.c_clip)) and true or false
 end
 
----The share of the targets' variance that the values account for. It is made of means that wait for no other, so that it
----costs no kernel, and is NaN if the targets vary by less than those can show.
+---The share of the targets' variance that the values account for. It is made of means that wait for no other, so that
+---it costs no kernel, and is NaN if the targets vary by less than those can show.
 ---@param target Tensor Less any constant. One near its mean keeps the most digits.
 ---@param miss Tensor The target less the value.
 ---@return Tensor

@@ -68,6 +68,23 @@ static void a_run_folder_holds_the_run(void **state) {
     assert_string_not_equal(tb_test_string(run.json, "state_hash"), hash);
 }
 
+static void the_commands_that_a_run_suggests_work(void **state) {
+    (void)state;
+    const char *folder = tb_test_folder();
+    const char *script =
+        tb_test_write(folder, "script",
+                      tb_format("set -e; ln -s \"$PWD/build/bin/tabula\" %s/t; cd %s\n"
+                                "./t train cartpole " SMALL
+                                " --steps 1k --stop-after 2 --device cpu | sed -n 's/^  [a-z]* *//p' >next\n"
+                                ". ./next",
+                                folder, folder));
+    TbTestRun run = tb_test_run(TB_ON_CPU, "sh %s", script);
+    tb_assert_status(run, 0);
+    tb_assert_contains(run.output, "done after 1024 steps");
+    static const char *const made[] = {"policy.gif", "report.html", "policy.onnx"};
+    for (int i = 0; i < TB_COUNT(made); i++) assert_true(tb_test_exists(tb_format("%s/%s", folder, made[i])));
+}
+
 static void a_checkpoint_from_either_device_plays_alike_on_both(void **state) {
     tb_test_need_cuda();
     const char *folder = tb_test_train(tb_test_device(state), CARTPOLE, SMALL " --stop-after 3").folder;
@@ -184,6 +201,7 @@ static void check_sees_plans_that_disagree(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TB_TEST_ON_BOTH(a_run_folder_holds_the_run),
+        cmocka_unit_test(the_commands_that_a_run_suggests_work),
         TB_TEST_ON_BOTH(a_checkpoint_from_either_device_plays_alike_on_both),
         TB_TEST_ON_BOTH(eval_does_not_favour_short_episodes),
         cmocka_unit_test(eval_needs_only_the_run_folder_and_uses_its_settings),

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/harness.h"
+#include "support/events.h"
 
 static const char LSTM[] = "tests/specs/resume_lstm.lua", PPG[] = "tests/specs/resume_ppg.lua",
                   POOL[] = "tests/specs/resume_pool.lua";
@@ -30,6 +30,8 @@ static void assert_same_run(TbTestRun run, TbTestRun alone) {
         assert_int_equal(logged.count, expected.count);
         assert_memory_equal(logged.items, expected.items, sizeof(double) * (size_t)logged.count);
     }
+    TbTestSeries steps = tb_test_metric(alone.folder, "steps");
+    tb_assert_whole_events(run.folder, steps.count, (int)steps.items[0]);
 }
 
 typedef struct {

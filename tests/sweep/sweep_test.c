@@ -46,13 +46,18 @@ static void it_finds_the_best_and_stops_the_poor(void **state) {
 
 static void a_pruned_trial_stops_and_no_prune_lets_it_run(void **state) {
     (void)state;
-    const char *spec = tb_test_spec(CLIMB, NULL), *folder = tb_test_path("sweep");
+    /* The ballast makes a trial outlast several of the sweep's looks at it. */
+    const char *spec = tb_test_spec(CLIMB "local climb = train ballast = Var({ 8192 }, rand)\n"
+                                          "function train() climb() ballast:set(tanh(exp(ballast))) end",
+                                    NULL);
+    const char *folder = tb_test_path("sweep");
     const char *line = tb_format("sweep %s --trials 8 --seed 3 --metric height --out", spec);
     TbTestRun run = tb_test_tabula(TB_ON_CPU, "%s %s --no-prune", line, tb_test_path("sweep"));
     tb_assert_near(tb_test_number(run.json, "pruned"), 0, 0);
     run = tb_test_tabula(TB_ON_CPU, "%s %s --steps 20k", line, folder);
     assert_true(tb_test_number(run.json, "pruned") > 0);
     assert_true(times_in_logs(folder, "stopped after") > 0);
+    assert_int_equal(times_in_logs(folder, "--resume"), 0);
 }
 
 static void a_long_number_does_not_lengthen_the_others(void **state) {
