@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../command/command.h"
+#include "../command/toolchain.h"
 #include <tabula/cache.h>
 
 #include "parts.h"
@@ -105,6 +106,7 @@ TbPufferFacts tb_puffer_probe(const TbHostCode *code, const TbEnvRequest *reques
     TbKey key = {0};
     for (const char *const *word = expand.arguments; *word; word++) tb_key_add_text(&key, *word);
     TB_EACH(word, code->libraries) tb_key_add_text(&key, word);
+    tb_key_add_toolchain(&key);
     tb_key_add_text(&key, expanded);
 
     char *cached = tb_cache_get("environment", key, NULL);
