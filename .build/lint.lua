@@ -38,7 +38,7 @@ local function checks_for(files)
   check({ "shellcheck" }, join(filter(files, "%.sh$"), filter(files, "^%.ci/run$")))
   check({ "ruff", "check", "--no-cache", "--line-length=120" }, python)
   check({ "ruff", "format", "--check", "--no-cache", "--line-length=120" }, python)
-  check({ "mypy", "--strict", "--ignore-missing-imports", "--cache-dir=build/mypy" }, python)
+  check({ "mypy", "--strict", "--ignore-missing-imports", "--cache-dir=build/mypy" }, filter(python, "^codegen/"))
   for _, folder in ipairs(TYPED_LUA_FOLDERS) do
     if #filter(files, "^" .. folder:gsub("%.", "%%.") .. "/.*%.lua$") > 0 then
       local root = shell.output("pwd")

@@ -107,7 +107,8 @@ TbStatus tb_shelf_repair(const char *folder, const TbFound *found, TbError *erro
 static TbStatus prune(const char *folder, int64_t keep, TbError *error) {
     TbKept kept;
     TB_TRY(tb_shelf_list(folder, &kept, error));
-    for (int64_t i = keep; i < kept.count; i++) unlink(kept_path(folder, kept.iterations[i]).text);
+    for (int i = 0; i < kept.count; i++)
+        if (i >= keep) unlink(kept_path(folder, kept.iterations[i]).text);
     free(kept.iterations);
     return TB_OK;
 }

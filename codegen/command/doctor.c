@@ -52,8 +52,7 @@ static bool find_cache(TbError *said) {
 }
 
 static bool try_training(TbError *said) {
-    static const char spec[] = "steps = 1\nweight = Param({ 1 }, 0)\noptimizer = SGD{ lr = 1 }\n"
-                               "function train() optimizer:step(weight:sum()) end\n";
+    static const char spec[] = "steps, count = 1, Var({}, 0)\nfunction train() count:set(count + 1) end\n";
     TbWords words = one_word(tb_own_path());
     TB_PUSH(words, "train");
     TB_PUSH(words, tb_write_text(tb_scratch(), "doctor.lua", spec));

@@ -106,7 +106,7 @@ static int choose_shares(const TbKernelPlan *kernel, int most, int fewest) {
         return rows % each ? 1 : tb_halvings(rows / each, most);
     }
     int64_t tiles = count_tiles(kernel, 1);
-    while (most > fewest && count_tiles(kernel, most) > tiles + tiles / PADDING_SHARE) most /= 2;
+    while (most > tb_larger(fewest, 1) && count_tiles(kernel, most) > tiles + tiles / PADDING_SHARE) most /= 2;
     return most;
 }
 

@@ -68,7 +68,7 @@
 ---@field hyper fun(name: string, default: any): any
 ---@field fix fun(x: any): number? The value of a number or a formula of settings, which the build then fixes.
 ---@field environment fun(name: string, defines: string[][], parameters: table, options: table): Environment
----@field input fun(name: string|Tensor, shape: Shape, domain: Domain): Tensor Of an export. A state goes by its variable.
+---@field input fun(name: string|Tensor, shape: Shape, domain: Domain): Tensor Of an export.
 ---@field output fun(name: string|Tensor, value: Operand)
 ---@field environments fun(count: integer): Tensor Their variable.
 core = {}

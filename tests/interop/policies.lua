@@ -25,7 +25,8 @@ function kinds.convolutional()
 end
 
 function kinds.tokens()
-  return { flatten, function(x) return floor(3 * x:slice(1, 4)) end, Embedding(5, 4), Attention(4, { heads = 2 }), flatten }
+  local function tokens(x) return floor(3 * x:slice(1, 4)) end
+  return { flatten, tokens, Embedding(5, 4), Attention(4, { heads = 2 }), flatten }
 end
 
 body = Sequential(kinds[hp.kind]())

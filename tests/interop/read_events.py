@@ -1,4 +1,4 @@
-"""Prints, as one line of JSON, the scalars that TensorBoard finds in a run folder: each tag's steps, values and times."""
+"""Prints the scalars that TensorBoard finds in a run folder, as JSON: each tag's steps, values and times."""
 
 import json
 import sys

@@ -31,7 +31,9 @@ def by_onnx(given):
 with open(f"{folder}/step.c", "w") as source:
     source.write('#include "policy.h"\nvoid (*step)() = policy_step, (*reset)() = policy_reset;\n')
 strict = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wdouble-promotion", "-Werror"]
-subprocess.run(["cc", "-std=c99", *strict, "-shared", "-fPIC", "step.c", "-o", "step.so", "-lm"], cwd=folder, check=True)
+subprocess.run(
+    ["cc", "-std=c99", *strict, "-shared", "-fPIC", "step.c", "-o", "step.so", "-lm"], cwd=folder, check=True
+)
 library = ctypes.CDLL(f"{folder}/step.so")
 
 
