@@ -51,7 +51,7 @@ local function checks_for(files)
   -- Other headers are checked through the sources that include them.
   for _, file in ipairs(files) do
     if targets.object_of[file] then check({ "clang-tidy", "--quiet", file, "--" }, targets.flags(file)) end
-    if file:find("^specs/.*%.h$") then
+    if file:find("^specs/.*%.h$") and not file:find("^specs/puffer/") then
       check({ "clang-tidy", "--quiet", file, "--", "-xc" }, join(targets.flags(file), "-Wno-unused-function"))
     end
   end

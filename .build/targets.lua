@@ -157,7 +157,7 @@ for _, source in ipairs(filter(sources, "^tests/.*_test%.c$")) do
 end
 
 function targets.mention_missing_toolkit()
-  if not toolkit then shell.say(why_no_toolkit .. ", so this build is for the CPU only") end
+  if not toolkit then shell.say(why_no_toolkit .. ", so there is no simulated GPU, and no test of CUDA") end
 end
 
 ---@param goals string[]

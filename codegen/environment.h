@@ -1,4 +1,4 @@
-/* Reads a user's environment header: checks it, measures it, and wraps it for the generated kernels. */
+/* An environment as the compiler knows it. codegen/header/, gym/ and puffer/ each read one kind. */
 #ifndef TABULA_ENVIRONMENT_H
 #define TABULA_ENVIRONMENT_H
 
@@ -92,6 +92,7 @@ static inline const char *tb_env_path(const TbEnvRequest *request, const char *p
     return *path == '/' ? path : tb_format("%s/%s", request->folder, path);
 }
 
+/* Exits through tb_fail, at the header's own line where there is one and otherwise at the spec's. */
 const TbEnvironment *tb_header_environment(const TbEnvRequest *request);
 
 /* Appends what the options `sources`, `includes`, `libraries` and `flags` name. */
@@ -99,10 +100,5 @@ void tb_env_add_host_options(TbHostCode *host, const TbEnvRequest *request);
 
 /* What steps an ordinary header on the host. */
 TbHostCode *tb_header_host_code(void);
-
-/* Reads a header with no options. Exits through tb_fail, at the header's own line where there is one and otherwise at
- * `place`, the spec's Env(). */
-const TbEnvironment *tb_environment_read(const char *path, const TbEnvParameter *parameters, int parameter_count,
-                                         const char *root, TbPlace place);
 
 #endif

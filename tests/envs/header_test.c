@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "command/process.h"
-#include "environment.h"
+#include "read.h"
 #include "support/harness.h"
 
 static const TbPlace SPEC_PLACE = {"spec.lua", 7};
@@ -38,9 +38,7 @@ static const char *walk_with(int line, const char *replacement) {
 
 static const char *write_header(const char *text) { return tb_test_write(tb_test_folder(), "walk.h", text); }
 
-static const TbEnvironment *read_header(const char *path) {
-    return tb_environment_read(path, NULL, 0, ".", SPEC_PLACE);
-}
+static const TbEnvironment *read_header(const char *path) { return read_with(path, NULL, SPEC_PLACE); }
 
 /* Reads a header in a child, because a mistake exits. `variable` is NAME=value or NULL. */
 static TbTestRun try_header(const char *path, const TbEnvParameter *parameter, const char *variable) {
@@ -50,7 +48,7 @@ static TbTestRun try_header(const char *path, const TbEnvParameter *parameter, c
     if (child == 0) {
         dup2(open(log, O_WRONLY | O_CREAT, 0600), STDERR_FILENO);
         if (variable) putenv(tb_format("%s", variable));
-        tb_environment_read(path, parameter, parameter ? 1 : 0, ".", SPEC_PLACE);
+        read_with(path, parameter, SPEC_PLACE);
         _exit(0);
     }
     int status = 0;
@@ -245,7 +243,7 @@ static void sizes_are_measured_and_follow_parameters(void **state) {
     for (int read = 0; read < 4; read++) {
         int side = read % 2 ? 4 : 10;
         const TbEnvironment *environment =
-            tb_environment_read(path, &(TbEnvParameter){"side", tb_format("%d", side)}, 1, ".", SPEC_PLACE);
+            read_with(path, &(TbEnvParameter){"side", tb_format("%d", side)}, SPEC_PLACE);
         assert_int_equal(environment->state_bytes, 12 + side * side);
         assert_int_equal(environment->obs_rank, 3);
         assert_memory_equal(environment->obs_shape, ((int[]){3, side, side}), 3 * sizeof(int));

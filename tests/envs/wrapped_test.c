@@ -6,7 +6,7 @@
 #include <tabula/nvrtc.h>
 #include <tabula/random.h>
 
-#include "environment.h"
+#include "read.h"
 #include "support/harness.h"
 
 enum { LANES = 32 };
@@ -23,7 +23,7 @@ typedef struct {
 
 static Game new_game(const char *path, const char *parameter, const char *value, int steps) {
     const TbEnvironment *environment =
-        tb_environment_read(path, &(TbEnvParameter){parameter, value}, parameter ? 1 : 0, ".", (TbPlace){0});
+        read_with(path, parameter ? &(TbEnvParameter){parameter, value} : NULL, (TbPlace){0});
     Game game = {.environment = environment, .folder = tb_test_folder(), .steps = steps};
     tb_test_write(game.folder, "environment.h", environment->wrapped);
     game.width = 3 + environment->metrics.count + environment->obs_shape[0];

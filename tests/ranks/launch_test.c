@@ -59,8 +59,7 @@ static void tasks_that_mpi_did_not_join_are_refused(void **state) {
 
 static void a_command_typed_into_a_shell_from_srun_runs_alone(void **state) {
     (void)state;
-    const char *words =
-        tb_format(ONE_OF_TWO " SLURM_PTY_PORT=1 sh -c '%s train --device cpu --stop-after 1", binary());
+    const char *words = tb_format(ONE_OF_TWO " SLURM_PTY_PORT=1 sh -c '%s train --device cpu --stop-after 1", binary());
     tb_assert_status(tb_test_run(TB_ON_CPU, "%s --out %s </dev/ptmx'", words, tb_test_path("run")), 0);
     /* The tasks of an srun that is typed there inherit the variable. */
     assert_said_once(tb_test_run(TB_ON_CPU, "%s --out %s </dev/null'", words, tb_test_path("run")), 3, "--mpi=pmix");

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "environment_parts.h"
+#include "parts.h"
 
 enum { MOST_SOURCE_BYTES = 16 << 20 };
 

@@ -1,13 +1,13 @@
-/* What the files that read an environment share. Only they include it.
+/* What the files that read an environment's header share. Only they include it.
  *
- *     environment_source.c   the header as one text, with the place of each line, and C's tokens
- *     environment_scan.c     what the preprocessed text declares
- *     environment_tools.c    the host compiler and NVRTC, and their complaints at the user's own lines
- *     environment_facts.c    the checks, and the sizes that they leave
- *     environment_host.c     what only a HOST_ONLY header needs
- *     environment.c          parameters, the cache, and the text that the kernels include */
-#ifndef TABULA_ENVIRONMENT_PARTS_H
-#define TABULA_ENVIRONMENT_PARTS_H
+ *     source.c   the header as one text, with the place of each line, and C's tokens
+ *     scan.c     what the preprocessed text declares
+ *     tools.c    the host compiler and NVRTC, and their complaints at the user's own lines
+ *     facts.c    the checks, and the sizes that they leave
+ *     host.c     what only a HOST_ONLY header needs
+ *     header.c   parameters, the cache, and the text that the kernels include */
+#ifndef TABULA_HEADER_PARTS_H
+#define TABULA_HEADER_PARTS_H
 
 #include <string.h>
 #include <tabula/program.h>

@@ -2,7 +2,7 @@
  */
 #include <stdlib.h>
 
-#include "environment_parts.h"
+#include "parts.h"
 
 enum { MOST_HEADS = 32, MOST_CHOICES = 1 << 24, MOST_MASKED = 1 << 16, MOST_METRICS = 64, METRIC_BYTES = 64 };
 enum { MOST_OBS_BYTES = 256 << 10, MOST_STATE_BYTES = 1 << 30 };

@@ -2,7 +2,7 @@
  * leaves it to the compiler to say whether the text is valid. */
 #include <stdlib.h>
 
-#include "environment_parts.h"
+#include "parts.h"
 
 static const char TYPE_WORDS[] = " void char short int long float double signed unsigned _Bool const volatile static "
                                  "extern inline typedef __typeof__ __typeof ";

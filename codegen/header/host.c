@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <tabula/files.h>
 
-#include "environment_parts.h"
+#include "parts.h"
 
 static const char *const LISTS[] = {"sources", "includes", "libraries", "flags"};
 

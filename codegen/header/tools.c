@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "command/toolchain.h"
-#include "environment_parts.h"
+#include "parts.h"
 
 #define NOT_FOR_GPU "this must also compile as CUDA C++, and "
 
