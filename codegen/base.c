@@ -1,6 +1,7 @@
 /* Memory, text and fatal errors for the compiler. */
 #include "base.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -80,6 +81,12 @@ char *tb_format(const char *format, ...) {
     tb_vprint(&text, format, arguments);
     va_end(arguments);
     return text.data;
+}
+
+const char *tb_upper(const char *text) {
+    char *copy = tb_format("%s", text);
+    for (char *letter = copy; *letter; letter++) *letter = (char)toupper((unsigned char)*letter);
+    return copy;
 }
 
 char *tb_read_file(const char *path, size_t *size) {

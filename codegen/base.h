@@ -46,6 +46,7 @@ void tb_print(TbText *text, const char *format, ...) TB_PRINTF(2);
 void tb_vprint(TbText *text, const char *format, va_list arguments);
 const char *tb_string(const TbText *text);
 char *tb_format(const char *format, ...) TB_PRINTF(1);
+const char *tb_upper(const char *text);
 
 /* The whole file and a closing zero, or NULL with errno set. `size` may be NULL. */
 char *tb_read_file(const char *path, size_t *size);

@@ -9,7 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 
 #include <tabula/number.h>
@@ -180,7 +179,5 @@ int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram 
 }
 
 TbPath tb_checkpoint_of(const char *run) {
-    struct stat facts;
-    return stat(run, &facts) == 0 && S_ISDIR(facts.st_mode) ? tb_path("%s/latest.safetensors", run)
-                                                            : tb_path("%s", run);
+    return tb_is_folder(run) ? tb_path("%s/latest.safetensors", run) : tb_path("%s", run);
 }

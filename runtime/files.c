@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 TbPath tb_path(const char *format, ...) {
@@ -24,6 +25,20 @@ TbPath tb_path(const char *format, ...) {
 }
 
 bool tb_path_exists(const char *path) { return lstat(path, &(struct stat){0}) == 0; }
+
+bool tb_folder_holds(const char *folder, const char *name) {
+    return tb_path_exists(tb_path("%s/%s", folder, name).text);
+}
+
+bool tb_is_folder(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+bool tb_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, extension) == 0;
+}
 
 static char *read_regular(int file, size_t *size) {
     struct stat facts;
@@ -62,13 +77,12 @@ char *tb_file_load(const char *path, size_t *size) {
 }
 
 TbStatus tb_folder_make(const char *path, TbError *error) {
-    struct stat facts;
-    if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)) return TB_OK;
+    if (tb_is_folder(path)) return TB_OK;
     TbPath partial = tb_path("%s/", path);
     for (char *slash = strchr(partial.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         int cause = mkdir(partial.text, 0777) == 0 ? 0 : errno;
-        if (stat(partial.text, &facts) != 0 || !S_ISDIR(facts.st_mode))
+        if (!tb_is_folder(partial.text))
             return TB_ERROR(error, TB_NO_RESOURCE, "cannot make the folder %s: %s", partial.text, strerror(cause));
         *slash = '/';
     }
@@ -81,6 +95,20 @@ TbStatus tb_folder_temporary(TbPath *folder, TbError *error) {
     *folder = tb_path("%s/tabula-XXXXXX", parent);
     if (mkdtemp(folder->text)) return TB_OK;
     return TB_ERROR(error, TB_NO_RESOURCE, "cannot make a folder in %s: %s", parent, strerror(errno));
+}
+
+TbStatus tb_folder_dated(const char *name, TbPath *folder, TbError *error) {
+    TB_TRY(tb_folder_make("runs", error));
+    char stamp[32];
+    struct tm local;
+    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &local));
+    *folder = tb_path("runs/%s-%s", name, stamp);
+    for (int attempt = 2; mkdir(folder->text, 0777) != 0; attempt++) {
+        if (errno != EEXIST)
+            return TB_ERROR(error, TB_NO_RESOURCE, "cannot make %s: %s", folder->text, strerror(errno));
+        *folder = tb_path("runs/%s-%s-%d", name, stamp, attempt);
+    }
+    return TB_OK;
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *walk) {

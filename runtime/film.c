@@ -1,11 +1,8 @@
 /* Decides which states become frames, and for how long each is shown. */
 #include <tabula/film.h>
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <tabula/files.h>
 
 #include "gif.h"
 
@@ -44,8 +41,6 @@ void tb_film_take(TbFilm *film) {
 
 TbStatus tb_film_save(TbFilm *film, const char *path, TbError *error) {
     if (film->status != TB_OK) return TB_ERROR(error, film->status, "%s", film->error.message);
-    TbPath folder = tb_path("%s", path);
-    TB_TRY(tb_folder_make(dirname(folder.text), error));
     return tb_gif_save(film->gif, film->bytes, path, error);
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <tabula/files.h>
+#include <tabula/output.h>
 
 #include "palette.h"
 
@@ -133,5 +133,5 @@ TbStatus tb_gif_save(TbGif *gif, size_t size, const char *path, TbError *error) 
     bool closed = EGifCloseFile(gif->file, NULL);
     gif->file = NULL;
     TB_TRY(status_of(gif, closed, error));
-    return tb_file_write(path, gif->bytes, gif->size, TB_WRITE_PLAIN, error);
+    return tb_output_write(path, gif->bytes, gif->size, TB_WRITE_PLAIN, error);
 }

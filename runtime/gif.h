@@ -20,7 +20,7 @@ TbStatus tb_gif_add(TbGif *gif, const uint32_t *pixels, int delay, TbError *erro
 /* Of the frames so far. */
 size_t tb_gif_size(const TbGif *gif);
 
-/* Writes the frames that it had when that was its size, atomically. Only tb_gif_free may follow. */
+/* Writes the frames that it had when that was its size, as tb_output_write does. Only tb_gif_free may follow. */
 TbStatus tb_gif_save(TbGif *gif, size_t size, const char *path, TbError *error);
 
 #endif

@@ -1,13 +1,10 @@
 /* Writes a run's folder. */
 #include "run_folder.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 
 #include <tabula/json.h>
 #include <tabula/plan.h>
@@ -20,8 +17,6 @@ static TbStatus refuse_used(const char *path, const char *name, bool is_run, TbE
                     name, is_run ? "add --resume to continue its run, " : "");
 }
 
-static bool holds(const char *folder, const char *name) { return tb_path_exists(tb_path("%s/%s", folder, name).text); }
-
 static bool holds_exactly(const char *folder, const TbFile *file) {
     size_t size = 0;
     char *text = tb_file_load(tb_path("%s/%s", folder, file->name).text, &size);
@@ -31,12 +26,13 @@ static bool holds_exactly(const char *folder, const TbFile *file) {
 }
 
 static TbStatus check_unused(const char *path, const TbProgram *program, bool is_run, TbError *error) {
-    static const char *const names[] = {"latest.safetensors", "metrics.jsonl",    "config.json",
-                                        "checkpoints",        "best.safetensors", TB_EVENTS_FILE};
+    static const char *const names[] = {"latest.safetensors", "metrics.jsonl", "config.json", "checkpoints",
+                                        "best.safetensors",   TB_EVENTS_FILE,  "sweep.json"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (holds(path, names[i])) return refuse_used(path, names[i], is_run, error);
+        if (tb_folder_holds(path, names[i])) return refuse_used(path, names[i], is_run, error);
     for (const TbFile *file = program->sources; file < program->sources + program->source_count; file++)
-        if (holds(path, file->name) && !holds_exactly(path, file)) return refuse_used(path, file->name, false, error);
+        if (tb_folder_holds(path, file->name) && !holds_exactly(path, file))
+            return refuse_used(path, file->name, false, error);
     return TB_OK;
 }
 
@@ -81,29 +77,16 @@ TbStatus tb_run_folder_claim(TbRunFolder *folder, const TbInvocation *invocation
     *folder = (TbRunFolder){.path = tb_path("%s", path ? path : ""), .best = NAN};
     TbKept kept = {0};
     if (path) {
-        struct stat facts;
-        if (stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode))
+        if (tb_path_exists(path) && !tb_is_folder(path))
             return TB_ERROR(error, TB_BAD_INPUT, "%s is a file, and --out needs a folder", path);
         TB_TRY(tb_shelf_list(path, &kept, error));
         free(kept.iterations);
-        bool is_run = kept.count > 0 || holds(path, "metrics.jsonl") || holds(path, "latest.safetensors");
+        bool is_run =
+            kept.count > 0 || tb_folder_holds(path, "metrics.jsonl") || tb_folder_holds(path, "latest.safetensors");
         TB_TRY(is_run && options->resume ? take_over(folder, invocation->program, error)
                                          : check_unused(path, invocation->program, is_run, error));
     }
     choose_saves(folder, options, kept.count > 0);
-    return TB_OK;
-}
-
-static TbStatus make_default_folder(const TbProgram *program, TbPath *path, TbError *error) {
-    TB_TRY(tb_folder_make("runs", error));
-    char stamp[32];
-    struct tm local;
-    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &local));
-    *path = tb_path("runs/%s-%s", program->name, stamp);
-    for (int attempt = 2; mkdir(path->text, 0777) != 0; attempt++) {
-        if (errno != EEXIST) return TB_ERROR(error, TB_NO_RESOURCE, "cannot make %s: %s", path->text, strerror(errno));
-        *path = tb_path("runs/%s-%s-%d", program->name, stamp, attempt);
-    }
     return TB_OK;
 }
 
@@ -127,7 +110,7 @@ static TbStatus roll_back(TbRunFolder *folder, TbSession *session, TbError *erro
 TbStatus tb_run_folder_open(TbRunFolder *folder, const TbInvocation *invocation, TbSession *session, TbError *error) {
     if (folder->log.file.open) return roll_back(folder, session, error);
     const char *out = invocation->options.out;
-    TB_TRY(out ? tb_folder_make(out, error) : make_default_folder(session->program, &folder->path, error));
+    TB_TRY(out ? tb_folder_make(out, error) : tb_folder_dated(session->program->name, &folder->path, error));
     TB_TRY(tb_log_open(&folder->log, folder->path.text, false, error));
     return tb_log_start(&folder->log, folder->path.text, session, NULL, &folder->resumed_at, error);
 }

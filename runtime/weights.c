@@ -75,10 +75,8 @@ static TbStatus open_raw(TbTensorFile *file, const char *path, const TbProgram *
 }
 
 TbStatus tb_weights_open(TbTensorFile *file, const char *path, const TbProgram *program, TbError *error) {
-    const char *extension = strrchr(path, '.');
     TbStatus status = tb_tensors_open(file, path, error);
-    if (status == TB_BAD_INPUT && extension && strcmp(extension, ".bin") == 0)
-        return open_raw(file, path, program, error);
+    if (status == TB_BAD_INPUT && tb_has_extension(path, ".bin")) return open_raw(file, path, program, error);
     TB_TRY(status);
     /* Either mark will do, since damage may have struck the other. */
     const char *format = tb_tensors_metadata(file, "format");

@@ -28,18 +28,16 @@ const TbCard *tb_card(const char *arch) {
     tb_give_up(TB_BAD_INPUT, "--arch takes one of %s, not '%s'", known.data, arch);
 }
 
-static int units(int amount, int unit) { return (amount + unit - 1) / unit; }
-
 double tb_occupancy(const TbCard *card, int threads, int registers, size_t shared_bytes) {
-    int warps = units(threads, WARP), most_warps = card->threads / WARP;
+    int warps = (int)tb_ceil_div(threads, WARP), most_warps = card->threads / WARP;
     int blocks = tb_smaller(card->blocks, most_warps / warps);
 
-    int warp_registers = units(registers * WARP, REGISTER_UNIT) * REGISTER_UNIT;
+    int warp_registers = (int)tb_round_up((int64_t)registers * WARP, REGISTER_UNIT);
     blocks = tb_smaller(blocks, PARTITION_REGISTERS / warp_registers * PARTITIONS / warps);
 
     /* What a block cannot opt into, the driver keeps for each block. */
     int reserved = (card->shared_kib - card->block_shared_kib) * 1024, unit = card->arch < 80 ? 256 : 128;
-    int block_bytes = units((int)shared_bytes + reserved, unit) * unit;
+    int block_bytes = (int)tb_round_up((int64_t)shared_bytes + reserved, unit);
     if (block_bytes) blocks = tb_smaller(blocks, card->shared_kib * 1024 / block_bytes);
     return (double)(blocks * warps) / most_warps;
 }

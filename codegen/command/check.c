@@ -123,6 +123,7 @@ static const char *train_once(const TbOptions *options, const char *device, bool
     for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
     tb_split_words(&words, tb_format("--device %s --precision fp32 --warmup 0 --stop-after 1 --out", device));
     TB_PUSH(words, folder);
+    if (options->environment) TB_PUSH(words, tb_format("--env=%s", options->environment));
     if (!fuse) TB_PUSH(words, "--no-fuse");
     TB_PUSH(words, NULL);
     TbProcess child = {.arguments = words.items};

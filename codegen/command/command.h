@@ -17,6 +17,10 @@ _Noreturn void tb_give_up(TbStatus status, const char *format, ...) TB_PRINTF(2)
 const char *tb_own_path(void);
 const char *tb_root(void);
 
+/* The names in a folder of Tabula's own, in order, but for hidden ones; and the whole of one such file. */
+TbWords tb_names_in(const char *folder);
+const char *tb_read_own(const char *path, size_t *size);
+
 /* The headers of ROOT/FOLDER/tabula in order of name, each named as #include names it. */
 typedef TB_LIST(TbFile) TbFiles;
 TbFiles tb_headers_in(const char *folder);
@@ -28,9 +32,12 @@ void tb_scratch_remove(void);
 /* Writes FOLDER/NAME atomically and gives its path. */
 const char *tb_write_text(const char *folder, const char *name, const char *text);
 
-/* Says that -o was written. The second writes it first, with any folders that it needs. */
+/* Says that -o was written. The second writes it first, as tb_output_write does. */
 void tb_report_output(const TbOptions *options);
 void tb_write_output(const TbOptions *options, const void *bytes, size_t size, TbWriteMode mode);
+
+/* The words as a shell would need them. */
+const char *tb_shell_line(TbWords words);
 
 /* Replaces this process by the program that the first word names. There is no closing NULL. */
 _Noreturn void tb_become(TbWords words);

@@ -3,7 +3,6 @@
 
 #include <libgen.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "command.h"
 #include "front/trace.h"
@@ -13,29 +12,16 @@ static const struct {
 } FORMATS[] = {{"safetensors", ".safetensors"}, {"onnx", ".onnx"}, {"c", ".h"}};
 
 static const char *format_of(const TbOptions *options) {
-    const char *extension = strrchr(options->out, '.');
     for (int i = 0; i < TB_COUNT(FORMATS); i++)
         if (options->format ? strcmp(options->format, FORMATS[i].name) == 0
-                            : extension && strcmp(extension, FORMATS[i].extension) == 0)
+                            : tb_has_extension(options->out, FORMATS[i].extension))
             return FORMATS[i].name;
     if (options->format) tb_give_up(TB_BAD_INPUT, "--format takes safetensors|onnx|c, not '%s'", options->format);
     tb_give_up(TB_BAD_INPUT, "the name %s does not say which format; add --format safetensors|onnx|c", options->out);
 }
 
-/* An export has too little to resume from, and a run's environment is a header too. */
-static void refuse_to_replace_a_run(const char *out) {
-    TbCheckpoint checkpoint;
-    TbError ignored;
-    bool is_checkpoint = tb_checkpoint_open(&checkpoint, out, &ignored) == TB_OK;
-    if (is_checkpoint) tb_checkpoint_close(&checkpoint);
-    const char *folder = dirname(tb_format("%s", out)), *name = basename(tb_format("%s", out));
-    if (is_checkpoint || (tb_path_exists(tb_format("%s/metrics.jsonl", folder)) && strcmp(name, "env.h") == 0))
-        tb_give_up(TB_BAD_INPUT, "-o %s would replace part of a run", out);
-}
-
 void tb_export(const TbOptions *options) {
     const char *format = format_of(options), *path = tb_format("%s", tb_checkpoint_of(options->operand).text);
-    refuse_to_replace_a_run(options->out);
     TbCompileOptions wanted = tb_options_of_run(options, path);
     wanted.exports = true;
     const TbGraph *graph = tb_trace(&wanted);

@@ -1,5 +1,4 @@
 /* The `tabula` command. `train` and `eval` build a binary and then become it, so signals and statuses are its own. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -45,10 +44,8 @@ static void build(const TbOptions *options) {
         tb_give_up(TB_BAD_INPUT, "-o %s would replace the spec", options->out);
     TbCompileOptions wanted = with_floats_baked(options);
     TbCompiled compiled = tb_compile_to_run(&wanted);
-    const char *cached = tb_binary_for(&compiled, options->cpu);
     size_t size = 0;
-    const char *bytes = tb_read_file(cached, &size);
-    if (!bytes) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", cached, strerror(errno));
+    const char *bytes = tb_read_own(tb_binary_for(&compiled, options->cpu), &size);
     tb_write_output(options, bytes, size, TB_WRITE_EXECUTABLE);
 }
 
@@ -69,9 +66,8 @@ static void generate(const TbOptions *options) {
 static void tell_binary_of_start(int count, char **arguments) {
     setenv(TB_STARTED_VARIABLE, tb_show_exact(tb_now()).text, true);
     setenv(TB_CALLED_AS_VARIABLE, arguments[0], false);
-    char *line = tb_command_line(count - 1, arguments + 1);
-    setenv(TB_COMMAND_VARIABLE, tb_format("tabula %s", line ? line : ""), true);
-    free(line);
+    TbWords words = {(const char **)arguments + 1, count - 1};
+    setenv(TB_COMMAND_VARIABLE, tb_format("tabula %s", tb_shell_line(words)), true);
 }
 
 int main(int count, char **arguments) {

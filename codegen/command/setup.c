@@ -8,6 +8,7 @@
 
 #include <tabula/cpu_features.h>
 #include <tabula/number.h>
+#include <tabula/output.h>
 #include <tabula/ranks.h>
 
 #include "command.h"
@@ -47,25 +48,37 @@ const char *tb_root(void) {
     return root;
 }
 
-static int is_header(const struct dirent *entry) {
-    const char *extension = strrchr(entry->d_name, '.');
-    return entry->d_name[0] != '.' && extension && (strcmp(extension, ".h") == 0 || strcmp(extension, ".cuh") == 0);
+static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
+
+TbWords tb_names_in(const char *folder) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_visible, alphasort);
+    if (count < 0) tb_give_up(TB_NO_RESOURCE, "cannot list %s: %s", folder, strerror(errno));
+    TbWords names = {0};
+    for (int i = 0; i < count; i++) {
+        TB_PUSH(names, tb_format("%s", entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return names;
+}
+
+const char *tb_read_own(const char *path, size_t *size) {
+    const char *bytes = tb_read_file(path, size);
+    if (!bytes) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
+    return bytes;
 }
 
 TbFiles tb_headers_in(const char *folder) {
     folder = tb_format("%s/%s", tb_root(), folder);
-    struct dirent **entries = NULL;
-    int count = scandir(tb_format("%s/tabula", folder), &entries, is_header, alphasort);
-    if (count < 0) tb_give_up(TB_NO_RESOURCE, "cannot list %s/tabula: %s", folder, strerror(errno));
+    TbWords names = tb_names_in(tb_format("%s/tabula", folder));
     TbFiles files = {0};
-    for (int i = 0; i < count; i++) {
-        TbFile file = {.name = tb_format("tabula/%s", entries[i]->d_name)};
-        file.text = tb_read_file(tb_format("%s/%s", folder, file.name), &file.size);
-        if (!file.text) tb_give_up(TB_NO_RESOURCE, "cannot read %s/%s: %s", folder, file.name, strerror(errno));
+    TB_EACH(name, names) {
+        if (!tb_has_extension(name, ".h")) continue;
+        TbFile file = {.name = tb_format("tabula/%s", name)};
+        file.text = tb_read_own(tb_format("%s/%s", folder, file.name), &file.size);
         TB_PUSH(files, file);
-        free(entries[i]);
     }
-    free(entries);
     return files;
 }
 
@@ -98,9 +111,15 @@ void tb_report_output(const TbOptions *options) {
 
 void tb_write_output(const TbOptions *options, const void *bytes, size_t size, TbWriteMode mode) {
     TbError error;
-    tb_require(tb_folder_make(dirname(tb_format("%s", options->out)), &error), &error);
-    tb_require(tb_file_write(options->out, bytes, size, mode, &error), &error);
+    tb_require(tb_output_write(options->out, bytes, size, mode, &error), &error);
     tb_report_output(options);
+}
+
+const char *tb_shell_line(TbWords words) {
+    char *line = tb_command_line(words.count, (char **)words.items);
+    const char *kept = tb_format("%s", line ? line : "");
+    free(line);
+    return kept;
 }
 
 void tb_become(TbWords words) {

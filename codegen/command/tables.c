@@ -1,7 +1,6 @@
 /* Prints tables.c and main.c. Fields that are zero are left out where zero means "none". */
 #include "tables.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -52,12 +51,6 @@ static const char *number(double value) {
     return value == 0 && signbit(value) ? "-0.0" : tb_format("%s", tb_show_exact(value).text);
 }
 
-static const char *upper(const char *name) {
-    char *copy = tb_format("%s", name);
-    for (char *letter = copy; *letter; letter++) *letter = (char)toupper((unsigned char)*letter);
-    return copy;
-}
-
 static const char *role_name(TbRole role) {
 #define NAME(role) \
     case role: return #role
@@ -105,7 +98,7 @@ static void print_rows(Printer *printer, const char *name, const TbRow *rows, in
     if (!open_array(printer, "TbRow", name, rows, count)) return;
     TbText *text = &printer->text;
     for (const TbRow *row = rows; row < rows + count; row++) {
-        tb_print(text, "    {.name = %s, .kind = TB_%s", tb_quoted(row->name), upper(tb_kind_name(row->kind)));
+        tb_print(text, "    {.name = %s, .kind = TB_%s", tb_quoted(row->name), tb_upper(tb_kind_name(row->kind)));
         if (row->role != TB_ROLE_NONE) tb_print(text, ", .role = %s", role_name(row->role));
         if (row->per_env) tb_print(text, ", .per_env = true");
         if (row->line) tb_print(text, ", .line = %d", row->line);
@@ -231,7 +224,7 @@ static void print_plan_arrays(Printer *printer, const TbProgram *program, const 
 static void print_plan(Printer *printer, const TbPlan *plan) {
     TbText *text = &printer->text;
     tb_print(text, "    {\n        .target = TB_TARGET_%s, .precision = TB_PRECISION_%s, .min_arch = %d,\n",
-             upper(tb_target_name(plan->target)), upper(tb_precision_name(plan->precision)), plan->min_arch);
+             tb_upper(tb_target_name(plan->target)), tb_upper(tb_precision_name(plan->precision)), plan->min_arch);
     if (plan->ranks > 1) tb_print(text, "        .ranks = %d,\n", plan->ranks);
     tb_print(text, "        .rows = %s, .row_count = %d,\n", name_of(printer, plan->rows, plan->row_count),
              plan->row_count);
@@ -240,7 +233,7 @@ static void print_plan(Printer *printer, const TbPlan *plan) {
              plan->kernel_count);
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++) {
         const TbSchedule *schedule = &plan->entries[entry];
-        tb_print(text, "        .entries[TB_ENTRY_%s] = {%s, %d},\n", upper(tb_entry_name(entry)),
+        tb_print(text, "        .entries[TB_ENTRY_%s] = {%s, %d},\n", tb_upper(tb_entry_name(entry)),
                  name_of(printer, schedule->launches, schedule->count), schedule->count);
     }
     tb_print(text, "    },\n");
@@ -259,7 +252,7 @@ static void print_host_env(TbText *text, const TbEnvShape *shape) {
              shape->respawns, shape->saved_bytes);
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (shape->start_streams[entry])
-            tb_print(text, "    .start_streams[TB_ENTRY_%s] = 0x%08x,\n", upper(tb_entry_name(entry)),
+            tb_print(text, "    .start_streams[TB_ENTRY_%s] = 0x%08x,\n", tb_upper(tb_entry_name(entry)),
                      shape->start_streams[entry]);
     tb_print(text, "};\n");
 }

@@ -1,6 +1,5 @@
 /* Prints a policy as one C header. Views are only index arithmetic, an elementwise value with one use is written where
  * it is used, and the rest share one array on the stack. */
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -30,10 +29,24 @@ static const char *literal(double number) {
     return tb_literal(number);
 }
 
+/* Of C or of C++, and in lower case. */
+static bool is_keyword(const char *name) {
+    static const char keywords[] =
+        " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t char8_t class"
+        " co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype"
+        " default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline"
+        " int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public"
+        " register reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast"
+        " struct switch template this thread_local throw true try typedef typeid typename typeof typeof_unqual union"
+        " unsigned using virtual void volatile wchar_t while xor xor_eq ";
+    return strstr(keywords, tb_format(" %s ", name)) != NULL;
+}
+
 /* Two of the spec's names may be one in C, so a port's may need its number. */
 static const char *port_name(TbPorts ports, int index) {
     const TbPort *port = &ports.items[index];
     const char *name = tb_identifier(port->state ? port->state->name : port->name);
+    if (is_keyword(name)) name = tb_format("%s_", name);
     for (int i = 0; i < index; i++)
         if (strcmp(port_name(ports, i), name) == 0) return tb_format("%s_%d", name, index);
     return name;
@@ -242,12 +255,6 @@ static void print_struct(TbText *text, const char *name, TbPorts ports, bool sta
     tb_print(text, "%s} %s_%s;\n", text->size == empty ? "    char unused;\n" : "", name, states ? "state" : "output");
 }
 
-static const char *upper(const char *name) {
-    char *copy = tb_format("%s", name);
-    for (char *letter = copy; *letter; letter++) *letter = (char)toupper((unsigned char)*letter);
-    return copy;
-}
-
 TbText tb_export_c(const TbPolicy *policy, const char *name) {
     Header header = {.policy = policy, .name = name, .values = TB_NEW(Value, policy->graph->nodes.count), .work = 1};
     print_body(&header);
@@ -256,10 +263,10 @@ TbText tb_export_c(const TbPolicy *policy, const char *name) {
              "/* A policy that Tabula exported, for C99 or C++. Call %s_reset when an episode starts, and %s_step at\n"
              " * each of its steps. It uses no heap, and %zu bytes of the stack for its work. */\n"
              "#ifndef %s_POLICY_H\n#define %s_POLICY_H\n\n#include <math.h>\n\n",
-             name, name, sizeof(float) * (size_t)header.work, upper(name), upper(name));
+             name, name, sizeof(float) * (size_t)header.work, tb_upper(name), tb_upper(name));
     TB_EACH(port, policy->inputs) {
         if (port.state) continue;
-        tb_print(&text, "#define %s_%s_SIZE %d\n", upper(name), upper(port.name), (int)tb_shape_size(port.shape));
+        tb_print(&text, "#define %s_%s_SIZE %d\n", tb_upper(name), tb_upper(port.name), (int)tb_shape_size(port.shape));
         tb_print(&parameters, "const float *%s, ", port.name);
         tb_print(&unused, ", (void)%s", port.name);
     }

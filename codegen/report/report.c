@@ -2,7 +2,6 @@
 #include "report.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,32 +9,11 @@
 /* As many as the sweep prints. Settings and counts are not reals, so they keep all of theirs. */
 enum { DIGITS = 6 };
 
-static bool holds(const char *folder, const char *name) { return tb_path_exists(tb_path("%s/%s", folder, name).text); }
-
-/* No file of a run or a sweep is named *.html, whichever it has now and may write later. */
-static void refuse_to_replace_a_run(const char *out) {
-    const char *extension = strrchr(out, '.'), *folder = dirname(tb_format("%s", out));
-    if (extension && strcmp(extension, ".html") == 0) return;
-    TbError error;
-    tb_require(tb_folder_make(folder, &error), &error); /* until then, "new/../config.json" leads nowhere */
-    TbPath real;
-    if (!realpath(folder, real.text)) tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", out, strerror(errno));
-    for (char *slash = strchr(real.text, '\0'); slash; slash = strrchr(real.text, '/')) {
-        *slash = '\0';
-        json_t *config = tb_run_config(real.text);
-        bool is_run = config || holds(real.text, "metrics.jsonl");
-        json_decref(config);
-        if (is_run || holds(real.text, "sweep.json"))
-            tb_give_up(TB_BAD_INPUT, "-o %s could replace part of the run in %s/: give a name that ends in .html", out,
-                       real.text);
-    }
-}
-
 static _Noreturn void refuse(const char *folder) {
     struct stat facts;
     if (stat(folder, &facts) != 0) tb_give_up(TB_BAD_INPUT, "cannot read %s: %s", folder, strerror(errno));
     if (!S_ISDIR(facts.st_mode)) tb_give_up(TB_BAD_INPUT, "%s is a file, and report needs a run's folder", folder);
-    if (holds(folder, "config.json"))
+    if (tb_folder_holds(folder, "config.json"))
         tb_give_up(TB_BAD_INPUT, "%s is not a run: its config.json is unreadable, damaged or not Tabula's", folder);
     tb_give_up(TB_BAD_INPUT, "%s is not a run or a sweep: it has no config.json and no sweep.json", folder);
 }
@@ -53,7 +31,7 @@ static json_t *data_of(const TbOptions *options) {
         TB_EACH(other, seen) repeated |= strcmp(other, real.text) == 0;
         if (repeated) continue;
         TB_PUSH(seen, tb_format("%s", real.text));
-        if (holds(folder, "sweep.json"))
+        if (tb_folder_holds(folder, "sweep.json"))
             json_array_append_new(studies, tb_study_json(folder, &runs));
         else if (!tb_runs_add(&runs, folder, TB_TRIAL_WAITING, false))
             refuse(folder);
@@ -76,9 +54,7 @@ static void append_data(TbText *page, const json_t *data) {
 }
 
 static const char *part_named(const char *name) {
-    const char *path = tb_format("%s/codegen/prelude/report/%s", tb_root(), name), *text = tb_read_file(path, NULL);
-    if (!text) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
-    return text;
+    return tb_read_own(tb_format("%s/codegen/prelude/report/%s", tb_root(), name), NULL);
 }
 
 /* In page.html, {{data}} stands for the JSON and {{NAME}} for a file beside it. What is pasted is not searched. */
@@ -99,7 +75,6 @@ static TbText page_of(const json_t *data) {
 
 void tb_write_report(const TbOptions *options) {
     json_t *data = data_of(options);
-    refuse_to_replace_a_run(options->out);
     TbText page = page_of(data);
     json_decref(data);
     tb_write_output(options, page.data, page.size, TB_WRITE_PLAIN);

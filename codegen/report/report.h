@@ -23,9 +23,6 @@ typedef TB_LIST(TbReportRun) TbReportRuns;
 /* A regular file's JSON, or NULL. */
 json_t *tb_json_in(const char *folder, const char *name);
 
-/* A run's config.json, or NULL if the folder has none that is Tabula's. */
-json_t *tb_run_config(const char *folder);
-
 /* Adds a run, unless it is there already. False if the folder holds none. */
 bool tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone);
 

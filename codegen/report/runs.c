@@ -18,7 +18,8 @@ json_t *tb_json_in(const char *folder, const char *name) {
     return value;
 }
 
-json_t *tb_run_config(const char *folder) {
+/* NULL if the folder has no config.json that is Tabula's. */
+static json_t *config_in(const char *folder) {
     json_t *config = tb_json_in(folder, "config.json");
     if (json_is_integer(json_object_get(config, "iterations")) && json_is_object(json_object_get(config, "settings")))
         return config;
@@ -28,7 +29,7 @@ json_t *tb_run_config(const char *folder) {
 
 bool tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone) {
     struct stat facts;
-    json_t *config = stat(folder, &facts) == 0 ? tb_run_config(folder) : NULL;
+    json_t *config = stat(folder, &facts) == 0 ? config_in(folder) : NULL;
     if (!config) return false;
     for (int i = 0; i < runs->count; i++) {
         TbReportRun *run = &runs->items[i];

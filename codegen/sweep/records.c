@@ -25,7 +25,6 @@ const char *tb_trial_status_name(TbTrialStatus status) {
 }
 
 static const char *inside(const TbStudy *study, const char *name) { return tb_format("%s/%s", study->folder, name); }
-static bool holds(const TbStudy *study, const char *name) { return access(inside(study, name), F_OK) == 0; }
 
 const char *tb_study_sources(const TbStudy *study) { return inside(study, "source"); }
 
@@ -236,17 +235,16 @@ static const char *check_terms(const TbStudy *study) {
 static const char *in_the_way(const TbStudy *study) {
     static const char *const names[] = {"source", "config.json", "metrics.jsonl", "trial-001"};
     for (int i = 0; i < TB_COUNT(names); i++)
-        if (holds(study, names[i])) return names[i];
+        if (tb_folder_holds(study->folder, names[i])) return names[i];
     struct stat facts;
     return stat(inside(study, "trials.jsonl"), &facts) == 0 && facts.st_size > 0 ? "trials.jsonl" : NULL;
 }
 
 static void refuse_if_used(const TbStudy *study) {
-    struct stat facts;
-    if (stat(study->folder, &facts) == 0 && !S_ISDIR(facts.st_mode))
+    if (tb_path_exists(study->folder) && !tb_is_folder(study->folder))
         tb_give_up(TB_BAD_INPUT, "%s is a file, and --out needs a folder", study->folder);
     const char *other = in_the_way(study); /* sought first, since a rival writes sweep.json before any of those */
-    bool begun = holds(study, "sweep.json");
+    bool begun = tb_folder_holds(study->folder, "sweep.json");
     if (begun && !study->options->resume)
         tb_give_up(TB_BAD_INPUT, "%s is already used (it holds sweep.json): add --resume, or choose another --out",
                    study->folder);
@@ -272,7 +270,7 @@ void tb_study_open(TbStudy *study, const char *spec_text) {
     tb_require(tb_folder_make(study->folder, &error), &error);
     lock(study);
     refuse_if_used(study);
-    bool begun = holds(study, "sweep.json");
+    bool begun = tb_folder_holds(study->folder, "sweep.json");
     const char *given = study->options->operand;
     study->spec = tb_format("%s/%s", tb_study_sources(study), begun ? check_terms(study) : basename(given));
     if (!begun) write_terms(study);

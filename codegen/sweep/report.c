@@ -19,13 +19,6 @@ int tb_count_trials(const TbStudy *study, TbTrialStatus status) {
     return count;
 }
 
-const char *tb_shell_line(TbWords words) {
-    char *line = tb_command_line(words.count, (char **)words.items);
-    const char *kept = tb_format("%s", line ? line : "");
-    free(line);
-    return kept;
-}
-
 void tb_report_trial(const TbStudy *study, const TbTrial *trial) {
     printf("%s %" PRId64, study->noun, trial->number);
     if (study->space.count) printf(" (%s)", tb_shell_line(tb_trial_settings(study, trial)));
@@ -92,7 +85,7 @@ static void add_option(TbWords *words, const char *name, const char *value) {
     TB_PUSH(*words, value);
 }
 
-/* It names the user's own spec, unless that or its environment has changed since. */
+/* What follows the program's name. It names the user's own spec, unless that or its environment has changed since. */
 static const char *command_for(const TbStudy *study, const TbTrial *trial) {
     const TbOptions *options = study->options;
     TbWords overrides = tb_trial_overrides(study, trial), words = {0};
@@ -102,7 +95,6 @@ static const char *command_for(const TbStudy *study, const TbTrial *trial) {
     bool unchanged = tb_call_in_child(sources_are_as_they_were, &comparison) == true;
     const char *environment = tb_format("%s/env.h", comparison.run);
 
-    TB_PUSH(words, "tabula");
     TB_PUSH(words, "train");
     TB_PUSH(words, unchanged ? options->operand : tb_format("%s/spec.lua", comparison.run));
     TB_EACH(override, overrides) TB_PUSH(words, override);
@@ -138,13 +130,15 @@ void tb_report_sweep(const TbStudy *study) {
         TB_EACH(trial, front)
             printf("  %5" PRId64 "  %8.3f  %*.6g  %s\n", trial->number, trial->result.seconds, width,
                    trial->result.value, tb_shell_line(tb_trial_settings(study, trial)));
-        printf("\nThe best is trial %" PRId64 ", with %s %.6g:\n  %s\n", best->number, study->metric,
-               best->result.value, command);
+        const char *program = getenv(TB_CALLED_AS_VARIABLE);
+        if (!program || !*program) program = "tabula";
+        printf("\nThe best is trial %" PRId64 ", with %s %.6g:\n  %s %s\n", best->number, study->metric,
+               best->result.value, tb_shell_line((TbWords){&program, 1}), command);
     }
     if (!study->options->json) return;
     json_t *summary = summary_of(study), *record = best ? tb_trial_json(study, best) : json_null(),
            *list = json_array();
-    if (best) tb_json_set(record, "command", tb_json_text(command));
+    if (best) tb_json_set(record, "command", tb_json_text(tb_format("tabula %s", command)));
     TB_EACH(trial, front) json_array_append_new(list, tb_trial_json(study, trial));
     tb_json_set(summary, "pruned", json_integer(pruned));
     tb_json_set(summary, "best", record);

@@ -5,9 +5,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 #include <tabula/number.h>
 
@@ -37,7 +34,7 @@ static const char *check_spec(TbStudy *study, TbSpace *space) {
     if (!text) tb_fail((TbPlace){options->operand, 0}, "cannot read it: %s", strerror(errno));
     TbCompileOptions wanted = tb_compile_options(options);
     wanted.space = space;
-    if (options->resume && access(tb_format("%s/sweep.json", study->folder), F_OK) == 0)
+    if (options->resume && tb_folder_holds(study->folder, "sweep.json"))
         wanted.kept_environments = tb_study_sources(study);
     const TbGraph *graph = tb_trace(&wanted);
     if (space || options->metric) check_metric(graph, study->metric);
@@ -109,18 +106,11 @@ static Seeds parse_seeds(const char *text) {
 }
 
 static const char *new_folder(const char *spec) {
+    const char *name = basename(spec);
+    TbPath folder;
     TbError error;
-    tb_require(tb_folder_make("runs", &error), &error);
-    char stamp[32];
-    struct tm local;
-    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &local));
-    const char *name = basename(spec), *first = tb_format("runs/%.*s-%s", (int)strcspn(name, "."), name, stamp);
-    const char *path = first;
-    for (int attempt = 2; mkdir(path, 0777) != 0; attempt++) {
-        if (errno != EEXIST) tb_give_up(TB_NO_RESOURCE, "cannot make %s: %s", path, strerror(errno));
-        path = tb_format("%s-%d", first, attempt);
-    }
-    return path;
+    tb_require(tb_folder_dated(tb_format("%.*s", (int)strcspn(name, "."), name), &folder, &error), &error);
+    return tb_format("%s", folder.text);
 }
 
 int tb_train_seeds(const TbOptions *options) {

@@ -72,7 +72,6 @@ void tb_report_trial(const TbStudy *study, const TbTrial *trial);
 void tb_report_sweep(const TbStudy *study);
 void tb_report_seeds(const TbStudy *study);
 int tb_count_trials(const TbStudy *study, TbTrialStatus status);
-const char *tb_shell_line(TbWords words);
 
 /* The trials that score better than every faster one, fastest first. So the last is the best. */
 TbTrials tb_front_of(const TbStudy *study);

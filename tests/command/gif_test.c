@@ -89,6 +89,9 @@ static void a_binary_takes_limits_and_prints_the_same_results(void **state) {
     filmed = tb_test_run(TB_ON_CPU, "%s --gif %s", line, run);
     tb_assert_status(filmed, 2);
     tb_assert_contains(filmed.errors, "not a regular file");
+    filmed = tb_test_run(TB_ON_CPU, "%s --gif %s/latest.safetensors", line, run);
+    tb_assert_status(filmed, 2);
+    tb_assert_contains(filmed.errors, "would replace part of a run");
 }
 
 static void what_cannot_be_drawn_is_refused(void **state) {

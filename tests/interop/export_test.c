@@ -67,6 +67,11 @@ static void mistakes_are_named_and_harm_no_run(void **state) {
     expect_refusal(tb_format("%s -o %s --format torch", run, out), "not 'torch'");
     expect_refusal(tb_format("%s -o %s/latest.safetensors", run, run), "would replace part of a run");
     expect_refusal(tb_format("%s -o %s/env.h", run, run), "would replace part of a run");
+    expect_refusal(tb_format("%s -o %s/spec.lua --format c", run, run), "would replace part of a run");
+    const char *apart = tb_test_path("apart.safetensors");
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cp %s/latest.safetensors %s", run, apart), 0);
+    expect_refusal(tb_format("%s -o %s", run, apart), "would replace part of a run");
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s/policy.safetensors", run, run), 0);
     expect_refusal(tb_format("%s/absent -o %s", run, out), "cannot read");
     char *spec = tb_format("%s", tb_test_read(tb_format("%s/spec.lua", run)));
     strstr(spec, "Stack(2")[strlen("Stack(")] = '3';

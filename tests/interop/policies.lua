@@ -34,7 +34,9 @@ actor, critic, kept = Actor(env, { gain = 3 }), Linear(1), Archive(1)
 
 function policy(obs)
   local h = body(obs)
-  return actor(h), critic(h)
+  local pi = actor(h)
+  if hp.kind == "own" then pi.short = h end -- a field of the spec's own, whose name is a keyword in C
+  return pi, critic(h)
 end
 
 optimizer = Adam{ lr = 1e-2 }

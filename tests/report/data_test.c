@@ -256,7 +256,7 @@ static void no_file_of_a_run_is_replaced(void **state) {
                                         "unlogged/config.json"};
     for (int i = 0; i < TB_COUNT(names); i++) {
         const char *out = tb_format("%s/%s", parent, names[i]);
-        expect_refusal("tests/fixtures/format1", out, "could replace part of the run");
+        expect_refusal("tests/fixtures/format1", out, "would replace part of a run");
         assert_null(strstr(tb_test_read(out), "<html"));
     }
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "report %s -o %s/report.html", run, run), 0);

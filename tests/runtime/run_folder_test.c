@@ -147,6 +147,10 @@ static void it_never_starts_again_over_a_run(void **state) {
     folder = tb_test_folder();
     tb_test_write(folder, "config.json", "someone's");
     expect_refusal(folder, "already used");
+
+    folder = tb_test_folder();
+    tb_test_write(folder, "sweep.json", "{}");
+    expect_refusal(folder, "already used (it holds sweep.json)");
 }
 
 static void whatever_a_kill_leaves_is_put_right(void **state) {

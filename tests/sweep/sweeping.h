@@ -49,7 +49,7 @@ static inline const char *compiler_after(const char *script) {
 static inline void expect_best_to_reproduce(TbTestDevice device, TbTestRun sweep) {
     const json_t *best = json_object_get(sweep.json, "best");
     const char *command = tb_test_string(best, "command");
-    tb_assert_contains(sweep.output, tb_format("\n  %s\n", command));
+    tb_assert_contains(sweep.output, tb_format("\n  build/bin/%s\n", command));
     TbTestRun alone = tb_test_run(device, "build/bin/%s --out %s --json", command, tb_test_path("alone"));
     tb_assert_status(alone, 0);
     assert_string_equal(tb_test_string(alone.json, "state_hash"), tb_test_string(best, "state_hash"));

@@ -17,6 +17,13 @@ TbPath tb_path(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Whether anything has that name, even a link to nothing. */
 bool tb_path_exists(const char *path);
+bool tb_folder_holds(const char *folder, const char *name);
+
+/* Whether it is a folder, or a link to one. */
+bool tb_is_folder(const char *path);
+
+/* `extension` begins with its dot. */
+bool tb_has_extension(const char *path, const char *extension);
 
 /* The whole of a regular file and a closing zero, to be freed; or NULL with errno set. `size` may be NULL. */
 char *tb_file_load(const char *path, size_t *size);
@@ -26,6 +33,9 @@ TbStatus tb_folder_make(const char *path, TbError *error);
 
 /* Makes a new private folder under $TMPDIR, which the caller removes. */
 TbStatus tb_folder_temporary(TbPath *folder, TbError *error);
+
+/* Makes a new folder runs/NAME-DATE-TIME, with a number after that if it is taken. */
+TbStatus tb_folder_dated(const char *name, TbPath *folder, TbError *error);
 
 /* Like `rm -rf`. It follows no link. */
 void tb_folder_remove(const char *path);
