@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,18 +56,51 @@ static TbStatus make_gif(TbSession *session, TbEvaluationOptions wanted, const T
     return status;
 }
 
-static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, TbEvaluation *result, TbError *error) {
+static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, double *env_metrics,
+                                  TbEvaluation *result, TbError *error) {
     TB_TRY(tb_session_load(session, tb_checkpoint_of(options->operand).text, error));
     if (options->seed != TB_UNSET) session->inputs.seed = options->seed;
     TB_TRY(tb_settings_override(session->program, options->overrides, options->override_count, session->inputs.settings,
                                 error));
     TB_TRY(tb_session_write_inputs(session, error));
-    TbEvaluationOptions wanted = {options->episodes, options->greedy, options->max_length, TB_VERSUS_ITSELF};
+    TbEvaluationOptions wanted = {options->episodes, options->greedy, options->max_length, TB_VERSUS_ITSELF,
+                                  env_metrics};
     if (options->versus) wanted.versus = strcmp(options->versus, "random") == 0 ? TB_VERSUS_RANDOM : TB_VERSUS_RIVAL;
     if (wanted.versus == TB_VERSUS_RIVAL)
         TB_TRY(tb_session_load_rival(session, tb_checkpoint_of(options->versus).text, error));
     TB_TRY(tb_session_evaluate(session, wanted, result, error));
     return options->gif ? make_gif(session, wanted, options, error) : TB_OK;
+}
+
+static void print_evaluation(const TbProgram *program, const TbOptions *options, TbEvaluation result,
+                             const double *env_metrics, const char *device) {
+    printf("%" PRId64 " episodes on %s: ", result.episodes, device);
+    if (result.only_logged)
+        puts("the environment logged them and set no terminal flag, so there are no returns");
+    else
+        printf("mean return %.6g, deviation %.4g, mean length %.6g\n", result.mean_return, result.std_return,
+               result.mean_length);
+    double loss_rate = 1 - result.win_rate - result.draw_rate;
+    if (options->versus)
+        printf("against %s: won %.1f%%, drew %.1f%%, lost %.1f%%\n", options->versus, 100 * result.win_rate,
+               100 * result.draw_rate, 100 * loss_rate);
+    json_t *summary = json_pack("{sI so so so ss}", "episodes", (json_int_t)result.episodes, "mean_return",
+                                tb_json_number(result.mean_return), "std_return", tb_json_number(result.std_return),
+                                "mean_length", tb_json_number(result.mean_length), "device", device);
+    if (options->versus) {
+        tb_json_set(summary, "win_rate", tb_json_number(result.win_rate));
+        tb_json_set(summary, "draw_rate", tb_json_number(result.draw_rate));
+    }
+    for (int i = 0; i < program->env_metric_count; i++) {
+        json_t *name = json_sprintf("env/%s", program->env_metrics[i]);
+        if (name) tb_json_set(summary, json_string_value(name), tb_json_number(env_metrics[i]));
+        json_decref(name);
+        if (!isnan(env_metrics[i])) printf("env/%s %.6g\n", program->env_metrics[i], env_metrics[i]);
+    }
+    if (options->json)
+        tb_json_print(summary);
+    else
+        json_decref(summary);
 }
 
 static TbStatus command_eval(const TbProgram *program, const TbOptions *options, TbError *error) {
@@ -77,24 +111,12 @@ static TbStatus command_eval(const TbProgram *program, const TbOptions *options,
     if (options->warmup == TB_UNSET) wanted.warmup = 0;
     TbSession session;
     TbEvaluation result = {0};
+    double env_metrics[program->env_metric_count + 1];
+    memset(env_metrics, 0, sizeof env_metrics);
     TB_TRY(tb_command_open(&session, program, &wanted, error));
     const char *device = tb_target_name(session.plan->target);
-    TB_TRY(tb_session_close(&session, load_and_evaluate(&session, options, &result, error), error));
-    printf("%" PRId64 " episodes on %s: mean return %.6g, deviation %.4g, mean length %.6g\n", result.episodes, device,
-           result.mean_return, result.std_return, result.mean_length);
-    double loss_rate = 1 - result.win_rate - result.draw_rate;
-    if (options->versus)
-        printf("against %s: won %.1f%%, drew %.1f%%, lost %.1f%%\n", options->versus, 100 * result.win_rate,
-               100 * result.draw_rate, 100 * loss_rate);
-    if (!options->json) return TB_OK;
-    json_t *summary = json_pack("{sI so so so ss}", "episodes", (json_int_t)result.episodes, "mean_return",
-                                tb_json_number(result.mean_return), "std_return", tb_json_number(result.std_return),
-                                "mean_length", tb_json_number(result.mean_length), "device", device);
-    if (options->versus) {
-        tb_json_set(summary, "win_rate", tb_json_number(result.win_rate));
-        tb_json_set(summary, "draw_rate", tb_json_number(result.draw_rate));
-    }
-    tb_json_print(summary);
+    TB_TRY(tb_session_close(&session, load_and_evaluate(&session, options, env_metrics, &result, error), error));
+    print_evaluation(program, options, result, env_metrics, device);
     return TB_OK;
 }
 

@@ -70,6 +70,7 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_EVAL_REWARD);
         NAME(TB_ROLE_EVAL_DONE);
         NAME(TB_ROLE_EVAL_ACTION);
+        NAME(TB_ROLE_EVAL_LOG);
         NAME(TB_ROLE_EPISODE);
         NAME(TB_ROLE_SAVED_ENVS);
         NAME(TB_ROLE_INBOX);
@@ -284,6 +285,10 @@ const char *tb_print_tables(const TbProgram *program) {
              name_of(&printer, program->settings, program->setting_count), program->setting_count);
     tb_print(text, "    .metrics = %s, .metric_count = %d,\n",
              name_of(&printer, program->metrics, program->metric_count), program->metric_count);
+    if (program->env_metric_count)
+        tb_print(text, "    .env_metric_count = %d, .env_metrics = (const char *const[]){", program->env_metric_count);
+    for (int i = 0; i < program->env_metric_count; i++)
+        tb_print(text, "%s%s", tb_quoted(program->env_metrics[i]), i + 1 < program->env_metric_count ? ", " : "},\n");
     tb_print(text, "    .steps = %s, .steps_setting = %d, .steps_per_iteration = %" PRId64 ",\n",
              number(program->steps), program->steps_setting, program->steps_per_iteration);
     tb_print(text, "    .agents = %d, .most_ranks = %d,\n", program->agents, program->most_ranks);

@@ -12,14 +12,14 @@ static void push_variable(lua_State *lua, TbVar *var) {
 }
 
 static int core_variable(lua_State *lua) {
-    static const char *const kinds[] = {"parameter",   "float",     "counter",     "episode",
-                                        "eval_reward", "eval_done", "eval_action", NULL};
+    static const char *const kinds[] = {"parameter", "float",       "counter",  "episode", "eval_reward",
+                                        "eval_done", "eval_action", "eval_log", NULL};
     static const struct {
         TbDtype dtype;
         TbRole role;
-    } facts[] = {{TB_F32, TB_ROLE_PARAMETER},  {TB_F32, TB_ROLE_NONE},        {TB_I64, TB_ROLE_NONE},
-                 {TB_F32, TB_ROLE_EPISODE},    {TB_F32, TB_ROLE_EVAL_REWARD}, {TB_F32, TB_ROLE_EVAL_DONE},
-                 {TB_F32, TB_ROLE_EVAL_ACTION}};
+    } facts[] = {{TB_F32, TB_ROLE_PARAMETER},   {TB_F32, TB_ROLE_NONE},        {TB_I64, TB_ROLE_NONE},
+                 {TB_F32, TB_ROLE_EPISODE},     {TB_F32, TB_ROLE_EVAL_REWARD}, {TB_F32, TB_ROLE_EVAL_DONE},
+                 {TB_F32, TB_ROLE_EVAL_ACTION}, {TB_F32, TB_ROLE_EVAL_LOG}};
     int kind = luaL_checkoption(lua, 1, NULL, kinds);
     TbVar *var = tb_var(tb_graph_of(lua), facts[kind].dtype, tb_to_shape(lua, 2), facts[kind].role);
     var->rows = (int)luaL_optinteger(lua, 4, 0);

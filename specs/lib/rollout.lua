@@ -221,6 +221,14 @@ local function play(rollout)
   return fields, domain, outcome
 end
 
+---How many episodes a step's metrics are the sums of.
+---@param env Environment
+---@param outcome Outcome
+---@return Tensor
+local function episodes_logged(env, outcome)
+  return env.on_host and element(outcome.all, outcome.all.shape[1]) or outcome.over
+end
+
 ---Keeps each seat's return and length, and logs their means over the latest that the learner finished.
 ---@param rollout Rollout
 ---@param outcome Outcome
@@ -240,7 +248,7 @@ local function log_episodes(rollout, outcome, domain)
   for name, total in pairs(totals) do metrics.log("mean_" .. name, core.across("add", total) / finished) end
   metrics.log("episodes", core.across("add", ended))
   for i, name in ipairs(rollout.env.metrics) do
-    local summed = rollout.env.on_host and element(outcome.all, outcome.all.shape[1]) or outcome.over
+    local summed = episodes_logged(rollout.env, outcome)
     metric("env/" .. name, core.across("add", element(outcome.all, 3 + i)) / core.across("add", summed))
   end
 end
@@ -287,6 +295,10 @@ local function add_entries(rollout)
     end
     report("eval_reward", outcome.reward)
     report("eval_done", outcome.ended)
+    local logged = #rollout.env.metrics
+    if logged > 0 then
+      report("eval_log", concat{ outcome.all:slice(4, logged), episodes_logged(rollout.env, outcome):reshape{ 1 } })
+    end
     -- The host repeats a fused environment's steps to draw them.
     if rollout.env.has_picture and not rollout.env.on_host then report("eval_action", fields.action) end
   end

@@ -68,6 +68,7 @@ static void metrics_and_evaluation_agree(void **state) {
         TbTestRun own = tb_test_tabula(device, "TABULA_CFLAGS=-O0 eval %s %s", hosted.folder, words);
         TbTestRun expected = tb_test_tabula(device, "TABULA_CFLAGS=-O0 eval %s %s", fused.folder, words);
         tb_assert_status(own, 0);
+        assert_true(episodes < 100 || tb_test_number(own.json, "env/clock") > 0);
         assert_true(json_equal(own.json, expected.json));
     }
 }

@@ -50,6 +50,35 @@ static void version_4_has_agents_masks_bytes_and_a_log(void **state) {
     assert_null(strstr(tb_test_read(tb_format("%s/metrics.jsonl", run.folder)), "env/n"));
 }
 
+static TbTestRun evaluation_of(TbTestRun run, const char *words) {
+    return tb_test_tabula(TB_ON_CPU, QUICK "eval %s --precision fp32 %s", run.folder, words);
+}
+
+/* The fourth episode is the first agent's of the second environment, whose other agents do not count. */
+static void evaluation_has_the_log_of_the_episodes_that_it_counts(void **state) {
+    (void)state;
+    TbTestRun played = evaluation_of(train(TB_ON_CPU, "tally", TALLY), "--episodes 4");
+    tb_assert_status(played, 0);
+    tb_assert_near(tb_test_number(played.json, "mean_length"), (4 + 5 + 6 + 4) / 4.0, 0);
+    tb_assert_near(tb_test_number(played.json, "env/length"), (4 + 5 + 6 + 4) / 4.0, 0);
+    tb_assert_contains(played.output, "\nenv/given 1041.5\n");
+}
+
+/* Each of the 16 environments has a share of 9. It logs lengths of 4, 5, 6, 4, 5, then 4 and 6 at once, 5 and 4. */
+static void evaluation_counts_the_log_where_no_flag_is_set(void **state) {
+    (void)state;
+    TbTestRun run = train(TB_ON_CPU, "tally", "total_agents=48 parameters=unflagged=1 --stop-after 0");
+    TbTestRun played = evaluation_of(run, "--episodes 144 --max-length 5");
+    tb_assert_status(played, 0);
+    tb_assert_near(tb_test_number(played.json, "episodes"), 144, 0);
+    tb_assert_near(tb_test_number(played.json, "env/length"), 43 / 9.0, 1e-9);
+    assert_true(json_is_null(json_object_get(played.json, "mean_return")));
+    tb_assert_contains(played.output, "set no terminal flag");
+    played = evaluation_of(run, "--versus random");
+    tb_assert_status(played, 2);
+    tb_assert_contains(played.errors, "without setting a terminal flag");
+}
+
 static void random_numbers_follow_the_seed_and_nothing_else(void **state) {
     TbTestDevice device = tb_test_device(state);
     TbTestRun run = train(device, "tally", TALLY " --threads 1 --buffers 1");
@@ -304,6 +333,8 @@ static void mistakes_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TB_TEST_ON_BOTH(version_4_has_agents_masks_bytes_and_a_log),
+        cmocka_unit_test(evaluation_has_the_log_of_the_episodes_that_it_counts),
+        cmocka_unit_test(evaluation_counts_the_log_where_no_flag_is_set),
         TB_TEST_ON_BOTH(random_numbers_follow_the_seed_and_nothing_else),
         cmocka_unit_test(an_environment_can_have_1024_agents),
         TB_TEST_ON_BOTH(version_5_packs_environments_of_different_sizes),

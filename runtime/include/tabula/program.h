@@ -43,6 +43,7 @@ typedef enum {
     TB_ROLE_EVAL_REWARD, /* output of TB_ENTRY_EVALUATE, F32 [seats, horizon] */
     TB_ROLE_EVAL_DONE,   /* likewise; 1 on the step that ends an episode */
     TB_ROLE_EVAL_ACTION, /* likewise, [seats, horizon, an action's floats], where there is a `replayed_env` */
+    TB_ROLE_EVAL_LOG,    /* likewise, [seats, horizon, env_metric_count + 1]: sums, and how many episodes they are of */
     TB_ROLE_EPISODE,     /* state that belongs to the episodes under way, and is zero before one */
     TB_ROLE_SAVED_ENVS,  /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
     TB_ROLE_INBOX,       /* scratch, F32 [seats, pitch], like the next two: see <tabula/mail.h> */
@@ -225,6 +226,8 @@ typedef struct {
     int setting_count;
     const TbMetric *metrics; /* a spec with a rollout has one named TB_MEAN_RETURN */
     int metric_count;
+    const char *const *env_metrics; /* the names of the environment's own, in the order of TB_ROLE_EVAL_LOG */
+    int env_metric_count;
     double steps;                /* the spec's `steps` */
     int steps_setting;           /* the run-time setting that gives `steps` instead, or -1 */
     int64_t steps_per_iteration; /* agent steps; 1 when the spec has no rollout */

@@ -125,14 +125,16 @@ TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *er
 typedef struct {
     int64_t episodes;
     bool greedy;
-    int64_t max_length; /* an episode that outlasts this many steps is an error */
-    TbVersus versus;    /* against another side, an episode is a game, and only the policy's own seat counts */
+    int64_t max_length;  /* an episode that outlasts this many steps is an error */
+    TbVersus versus;     /* against another side, an episode is a game, and only the policy's own seat counts */
+    double *env_metrics; /* if not NULL, it gets the mean of each of the program's, or NaN if none was logged */
 } TbEvaluationOptions;
 
 typedef struct {
     int64_t episodes;
     double mean_return, std_return, mean_length; /* the deviation is the population's */
     double win_rate, draw_rate;                  /* against another side: by its return less the mean of theirs */
+    bool only_logged; /* the environment logged these episodes and ended no seat's, so the numbers above are NaN */
 } TbEvaluation;
 
 /* Plays fresh episodes, and leaves the state as it was. Each environment plays a share that is fixed beforehand, since

@@ -14,7 +14,7 @@ typedef struct {
     Log log;
     unsigned char *observations, *action_mask;
     float *actions, *rewards, *terminals;
-    int num_agents, length, exit_at;
+    int num_agents, length, exit_at, unflagged;
     unsigned int rng;
     float *given;
     Texture2D *picture;
@@ -44,7 +44,7 @@ void c_step(Tally *env) {
         env->rewards[agent] += 1;
         clock[1] = (unsigned char)(rand() % 4);
         if (++*clock == env->length + agent) {
-            env->terminals[agent] = 1;
+            env->terminals[agent] = !env->unflagged;
             env->log.length += *clock;
             env->log.from_rand += (float)(rand() % 1000);
             env->log.from_rng += (float)(rand_r(&env->rng) % 1000);
@@ -78,6 +78,7 @@ void my_init(Env *env, Dict *kwargs) {
     env->num_agents = (int)dict_get(kwargs, "num_agents")->value;
     env->length = (int)dict_get(kwargs, "length")->value;
     env->exit_at = (int)dict_get(kwargs, "exit_at")->value;
+    env->unflagged = dict_get_unsafe(kwargs, "unflagged") != NULL;
     DictItem *extra = dict_get_unsafe(kwargs, "extra");
     FILE *file = fopen("resources/number.txt", "r");
     env->given = malloc(sizeof(float));

@@ -1,0 +1,37 @@
+/* Counts an evaluation's episodes, from what its rollouts gave each seat. */
+#ifndef TABULA_TALLY_H
+#define TABULA_TALLY_H
+
+#include <tabula/session.h>
+
+typedef struct TbTallySeat TbTallySeat;
+
+typedef struct {
+    TbEvaluationOptions options;
+    int64_t agents, horizon, metric_count;
+    int64_t side;    /* seats for each that counts: 1, or a game's against another side */
+    int64_t playing; /* seats, in whole environments. None from this index on has an episode left */
+    TbTallySeat *seats;
+
+    /* The caller fills these for the seats that are playing, from the rows of <tabula/program.h>. */
+    float *rewards, *dones, *logs; /* the last is NULL if the program has no such row */
+
+    int64_t episodes, wins, draws;
+    double mean, squares, steps; /* by Welford's method, `squares` being about the mean */
+    bool any_ended;              /* for any seat, whether or not it counts */
+    int64_t logged;              /* the episodes that are in `sums` */
+    double *sums;                /* of each of the environment's metrics */
+} TbTally;
+
+/* Shares the episodes among the seats. Free it whatever the status. */
+TbStatus tb_tally_open(TbTally *tally, const TbProgram *program, TbEvaluationOptions options, TbError *error);
+
+/* Counts one rollout, and lowers `playing`. */
+TbStatus tb_tally_add(TbTally *tally, TbError *error);
+
+/* It fills the options' `env_metrics` too. */
+TbEvaluation tb_tally_result(const TbTally *tally);
+
+void tb_tally_free(TbTally *tally);
+
+#endif
