@@ -103,6 +103,18 @@ char *tb_read_file(const char *path, size_t *size) {
     return error ? NULL : text.data;
 }
 
+char *tb_read_text(const char *path) {
+    size_t size = 0;
+    const char *bytes = tb_read_file(path, &size);
+    if (!bytes) return NULL;
+    if (strlen(bytes) != size) tb_fail((TbPlace){path, 0}, "this file has zero bytes in it; save it as UTF-8 text");
+    TbText text = {0};
+    for (const char *at = bytes + (strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0); *at; at++)
+        if (at[0] != '\r' || at[1] != '\n') tb_append(&text, *at == '\r' ? "\n" : at, 1);
+    if (!text.size || text.data[text.size - 1] != '\n') tb_print(&text, "\n");
+    return text.data;
+}
+
 const char *tb_suggest(const char *name, const char *const *candidates, int count) {
     TbSuggestion suggestion = {.name = name};
     for (int i = 0; i < count; i++) tb_suggestion_offer(&suggestion, candidates[i]);

@@ -51,6 +51,10 @@ const char *tb_upper(const char *text);
 /* The whole file and a closing zero, or NULL with errno set. `size` may be NULL. */
 char *tb_read_file(const char *path, size_t *size);
 
+/* A file that a person wrote, without a byte order mark and with every line ended by a line feed; or NULL with errno
+ * set. It fails on one that is not text. */
+char *tb_read_text(const char *path);
+
 /* " (did you mean 'x'?)" for the candidate nearest to `name`, or "" when none is near. */
 const char *tb_suggest(const char *name, const char *const *candidates, int count);
 

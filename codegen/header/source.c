@@ -71,7 +71,7 @@ TbTokens tb_tokens_split(const char *text, const char *file) {
     return tokens;
 }
 
-/* Without a byte order mark, and with every line ended by a line feed. NULL with errno set if it cannot be read. */
+/* NULL with errno set if it cannot be read. */
 static const char *read_text(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0) return NULL;
@@ -79,17 +79,10 @@ static const char *read_text(const char *path) {
         errno = S_ISDIR(status.st_mode) ? EISDIR : S_ISREG(status.st_mode) ? EFBIG : EINVAL;
         return NULL;
     }
-    size_t size = 0;
-    const char *bytes = tb_read_file(path, &size);
-    if (!bytes) return NULL;
-    if (strlen(bytes) != size) tb_fail((TbPlace){path, 0}, "this file has zero bytes in it; save it as UTF-8 text");
-    TbText text = {0};
-    for (const char *at = bytes + (strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0); *at; at++)
-        if (at[0] != '\r' || at[1] != '\n') tb_append(&text, *at == '\r' ? "\n" : at, 1);
-    if (!text.size || text.data[text.size - 1] != '\n') tb_print(&text, "\n");
+    const char *text = tb_read_text(path);
+    size_t size = text ? strlen(text) : 0;
     /* A last backslash would join the line to whatever is pasted after it. */
-    if (text.size > 1 && text.data[text.size - 2] == '\\') tb_print(&text, "\n");
-    return text.data;
+    return size > 1 && text[size - 2] == '\\' ? tb_format("%s\n", text) : text;
 }
 
 typedef struct {

@@ -44,7 +44,7 @@ static json_t *value_of(const char *text) {
 
 /* Adds the keys of one section to `into`. The other sections may hold anything. */
 static void read_section(const char *path, const char *wanted, json_t *into) {
-    char *whole = tb_read_file(path, NULL);
+    char *whole = tb_read_text(path);
     if (!whole) tb_fail((TbPlace){path, 0}, "cannot read it: %s", strerror(errno));
     const char *heading = tb_format("[%s]", wanted);
     bool inside = false;

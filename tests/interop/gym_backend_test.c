@@ -172,6 +172,15 @@ static void episodes_end_with_their_last_observation_mask_and_metrics(void **sta
     tb_gym_close(envs.self);
 }
 
+static void a_mask_with_keys_follows_the_order_of_the_space(void **state) {
+    (void)state;
+    Envs envs;
+    expect_ok(&envs, describe(&envs, "small_envs:Keyed", "", "'mask': true"));
+    expect_ok(&envs, begin(&envs, (TbEnvRange){0, 1}, 1));
+    assert_memory_equal(envs.setup.arrays.now.legal, ((bool[]){true, false, false, false, true}), 5);
+    tb_gym_close(envs.self);
+}
+
 static float draw(const Envs *envs, int env) { return ((const float *)envs->setup.arrays.now.obs)[2 * env + 1]; }
 
 static void a_seed_is_of_the_whole_key_and_the_index_in_the_run(void **state) {
@@ -241,6 +250,7 @@ static void mistakes_are_named(void **state) {
         {"small_envs:Spaces", CASE("incomplete"), "", "observation['b'] is missing"},
         {"Pendulum-v1", "", "'mask': true", "`mask` needs discrete actions"},
         {"CartPole-v1", "", "'mask': true", "environment 0: its info has no 'action_mask'"},
+        {"small_envs:Keyed", "'move': 'walk'", "'mask': true", "action_mask has the keys ['aim', 'walk', 'fire']"},
         {"CartPole-v1", "", "'metrics': ['a', 'a']", "`metrics` must be a list"},
         {"small_envs:Counter-v0", "'max_episode_steps': 1", "'metrics': ['word']", "'word' must be a number, not 'no'"},
     };
@@ -291,6 +301,7 @@ int main(void) {
         cmocka_unit_test(spare_threads_become_workers_and_closing_leaves_nothing),
         cmocka_unit_test(each_space_is_read_and_written),
         cmocka_unit_test(episodes_end_with_their_last_observation_mask_and_metrics),
+        cmocka_unit_test(a_mask_with_keys_follows_the_order_of_the_space),
         cmocka_unit_test(a_seed_is_of_the_whole_key_and_the_index_in_the_run),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(a_film_has_what_the_first_environment_renders),

@@ -94,6 +94,20 @@ class Counter(Env):
 gymnasium.register("Counter-v0", "small_envs:Counter", max_episode_steps=4, disable_env_checker=True)
 
 
+class Keyed(Env):
+    """Its mask lists the actions in another order than their space."""
+
+    observation_space = TWO
+    action_space = Dict({"aim": ONE, "fire": TWO, "move": Tuple((Discrete(3),))})
+
+    def __init__(self, move: str = "move") -> None:
+        self.mask = {"aim": None, move: (np.array([0, 0, 1], np.int8),), "fire": np.array([1, 0], np.int8)}
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> Reset:
+        super().reset(seed=seed)
+        return 0, {"action_mask": self.mask}
+
+
 class Painted(Counter):
     """Its picture is 3 x 2, with the step in the green of the last pixel, or of one that is `grown` each step."""
 

@@ -293,13 +293,20 @@ class Task:
         }
 
 
-def flatten(value: Any) -> Array:
-    """A mask may be one array, or have an array for each head, as Space.sample takes it."""
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, (tuple, list)) and value and not np.isscalar(value[0]):
-        return np.concatenate([flatten(inner) for inner in value])
-    return np.ravel(value)
+def flatten(mask: Any, space: Any) -> Array:
+    """A mask may be one array, or have an array for each head and None for a Box, as Space.sample takes it."""
+    if isinstance(mask, dict):
+        # A Dict may sort its keys, so the mask's own order says nothing.
+        known = space.spaces if isinstance(space, spaces.Dict) else {}
+        if not known or not mask.keys() <= known.keys():
+            raise Refusal(f"its action_mask has the keys {brief(list(mask))}, which are not in {brief(space)}")
+        parts = [(mask.get(key), inner) for key, inner in known.items()]
+    elif isinstance(mask, (tuple, list)) and mask and not np.isscalar(mask[0]):
+        matches = isinstance(space, spaces.Tuple) and len(space) == len(mask)
+        parts = list(zip(mask, space.spaces if matches else [space] * len(mask)))
+    else:
+        return np.zeros(0, np.bool_) if mask is None else np.ravel(mask)
+    return np.concatenate([flatten(inner, its_space) for inner, its_space in parts])
 
 
 def field(info: Any, name: str) -> Any:
@@ -394,7 +401,7 @@ class Worker:
             self.envs[0] = Camera(self.envs[0], memory, frames)
 
     def mask(self, info: Any) -> Array:
-        legal = flatten(field(info, "action_mask"))
+        legal = flatten(field(info, "action_mask"), self.actions.space)
         if len(legal) != self.choices:
             raise Refusal(f"its action_mask has {len(legal)} entries, but its actions have {self.choices} choices")
         return legal
