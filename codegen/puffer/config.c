@@ -56,6 +56,8 @@ static void read_section(const char *path, const char *wanted, json_t *into) {
         if (!inside || !*line || *line == '[') continue;
         char *key = strsep(&line, "=");
         if (!line || !*key) tb_fail((TbPlace){path, number}, "a line of %s must be 'key = value'", heading);
+        for (const char *at = key; *at; at++)
+            if (*at & 0x80) tb_fail((TbPlace){path, number}, "this key is not plain ASCII; look for a no-break space");
         json_object_set_new_nocheck(into, trimmed(key), value_of(trimmed(line)));
     }
 }

@@ -308,6 +308,7 @@ static const Mistake MISTAKES[] = {
     {BINDING, "vecenv.h", "env_binding.h", "{}", "is for PufferLib 3"},
     {"tally", "config/tally.ini", "length = 4", "length 4", "{}", "tally.ini:3: a line of [env] must be"},
     {"tally", "config/tally.ini", "[env]", "\xEF\xBB\xBF[env]\r\nextra = 1\rlength", "{}", "tally.ini:3: a line of"},
+    {"tally", "config/tally.ini", "length = 4", "length\xC2\xA0= 4", "{}", "tally.ini:3: this key is not plain ASCII"},
     {HEADER, "void puf_reset", "void restart", "{}", "needs 'puf_reset'"},
     {HEADER, "num_agents = 1", "num_agents = 2", "{}", "has room for 1"},
     {HEADER, "", "", "{ label = 1 }", "'label' must be text"},
