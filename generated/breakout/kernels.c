@@ -15,23 +15,23 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840192); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102336); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854528); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1116672); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 868864); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1131008); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 871296); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1133440); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -59,28 +59,28 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const starts_0 = (float *)(arena + 873472); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [48][128] */
-    float *const obs_0 = (float *)(arena + 1004544); /* [1024][32][118] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840192); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854528); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 868864); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 871296); /* [17][32] */
-    float *const critic_0 = (float *)(arena + 16471040); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16602112); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16733184); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16864256); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 16995328); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17126400); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17257472); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17388544); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17519616); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17650688); /* [64][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17654784); /* [64][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17658880); /* [64][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17662976); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 17667072); /* [64][16] */
-    float *const all_value_parts_0 = (float *)(arena + 17671168); /* [64][16] */
+    float *const starts_0 = (float *)(arena + 1135616); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [48][128] */
+    float *const obs_0 = (float *)(arena + 1266688); /* [1024][32][118] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102336); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1116672); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1131008); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1133440); /* [17][32] */
+    float *const critic_0 = (float *)(arena + 16733184); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16864256); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16995328); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17126400); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17257472); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17388544); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17519616); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17650688); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17781760); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 17912832); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17916928); /* [64][16] */
+    float *const all_total_parts_1 = (float *)(arena + 17921024); /* [64][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17925120); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 17929216); /* [64][16] */
+    float *const all_value_parts_0 = (float *)(arena + 17933312); /* [64][16] */
     float *const finished_0 = (float *)(fast + 28224); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 28288); /* [1][LANES] */
     float *const all_total_1 = (float *)(fast + 28352); /* [1][LANES] */
@@ -207,7 +207,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -304,7 +304,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 815552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 1077696), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -352,7 +352,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -484,28 +484,28 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 TB_KERNEL(tb_train_2_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 17650688); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [96] */
+        float *const finished_parts_0 = (float *)(arena + 17912832); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [96] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 17654784); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [96] */
+        float *const all_total_parts_0 = (float *)(arena + 17916928); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [96] */
         tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 17658880); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [96] */
+        float *const all_total_parts_0 = (float *)(arena + 17921024); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [96] */
         tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 17662976); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [96] */
+        float *const all_ended_parts_0 = (float *)(arena + 17925120); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [96] */
         tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 17667072); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [96] */
+        float *const sum_parts_0 = (float *)(arena + 17929216); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [96] */
         tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_value_parts_0 = (float *)(arena + 17671168); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [96] */
+        float *const all_value_parts_0 = (float *)(arena + 17933312); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [96] */
         tb_subtotal(message_0 + 80, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -520,14 +520,14 @@ TB_KERNEL(tb_train_2_subtotals_64, 1) {
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -539,15 +539,15 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17650688); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [96] */
-        float *const finished_0 = (float *)(arena + 816000);
-        float *const all_total_parts_0 = (float *)(arena + 17654784); /* [64][16] */
-        float *const all_total_0 = (float *)(arena + 816064);
-        float *const all_total_parts_1 = (float *)(arena + 17658880); /* [64][16] */
-        float *const all_total_1 = (float *)(arena + 816128);
-        float *const metric_mean_length_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 815360); /* variable */
+        float *const finished_parts_0 = (float *)(arena + 17912832); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [96] */
+        float *const finished_0 = (float *)(arena + 1078144);
+        float *const all_total_parts_0 = (float *)(arena + 17916928); /* [64][16] */
+        float *const all_total_0 = (float *)(arena + 1078208);
+        float *const all_total_parts_1 = (float *)(arena + 17921024); /* [64][16] */
+        float *const all_total_1 = (float *)(arena + 1078272);
+        float *const metric_mean_length_0 = (float *)(arena + 1077440); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1077504); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
@@ -561,13 +561,13 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17662976); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [96] */
-        float *const all_ended_0 = (float *)(arena + 816192);
-        float *const sum_parts_0 = (float *)(arena + 17667072); /* [64][16] */
-        float *const sum_0 = (float *)(arena + 816256);
-        float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
+        float *const all_ended_parts_0 = (float *)(arena + 17925120); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [96] */
+        float *const all_ended_0 = (float *)(arena + 1078336);
+        float *const sum_parts_0 = (float *)(arena + 17929216); /* [64][16] */
+        float *const sum_0 = (float *)(arena + 1078400);
+        float *const metric_episodes_0 = (float *)(arena + 1077248); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1077184); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
         tb_barrier();
@@ -581,10 +581,10 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_env_score_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 17671168); /* [64][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [96] */
-        float *const all_value_0 = (float *)(arena + 816320);
-        float *const usual_value_0 = (float *)(arena + 816384);
+        float *const all_value_parts_0 = (float *)(arena + 17933312); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [96] */
+        float *const all_value_0 = (float *)(arena + 1078464);
+        float *const usual_value_0 = (float *)(arena + 1078528);
         tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 80, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -605,39 +605,39 @@ TB_KERNEL(tb_train_4_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 816448); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1078592); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 841024); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1103168); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 855360); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1117504); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 869696); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1131840); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17650688); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17912832); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17652864); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17915008); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17655936); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17918080); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17659008); /* [48][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17921152); /* [48][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17677440); /* [48][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17939584); /* [48][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -662,42 +662,42 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17388544); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17519616); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 873472); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1004544); /* [1024][32][118] */
-    float *const action_0 = (float *)(arena + 16602112); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16733184); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 16864256); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 16995328); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17126400); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17257472); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16471040); /* [1024][32][1] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 816448); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 841024); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 855360); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 869696); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 17650688); /* [17][32] */
-    float *const usual_value_0 = (float *)(arena + 816384);
+    float *const memory_1_state_1_0 = (float *)(arena + 17650688); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17781760); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 1135616); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1266688); /* [1024][32][118] */
+    float *const action_0 = (float *)(arena + 16864256); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 16995328); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17126400); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17257472); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17388544); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17519616); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16733184); /* [1024][32][1] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1078592); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1103168); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1117504); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1131840); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 17912832); /* [17][32] */
+    float *const usual_value_0 = (float *)(arena + 1078528);
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17652864); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17695872); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17655936); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17704064); /* [64][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17659008); /* [48][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17728640); /* [64][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17677440); /* [48][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18515072); /* [64][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 19301504); /* [64][3776] */
-    float *const summed_parts_0 = (float *)(arena + 20268160); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 20272256); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 20276352); /* [64][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 20280448); /* [64][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 20284544); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 20288640); /* [64][16] */
-    float *const summed_parts_3 = (float *)(arena + 20292736); /* [64][16] */
-    float *const summed_parts_4 = (float *)(arena + 20296832); /* [64][16] */
-    float *const summed_parts_5 = (float *)(arena + 20300928); /* [64][16] */
+    float *const critic_weight_packed_1 = (float *)(arena + 17915008); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17958016); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17918080); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17966208); /* [64][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17921152); /* [48][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17990784); /* [64][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17939584); /* [48][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18777216); /* [64][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 19563648); /* [64][3776] */
+    float *const summed_parts_0 = (float *)(arena + 20530304); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 20534400); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 20538496); /* [64][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 20542592); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 20546688); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 20550784); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 20554880); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 20558976); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 20563072); /* [64][16] */
     float *const summed_0 = (float *)(fast + 158848); /* [1][LANES] */
     float *const summed_1 = (float *)(fast + 159040); /* [1][LANES] */
     float *const summed_2 = (float *)(fast + 159232); /* [1][LANES] */
@@ -1293,60 +1293,60 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 TB_KERNEL(tb_train_5_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17728640); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17990784); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18515072); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18777216); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19301504); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19563648); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 21) {
-        float *const summed_parts_0 = (float *)(arena + 20296832); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20558976); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20300928); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20563072); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20268160); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20530304); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20272256); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20534400); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 25) {
-        float *const summed_parts_0 = (float *)(arena + 20276352); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20538496); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 26) {
-        float *const all_advantage_parts_0 = (float *)(arena + 20280448); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const all_advantage_parts_0 = (float *)(arena + 20542592); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 10000, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 27) {
-        float *const all_gain_parts_0 = (float *)(arena + 20284544); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const all_gain_parts_0 = (float *)(arena + 20546688); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 10016, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 28) {
-        float *const all_miss_parts_0 = (float *)(arena + 20288640); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const all_miss_parts_0 = (float *)(arena + 20550784); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 10032, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 29) {
-        float *const summed_parts_0 = (float *)(arena + 20292736); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20554880); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 10048, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 30) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17704064); /* [64][96] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17966208); /* [64][96] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 10064, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 31) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17695872); /* [64][32] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17958016); /* [64][32] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
         tb_subtotal(message_0 + 10160, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1361,7 +1361,7 @@ TB_KERNEL(tb_train_5_subtotals_64, 1) {
 TB_KERNEL(tb_train_6_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1373,25 +1373,25 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_learning_rate_0[0] = tb_first(add_0);
         }
     } else if (task < 7) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17728640); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 857216); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17990784); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1119360); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 13) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18515072); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650688); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18777216); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912832); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 7) * 512, tb_least((task - 7) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 21) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19301504); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17662976); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19563648); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17925120); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 13) * 512, tb_least((task - 13) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20296832); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
-        float *const summed_0 = (float *)(arena + 815616);
-        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20558976); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const summed_0 = (float *)(arena + 1077760);
+        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1399,10 +1399,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20300928); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
-        float *const summed_0 = (float *)(arena + 815680);
-        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20563072); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const summed_0 = (float *)(arena + 1077824);
+        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1410,16 +1410,16 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20268160); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
-        float *const summed_0 = (float *)(arena + 815744);
-        float *const summed_parts_1 = (float *)(arena + 20272256); /* [64][16] */
-        float *const summed_1 = (float *)(arena + 815808);
-        float *const summed_parts_2 = (float *)(arena + 20276352); /* [64][16] */
-        float *const summed_2 = (float *)(arena + 815872);
-        float *const all_advantage_parts_0 = (float *)(arena + 20280448); /* [64][16] */
-        float *const all_advantage_0 = (float *)(arena + 815936);
-        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20530304); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const summed_0 = (float *)(arena + 1077888);
+        float *const summed_parts_1 = (float *)(arena + 20534400); /* [64][16] */
+        float *const summed_1 = (float *)(arena + 1077952);
+        float *const summed_parts_2 = (float *)(arena + 20538496); /* [64][16] */
+        float *const summed_2 = (float *)(arena + 1078016);
+        float *const all_advantage_parts_0 = (float *)(arena + 20542592); /* [64][16] */
+        float *const all_advantage_0 = (float *)(arena + 1078080);
+        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
         tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
         tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
@@ -1436,19 +1436,19 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_explained_variance_0[0] = tb_first(add_0);
         }
     } else if (task < 25) {
-        float *const all_gain_parts_0 = (float *)(arena + 20284544); /* [64][16] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
-        float *const all_gain_0 = (float *)(arena + 816000);
-        float *const all_miss_parts_0 = (float *)(arena + 20288640); /* [64][16] */
-        float *const all_miss_0 = (float *)(arena + 816064);
-        float *const summed_parts_0 = (float *)(arena + 20292736); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 816128);
-        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
+        float *const all_gain_parts_0 = (float *)(arena + 20546688); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const all_gain_0 = (float *)(arena + 1078144);
+        float *const all_miss_parts_0 = (float *)(arena + 20550784); /* [64][16] */
+        float *const all_miss_0 = (float *)(arena + 1078208);
+        float *const summed_parts_0 = (float *)(arena + 20554880); /* [64][16] */
+        float *const summed_0 = (float *)(arena + 1078272);
+        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10016, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10032, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10048, loops.ranks, 64);
@@ -1476,10 +1476,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 26) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17704064); /* [64][96] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
-        float *const d_actor_weight_0 = (float *)(arena + 869504); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 816192);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17966208); /* [64][96] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const d_actor_weight_0 = (float *)(arena + 1131648); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1078336);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10064, loops.ranks, 64);
         tb_barrier();
         {
@@ -1491,10 +1491,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 27) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17695872); /* [64][32] */
-        float *const message_0 = (float *)(arena + 816448); /* [10192] */
-        float *const d_critic_weight_0 = (float *)(arena + 816256); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 869888);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17958016); /* [64][32] */
+        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const d_critic_weight_0 = (float *)(arena + 1078400); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 1132032);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10160, loops.ranks, 64);
         tb_barrier();
         {
@@ -1518,78 +1518,78 @@ TB_KERNEL(tb_train_6_tensors, 1) {
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 17662976); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 815616);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650688); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 815680);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 857216); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 815744);
+        float *const d_encoder_weight_0 = (float *)(arena + 17925120); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 1077760);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912832); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 1077824);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1119360); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 1077888);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 869504); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 1131648); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 816192);
-        float *const sum_3 = (float *)(arena + 869888);
-        float *const fma_0 = (float *)(arena + 815808); /* [3][32] */
-        float *const gradient_0 = (float *)(arena + 816448); /* [3][32] */
+        float *const sum_2 = (float *)(arena + 1078336);
+        float *const sum_3 = (float *)(arena + 1132032);
+        float *const fma_0 = (float *)(arena + 1077952); /* [3][32] */
+        float *const gradient_0 = (float *)(arena + 1078592); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 816256); /* [1][32] */
-        float *const fma_1 = (float *)(arena + 816832); /* [1][32] */
-        float *const gradient_1 = (float *)(arena + 816960); /* [1][32] */
-        float *const sum_4 = (float *)(arena + 817088);
-        float *const fma_2 = (float *)(arena + 817152); /* [3][32] */
-        float *const sum_5 = (float *)(arena + 817536);
-        float *const fma_3 = (float *)(arena + 817600); /* [1][32] */
-        float *const div_0 = (float *)(arena + 817728); /* [3][32] */
-        float *const div_1 = (float *)(arena + 818112); /* [1][32] */
-        float *const gram_0 = (float *)(arena + 818240); /* [3][3] */
-        float *const gram_1 = (float *)(arena + 818304); /* [1][1] */
-        float *const matmul_0 = (float *)(arena + 818368); /* [3][3] */
-        float *const matmul_1 = (float *)(arena + 818432); /* [1][1] */
-        float *const polynomial_0 = (float *)(arena + 818496); /* [3][3] */
-        float *const polynomial_1 = (float *)(arena + 818560); /* [1][1] */
-        float *const matmul_2 = (float *)(arena + 818624); /* [3][32] */
-        float *const matmul_3 = (float *)(arena + 819008); /* [1][32] */
-        float *const fma_4 = (float *)(arena + 819136); /* [3][32] */
-        float *const fma_5 = (float *)(arena + 819520); /* [1][32] */
-        float *const gram_2 = (float *)(arena + 819648); /* [3][3] */
-        float *const gram_3 = (float *)(arena + 819712); /* [1][1] */
-        float *const matmul_4 = (float *)(arena + 819776); /* [3][3] */
-        float *const matmul_5 = (float *)(arena + 819840); /* [1][1] */
-        float *const polynomial_2 = (float *)(arena + 819904); /* [3][3] */
-        float *const polynomial_3 = (float *)(arena + 819968); /* [1][1] */
-        float *const matmul_6 = (float *)(arena + 820032); /* [3][32] */
-        float *const matmul_7 = (float *)(arena + 820416); /* [1][32] */
-        float *const fma_6 = (float *)(arena + 820544); /* [3][32] */
-        float *const fma_7 = (float *)(arena + 820928); /* [1][32] */
-        float *const gram_4 = (float *)(arena + 821056); /* [3][3] */
-        float *const gram_5 = (float *)(arena + 821120); /* [1][1] */
-        float *const matmul_8 = (float *)(arena + 821184); /* [3][3] */
-        float *const matmul_9 = (float *)(arena + 821248); /* [1][1] */
-        float *const polynomial_4 = (float *)(arena + 821312); /* [3][3] */
-        float *const polynomial_5 = (float *)(arena + 821376); /* [1][1] */
-        float *const matmul_10 = (float *)(arena + 821440); /* [3][32] */
-        float *const matmul_11 = (float *)(arena + 821824); /* [1][32] */
-        float *const fma_8 = (float *)(arena + 821952); /* [3][32] */
-        float *const fma_9 = (float *)(arena + 822336); /* [1][32] */
-        float *const gram_6 = (float *)(arena + 822464); /* [3][3] */
-        float *const gram_7 = (float *)(arena + 822528); /* [1][1] */
-        float *const matmul_12 = (float *)(arena + 822592); /* [3][3] */
-        float *const matmul_13 = (float *)(arena + 822656); /* [1][1] */
-        float *const polynomial_6 = (float *)(arena + 822720); /* [3][3] */
-        float *const polynomial_7 = (float *)(arena + 822784); /* [1][1] */
-        float *const matmul_14 = (float *)(arena + 822848); /* [3][32] */
-        float *const matmul_15 = (float *)(arena + 823232); /* [1][32] */
-        float *const fma_10 = (float *)(arena + 823360); /* [3][32] */
-        float *const fma_11 = (float *)(arena + 823744); /* [1][32] */
-        float *const gram_8 = (float *)(arena + 823872); /* [3][3] */
-        float *const gram_9 = (float *)(arena + 823936); /* [1][1] */
-        float *const matmul_16 = (float *)(arena + 824000); /* [3][3] */
-        float *const matmul_17 = (float *)(arena + 824064); /* [1][1] */
-        float *const polynomial_8 = (float *)(arena + 824128); /* [3][3] */
-        float *const polynomial_9 = (float *)(arena + 824192); /* [1][1] */
-        float *const matmul_18 = (float *)(arena + 824256); /* [3][32] */
-        float *const matmul_19 = (float *)(arena + 824640); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 1078400); /* [1][32] */
+        float *const fma_1 = (float *)(arena + 1078976); /* [1][32] */
+        float *const gradient_1 = (float *)(arena + 1079104); /* [1][32] */
+        float *const sum_4 = (float *)(arena + 1079232);
+        float *const fma_2 = (float *)(arena + 1079296); /* [3][32] */
+        float *const sum_5 = (float *)(arena + 1079680);
+        float *const fma_3 = (float *)(arena + 1079744); /* [1][32] */
+        float *const div_0 = (float *)(arena + 1079872); /* [3][32] */
+        float *const div_1 = (float *)(arena + 1080256); /* [1][32] */
+        float *const gram_0 = (float *)(arena + 1080384); /* [3][3] */
+        float *const gram_1 = (float *)(arena + 1080448); /* [1][1] */
+        float *const matmul_0 = (float *)(arena + 1080512); /* [3][3] */
+        float *const matmul_1 = (float *)(arena + 1080576); /* [1][1] */
+        float *const polynomial_0 = (float *)(arena + 1080640); /* [3][3] */
+        float *const polynomial_1 = (float *)(arena + 1080704); /* [1][1] */
+        float *const matmul_2 = (float *)(arena + 1080768); /* [3][32] */
+        float *const matmul_3 = (float *)(arena + 1081152); /* [1][32] */
+        float *const fma_4 = (float *)(arena + 1081280); /* [3][32] */
+        float *const fma_5 = (float *)(arena + 1081664); /* [1][32] */
+        float *const gram_2 = (float *)(arena + 1081792); /* [3][3] */
+        float *const gram_3 = (float *)(arena + 1081856); /* [1][1] */
+        float *const matmul_4 = (float *)(arena + 1081920); /* [3][3] */
+        float *const matmul_5 = (float *)(arena + 1081984); /* [1][1] */
+        float *const polynomial_2 = (float *)(arena + 1082048); /* [3][3] */
+        float *const polynomial_3 = (float *)(arena + 1082112); /* [1][1] */
+        float *const matmul_6 = (float *)(arena + 1082176); /* [3][32] */
+        float *const matmul_7 = (float *)(arena + 1082560); /* [1][32] */
+        float *const fma_6 = (float *)(arena + 1082688); /* [3][32] */
+        float *const fma_7 = (float *)(arena + 1083072); /* [1][32] */
+        float *const gram_4 = (float *)(arena + 1083200); /* [3][3] */
+        float *const gram_5 = (float *)(arena + 1083264); /* [1][1] */
+        float *const matmul_8 = (float *)(arena + 1083328); /* [3][3] */
+        float *const matmul_9 = (float *)(arena + 1083392); /* [1][1] */
+        float *const polynomial_4 = (float *)(arena + 1083456); /* [3][3] */
+        float *const polynomial_5 = (float *)(arena + 1083520); /* [1][1] */
+        float *const matmul_10 = (float *)(arena + 1083584); /* [3][32] */
+        float *const matmul_11 = (float *)(arena + 1083968); /* [1][32] */
+        float *const fma_8 = (float *)(arena + 1084096); /* [3][32] */
+        float *const fma_9 = (float *)(arena + 1084480); /* [1][32] */
+        float *const gram_6 = (float *)(arena + 1084608); /* [3][3] */
+        float *const gram_7 = (float *)(arena + 1084672); /* [1][1] */
+        float *const matmul_12 = (float *)(arena + 1084736); /* [3][3] */
+        float *const matmul_13 = (float *)(arena + 1084800); /* [1][1] */
+        float *const polynomial_6 = (float *)(arena + 1084864); /* [3][3] */
+        float *const polynomial_7 = (float *)(arena + 1084928); /* [1][1] */
+        float *const matmul_14 = (float *)(arena + 1084992); /* [3][32] */
+        float *const matmul_15 = (float *)(arena + 1085376); /* [1][32] */
+        float *const fma_10 = (float *)(arena + 1085504); /* [3][32] */
+        float *const fma_11 = (float *)(arena + 1085888); /* [1][32] */
+        float *const gram_8 = (float *)(arena + 1086016); /* [3][3] */
+        float *const gram_9 = (float *)(arena + 1086080); /* [1][1] */
+        float *const matmul_16 = (float *)(arena + 1086144); /* [3][3] */
+        float *const matmul_17 = (float *)(arena + 1086208); /* [1][1] */
+        float *const polynomial_8 = (float *)(arena + 1086272); /* [3][3] */
+        float *const polynomial_9 = (float *)(arena + 1086336); /* [1][1] */
+        float *const matmul_18 = (float *)(arena + 1086400); /* [3][32] */
+        float *const matmul_19 = (float *)(arena + 1086784); /* [1][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1852,42 +1852,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17662976); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17925120); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815616);
-        float *const sum_0 = (float *)(arena + 815680);
-        float *const sum_1 = (float *)(arena + 815744);
-        float *const sum_2 = (float *)(arena + 816192);
-        float *const sum_3 = (float *)(arena + 869888);
-        float *const fma_0 = (float *)(arena + 816448); /* [32][118] */
-        float *const gradient_0 = (float *)(arena + 831552); /* [32][118] */
-        float *const sum_4 = (float *)(arena + 815808);
-        float *const fma_1 = (float *)(arena + 17678080); /* [32][118] */
-        float *const div_0 = (float *)(arena + 17693184); /* [32][118] */
-        float *const gram_0 = (float *)(arena + 846656); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 850752); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17708288); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17712384); /* [32][118] */
-        float *const fma_2 = (float *)(arena + 17727488); /* [32][118] */
-        float *const gram_1 = (float *)(arena + 17742592); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 17746688); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 17750784); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 17754880); /* [32][118] */
-        float *const fma_3 = (float *)(arena + 17769984); /* [32][118] */
-        float *const gram_2 = (float *)(arena + 17785088); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 17789184); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 17793280); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 17797376); /* [32][118] */
-        float *const fma_4 = (float *)(arena + 17812480); /* [32][118] */
-        float *const gram_3 = (float *)(arena + 17827584); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 17831680); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 17835776); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 17839872); /* [32][118] */
-        float *const fma_5 = (float *)(arena + 17854976); /* [32][118] */
-        float *const gram_4 = (float *)(arena + 17870080); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 17874176); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 17878272); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 17882368); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 1077760);
+        float *const sum_0 = (float *)(arena + 1077824);
+        float *const sum_1 = (float *)(arena + 1077888);
+        float *const sum_2 = (float *)(arena + 1078336);
+        float *const sum_3 = (float *)(arena + 1132032);
+        float *const fma_0 = (float *)(arena + 1078592); /* [32][118] */
+        float *const gradient_0 = (float *)(arena + 1093696); /* [32][118] */
+        float *const sum_4 = (float *)(arena + 1077952);
+        float *const fma_1 = (float *)(arena + 17940224); /* [32][118] */
+        float *const div_0 = (float *)(arena + 17955328); /* [32][118] */
+        float *const gram_0 = (float *)(arena + 1108800); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 1112896); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 17970432); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17974528); /* [32][118] */
+        float *const fma_2 = (float *)(arena + 17989632); /* [32][118] */
+        float *const gram_1 = (float *)(arena + 18004736); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18008832); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18012928); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18017024); /* [32][118] */
+        float *const fma_3 = (float *)(arena + 18032128); /* [32][118] */
+        float *const gram_2 = (float *)(arena + 18047232); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18051328); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18055424); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18059520); /* [32][118] */
+        float *const fma_4 = (float *)(arena + 18074624); /* [32][118] */
+        float *const gram_3 = (float *)(arena + 18089728); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18093824); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18097920); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18102016); /* [32][118] */
+        float *const fma_5 = (float *)(arena + 18117120); /* [32][118] */
+        float *const gram_4 = (float *)(arena + 18132224); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18136320); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18140416); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18144512); /* [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -2017,42 +2017,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17650688); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912832); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815616);
-        float *const sum_0 = (float *)(arena + 815680);
-        float *const sum_1 = (float *)(arena + 815744);
-        float *const sum_2 = (float *)(arena + 816192);
-        float *const sum_3 = (float *)(arena + 869888);
-        float *const fma_0 = (float *)(arena + 17897472); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 17909760); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 815872);
-        float *const fma_1 = (float *)(arena + 17922048); /* [96][32] */
-        float *const div_0 = (float *)(arena + 17934336); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 17946624); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 17950720); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17954816); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17958912); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 17971200); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 17983488); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 17987584); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 17991680); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 17995776); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18008064); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18020352); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18024448); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18028544); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18032640); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18044928); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18057216); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18061312); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18065408); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18069504); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 18081792); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18094080); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18098176); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18102272); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18106368); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 1077760);
+        float *const sum_0 = (float *)(arena + 1077824);
+        float *const sum_1 = (float *)(arena + 1077888);
+        float *const sum_2 = (float *)(arena + 1078336);
+        float *const sum_3 = (float *)(arena + 1132032);
+        float *const fma_0 = (float *)(arena + 18159616); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 18171904); /* [96][32] */
+        float *const sum_4 = (float *)(arena + 1078016);
+        float *const fma_1 = (float *)(arena + 18184192); /* [96][32] */
+        float *const div_0 = (float *)(arena + 18196480); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18208768); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18212864); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18216960); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18221056); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18233344); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18245632); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18249728); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18253824); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18257920); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18270208); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18282496); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18286592); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18290688); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18294784); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18307072); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18319360); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18323456); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18327552); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18331648); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 18343936); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18356224); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18360320); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18364416); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18368512); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -2183,42 +2183,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 857216); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1119360); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815616);
-        float *const sum_0 = (float *)(arena + 815680);
-        float *const sum_1 = (float *)(arena + 815744);
-        float *const sum_2 = (float *)(arena + 816192);
-        float *const sum_3 = (float *)(arena + 869888);
-        float *const fma_0 = (float *)(arena + 18118656); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 18130944); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 815936);
-        float *const fma_1 = (float *)(arena + 18143232); /* [96][32] */
-        float *const div_0 = (float *)(arena + 18155520); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18167808); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18171904); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18176000); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18180096); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18192384); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18204672); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18208768); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18212864); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18216960); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18229248); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18241536); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18245632); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18249728); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18253824); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18266112); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18278400); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18282496); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18286592); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18290688); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 18302976); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18315264); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18319360); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18323456); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18327552); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 1077760);
+        float *const sum_0 = (float *)(arena + 1077824);
+        float *const sum_1 = (float *)(arena + 1077888);
+        float *const sum_2 = (float *)(arena + 1078336);
+        float *const sum_3 = (float *)(arena + 1132032);
+        float *const fma_0 = (float *)(arena + 18380800); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 18393088); /* [96][32] */
+        float *const sum_4 = (float *)(arena + 1078080);
+        float *const fma_1 = (float *)(arena + 18405376); /* [96][32] */
+        float *const div_0 = (float *)(arena + 18417664); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18429952); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18434048); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18438144); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18442240); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18454528); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18466816); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18470912); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18475008); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18479104); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18491392); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18503680); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18507776); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18511872); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18515968); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18528256); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18540544); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18544640); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18548736); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18552832); /* [96][32] */
+        float *const fma_5 = (float *)(arena + 18565120); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18577408); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18581504); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18585600); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18589696); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -2366,8 +2366,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const sum_0 = (float *)(arena + 815616);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 814656); /* variable */
+        float *const sum_0 = (float *)(arena + 1077760);
+        float *const alarm_encoder_weight_0 = (float *)(arena + 1076800); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -2382,8 +2382,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 815680);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 814720); /* variable */
+        float *const sum_0 = (float *)(arena + 1077824);
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1076864); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2398,8 +2398,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 815744);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 814784); /* variable */
+        float *const sum_0 = (float *)(arena + 1077888);
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1076928); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2414,8 +2414,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const sum_0 = (float *)(arena + 815808);
-        float *const alarm_actor_weight_0 = (float *)(arena + 814528); /* variable */
+        float *const sum_0 = (float *)(arena + 1077952);
+        float *const alarm_actor_weight_0 = (float *)(arena + 1076672); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -2430,8 +2430,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const sum_0 = (float *)(arena + 815872);
-        float *const alarm_critic_weight_0 = (float *)(arena + 814592); /* variable */
+        float *const sum_0 = (float *)(arena + 1078016);
+        float *const alarm_critic_weight_0 = (float *)(arena + 1076736); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2506,7 +2506,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -2524,19 +2524,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840192); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102336); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854528); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1116672); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 868864); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1131008); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2548,7 +2548,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
  * Tasks: 64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 20.2 kB fast, 0 B slow
- * Cost: 799 MFLOP, 1.1 MB
+ * Cost: 799 MFLOP, 1.36 MB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -2558,16 +2558,17 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 840192); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 854528); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 868864); /* [19][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102336); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1116672); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1131008); /* [19][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 683328); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 945472); /* variable [1024][32] */
     float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const evaluate_log_0 = (float *)(arena + 683328); /* variable [1024][32][2] */
     float *const rollout_running_1 = (float *)(fast + 4096); /* [1][LANES] */
     float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const memory_2_state_1_1 = (float *)(fast + 2048); /* [32][LANES] */
@@ -2597,8 +2598,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const largest_4 = (float *)(fast + 256); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 320); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 0); /* [4][LANES] */
-    float *const max_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const view_0 = (float *)(fast + 320); /* [1][LANES] */
+    float *const join_0 = (float *)(fast + 256); /* [2][LANES] */
+    float *const value_0 = (float *)(fast + 384); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 448); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 20160); /* [1][LANES] */
 
@@ -2632,7 +2634,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 815552), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1077696), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -2744,19 +2746,23 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 815552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 1077696), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec all_1 = TB_CELL(all_0, 0);
-                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(max_0, 0) = max_1;
+                const TbVec value_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                const TbVec value_2 = TB_CELL(all_0, 3);
+                TB_CELL(join_0, 0) = value_2;
+                TB_CELL(join_0, 1) = value_1;
+                TB_CELL(value_0, 0) = value_1;
                 TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), value_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, value_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_log_0, join_0, 2, 2, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2782,7 +2788,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
 TB_KERNEL(tb_evaluate_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;

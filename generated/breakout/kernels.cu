@@ -17,23 +17,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 837120); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1099264); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -50,12 +50,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(38208, 10586624, 9216);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 837120); /* [16][16] */
+    TB_TASK_MEMORY(38208, 10848768, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1099264); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -66,23 +66,23 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 838144); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 969216); /* [1024][32][64] */
-    float *const critic_0 = (float *)(arena + 9357824); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 9488896); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9619968); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9751040); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9882112); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10013184); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10144256); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 10275328); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 10406400); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10553856); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
-    float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 1100288); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1231360); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9619968); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9751040); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9882112); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10013184); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10144256); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10275328); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10406400); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10537472); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10668544); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10799616); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10807808); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10816000); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10824192); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10832384); /* [128][16] */
+    float *const all_value_parts_0 = (float *)(arena + 10840576); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -223,7 +223,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
@@ -320,7 +320,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 1077696), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -368,7 +368,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -502,28 +502,28 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const finished_parts_0 = (float *)(arena + 10799616); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_total_parts_0 = (float *)(arena + 10807808); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 10553856); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_total_parts_0 = (float *)(arena + 10816000); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_ended_parts_0 = (float *)(arena + 10824192); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const sum_parts_0 = (float *)(arena + 10832384); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_value_parts_0 = (float *)(arena + 10840576); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 5, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -539,14 +539,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -558,15 +558,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const finished_parts_0 = (float *)(arena + 10799616); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10807808); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 10553856); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10816000); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 1077440); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1077504); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
@@ -580,13 +580,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_ended_parts_0 = (float *)(arena + 10824192); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10832384); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 1077248); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1077184); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
@@ -600,10 +600,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_env_score_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_value_parts_0 = (float *)(arena + 10840576); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         float *const all_value_0 = (float *)(fast + 0);
-        float *const usual_value_0 = (float *)(arena + 815680);
+        float *const usual_value_0 = (float *)(arena + 1077824);
         tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -624,23 +624,23 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823936); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1086080); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 830080); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092224); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 836224); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1098368); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 10537472); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 10799616); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -658,11 +658,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 32 };
     TB_TASK_MEMORY(114752, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823936); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 830080); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 836224); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 10537472); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1086080); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092224); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1098368); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 10799616); /* [16][16] */
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -670,33 +670,33 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 10275328); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 10406400); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 838144); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 969216); /* [1024][32][64] */
-    float *const action_0 = (float *)(arena + 9488896); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9619968); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9751040); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9882112); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10013184); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10144256); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9357824); /* [1024][32][1] */
-    float *const usual_value_0 = (float *)(arena + 815680);
+    float *const memory_1_state_1_0 = (float *)(arena + 10537472); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10668544); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 1100288); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1231360); /* [1024][32][64] */
+    float *const action_0 = (float *)(arena + 9751040); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9882112); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10013184); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10144256); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10275328); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10406400); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9619968); /* [1024][32][1] */
+    float *const usual_value_0 = (float *)(arena + 1077824);
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
-    float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 15691264); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 15699456); /* [128][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
-    float *const summed_parts_3 = (float *)(arena + 15732224); /* [128][16] */
-    float *const summed_parts_4 = (float *)(arena + 15740416); /* [128][16] */
-    float *const summed_parts_5 = (float *)(arena + 15748608); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10800640); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10817024); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10866176); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12439040); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 14011904); /* [128][3776] */
+    float *const summed_parts_0 = (float *)(arena + 15945216); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15953408); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15961600); /* [128][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 15969792); /* [128][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 15977984); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15986176); /* [128][16] */
+    float *const summed_parts_3 = (float *)(arena + 15994368); /* [128][16] */
+    float *const summed_parts_4 = (float *)(arena + 16002560); /* [128][16] */
+    float *const summed_parts_5 = (float *)(arena + 16010752); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 51968);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 60160);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 66304);
@@ -1303,60 +1303,60 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10866176); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12439040); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 14011904); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 15740416); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 16002560); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15748608); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 16010752); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 15945216); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 15691264); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 15953408); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15699456); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 15961600); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const all_advantage_parts_0 = (float *)(arena + 15969792); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 15977984); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
-        float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const all_miss_parts_0 = (float *)(arena + 15986176); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
-        float *const summed_parts_0 = (float *)(arena + 15732224); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 15994368); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10817024); /* [128][96] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10800640); /* [128][32] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1372,7 +1372,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(256, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -1384,25 +1384,25 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_learning_rate_0[0] = tb_first(add_0);
         }
     } else if (task < 13) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10866176); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1077888); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 256, tb_least((task - 1) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 25) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12439040); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16059200); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 13) * 256, tb_least((task - 13) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 40) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 14011904); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 16071488); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 25) * 256, tb_least((task - 25) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15740416); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 16002560); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1410,10 +1410,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 15748608); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 16010752); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1421,16 +1421,16 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 15945216); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const summed_parts_1 = (float *)(arena + 15691264); /* [128][16] */
+        float *const summed_parts_1 = (float *)(arena + 15953408); /* [128][16] */
         float *const summed_1 = (float *)(fast + 64);
-        float *const summed_parts_2 = (float *)(arena + 15699456); /* [128][16] */
+        float *const summed_parts_2 = (float *)(arena + 15961600); /* [128][16] */
         float *const summed_2 = (float *)(fast + 128);
-        float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 15969792); /* [128][16] */
         float *const all_advantage_0 = (float *)(fast + 192);
-        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         tb_combine_shared(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         tb_combine_shared(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -1447,19 +1447,19 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_explained_variance_0[0] = tb_first(add_0);
         }
     } else if (task < 44) {
-        float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 15977984); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 15986176); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 15732224); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15994368); /* [128][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -1487,10 +1487,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
-        float *const d_actor_weight_0 = (float *)(arena + 828032); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 815616);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10817024); /* [128][96] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 1090176); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1077760);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
@@ -1502,10 +1502,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
-        float *const d_critic_weight_0 = (float *)(arena + 828416); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 828544);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10800640); /* [128][32] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 1090560); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 1090688);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
@@ -1530,22 +1530,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 828608);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 828672);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 828736);
+        float *const d_encoder_weight_0 = (float *)(arena + 16071488); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 1090752);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16059200); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 1090816);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1077888); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 1090880);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 828032); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 1090176); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 828544);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1090688);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 828416); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 1090560); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -1865,13 +1865,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 16071488); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828608);
-        float *const sum_0 = (float *)(arena + 828672);
-        float *const sum_1 = (float *)(arena + 828736);
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 828544);
+        float *const squares_0 = (float *)(arena + 1090752);
+        float *const sum_0 = (float *)(arena + 1090816);
+        float *const sum_1 = (float *)(arena + 1090880);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1090688);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -2030,13 +2030,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16059200); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828608);
-        float *const sum_0 = (float *)(arena + 828672);
-        float *const sum_1 = (float *)(arena + 828736);
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 828544);
+        float *const squares_0 = (float *)(arena + 1090752);
+        float *const sum_0 = (float *)(arena + 1090816);
+        float *const sum_1 = (float *)(arena + 1090880);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1090688);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -2196,13 +2196,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1077888); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828608);
-        float *const sum_0 = (float *)(arena + 828672);
-        float *const sum_1 = (float *)(arena + 828736);
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 828544);
+        float *const squares_0 = (float *)(arena + 1090752);
+        float *const sum_0 = (float *)(arena + 1090816);
+        float *const sum_1 = (float *)(arena + 1090880);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1090688);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -2381,7 +2381,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 814656); /* variable */
+        float *const alarm_encoder_weight_0 = (float *)(arena + 1076800); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -2397,7 +2397,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 814720); /* variable */
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1076864); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2413,7 +2413,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 814784); /* variable */
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1076928); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2429,7 +2429,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 814528); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 1076672); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -2445,7 +2445,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 814592); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 1076736); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2520,7 +2520,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -2538,19 +2538,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2562,26 +2562,27 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 32.2 kB fast, 0 B slow
- * Cost: 799 MFLOP, 1.06 MB
+ * Cost: 799 MFLOP, 1.32 MB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(32192, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 683328); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 945472); /* variable [1024][32] */
     float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const evaluate_log_0 = (float *)(arena + 683328); /* variable [1024][32][2] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -2616,8 +2617,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_4 = (float *)(fast + 20672); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 20736); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 20480); /* [4][LANES] */
-    float *const max_0 = (float *)(fast + 20608); /* [1][LANES] */
-    float *const view_0 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const join_0 = (float *)(fast + 20608); /* [2][LANES] */
+    float *const value_0 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 20736); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 32128); /* [1][LANES] */
 
@@ -2658,7 +2660,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 1077696), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -2770,19 +2772,23 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 1077696), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec all_1 = TB_CELL(all_0, 0);
-                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(max_0, 0) = max_1;
+                const TbVec value_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                const TbVec value_2 = TB_CELL(all_0, 3);
+                TB_CELL(join_0, 0) = value_2;
+                TB_CELL(join_0, 1) = value_1;
+                TB_CELL(value_0, 0) = value_1;
                 TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_near_0, max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_reset(tile, ended_0, env_state_near_0, value_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, value_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_log_0, join_0, 2, 2, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2810,7 +2816,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -2943,23 +2949,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 837120); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1099264); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -2976,12 +2982,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(38208, 10586624, 9216);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 837120); /* [16][16] */
+    TB_TASK_MEMORY(38208, 10848768, 9216);
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1099264); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -2992,23 +2998,23 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 838144); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 969216); /* [1024][32][64] */
-    float *const critic_0 = (float *)(arena + 9357824); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 9488896); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9619968); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9751040); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9882112); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10013184); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10144256); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 10275328); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 10406400); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10553856); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
-    float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 1100288); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1231360); /* [1024][32][64] */
+    float *const critic_0 = (float *)(arena + 9619968); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 9751040); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9882112); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10013184); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10144256); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10275328); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10406400); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 10537472); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 10668544); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 10799616); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10807808); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 10816000); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 10824192); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 10832384); /* [128][16] */
+    float *const all_value_parts_0 = (float *)(arena + 10840576); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -3149,7 +3155,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
@@ -3246,7 +3252,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 1077696), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -3294,7 +3300,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -3428,28 +3434,28 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const finished_parts_0 = (float *)(arena + 10799616); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_total_parts_0 = (float *)(arena + 10807808); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 10553856); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_total_parts_0 = (float *)(arena + 10816000); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_ended_parts_0 = (float *)(arena + 10824192); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const sum_parts_0 = (float *)(arena + 10832384); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_value_parts_0 = (float *)(arena + 10840576); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 5, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -3465,14 +3471,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -3484,15 +3490,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10537472); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const finished_parts_0 = (float *)(arena + 10799616); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10545664); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10807808); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 10553856); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 10816000); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 1077440); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1077504); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
@@ -3506,13 +3512,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10562048); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_ended_parts_0 = (float *)(arena + 10824192); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10570240); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 10832384); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 1077248); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1077184); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
@@ -3526,10 +3532,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_env_score_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 10578432); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_value_parts_0 = (float *)(arena + 10840576); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         float *const all_value_0 = (float *)(fast + 0);
-        float *const usual_value_0 = (float *)(arena + 815680);
+        float *const usual_value_0 = (float *)(arena + 1077824);
         tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -3550,23 +3556,23 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823936); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1086080); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 830080); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092224); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 836224); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1098368); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 10537472); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 10799616); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -3584,11 +3590,11 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 16 };
     TB_TASK_MEMORY(69760, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823936); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 830080); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 836224); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 10537472); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1086080); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092224); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1098368); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 10799616); /* [16][16] */
     float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
     float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
@@ -3596,33 +3602,33 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 10275328); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 10406400); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 838144); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 969216); /* [1024][32][64] */
-    float *const action_0 = (float *)(arena + 9488896); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 9619968); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 9751040); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 9882112); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10013184); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10144256); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9357824); /* [1024][32][1] */
-    float *const usual_value_0 = (float *)(arena + 815680);
+    float *const memory_1_state_1_0 = (float *)(arena + 10537472); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 10668544); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 1100288); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1231360); /* [1024][32][64] */
+    float *const action_0 = (float *)(arena + 9751040); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 9882112); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10013184); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10144256); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10275328); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10406400); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9619968); /* [1024][32][1] */
+    float *const usual_value_0 = (float *)(arena + 1077824);
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
-    float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 15691264); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 15699456); /* [128][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
-    float *const summed_parts_3 = (float *)(arena + 15732224); /* [128][16] */
-    float *const summed_parts_4 = (float *)(arena + 15740416); /* [128][16] */
-    float *const summed_parts_5 = (float *)(arena + 15748608); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10800640); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10817024); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10866176); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12439040); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 14011904); /* [128][3776] */
+    float *const summed_parts_0 = (float *)(arena + 15945216); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 15953408); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 15961600); /* [128][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 15969792); /* [128][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 15977984); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 15986176); /* [128][16] */
+    float *const summed_parts_3 = (float *)(arena + 15994368); /* [128][16] */
+    float *const summed_parts_4 = (float *)(arena + 16002560); /* [128][16] */
+    float *const summed_parts_5 = (float *)(arena + 16010752); /* [128][16] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 15744);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 21888);
@@ -4315,60 +4321,60 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10866176); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12439040); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 14011904); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 15740416); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 16002560); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15748608); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 16010752); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 15945216); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 15691264); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 15953408); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 15699456); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 15961600); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const all_advantage_parts_0 = (float *)(arena + 15969792); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 15977984); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
-        float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const all_miss_parts_0 = (float *)(arena + 15986176); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
-        float *const summed_parts_0 = (float *)(arena + 15732224); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 15994368); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10817024); /* [128][96] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10800640); /* [128][32] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -4384,7 +4390,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(256, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -4396,25 +4402,25 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_learning_rate_0[0] = tb_first(add_0);
         }
     } else if (task < 13) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10604032); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10866176); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1077888); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 256, tb_least((task - 1) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 25) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12176896); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12439040); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16059200); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 13) * 256, tb_least((task - 13) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 40) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 13749760); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 14011904); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 16071488); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 25) * 256, tb_least((task - 25) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 15740416); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 16002560); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -4422,10 +4428,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 15748608); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 16010752); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -4433,16 +4439,16 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 15683072); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 15945216); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const summed_parts_1 = (float *)(arena + 15691264); /* [128][16] */
+        float *const summed_parts_1 = (float *)(arena + 15953408); /* [128][16] */
         float *const summed_1 = (float *)(fast + 64);
-        float *const summed_parts_2 = (float *)(arena + 15699456); /* [128][16] */
+        float *const summed_parts_2 = (float *)(arena + 15961600); /* [128][16] */
         float *const summed_2 = (float *)(fast + 128);
-        float *const all_advantage_parts_0 = (float *)(arena + 15707648); /* [128][16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 15969792); /* [128][16] */
         float *const all_advantage_0 = (float *)(fast + 192);
-        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         tb_combine_shared(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         tb_combine_shared(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -4459,19 +4465,19 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_explained_variance_0[0] = tb_first(add_0);
         }
     } else if (task < 44) {
-        float *const all_gain_parts_0 = (float *)(arena + 15715840); /* [128][16] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 15977984); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 15724032); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 15986176); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 15732224); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 15994368); /* [128][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -4499,10 +4505,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10554880); /* [128][96] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
-        float *const d_actor_weight_0 = (float *)(arena + 828032); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 815616);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10817024); /* [128][96] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 1090176); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1077760);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
@@ -4514,10 +4520,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10538496); /* [128][32] */
-        float *const message_0 = (float *)(arena + 15756800); /* [10057] */
-        float *const d_critic_weight_0 = (float *)(arena + 828416); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 828544);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10800640); /* [128][32] */
+        float *const message_0 = (float *)(arena + 16018944); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 1090560); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 1090688);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
@@ -4542,22 +4548,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 828608);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 828672);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 828736);
+        float *const d_encoder_weight_0 = (float *)(arena + 16071488); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 1090752);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16059200); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 1090816);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1077888); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 1090880);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 828032); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 1090176); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 828544);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1090688);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 828416); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 1090560); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -4877,13 +4883,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 15809344); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 16071488); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828608);
-        float *const sum_0 = (float *)(arena + 828672);
-        float *const sum_1 = (float *)(arena + 828736);
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 828544);
+        float *const squares_0 = (float *)(arena + 1090752);
+        float *const sum_0 = (float *)(arena + 1090816);
+        float *const sum_1 = (float *)(arena + 1090880);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1090688);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -5042,13 +5048,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 15797056); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16059200); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828608);
-        float *const sum_0 = (float *)(arena + 828672);
-        float *const sum_1 = (float *)(arena + 828736);
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 828544);
+        float *const squares_0 = (float *)(arena + 1090752);
+        float *const sum_0 = (float *)(arena + 1090816);
+        float *const sum_1 = (float *)(arena + 1090880);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1090688);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -5208,13 +5214,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 815744); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1077888); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 828608);
-        float *const sum_0 = (float *)(arena + 828672);
-        float *const sum_1 = (float *)(arena + 828736);
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 828544);
+        float *const squares_0 = (float *)(arena + 1090752);
+        float *const sum_0 = (float *)(arena + 1090816);
+        float *const sum_1 = (float *)(arena + 1090880);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1090688);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -5393,7 +5399,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 814656); /* variable */
+        float *const alarm_encoder_weight_0 = (float *)(arena + 1076800); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -5409,7 +5415,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 814720); /* variable */
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1076864); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -5425,7 +5431,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 814784); /* variable */
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1076928); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -5441,7 +5447,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 814528); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 1076672); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -5457,7 +5463,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 814592); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 1076736); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -5532,7 +5538,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -5550,19 +5556,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -5574,26 +5580,27 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 32.2 kB fast, 0 B slow
- * Cost: 799 MFLOP, 1.06 MB
+ * Cost: 799 MFLOP, 1.32 MB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(32192, 0, 0);
-    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 823808); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 829952); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 836096); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 683328); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 945472); /* variable [1024][32] */
     float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const evaluate_log_0 = (float *)(arena + 683328); /* variable [1024][32][2] */
     float *const encoder_weight_packed_near_0 = (float *)(fast + 0);
     float *const memory_1_gates_weight_packed_near_0 = (float *)(fast + 8192);
     float *const memory_2_gates_weight_packed_near_0 = (float *)(fast + 14336);
@@ -5628,8 +5635,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_4 = (float *)(fast + 20672); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 20736); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 20480); /* [4][LANES] */
-    float *const max_0 = (float *)(fast + 20608); /* [1][LANES] */
-    float *const view_0 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const join_0 = (float *)(fast + 20608); /* [2][LANES] */
+    float *const value_0 = (float *)(fast + 20672); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 20736); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 20480); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 32128); /* [1][LANES] */
 
@@ -5670,7 +5678,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 1077696), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_near_0, 1, 118, 32, TB_FETCHED);
             tb_barrier();
@@ -5782,19 +5790,23 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 1077696), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec all_1 = TB_CELL(all_0, 0);
-                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(max_0, 0) = max_1;
+                const TbVec value_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                const TbVec value_2 = TB_CELL(all_0, 3);
+                TB_CELL(join_0, 0) = value_2;
+                TB_CELL(join_0, 1) = value_1;
+                TB_CELL(value_0, 0) = value_1;
                 TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_near_0, max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_reset(tile, ended_0, env_state_near_0, value_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, value_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_log_0, join_0, 2, 2, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -5822,7 +5834,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -5955,23 +5967,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832000); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094144); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844288); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106432); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 856576); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1118720); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 858624); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1120768); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -5988,7 +6000,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(15680, 17949184, 9216);
+    TB_TASK_MEMORY(15680, 18211328, 9216);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -5999,28 +6011,28 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 860672); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][128] */
-    float *const obs_0 = (float *)(arena + 991744); /* [1024][32][120] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832000); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844288); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 856576); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 858624); /* [16][32] */
-    float *const critic_0 = (float *)(arena + 16720384); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16851456); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16982528); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17113600); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17244672); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17375744); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17506816); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17637888); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17768960); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17900032); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17908224); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17916416); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17924608); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 17932800); /* [128][16] */
-    float *const all_value_parts_0 = (float *)(arena + 17940992); /* [128][16] */
+    float *const starts_0 = (float *)(arena + 1122816); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][128] */
+    float *const obs_0 = (float *)(arena + 1253888); /* [1024][32][120] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094144); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106432); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1118720); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1120768); /* [16][32] */
+    float *const critic_0 = (float *)(arena + 16982528); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 17113600); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17244672); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17375744); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17506816); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17637888); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17768960); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17900032); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 18031104); /* [1024][32] */
+    float *const finished_parts_0 = (float *)(arena + 18162176); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 18170368); /* [128][16] */
+    float *const all_total_parts_1 = (float *)(arena + 18178560); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 18186752); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 18194944); /* [128][16] */
+    float *const all_value_parts_0 = (float *)(arena + 18203136); /* [128][16] */
     char *const env_state_near_0 = (char *)(fast + 14016);
     float *const finished_0 = (float *)(fast + 14592); /* [1][LANES] */
     float *const all_total_0 = (float *)(fast + 14656); /* [1][LANES] */
@@ -6150,7 +6162,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -6247,7 +6259,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 815552), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 1077696), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -6295,7 +6307,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 815552), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -6429,28 +6441,28 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 17900032); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const finished_parts_0 = (float *)(arena + 18162176); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 17908224); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_total_parts_0 = (float *)(arena + 18170368); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 17916416); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_total_parts_0 = (float *)(arena + 18178560); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 17924608); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_ended_parts_0 = (float *)(arena + 18186752); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 17932800); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const sum_parts_0 = (float *)(arena + 18194944); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_value_parts_0 = (float *)(arena + 17940992); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_value_parts_0 = (float *)(arena + 18203136); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         tb_subtotal(message_0 + 5, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -6466,14 +6478,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(192, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -6485,15 +6497,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17900032); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const finished_parts_0 = (float *)(arena + 18162176); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 17908224); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 18170368); /* [128][16] */
         float *const all_total_0 = (float *)(fast + 64);
-        float *const all_total_parts_1 = (float *)(arena + 17916416); /* [128][16] */
+        float *const all_total_parts_1 = (float *)(arena + 18178560); /* [128][16] */
         float *const all_total_1 = (float *)(fast + 128);
-        float *const metric_mean_length_0 = (float *)(arena + 815296); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 815360); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 1077440); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1077504); /* variable */
         tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
@@ -6507,13 +6519,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_mean_return_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17924608); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_ended_parts_0 = (float *)(arena + 18186752); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 17932800); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 18194944); /* [128][16] */
         float *const sum_0 = (float *)(fast + 64);
-        float *const metric_episodes_0 = (float *)(arena + 815104); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 815040); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 1077248); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1077184); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
         tb_barrier();
@@ -6527,10 +6539,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_env_score_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 17940992); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815616); /* [6] */
+        float *const all_value_parts_0 = (float *)(arena + 18203136); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077760); /* [6] */
         float *const all_value_0 = (float *)(fast + 0);
-        float *const usual_value_0 = (float *)(arena + 815680);
+        float *const usual_value_0 = (float *)(arena + 1077824);
         tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -6551,39 +6563,39 @@ TB_KERNEL(tb_train_4_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832128); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094272); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844416); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106560); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 856704); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1118848); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17900032); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 18162176); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17902080); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 18164224); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17904128); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 18166272); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17906176); /* [32][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 18168320); /* [32][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17918464); /* [32][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 18180608); /* [32][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -6608,42 +6620,42 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17637888); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17768960); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 860672); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 991744); /* [1024][32][120] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815744); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832128); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844416); /* [96][32] */
-    float *const action_0 = (float *)(arena + 16851456); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16982528); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17113600); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17244672); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17375744); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17506816); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16720384); /* [1024][32][1] */
-    float *const actor_weight_packed_0 = (float *)(arena + 856704); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 17900032); /* [16][32] */
-    float *const usual_value_0 = (float *)(arena + 815680);
+    float *const memory_1_state_1_0 = (float *)(arena + 17900032); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 18031104); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 1122816); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1253888); /* [1024][32][120] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094272); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106560); /* [96][32] */
+    float *const action_0 = (float *)(arena + 17113600); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17244672); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17375744); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17506816); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17637888); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17768960); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16982528); /* [1024][32][1] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1118848); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 18162176); /* [16][32] */
+    float *const usual_value_0 = (float *)(arena + 1077824);
     float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17902080); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17930752); /* [128][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17904128); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17947136); /* [128][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17906176); /* [32][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17996288); /* [128][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17918464); /* [32][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19569152); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 21142016); /* [128][3776] */
-    float *const summed_parts_0 = (float *)(arena + 23075328); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 23083520); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 23091712); /* [128][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 23099904); /* [128][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 23108096); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 23116288); /* [128][16] */
-    float *const summed_parts_3 = (float *)(arena + 23124480); /* [128][16] */
-    float *const summed_parts_4 = (float *)(arena + 23132672); /* [128][16] */
-    float *const summed_parts_5 = (float *)(arena + 23140864); /* [128][16] */
+    float *const critic_weight_packed_1 = (float *)(arena + 18164224); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 18192896); /* [128][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 18166272); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 18209280); /* [128][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 18168320); /* [32][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18258432); /* [128][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 18180608); /* [32][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19831296); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 21404160); /* [128][3776] */
+    float *const summed_parts_0 = (float *)(arena + 23337472); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 23345664); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 23353856); /* [128][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 23362048); /* [128][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 23370240); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 23378432); /* [128][16] */
+    float *const summed_parts_3 = (float *)(arena + 23386624); /* [128][16] */
+    float *const summed_parts_4 = (float *)(arena + 23394816); /* [128][16] */
+    float *const summed_parts_5 = (float *)(arena + 23403008); /* [128][16] */
     float *const summed_0 = (float *)(fast + 45952); /* [1][LANES] */
     float *const summed_1 = (float *)(fast + 46016); /* [1][LANES] */
     float *const summed_2 = (float *)(fast + 46080); /* [1][LANES] */
@@ -7325,60 +7337,60 @@ TB_KERNEL(tb_train_5_minibatch, 256) {
 TB_KERNEL(tb_train_5_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17996288); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18258432); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19569152); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19831296); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 21142016); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21404160); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 23132672); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 23394816); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 23140864); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 23403008); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 23075328); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 23337472); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 23083520); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 23345664); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 23091712); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 23353856); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const all_advantage_parts_0 = (float *)(arena + 23099904); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const all_advantage_parts_0 = (float *)(arena + 23362048); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const all_gain_parts_0 = (float *)(arena + 23108096); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 23370240); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
-        float *const all_miss_parts_0 = (float *)(arena + 23116288); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const all_miss_parts_0 = (float *)(arena + 23378432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
-        float *const summed_parts_0 = (float *)(arena + 23124480); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 23386624); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17947136); /* [128][96] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 18209280); /* [128][96] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17930752); /* [128][32] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 18192896); /* [128][32] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -7394,7 +7406,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(256, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 815232); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
         float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
@@ -7406,25 +7418,25 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_learning_rate_0[0] = tb_first(add_0);
         }
     } else if (task < 13) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17996288); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17900032); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18258432); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 18162176); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 256, tb_least((task - 1) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 25) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19569152); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912320); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 19831296); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 18174464); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 13) * 256, tb_least((task - 13) * 256 + 256, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 40) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 21142016); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
-        float *const d_encoder_weight_0 = (float *)(arena + 23149056); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 21404160); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 23411200); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 25) * 256, tb_least((task - 25) * 256 + 256, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 23132672); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 23394816); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 814848); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -7432,10 +7444,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 23140864); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 23403008); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 814912); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -7443,16 +7455,16 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 23075328); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 23337472); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const summed_parts_1 = (float *)(arena + 23083520); /* [128][16] */
+        float *const summed_parts_1 = (float *)(arena + 23345664); /* [128][16] */
         float *const summed_1 = (float *)(fast + 64);
-        float *const summed_parts_2 = (float *)(arena + 23091712); /* [128][16] */
+        float *const summed_parts_2 = (float *)(arena + 23353856); /* [128][16] */
         float *const summed_2 = (float *)(fast + 128);
-        float *const all_advantage_parts_0 = (float *)(arena + 23099904); /* [128][16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 23362048); /* [128][16] */
         float *const all_advantage_0 = (float *)(fast + 192);
-        float *const metric_explained_variance_0 = (float *)(arena + 815168); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         tb_combine_shared(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         tb_combine_shared(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -7469,19 +7481,19 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             metric_explained_variance_0[0] = tb_first(add_0);
         }
     } else if (task < 44) {
-        float *const all_gain_parts_0 = (float *)(arena + 23108096); /* [128][16] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 23370240); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 23116288); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 23378432); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 64);
-        float *const summed_parts_0 = (float *)(arena + 23124480); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 23386624); /* [128][16] */
         float *const summed_0 = (float *)(fast + 128);
-        float *const metric_policy_loss_0 = (float *)(arena + 815424); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 815488); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 814976); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 814464); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -7509,10 +7521,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 45) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17947136); /* [128][96] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
-        float *const d_actor_weight_0 = (float *)(arena + 856000); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 815616);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 18209280); /* [128][96] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 1118144); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1077760);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
@@ -7524,10 +7536,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 46) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17930752); /* [128][32] */
-        float *const message_0 = (float *)(arena + 815744); /* [10057] */
-        float *const d_critic_weight_0 = (float *)(arena + 856384); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 856512);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 18192896); /* [128][32] */
+        float *const message_0 = (float *)(arena + 1077888); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 1118528); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 1118656);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
@@ -7552,22 +7564,22 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(1664, 0, 0);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 23149056); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 815744);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912320); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 815808);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17900032); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 815872);
+        float *const d_encoder_weight_0 = (float *)(arena + 23411200); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 1077888);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 18174464); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 1077952);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 18162176); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 1078016);
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 856000); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 1118144); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 856512);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1118656);
         float *const fma_0 = (float *)(fast + 0); /* [3][32] */
         float *const gradient_0 = (float *)(fast + 384); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 856384); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 1118528); /* [1][32] */
         float *const fma_1 = (float *)(fast + 1152); /* [1][32] */
         float *const gradient_1 = (float *)(fast + 1280); /* [1][32] */
         float *const sum_4 = (float *)(fast + 1536);
@@ -7887,13 +7899,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 23149056); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 23411200); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815744);
-        float *const sum_0 = (float *)(arena + 815808);
-        float *const sum_1 = (float *)(arena + 815872);
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 856512);
+        float *const squares_0 = (float *)(arena + 1077888);
+        float *const sum_0 = (float *)(arena + 1077952);
+        float *const sum_1 = (float *)(arena + 1078016);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1118656);
         float *const fma_0 = (float *)(fast + 0); /* [32][118] */
         float *const gradient_0 = (float *)(fast + 15104); /* [32][118] */
         float *const sum_4 = (float *)(fast + 45312);
@@ -8052,13 +8064,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912320); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 18174464); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815744);
-        float *const sum_0 = (float *)(arena + 815808);
-        float *const sum_1 = (float *)(arena + 815872);
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 856512);
+        float *const squares_0 = (float *)(arena + 1077888);
+        float *const sum_0 = (float *)(arena + 1077952);
+        float *const sum_1 = (float *)(arena + 1078016);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1118656);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -8218,13 +8230,13 @@ TB_KERNEL(tb_train_8_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 17900032); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 18162176); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 815744);
-        float *const sum_0 = (float *)(arena + 815808);
-        float *const sum_1 = (float *)(arena + 815872);
-        float *const sum_2 = (float *)(arena + 815616);
-        float *const sum_3 = (float *)(arena + 856512);
+        float *const squares_0 = (float *)(arena + 1077888);
+        float *const sum_0 = (float *)(arena + 1077952);
+        float *const sum_1 = (float *)(arena + 1078016);
+        float *const sum_2 = (float *)(arena + 1077760);
+        float *const sum_3 = (float *)(arena + 1118656);
         float *const fma_0 = (float *)(fast + 0); /* [96][32] */
         float *const gradient_0 = (float *)(fast + 12288); /* [96][32] */
         float *const sum_4 = (float *)(fast + 36864);
@@ -8403,7 +8415,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 814656); /* variable */
+        float *const alarm_encoder_weight_0 = (float *)(arena + 1076800); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -8419,7 +8431,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 814720); /* variable */
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1076864); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -8435,7 +8447,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 814784); /* variable */
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1076928); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -8451,7 +8463,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 814528); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 1076672); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -8467,7 +8479,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 814592); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 1076736); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -8542,7 +8554,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -8560,19 +8572,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832000); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094144); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844288); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106432); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 856576); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1118720); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -8584,7 +8596,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 10.7 kB fast, 0 B slow
- * Cost: 799 MFLOP, 1.08 MB
+ * Cost: 799 MFLOP, 1.35 MB
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
@@ -8595,15 +8607,16 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
-    float *const encoder_weight_packed_0 = (float *)(arena + 815616); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 832000); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 844288); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 856576); /* [16][32] */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094144); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106432); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1118720); /* [16][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 683328); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 945472); /* variable [1024][32] */
     float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const evaluate_log_0 = (float *)(arena + 683328); /* variable [1024][32][2] */
     char *const env_state_near_0 = (char *)(fast + 9920);
     float *const rollout_running_1 = (float *)(fast + 2048); /* [1][LANES] */
     float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
@@ -8634,8 +8647,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_4 = (float *)(fast + 192); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 0); /* [4][LANES] */
-    float *const max_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const view_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const join_0 = (float *)(fast + 128); /* [2][LANES] */
+    float *const value_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const view_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 10624); /* [1][LANES] */
 
@@ -8671,7 +8685,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 815552), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 1077696), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -8783,19 +8797,23 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 815552), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 1077696), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec all_1 = TB_CELL(all_0, 0);
-                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(max_0, 0) = max_1;
+                const TbVec value_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                const TbVec value_2 = TB_CELL(all_0, 3);
+                TB_CELL(join_0, 0) = value_2;
+                TB_CELL(join_0, 1) = value_1;
+                TB_CELL(value_0, 0) = value_1;
                 TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_near_0, max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_reset(tile, ended_0, env_state_near_0, value_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, value_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_log_0, join_0, 2, 2, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -8823,7 +8841,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 814400); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
