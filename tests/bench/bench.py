@@ -1,7 +1,6 @@
 """./build.lua bench: measures Tabula and its peers in turn, and prints Markdown. Progress goes to stderr."""
 
 import argparse
-import json
 import platform
 import re
 import signal
@@ -12,8 +11,8 @@ from pathlib import Path
 
 from cases import CASES, PEERS_OF, USUAL, Bench
 from learning import EPISODES, TASKS, Learning
-from report import Report, count
-from trainers import REQUIREMENTS, ROOT, YARDSTICK, Failure, OutOfTime, Peer, Shell, Tabula, install, say
+from report import Report
+from trainers import REQUIREMENTS, YARDSTICK, Failure, OutOfTime, Peer, Shell, Tabula, install, say
 
 GPU_LIMIT_SECONDS = 460
 MISSED, BAD_USAGE, FAILED = 1, 2, 3
@@ -73,7 +72,7 @@ def describe(options: argparse.Namespace, tabula: Tabula) -> list[str]:
 
 
 def prepare(options: argparse.Namespace, shell: Shell) -> Bench:
-    tabula, peak = Tabula(shell, options.device), None
+    tabula = Tabula(shell, options.device)
     notes = describe(options, tabula)
     peers: list[Peer] = []
     needed = {name for case in options.cases for name in PEERS_OF.get(case, ())}
@@ -85,13 +84,9 @@ def prepare(options: argparse.Namespace, shell: Shell) -> Bench:
             say(notes[-1])
     if options.gpu:
         shell.deadline = time.monotonic() + GPU_LIMIT_SECONDS
-    else:
-        ceiling = json.loads(shell.run(ROOT / "build/bench/ceiling"))
-        peak = ceiling["flops"]
-        notes.append(f"Measured peak: {count(peak)}FLOP/s in fp32 on {ceiling['threads']} threads.")
     notes.append(f"Runs for each median: {options.runs}. A throughput run lasts about {options.seconds:g} s.")
     report = Report([tabula.name, *(peer.name for peer in peers)], options.runs, notes=notes)
-    return Bench(tabula, peers, report, options.seconds, peak)
+    return Bench(tabula, peers, report, options.seconds)
 
 
 def run_cases(bench: Bench, names: list[str]) -> None:

@@ -5,7 +5,7 @@ import math
 import os
 import statistics
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -49,7 +49,7 @@ class Bench:
     peers: list[Peer]
     report: Report
     window: float  # seconds
-    peak_flops: float | None  # of the CPU
+    peaks: list[float] = field(default_factory=list)  # the CPU's FLOP/s before each round of the latest case
     failed: bool = False
 
     @property
@@ -60,7 +60,10 @@ class Bench:
     def in_turn(self, case: str, entrants: dict[str, Callable[[int], Run]]) -> Runs:
         """Each round runs every entrant once, so that a change in the machine's speed falls on all alike."""
         runs: Runs = {name: [] for name in entrants}
+        self.peaks = []
         for number in range(1, self.report.runs + 1):
+            if self.tabula.device == "cpu":
+                self.peaks.append(json.loads(self.tabula.shell.run(ROOT / "build/bench/ceiling"))["flops"])
             for name, entrant in entrants.items():
                 if len(runs[name]) < number - 1:
                     continue
@@ -85,10 +88,10 @@ class Bench:
 
     def add_throughput(self, label: str, runs: Runs, flops: dict[str, float]) -> None:
         self.report.add(f"{label}, steps/s", each(runs, lambda run: run.rate), count)
-        scale = self.peak_flops or 1
+        scale = max(self.peaks, default=1)  # a low one is other load's doing, and would flatter every trainer
         work = {name: [run.rate * flops[name] / scale for run in group] for name, group in runs.items()}
-        if self.peak_flops:
-            self.report.add(f"{label}, share of peak", work, share)
+        if self.peaks:
+            self.report.add(f"{label}, share of a peak of {count(scale)}FLOP/s", work, share)
         else:
             self.report.add(f"{label}, matmul FLOP/s", work, count)
 

@@ -15,7 +15,7 @@ enum { BYTES = 16, CHAINS = 24 };
 #else
 enum { BYTES = 16, CHAINS = 12 };
 #endif
-enum { LANES = BYTES / sizeof(float), ROUNDS = 1 << 24, TRIALS = 20, MOST_THREADS = 1024 };
+enum { LANES = BYTES / sizeof(float), ROUNDS = 1 << 24, TRIALS = 10, MOST_THREADS = 1024 };
 
 typedef float Vector __attribute__((vector_size(BYTES)));
 #define EACH_CHAIN _Pragma("GCC unroll 24") for (int chain = 0; chain < CHAINS; chain++)
@@ -47,6 +47,6 @@ int main(void) {
         for (int i = 0; i < threads; i++) pthread_join(workers[i], NULL);
         best = fmin(best, tb_now() - start);
     }
-    printf("{\"flops\": %.6g, \"threads\": %d}\n", 2.0 * ROUNDS * CHAINS * LANES * threads / best, threads);
+    printf("{\"flops\": %.6g}\n", 2.0 * ROUNDS * CHAINS * LANES * threads / best);
     return 0;
 }
