@@ -58,6 +58,14 @@ static void masks_and_banks_agree(void **state) { expect_agreement(tb_test_devic
 static void turns_and_respawns_agree(void **state) { expect_agreement(tb_test_device(state), &SEATS); }
 static void images_of_bytes_agree(void **state) { expect_agreement(tb_test_device(state), &BYTES); }
 
+static void bf16_agrees(void **state) {
+    TbTestDevice device = tb_test_device(state);
+    TbTestRun fused = train(device, &LSTM, false, "--precision bf16");
+    TbTestRun hosted = train(device, &LSTM, true, "--precision bf16 --buffers 3");
+    assert_string_equal(tb_test_string(hosted.json, "precision"), "bf16");
+    expect_near(hosted.folder, fused.folder);
+}
+
 static void metrics_and_evaluation_agree(void **state) {
     TbTestDevice device = tb_test_device(state);
     TbTestRun fused = train(device, &SEATS, false, ""), hosted = train(device, &SEATS, true, "");
@@ -146,6 +154,7 @@ int main(void) {
         TB_TEST_ON_BOTH(masks_and_banks_agree),
         TB_TEST_ON_BOTH(turns_and_respawns_agree),
         TB_TEST_ON_BOTH(images_of_bytes_agree),
+        TB_TEST_ON_BOTH(bf16_agrees),
         TB_TEST_ON_BOTH(metrics_and_evaluation_agree),
         cmocka_unit_test(a_checkpoint_moves_between_buffer_counts_and_to_the_fused_rollout),
         TB_TEST_ON_BOTH(two_ranks_agree_with_one),
