@@ -4,6 +4,7 @@ local targets = require("targets")
 local join, filter = shell.join, shell.filter
 
 local TYPED_LUA_FOLDERS = { "specs/lib", ".build" }
+local REPORT, WHOLE_SCRIPT = "codegen/prelude/report/", "build/report.js"
 
 ---@param arguments string[] files and folders, from where build.lua was called
 ---@return string[] files from the root
@@ -25,6 +26,15 @@ local function choose(arguments)
   return chosen
 end
 
+---The report's scripts share one scope, so their names can be checked only when they are joined as in the page.
+local function join_scripts()
+  local scripts = {}
+  for name in assert(shell.read(REPORT .. "page.html")):gmatch("{{(%w+%.js)}}") do
+    scripts[#scripts + 1] = shell.read(REPORT .. name)
+  end
+  shell.write(WHOLE_SCRIPT, table.concat(scripts))
+end
+
 ---@param files string[]
 ---@return string[][] checks the words of each command
 local function checks_for(files)
@@ -39,6 +49,13 @@ local function checks_for(files)
   check({ "ruff", "check", "--no-cache", "--line-length=120" }, python)
   check({ "ruff", "format", "--check", "--no-cache", "--line-length=120" }, python)
   check({ "mypy", "--strict", "--ignore-missing-imports", "--cache-dir=build/mypy" }, filter(python, "^codegen/"))
+  local biome = { "biome", "lint", "--colors=off", "--error-on-warnings" }
+  check(join(biome, "--skip=noUnusedVariables"), join(filter(files, "%.js$"), filter(files, "%.css$")))
+  if #filter(files, "^" .. REPORT) > 0 then
+    join_scripts()
+    check(join(biome, "--only=noUnusedVariables", "--only=noUndeclaredVariables", "--only=noRedeclare"),
+      { WHOLE_SCRIPT })
+  end
   for _, folder in ipairs(TYPED_LUA_FOLDERS) do
     if #filter(files, "^" .. folder:gsub("%.", "%%.") .. "/.*%.lua$") > 0 then
       local root = shell.output("pwd")

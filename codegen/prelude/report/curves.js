@@ -77,7 +77,10 @@ function probeTraces(traces, across, { x, y, top, bottom }, left, down) {
 // `view` holds what the controls have chosen. Without `fixed`, the chart follows the chosen x axis.
 function metricChart(groups, name, view, fixed) {
   let log = false;
-  const button = toggle("log", log, pressed => ((log = pressed), figure.redraw()));
+  const button = toggle("log", log, pressed => {
+    log = pressed;
+    figure.redraw();
+  });
   const figure = chart(name, canvas => {
     const across = fixed ?? view.across, shown = groups.filter(group => group.shown);
     const traces = shown.flatMap(group => tracesOf(group, name, across, view.band));

@@ -76,7 +76,8 @@ const numberColumn = (name, value, format = number) =>
 function toggle(label, pressed, change) {
   const button = html("button", { "aria-pressed": pressed }, label);
   button.onclick = () => {
-    button.setAttribute("aria-pressed", (pressed = !pressed));
+    pressed = !pressed;
+    button.setAttribute("aria-pressed", pressed);
     change(pressed);
   };
   return button;
@@ -84,10 +85,11 @@ function toggle(label, pressed, change) {
 
 // Buttons of which one is pressed, at first the first.
 function choice(title, names, change) {
-  const buttons = names.map((name, index) => html("button", { "aria-pressed": index === 0 }, name));
-  buttons.forEach((button, index) => (button.onclick = () => {
-    for (const other of buttons) other.setAttribute("aria-pressed", other === button);
+  const press = index => {
+    for (const other of buttons) other.setAttribute("aria-pressed", other === buttons[index]);
     change(names[index]);
-  }));
+  };
+  const buttons = names.map((name, index) =>
+    html("button", { "aria-pressed": index === 0, onclick: () => press(index) }, name));
   return html("div", { class: "switch" }, soft(title), buttons);
 }
