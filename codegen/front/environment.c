@@ -16,12 +16,23 @@ static bool is_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* A run folder's spec is a copy, and the folder says where it came from. */
+/* A run folder's spec is a copy, and the folder says where it came from. If that is gone, the project has moved, and
+ * the user is most likely in it. */
 static const char *spec_folder(const TbCompileOptions *options) {
     const char *spec = options->original_spec ? options->original_spec : options->spec;
     const char *folder = dirname(tb_format("%s", spec));
-    json_t *origin = json_load_file(tb_format("%s/" TB_ORIGIN_FILE, folder), 0, NULL);
+    const char *record = tb_format("%s/" TB_ORIGIN_FILE, folder);
+    json_t *origin = json_load_file(record, 0, NULL);
     const char *recorded = json_string_value(json_object_get(origin, "spec_folder"));
+    if (recorded && !tb_is_folder(recorded)) {
+        static bool said; /* a spec may be traced more than once */
+        if (!said)
+            fprintf(stderr, "tabula: %s names %s, which is gone, so the spec's paths start from the current folder\n",
+                    record, recorded);
+        said = true;
+        recorded = NULL;
+        folder = ".";
+    }
     TbPath whole;
     folder = tb_format("%s", recorded ? recorded : realpath(folder, whole.text) ? whole.text : folder);
     json_decref(origin);

@@ -155,6 +155,18 @@ static void every_command_finds_the_files(void **state) {
     tb_assert_near(tb_test_number(json_object_get(sweep.json, "best"), "score"), 54321, 0);
 }
 
+static void a_run_follows_a_project_that_has_moved(void **state) {
+    (void)state;
+    const char *folder = mixed_folder(), *run = train_mixed(folder, 54321).folder, *moved = tb_test_path("moved");
+    TbPath tabula;
+    assert_non_null(realpath("build/bin/tabula", tabula.text));
+    assert_int_equal(rename(folder, moved), 0);
+    TbTestRun lost = tb_test_tabula(TB_ON_CPU, QUICK "eval %s", run);
+    tb_assert_status(lost, 2);
+    tb_assert_contains(lost.errors, "origin.json");
+    expect_mixed_reward(tb_test_run(TB_ON_CPU, QUICK "env -C %s %s eval %s --json", moved, tabula.text, run));
+}
+
 static void expect_refused(const char *folder, const char *place, const char *cause) {
     TbTestRun run = tb_test_tabula(TB_ON_CPU, QUICK "build %s/spec.lua -o %s/trainer", folder, folder);
     tb_assert_status(run, 2);
@@ -226,6 +238,7 @@ int main(void) {
         cmocka_unit_test(hundreds_of_agents_are_each_paid),
         cmocka_unit_test(an_edit_to_any_file_rebuilds),
         cmocka_unit_test(every_command_finds_the_files),
+        cmocka_unit_test(a_run_follows_a_project_that_has_moved),
         cmocka_unit_test(mistakes_in_the_code_are_placed),
         cmocka_unit_test(mistakes_in_the_options_are_placed),
     };
