@@ -57,8 +57,20 @@ static int find_cluster(TbLowering *lowering, int id) {
     return id;
 }
 
-static bool is_uniform(const TbNode *node) {
-    return node->op == TB_OP_CONST || tb_size(node->op == TB_OP_VIEW ? tb_arg(node, 0) : node) == 1;
+/* Whether loops that share it can stay apart. A spread scalar that is held comes from one loop, as any tensor does. */
+static bool ties_no_loops(const TbLowering *lowering, const TbNode *node) {
+    if (node->op == TB_OP_CONST || tb_size(node) == 1) return true;
+    bool has_own_loop = tb_facts(lowering, node)->held && !tb_is_free(lowering, node);
+    return node->op == TB_OP_VIEW && tb_size(tb_arg(node, 0)) == 1 && !has_own_loop;
+}
+
+static void find_clusters(TbLowering *lowering) {
+    TB_EACH(node, lowering->members) {
+        if (node->op == TB_OP_VIEW || tb_facts(lowering, node)->source || !tb_is_elementwise(lowering, node)) continue;
+        TB_EACH(arg, node->args)
+            if (tb_facts(lowering, arg)->member && !ties_no_loops(lowering, arg))
+                lowering->planner->facts[find_cluster(lowering, arg->id)].cluster = find_cluster(lowering, node->id);
+    }
 }
 
 void tb_hold_shared(TbLowering *lowering) {
@@ -73,10 +85,9 @@ void tb_hold_shared(TbLowering *lowering) {
             bool enters_guard = tb_guard_of(lowering, node) != tb_guard_of(lowering, arg) && arg->timed;
             if ((node->op == TB_OP_VIEW || hoisted || enters_guard) && !tb_is_free(lowering, arg))
                 tb_facts(lowering, arg)->held = true;
-            if (node->op != TB_OP_VIEW && tb_is_elementwise(lowering, node) && !is_uniform(arg))
-                lowering->planner->facts[find_cluster(lowering, arg->id)].cluster = find_cluster(lowering, node->id);
         }
     }
+    find_clusters(lowering);
 }
 
 void tb_begin_section(TbLowering *lowering, int position) {

@@ -202,6 +202,7 @@ static void many_programs_can_be_planned(void **state) {
     assert_planned((Programs){1, 60, SCHEMES.overrides});
     assert_planned((Programs){1, 60, LAYERS.overrides});
     assert_planned((Programs){1, 30, SCANNED_LAYERS.overrides});
+    assert_planned((Programs){1073, 1073, "length=12"}); /* a spread scalar is held for a later block */
 }
 
 static void many_more(void **state) {
