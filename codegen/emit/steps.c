@@ -160,7 +160,7 @@ static const char *tile_call(Call call) {
     case TB_STEP_ACROSS:
         return tb_format("tb_across(tile, %s, %s, %d, %s)", part, call.a, call.size, tb_reduction_text(node));
     case TB_STEP_STREAM:
-        return tb_format("tb_stream(products_%d, %s, %s, %d, (size_t)share * %d, %lld, %s, %d, %d, left)", node->id,
+        return tb_format("tb_stream(products_%d, %s, %s, %d, share, %d, %lld, %s, %d, %d, left)", node->id,
                          tb_buffer_name(call.printer, step->staging), call.a, step->in[0]->pitch,
                          kernel->tiles_per_task * kernel->span, (long long)kernel->tiles * kernel->span, call.b,
                          node->k, kernel->period);

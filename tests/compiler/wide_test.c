@@ -48,6 +48,13 @@ static void in_parts_on_two_ranks(void **state) {
     assert_agreement((Programs){8, 8}, "segments=8 accumulate=2", 2);
 }
 
+/* A task has room for 128 samples and takes two segments of 48. The next ones are the other rank's. */
+static void a_task_reads_only_its_own_samples(void **state) {
+    (void)state;
+    tb_test_need_ranks(TB_ON_CUDA, 2);
+    assert_agreement((Programs){5, 5}, "segments=4 horizon=48", 2);
+}
+
 static void many_more(void **state) {
     (void)state;
     tb_test_need_full();
@@ -159,6 +166,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(many_programs_can_be_planned),
         cmocka_unit_test_prestate(gradients_agree_with_the_interpreter, &programs),
         cmocka_unit_test(in_parts_on_two_ranks),
+        cmocka_unit_test(a_task_reads_only_its_own_samples),
         cmocka_unit_test(the_plan_counts_the_traffic_that_the_simulator_sees),
         cmocka_unit_test(no_architecture_spills_or_moves_more),
         cmocka_unit_test(many_more),

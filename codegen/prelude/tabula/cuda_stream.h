@@ -41,14 +41,16 @@ template <int STRIPES, int COLUMNS, int SAMPLES> struct TbProducts {
     float sums[STRIPES][tall][wide][4];
 };
 
-/* Multiplies samples `first` to `end` of an array by the packed weights of the columns from `column` on. A stage has 64
- * bytes of each sample, whose four pieces are permuted against bank conflicts, and then two blocks of each panel. */
+/* Multiplies one share of an array's `total` samples by the packed weights of the columns from `column` on. A share has
+ * `each` samples, which may be fewer than SAMPLES, and those after it may be another rank's. A stage has 64 bytes of
+ * each sample, whose four pieces are permuted against bank conflicts, and then two blocks of each panel. */
 template <int STRIPES, int COLUMNS, int SAMPLES>
 TB_INLINE void tb_stream(TbProducts<STRIPES, COLUMNS, SAMPLES> &products, char *staging, const float *array, int pitch,
-                         size_t first, size_t end, const float *packed, int k, int period, int column) {
+                         int share, int each, size_t total, const float *packed, int k, int period, int column) {
     constexpr int tall = COLUMNS / 32, wide = SAMPLES / 32, panels = COLUMNS / 16, weights_at = SAMPLES * 64;
     const unsigned thread = tb_thread(TB_STREAM_THREADS), lane = thread % 32, warp = thread / 32;
-    const int depth = tb_parts(k, 16), valid = end - first < SAMPLES ? (int)(end - first) : SAMPLES;
+    const size_t first = (size_t)share * each;
+    const int depth = tb_parts(k, 16), valid = total - first < each ? (int)(total - first) : each;
     auto piece_at = [](unsigned sample, unsigned piece) { return sample * 64 + (piece ^ (sample >> 1 & 3)) * 16; };
     array += first * pitch;
 
