@@ -3,6 +3,7 @@
  * To try other programs, give a range and any overrides: build/tests/compiler/program_test 100 120 "length=3".
  * A further argument, such as "*ranks", chooses among the tests. */
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -68,7 +69,8 @@ static const char *differences(const TbOracle *oracle, const char *overrides, in
     TbTestRun run = tb_test_tabula(way.device, "%s train %s %s %s --seed %d --warmup 0 --stop-after %d --out %s",
                                    way.variables, SPEC, overrides, way.flags, seed, ITERATIONS, folder);
     double room = way.bf16 ? BF16_ROOM : 1;
-    const char *wrong = run.status ? tb_format("status %d: %s", run.status, run.errors)
+    const char *cause = run.errors + tb_larger((int)strlen(run.errors) - SHOWN_BYTES / 2, 0); /* after any warnings */
+    const char *wrong = run.status ? tb_format("status %d: %s", run.status, cause)
                                    : tb_oracle_differences(oracle, folder, room * RELATIVE, room * ABSOLUTE);
     return *wrong ? tb_format("%s\n%.*s\n", run.command, SHOWN_BYTES, wrong) : "";
 }
@@ -168,9 +170,19 @@ static void in_parts_and_phases(void **state) {
 /* Scratch starts as zeros on a CPU and unwritten on the simulator, so a rank that reads another's rows goes wrong. */
 static void assert_agreement_among_ranks(Programs programs, TbTestDevice device, int ranks) {
     tb_test_need_ranks(device, ranks);
-    programs.overrides = tb_format("%s shards=%d", programs.overrides, ranks);
-    assert_agreement(programs,
-                     (Way){device, "TABULA_CFLAGS=-O0", tb_format("--precision fp32 --ranks %d", ranks), false});
+    const char *overrides = tb_format("%s shards=%d", programs.overrides, ranks);
+    Way way = {device, "TABULA_CFLAGS=-O0", tb_format("--precision fp32 --ranks %d", ranks), false};
+    for (int program = programs.first; program <= programs.last; program++) {
+        bool has_rows = program % 8 != 7; /* as the spec's KINDS have it */
+        if (has_rows) {
+            assert_agreement((Programs){program, program, overrides}, way);
+            continue;
+        }
+        TbTestRun run = tb_test_tabula(device, "train %s program=%d %s %s --out %s", SPEC, program, overrides,
+                                       way.flags, tb_test_path("run"));
+        tb_assert_status(run, 2);
+        tb_assert_contains(run.errors, "ranks cannot divide");
+    }
 }
 
 static void among_ranks(void **state) {
