@@ -17,18 +17,33 @@ TB_INLINE uint32_t tb_mix(uint32_t bits) {
     return bits ^ bits >> 16;
 }
 
-/* Where a keyed permutation of 0 to count - 1 sends `position`, by Hoang, Morris and Rogaway's swap-or-not shuffle. It
- * needs no table, so a minibatch is a pure function of its key. */
+enum { TB_SHUFFLE_PASSES = 32 };
+
+/* One pass of Hoang, Morris and Rogaway's swap-or-not shuffle. It is its own inverse. */
+TB_INLINE uint32_t tb_swap_or_not(TbBits key, uint32_t pass, uint32_t position, uint32_t count) {
+    uint32_t pivot = (uint32_t)((uint64_t)tb_mix(key.word[0] + pass * (key.word[1] | 1)) * count >> 32);
+    uint32_t partner = pivot >= position ? pivot - position : pivot + count - position;
+    uint32_t pair = partner > position ? partner : position;
+    uint32_t swaps = tb_mix((key.word[2] + pair * TB_SHUFFLE_PASSES + pass) ^ key.word[3]) & 1;
+    return position + (partner - position) * swaps; /* a branch on a coin toss would be slow */
+}
+
+/* Where a keyed permutation of 0 to count - 1 sends `position`. It needs no table, so a minibatch is a pure function of
+ * its key. */
 TB_INLINE uint32_t tb_permute(TbBits key, uint32_t position, uint32_t count) {
     TB_ROLLED
-    for (uint32_t pass = 0; pass < 32; pass++) {
-        uint32_t pivot = (uint32_t)((uint64_t)tb_mix(key.word[0] + pass * (key.word[1] | 1)) * count >> 32);
-        uint32_t partner = pivot >= position ? pivot - position : pivot + count - position;
-        uint32_t pair = partner > position ? partner : position;
-        uint32_t swaps = tb_mix((key.word[2] + pair * 32 + pass) ^ key.word[3]) & 1;
-        position += (partner - position) * swaps; /* a branch on a coin toss would be slow */
-    }
+    for (uint32_t pass = 0; pass < TB_SHUFFLE_PASSES; pass++) position = tb_swap_or_not(key, pass, position, count);
     return position;
+}
+
+TB_INLINE uint32_t tb_unpermute(TbBits key, uint32_t position, uint32_t count) {
+    TB_ROLLED
+    for (uint32_t pass = TB_SHUFFLE_PASSES; pass-- > 0;) position = tb_swap_or_not(key, pass, position, count);
+    return position;
+}
+
+TB_INLINE TbBits tb_order_key(uint64_t seed, uint32_t stream, uint64_t count, int64_t order, int shard) {
+    return tb_philox(seed, stream, (uint32_t)order, (uint32_t)count, (uint32_t)shard | (uint32_t)(count >> 32) << 8);
 }
 
 /* Which row of the rollout is `row` of minibatch `turn`. Each shard has `held` rows and gives `taken` to a minibatch,
@@ -37,8 +52,7 @@ TB_OUTLINED int tb_shuffled_row(uint64_t seed, uint32_t stream, uint64_t count, 
                                 int held) {
     int shard = row / taken;
     int64_t draw = turn * taken + row % taken;
-    TbBits key = tb_philox(seed, stream, (uint32_t)(draw / held), (uint32_t)count,
-                           (uint32_t)shard | (uint32_t)(count >> 32) << 8);
+    TbBits key = tb_order_key(seed, stream, count, draw / held, shard);
     return shard * held + (int)tb_permute(key, (uint32_t)(draw % held), (uint32_t)held);
 }
 
@@ -61,19 +75,34 @@ TB_INLINE int tb_picked_row(TbDeal deal, int row, float total) {
         return tb_shuffled_row(deal.seed, deal.stream, deal.count, deal.turn, row, deal.taken, deal.held);
     float point = total * tb_random_lane(deal.seed, deal.stream, deal.count, (float)row, (float)deal.turn);
     int picked = row / deal.taken * deal.held, last = picked + deal.held - 1;
+    float passed = 0;
     TB_ROLLED
-    for (float passed = deal.priorities[picked]; passed <= point && picked < last;) passed += deal.priorities[++picked];
+    for (; picked < last; picked++) {
+        passed += deal.priorities[picked];
+        if (!(passed <= point)) break;
+    }
     return picked;
 }
 
+/* One order repeats no row. So `picked` is new if it is from the minibatch's first order, or is from its second and
+ * came in the first before the minibatch began. */
+TB_INLINE bool tb_is_first_shuffled(TbDeal deal, int row, int picked) {
+    const int64_t start = deal.turn * deal.taken, first = start / deal.held;
+    const int64_t order = (start + row % deal.taken) / deal.held;
+    if (order != first + 1) return order == first;
+    TbBits key = tb_order_key(deal.seed, deal.stream, deal.count, first, row / deal.taken);
+    return tb_unpermute(key, (uint32_t)(picked % deal.held), (uint32_t)deal.held) < start % deal.held;
+}
+
 TB_INLINE float tb_pick(TbDeal deal, int row, TbPickFact fact) {
-    const int shard = row / deal.taken;
+    const int shard = row / deal.taken, weighed = deal.priorities ? deal.held : 0;
     float total = 0;
     TB_ROLLED
-    for (int i = 0; deal.priorities && i < deal.held; i++) total += deal.priorities[shard * deal.held + i];
+    for (int i = 0; i < weighed; i++) total += deal.priorities[shard * deal.held + i];
     const int picked = tb_picked_row(deal, row, total);
     if (fact == TB_PICKED_ROW) return (float)picked;
     if (fact == TB_PICK_ODDS) return deal.priorities ? deal.priorities[picked] * (float)deal.held / total : 1.0f;
+    if (!deal.priorities) return tb_is_first_shuffled(deal, row, picked);
     TB_ROLLED
     for (int earlier = shard * deal.taken; earlier < row; earlier++)
         if (tb_picked_row(deal, earlier, total) == picked) return 0;
