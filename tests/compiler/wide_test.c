@@ -44,6 +44,7 @@ static void gradients_agree_with_the_interpreter(void **state) { assert_agreemen
 
 static void in_parts_on_two_ranks(void **state) {
     (void)state;
+    tb_test_need_full();
     tb_test_need_ranks(TB_ON_CUDA, 2);
     assert_agreement((Programs){8, 8}, "segments=8 accumulate=2", 2);
 }
