@@ -7,6 +7,9 @@ local AT_ONCE = math.min(2, shell.cores)
 local LIMIT_SECONDS, FULL_LIMIT_SECONDS = 900, 7200
 local TIMED_OUT = 124
 
+-- These take long and sort last, so they start first: otherwise one would end the run with the other core idle.
+local EARLY = { ["tests/vectors/agreement_test.c"] = true, ["tests/specs/state_test.c"] = true }
+
 ---@param arguments string[]
 ---@return table<string, boolean> options
 ---@return TestProgram[] chosen
@@ -28,7 +31,7 @@ local function parse(arguments)
   local chosen = {}
   for _, program in ipairs(targets.tests) do
     if (named[program] or not next(named)) and not (options["--gpu"] and program.of_simulator) then
-      chosen[#chosen + 1] = program
+      table.insert(chosen, EARLY[program.source] and 1 or #chosen + 1, program)
     end
   end
   return options, chosen

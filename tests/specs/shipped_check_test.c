@@ -29,7 +29,7 @@ static const char *const VARIANTS[][2] = {
 };
 
 /* A check compiles several programs, so only these run without --full, and only on the CPU. */
-static const char QUICK[] = "specs/cartpole_ppg.lua specs/cartpole_pqn.lua specs/kuhn.lua specs/pendulum.lua";
+static const char QUICK[] = "specs/cartpole_ppg.lua specs/kuhn.lua";
 
 typedef struct {
     const char *path, *words;
