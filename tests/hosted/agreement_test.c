@@ -53,20 +53,18 @@ static void expect_agreement(TbTestDevice device, const Case *tried) {
     assert_string_equal(hash(train(device, tried, true, "--buffers 4 --warmup 3")), hash(first));
 }
 
-/* For a test that takes long to compile for CUDA. */
-static TbTestDevice device_if_full(void **state) {
-    TbTestDevice device = tb_test_device(state);
-    if (device == TB_ON_CUDA) tb_test_need_full();
-    return device;
-}
-
 static void an_lstm_with_time_limits_agrees(void **state) { expect_agreement(tb_test_device(state), &LSTM); }
 static void masks_and_banks_agree(void **state) { expect_agreement(tb_test_device(state), &BANKS); }
 static void turns_and_respawns_agree(void **state) { expect_agreement(tb_test_device(state), &SEATS); }
-static void images_of_bytes_agree(void **state) { expect_agreement(device_if_full(state), &BYTES); }
+
+static void images_of_bytes_agree(void **state) {
+    if (tb_test_device(state) == TB_ON_CUDA) tb_test_need_full();
+    expect_agreement(tb_test_device(state), &BYTES);
+}
 
 static void bf16_agrees(void **state) {
-    TbTestDevice device = device_if_full(state);
+    TbTestDevice device = tb_test_device(state);
+    if (device == TB_ON_CUDA) tb_test_need_full();
     TbTestRun fused = train(device, &LSTM, false, "--precision bf16");
     TbTestRun hosted = train(device, &LSTM, true, "--precision bf16 --buffers 3");
     assert_string_equal(tb_test_string(hosted.json, "precision"), "bf16");
@@ -99,7 +97,8 @@ static void a_checkpoint_moves_between_buffer_counts_and_to_the_fused_rollout(vo
 }
 
 static void two_ranks_agree_with_one(void **state) {
-    TbTestDevice device = device_if_full(state);
+    TbTestDevice device = tb_test_device(state);
+    if (device == TB_ON_CUDA) tb_test_need_full();
     tb_test_need_ranks(device, 2);
     expect_near(train(device, &BANKS, true, "--ranks 2").folder, train(device, &BANKS, true, "").folder);
 }
