@@ -28,10 +28,10 @@ static const char *const USUAL_VARIABLES[] = {"OMP_NUM_THREADS=1", "PYTHONHASHSE
 static const struct timeval LOOK_EVERY = {.tv_usec = 250000};
 static const double SECONDS_TO_DIE = 5;
 
-enum { REPLY_BYTES = 1 << 15 };
+enum { REPLY_BYTES = 1 << 15, STACK_BYTES = 3500 };
 
-/* What a start opens. The child inherits those up to ITS_LIFELINE. */
-enum { PROGRAM, MEMORY, ITS_SOCKET, ITS_LIFELINE, OUR_SOCKET, OUR_LIFELINE, FILES };
+/* What a start opens. The child inherits those up to CRASH, and we keep those from CRASH on. */
+enum { PROGRAM, MEMORY, ITS_SOCKET, ITS_LIFELINE, CRASH, OUR_SOCKET, OUR_LIFELINE, FILES };
 
 const char *tb_gym_python(void) {
     const char *chosen = getenv("TABULA_PYTHON");
@@ -43,6 +43,7 @@ static bool open_files(int *files, const char *source, size_t shared_bytes) {
     int pair[2];
     if ((files[PROGRAM] = memfd_create("tabula-gym", MFD_CLOEXEC)) < 0) return false;
     if ((files[MEMORY] = memfd_create("tabula-gym", MFD_CLOEXEC)) < 0) return false;
+    if ((files[CRASH] = memfd_create("tabula-gym", MFD_CLOEXEC)) < 0) return false;
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, pair) != 0) return false;
     files[ITS_SOCKET] = pair[0], files[OUR_SOCKET] = pair[1];
     if (pipe2(pair, O_CLOEXEC) != 0) return false;
@@ -70,10 +71,11 @@ static const char **list_variables(void) {
 
 /* Returns 0 or an errno. With SIGTTOU blocked, it may print from the background whatever the terminal's mode. */
 static int spawn(const int *files, pid_t *pid) {
-    char socket[16], memory[16];
+    char socket[16], memory[16], crash[16];
     snprintf(socket, sizeof socket, "%d", files[ITS_SOCKET]);
     snprintf(memory, sizeof memory, "%d", files[MEMORY]);
-    const char *arguments[] = {tb_gym_python(), "-u", "-c", READ_PROGRAM, socket, memory, NULL};
+    snprintf(crash, sizeof crash, "%d", files[CRASH]);
+    const char *arguments[] = {tb_gym_python(), "-u", "-c", READ_PROGRAM, socket, memory, crash, NULL};
     const char **variables = list_variables();
     if (!variables) return ENOMEM;
 
@@ -81,7 +83,7 @@ static int spawn(const int *files, pid_t *pid) {
     posix_spawn_file_actions_init(&actions);
     int cause = posix_spawn_file_actions_adddup2(&actions, files[PROGRAM], STDIN_FILENO);
     if (!cause) cause = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    for (int i = MEMORY; i <= ITS_LIFELINE && !cause; i++)
+    for (int i = MEMORY; i <= CRASH && !cause; i++)
         cause = posix_spawn_file_actions_adddup2(&actions, files[i], files[i]);
 
     posix_spawnattr_t attributes;
@@ -125,6 +127,7 @@ static TbStatus start_with(TbPython *python, int *files, const char *source, TbE
     *python = (TbPython){.pid = pid,
                          .socket = files[OUR_SOCKET],
                          .lifeline = files[OUR_LIFELINE],
+                         .crash = files[CRASH],
                          .memory = memory,
                          .bytes = python->bytes};
     return TB_OK;
@@ -135,7 +138,7 @@ TbStatus tb_python_start(TbPython *python, const char *source, size_t shared_byt
     for (int i = 0; i < FILES; i++) files[i] = -1;
     *python = (TbPython){.bytes = shared_bytes};
     TbStatus status = start_with(python, files, source, error);
-    for (int i = 0; i < (status == TB_OK ? OUR_SOCKET : FILES); i++)
+    for (int i = 0; i < (status == TB_OK ? CRASH : FILES); i++)
         if (files[i] >= 0) close(files[i]);
     return status;
 }
@@ -150,6 +153,18 @@ static bool ends_by(const TbPython *python, double deadline, siginfo_t *ending) 
     }
 }
 
+typedef struct {
+    char text[STACK_BYTES];
+} Stack;
+
+/* Gives it once, and is empty if there was no crash. The innermost call comes first, so a cut spares what matters. */
+static Stack take_stack(const TbPython *python) {
+    Stack stack = {0};
+    ssize_t size = pread(python->crash, stack.text, sizeof stack.text - 1, 0);
+    while (size > 0 && stack.text[size - 1] == '\n') stack.text[--size] = '\0';
+    return size > 0 && ftruncate(python->crash, 0) == 0 ? stack : (Stack){0};
+}
+
 static TbStatus explain_silence(const TbPython *python, TbError *error) {
     siginfo_t ending;
     char how[96] = "stopped answering";
@@ -159,8 +174,10 @@ static TbStatus explain_silence(const TbPython *python, TbError *error) {
         else
             snprintf(how, sizeof how, "was killed by signal %d (%s)", ending.si_status, strsignal(ending.si_status));
     }
+    Stack stack = take_stack(python);
     if (python->greeted || ending.si_code != CLD_EXITED)
-        return TB_ERROR(error, TB_NO_RESOURCE, "a Python worker (process %d) %s", (int)python->pid, how);
+        return TB_ERROR(error, TB_NO_RESOURCE, "a Python worker (process %d) %s%s%s", (int)python->pid, how,
+                        *stack.text ? ":\n" : "", stack.text);
     return TB_ERROR(error, TB_BAD_INPUT,
                     "a Gymnasium environment needs Python 3.10 or later, and '%s' %s as it started; TABULA_PYTHON "
                     "names another",
@@ -208,6 +225,11 @@ void tb_python_end(TbPython *python, double deadline) {
         kill(python->pid, SIGKILL); /* in case it has left the group */
         while (waitpid(python->pid, NULL, 0) < 0 && errno == EINTR) continue;
     }
+    Stack stack = take_stack(python);
+    if (*stack.text)
+        fprintf(stderr, "tabula: a Python worker (process %d) crashed as it closed:\n%s\n", (int)python->pid,
+                stack.text);
+    close(python->crash);
     close(python->socket);
     close(python->lifeline);
     if (python->memory) munmap(python->memory, python->bytes);

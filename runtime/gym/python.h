@@ -1,7 +1,8 @@
 /* A Python process that answers requests, one at a time, over a socket that keeps messages apart.
  *
- * It runs as `PYTHON -u -c ... SOCKET MEMORY`, with two descriptors for arguments, and says "+" once it has started.
- * Each reply is "+" and any text, or "-" and what is wrong with the user's input. What it prints goes to stderr.
+ * It runs as `PYTHON -u -c ... SOCKET MEMORY CRASH`, which are descriptors, and says "+" once it has started. Each
+ * reply is "+" and any text, or "-" and what is wrong with the user's input. What it prints goes to stderr. If it
+ * crashes, it leaves its stack in the file CRASH, which becomes part of the error.
  *
  * It leads a process group, which a terminal's Ctrl-C does not reach, and which is killed if this process is. */
 #ifndef TABULA_GYM_PYTHON_H
@@ -15,7 +16,7 @@
 
 typedef struct {
     pid_t pid; /* 0 unless it started */
-    int socket, lifeline;
+    int socket, lifeline, crash;
     bool greeted;
     char *memory; /* shared with it. It has no name, so it goes with the last process that uses it */
     size_t bytes;
@@ -33,7 +34,8 @@ TbStatus tb_python_await(TbPython *python, char **text, TbError *error);
 /* Tells it to finish, so that several can do so at once. */
 void tb_python_dismiss(TbPython *python);
 
-/* Waits for a dismissed one until `deadline`, by tb_now. Then kills what is left of its group, and releases it. */
+/* Waits for a dismissed one until `deadline`, by tb_now. Then kills what is left of its group, and releases it.
+ * A crash that no error has told of goes to stderr. */
 void tb_python_end(TbPython *python, double deadline);
 
 #endif

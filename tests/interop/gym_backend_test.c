@@ -206,14 +206,8 @@ static void a_seed_is_of_the_whole_key_and_the_index_in_the_run(void **state) {
     tb_gym_close(some.self);
 }
 
-static int count_in(const char *text, const char *part) {
-    int count = 0;
-    while ((text = strstr(text, part))) count++, text++;
-    return count;
-}
-
 static int shared_mappings(void) {
-    return count_in(tb_test_run(TB_ON_CPU, "cat /proc/%d/maps", getpid()).output, "tabula-gym");
+    return tb_test_count(tb_test_run(TB_ON_CPU, "cat /proc/%d/maps", getpid()).output, "tabula-gym");
 }
 static int open_files(void) {
     int count = 0;

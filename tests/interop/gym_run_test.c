@@ -176,7 +176,7 @@ static void a_worker_that_fails_ends_the_run_and_leaves_its_checkpoint(void **st
         {"quit", 2, "in misbehave\n    sys.exit(7)\nSystemExit: 7"},
         {"exit", 3, "exited with status 0"},
         {"kill", 3, "was killed by signal 9"},
-        {"crash", 3, "was killed by signal 11"},
+        {"crash", 3, "was killed by signal 11 (Segmentation fault):\nFatal Python error"},
     };
     for (int i = 0; i < TB_COUNT(cases); i++) {
         Trouble made = trouble(cases[i].how);
@@ -186,8 +186,25 @@ static void a_worker_that_fails_ends_the_run_and_leaves_its_checkpoint(void **st
         tb_assert_contains(run.errors, cases[i].said);
         assert_int_equal(saved_iterations(made), 2);
         if (i + 1 < TB_COUNT(cases)) continue;
-        tb_assert_contains(run.errors, "in misbehave");
+        assert_int_equal(tb_test_count(run.errors, " in misbehave\n"), 1); /* though both workers crash */
         expect_resuming(made, 2);
+    }
+}
+
+static void a_failure_to_close_is_shown_and_loses_nothing(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"raise", "gym:small_envs:Trouble, environment 0: Python raised an exception:\nTraceback"},
+        {"crash", ") crashed as it closed:\nFatal Python error: Segmentation fault\n"},
+    };
+    for (int i = 0; i < TB_COUNT(cases); i++) {
+        Trouble made = trouble(tb_format("%s-on-closing", cases[i][0]));
+        TbTestRun run = tb_test_run(TB_ON_CPU, "prlimit --core=0 %s --stop-after 1", made.line);
+        expect_no_process(made);
+        tb_assert_status(run, 0);
+        tb_assert_contains(run.errors, cases[i][1]);
+        assert_int_equal(tb_test_count(run.errors, " in misbehave\n"), 2);
+        assert_int_equal(saved_iterations(made), 1);
     }
 }
 
@@ -246,7 +263,9 @@ static void what_it_prints_goes_to_stderr(void **state) {
     tb_assert_status(run, 0);
     tb_assert_near(tb_test_number(run.json, "iterations"), 3, 0);
     tb_assert_contains(run.errors, " from C");
+    tb_assert_contains(run.errors, "no newline");
     tb_assert_contains(run.errors, "closing");
+    tb_assert_contains(run.errors, "a line in parts\n");
 }
 
 static void a_binary_refuses_spaces_that_have_changed(void **state) {
@@ -267,6 +286,7 @@ int main(void) {
         cmocka_unit_test(a_missing_python_is_named),
         cmocka_unit_test(a_missing_package_or_id_is_named),
         cmocka_unit_test(a_worker_that_fails_ends_the_run_and_leaves_its_checkpoint),
+        cmocka_unit_test(a_failure_to_close_is_shown_and_loses_nothing),
         cmocka_unit_test(a_killed_trainer_takes_stuck_workers_with_it),
         cmocka_unit_test(a_signal_to_everything_still_saves),
         cmocka_unit_test(what_it_prints_goes_to_stderr),

@@ -138,8 +138,8 @@ gymnasium.register("Unseeded-v0", "small_envs:Unseeded", max_episode_steps=4, di
 
 
 class Trouble(Counter):
-    """Does what $TROUBLE says at its tenth step. It starts a process that holds all its files, and leaves both their
-    numbers in the folder $TROUBLE_NOTES."""
+    """Does what $TROUBLE says at its tenth step, or as it closes if that ends in -on-closing. It starts a process that
+    holds all its files, and leaves both their numbers in the folder $TROUBLE_NOTES."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -169,13 +169,18 @@ class Trouble(Counter):
         if how == "hang":
             ctypes.PyDLL(None).sleep(600)  # with the interpreter's lock held
         if how == "print":
+            print("a line in ", end="")
+            os.write(1, b" from C")  # as another worker might write at this moment
+            print("parts")
             print("no newline", end="")
-            os.write(1, b" from C")
 
     def close(self) -> None:
         if self.notes.is_dir():
             (self.notes / "closed").touch()
         print("closing", end="")
+        how, _, when = os.environ.get("TROUBLE", "").partition("-")
+        if when == "on-closing":
+            self.misbehave(how)
 
 
 def broken() -> None:

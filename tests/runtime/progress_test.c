@@ -17,16 +17,10 @@
 
 static const char *own_path;
 
-static int times_in(const char *text, const char *part) {
-    int count = 0;
-    for (; (text = strstr(text, part)); text += strlen(part)) count++;
-    return count;
-}
-
 /* It requires that the only control codes are newlines, and styles if there is colour. */
 static void expect_to_fit(const char *text, TbTerminal terminal) {
     int column = 0;
-    assert_true(times_in(text, "\n") < terminal.rows);
+    assert_true(tb_test_count(text, "\n") < terminal.rows);
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         if (terminal.colour && at[0] == '\033' && at[1] == '[') {
             at += 2 + strspn((const char *)at + 2, "0123456789");
@@ -169,7 +163,7 @@ static void a_terminal_keeps_the_last_frame_and_json_comes_last(void **state) {
     (void)state;
     const char *shown = shown_with("TERM=xterm LANG=C.UTF-8"), *screen = screen_after(shown);
     tb_assert_contains(shown, "\033[32m");
-    assert_int_equal(times_in(screen, "%"), 1);
+    assert_int_equal(tb_test_count(screen, "%"), 1);
     tb_assert_contains(screen, "━━  100%\nreturn  ▁▂▃▄▅▅▆▇█ ");
     tb_assert_contains(screen,
                        "losses  loss                 1\ncharts  steps                2\n\ndone after 240 steps");
@@ -200,7 +194,7 @@ static void a_message_a_resize_and_ctrl_c_leave_it_tidy(void **state) {
     kill(terminal.child, SIGINT);
     const char *left = screen_after(finish(&terminal, 128 + SIGINT));
     tb_assert_contains(left, "/run\na warning\n\n...........  0%");
-    assert_int_equal(times_in(left, "%"), 1);
+    assert_int_equal(tb_test_count(left, "%"), 1);
     assert_null(strstr(left, "losses"));
     tb_assert_contains(left, "\n\nstopped after");
 }
@@ -212,7 +206,7 @@ static void an_error_or_a_sudden_end_leaves_it_tidy(void **state) {
     terminal = train_on_terminal("TERM=xterm", "--steps=1e15");
     await(&terminal, " left");
     kill(terminal.child, SIGQUIT);
-    assert_int_equal(times_in(screen_after(finish(&terminal, -SIGQUIT)), "\n"), 1);
+    assert_int_equal(tb_test_count(screen_after(finish(&terminal, -SIGQUIT)), "\n"), 1);
 }
 
 static void slow_work_has_a_spinner_and_leaves_one_line(void **state) {
@@ -226,14 +220,14 @@ static void slow_work_has_a_spinner_and_leaves_one_line(void **state) {
     }
     const char *shown = finish(&terminal, 0);
     tb_assert_contains(shown, "s compiling ?x\033[K");
-    assert_int_equal(times_in(screen_after(shown), "\n"), 1);
+    assert_int_equal(tb_test_count(screen_after(shown), "\n"), 1);
     tb_assert_contains(screen_after(shown), "tabula: compiling ?x took ");
 }
 
 static void a_pipe_gets_a_line_for_each_tenth(void **state) {
     (void)state;
     TbTestRun run = tb_toy_run(TB_ON_CPU, "", "train --steps 24k --threads 1 --out %s", tb_test_path("\033run"));
-    assert_int_equal(times_in(run.output, " left\n"), 10);
+    assert_int_equal(tb_test_count(run.output, " left\n"), 10);
     assert_null(strpbrk(run.output, "\r\033"));
 }
 

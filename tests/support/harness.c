@@ -133,6 +133,12 @@ const char *tb_test_read(const char *path) {
 
 bool tb_test_exists(const char *path) { return access(path, F_OK) == 0; }
 
+int tb_test_count(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text += strlen(part)) count++;
+    return count;
+}
+
 const char *tb_test_example(const char *page, const char *heading, const char *language) {
     const char *fence = tb_format("```%s\n", language), *section = strstr(tb_test_read(page), heading);
     const char *start = section ? strstr(section, fence) : NULL;

@@ -58,6 +58,9 @@ const char *tb_test_spec(const char *spec, const char *environment);
 const char *tb_test_read(const char *path);
 bool tb_test_exists(const char *path);
 
+/* How many times `part` is in `text`, with no overlap. */
+int tb_test_count(const char *text, const char *part);
+
 /* The first fenced block of `language` after `heading`, in a page of the manual. */
 const char *tb_test_example(const char *page, const char *heading, const char *language);
 

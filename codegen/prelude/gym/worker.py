@@ -14,6 +14,7 @@ from __future__ import annotations
 import faulthandler
 import hashlib
 import importlib
+import io
 import json
 import math
 import mmap
@@ -26,7 +27,15 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-SOCKET, MEMORY = int(sys.argv[-2]), int(sys.argv[-1])
+SOCKET, MEMORY, CRASH = (int(argument) for argument in sys.argv[-3:])
+
+# Workers share stderr and tend to say the same thing at once, so each line goes out in one write. A crash's stack is
+# written a word at a time, so it goes to a file that the trainer shows.
+for stream in (sys.stdout, sys.stderr):
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(line_buffering=True, write_through=False)
+faulthandler.enable(CRASH, all_threads=False)
+os.register_at_fork(after_in_child=faulthandler.enable)
 
 try:
     import gymnasium
@@ -458,7 +467,7 @@ class Worker:
             frames = frames.tb_next
         text = "".join(traceback.format_exception(type(error), error, frames)).rstrip().encode(errors="replace")
         if len(text) > TRACEBACK_BYTES:
-            print(text.decode(), file=sys.stderr)
+            sys.stderr.write(f"{text.decode()}\n")
             text = b"..." + text[-TRACEBACK_BYTES:]
         return f"{subject}: Python raised an exception:\n{text.decode(errors='ignore')}"
 
@@ -473,8 +482,17 @@ class Worker:
             return b"-" + self.explain(error).encode(errors="replace")
 
     def close(self) -> None:
-        for env in self.envs:
-            env.close()
+        """A failure is shown once, and spares the other environments. The run's result is already safe."""
+        failures = []
+        for index, env in enumerate(self.envs):
+            self.index = index
+            try:
+                env.close()
+            except Exception as error:  # noqa: BLE001 (it is shown)
+                failures.append((index, error))
+        if failures:
+            self.index, first = failures[0]
+            sys.stderr.write(f"tabula: {self.explain(first)}\n")
 
 
 def main() -> None:
@@ -484,7 +502,6 @@ def main() -> None:
     for number in stops:
         signal.signal(number, lambda _number, _frame: None)
     os.register_at_fork(after_in_child=lambda: [signal.signal(number, signal.SIG_DFL) for number in stops])
-    faulthandler.enable()
     del sys.argv[1:]
     worker = Worker()
     try:
