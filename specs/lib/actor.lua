@@ -2,6 +2,7 @@
 local axes = require("axes")
 local check = require("check")
 local context = require("context")
+local distributions = require("distributions")
 local weights = require("weights")
 
 local actor = {}
@@ -35,12 +36,10 @@ function Actor(env, options)
   head.log_sigma = continuous > 0 and Param(continuous) or nil
   return setmetatable(head, {
     __call = function(...)
-      local outputs, parts = linear(...), {}
-      if choices > 0 then
-        for i, logits in ipairs{ split(masked(outputs:slice(1, choices)), heads) } do parts[i] = Categorical(logits) end
-      end
+      local outputs = linear(...)
+      local parts = choices > 0 and distributions.by_size(masked(outputs:slice(1, choices)), heads) or {}
       if continuous > 0 then parts[#parts + 1] = Gaussian(outputs:slice(choices + 1, continuous), head.log_sigma) end
-      return parts[2] and Joint(parts) or parts[1]
+      return (parts[2] or heads[2]) and Joint(parts) or parts[1]
     end,
   })
 end

@@ -3,6 +3,8 @@ local axes = require("axes")
 local check = require("check")
 local context = require("context")
 
+local distributions = {}
+
 ---An action has a whole number for each discrete head, and then the continuous values.
 ---@class Distribution
 ---@field sizes? integer[] Of its discrete heads.
@@ -102,6 +104,39 @@ function Categorical(logits)
   return setmetatable({ logits = log_probs, sizes = sizes, continuous = 0 }, CATEGORICAL)
 end
 
+---Several heads of one size, which become one loop and not a copy of the code for each.
+---@class Heads: Categorical
+---@field logits Tensor [heads, choices]
+local heads = { sample = categorical.sample, mode = categorical.mode }
+
+function heads:log_prob(action) return sum(categorical.log_prob(self, action), -1) end
+
+function heads:entropy() return sum(categorical.entropy(self), -1) end
+
+---@param other Heads
+function heads:kl(other) return sum(categorical.kl(self, other), -1) end
+
+local HEADS = class("Categorical", heads)
+
+---A distribution for each run of equal `sizes`.
+---@param logits Tensor Of all the heads, end to end.
+---@param sizes integer[]
+---@return Distribution[]
+function distributions.by_size(logits, sizes)
+  local counts, widths, groups = {}, {}, {}
+  for i, size in ipairs(sizes) do
+    local run = #counts + (size == sizes[i - 1] and #logits.shape == 1 and 0 or 1)
+    counts[run], widths[run] = (counts[run] or 0) + 1, (widths[run] or 0) + size
+  end
+  for run, own in ipairs{ split(logits, widths) } do
+    local size = widths[run] // counts[run]
+    local pi = Categorical(counts[run] > 1 and reshape(own, { counts[run], size }) or own)
+    for i = 2, counts[run] do pi.sizes[i] = size end
+    groups[run] = counts[run] > 1 and setmetatable(pi, HEADS) or pi
+  end
+  return groups
+end
+
 ---@class Gaussian: Distribution
 ---@field mean Tensor
 ---@field log_sigma Tensor
@@ -141,15 +176,36 @@ function Gaussian(centre, log_sigma)
 end
 
 ---@class Joint: Distribution
----@field parts Distribution[]
+---@field groups Distribution[] What it computes with: its parts, of which Heads stand for several.
+---@field parts Distribution[] Made when it is read, so that a batch or an export holds each value once.
 local joint = {}
 
 ---@param pi Joint
----@param of_part fun(part: Distribution, i: integer): Tensor
+---@param flatten boolean Whether a Joint inside it gives its own parts.
+---@param parts Distribution[] The list to add to.
+---@return Distribution[]
+local function parts_of(pi, flatten, parts)
+  for _, group in ipairs(pi.groups) do
+    if getmetatable(group) == HEADS then
+      for i, size in ipairs(group.sizes) do
+        local logits = reshape(slice(group --[[@as Heads]].logits, i, 1, 1), size)
+        parts[#parts + 1] = setmetatable({ logits = logits, sizes = { size }, continuous = 0 }, CATEGORICAL)
+      end
+    elseif flatten and getmetatable(group) == getmetatable(pi) then
+      parts_of(group --[[@as Joint]], true, parts)
+    else
+      parts[#parts + 1] = group
+    end
+  end
+  return parts
+end
+
+---@param members Distribution[]
+---@param of_member fun(member: Distribution, i: integer): Tensor
 ---@return Tensor[]
-local function each(pi, of_part)
+local function each(members, of_member)
   local results = {}
-  for i, part in ipairs(pi.parts) do results[i] = of_part(part, i) end
+  for i, member in ipairs(members) do results[i] = of_member(member, i) end
   return results
 end
 
@@ -160,23 +216,35 @@ local function total(terms)
   return terms[#terms]
 end
 
-function joint:sample() return concat(each(self, function(part) return part:sample() end)) end
+function joint:sample() return concat(each(self.groups, function(group) return group:sample() end)) end
 
-function joint:mode() return concat(each(self, function(part) return part:mode() end)) end
+function joint:mode() return concat(each(self.groups, function(group) return group:mode() end)) end
 
 function joint:log_prob(action)
   local widths = {}
-  for i, part in ipairs(self.parts) do widths[i] = #part.sizes + part.continuous end
+  for i, group in ipairs(self.groups) do widths[i] = #group.sizes + group.continuous end
   local actions = { split(shaped(action, { #self.sizes + self.continuous }), widths) }
-  return total(each(self, function(part, i) return part:log_prob(actions[i]) end))
+  return total(each(self.groups, function(group, i) return group:log_prob(actions[i]) end))
 end
 
-function joint:entropy() return total(each(self, function(part) return part:entropy() end)) end
+function joint:entropy() return total(each(self.groups, function(group) return group:entropy() end)) end
 
+---Two that are grouped differently are compared a part at a time.
 ---@param other Joint
-function joint:kl(other) return total(each(self, function(part, i) return part:kl(other.parts[i]) end)) end
+function joint:kl(other)
+  local ours, theirs = self.groups, other.groups
+  for i, group in ipairs(ours) do
+    if getmetatable(group) ~= getmetatable(theirs[i]) or #group.sizes ~= #theirs[i].sizes then
+      ours, theirs = parts_of(self, true, {}), parts_of(other, true, {})
+      break
+    end
+  end
+  return total(each(ours, function(member, i) return member:kl(theirs[i]) end))
+end
 
 local JOINT = class("Joint", joint)
+local method_of = JOINT.__index --[[@as function]]
+function JOINT.__index(pi, name) return name == "parts" and parts_of(pi, false, {}) or method_of(pi, name) end
 
 ---Independent distributions, whose actions lie end to end. The discrete ones come first.
 ---@param parts Distribution[]
@@ -184,12 +252,26 @@ local JOINT = class("Joint", joint)
 function Joint(parts)
   local usage = "Joint takes a list of distributions, as in Joint{ Categorical(logits), Gaussian(mean) }"
   if type(parts) ~= "table" or getmetatable(parts) or #parts == 0 then check.fail(usage) end
-  local pi = { parts = {}, sizes = {}, continuous = 0 }
+  local pi = { groups = {}, sizes = {}, continuous = 0 }
   for i, part in ipairs(parts) do
     if type(part) ~= "table" or not rawget(part, "sizes") or not rawget(part, "continuous") then check.fail(usage) end
     if pi.continuous > 0 and #part.sizes > 0 then check.fail("a Joint's discrete parts must come before the others") end
     table.move(part.sizes, 1, #part.sizes, #pi.sizes + 1, pi.sizes)
-    pi.parts[i], pi.continuous = part, pi.continuous + part.continuous
+    pi.groups[i], pi.continuous = part, pi.continuous + part.continuous
   end
   return setmetatable(pi, JOINT)
 end
+
+---The Joint of a Categorical for each of `sizes`. Neighbours of one size are computed together, so they compile as one.
+---@param logits Tensor Of all the heads, end to end.
+---@param sizes integer[]
+---@return Joint
+function MultiCategorical(logits, sizes)
+  if type(sizes) ~= "table" or getmetatable(sizes) or #sizes == 0 then
+    check.fail("MultiCategorical takes logits and the sizes of its heads, as in MultiCategorical(x, env.heads)")
+  end
+  sizes = check.shape(sizes, "the sizes of the heads")
+  return Joint(distributions.by_size((axes.resolve(logits)), sizes))
+end
+
+return distributions

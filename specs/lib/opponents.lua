@@ -47,7 +47,7 @@ local function random_action(env, domain)
   local parts = {}
   if env.choices > 0 then
     local draws = masked(core.random("rival", { env.choices }, domain))
-    for i, head in ipairs{ split(draws, env.heads) } do parts[i] = argmax(head, -1) end
+    parts[1] = MultiCategorical(draws, env.heads):mode()
   end
   if env.continuous > 0 then parts[#parts + 1] = 2 * core.random("rival", { env.continuous }, domain) - 1 end
   return concat(parts)

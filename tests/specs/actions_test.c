@@ -74,6 +74,42 @@ static void actions_are_never_rounded(void **state) {
     tb_assert_near(logged(run, "kl"), 0, 1e-6);
 }
 
+static void heads_of_one_size_act_as_they_do_apart(void **state) {
+    const char *run = played(state);
+    assert_true(logged(run, "heads_kl") > 0.5);
+    tb_assert_near(logged(run, "heads_error"), 0, 1e-5);
+    tb_assert_near(logged(run, "heads_mixed_error"), 0, 1e-5);
+    tb_assert_near(logged(run, "heads_slope_error"), 0, 1e-6);
+    expect_values(run, "seen.drawn", (double[]){1, 1, 1, 0.5, 1.5, 1.5}, 6, 4 * sqrt(1.25 / SAMPLES));
+    tb_assert_near(logged(run, "heads_alike"), 1.0 / 3, 4 * sqrt(2.0 / 9 / SAMPLES));
+}
+
+static int lines_for_heads(int count) {
+    TbText sizes = {0};
+    for (int i = 0; i < count; i++) tb_print(&sizes, "3,");
+    const char *folder = tb_test_path("out"),
+               *spec = tb_test_spec(
+                   "steps, env = 1, Env('env.h')\n"
+                   "actor, critic, optimizer = Actor(env), Linear(1), SGD{ lr = 0.1 }\n"
+                   "rollout = Rollout{ env = env, envs = 16, horizon = 4, policy = function(x) return actor(x), "
+                   "critic(x) end }\n"
+                   "train = PPO{ rollout = rollout, optimizer = optimizer, minibatch = 64 }",
+                   tb_format(
+                       "#include <tabula/env.h>\n#define OBS_SIZE 1\n#define ACTIONS { %s }\n"
+                       "typedef struct { int unused; } Env;\n"
+                       "static void env_reset(Env *env, Rng *rng) {}\n"
+                       "static void env_observe(const Env *env, int agent, float *obs) { obs[0] = 1; }\n"
+                       "static Outcome env_step(Env *e, const Action *a, float *r, Rng *rng) { return TERMINATED; }\n",
+                       sizes.data));
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "gen %s -o %s", spec, folder), 0);
+    return tb_test_count(tb_test_read(tb_format("%s/kernels.c", folder)), "\n");
+}
+
+static void more_heads_of_one_size_make_no_more_code(void **state) {
+    (void)state;
+    assert_true(lines_for_heads(32) < 1.1 * lines_for_heads(4));
+}
+
 static void an_image_of_bytes_arrives_unscaled_and_splits(void **state) {
     expect_values(played(state), "seen.top", (double[]){35, 55, 75, 155, 175, 195}, 6, 1e-4);
     expect_values(played(state), "seen.right", (double[]){75, 135, 195, 255}, 4, 1e-4);
@@ -97,6 +133,8 @@ static void a_distribution_that_does_not_fit_is_refused(void **state) {
         {"Joint{ Categorical(x:slice(1, 3)), Categorical(x:slice(4, 300)), Gaussian(x:slice(1, 2)) }", "has a mask"},
         {"Joint{ Gaussian(x:slice(1, 2)), Categorical(x:slice(1, 3)) }", "discrete parts must come before"},
         {"Joint{ x }", "a list of distributions"},
+        {"MultiCategorical(x)", "the sizes of its heads"},
+        {"MultiCategorical(x, { 3, 3, 290 })", "add up to 296"},
         {"Categorical(masked(x:slice(1, 3)))", "mask has 303 choices"},
         {"Gaussian(x):kl(Categorical(x))", "another Gaussian of 303 continuous"},
         {"x:split{ 3, 4 }", "add up to 7"},
@@ -119,6 +157,8 @@ int main(void) {
         TB_TEST_ON_BOTH(a_masked_action_never_slips_through),
         TB_TEST_ON_BOTH(the_environment_gets_a_clipped_action_and_the_batch_keeps_the_sample),
         TB_TEST_ON_BOTH(actions_are_never_rounded),
+        TB_TEST_ON_BOTH(heads_of_one_size_act_as_they_do_apart),
+        cmocka_unit_test(more_heads_of_one_size_make_no_more_code),
         TB_TEST_ON_BOTH(an_image_of_bytes_arrives_unscaled_and_splits),
         TB_TEST_ON_BOTH(each_seat_draws_for_itself_from_a_distribution_without_rows),
         cmocka_unit_test(a_distribution_that_does_not_fit_is_refused)};
