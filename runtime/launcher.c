@@ -17,6 +17,11 @@
 
 enum { NOT_STARTED = 127, SIGNALLED = 128, INSIST_AFTER_SECONDS = 2, MOST_OWN_WORDS = 24 };
 
+/* Where Open MPI puts its temporary files. It refuses the first with either other, which a site's file may give. */
+enum { PLACES = 3 };
+static const char *const PLACE_VARIABLES[PLACES] = {"OMPI_MCA_orte_tmpdir_base", "OMPI_MCA_orte_local_tmpdir_base",
+                                                    "OMPI_MCA_orte_remote_tmpdir_base"};
+
 static char **mpirun_words(const char *ranks, const char *self, int count, char **arguments) {
     static const char *const passed_on[] = {TB_COMMAND_VARIABLE, TB_STARTED_VARIABLE, TB_CALLED_AS_VARIABLE,
                                             "LD_LIBRARY_PATH"};
@@ -35,14 +40,23 @@ static char **mpirun_words(const char *ranks, const char *self, int count, char 
     return (char **)words;
 }
 
+/* Open MPI 4 keeps all of a user's jobs under one folder, which each mpirun removes if it finds it empty, so one that
+ * starts just then fails. This makes a folder for one job, unless the user has chosen a place. */
+static bool make_session_folder(TbPath *folder) {
+    for (int i = 0; i < PLACES; i++)
+        if (getenv(PLACE_VARIABLES[i])) return false;
+    return tb_folder_temporary(folder, &(TbError){0}) == TB_OK;
+}
+
 /* In the child. Outside the terminal's process group, it must not read the terminal, and may write to it. */
-static _Noreturn void become(char **words, const sigset_t *mask, pid_t parent) {
+static _Noreturn void become(char **words, const char *session, const sigset_t *mask, pid_t parent) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     signal(SIGTTOU, SIG_IGN);
     sigprocmask(SIG_SETMASK, mask, NULL);
     setenv("OMPI_MCA_orte_execute_quiet", "1", false); /* Open MPI 5 has no --quiet, and another name for this */
     setenv("PRTE_MCA_prte_execute_quiet", "1", false);
+    for (int i = 0; session && i < PLACES; i++) setenv(PLACE_VARIABLES[i], i == 0 ? session : "", true);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     if (getppid() == parent) execvp(words[0], words);
     _exit(NOT_STARTED);
@@ -93,10 +107,13 @@ TbStatus tb_launch_ranks(int ranks, int count, char **arguments, int *exit_statu
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) sigaddset(&awaited, numbers[i]);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &awaited, &before);
+    TbPath folder;
+    const char *session = make_session_folder(&folder) ? folder.text : NULL;
     pid_t parent = getpid(), child = fork();
-    if (child == 0) become(words, &before, parent);
+    if (child == 0) become(words, session, &before, parent);
+    int cause = errno, asked_by = 0, status = child < 0 ? 0 : supervise(child, &awaited, &asked_by);
     free(words);
-    if (child < 0) return TB_ERROR(error, TB_NO_RESOURCE, "cannot start mpirun: %s", strerror(errno));
-    int asked_by = 0, status = supervise(child, &awaited, &asked_by);
+    if (session) tb_folder_remove(session);
+    if (child < 0) return TB_ERROR(error, TB_NO_RESOURCE, "cannot start mpirun: %s", strerror(cause));
     return explain(status, asked_by, exit_status, error);
 }

@@ -84,6 +84,17 @@ static void a_log_of_ranks_is_plain_lines_with_any_open_mpi(void **state) {
     assert_null(strpbrk(run.output, "\r\033"));
 }
 
+/* A file stands in for the other mpirun, which removes the folder that Open MPI 4's jobs share while this one makes it.
+ */
+static void a_run_shares_no_folder_with_another_mpirun(void **state) {
+    (void)state;
+    const char *path = mpirun_after("touch $TMPDIR/ompi.$(uname -n | cut -d. -f1).$(id -u)");
+    tb_assert_status(tb_test_run(TB_ON_CPU, "%s %s train --device cpu --ranks 2 --stop-after 0 --out %s", path,
+                                 binary(), tb_test_path("run")),
+                     0);
+    assert_string_equal(tb_test_run(TB_ON_CPU, "find %s -mindepth 1 -type d", getenv("TMPDIR")).output, "");
+}
+
 static void a_signal_that_mpirun_drops_still_stops_the_run(void **state) {
     (void)state;
     const char *path = mpirun_after("trap 'asked=1' USR1; kill $PPID; until [ \"$asked\" ]; do sleep 0.01; done");
@@ -158,13 +169,20 @@ static void a_run_spans_two_hosts(void **state) {
     assert_true(strtod(strstr(run.errors, "crossed: ") + strlen("crossed: "), NULL) > 24 * 2048);
 }
 
+/* For the tests that start Open MPI themselves. The daemon of a lone task tidies up after that task has ended. */
+static int use_own_temporary_folder(void **state) {
+    (void)state;
+    return setenv("TMPDIR", tb_test_folder(), true);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
+    struct CMUnitTest tests[] = {
         cmocka_unit_test(a_count_that_cannot_divide_names_those_that_can),
         cmocka_unit_test(without_mpi_only_ranks_are_refused),
         cmocka_unit_test(tasks_that_mpi_did_not_join_are_refused),
         cmocka_unit_test(a_command_typed_into_a_shell_from_srun_runs_alone),
         cmocka_unit_test(a_log_of_ranks_is_plain_lines_with_any_open_mpi),
+        cmocka_unit_test(a_run_shares_no_folder_with_another_mpirun),
         cmocka_unit_test(a_signal_that_mpirun_drops_still_stops_the_run),
         cmocka_unit_test(ranks_that_differ_are_refused),
         cmocka_unit_test(a_signal_saves_all_ranks_at_one_iteration),
@@ -172,5 +190,6 @@ int main(void) {
         cmocka_unit_test(a_gpu_that_fails_ends_every_rank),
         cmocka_unit_test(a_run_spans_two_hosts),
     };
+    for (int i = 0; i < TB_COUNT(tests); i++) tests[i].setup_func = use_own_temporary_folder;
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
