@@ -176,6 +176,7 @@ static void conclude(Schedule *schedule, Job *job) {
 
     job->curve = tb_curve_start(job->curve.folder, study->metric); /* afresh, since a resumed run rewrites lines */
     tb_curve_advance(&job->curve);
+    job->poor &= job->rungs_passed < job->curve.rung_count; /* the verdict may be from a line that it then took back */
     judge(study, job);
     trial->result = job->curve.latest;
     trial->rung_count = job->curve.rung_count;
