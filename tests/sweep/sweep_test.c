@@ -44,17 +44,30 @@ static void it_finds_the_best_and_stops_the_poor(void **state) {
     }
 }
 
+/* With the action 1, it would take minutes over the last three quarters of 2,000 steps. */
+static const char DAWDLER[] = "#include <tabula/env.h>\n#define OBS_SIZE 1\n#define ACTIONS { 2 }\n"
+                              "typedef struct { int age; } Env;\n"
+                              "static void env_reset(Env *env, Rng *rng) { env->age = 0; }\n"
+                              "static void env_observe(const Env *env, int agent, float *obs) { obs[0] = 1; }\n"
+                              "static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng) {\n"
+                              "    bool slow = ++env->age > 500 && action->discrete[0];\n"
+                              "    for (volatile int left = slow ? 100000000 : 0; left > 0;) left--;\n"
+                              "    return RUNNING;\n"
+                              "}\n";
+
+/* Only the sixth trial has a rate below 0.1. It is poor, and dawdles until the sweep stops it. */
 static void a_pruned_trial_stops_and_no_prune_lets_it_run(void **state) {
     (void)state;
-    /* The ballast makes a trial outlast several of the sweep's looks at it. */
-    const char *spec = tb_test_spec(CLIMB "local climb = train ballast = Var({ 8192 }, rand)\n"
-                                          "function train() climb() ballast:set(tanh(exp(ballast))) end",
-                                    NULL);
+    const char *spec = tb_test_spec(
+        CLIMB "local function act(obs) return Categorical(1e4 * concat{ hp.rate * obs, 0.1 * obs }), obs end\n"
+              "rollout = Rollout{ env = Env('env.h'), policy = act, envs = 1, horizon = 1 }\n"
+              "local climb = train function train() climb() rollout() end",
+        DAWDLER);
     const char *folder = tb_test_path("sweep");
     const char *line = tb_format("sweep %s --trials 8 --seed 3 --metric height --out", spec);
     TbTestRun run = tb_test_tabula(TB_ON_CPU, "%s %s --no-prune", line, tb_test_path("sweep"));
     tb_assert_near(tb_test_number(run.json, "pruned"), 0, 0);
-    run = tb_test_tabula(TB_ON_CPU, "%s %s --steps 20k", line, folder);
+    run = tb_test_tabula(TB_ON_CPU, "%s %s --steps 2k", line, folder);
     assert_true(tb_test_number(run.json, "pruned") > 0);
     assert_true(times_in_logs(folder, "stopped after") > 0);
     assert_int_equal(times_in_logs(folder, "--resume"), 0);
