@@ -80,7 +80,7 @@ static void stops_and_kills_change_no_trial(void **state) {
     static const int signals[] = {SIGKILL, SIGINT, SIGTERM, SIGUSR1, SIGKILL};
     for (int i = 0; i < TB_COUNT(signals); i++) {
         int next = i ? (int)json_array_size(records_of(folder)) + 2 : 1;
-        start_in_background(tb_format("%s %s --trials 100", line, folder));
+        start_in_background(tb_format("%s %s --trials 10000", line, folder));
         await_file(tb_format("%s/trial-%03d/%s", folder, next, i == 2 ? "trial.json" : "metrics.jsonl"));
         assert_int_equal(end_with(signals[i]), signals[i] == SIGKILL ? -SIGKILL : 128 + signals[i]);
         if (signals[i] != SIGKILL) assert_int_equal(processes_naming(folder), 0);
