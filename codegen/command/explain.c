@@ -169,6 +169,18 @@ static json_t *phases_json(TbPhases phases) {
     return list;
 }
 
+/* On a GPU, each turn of a rollout on the host is a graph of a copy in, the kernel and a copy out. */
+static int64_t count_nodes(const TbPlan *plan) {
+    enum { TURN_NODES = 3 };
+    int64_t nodes = tb_plan_launches(plan, TB_ENTRY_TRAIN, -1);
+    for (int i = 0; i < plan->kernel_count && plan->target == TB_TARGET_CUDA; i++) {
+        const TbKernel *kernel = &plan->kernels[i];
+        if (kernel->host.steps && tb_is_due(kernel->every, 1))
+            nodes += tb_plan_launches(plan, TB_ENTRY_TRAIN, i) * (TURN_NODES * ((int64_t)kernel->host.steps + 1) - 1);
+    }
+    return nodes;
+}
+
 void tb_explain(const TbOptions *options) {
     const TbCard *card = card_for(options);
     TbCapability device = {.target = TB_TARGET_CPU};
@@ -183,11 +195,13 @@ void tb_explain(const TbOptions *options) {
     estimate(card, plan, usage);
 
     const char *target = device.target == TB_TARGET_CPU ? "cpu" : tb_format("sm_%d", device.arch);
-    int64_t nodes = tb_plan_launches(plan, TB_ENTRY_TRAIN, -1);
+    int64_t nodes = count_nodes(plan);
     printf("%s for %s in %s: an iteration is %" PRId64 " steps and %" PRId64 " %s\n", program.name, target,
            tb_precision_name(plan->precision), program.steps_per_iteration, nodes,
            device.target == TB_TARGET_CPU ? "launches" : "graph nodes");
     printf("A kernel's FLOPs and traffic are for one launch, by the plan's own count.\n");
+    if (card && program.host_env)
+        printf("A rollout on the host is one launch below. The nodes count each of its turns, for one buffer.\n");
     if (card) print_card(card, plan->precision);
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (plan->entries[entry].count) print_entry(plan, entry, usage);

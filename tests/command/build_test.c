@@ -230,6 +230,25 @@ static void graph_nodes_is_what_the_driver_runs(void **state) {
                    launches_in(2) - launches_in(1), 0);
 }
 
+static void graph_nodes_counts_each_turn_on_the_host(void **state) {
+    (void)state;
+    tb_test_need_simulator();
+    enum { TURNS = 5, COPIES = 2 * TURNS };
+    const char *spec = tb_test_spec("steps, env = 1e3, Env('cartpole', {}, { host = true })\n"
+                                    "train = Rollout{ env = env, envs = 16, horizon = 4,\n"
+                                    "  policy = function(obs) return Categorical(obs:slice(1, 2)), 0 end }",
+                                    NULL);
+    double launches = 0;
+    for (int iterations = 1; iterations <= 2; iterations++) {
+        const char *report = tb_test_path("report.json");
+        tb_test_train(TB_ON_CUDA, spec, "TABULA_CFLAGS=-O0 GPUSIM_REPORT=%s --buffers 1 --stop-after %d", report,
+                      iterations);
+        launches = tb_test_number(tb_test_json_file(report), "kernel_launches") - launches;
+    }
+    tb_assert_near(tb_test_number(tb_test_tabula(TB_ON_CUDA, "explain %s", spec).json, "graph_nodes"),
+                   launches + COPIES, 0);
+}
+
 static void dump_prints_stages(void **state) {
     (void)state;
     const char *spec = tb_test_spec(SLOPE, NULL);
@@ -254,6 +273,7 @@ int main(void) {
         TB_TEST_ON_BOTH(explain_gives_kernels_and_buffers),
         cmocka_unit_test(explain_works_without_nvrtc),
         cmocka_unit_test(graph_nodes_is_what_the_driver_runs),
+        cmocka_unit_test(graph_nodes_counts_each_turn_on_the_host),
         cmocka_unit_test(dump_prints_stages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
