@@ -32,7 +32,8 @@ typedef struct {
     TB_LIST(const char *) metrics;
     TbPicture picture; /* all 0 unless it is a header that has one */
 
-    const TbHostCode *host; /* NULL if the kernels call it themselves */
+    const TbHostCode *host;            /* NULL if the kernels call it themselves */
+    TB_LIST(const char *) other_files; /* the paths of the user's that it reads, and that `host` does not lead to */
 
     /* The next two are NULL unless it is a header of Tabula's kind.
      *

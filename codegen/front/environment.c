@@ -1,6 +1,5 @@
 /* A spec's call of Env: finds the environment, has it read, and gives the spec its sizes. */
 #include <glob.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,29 +13,6 @@
 static bool is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-/* A run folder's spec is a copy, and the folder says where it came from. If that is gone, the project has moved, and
- * the user is most likely in it. */
-static const char *spec_folder(const TbCompileOptions *options) {
-    const char *spec = options->original_spec ? options->original_spec : options->spec;
-    const char *folder = dirname(tb_format("%s", spec));
-    const char *record = tb_format("%s/" TB_ORIGIN_FILE, folder);
-    json_t *origin = json_load_file(record, 0, NULL);
-    const char *recorded = json_string_value(json_object_get(origin, "spec_folder"));
-    if (recorded && !tb_is_folder(recorded)) {
-        static bool said; /* a spec may be traced more than once */
-        if (!said)
-            fprintf(stderr, "tabula: %s names %s, which is gone, so the spec's paths start from the current folder\n",
-                    record, recorded);
-        said = true;
-        recorded = NULL;
-        folder = ".";
-    }
-    TbPath whole;
-    folder = tb_format("%s", recorded ? recorded : realpath(folder, whole.text) ? whole.text : folder);
-    json_decref(origin);
-    return folder;
 }
 
 static const char *find_header(lua_State *lua, const char *name) {
@@ -169,7 +145,7 @@ int tb_lua_environment(lua_State *lua) {
     TbGraph *graph = tracer->graph;
     if (graph->environment) tb_fail(graph->place, "a spec can have only one Env");
     TbEnvRequest request = {.name = tb_format("%s", luaL_checkstring(lua, 1)),
-                            .folder = spec_folder(tracer->options),
+                            .folder = tb_spec_folder(tracer->options),
                             .root = tracer->options->root,
                             .place = graph->place};
     for (lua_Integer i = 1; i <= luaL_len(lua, 2); i++) {
@@ -183,7 +159,7 @@ int tb_lua_environment(lua_State *lua) {
     request.parameters = to_sorted_json(lua, 3);
     request.options = to_sorted_json(lua, 4);
     tb_set_environment(graph, read_environment(lua, request));
-    graph->spec_folder = request.folder;
+    graph->origin = tb_origin(tracer->options, graph->environment, request.folder);
     json_decref(request.parameters);
     json_decref(request.options);
     push_facts(lua, graph->environment);

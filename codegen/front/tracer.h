@@ -79,6 +79,11 @@ void tb_check_overrides(lua_State *lua);
 /* environment.c */
 int tb_lua_environment(lua_State *lua);
 
+/* origin.c: the folder that the spec's paths start from, and the text of origin.json, or NULL if a run needs none. For
+ * a run folder's spec, they say what has moved or changed since the run */
+const char *tb_spec_folder(const TbCompileOptions *options);
+const char *tb_origin(const TbCompileOptions *options, const TbEnvironment *environment, const char *folder);
+
 /* space.c */
 void tb_read_space(lua_State *lua, struct TbSpace *space);
 

@@ -38,7 +38,8 @@ static const char *describe(const TbGym *gym, TbPlace place) {
     return kept;
 }
 
-static void read_description(const char *text, TbEnvironment *environment) {
+/* Gives what a binary must find again, which is all but the list of files. */
+static const char *read_description(const char *text, TbEnvironment *environment) {
     json_t *description = json_loads(text, 0, NULL), *shape = NULL, *heads = NULL, *metrics = NULL, *item = NULL;
     int bytes = 0, masks = 0;
     if (json_unpack(description, "{so sb so si sb so}", "obs_shape", &shape, "byte_observations", &bytes, "heads",
@@ -51,7 +52,13 @@ static void read_description(const char *text, TbEnvironment *environment) {
     json_array_foreach(shape, i, item) environment->obs_shape[environment->obs_rank++] = (int)json_integer_value(item);
     json_array_foreach(heads, i, item) TB_PUSH(environment->heads, (int)json_integer_value(item));
     json_array_foreach(metrics, i, item) TB_PUSH(environment->metrics, tb_format("%s", json_string_value(item)));
-    json_decref(description);
+    json_array_foreach(json_object_get(description, "files"), i, item)
+        TB_PUSH(environment->other_files, tb_format("%s", json_string_value(item)));
+    json_object_del(description, "files");
+    char *rest = tb_json_dump(description, 0);
+    text = tb_format("%s", rest);
+    free(rest);
+    return text;
 }
 
 const TbEnvironment *tb_gym_environment(const TbEnvRequest *request) {
@@ -59,14 +66,13 @@ const TbEnvironment *tb_gym_environment(const TbEnvRequest *request) {
     TbGym gym = {.worker = tb_read_file(path, NULL)};
     if (!gym.worker) tb_fail(request->place, "cannot read Tabula's own %s: %s", path, strerror(errno));
     gym.task = write_task(request);
-    gym.built = describe(&gym, request->place);
 
     TbHostCode *host = TB_NEW(TbHostCode, 1);
+    TbEnvironment *environment = TB_NEW(TbEnvironment, 1);
+    *environment = (TbEnvironment){.agents = 1, .host = host};
+    gym.built = read_description(describe(&gym, request->place), environment);
     host->text = tb_format("#include <tabula/gym.h>\n\nstatic const TbGym gym = {\n    %s,\n    %s,\n    %s};\n\n"
                            "#include <gym/backend.h>\n",
                            tb_quoted(gym.worker), tb_quoted(gym.task), tb_quoted(gym.built));
-    TbEnvironment *environment = TB_NEW(TbEnvironment, 1);
-    *environment = (TbEnvironment){.agents = 1, .host = host};
-    read_description(gym.built, environment);
     return environment;
 }

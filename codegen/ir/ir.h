@@ -144,7 +144,7 @@ typedef struct {
     TB_LIST(TbHyper *) hypers;
     TbVar *iteration, *iterations, *seed, *greedy, *round, *fault;
     const TbEnvironment *environment;
-    const char *spec_folder;          /* that the environment's paths are relative to */
+    const char *origin;               /* the text of origin.json, if the environment is on the host */
     TbVar *inbox, *last_box, *outbox; /* with environments on the host: see <tabula/mail.h> */
     TbPorts inputs, outputs;
     double steps;

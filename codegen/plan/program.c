@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <tabula/json.h>
-
 static const TbExchange *exchanges_of(const TbKernelPlan *kernel) {
     TB_LIST(TbExchange) exchanges = {0};
     TB_EACH(passed, kernel->exchanges) {
@@ -142,13 +140,6 @@ static void add_source(TbProgram *program, TbFile *files, const char *name, cons
     files[program->source_count++] = (TbFile){name, text, strlen(text)};
 }
 
-static const char *origin_text(const TbGraph *graph) {
-    char *json = tb_json_dump(json_pack("{so}", "spec_folder", tb_json_text(graph->spec_folder)), 0);
-    const char *text = tb_format("%s\n", json);
-    free(json);
-    return text;
-}
-
 static void add_sources(TbProgram *program, const char *spec, const TbGraph *graph) {
     TbFile *files = TB_NEW(TbFile, 3);
     files[0].name = "spec.lua";
@@ -158,7 +149,7 @@ static void add_sources(TbProgram *program, const char *spec, const TbGraph *gra
     program->source_count = 1;
     if (graph->environment && graph->environment->source)
         add_source(program, files, "env.h", graph->environment->source);
-    if (tb_is_hosted(graph)) add_source(program, files, TB_ORIGIN_FILE, origin_text(graph));
+    if (graph->origin) add_source(program, files, TB_ORIGIN_FILE, graph->origin);
 }
 
 static const char *stem(const char *path) {

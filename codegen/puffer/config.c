@@ -87,8 +87,9 @@ static const char *find_file(const char *checkout, const char *name) {
 
 TbPufferConfig tb_puffer_config(const char *checkout, const char *name, const char *chosen, TbPlace place) {
     if (chosen && !tb_path_exists(chosen)) tb_fail(place, "there is no file %s", chosen);
-    TbPufferConfig config = {chosen ? chosen : find_file(checkout, name), json_object(), json_object()};
-    const char *paths[] = {tb_format("%s/config/default.ini", checkout), config.path};
+    TbPufferConfig config = {chosen ? chosen : find_file(checkout, name), tb_format("%s/config/default.ini", checkout),
+                             json_object(), json_object()};
+    const char *paths[] = {config.defaults, config.path};
     for (int i = 0; i < TB_COUNT(paths); i++) {
         if (!tb_path_exists(paths[i])) continue;
         read_section(paths[i], "env", config.parameters);

@@ -10,6 +10,7 @@
 
 typedef struct {
     const char *path;           /* of the environment's own file, or of where it would be */
+    const char *defaults;       /* the path of the file that all share, likewise */
     json_t *parameters, *sizes; /* [env] and [vec]: objects of numbers and strings, for the caller to release */
 } TbPufferConfig;
 

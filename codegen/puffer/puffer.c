@@ -171,6 +171,8 @@ const TbEnvironment *tb_puffer_environment(const TbEnvRequest *request) {
     code->text = binding_text(&reader, environment, facts.fewest_agents != facts.most_agents);
     TB_PUSH(code->sources, tb_puffer_file(request, "backend.c"));
     environment->host = code;
+    TB_PUSH(environment->other_files, reader.config.path);
+    TB_PUSH(environment->other_files, reader.config.defaults);
     json_decref(reader.config.parameters);
     json_decref(reader.config.sizes);
     return environment;

@@ -155,6 +155,28 @@ static void every_command_finds_the_files(void **state) {
     tb_assert_near(tb_test_number(json_object_get(sweep.json, "best"), "score"), 54321, 0);
 }
 
+static void an_evaluation_names_the_files_that_have_changed(void **state) {
+    (void)state;
+    const char *folder = mixed_folder(), *more = tb_format("# include \"inc/near.h\"\n%s", MORE);
+    tb_test_write(folder, "more.c", more);
+    tb_test_write(folder, "inc/near.h", "#pragma once\n#include \"near.h\"\n#include \"far.h\"\n");
+    tb_test_write(folder, "inc/far.h", "");
+    const char *run = train_mixed(folder, 54321).folder, *name = NULL;
+    TbText names = {0};
+    json_t *files = json_object_get(tb_test_json_file(tb_format("%s/origin.json", run)), "files"), *checksum = NULL;
+    json_object_foreach(files, name, checksum) tb_print(&names, "%s ", name);
+    assert_string_equal(tb_string(&names), "inc/far.h inc/near.h inc/sizes.h lib/libshared.so libheld.a more.c ");
+    assert_null(strstr(tb_test_tabula(TB_ON_CPU, QUICK "eval %s", run).errors, "changed"));
+
+    tb_test_write(folder, "inc/far.h", "/* An edit. */\n");
+    write_archive(folder, 7);
+    TbTestRun later = tb_test_tabula(TB_ON_CPU, QUICK "eval %s", run);
+    tb_assert_near(tb_test_number(later.json, "mean_return"), 54721, 0);
+    tb_assert_contains(later.errors, "tabula: inc/far.h has changed since the run");
+    tb_assert_contains(later.errors, "tabula: libheld.a has changed since the run");
+    assert_int_equal(tb_test_count(later.errors, "has changed"), 2);
+}
+
 static void a_run_follows_a_project_that_has_moved(void **state) {
     (void)state;
     const char *folder = mixed_folder(), *run = train_mixed(folder, 54321).folder, *moved = tb_test_path("moved");
@@ -238,6 +260,7 @@ int main(void) {
         cmocka_unit_test(hundreds_of_agents_are_each_paid),
         cmocka_unit_test(an_edit_to_any_file_rebuilds),
         cmocka_unit_test(every_command_finds_the_files),
+        cmocka_unit_test(an_evaluation_names_the_files_that_have_changed),
         cmocka_unit_test(a_run_follows_a_project_that_has_moved),
         cmocka_unit_test(mistakes_in_the_code_are_placed),
         cmocka_unit_test(mistakes_in_the_options_are_placed),

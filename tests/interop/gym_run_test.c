@@ -47,8 +47,12 @@ static void the_manuals_own_environment_learns(void **state) {
     assert_true(won.items[won.count - 1] > 0.95);
 
     /* The run folder has no copy of the module. */
+    const json_t *origin = tb_test_json_file(tb_format("%s/origin.json", run.folder));
+    assert_int_equal(json_object_size(json_object_get(origin, "files")), 1);
+    tb_test_write(folder, "walk.py", tb_format("# An edit.\n%s", tb_test_read(tb_format("%s/walk.py", folder))));
     run = tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 eval %s", run.folder);
     tb_assert_status(run, 0);
+    tb_assert_contains(run.errors, "tabula: walk.py has changed since the run");
     assert_true(tb_test_number(run.json, "mean_return") > 0.95);
 }
 

@@ -24,6 +24,7 @@ import re
 import signal
 import sys
 import traceback
+import types
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -47,7 +48,7 @@ except ImportError as missing:
     sys.exit()
 
 TERMINATED, TRUNCATED = 1, 2
-REQUEST_BYTES, TRACEBACK_BYTES = 1 << 18, 3500
+REQUEST_BYTES, TRACEBACK_BYTES, FILES_BYTES = 1 << 18, 3500, 20000
 MOST_RANK, MOST_OBSERVED, MOST_CHOICES, MOST_HEADS, MOST_CONTINUOUS = 4, 1 << 22, 1 << 16, 256, 1024
 MOST_METRICS, METRIC_NAME = 64, r"[A-Za-z0-9_./-]{1,63}"
 MOST_SIDE, USUAL_RATE, MOST_RATE = 2048, 30, 10000  # of a picture, as in <tabula/program.h>
@@ -324,6 +325,16 @@ def field(info: Any, name: str) -> Any:
     return info[name]
 
 
+def users_modules() -> list[str]:
+    """The files of the loaded modules that were not installed with Python or a package, as many as a reply can hold."""
+    library, paths, room = os.path.dirname(os.__file__) + os.sep, set(), FILES_BYTES
+    for module in list(sys.modules.values()):
+        path = vars(module).get("__file__") if isinstance(module, types.ModuleType) else None
+        if isinstance(path, str) and path.isprintable() and not path.startswith(library) and "-packages/" not in path:
+            paths.add(os.path.abspath(path))
+    return [path for path in sorted(paths) if (room := room - len(json.dumps(path)) - 2) >= 0]
+
+
 class Camera:
     """Stands in for an environment, and renders each of its states into the Frames of runtime/gym/backend.c."""
 
@@ -373,7 +384,7 @@ class Worker:
     def describe(self, task: Json) -> str:
         self.begin(task)
         self.envs.append(self.task.make())
-        return json.dumps(self.task.describe(self.envs[0]))
+        return json.dumps(self.task.describe(self.envs[0]) | {"files": users_modules()})
 
     def open(self, task: Json, built: Json, first: int, count: int, offsets: list[int], frames: int) -> None:
         if frames:  # pygame then needs no display and no sound
@@ -385,7 +396,7 @@ class Worker:
             self.index = index
             self.envs.append(self.task.make(render_mode="rgb_array") if frames and index == 0 else self.task.make())
             found = self.task.describe(self.envs[-1])
-            if any(found[key] != built[key] for key in built if key != "spaces"):
+            if any(found[key] != built[key] for key in found if key != "spaces"):
                 both = f"built: {built['spaces']}\nfound: {found['spaces']}"
                 raise Refusal(f"its spaces are not those that this was built for\n{both}")
         observations = Observations(self.envs[0].observation_space)
