@@ -23,6 +23,9 @@
 #endif
 #if ENV_ALONE
 #define NOT_THREAD_SAFE
+#define WAIT_FOR_COMPANY 100
+#else
+#define WAIT_FOR_COMPANY 30000000 /* microseconds, which another thread cuts short however late it comes */
 #endif
 
 typedef struct {
@@ -92,7 +95,7 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
     note('s');
     if (has(env, "company")) {
         assert(stepping++ == 0);
-        usleep(100);
+        usleep(WAIT_FOR_COMPANY);
         stepping--;
     }
     env->walk->place += 2 * action->discrete[0] - 1 + rng_int(rng, 2);
