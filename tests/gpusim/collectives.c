@@ -51,6 +51,10 @@ static const char *const operator_names[] = {[ncclSum] = "sum", [ncclMax] = "max
 
 static size_t sent_bytes(const Collective *collective) { return collective->count * types[collective->type].size; }
 
+static size_t received_bytes(const Collective *collective) {
+    return sent_bytes(collective) * (collective->gathers ? (size_t)collective->comm->mesh.count : 1);
+}
+
 static ncclResult_t check_buffer(const char *role, CUdeviceptr address, size_t size, size_t alignment) {
     const Region *region = sim_region_holding(address, size);
     if (!region || !sim_find_handle(HANDLE_MEMORY, region))
@@ -72,7 +76,7 @@ ncclResult_t sim_check_collective(const Collective *collective) {
 
     const Mesh *mesh = &collective->comm->mesh;
     CUdeviceptr source = collective->source, target = collective->target;
-    size_t sent = sent_bytes(collective), received = collective->gathers ? sent * (size_t)mesh->count : sent;
+    size_t sent = sent_bytes(collective), received = received_bytes(collective);
     ncclResult_t result = check_buffer("send", source, sent, types[collective->type].size);
     if (result == ncclSuccess) result = check_buffer("receive", target, received, types[collective->type].size);
     if (result != ncclSuccess) return result;
@@ -156,10 +160,18 @@ static ncclResult_t meet(const Collective *collective) {
     return result;
 }
 
+/* A race ruins the context, but the collective still runs: the other ranks are waiting in it. */
+static void watch(const Collective *collective, const Actor *actor) {
+    if (!sim_watch_range(actor, collective->source, sent_bytes(collective), ACCESS_READ) ||
+        !sim_watch_range(actor, collective->target, received_bytes(collective), ACCESS_WRITE))
+        sim_device()->fault = CUDA_ERROR_LAUNCH_FAILED;
+}
+
 /* A failure in a graph has no call of NCCL's to return from, so it ruins the context as a kernel's fault does. */
-void sim_run_collective(const Collective *collective) {
+void sim_run_collective(const Collective *collective, const Actor *actor) {
     ncclComm_t comm = collective->comm;
     ncclResult_t result = comm->error ? comm->error : sim_check_collective(collective);
+    if (result == ncclSuccess) watch(collective, sim_watched(actor));
     if (result == ncclSuccess) result = meet(collective);
     if (result != ncclSuccess) {
         sim_nccl_break(comm, result);

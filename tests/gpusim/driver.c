@@ -255,7 +255,7 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev) 
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev) {
     ENTER_DEVICE(dev, pctx);
-    devices[dev].references++;
+    if (!devices[dev].references++) sim_order_open(&devices[dev].order, sim_settings.overlap);
     *pctx = &devices[dev];
     return CUDA_SUCCESS;
 }
@@ -267,11 +267,12 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice dev) {
     if (!device->references) return sim_refuse(CUDA_ERROR_INVALID_CONTEXT, "the context is not retained");
     if (--device->references) return CUDA_SUCCESS;
     count_leaks(device);
-    sim_deliver(device);
+    sim_wait_for_all(device);
     for (uint32_t index = 0; index < device->handles.count; index++)
         device->handles.items[index].destroy(device->handles.items[index].object);
     free(device->handles.items);
     free(device->deliveries.items);
+    sim_order_close(&device->order);
     *device = (Device){device->architecture, device->card, .memory = device->memory};
     if (!any_context()) sim_release_machine();
     return CUDA_SUCCESS;
@@ -294,7 +295,7 @@ CUresult cuCtxGetCurrent(CUcontext *pctx) {
 
 CUresult cuCtxSynchronize(void) {
     ENTER(NEEDS_NO_CAPTURE);
-    sim_deliver(current);
+    sim_wait_for_all(current);
     return CUDA_SUCCESS;
 }
 

@@ -4,6 +4,7 @@
 
 #include "machine.h"
 #include "nccl_api.h"
+#include "order.h"
 
 #pragma GCC visibility push(default)
 #include <cuda.h>
@@ -33,7 +34,7 @@ typedef struct {
     char failing[64];
     uint64_t calls_to_failure; /* 0 once it has fired */
     double timeout;
-    bool counts_traffic;
+    bool counts_traffic, overlap;
     char report[PATH_MAX];
 } Settings;
 
@@ -61,6 +62,7 @@ typedef struct {
     uint8_t *target;
     uint8_t *data;
     size_t size;
+    uint32_t track, number; /* of the download */
 } Delivery;
 
 /* A device and its primary context, which is the only kind. */
@@ -72,6 +74,7 @@ typedef struct CUctx_st {
     CUresult fault; /* sticks until the context is gone */
     LIST(Handle) handles;
     LIST(Delivery) deliveries;
+    Order order;
 } Device;
 
 typedef enum { WORK_KERNEL, WORK_UPLOAD, WORK_DOWNLOAD, WORK_COPY, WORK_FILL, WORK_COLLECTIVE } WorkKind;
@@ -132,6 +135,12 @@ bool sim_must_fail(const char *function);
 CUresult sim_refuse(CUresult code, const char *format, ...) PRINTF_LIKE(2);
 
 Device *sim_device(void); /* the calling thread's current one */
+
+/* The actor if its accesses are to be recorded, and else null. */
+static inline const Actor *sim_watched(const Actor *actor) {
+    return sim_is_watching(&sim_device()->order) ? actor : NULL;
+}
+
 void sim_add_handle(HandleKind kind, void *object, size_t size, void (*destroy)(void *object));
 const Handle *sim_find_handle(HandleKind kind, const void *object); /* null if it is not live */
 CUresult sim_require_handle(HandleKind kind, const void *object);
@@ -140,17 +149,23 @@ CUresult sim_destroy_handle(HandleKind kind, const void *object);
 /* ---- driver_memory.c ---- */
 
 CUresult sim_check_transfer(const Work *work, bool captured);
-void sim_run_transfer(const Work *work);
-void sim_deliver(Device *device); /* what every synchronisation does */
+void sim_run_transfer(const Work *work, const Actor *actor);
+
+/* What a synchronisation does, with a point that `track` reached or with everything. */
+void sim_wait(Device *device, uint32_t track, const Frontier *point);
+void sim_wait_for_all(Device *device);
 
 /* ---- driver_module.c ---- */
 
-CUresult sim_run_kernel(const Work *work);
+CUresult sim_run_kernel(const Work *work, Actor actor); /* names the actor, if the kernel still lives */
 
 /* ---- driver_stream.c ---- */
 
 /* Runs the work now, or records a copy of it if the stream is capturing. */
 CUresult sim_submit(CUstream stream, const Work *work);
+
+/* The host waits for a stream that is live and not capturing. */
+void sim_wait_for_stream(CUstream stream);
 
 /* Invalidates the captures that forbid the call in progress, and returns the error if there were any. */
 CUresult sim_check_captures(Needs needs);
@@ -160,7 +175,7 @@ bool sim_is_in_a_graph(ncclComm_t comm); /* or in an open capture */
 
 /* ---- collectives.c ---- */
 
-void sim_run_collective(const Collective *collective); /* a failure stays in its communicator */
+void sim_run_collective(const Collective *collective, const Actor *actor); /* a failure stays in its communicator */
 
 /* ---- driver_entry.c ---- */
 

@@ -29,7 +29,7 @@ CUresult cuMemFree(CUdeviceptr dptr) {
     ENTER(NEEDS_CONTEXT);
     CUresult status = sim_check_captures(NEEDS_QUIET);
     if (status != CUDA_SUCCESS || !dptr) return status;
-    sim_deliver(sim_device());
+    sim_wait_for_all(sim_device());
     const Region *region = sim_region_near(dptr);
     return sim_destroy_handle(HANDLE_MEMORY, region && region->address == dptr ? region : NULL);
 }
@@ -57,7 +57,7 @@ CUresult cuMemFreeHost(void *p) {
     ENTER(NEEDS_CONTEXT);
     CUresult status = sim_check_captures(NEEDS_QUIET);
     if (status != CUDA_SUCCESS || !p) return status;
-    sim_deliver(sim_device());
+    sim_wait_for_all(sim_device());
     return sim_destroy_handle(HANDLE_HOST_MEMORY, p);
 }
 
@@ -98,42 +98,58 @@ CUresult sim_check_transfer(const Work *work, bool captured) {
     return CUDA_SUCCESS;
 }
 
-void sim_deliver(Device *device) {
+/* Hands over the downloads that the host has waited for, and those into a range that is about to be used. */
+static void deliver(Device *device, const uint8_t *start, size_t size) {
+    uint32_t kept = 0;
     for (uint32_t index = 0; index < device->deliveries.count; index++) {
-        Delivery *delivery = &device->deliveries.items[index];
-        memcpy(delivery->target, delivery->data, delivery->size);
-        free(delivery->data);
+        Delivery delivery = device->deliveries.items[index];
+        bool needed = (uintptr_t)delivery.target < (uintptr_t)start + size &&
+                      (uintptr_t)start < (uintptr_t)delivery.target + delivery.size;
+        if (needed || delivery.number <= sim_passed(&device->order.waited, delivery.track)) {
+            memcpy(delivery.target, delivery.data, delivery.size);
+            free(delivery.data);
+        } else {
+            device->deliveries.items[kept++] = delivery;
+        }
     }
-    device->deliveries.count = 0;
+    device->deliveries.count = kept;
 }
 
-static bool awaits_delivery(const Device *device, const uint8_t *start, size_t size) {
-    for (uint32_t index = 0; index < device->deliveries.count; index++) {
-        const Delivery *delivery = &device->deliveries.items[index];
-        if ((uintptr_t)delivery->target < (uintptr_t)start + size &&
-            (uintptr_t)start < (uintptr_t)delivery->target + delivery->size)
-            return true;
-    }
-    return false;
+void sim_wait(Device *device, uint32_t track, const Frontier *point) {
+    sim_note_wait(&device->order, track, point);
+    deliver(device, NULL, 0);
 }
 
-/* A download into pinned memory arrives only at the next synchronisation, so that a missing one shows. */
-static void download(const Work *work, const Region *source) {
+void sim_wait_for_all(Device *device) { sim_wait(device, TRACK_LEGACY, &device->order.submitted); }
+
+/* A download into pinned memory arrives only when the host waits for it, so that a missing wait shows. */
+static void download(const Work *work, const Region *source, const Actor *actor) {
     uint8_t *target = work->host;
     if (pinned_at(target)) {
         target = sim_allocate(work->size);
-        *PUSH(sim_device()->deliveries) = (Delivery){work->host, target, work->size};
+        *PUSH(sim_device()->deliveries) =
+            (Delivery){work->host, target, work->size, actor->track, sim_passed(actor->frontier, actor->track)};
     }
     sim_region_download(target, source, work->source - source->address, work->size);
 }
 
-void sim_run_transfer(const Work *work) {
+static bool watch(const Work *work, const Actor *actor) {
+    bool reads = work->kind == WORK_DOWNLOAD || work->kind == WORK_COPY, writes = work->kind != WORK_DOWNLOAD;
+    return (!reads || sim_watch_range(actor, work->source, work->size, ACCESS_READ)) &&
+           (!writes || sim_watch_range(actor, work->target, work->size, ACCESS_WRITE));
+}
+
+void sim_run_transfer(const Work *work, const Actor *actor) {
     if (!work->size) return;
+    if (!watch(work, sim_watched(actor))) {
+        sim_device()->fault = CUDA_ERROR_LAUNCH_FAILED;
+        return;
+    }
     const Region *source = sim_region_near(work->source);
     const Region *target = sim_region_near(work->target);
-    if (work->host && awaits_delivery(sim_device(), work->host, work->size)) sim_deliver(sim_device());
+    if (work->host) deliver(sim_device(), work->host, work->size);
     if (work->kind == WORK_DOWNLOAD) {
-        download(work, source);
+        download(work, source, actor);
         return;
     }
     size_t offset = work->target - target->address;
@@ -151,10 +167,13 @@ void sim_run_transfer(const Work *work) {
     sim_region_mark(target, offset, work->size, STAMP_ANCIENT);
 }
 
+/* An upload from pageable memory waits for earlier work, but returns once its bytes are staged, not when they land. */
 static CUresult run_and_wait(const Work *work) {
+    bool staged = work->kind == WORK_UPLOAD && !pinned_at(work->host);
+    if (staged) sim_wait_for_stream(NULL);
     CUresult status = sim_submit(NULL, work);
-    sim_deliver(sim_device());
-    return status;
+    if (!staged) sim_wait_for_stream(NULL);
+    return status == CUDA_SUCCESS ? sim_device()->fault : status;
 }
 
 #define UPLOAD (&(Work){.kind = WORK_UPLOAD, .target = dstDevice, .host = (uint8_t *)srcHost, .size = ByteCount})

@@ -58,7 +58,9 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int nu
 CUresult cuModuleUnload(CUmodule hmod) {
     ENTER(NEEDS_CONTEXT);
     CUresult status = sim_check_captures(NEEDS_QUIET);
-    return status == CUDA_SUCCESS ? sim_destroy_handle(HANDLE_MODULE, hmod) : status;
+    if (status != CUDA_SUCCESS) return status;
+    sim_wait_for_all(sim_device()); /* so no later race is with a kernel whose name is gone */
+    return sim_destroy_handle(HANDLE_MODULE, hmod);
 }
 
 /* Hardware loads a kernel lazily at this point, which a capture does not allow. */
@@ -205,10 +207,11 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
 }
 
 /* As on hardware, the launch itself succeeds and a later call reports the fault. */
-CUresult sim_run_kernel(const Work *work) {
+CUresult sim_run_kernel(const Work *work, Actor actor) {
     if (module_serial(work->launch.kernel) != work->module_serial) return refuse_kernel();
     Counters cost = {0};
-    sim_device()->fault = (CUresult)sim_run(&work->launch, &cost, sim_settings.counts_traffic);
+    actor.name = work->launch.kernel->name;
+    sim_device()->fault = (CUresult)sim_run(&work->launch, sim_watched(&actor), &cost, sim_settings.counts_traffic);
 #define X(name)                     \
     sim_counters.name += cost.name; \
     work->launch.kernel->counters.name += cost.name;

@@ -1,20 +1,9 @@
-/* Streams, events, capture and graphs. Work runs at once in the order it was given, which is one of the orders that
- * its dependencies allow. */
-#include "driver.h"
+/* Streams, events and capture. Work runs at once in the order it was given, which is one of the orders that
+ * its dependencies allow. Each piece is told what those put before it, so that a race with any other shows. */
+#include "graph.h"
 
 #include <stdlib.h>
 #include <time.h>
-
-enum { MAX_MEMBERS = 64 };
-
-struct CUgraph_st {
-    LIST(Work) nodes;
-};
-
-/* For each stream of a capture, how many of its nodes come before this point. */
-typedef struct {
-    uint32_t nodes[MAX_MEMBERS];
-} Progress;
 
 typedef struct {
     uint64_t serial;
@@ -27,7 +16,7 @@ typedef struct {
 } Capture;
 
 struct CUstream_st {
-    bool blocking;
+    Queue queue;
     Capture *capture;
     uint32_t member;
     Progress progress;
@@ -38,36 +27,9 @@ struct CUevent_st {
     struct timespec time;
     uint64_t capture_serial; /* 0 unless it was last recorded in a capture */
     Progress progress;
+    uint32_t track; /* this and the next are of a record outside a capture */
+    Frontier frontier;
 };
-
-/* ---- Graphs ---- */
-
-static void add_node(CUgraph graph, const Work *work) {
-    Work *node = PUSH(graph->nodes);
-    *node = *work;
-    if (work->kind == WORK_KERNEL)
-        node->launch.parameters = memcpy(sim_allocate(work->size), work->launch.parameters, work->size);
-}
-
-static void destroy_graph(void *object) {
-    CUgraph graph = object;
-    for (uint32_t index = 0; index < graph->nodes.count; index++) free(graph->nodes.items[index].launch.parameters);
-    free(graph->nodes.items);
-    free(graph);
-}
-
-static bool is_transfer(const Work *work) { return work->kind != WORK_KERNEL && work->kind != WORK_COLLECTIVE; }
-
-static CUresult run_work(const Work *work, bool captured) {
-    if (work->kind == WORK_KERNEL) return sim_run_kernel(work);
-    if (work->kind == WORK_COLLECTIVE) {
-        sim_run_collective(&work->collective);
-        return CUDA_SUCCESS;
-    }
-    CUresult status = sim_check_transfer(work, captured);
-    if (status == CUDA_SUCCESS) sim_run_transfer(work);
-    return status;
-}
 
 /* ---- The capture rules ---- */
 
@@ -102,6 +64,15 @@ CUresult sim_check_captures(Needs needs) {
 
 static bool is_legacy(CUstream stream) { return (uintptr_t)stream <= 1; }
 
+Queue *sim_begin_on(CUstream stream) {
+    Order *order = &sim_device()->order;
+    Queue *queue = is_legacy(stream) ? &order->legacy : &stream->queue;
+    sim_begin_action(order, queue);
+    return queue;
+}
+
+void sim_end_on(const Queue *queue) { sim_end_action(&sim_device()->order, queue); }
+
 /* Sets `*capture` to the stream's, if it has one. The legacy stream waits for every blocking stream. */
 static CUresult use_stream(CUstream stream, Capture **capture) {
     *capture = NULL;
@@ -112,13 +83,13 @@ static CUresult use_stream(CUstream stream, Capture **capture) {
     }
     CUstream other;
     for (uint32_t index = 0; (other = next_capturing(&index));)
-        if (other->blocking)
+        if (other->queue.blocking)
             return violate(other->capture, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
                            "the legacy stream would wait for a capturing stream");
     return CUDA_SUCCESS;
 }
 
-static CUresult use_idle_stream(CUstream stream) {
+CUresult sim_use_idle_stream(CUstream stream) {
     Capture *capture;
     CUresult status = use_stream(stream, &capture);
     if (status != CUDA_SUCCESS || !capture) return status;
@@ -150,7 +121,7 @@ static void join(Capture *capture, CUstream stream) {
 
 static void end_capture(Capture *capture) {
     for (uint32_t member = 0; member < capture->member_count; member++) capture->members[member]->capture = NULL;
-    if (capture->graph) destroy_graph(capture->graph);
+    if (capture->graph) sim_destroy_graph(capture->graph);
     free(capture);
 }
 
@@ -158,14 +129,19 @@ CUresult sim_submit(CUstream stream, const Work *work) {
     Capture *capture;
     CUresult status = use_stream(stream, &capture);
     if (status != CUDA_SUCCESS) return status;
-    if (!capture) return run_work(work, false);
-    status = is_transfer(work) ? sim_check_transfer(work, true) : CUDA_SUCCESS;
+    if (!capture) {
+        Queue *queue = sim_begin_on(stream);
+        sim_advance(&queue->frontier, queue->track, 1);
+        sim_end_on(queue);
+        return sim_run_work(work, queue->track, &queue->frontier, false);
+    }
+    status = sim_is_transfer(work) ? sim_check_transfer(work, true) : CUDA_SUCCESS;
     if (status != CUDA_SUCCESS) {
         capture->invalid = true;
         return status;
     }
-    add_node(capture->graph, work);
     stream->progress.nodes[stream->member]++;
+    sim_add_node(capture->graph, (Node){*work, stream->member, stream->progress});
     return CUDA_SUCCESS;
 }
 
@@ -182,7 +158,7 @@ bool sim_is_in_a_graph(ncclComm_t comm) {
     for (uint32_t index = 0; index < device->handles.count; index++) {
         const struct CUgraph_st *graph = graph_in(&device->handles.items[index]);
         for (uint32_t node = 0; graph && node < graph->nodes.count; node++)
-            if (graph->nodes.items[node].collective.comm == comm) return true;
+            if (graph->nodes.items[node].work.collective.comm == comm) return true;
     }
     return false;
 }
@@ -192,6 +168,7 @@ bool sim_is_in_a_graph(ncclComm_t comm) {
 static void destroy_stream(void *object) {
     CUstream stream = object;
     if (stream->capture) end_capture(stream->capture);
+    free(stream->queue.frontier.items);
     free(stream);
 }
 
@@ -199,7 +176,7 @@ CUresult cuStreamCreate(CUstream *phStream, unsigned int Flags) {
     ENTER(NEEDS_HEALTH);
     if (!phStream || Flags > CU_STREAM_NON_BLOCKING) return CUDA_ERROR_INVALID_VALUE;
     *phStream = sim_allocate(sizeof **phStream);
-    (*phStream)->blocking = !Flags;
+    (*phStream)->queue = (Queue){.track = sim_new_track(&sim_device()->order), .blocking = !Flags};
     sim_add_handle(HANDLE_STREAM, *phStream, 0, destroy_stream);
     return CUDA_SUCCESS;
 }
@@ -213,21 +190,37 @@ CUresult cuStreamDestroy(CUstream hStream) {
     return sim_destroy_handle(HANDLE_STREAM, hStream);
 }
 
-static CUresult wait_after(CUresult status) {
-    if (status == CUDA_SUCCESS) sim_deliver(sim_device());
+void sim_wait_for_stream(CUstream stream) {
+    const Queue *queue = sim_begin_on(stream);
+    sim_end_on(queue);
+    sim_wait(sim_device(), queue->track, &queue->frontier);
+}
+
+/* A query always finds the work done, and so is as good as a wait. */
+static CUresult await_stream(CUstream stream) {
+    CUresult status = sim_use_idle_stream(stream);
+    if (status == CUDA_SUCCESS) status = sim_check_captures(NEEDS_QUIET);
+    if (status == CUDA_SUCCESS) sim_wait_for_stream(stream);
     return status;
 }
 
 CUresult cuStreamSynchronize(CUstream hStream) {
     ENTER(NEEDS_HEALTH);
-    CUresult status = use_idle_stream(hStream);
-    return wait_after(status == CUDA_SUCCESS ? sim_check_captures(NEEDS_QUIET) : status);
+    return await_stream(hStream);
 }
 
 CUresult cuStreamQuery(CUstream hStream) {
     ENTER(NEEDS_HEALTH);
-    CUresult status = use_idle_stream(hStream);
-    return wait_after(status == CUDA_SUCCESS ? sim_check_captures(NEEDS_QUIET) : status);
+    return await_stream(hStream);
+}
+
+static CUresult follow_event(CUstream stream, CUevent event) {
+    CUresult status = use_real_event(event);
+    if (status != CUDA_SUCCESS || !event->recorded) return status;
+    Queue *queue = sim_begin_on(stream);
+    sim_join(&queue->frontier, &event->frontier);
+    sim_end_on(queue);
+    return CUDA_SUCCESS;
 }
 
 CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned int Flags) {
@@ -239,7 +232,7 @@ CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned int Flags)
     Capture *source = capture_of(hEvent);
     if (!source && capture && hEvent->recorded)
         return violate(capture, CUDA_ERROR_STREAM_CAPTURE_ISOLATION, "a capture cannot wait for work outside it");
-    if (!source) return use_real_event(hEvent);
+    if (!source) return follow_event(hStream, hEvent);
     if (is_legacy(hStream))
         return violate(source, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, "the legacy stream cannot join a capture");
     if (capture && capture != source) {
@@ -291,7 +284,7 @@ CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph) {
     if (status == CUDA_SUCCESS) status = check_ending(capture);
     if (status == CUDA_SUCCESS && phGraph) {
         *phGraph = capture->graph;
-        sim_add_handle(HANDLE_GRAPH, capture->graph, 0, destroy_graph);
+        sim_add_handle(HANDLE_GRAPH, capture->graph, 0, sim_destroy_graph);
         capture->graph = NULL;
     }
     end_capture(capture);
@@ -312,12 +305,17 @@ CUresult cuStreamIsCapturing(CUstream hStream, CUstreamCaptureStatus *captureSta
 
 /* ---- Events ---- */
 
+static void destroy_event(void *object) {
+    free(((CUevent)object)->frontier.items);
+    free(object);
+}
+
 CUresult cuEventCreate(CUevent *phEvent, unsigned int Flags) {
     ENTER(NEEDS_HEALTH);
     if (!phEvent) return CUDA_ERROR_INVALID_VALUE;
     *phEvent = sim_allocate(sizeof **phEvent);
     (*phEvent)->timed = !(Flags & CU_EVENT_DISABLE_TIMING);
-    sim_add_handle(HANDLE_EVENT, *phEvent, 0, free);
+    sim_add_handle(HANDLE_EVENT, *phEvent, 0, destroy_event);
     return CUDA_SUCCESS;
 }
 
@@ -334,21 +332,33 @@ CUresult cuEventRecord(CUevent hEvent, CUstream hStream) {
     if (status != CUDA_SUCCESS) return status;
     hEvent->recorded = true;
     hEvent->capture_serial = capture ? capture->serial : 0;
-    if (capture) hEvent->progress = hStream->progress;
+    if (capture) {
+        hEvent->progress = hStream->progress;
+    } else {
+        const Queue *queue = sim_begin_on(hStream);
+        hEvent->track = queue->track;
+        sim_assign(&hEvent->frontier, &queue->frontier);
+        sim_end_on(queue);
+    }
     clock_gettime(CLOCK_MONOTONIC, &hEvent->time);
     return CUDA_SUCCESS;
 }
 
+static CUresult await_event(CUevent event) {
+    CUresult status = use_real_event(event);
+    if (status == CUDA_SUCCESS) status = sim_check_captures(NEEDS_QUIET);
+    if (status == CUDA_SUCCESS) sim_wait(sim_device(), event->track, &event->frontier);
+    return status;
+}
+
 CUresult cuEventQuery(CUevent hEvent) {
     ENTER(NEEDS_HEALTH);
-    CUresult status = use_real_event(hEvent);
-    return wait_after(status == CUDA_SUCCESS ? sim_check_captures(NEEDS_QUIET) : status);
+    return await_event(hEvent);
 }
 
 CUresult cuEventSynchronize(CUevent hEvent) {
     ENTER(NEEDS_HEALTH);
-    CUresult status = use_real_event(hEvent);
-    return wait_after(status == CUDA_SUCCESS ? sim_check_captures(NEEDS_QUIET) : status);
+    return await_event(hEvent);
 }
 
 /* This is the time that simulating took, and says nothing about any card. */
@@ -362,65 +372,4 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd) 
     *pMilliseconds = (float)(hEnd->time.tv_sec - hStart->time.tv_sec) * 1e3F +
                      (float)(hEnd->time.tv_nsec - hStart->time.tv_nsec) * 1e-6F;
     return CUDA_SUCCESS;
-}
-
-/* ---- Graphs: an executable one is a copy ---- */
-
-CUresult cuGraphGetNodes(CUgraph hGraph, CUgraphNode *nodes, size_t *numNodes) {
-    ENTER(NEEDS_HEALTH);
-    CUresult status = numNodes ? sim_require_handle(HANDLE_GRAPH, hGraph) : CUDA_ERROR_INVALID_VALUE;
-    if (status != CUDA_SUCCESS) return status;
-    for (size_t index = 0; nodes && index < *numNodes; index++)
-        nodes[index] = index < hGraph->nodes.count ? &hGraph->nodes.items[index] : NULL;
-    if (!nodes || *numNodes > hGraph->nodes.count) *numNodes = hGraph->nodes.count;
-    return CUDA_SUCCESS;
-}
-
-CUresult cuGraphNodeGetType(CUgraphNode hNode, CUgraphNodeType *type) {
-    ENTER(NEEDS_HEALTH);
-    if (!hNode || !type) return CUDA_ERROR_INVALID_VALUE;
-    *type = !is_transfer(hNode)        ? CU_GRAPH_NODE_TYPE_KERNEL
-            : hNode->kind == WORK_FILL ? CU_GRAPH_NODE_TYPE_MEMSET
-                                       : CU_GRAPH_NODE_TYPE_MEMCPY;
-    return CUDA_SUCCESS;
-}
-
-CUresult cuGraphInstantiateWithFlags(CUgraphExec *phGraphExec, CUgraph hGraph, unsigned long long flags) {
-    ENTER(NEEDS_HEALTH);
-    (void)flags;
-    CUresult status = phGraphExec ? sim_require_handle(HANDLE_GRAPH, hGraph) : CUDA_ERROR_INVALID_VALUE;
-    if (status != CUDA_SUCCESS) return status;
-    CUgraph copy = sim_allocate(sizeof *copy);
-    for (uint32_t index = 0; index < hGraph->nodes.count; index++) add_node(copy, &hGraph->nodes.items[index]);
-    sim_add_handle(HANDLE_GRAPH_EXEC, copy, 0, destroy_graph);
-    *phGraphExec = (CUgraphExec)copy;
-    return CUDA_SUCCESS;
-}
-
-CUresult cuGraphUpload(CUgraphExec hGraphExec, CUstream hStream) {
-    ENTER(NEEDS_HEALTH);
-    CUresult status = sim_require_handle(HANDLE_GRAPH_EXEC, hGraphExec);
-    return status == CUDA_SUCCESS ? use_idle_stream(hStream) : status;
-}
-
-CUresult cuGraphLaunch(CUgraphExec hGraphExec, CUstream hStream) {
-    ENTER(NEEDS_HEALTH);
-    CUresult status = sim_require_handle(HANDLE_GRAPH_EXEC, hGraphExec);
-    if (status == CUDA_SUCCESS) status = use_idle_stream(hStream);
-    if (status != CUDA_SUCCESS) return status;
-    sim_counters.graph_launches++;
-    const struct CUgraph_st *graph = (CUgraph)hGraphExec;
-    for (uint32_t index = 0; index < graph->nodes.count && status == CUDA_SUCCESS && !sim_device()->fault; index++)
-        status = run_work(&graph->nodes.items[index], true);
-    return status;
-}
-
-CUresult cuGraphDestroy(CUgraph hGraph) {
-    ENTER(NEEDS_CONTEXT);
-    return sim_destroy_handle(HANDLE_GRAPH, hGraph);
-}
-
-CUresult cuGraphExecDestroy(CUgraphExec hGraphExec) {
-    ENTER(NEEDS_CONTEXT);
-    return sim_destroy_handle(HANDLE_GRAPH_EXEC, hGraphExec);
 }

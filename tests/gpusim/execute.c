@@ -468,7 +468,7 @@ static void run_grid(Block *block) {
             for (index[0] = 0; index[0] < launch->grid[0]; index[0]++) run_block(block, threads);
 }
 
-int sim_run(const Launch *launch, Counters *counters, bool count_traffic) {
+int sim_run(const Launch *launch, const Actor *actor, Counters *counters, bool count_traffic) {
     static uint32_t launches;
     if (!machine.shared) machine.shared = sim_region_create(MAX_SHARED, false);
     if (!machine.shared) return FAULT_FAILED;
@@ -477,7 +477,9 @@ int sim_run(const Launch *launch, Counters *counters, bool count_traffic) {
     machine.launch = launch;
     machine.module = launch->kernel->module;
     machine.counters = counters;
+    machine.actor = actor;
     machine.count_traffic = count_traffic;
+    machine.observed = actor || count_traffic;
     machine.launch_number = ++launches;
     machine.fault = 0;
     counters->kernel_launches++;

@@ -63,6 +63,7 @@ typedef struct {
 } Release;
 
 typedef struct Block Block;
+typedef struct Actor Actor;
 
 struct Warp {
     Lanes active; /* `mask`, a lane at a time */
@@ -108,14 +109,16 @@ struct Block {
     uint32_t polls; /* strong loads and compare-and-swaps since the last plain store */
 
     Counters *counters;
+    const Actor *actor; /* null unless streams are watched */
     bool count_traffic;
+    bool observed;          /* for either reason, so that a plain access tests one flag */
     uint32_t launch_number; /* from 1, and never repeated in a process */
     int fault;
     jmp_buf escape;
 };
 
 /* Runs a kernel to its end, adding to the counters. Returns 0, or a fault's code after printing its cause. */
-int sim_run(const Launch *launch, Counters *counters, bool count_traffic);
+int sim_run(const Launch *launch, const Actor *actor, Counters *counters, bool count_traffic);
 void sim_release_machine(void);
 
 _Noreturn void sim_fault(const Warp *warp, const Instr *instr, int lane, int code, const char *format, ...)

@@ -25,8 +25,8 @@ static bool assign_address(Region *region) {
 
 Region *sim_region_create(size_t size, bool global) {
     if (size >> (SLOT_SHIFT - 1)) return NULL;
-    /* Data, two word shadows, two byte shadows and the sectors; untouched pages cost nothing. The odd stride keeps the
-     * parts out of each other's cache sets. */
+    /* Data, two word shadows, two byte shadows, and a part that sectors and lines share; untouched pages cost nothing.
+     * The odd stride keeps the parts out of each other's cache sets. */
     size_t part = (size / 4096 + 1) * 4096 + 832;
     uint8_t *data = mmap(NULL, 12 * part, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (data == MAP_FAILED) return NULL;
@@ -36,7 +36,9 @@ Region *sim_region_create(size_t size, bool global) {
                        .words = {(Stamp *)(data + part), (Stamp *)(data + 2 * part)},
                        .bytes = {(Stamp *)(data + 3 * part), (Stamp *)(data + 7 * part)},
                        .sectors = (SectorUse *)(data + 11 * part),
+                       .history = sim_allocate(sizeof(History)),
                        .mapped = 12 * part};
+    region->history->first = (uint32_t *)(data + 11 * part + part / 2);
     if (global && !assign_address(region)) {
         sim_region_destroy(region);
         return NULL;
@@ -48,6 +50,8 @@ void sim_region_destroy(Region *region) {
     if (!region) return;
     slots[region->address >> SLOT_SHIFT] = NULL;
     munmap(region->data, region->mapped);
+    free(region->history->uses.items);
+    free(region->history);
     free(region);
 }
 

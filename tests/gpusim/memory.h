@@ -31,6 +31,24 @@ typedef struct {
     uint32_t read, written;
 } SectorUse;
 
+enum { LINE_BYTES = 64 };
+
+/* What one piece of work did to one line. A link is an index from 1, or 0 for none. */
+typedef struct {
+    uint64_t bytes; /* a bit for each */
+    const char *name;
+    uint32_t context, track, number; /* of the work, as history.h counts it */
+    uint32_t kind;
+    uint32_t next;
+} Use;
+
+/* A chain of uses for each line, while streams are watched. */
+typedef struct {
+    uint32_t *first;
+    LIST(Use) uses;
+    uint32_t spare; /* a chain of those that are free */
+} History;
+
 typedef struct {
     uint64_t address; /* of a global region */
     size_t size;
@@ -38,6 +56,7 @@ typedef struct {
     Shadow words;
     Shadow bytes; /* holds only where the word's write stamp is STAMP_SPLIT */
     SectorUse *sectors;
+    History *history;
     bool read_only;
     size_t mapped;
 } Region;

@@ -1,4 +1,5 @@
 /* Loads, stores, atomics, matrix loads and asynchronous copies, with their bounds and alignment checks. */
+#include "history.h"
 #include "ops.h"
 #include "races.h"
 #include "traffic.h"
@@ -49,6 +50,12 @@ ALWAYS_INLINE size_t find_memory(const Warp *warp, const Instr *instr, Access *a
     return access->region->size;
 }
 
+static __attribute__((noinline)) void observe(const Warp *warp, const Instr *instr, const Access *access,
+                                              AccessKind kind) {
+    if (warp->block->count_traffic) sim_count_traffic(warp->block, access, kind);
+    if (warp->block->actor) sim_watch_access(warp, instr, access, kind);
+}
+
 /* Describes the lanes of `mask` that address the same memory as its first lane. The caller sets the access's size
  * and space. `address` is a pair of operands. */
 static void locate(const Warp *warp, const Instr *instr, const Operand *address, int32_t displacement, uint32_t mask,
@@ -84,7 +91,7 @@ static void locate(const Warp *warp, const Instr *instr, const Operand *address,
     if (!room || (findings & 1)) reject_address(warp, instr, access, limit);
     access->uniform = !(findings & 2);
     access->contiguous = !(findings & 4) && mask == ALL_LANES;
-    if (warp->block->count_traffic) sim_count_traffic(warp->block, access, kind);
+    if (warp->block->observed) observe(warp, instr, access, kind);
 }
 
 ALWAYS_INLINE void locate_operand(const Warp *warp, const Instr *instr, uint32_t mask, AccessKind kind,
@@ -415,7 +422,10 @@ static void read_partly(Warp *warp, const Instr *instr, uint32_t mask, uint32_t 
         }
         access.size = length;
         access.contiguous &= whole;
-        if (whole) sim_check_read(warp, instr, &access);
+        if (whole)
+            sim_check_read(warp, instr, &access);
+        else if (warp->block->actor)
+            sim_watch_access(warp, instr, &access, ACCESS_READ);
         EACH_LANE_IN(lane, access.mask) {
             uint32_t data[4] = {0};
             if (!whole) sim_check_lane(warp, instr, &access, lane, ACCESS_READ);

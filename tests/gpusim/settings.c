@@ -99,6 +99,12 @@ static CUresult read_timeout(Settings *settings, const char *text) {
     return sim_refuse(CUDA_ERROR_INVALID_VALUE, "GPUSIM_TIMEOUT=%s is not a number of seconds", text);
 }
 
+static CUresult read_overlap(Settings *settings, const char *text) {
+    settings->overlap = text && strcmp(text, "1") == 0;
+    if (!text || settings->overlap || strcmp(text, "0") == 0) return CUDA_SUCCESS;
+    return sim_refuse(CUDA_ERROR_INVALID_VALUE, "GPUSIM_OVERLAP=%s is neither 0 nor 1", text);
+}
+
 static CUresult read_report(Settings *settings, const char *pattern) {
     size_t length = 0, room = sizeof settings->report;
     unsigned long long rank = launched_rank(), process = (unsigned long long)getpid();
@@ -129,6 +135,7 @@ CUresult sim_read_settings(void) {
     Settings settings = {.timeout = DEFAULT_TIMEOUT};
     settings.counts_traffic = setting("GPUSIM_REPORT") || setting("GPUSIM_PROFILE");
     CUresult status = read_card(&settings);
+    if (status == CUDA_SUCCESS) status = read_overlap(&settings, setting("GPUSIM_OVERLAP"));
     if (status == CUDA_SUCCESS) status = read_failure(&settings, setting("GPUSIM_FAIL"));
     if (status == CUDA_SUCCESS) status = read_timeout(&settings, setting("GPUSIM_TIMEOUT"));
     if (status == CUDA_SUCCESS) status = read_report(&settings, setting("GPUSIM_REPORT"));

@@ -103,6 +103,7 @@ CUdeviceptr allocate(size_t size) {
 CUdeviceptr upload(const void *data, size_t size) {
     CUdeviceptr buffer = allocate(size);
     SUCCEEDS(cuMemcpyHtoD(buffer, data, size));
+    SUCCEEDS(cuStreamSynchronize(NULL)); /* a stream that does not block could otherwise outrun the copy */
     return buffer;
 }
 
