@@ -192,6 +192,7 @@ static TbTestRun run_line(TbTestDevice device, Line line) {
     if (device == TB_ON_CUDA) tb_test_need_cuda();
     if (device == TB_ON_CUDA && !tb_test_on_card()) {
         const char *others = getenv("LD_LIBRARY_PATH");
+        TB_PUSH(line.variables, "GPUSIM_OVERLAP=1"); /* a race between buffers then shows under any schedule */
         TB_PUSH(line.variables, tb_format("LD_LIBRARY_PATH=%s%s%s", from_root("build/gpusim"), others ? ":" : "",
                                           others ? others : ""));
     }
