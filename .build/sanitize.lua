@@ -44,7 +44,7 @@ return function(kind, arguments)
     -- ASan reads those too. In a rank, only a slow unwinder gets from Open MPI's plugins to a name to suppress.
     "OMPI_MCA_orte_fork_agent=env ASAN_OPTIONS=fast_unwind_on_malloc=0",
     "UBSAN_OPTIONS=print_stacktrace=1:" .. options,
-    "TSAN_OPTIONS=" .. options,
+    ('TSAN_OPTIONS=%s:suppressions="%s/.build/foreign_locks.txt"'):format(options, copy),
   }
   local passed = os.execute(shell.command("env", variables, "sh", copy .. "/build.lua", join("test", arguments)))
   local reports = shell.files({ copy .. "/build/reports" })

@@ -53,9 +53,15 @@ void tb_frame_erase(void) {
 
 static void erase_before(int number);
 
+/* If the signal stayed blocked, it would come after this handler is back, for ever. ThreadSanitizer blocks it in spite
+ * of SA_NODEFER. */
 static void erase_and_raise(int number) {
     int cause = errno;
+    sigset_t own;
+    sigemptyset(&own);
+    sigaddset(&own, number);
     tb_frame_erase();
+    pthread_sigmask(SIG_UNBLOCK, &own, NULL);
     raise(number);
     erase_before(number); /* the process was only suspended */
     errno = cause;
@@ -63,7 +69,7 @@ static void erase_and_raise(int number) {
 
 /* A signal that someone else handles or ignores is left to them. */
 static void erase_before(int number) {
-    struct sigaction old, once = {.sa_handler = erase_and_raise, .sa_flags = SA_RESETHAND | SA_NODEFER | SA_RESTART};
+    struct sigaction old, once = {.sa_handler = erase_and_raise, .sa_flags = SA_RESETHAND | SA_RESTART};
     if (sigaction(number, NULL, &old) == 0 && old.sa_handler == SIG_DFL) sigaction(number, &once, NULL);
 }
 

@@ -272,8 +272,13 @@ static void more_sources_and_flags_can_be_named(void **state) {
     expect_refusal(tb_test_tabula(TB_ON_CPU, "gen %s -o %s/out", spec, folder), "7 agents");
 }
 
+/* Environments that gave up in mid-step are not safe to close, so their own memory stays. */
 static void an_exit_while_stepping_is_an_error(void **state) {
-    expect_refusal(attempt(tb_test_device(state), "tally", TALLY " parameters=exit_at=2"), "called exit(0)");
+    expect_refusal(tb_test_tabula(tb_test_device(state),
+                                  QUICK "ASAN_OPTIONS=detect_leaks=0 train " SPEC " env=%s " SMALL " " TALLY
+                                        " parameters=exit_at=2 --out %s",
+                                  folder_of("tally"), tb_test_path("run")),
+                   "called exit(0)");
 }
 
 typedef struct {
