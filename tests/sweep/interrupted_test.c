@@ -100,6 +100,29 @@ static void stops_and_kills_change_no_trial(void **state) {
     }
 }
 
+/* The compiler holds the resumed trial still, shows the sweep its old log, and cuts that log as the trial would. */
+static void a_line_that_a_trial_takes_back_does_not_prune_it(void **state) {
+    (void)state;
+    const char *line = tb_format("sweep %s --trials 9 --metric height --resume --out", tb_test_spec(CLIMB, NULL));
+    const char *unbroken = tb_test_path("sweep"), *folder = tb_test_path("sweep");
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "%s %s", line, unbroken), 0);
+    assert_true(has_status(json_array_get(records_of(unbroken), 8), "pruned"));
+    const char *trial = tb_format("%s/trial-009", folder), *log = tb_format("%s/metrics.jsonl", trial);
+    const char *old_log = tb_test_path("old.jsonl");
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cp -a %s %s", unbroken, folder), 0);
+    tb_assert_status(tb_test_run(TB_ON_CPU, "sed -i 9d %s/trials.jsonl", folder), 0);
+    tb_assert_status(tb_test_run(TB_ON_CPU, "rm -r %s/checkpoints %s/latest.safetensors", trial, trial), 0);
+    assert_int_equal(rename(log, old_log), 0);
+
+    const char *compiler = compiler_after(tb_format("case \"$*\" in */tables.c*) if [ -e %s ]; then\n"
+                                                    "kill -STOP $PPID; mv %s %s; sleep 1; : >%s; kill -CONT $PPID\n"
+                                                    "fi; esac",
+                                                    old_log, old_log, log, log));
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "%s %s %s", compiler, line, folder), 0);
+    assert_false(tb_test_exists(old_log));
+    expect_same_trials(folder, unbroken);
+}
+
 static void a_live_folder_is_refused_and_a_kill_leaves_no_orphan(void **state) {
     (void)state;
     const char *folder = tb_test_path("seeds");
@@ -172,6 +195,7 @@ static void a_used_folder_and_other_terms_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(stops_and_kills_change_no_trial, leave_nothing_running),
+        cmocka_unit_test(a_line_that_a_trial_takes_back_does_not_prune_it),
         cmocka_unit_test_teardown(a_live_folder_is_refused_and_a_kill_leaves_no_orphan, leave_nothing_running),
         cmocka_unit_test(edits_reach_no_trial_and_the_best_command_still_reproduces),
         cmocka_unit_test(a_used_folder_and_other_terms_are_refused)};
