@@ -63,6 +63,14 @@ const char *tb_array_text(TbPrinter *printer, const TbOperation *operation) {
                      picks ? tb_format(", %s", picks_text(printer, picks)) : "");
 }
 
+const char *tb_stream_text(TbPrinter *printer, const TbOperation *stream, const char *at) {
+    const char *array = array_type(stream->array, tb_arg(stream->node, 0), true);
+    return tb_format("TbStream<%d, %d, %s, %d, %s, %s>(%s, %s, %s, %s, %s)", stream->terms, stream->stages,
+                     stream->from[1] ? "true" : "false", stream->results.count, tb_register_layout_text(stream->layout),
+                     array, at, tb_buffer_name(printer, stream->array), tb_buffer_name(printer, stream->buffer),
+                     tb_cell_name(printer, stream->from[2]), tb_cell_name(printer, stream->from[1]));
+}
+
 static const char *all_environments(TbPrinter *printer, const TbCell *cell) {
     return tb_format("tb_env_of_lane(%s, tile.first)", tb_buffer_name(printer, cell->buffer));
 }
@@ -128,11 +136,7 @@ static const char *value_call(TbPrinter *printer, const TbOperation *operation, 
                          fetched ? tb_cell_name(printer, operation->from[1])
                                  : tb_buffer_name(printer, operation->buffer));
     }
-    case TB_DO_STREAM:
-        return tb_format("tb_multiply_streamed<%d, %d>(at, %s, %s, %s(%s), %s)", operation->terms, operation->stages,
-                         name, tb_cell_name(printer, operation->from[2]),
-                         array_type(operation->array, tb_arg(operation->node, 0), true),
-                         tb_buffer_name(printer, operation->array), tb_buffer_name(printer, operation->buffer));
+    case TB_DO_STREAM: return tb_format("%s.multiply(%s)", tb_stream_text(printer, operation, "at"), name);
     case TB_DO_LOAD:
         if (!operation->terms) return tb_format("tb_load(at, %s, %s, %s)", name, from, by_feature(operation, "f"));
         return tb_format("tb_load_reduced(at, %s, %s, %d, %d, %s, %s)", name, from, operation->terms, operation->stride,

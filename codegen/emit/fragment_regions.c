@@ -226,6 +226,9 @@ static void print_instruction(Body *body, TbInstruction *instruction) {
     for (int stripe = 0; stripe < operation->results.count; stripe++)
         tb_line(body->printer, "TB_EACH(i, %d) %s[%d][i] = %s;", operation->layout->slots, instruction->name, stripe,
                 instruction->args.count ? tb_format("%s[i]", instruction->args.items[stripe]->name) : "0.0f");
+    if (operation->kind == TB_DO_STREAM &&
+        body->printer->kernel->fragments->passes.items[operation->pass]->opens != instruction)
+        tb_line(body->printer, "%s.start();", tb_stream_text(body->printer, operation, "at"));
     const char *call = tb_fragment_call(body->printer, instruction);
     if (call)
         tb_line(body->printer, "%s;", call);

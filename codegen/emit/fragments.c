@@ -4,7 +4,7 @@
 static void declare_cell(TbPrinter *printer, const TbCell *cell) {
     if (cell->kind == TB_CELL_HELD) return;
     const char *place = tb_format("%s + %zu", cell->home == TB_HOME_SHARED ? "fast" : "slow", cell->offset);
-    const char *type = cell->kind == TB_CELL_ENVIRONMENTS || cell->kind == TB_CELL_STAGING ? "char" : "float";
+    const char *type = cell->kind == TB_CELL_ENVIRONMENTS || cell->kind == TB_CELL_STAGING || cell->kind == TB_CELL_RING ? "char" : "float";
     if (cell->kind == TB_CELL_PICKS && cell->node->k == TB_PICKED_ROW) type = "int";
     if (cell->home == TB_HOME_REGISTERS && cell->visits)
         tb_line(printer, "float %s[%d] = {};", tb_cell_name(printer, cell), cell->layout->slots);
@@ -139,6 +139,7 @@ static void emit_pass(TbPrinter *printer, const TbPass *pass) {
         tb_line(printer, "for (int t = %d; t > %d; t -= %d) {", last, last - pass->steps * stride, stride);
     if (!repeats) tb_line(printer, "const int t = 0;");
     if (pass->scope == TB_AFTER_TILES) tb_line(printer, "const int task = loops.first_task + tb_block_index();");
+    if (pass->opens) tb_line(printer, "%s.start();", tb_stream_text(printer, pass->opens->operation, "{tile, t}"));
     if (lanes)
         tb_emit_region(printer, lanes, true);
     else
@@ -186,6 +187,17 @@ static void emit_passes(TbPrinter *printer, TbScope scope) {
         if (pass->scope == scope) emit_pass(printer, pass);
 }
 
+static void fetch_columns(TbPrinter *printer) {
+    const TbFragmentKernel *kernel = printer->kernel->fragments;
+    TB_EACH(cell, kernel->cells) {
+        const TbOperation *first = NULL;
+        TB_EACH(pass, kernel->passes)
+            TB_EACH(stream, pass->operations)
+                if (!first && stream->kind == TB_DO_STREAM && stream->latest && stream->from[1] == cell) first = stream;
+        if (first) tb_line(printer, "%s.fetch_weights();", tb_stream_text(printer, first, "{tile, 0}"));
+    }
+}
+
 void tb_emit_fragments(TbPrinter *printer, void (*open_tiles)(TbPrinter *, const TbKernelPlan *)) {
     const TbKernelPlan *kernel = printer->kernel;
     if (kernel->period)
@@ -198,6 +210,7 @@ void tb_emit_fragments(TbPrinter *printer, void (*open_tiles)(TbPrinter *, const
         if (cell->kind == TB_CELL_WEIGHTS && cell->first && cell->home == TB_HOME_SHARED)
             tb_line(printer, "tb_fetch_weights<Block, %zu>(%s, %s);", cell->bytes, tb_cell_name(printer, cell),
                     tb_buffer_name(printer, cell->buffer));
+    fetch_columns(printer);
     emit_passes(printer, TB_BEFORE_TILES);
     tb_line(printer, "tb_await_operands();");
     tb_line(printer, "tb_barrier();");

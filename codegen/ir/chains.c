@@ -3,29 +3,31 @@
  * done as the graph is built, so the gradients are as cheap. */
 #include "ir.h"
 
-/* The rows' share of the second product must shrink at least this many times, to pay for the steps without rows. */
-enum { LEAST_SAVING = 8 };
+/* To pay for the steps without rows, the rows' share of the second product must shrink so many times, or by half if
+ * that saves each row so many multiplications. The number of rows has no say, since acting and training must agree. */
+enum { LEAST_SAVING = 8, LARGE_SAVING = 1 << 16 };
 
-static bool widens(const TbGraph *graph, const TbNode *node) {
-    return node->op == TB_OP_MATMUL && node->domain && node->block == graph->block &&
-           node->guard == (node->timed ? graph->guard : NULL) && node->n / LEAST_SAVING >= node->k;
+static bool widens(const TbGraph *graph, const TbNode *node, int outputs) {
+    if (node->op != TB_OP_MATMUL || !node->domain || node->block != graph->block) return false;
+    int times = (int64_t)(node->n - node->k) * outputs >= LARGE_SAVING ? 2 : LEAST_SAVING;
+    return node->guard == (node->timed ? graph->guard : NULL) && node->n / times >= node->k;
 }
 
 /* NULL unless `a` is a widening product, with or without an addend that has no rows. */
-static TbNode *reordered(TbGraph *graph, TbNode *a, TbNode *b, bool b_transposed) {
-    if (widens(graph, a)) {
+static TbNode *reordered(TbGraph *graph, TbNode *a, TbNode *b, bool b_transposed, int outputs) {
+    if (widens(graph, a, outputs)) {
         TbNode *both = tb_matmul(graph, tb_arg(a, 1), b, a->transposed[1], b_transposed);
         return tb_chained_matmul(graph, tb_arg(a, 0), both, false);
     }
     if (a->op != TB_OP_MAP || a->map != TB_MAP_ADD || a->block != graph->block) return NULL;
     TbNode *product = tb_arg(a, !tb_arg(a, 0)->domain), *addend = tb_arg(a, !!tb_arg(a, 0)->domain);
-    if (addend->domain || !widens(graph, product)) return NULL;
-    TbNode *rows = reordered(graph, product, b, b_transposed);
+    if (addend->domain || !widens(graph, product, outputs)) return NULL;
+    TbNode *rows = reordered(graph, product, b, b_transposed, outputs);
     return TB_MAP(graph, ADD, rows, tb_matmul(graph, addend, b, false, b_transposed));
 }
 
 TbNode *tb_chained_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool b_transposed) {
     TbNode *plain = tb_matmul(graph, a, b, false, b_transposed); /* which reports a mistake in the user's own shapes */
-    TbNode *cheaper = plain->n >= LEAST_SAVING ? reordered(graph, a, b, b_transposed) : NULL;
+    TbNode *cheaper = plain->n >= LEAST_SAVING ? reordered(graph, a, b, b_transposed, plain->n) : NULL;
     return cheaper ? cheaper : plain;
 }

@@ -6,6 +6,7 @@ enum {
     MOST_STRIPES = 8, /* of the streamed products that a thread has registers for at once */
     FEWEST_STAGES = 3,
     MOST_STAGES = 4,
+    MOST_TERMS = 4 * TB_MMA_TERMS, /* in a stage */
 };
 
 /* Whether a column kernel computes a node that has another home. Matmuls are taken while there are registers. */
@@ -60,23 +61,49 @@ void tb_find_rounded_reads(TbLowering *lowering) {
     }
 }
 
-/* Longer stages mean fewer barriers, and copies of whole cache lines. The ring leaves an eighth of shared memory to
- * other cells. */
 void tb_stream_product(TbFragments *fragments, TbOperation *product) {
     TbLowering *lowering = fragments->lowering;
-    TbBlockShape block = fragments->kernel->block;
     const TbNode *node = product->node;
     product->kind = TB_DO_STREAM;
     product->array = tb_rounded_array_of(lowering->planner, tb_arg(node, 0));
     product->buffer =
         tb_packed_stripes(lowering->planner, node, tb_packing_stage(lowering, node), lowering->period, node->k);
-    product->terms = 4 * TB_MMA_TERMS;
-    int room = (int)(lowering->planner->plan->machine.fast_bytes / 8 * 7);
-    if (FEWEST_STAGES * tb_stage_bytes(block, product) > room || node->k <= product->terms / 2) product->terms /= 2;
-    int bytes = tb_stage_bytes(block, product);
-    product->stages = tb_larger(2, tb_smaller(room / bytes, MOST_STAGES));
     if (!fragments->ring)
-        fragments->ring = tb_add_cell(fragments, (TbCell){.kind = TB_CELL_STAGING, .label = "ring", .node = node});
+        fragments->ring = tb_add_cell(fragments, (TbCell){.kind = TB_CELL_RING, .label = "ring", .node = node});
     product->from[2] = fragments->ring;
-    fragments->ring->bytes = (size_t)tb_larger((int)fragments->ring->bytes, product->stages * bytes);
+    if (!lowering->tiling.resident) return;
+    TbStriping *striping = tb_striping(fragments, node);
+    size_t bytes = 2 * (size_t)tb_streamed_columns(product) * (size_t)tb_round_up(node->k, MOST_TERMS);
+    if (!striping->cell)
+        striping->cell = tb_add_cell(
+            fragments, (TbCell){.kind = TB_CELL_COLUMNS, .node = tb_arg(node, 1), .bytes = bytes});
+    product->from[1] = striping->cell;
+}
+
+/* What the cells that must be in shared memory leave. Beside streamed weights, an eighth is for values too. */
+static int64_t ring_room(const TbFragments *fragments) {
+    int64_t all = (int64_t)fragments->lowering->planner->plan->machine.fast_bytes, room = all;
+    TB_EACH(cell, fragments->kernel->cells)
+        if (cell->kind != TB_CELL_OWN) room -= tb_round_up((int64_t)cell->bytes, TB_CELL_ALIGN);
+    return fragments->lowering->tiling.resident || room < all / 8 * 7 ? room : all / 8 * 7;
+}
+
+/* Longer stages mean fewer barriers, and copies of whole cache lines. A matrix has the same stages in every pass. */
+void tb_size_ring(TbFragments *fragments) {
+    TbBlockShape block = fragments->kernel->block;
+    int64_t room = ring_room(fragments);
+    TB_EACH(pass, fragments->kernel->passes) {
+        TbInstructions instructions = tb_pass_instructions(pass);
+        TB_EACH(instruction, instructions)
+            if (!pass->opens && instruction->operation->kind == TB_DO_STREAM) pass->opens = instruction;
+        TB_EACH(stream, pass->operations) {
+            if (stream->kind != TB_DO_STREAM || !stream->latest) continue;
+            stream->terms = MOST_TERMS;
+            if (FEWEST_STAGES * tb_stage_bytes(block, stream) > room || stream->node->k <= MOST_TERMS / 2)
+                stream->terms /= 2;
+            int bytes = tb_stage_bytes(block, stream);
+            stream->stages = tb_larger(2, tb_smaller((int)(room / bytes), MOST_STAGES));
+            fragments->ring->bytes = (size_t)tb_larger((int)fragments->ring->bytes, stream->stages * bytes);
+        }
+    }
 }

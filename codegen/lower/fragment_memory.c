@@ -7,7 +7,6 @@ enum {
     SPARE_REGISTERS = 24, /* for addresses, counters and what ptxas keeps in flight */
     CALL_REGISTERS = 64,  /* a guess at an environment's */
     LOADED = 6,           /* for each tile of weights that is on its way to a product */
-    CELL_ALIGN = 16,
 };
 
 typedef TB_LIST(TbCell *) Cells;
@@ -38,7 +37,7 @@ static void use_cell(TbCell *cell, const TbPass *pass, int phase) {
     cell->visits++;
     if (cell->kind == TB_CELL_TILE || cell->kind == TB_CELL_OPERAND || cell->kind == TB_CELL_STAGING)
         touch(cell, phase, phase);
-    else if (pass->scope != TB_FOR_EACH_TILE || cell->kind == TB_CELL_PICKS)
+    else if (pass->scope != TB_FOR_EACH_TILE || cell->kind == TB_CELL_PICKS || cell->kind == TB_CELL_COLUMNS)
         touch(cell, 1, INT32_MAX);
     else
         touch(cell, first_phase(pass), last_phase(pass));
@@ -285,7 +284,7 @@ typedef struct {
 } Memory;
 
 static size_t end_of(const TbCell *cell) {
-    return cell->offset + (size_t)tb_round_up((int64_t)cell->bytes, CELL_ALIGN);
+    return cell->offset + (size_t)tb_round_up((int64_t)cell->bytes, TB_CELL_ALIGN);
 }
 
 /* At the lowest offset that is free while it lives. */

@@ -271,6 +271,8 @@ void tb_order_pass(TbFragments *fragments, TbPass *pass) {
             backward = tb_smaller(backward, operation->major);
     }
     if (fragments->refused) return;
+    TB_EACH(operation, pass->operations) /* nothing waits for a task's columns, so none need wait for a barrier */
+        if (operation->layout->across && tb_has_effect(operation)) operation->major = majors - 1;
     delay_reads(pass);
     if (backward < majors)
         order.recomputed_until = (backward * fragments->lowering->tiling.fragments.recomputed + 3) / 4;

@@ -2,6 +2,8 @@
  * first, and with it any work that frees registers. Meanwhile `place` is 0 for what has not been placed. */
 #include "fragments.h"
 
+enum { WHOLE = 16 };
+
 typedef struct {
     const TbRegion *region;
     TbInstructions sorted;
@@ -29,9 +31,32 @@ static bool frees_registers(const Sort *sort, const TbInstruction *instruction) 
     return frees;
 }
 
+/* What remains to be done for it. A product or a scan needs whole values at once, so it counts for much. */
+static int distance(Sort *sort, TbInstruction *instruction) {
+    if (!is_pending(sort, instruction) || instruction->place == -sort->search) return 0;
+    instruction->place = -sort->search;
+    int total = tb_is_product(instruction->operation) || instruction->operation->kind == TB_DO_SCAN ? WHOLE : 1;
+    TB_EACH(earlier, instruction->after) total += distance(sort, earlier);
+    TB_EACH(arg, instruction->args) total += distance(sort, arg);
+    return total;
+}
+
+/* Of the arguments, the one with the most to do goes first, so that the others need not wait in registers. */
+static TbInstruction *furthest(Sort *sort, const TbInstruction *instruction) {
+    TbInstruction *found = NULL;
+    int most = WHOLE - 1;
+    TB_EACH(arg, instruction->args) {
+        sort->search++;
+        int remaining = distance(sort, arg);
+        if (remaining > most) most = remaining, found = arg;
+    }
+    return found;
+}
+
 static void place(Sort *sort, TbInstruction *instruction) {
     if (!is_pending(sort, instruction)) return;
     TB_EACH(earlier, instruction->after) place(sort, earlier);
+    if (sort->region->layout->across) place(sort, furthest(sort, instruction));
     TB_EACH(arg, instruction->args) place(sort, arg);
     if (!is_pending(sort, instruction)) return;
     instruction->place = 1;
@@ -47,20 +72,20 @@ static void place(Sort *sort, TbInstruction *instruction) {
             if (frees_registers(sort, arg->users.items[i])) place(sort, arg->users.items[i]);
 }
 
-/* What remains to be done for it. A product or a scan needs whole values at once, so it counts for much. */
-static int distance(Sort *sort, TbInstruction *instruction) {
-    enum { WHOLE = 16 };
-    if (!is_pending(sort, instruction) || instruction->place == -sort->search) return 0;
-    instruction->place = -sort->search;
-    int total = tb_is_product(instruction->operation) || instruction->operation->kind == TB_DO_SCAN ? WHOLE : 1;
-    TB_EACH(earlier, instruction->after) total += distance(sort, earlier);
-    TB_EACH(arg, instruction->args) total += distance(sort, arg);
-    return total;
+/* It needs most of the registers, and its copies are on their way. */
+static TbInstruction *widest_stream(const TbRegion *region) {
+    TbInstruction *widest = NULL;
+    TB_EACH(instruction, region->instructions)
+        if (instruction->operation->kind == TB_DO_STREAM &&
+            (!widest || instruction->operation->results.count > widest->operation->results.count))
+            widest = instruction;
+    return widest;
 }
 
 void tb_sort_region(TbRegion *region) {
     Sort sort = {.region = region};
     TbInstructions results = {0};
+    place(&sort, widest_stream(region));
     TB_EACH(instruction, region->instructions) {
         if (instruction->operation->kind == TB_DO_DEMAND && region->layout->kind == TB_BY_LANE &&
             instruction->args.items[0]->operation->kind == TB_DO_READ)

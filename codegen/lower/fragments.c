@@ -77,11 +77,14 @@ static TbTilings column_tilings(const TbLowering *survey) {
     while (longest < LONGEST_CHUNK && (!along_time || longest < survey->domain->steps)) longest *= 2;
     for (int chunk = longest; chunk >= TB_MMA_ROWS; chunk /= 2)
         for (int groups = 2; groups <= 4; groups *= 2)
-            for (int width = MOST_WIDTH * LONGEST_CHUNK / chunk; width >= 1; width /= 2) {
+            for (int width = 2 * MOST_WIDTH; width >= 1; width /= 2) {
                 bool last = chunk == TB_MMA_ROWS && groups == 2 && width == 1;
-                if (!last && (width > 2 * MOST_WIDTH || width * chunk < LONGEST_CHUNK || 2 * chunk < longest)) continue;
+                if (!last && (width * chunk < LONGEST_CHUNK || 2 * chunk < longest)) continue;
                 TbFragmentTiling fragments = {.warps = WARPS, .groups = groups, .width = width};
-                TB_PUSH(tilings, (TbTiling){.lanes = groups * chunk, .along_time = along_time, .fragments = fragments});
+                TbTiling tiling = {.lanes = groups * chunk, .along_time = along_time, .fragments = fragments};
+                TB_PUSH(tilings, tiling);
+                tiling.resident = true;
+                TB_PUSH(tilings, tiling);
             }
     return tilings;
 }
@@ -291,6 +294,7 @@ bool tb_lower_fragments(TbLowering *lowering, TbKernelPlan *plan, int last) {
     tb_build_passes(&fragments, last);
     TB_EACH(pass, kernel->passes) tb_order_pass(&fragments, pass);
     if (fragments.refused) return false;
+    tb_size_ring(&fragments);
     TbOperations products = products_of(kernel);
     add_weight_cells(&fragments, products);
     add_held_weights(&fragments, products);

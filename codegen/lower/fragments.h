@@ -10,7 +10,7 @@ typedef struct {
     bool in_place; /* a view or a join that only names stripes anew */
     int uses;
     const TbNode *guard; /* under which it is skipped */
-    TbCell *cell;        /* that serves all passes: its picks, its scalar, its sums or its environments */
+    TbCell *cell;        /* that serves all passes: its picks, its scalar or its columns of weights */
     TbCell **carries;    /* by stripe: a shift's */
 } TbStriping;
 
@@ -76,6 +76,7 @@ bool tb_can_scan(const TbLowering *lowering);
 /* columns.c */
 void tb_find_rounded_reads(TbLowering *lowering);
 void tb_stream_product(TbFragments *fragments, TbOperation *product);
+void tb_size_ring(TbFragments *fragments); /* once the passes are ordered */
 
 /* fragment_effects.c: builds the passes from what the kernel must leave behind */
 void tb_build_passes(TbFragments *fragments, int last);

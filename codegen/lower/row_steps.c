@@ -66,7 +66,7 @@ static TbBuffer *fetch(TbLowering *lowering, const TbNode *node, TbBuffer *origi
  */
 int tb_packing_stage(const TbLowering *lowering, const TbNode *matmul) {
     const TbNode *weights = tb_arg(matmul, 1);
-    if (lowering->planner->cuts[lowering->block->id] != TB_CUTS_LAYERS) return lowering->stage - 1;
+    if (lowering->planner->cuts[lowering->block->id] < TB_CUTS_LAYERS) return lowering->stage - 1;
     if (weights->op == TB_OP_LOAD || weights->block != lowering->block) return 0;
     return lowering->planner->stage[weights->id] + tb_crosses_rows(weights);
 }

@@ -34,10 +34,14 @@ typedef enum {
     TB_CELL_CARRIES, /* a recurrence's state between chunks */
     TB_CELL_PICKS,   /* what a minibatch's draw says of the rows of the next few tiles */
     TB_CELL_WEIGHTS,
-    TB_CELL_HELD, /* a warp's part of them, for one pass */
+    TB_CELL_HELD,    /* a warp's part of them, for one pass */
+    TB_CELL_COLUMNS, /* a task's part of them, for a stream */
     TB_CELL_ENVIRONMENTS,
     TB_CELL_STAGING, /* that one instruction passes its data through */
+    TB_CELL_RING,    /* that streams do */
 } TbCellKind;
+
+enum { TB_CELL_ALIGN = 16 };
 
 typedef enum { TB_HOME_SHARED, TB_HOME_REGISTERS, TB_HOME_WORKSPACE, TB_HOME_ARENA } TbHome;
 
@@ -73,7 +77,7 @@ typedef struct {
     X(LOAD, load, false)         /* features of tile from[0]; each a reduction of `terms`, if there are any */ \
     X(RESTORE, restore, false)   /* own cell from[0] */                                                        \
     X(MULTIPLY, multiply, false) /* any arguments + operand from[0] times weights from[1], by stripe */        \
-    X(STREAM, stream, false)     /* the same for `array` and weights `buffer`, which pass through from[2] */   \
+    X(STREAM, stream, false)     /* the same for `array`, through from[2]; so is `buffer`, unless in from[1] */\
     X(TAKE, take, false)         /* a stripe of that */                                                        \
     X(SCAN, scan, false)         /* shift `node`, from its edge and its loop's `inputs`, with carries `to` */  \
     X(DEMAND, demand, true)      /* nothing, but that its argument is computed as early as it can be */        \
@@ -159,7 +163,8 @@ typedef struct {
     int direction, steps; /* 0 and 1 to run once */
     TbOperations operations;
     TB_LIST(TbBarrierPhase *) phases;
-    bool wraps; /* a barrier must come between its steps */
+    bool wraps;                 /* a barrier must come between its steps */
+    const TbInstruction *opens; /* its first stream, whose copies start before its phases */
 } TbPass;
 
 /* What one task does in one tile, or once for all its tiles. Counts are of warp instructions, over all its warps. */
@@ -190,9 +195,12 @@ static inline bool tb_is_product(const TbOperation *operation) {
 }
 
 /* As in <tabula/cuda/fragment_stream.h>. */
+static inline int tb_streamed_columns(const TbOperation *stream) {
+    return stream->results.count * tb_own_features(stream->layout);
+}
 static inline int tb_stage_bytes(TbBlockShape block, const TbOperation *stream) {
-    int columns = stream->results.count * tb_own_features(stream->layout);
-    return block.groups * block.chunk * (2 * stream->terms + 16) + 2 * columns * stream->terms;
+    int weights = stream->from[1] ? 0 : 2 * tb_streamed_columns(stream) * stream->terms;
+    return block.groups * block.chunk * (2 * stream->terms + 16) + weights;
 }
 
 extern const char *const tb_operation_names[];

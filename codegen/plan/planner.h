@@ -23,6 +23,7 @@ typedef enum {
     TB_CUTS_WHOLE,
     TB_CUTS_GRADIENTS, /* its large weight gradients have a kernel of their own */
     TB_CUTS_LAYERS,    /* and so has each layer */
+    TB_CUTS_PRODUCTS,  /* and the product that gives its input's gradient */
     TB_CUTS_COUNT,
 } TbCuts;
 
@@ -73,6 +74,7 @@ typedef struct {
     int most_ranks;
     int *stage;          /* by node id. Even stages are tensor math and odd ones are row kernels */
     int *period;         /* by node id: of its column kernel, or 0 in any other */
+    bool *apart;         /* by node id: it is a product, or a sum of them, that only such sums may follow in a kernel */
     bool *kept;          /* by node id: other column kernels read it, and do not compute it again */
     int *last_stage;     /* by block id: the even stage that makes its stores */
     TbBuffer **arrays;   /* by node id: where it goes for other kernels, once one has asked */

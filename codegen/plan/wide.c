@@ -126,6 +126,11 @@ static void choose_what_to_keep(TbPlanner *planner, const TbBlock *block) {
     }
 }
 
+static bool sums_gradient_products(const TbPlanner *planner, const TbNode *node) {
+    if (node->op != TB_OP_MAP || node->map != TB_MAP_ADD) return node->op == TB_OP_MATMUL && node->adjoint;
+    return !node->group->direction && (planner->apart[tb_arg(node, 0)->id] || planner->apart[tb_arg(node, 1)->id]);
+}
+
 bool tb_has_large_gradient(const TbBlock *block) {
     TB_EACH(node, block->nodes)
         if (is_large_gradient(node)) return true;
@@ -135,13 +140,15 @@ bool tb_has_large_gradient(const TbBlock *block) {
 /* Gives each unit its kind of kernel, and its earliest stage. Units that may not move later become eager. */
 void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits units, TbGap *gap) {
     const int *cuts = find_cuts(planner->graph, block);
-    bool by_layers = planner->cuts[block->id] == TB_CUTS_LAYERS;
+    bool by_layers = planner->cuts[block->id] >= TB_CUTS_LAYERS;
     for (TbUnit *unit = units.items; unit < units.items + units.count; unit++) {
         const TbNode *first = unit->nodes.items[0];
         int period = !by_layers || is_stored_in_variable(first) ? 0 : own_period(first, cuts);
         if (is_large_gradient(first)) period = TB_ALL_ROWS;
         if (!period && by_layers) period = followed_period(planner, first->group);
         TB_EACH(node, unit->nodes) planner->period[node->id] = period;
+        planner->apart[first->id] =
+            planner->cuts[block->id] == TB_CUTS_PRODUCTS && period > 0 && sums_gradient_products(planner, first);
         unit->least = tb_earliest_place(planner, *unit, gap, planner->stage);
         while (period > 0 && tb_is_streamed(planner, first) &&
                tb_stripes_at(planner, block, unit->least, first->domain, period) + first->n / period > MOST_STRIPES)

@@ -1,7 +1,7 @@
 /* Chooses how each block is cut into kernels, by planning with each kind of cut and taking the cheapest. */
 #include "schedule.h"
 
-static const char *const CUT_WORDS[TB_CUTS_COUNT] = {"cuts=whole", "cuts=gradients", "cuts=layers"};
+static const char *const CUT_WORDS[TB_CUTS_COUNT] = {"cuts=whole", "cuts=gradients", "cuts=layers", "cuts=products"};
 
 const char *tb_block_name(const TbGraph *graph, const TbBlock *block) {
     int first = block->id;

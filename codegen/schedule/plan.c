@@ -78,6 +78,7 @@ TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget machine, bool fu
         .most_ranks = tb_most_ranks(graph),
         .stage = TB_NEW(int, nodes),
         .period = TB_NEW(int, nodes),
+        .apart = TB_NEW(bool, nodes),
         .kept = TB_NEW(bool, nodes),
         .last_stage = TB_NEW(int, graph->blocks.count),
         .arrays = TB_NEW(TbBuffer *, nodes),

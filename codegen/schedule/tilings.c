@@ -95,7 +95,7 @@ const char *tb_tiling_words(TbTiling tiling) {
 }
 
 /* Each key, and its values unless they are numbers. */
-static const char *const KEYS[][2] = {{"cuts", "whole|gradients|layers"},
+static const char *const KEYS[][2] = {{"cuts", "whole|gradients|layers|products"},
                                       {"values", "registers|tiles"},
                                       {"axis", "rows|time"},
                                       {"weights", "resident|streamed"},

@@ -37,6 +37,12 @@ TB_INLINE uint4 tb_turned_matrices(uint32_t row) {
     return four;
 }
 
+/* Until every thread's copies have arrived, but for its last PENDING groups. */
+template <int PENDING> TB_INLINE void tb_await_stage() {
+    asm volatile("cp.async.wait_group %0;" : : "n"(PENDING) : "memory");
+    __syncthreads();
+}
+
 TB_INLINE uint32_t tb_pair(float low, float high) {
     uint32_t pair;
     asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));

@@ -53,6 +53,7 @@ template <int WARPS_, int GROUPS_, int CHUNK_, int STEPS_, TbLanes ALONG, bool R
 template <typename Block> struct TbByLane : Block {
     static constexpr int RUN = Block::ALONG_TIME && Block::CHUNK > 32 ? Block::CHUNK / 32 : 1;
     static constexpr int COLUMNS = 1, SLOTS = RUN, PERIOD = 1, OWN = 1, OWNERS = Block::LANES / RUN;
+    static constexpr int SPREAD = 1;
     static constexpr int RUN_DISTANCE = 1; /* between threads whose runs are neighbours */
     static constexpr bool DENSE = true;    /* a run's lanes are neighbours */
     static constexpr unsigned MEMBERS = OWNERS < 32 ? (1u << OWNERS % 32) - 1 : ~0u;
@@ -85,7 +86,8 @@ template <int blocks, int warps, int rotation> struct TbTurns {
 
 /* A wide value is an array for each stripe of PERIOD features, as mma leaves its result: a warp has its group's lanes
  * as rows, by WIDTH tiles of 8 features. A stripe is padded to TILES of those. If ACROSS is not 0, so many neighbouring
- * tasks share the stripe, and each has one panel. */
+ * tasks share the stripe, and each has one panel. Its values only come from arrays and go to them, so the features of
+ * SPREAD tiles are dealt out to give each thread neighbours, and a quad whole sectors. */
 template <typename Block, int PERIOD_, int TILES_, int WIDTH_, int ROTATION, int ACROSS = 0,
           int DOWN_ = Block::WARPS / Block::GROUPS, int BLOCKS = ACROSS ? DOWN_ : tb_parts(TILES_, WIDTH_)>
 struct TbFragment : Block, TbTurns<BLOCKS, DOWN_, ROTATION> {
@@ -93,7 +95,7 @@ struct TbFragment : Block, TbTurns<BLOCKS, DOWN_, ROTATION> {
     static constexpr int RUN = Block::CHUNK / 8, COLUMNS = 2 * WIDTH, SLOTS = RUN * COLUMNS, OWNERS = Block::THREADS;
     static constexpr int OWN = BLOCKS * WIDTH * 8,
                          PADDED = ACROSS ? ACROSS * OWN : OWN; /* the task's features, and all */
-    static constexpr int RUN_DISTANCE = 4;
+    static constexpr int RUN_DISTANCE = 4, SPREAD = !ACROSS || WIDTH % 2 ? 1 : WIDTH % 4 ? 2 : 4;
     static constexpr bool DENSE = Block::ALONG_TIME;
     static constexpr unsigned MEMBERS = ~0u;
 
@@ -108,12 +110,16 @@ struct TbFragment : Block, TbTurns<BLOCKS, DOWN_, ROTATION> {
     }
     __device__ __forceinline__ unsigned tile(int i) const { return first_feature() / 8 + this->block * WIDTH + i; }
     __device__ __forceinline__ bool has_tile(int i) const { return PADDED == 8 * TILES || tile(i) < TILES; }
-    __device__ __forceinline__ unsigned feature(int c) const { return tile(c / 2) * 8 + this->thread % 4 * 2 + c % 2; }
+    /* Of columns 2 * pair and the next, in tile i of mma's result. */
+    __device__ __forceinline__ unsigned first_of(int i, unsigned pair) const {
+        return tile(i - i % SPREAD) * 8 + pair * 2 * SPREAD + i % SPREAD * 2;
+    }
+    __device__ __forceinline__ unsigned feature(int c) const { return first_of(c / 2, this->thread % 4) + c % 2; }
     __device__ __forceinline__ bool has_feature(int c) const { return PERIOD == PADDED || feature(c) < PERIOD; }
     static __device__ constexpr int slot(int c, int r) { return (c / 2 * RUN + r) * 2 + c % 2; }
 };
 
-template <int COUNT> struct alignas(4 * COUNT) TbFloats { float floats[COUNT]; };
+template <int COUNT> struct alignas(COUNT < 4 ? 4 * COUNT : 16) TbFloats { float floats[COUNT]; };
 
 static __device__ constexpr int tb_vector_floats(int count) { return count % 4 == 0 ? 4 : count % 2 == 0 ? 2 : 1; }
 

@@ -35,75 +35,87 @@ template <typename At, typename Pick> TB_INLINE void tb_picked(const At &at, flo
     TB_EACH(r, At::RUN) v[r] = (float)picks[at.row(at.lane(r))];
 }
 
-/* Whether each thread's pairs of features are aligned in the array. */
-template <typename At, typename Array> static __device__ constexpr bool tb_by_pairs() {
-    return At::COLUMNS > 1 && At::PERIOD % 2 == 0 && Array::PITCH % 2 == 0;
+/* How many of a thread's features lie together and aligned in the array. */
+template <typename At, typename Array> static __device__ constexpr int tb_neighbours() {
+    int count = At::COLUMNS > 1 ? 2 * At::SPREAD : 1;
+    while (At::PERIOD % count || Array::PITCH % count) count /= 2;
+    return count;
 }
 
-template <typename Array> TB_INLINE float tb_read_one(const float *sample, unsigned f) {
-    if (Array::FORMAT == TB_FLOATS) return sample[f];
-    const int low = Array::FORMAT == TB_SPLIT ? ((const int16_t *)sample)[Array::PITCH + f] : 0;
-    return __uint_as_float((((const uint16_t *)sample)[f] << 16) + low);
-}
-
-template <typename Array> TB_INLINE float2 tb_read_two(const float *sample, unsigned f) {
-    if (Array::FORMAT == TB_FLOATS) return *(const float2 *)&sample[f];
-    const uint32_t *word = (const uint32_t *)sample + f / 2;
-    const int low = Array::FORMAT == TB_SPLIT ? word[Array::PITCH / 2] : 0;
-    return make_float2(__uint_as_float((*word << 16) + (int16_t)low),
-                       __uint_as_float((*word & ~0xffffu) + (low >> 16)));
-}
-
-/* The stripe begins at feature `first`. What does not exist is zero. */
-template <typename At, typename Array> TB_INLINE void tb_read(const At &at, float *v, Array array, int first) {
-    constexpr int each = tb_by_pairs<At, Array>() ? 2 : 1;
-    TB_EACH(r, At::RUN) {
-        const float *sample = array.sample(at, at.lane(r));
-        TB_EACH(i, At::COLUMNS / each) {
-            const bool exists = at.valid(at.lane(r)) && at.has_feature(i * each);
-            float *slots = &v[At::slot(i * each, r)];
-            if constexpr (each == 2) {
-                const float2 pair = exists ? tb_read_two<Array>(sample, first + at.feature(2 * i)) : make_float2(0, 0);
-                slots[0] = pair.x, slots[1] = pair.y;
-            } else {
-                slots[0] = exists ? tb_read_one<Array>(sample, first + at.feature(i)) : 0.0f;
-            }
+/* COUNT features from `f` on. */
+template <typename Array, int COUNT> TB_INLINE void tb_read_features(float *x, const float *sample, unsigned f) {
+    if constexpr (Array::FORMAT == TB_FLOATS) {
+        const auto all = *(const TbFloats<COUNT> *)&sample[f];
+        TB_EACH(i, COUNT) x[i] = all.floats[i];
+    } else if constexpr (COUNT == 1) {
+        const int low = Array::FORMAT == TB_SPLIT ? ((const int16_t *)sample)[Array::PITCH + f] : 0;
+        x[0] = __uint_as_float((((const uint16_t *)sample)[f] << 16) + low);
+    } else {
+        TbWords<COUNT / 2> high = *(const TbWords<COUNT / 2> *)&sample[f / 2], low = {};
+        if (Array::FORMAT == TB_SPLIT) low = *(const TbWords<COUNT / 2> *)&sample[Array::PITCH / 2 + f / 2];
+        TB_EACH(i, COUNT / 2) {
+            x[2 * i] = __uint_as_float((high.pairs[i] << 16) + (int16_t)low.pairs[i]);
+            x[2 * i + 1] = __uint_as_float((high.pairs[i] & ~0xffffu) + ((int)low.pairs[i] >> 16));
         }
     }
 }
 
-template <typename Array> TB_INLINE void tb_write_two(float *sample, unsigned f, float x, float y) {
-    uint32_t *word = (uint32_t *)sample + f / 2;
-    if (Array::FORMAT == TB_FLOATS) *(float2 *)&sample[f] = make_float2(x, y);
-    if (Array::FORMAT == TB_HALVES) *word = tb_pair(x, y);
-    if (Array::FORMAT != TB_SPLIT) return;
-    *word = tb_pair(tb_untied(x), tb_untied(y));
-    word[Array::PITCH / 2] = (__float_as_uint(x) & 0xffff) | __float_as_uint(y) << 16;
+/* The stripe begins at feature `first`. What does not exist is zero. */
+template <typename At, typename Array> TB_INLINE void tb_read(const At &at, float *v, Array array, int first) {
+    constexpr int each = tb_neighbours<At, Array>();
+    TB_EACH(r, At::RUN) {
+        const float *sample = array.sample(at, at.lane(r));
+        TB_EACH(i, At::COLUMNS / each) {
+            float x[each] = {};
+            if (at.valid(at.lane(r)) && at.has_feature(i * each))
+                tb_read_features<Array, each>(x, sample, first + at.feature(i * each));
+            TB_EACH(j, each) v[At::slot(i * each + j, r)] = x[j];
+        }
+    }
 }
 
-/* Readers take whole words, so an odd last feature fills its own. */
-template <typename Array> TB_INLINE void tb_write_one(float *sample, unsigned f, float x) {
-    if (Array::FORMAT == TB_FLOATS) {
-        sample[f] = x;
-    } else if (Array::FEATURES % 2 && f == Array::FEATURES - 1) {
-        tb_write_two<Array>(sample, f, x, 0);
+/* Left to itself, the compiler often stores four words one by one. */
+template <int WORDS> TB_INLINE void tb_write_pairs(float *to, TbWords<WORDS> all) {
+    if constexpr (WORDS == 4)
+        asm volatile("st.global.v4.b32 [%0], {%1, %2, %3, %4};"
+                     :
+                     : "l"(__cvta_generic_to_global(to)), "r"(all.pairs[0]), "r"(all.pairs[1]), "r"(all.pairs[2]), "r"(all.pairs[3]));
+    else
+        *(TbWords<WORDS> *)to = all;
+}
+
+template <typename Array, int COUNT> TB_INLINE void tb_write_features(float *sample, unsigned f, const float *x) {
+    if constexpr (Array::FORMAT == TB_FLOATS) {
+        TbFloats<COUNT> all;
+        TB_EACH(i, COUNT) all.floats[i] = x[i];
+        *(TbFloats<COUNT> *)&sample[f] = all;
+    } else if constexpr (COUNT > 1) {
+        TbWords<COUNT / 2> high, low;
+        TB_EACH(i, COUNT / 2) {
+            const float a = x[2 * i], b = x[2 * i + 1];
+            high.pairs[i] = Array::FORMAT == TB_SPLIT ? tb_pair(tb_untied(a), tb_untied(b)) : tb_pair(a, b);
+            low.pairs[i] = (__float_as_uint(a) & 0xffff) | __float_as_uint(b) << 16;
+        }
+        tb_write_pairs(&sample[f / 2], high);
+        if (Array::FORMAT == TB_SPLIT) tb_write_pairs(&sample[Array::PITCH / 2 + f / 2], low);
+    } else if (Array::FEATURES % 2 && f == Array::FEATURES - 1) { /* readers take whole words */
+        const float pair[] = {x[0], 0};
+        tb_write_features<Array, 2>(sample, f, pair);
     } else {
-        ((uint16_t *)sample)[f] = tb_pair(Array::FORMAT == TB_SPLIT ? tb_untied(x) : x, 0);
-        if (Array::FORMAT == TB_SPLIT) ((uint16_t *)sample)[Array::PITCH + f] = __float_as_uint(x);
+        ((uint16_t *)sample)[f] = tb_pair(Array::FORMAT == TB_SPLIT ? tb_untied(x[0]) : x[0], 0);
+        if (Array::FORMAT == TB_SPLIT) ((uint16_t *)sample)[Array::PITCH + f] = __float_as_uint(x[0]);
     }
 }
 
 template <typename At, typename Array> TB_INLINE void tb_write(const At &at, Array array, int first, const float *v) {
-    constexpr int each = tb_by_pairs<At, Array>() ? 2 : 1;
+    constexpr int each = tb_neighbours<At, Array>();
     TB_EACH(r, At::RUN) {
         float *sample = array.sample(at, at.lane(r));
         TB_EACH(i, At::COLUMNS / each) {
-            const float *slots = &v[At::slot(i * each, r)];
-            if (!at.valid(at.lane(r)) || !at.has_feature(i * each)) continue;
-            if constexpr (each == 2)
-                tb_write_two<Array>(sample, first + at.feature(2 * i), slots[0], slots[1]);
-            else
-                tb_write_one<Array>(sample, first + at.feature(i), slots[0]);
+            float x[each];
+            TB_EACH(j, each) x[j] = v[At::slot(i * each + j, r)];
+            if (at.valid(at.lane(r)) && at.has_feature(i * each))
+                tb_write_features<Array, each>(sample, first + at.feature(i * each), x);
         }
     }
 }

@@ -17,6 +17,7 @@ template <int PERIOD_, int STRIPES_> struct TbOperandTile {
 /* With CLEAN, a lane that has no sample is zero too, so that a sum over the lines may take it. */
 template <bool CLEAN, typename At, typename Operand>
 TB_INLINE void tb_pack_fragment(const At &at, Operand operand, int stripe, const float *v) {
+    static_assert(At::SPREAD == 1, "an operand has its features in order");
     TB_EACH(i, At::WIDTH) {
         uint32_t pairs[At::RUN];
         const uint32_t features = at.has_feature(2 * i + 1) ? ~0u : at.has_feature(2 * i) ? 0xffffu : 0;
@@ -73,6 +74,7 @@ template <bool TURNED> TB_INLINE uint2 tb_two_matrices(uint32_t row) {
 /* The B operands of a warp's tiles of a matrix that tb_pack arranged, for two steps of 16 terms at a time. */
 template <typename At, int STRIPES, int DEPTH, TbWeights WHERE> struct TbWeightTiles {
     static constexpr bool TURNED = WHERE == TB_FETCHED_TURNED;
+    static_assert(!TURNED || At::SPREAD == 1, "a turned matrix gives its outputs in order");
     static constexpr int BLOCKS = tb_parts(At::TILES, 2); /* of 16 outputs in a stripe */
 
     /* The bytes to the next block of outputs, the next step of terms, and the second half of either. */
@@ -83,11 +85,13 @@ template <typename At, int STRIPES, int DEPTH, TbWeights WHERE> struct TbWeightT
 
     __device__ __forceinline__ TbWeightTiles(const At &at, const float *packed) {
         const unsigned lane = at.thread % 32;
-        const unsigned own =
-            WHERE == TB_IN_PLACE ? 4 * lane : lane / 16 * ALONG + lane / 8 % 2 * TERM_HALF + lane % 8 * 16;
+        const unsigned row = WHERE == TB_IN_PLACE ? lane / 4 : lane % 8;
+        const unsigned own = WHERE == TB_IN_PLACE ? lane % 4 * 4 : lane / 16 * ALONG + lane / 8 % 2 * TERM_HALF;
         TB_EACH(i, At::WIDTH) {
-            const unsigned tile = at.has_tile(i) ? at.tile(i) : 0;
-            corners[i] = (const char *)packed + tile / 2 * ACROSS + tile % 2 * OUTPUT_HALF + own;
+            const unsigned output = at.first_of(i, row / 2) + row % 2, any = At::SPREAD > 1 ? output / 8 : at.tile(i);
+            const unsigned tile = At::PADDED == 8 * At::TILES || any < At::TILES ? any : 0;
+            corners[i] = (const char *)packed + tile / 2 * ACROSS + tile % 2 * OUTPUT_HALF +
+                         (At::SPREAD > 1 ? output % 8 : row) * 16 + own;
         }
     }
 

@@ -64,12 +64,6 @@ template <int SIDE, int WARPS> struct TbGradientOperand {
     }
 };
 
-/* Until every thread's copies have arrived, but for its last PENDING groups. */
-template <int PENDING> TB_INLINE void tb_await_stage() {
-    asm volatile("cp.async.wait_group %0;" : : "n"(PENDING) : "memory");
-    __syncthreads();
-}
-
 /* A turn multiplies one of a's blocks by all of b's. Meanwhile it reads a's next, and does its share of reading b's for
  * the next half and of refilling the stage before, since a burst of either would leave the tensor cores idle. Copies go
  * in pairs, because ptxas puts three idle loads before any that follows an ldmatrix. */
