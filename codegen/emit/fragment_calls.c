@@ -115,6 +115,13 @@ static const char *tensor_call(TbPrinter *printer, const TbOperation *operation,
     return tb_format("tb_by_feature(at, %s, %s)", name, by_feature(operation, element));
 }
 
+static const char *reading_place(const TbPrinter *printer, const TbOperation *read) {
+    if (!read->ahead) return "at";
+    if (printer->kernel->fragments->passes.items[read->pass]->direction)
+        return tb_format("tb_at_step(at, t %c 1)", read->ahead > 0 ? '+' : '-');
+    return tb_format("tb_at_step(at, %d)", read->ahead > 0 ? 0 : printer->kernel->domain->steps - 1);
+}
+
 static const char *value_call(TbPrinter *printer, const TbOperation *operation, const char *name) {
     const char *from = tb_cell_name(printer, operation->from[0]);
     switch (operation->kind) {
@@ -122,7 +129,8 @@ static const char *value_call(TbPrinter *printer, const TbOperation *operation, 
     case TB_DO_TENSOR: return tensor_call(printer, operation, name);
     case TB_DO_PICK: return tb_format("tb_picked(at, %s, %s)", name, picks_text(printer, operation->from[0]));
     case TB_DO_READ:
-        return tb_format("tb_read(at, %s, %s, %d)", name, tb_array_text(printer, operation), first_feature(operation));
+        return tb_format("tb_read(%s, %s, %s, %d)", reading_place(printer, operation), name,
+                         tb_array_text(printer, operation), first_feature(operation));
     case TB_DO_RESTORE: return tb_format("tb_restore(at, %s, %s%s)", name, from, tb_own_place(operation->from[0]));
     case TB_DO_MULTIPLY: {
         bool fetched = operation->from[1]->home == TB_HOME_SHARED;
@@ -155,7 +163,8 @@ static const char *effect_call(TbPrinter *printer, const TbOperation *operation,
     case TB_DO_REDUCE: return tb_format("tb_store_reduced(at, %s, %s, %s)", to, value, tb_reduction_text(node));
     case TB_DO_PACK:
         if (operation->layout->kind == TB_BY_LANE) return NULL;
-        return tb_format("tb_pack_fragment<%s>(at, %s, %d, %s)", operation->to->summed ? "true" : "false", to,
+        return tb_format("tb_pack_fragment<%s>(at, %s, %d, %s)",
+                         operation->to->summed || printer->kernel->fragments->half_empty ? "true" : "false", to,
                          operation->stripe, value);
     case TB_DO_SAVE: return tb_format("tb_save(at, %s, %s%s)", to, value, tb_own_place(operation->to));
     case TB_DO_WRITE:

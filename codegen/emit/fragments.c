@@ -4,7 +4,9 @@
 static void declare_cell(TbPrinter *printer, const TbCell *cell) {
     if (cell->kind == TB_CELL_HELD) return;
     const char *place = tb_format("%s + %zu", cell->home == TB_HOME_SHARED ? "fast" : "slow", cell->offset);
-    const char *type = cell->kind == TB_CELL_ENVIRONMENTS || cell->kind == TB_CELL_STAGING || cell->kind == TB_CELL_RING ? "char" : "float";
+    const char *type = cell->kind == TB_CELL_ENVIRONMENTS || cell->kind == TB_CELL_STAGING || cell->kind == TB_CELL_RING
+                           ? "char"
+                           : "float";
     if (cell->kind == TB_CELL_PICKS && cell->node->k == TB_PICKED_ROW) type = "int";
     if (cell->home == TB_HOME_REGISTERS && cell->visits)
         tb_line(printer, "float %s[%d] = {};", tb_cell_name(printer, cell), cell->layout->slots);
@@ -35,8 +37,9 @@ static void declare_block(TbPrinter *printer, const TbKernelPlan *kernel) {
     TbBlockShape block = kernel->fragments->block;
     int rows = kernel->domain->rows / kernel->shares;
     bool ragged = rows % kernel->rows || (!block.along_time && kernel->rows < kernel->lanes);
-    tb_line(printer, "using Block = TbBlock<%d, %d, %d, %d, %s, %s>;", block.warps, block.groups, block.chunk,
-            kernel->domain->steps, block.along_time ? "TB_ALONG_TIME" : "TB_ALONG_ROWS", ragged ? "true" : "false");
+    tb_line(printer, "using Block = TbBlock<%d, %d, %d, %d, %s, %s%s>;", block.warps, block.groups, block.chunk,
+            kernel->domain->steps, block.along_time ? "TB_ALONG_TIME" : "TB_ALONG_ROWS", ragged ? "true" : "false",
+            kernel->fragments->half_empty ? tb_format(", %d", kernel->rows) : "");
     if (ragged)
         tb_line(printer, "auto tile_at = [](int index) { return tb_short_tile(LANES, THREADS, index, %d, %d, true); };",
                 kernel->rows, rows);

@@ -75,8 +75,8 @@ void tb_stream_product(TbFragments *fragments, TbOperation *product) {
     TbStriping *striping = tb_striping(fragments, node);
     size_t bytes = 2 * (size_t)tb_streamed_columns(product) * (size_t)tb_round_up(node->k, MOST_TERMS);
     if (!striping->cell)
-        striping->cell = tb_add_cell(
-            fragments, (TbCell){.kind = TB_CELL_COLUMNS, .node = tb_arg(node, 1), .bytes = bytes});
+        striping->cell =
+            tb_add_cell(fragments, (TbCell){.kind = TB_CELL_COLUMNS, .node = tb_arg(node, 1), .bytes = bytes});
     product->from[1] = striping->cell;
 }
 

@@ -178,6 +178,7 @@ static TbPass *new_pass(TbFragments *fragments, TbScope scope, int direction, in
 /* A variable is stored last of all, when its old rows have been read. So is what only a pass's end can give. */
 static int export_pass(const TbFragments *fragments, TbExport export) {
     int home = tb_pass_at(tb_facts(fragments->lowering, export.node)->position);
+    if (fragments->kernel->block.along_time && !export.node->timed) return tb_pass_at(1);
     bool late = !export.node->timed && (export.array->var || export.node->op == TB_OP_LAST);
     return late ? closing_pass(fragments) - 1 : home;
 }
@@ -215,6 +216,7 @@ void tb_build_passes(TbFragments *fragments, int last) {
     TbFragmentKernel *kernel = fragments->kernel;
     bool along_time = kernel->block.along_time;
     int steps = (int)tb_ceil_div(fragments->lowering->domain->steps, along_time ? kernel->block.chunk : 1);
+    if (along_time) last = tb_larger(last, 2);
     new_pass(fragments, TB_BEFORE_TILES, 0, 1);
     for (int position = 0; position <= last; position++)
         new_pass(fragments, TB_FOR_EACH_TILE, position % 2 ? 2 - position % 4 : 0, position % 2 ? steps : 1);

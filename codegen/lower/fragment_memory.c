@@ -128,6 +128,7 @@ static int registers_of(const Homes *homes, const TbOperation *operation) {
     const TbRegisterLayout *layout = operation->layout;
     if (tb_has_effect(operation) || operation->kind == TB_DO_CONST || tb_is_product(operation)) return 0;
     if (layout->kind != TB_BY_FRAGMENT) return layout->slots;
+    if (homes->kernel->half_empty) return is_spread(operation) ? 1 : layout->slots / 2;
     bool one_row = homes->kernel->block.along_time && operation->kind == TB_DO_READ && !operation->node->timed;
     if (operation->kind == TB_DO_TENSOR || one_row) return 2 * layout->width;
     return operation->kind == TB_DO_LOAD && is_spread(operation) ? layout->slots / (2 * layout->width) : layout->slots;
@@ -181,13 +182,14 @@ static int most_pressure(const Homes *homes) {
 }
 
 static void press_cell(Homes *homes, const TbCell *cell, int sign) {
+    bool halves = homes->kernel->half_empty && cell->kind == TB_CELL_OWN && cell->layout->kind == TB_BY_FRAGMENT;
     TB_EACH(instruction, homes->instructions) {
         const TbOperation *operation = instruction->operation;
         int phase = instruction->region->phase;
         if (operation->from[2] == cell)
             homes->pressure[instruction_at] -= sign * operation->results.count * LOADED * cell->layout->width;
         if (phase >= cell->first && phase <= cell->last && (operation->kind != TB_DO_OUTER || operation->to != cell))
-            homes->pressure[instruction_at] += sign * cell->slots;
+            homes->pressure[instruction_at] += sign * (halves ? cell->slots / 2 : cell->slots);
     }
 }
 

@@ -246,16 +246,22 @@ static void add_phase(Order *order, const TbNode *guard, int major, int minor) {
     TB_PUSH(order->pass->phases, order->phase);
 }
 
-/* A narrow array is read in the phase before its first use, which hides the wait. Arguments precede their users. */
+/* A narrow array is read in the phase before its first use, which hides the wait. The next step's are read in the
+ * phase that uses this one's. Arguments precede their users. */
 static void delay_reads(const TbPass *pass) {
     TB_EACH(operation, pass->operations)
-        operation->due = tb_has_effect(operation) && operation->kind != TB_DO_DEMAND ? operation->major : INT32_MAX;
+        operation->due = tb_has_effect(operation) && operation->kind != TB_DO_DEMAND && !operation->ahead
+                             ? operation->major
+                             : INT32_MAX;
     for (int at = pass->operations.count - 1; at >= 0; at--)
         TB_EACH(arg, pass->operations.items[at]->args) arg->due = tb_smaller(arg->due, pass->operations.items[at]->due);
     TB_EACH(demand, pass->operations) {
         const TbOperation *read = demand->kind == TB_DO_DEMAND && !demand->guard ? demand->args.items[0] : NULL;
         if (read && read->kind == TB_DO_READ && read->due < INT32_MAX) demand->major = tb_larger(read->due - 1, 0);
     }
+    TB_EACH(refill, pass->operations)
+        if (refill->kind == TB_DO_SAVE && refill->ahead && refill->after.items[0]->due < INT32_MAX)
+            refill->major = refill->after.items[0]->due;
 }
 
 void tb_order_pass(TbFragments *fragments, TbPass *pass) {

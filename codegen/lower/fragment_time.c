@@ -40,7 +40,7 @@ bool tb_can_scan(const TbLowering *lowering) {
         TB_EACH(other, node->group->nodes)
             if (other->op == TB_OP_SHIFT && other != node) return false;
     }
-    return tb_can_run_along_time(lowering);
+    return tb_can_run_along_time(lowering, true);
 }
 
 static void add_input(TbOperation *scan, TbNode *input) {
@@ -104,6 +104,26 @@ void tb_advance_shift(TbFragments *fragments, const TbNode *shift) {
         TbOperation *save = tb_save(fragments, before->from[0], tb_value(fragments, tb_arg(shift, 1), stripe, layout));
         TB_PUSH(save->after, before);
     }
+}
+
+/* An array's values are a carry too, if each step fills it for the next. Then no step waits for memory. */
+TbOperation *tb_read_ahead(TbFragments *fragments, TbOperation read) {
+    const TbPass *pass = fragments->kernel->passes.items[fragments->pass];
+    if (!fragments->lowering->tiling.fragments.ahead || !read.node->timed || pass->steps == 1 ||
+        read.layout->panels > 1 || tb_striping(fragments, read.node)->guard)
+        return NULL;
+    TbCell *next = tb_own_cell(fragments, read.node, read.layout);
+    next->label = tb_format("next_%s", next->label);
+    next->changes = true;
+    read.ahead = pass->direction;
+    fragments->pass--;
+    tb_save(fragments, next, tb_add_operation(fragments, read, NULL));
+    fragments->pass++;
+    TbOperation *now = tb_restore(fragments, next);
+    TbOperation *refill = tb_save(fragments, next, tb_add_operation(fragments, read, NULL));
+    TB_PUSH(refill->after, now);
+    refill->ahead = read.ahead;
+    return now;
 }
 
 /* After its pass, a carry has its source's last value. */

@@ -17,6 +17,8 @@ TbOperation *tb_add_operation(TbFragments *fragments, TbOperation operation, TbO
     if (added->node->op != TB_OP_GUARD && added->kind != TB_DO_CONST)
         added->guard = tb_striping(fragments, added->node)->guard;
     if (arg) TB_PUSH(added->args, arg);
+    added->scanned = added->kind == TB_DO_SCAN;
+    TB_EACH(each, added->args) added->scanned |= each->scanned;
     if (added->to && !added->to->changes) TB_PUSH(added->to->writers, added);
     TB_PUSH(fragments->kernel->passes.items[fragments->pass]->operations, added);
     return added;
@@ -132,9 +134,9 @@ static TbOperation *without_rows(Wanted wanted) {
 
 static TbOperation *combined(Wanted wanted, TbMap map, TbOperation *a, TbOperation *b) {
     if (!a) return b;
-    TbOperation *both = add(wanted, (TbOperation){.kind = TB_DO_MAP, .map = map}, a);
-    TB_PUSH(both->args, b);
-    return both;
+    TbOperation both = {.kind = TB_DO_MAP, .map = map};
+    TB_PUSH(both.args, a);
+    return add(wanted, both, b);
 }
 
 /* A narrow value takes few registers, so one that waits for memory or for a long chain of its own is made early. */
@@ -152,6 +154,18 @@ static bool is_logistic_slope(Wanted wanted) {
            rest->map == TB_MAP_SUB && tb_is_const(tb_arg(rest, 0), 1) && tb_arg(rest, 1) == tb_arg(node, 0);
 }
 
+/* A gradient (a b) c of which only b comes from a scan is (a c) b, so that one value waits for the scan, not two. */
+static void regroup(Wanted wanted, TbOperation *product) {
+    TbOperation *inner = product->args.items[0], *c = product->args.items[1];
+    if (inner->kind != TB_DO_MAP || inner->map != TB_MAP_MUL || inner->node != tb_arg(wanted.node, 0) ||
+        tb_striping(wanted.fragments, inner->node)->uses > 1)
+        return;
+    TbOperation *a = inner->args.items[0], *b = inner->args.items[1];
+    if (a->scanned || !b->scanned || c->scanned) return;
+    product->args.items[0] = combined(wanted, TB_MAP_MUL, a, c);
+    product->args.items[1] = b;
+}
+
 static TbOperation *mapped(Wanted wanted) {
     if (wanted.node->map == TB_MAP_COPY) return argument(wanted, 0);
     TbOperation map = {.kind = TB_DO_MAP, .map = wanted.node->map};
@@ -162,6 +176,8 @@ static TbOperation *mapped(Wanted wanted) {
     }
     TB_EACH(arg, wanted.node->args)
         if (arg->dtype == TB_F32) TB_PUSH(map.args, argument(wanted, arg_at));
+    if (wanted.layout->across && wanted.node->adjoint && map.map == TB_MAP_MUL && map.args.count == 2)
+        regroup(wanted, &map);
     bool is_noise = map.args.count > 0;
     TB_EACH(arg, map.args) is_noise &= arg->noise || arg->kind == TB_DO_CONST;
     return is_noise && map.args.items[0]->noise ? early(wanted, add(wanted, map, NULL)) : add(wanted, map, NULL);
@@ -208,6 +224,13 @@ static TbOperation reading(Wanted wanted, TbOperationKind kind) {
     return (TbOperation){.kind = kind,
                          .buffer = tb_exact_array_of(planner, tb_arg(node, 0)),
                          .from = {picks_of(wanted.fragments, tb_arg(node, 1))}};
+}
+
+static TbOperation *from_array(Wanted wanted) {
+    TbOperation read = reading(wanted, TB_DO_READ);
+    read.node = wanted.node, read.stripe = wanted.stripe, read.layout = wanted.layout;
+    TbOperation *ahead = tb_read_ahead(wanted.fragments, read);
+    return ahead ? ahead : early(wanted, add(wanted, read, NULL));
 }
 
 /* The wanted node is the matmul, or else its sum with `addend`, which the accumulators then begin as. */
@@ -351,7 +374,7 @@ static TbOperation *build(Wanted wanted) {
     if (!node->domain) return without_rows(wanted);
     TbOperation *earlier = tb_from_earlier_pass(fragments, node, wanted.stripe);
     if (earlier) return earlier;
-    if (is_in_array(wanted)) return early(wanted, add(wanted, reading(wanted, TB_DO_READ), NULL));
+    if (is_in_array(wanted)) return from_array(wanted);
     switch (node->op) {
     case TB_OP_MAP: return node->map == TB_MAP_ADD ? summed(wanted) : mapped(wanted);
     case TB_OP_ROW:

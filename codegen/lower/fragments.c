@@ -24,6 +24,12 @@ static bool has_backward_pass(const TbLowering *survey) {
     return false;
 }
 
+static bool has_long_recurrence(const TbLowering *survey) {
+    TB_EACH(node, survey->members)
+        if (tb_is_own(survey, node, TB_OP_SHIFT) && tb_recurs_through_matmul(node->group)) return true;
+    return false;
+}
+
 static void add_variants(TbTilings *tilings, const TbLowering *survey, TbTiling tiling) {
     int chunk = tiling.lanes / tiling.fragments.groups;
     int tiles =
@@ -35,7 +41,10 @@ static void add_variants(TbTilings *tilings, const TbLowering *survey, TbTiling 
         tiling.fragments.width = width;
         for (int quarters = 0; quarters <= (recomputes ? 4 : 0); quarters += 2) {
             tiling.fragments.recomputed = quarters;
-            TB_PUSH(*tilings, tiling);
+            for (int ahead = 0; ahead <= has_long_recurrence(survey); ahead++) {
+                tiling.fragments.ahead = ahead;
+                TB_PUSH(*tilings, tiling);
+            }
         }
     }
 }
@@ -267,6 +276,7 @@ static TbFragmentKernel *new_kernel(const TbLowering *lowering) {
     TbFragmentKernel *kernel = TB_NEW(TbFragmentKernel, 1);
     int groups = tiling.fragments.groups;
     kernel->block = (TbBlockShape){tiling.fragments.warps, groups, tiling.lanes / groups, tiling.along_time};
+    kernel->half_empty = tiling.fragments.rows > 0;
     kernel->picked_tiles = tiling.along_time ? TB_WARP / groups : 1;
     TB_EACH(node, lowering->members)
         if (node->dtype == TB_I64)

@@ -71,6 +71,7 @@ TbOperation *tb_shifted(TbFragments *fragments, const TbNode *shift, int stripe)
 TbOperation *tb_last_value(TbFragments *fragments, const TbNode *last, int stripe);
 TbOperation *tb_from_earlier_pass(TbFragments *fragments, const TbNode *node, int stripe); /* NULL to compute it */
 void tb_advance_shift(TbFragments *fragments, const TbNode *shift);
+TbOperation *tb_read_ahead(TbFragments *fragments, TbOperation read); /* NULL to read it now */
 bool tb_can_scan(const TbLowering *lowering);
 
 /* columns.c */

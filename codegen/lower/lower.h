@@ -107,7 +107,7 @@ void tb_add_fetches(TbLowering *lowering, TbKernelPlan *kernel);
 void tb_lower_sweeps(TbLowering *lowering, TbKernelPlan *kernel, int last);
 bool tb_steps_are_independent(const TbLowering *lowering);
 void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last);
-bool tb_can_run_along_time(const TbLowering *lowering);
+bool tb_can_run_along_time(const TbLowering *lowering, bool in_registers);
 
 /* columns.c */
 bool tb_repeats_in_columns(TbLowering *lowering, const TbNode *node);

@@ -11,12 +11,17 @@ static bool at_home(const TbLowering *lowering, const TbNode *node) {
            domain_of(node) == lowering->domain && lowering->planner->period[node->id] == lowering->period;
 }
 
+static bool spreads_number(const TbLowering *lowering, const TbNode *node) {
+    return node->op == TB_OP_VIEW && node->block == lowering->block && tb_size(tb_arg(node, 0)) == 1 && !node->guard &&
+           !node->group->direction;
+}
+
 static bool computes_here(TbLowering *lowering, const TbNode *node) {
     if (at_home(lowering, node)) return true;
     if (node->op == TB_OP_LOAD || tb_crosses_rows(node)) return false;
     if (!node->args.count || node->op == TB_OP_GATHER) return true;
     if (lowering->period && (node->domain || node->op == TB_OP_VIEW)) return tb_repeats_in_columns(lowering, node);
-    if (node->domain) return node->op == TB_OP_SHUFFLE;
+    if (node->domain) return node->op == TB_OP_SHUFFLE || (lowering->planner->fuse && spreads_number(lowering, node));
     bool scalar_formula = lowering->planner->fuse && node->op == TB_OP_MAP && tb_size(node) == 1;
     return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);
 }

@@ -10,10 +10,12 @@ static bool is_scanned(const TbLowering *lowering, const TbNode *node) {
     return node->group && node->group->direction && !tb_facts(lowering, node)->outside;
 }
 
-/* A value without steps is repeated in every lane, so it must not be summed or written. */
-bool tb_can_run_along_time(const TbLowering *lowering) {
+/* A value without steps is repeated in every lane, so it must not be summed or written. In registers, the first lane
+ * alone can write a minibatch's draw. */
+bool tb_can_run_along_time(const TbLowering *lowering, bool in_registers) {
     TB_EACH(export, lowering->exports)
-        if (!export.node->timed) return false;
+        if (!export.node->timed && !(in_registers && export.node->op == TB_OP_SHUFFLE && !export.array->var))
+            return false;
     TB_EACH(node, lowering->members) {
         if (is_scanned(lowering, node) && node->op != TB_OP_MAP && node->op != TB_OP_SHIFT) return false;
         if (tb_crosses_rows(node) && !tb_facts(lowering, node)->outside && !tb_arg(node, 0)->timed) return false;

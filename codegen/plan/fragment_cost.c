@@ -195,6 +195,8 @@ static void add_warp(Warp *sum, Warp more) {
 static Warp instruction_work(Model model, const TbInstruction *instruction) {
     const TbOperation *operation = instruction->operation;
     Warp work = work_of(model, operation);
+    if (model.kernel->half_empty && operation->layout->kind == TB_BY_FRAGMENT && !work.products)
+        work.instructions /= 2, work.special /= 2;
     if (instruction->cell) add_warp(&work, own_work(model, instruction->cell, false));
     TB_EACH(arg, instruction->args) {
         bool first = arg && arg->region != instruction->region;
@@ -216,6 +218,10 @@ static double cycles_of(Model model, Warp work, int warps) {
     return tb_overlapped(on_chip, warps * work.cached_bytes / target->port_bytes) + work.wait;
 }
 
+static bool arrives_meanwhile(const TbInstruction *read) {
+    return read->operation->ahead && read->users.items[0]->operation->to->home == TB_HOME_REGISTERS;
+}
+
 static void count_region(Model model, const TbRegion *region, double times, TbWork *total) {
     const TbRegisterLayout *layout = region->layout;
     int warps = tb_working_warps(model.kernel->block, layout);
@@ -224,7 +230,7 @@ static void count_region(Model model, const TbRegion *region, double times, TbWo
     TB_EACH(instruction, region->instructions) {
         Warp work = instruction_work(model, instruction);
         add_warp(work.products > 0 ? &products : &rest, work);
-        reads |= instruction->operation->kind == TB_DO_READ;
+        reads |= instruction->operation->kind == TB_DO_READ && !arrives_meanwhile(instruction);
     }
     if (reads) rest.wait += model.kernel->block.along_time ? model.target->latency.cache : model.target->latency.memory;
     if (layout->kind == TB_BY_LANE)

@@ -19,6 +19,7 @@ typedef struct {
     int width;      /* the most tiles of 8 features that a warp has of a stripe at once */
     int rows;       /* of a tile, if they are fewer than its lanes so that there are more tiles; otherwise 0 */
     int recomputed; /* the quarters of the forward pass whose activations the backward pass computes again */
+    bool ahead;     /* a step reads the next one's arrays */
 } TbFragmentTiling;
 
 typedef struct TbInstruction TbInstruction;
@@ -66,33 +67,33 @@ typedef struct {
 } TbCell;
 
 /* X(NAME, name, whether it is done for its effect). Arguments are values in the operation's own layout. */
-#define TB_OPERATIONS(X)                                                                                       \
-    X(CONST, const, false)       /* `number` */                                                                \
-    X(MAP, map, false)           /* `map` of the arguments */                                                  \
-    X(POSITION, position, false) /* the row or the step, as `node` says */                                     \
-    X(RANDOM, random, false)     /* `node`, from the step, the row and the element */                          \
-    X(TENSOR, tensor, false)     /* elements of `buffer` or the scalar from[0], or their indices */            \
-    X(PICK, pick, false)         /* the row's entry in from[0] */                                              \
-    X(READ, read, false)         /* array `buffer`, at the rows in from[0] if there is one */                  \
-    X(LOAD, load, false)         /* features of tile from[0]; each a reduction of `terms`, if there are any */ \
-    X(RESTORE, restore, false)   /* own cell from[0] */                                                        \
-    X(MULTIPLY, multiply, false) /* any arguments + operand from[0] times weights from[1], by stripe */        \
-    X(STREAM, stream, false)     /* the same for `array`, through from[2]; so is `buffer`, unless in from[1] */\
-    X(TAKE, take, false)         /* a stripe of that */                                                        \
-    X(SCAN, scan, false)         /* shift `node`, from its edge and its loop's `inputs`, with carries `to` */  \
-    X(DEMAND, demand, true)      /* nothing, but that its argument is computed as early as it can be */        \
-    X(STORE, store, true)        /* features of a tile, or a scalar */                                         \
-    X(REDUCE, reduce, true)      /* a feature of a tile for each warp */                                       \
-    X(PACK, pack, true)          /* a stripe of an operand, or all the features of a narrow one */             \
-    X(SAVE, save, true)          /* an own cell */                                                             \
-    X(WRITE, write, true)        /* array `buffer` */                                                          \
-    X(SUM, sum, true)            /* adds the samples to sums */                                                \
-    X(OUTER, outer, true)        /* adds the product of operands from[0] and from[1] to an own cell */         \
-    X(FLUSH, flush, true)        /* the task's part of `buffer`, from sums or such a cell */                   \
-    X(FILL, fill, true)          /* with `number` */                                                           \
-    X(FETCH, fetch, true)        /* an operand or the environments, from `buffer` */                           \
-    X(RETURN, return, true)      /* the reverse */                                                             \
-    X(CALL, call, true)          /* `node`, on environments from[1] with tile from[0], through any from[2] */  \
+#define TB_OPERATIONS(X)                                                                                        \
+    X(CONST, const, false)       /* `number` */                                                                 \
+    X(MAP, map, false)           /* `map` of the arguments */                                                   \
+    X(POSITION, position, false) /* the row or the step, as `node` says */                                      \
+    X(RANDOM, random, false)     /* `node`, from the step, the row and the element */                           \
+    X(TENSOR, tensor, false)     /* elements of `buffer` or the scalar from[0], or their indices */             \
+    X(PICK, pick, false)         /* the row's entry in from[0] */                                               \
+    X(READ, read, false)         /* array `buffer`, at the rows in from[0] if there is one */                   \
+    X(LOAD, load, false)         /* features of tile from[0]; each a reduction of `terms`, if there are any */  \
+    X(RESTORE, restore, false)   /* own cell from[0] */                                                         \
+    X(MULTIPLY, multiply, false) /* any arguments + operand from[0] times weights from[1], by stripe */         \
+    X(STREAM, stream, false)     /* the same for `array`, through from[2]; so is `buffer`, unless in from[1] */ \
+    X(TAKE, take, false)         /* a stripe of that */                                                         \
+    X(SCAN, scan, false)         /* shift `node`, from its edge and its loop's `inputs`, with carries `to` */   \
+    X(DEMAND, demand, true)      /* nothing, but that its argument is computed as early as it can be */         \
+    X(STORE, store, true)        /* features of a tile, or a scalar */                                          \
+    X(REDUCE, reduce, true)      /* a feature of a tile for each warp */                                        \
+    X(PACK, pack, true)          /* a stripe of an operand, or all the features of a narrow one */              \
+    X(SAVE, save, true)          /* an own cell */                                                              \
+    X(WRITE, write, true)        /* array `buffer` */                                                           \
+    X(SUM, sum, true)            /* adds the samples to sums */                                                 \
+    X(OUTER, outer, true)        /* adds the product of operands from[0] and from[1] to an own cell */          \
+    X(FLUSH, flush, true)        /* the task's part of `buffer`, from sums or such a cell */                    \
+    X(FILL, fill, true)          /* with `number` */                                                            \
+    X(FETCH, fetch, true)        /* an operand or the environments, from `buffer` */                            \
+    X(RETURN, return, true)      /* the reverse */                                                              \
+    X(CALL, call, true)          /* `node`, on environments from[1] with tile from[0], through any from[2] */   \
     X(VOTE, vote, true)          /* whether any lane meets the condition `node` */
 
 #define TB_OPERATION_ENUM(NAME, name, effect) TB_DO_##NAME,
@@ -120,9 +121,11 @@ struct TbOperation {
     TbRecurrence recurrence;
     bool passes_on; /* a scan writes its carries */
     bool noise;     /* it depends on random numbers alone */
+    bool scanned;   /* it depends on a scan */
     bool anchor;    /* it is never computed again */
     bool turned;    /* its weights were packed for the transposed product */
     TbCell *saved;
+    int ahead; /* a read is for the next step in this direction, or for the first if its pass has no steps */
 
     int uses, due;           /* the first phase with an effect that needs it */
     bool tested;             /* it is compared with a constant */
@@ -185,6 +188,7 @@ typedef struct TbFragmentKernel {
     TB_LIST(TbCell *) cells;
     TB_LIST(TbPass *) passes;
     TB_LIST(TbTerm) integers; /* that it needs, each after its arguments */
+    bool half_empty;          /* a fragment's lower eight rows never have a sample, so they take no registers */
     int picked_tiles;         /* that one draw serves */
     TbWork each_tile, once;
     int registers; /* of a thread, by estimate */

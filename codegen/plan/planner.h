@@ -74,7 +74,7 @@ typedef struct {
     int most_ranks;
     int *stage;          /* by node id. Even stages are tensor math and odd ones are row kernels */
     int *period;         /* by node id: of its column kernel, or 0 in any other */
-    bool *apart;         /* by node id: it is a product, or a sum of them, that only such sums may follow in a kernel */
+    bool *apart;         /* by node id: what uses it goes to a later kernel, unless that is apart too */
     bool *kept;          /* by node id: other column kernels read it, and do not compute it again */
     int *last_stage;     /* by block id: the even stage that makes its stores */
     TbBuffer **arrays;   /* by node id: where it goes for other kernels, once one has asked */
@@ -112,6 +112,7 @@ void tb_assign_stages(TbPlanner *planner);
 /* wide.c: gives a block's large weight gradients a kernel, and perhaps each of its layers */
 bool tb_has_large_gradient(const TbBlock *block);
 void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits units, TbGap *gap);
+bool tb_recurs_through_matmul(const TbGroup *group);               /* and not through the environment */
 bool tb_is_streamed(const TbPlanner *planner, const TbNode *node); /* its operands come straight from arrays */
 bool tb_keeps_columns(const TbNode *view, int period);
 int tb_stripes_at(const TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int period);

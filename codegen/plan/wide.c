@@ -45,9 +45,19 @@ static int own_period(const TbNode *node, const int *cuts) {
     return node->n > TB_SHALLOW ? node->n : 0;
 }
 
+static bool is_plain_gradient(const TbNode *node) {
+    return node->op == TB_OP_CONTRACT && node->k == 1 && tb_arg(node, 0)->timed && tb_arg(node, 1)->timed;
+}
+
 static bool is_large_gradient(const TbNode *node) {
-    return node->op == TB_OP_CONTRACT && node->k == 1 && tb_arg(node, 0)->timed && tb_arg(node, 1)->timed &&
-           node->m > TB_SHALLOW && node->n > TB_SHALLOW;
+    return is_plain_gradient(node) && node->m > TB_SHALLOW && node->n > TB_SHALLOW;
+}
+
+/* A thin one would need a kernel for itself alone, if it follows a recurrence that runs backwards. */
+static bool joins_large_gradients(const TbPlanner *planner, const TbNode *node) {
+    TB_EACH(arg, node->args)
+        if (is_plain_gradient(node) && planner->apart[arg->id] && arg->group->direction < 0) return true;
+    return is_large_gradient(node);
 }
 
 static bool is_stored_in_variable(const TbNode *node) {
@@ -131,6 +141,15 @@ static bool sums_gradient_products(const TbPlanner *planner, const TbNode *node)
     return !node->group->direction && (planner->apart[tb_arg(node, 0)->id] || planner->apart[tb_arg(node, 1)->id]);
 }
 
+bool tb_recurs_through_matmul(const TbGroup *group) {
+    bool multiplies = false;
+    TB_EACH(node, group->nodes) {
+        if (tb_calls_environment(node)) return false;
+        multiplies |= node->op == TB_OP_MATMUL;
+    }
+    return multiplies && group->direction;
+}
+
 bool tb_has_large_gradient(const TbBlock *block) {
     TB_EACH(node, block->nodes)
         if (is_large_gradient(node)) return true;
@@ -144,11 +163,12 @@ void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits unit
     for (TbUnit *unit = units.items; unit < units.items + units.count; unit++) {
         const TbNode *first = unit->nodes.items[0];
         int period = !by_layers || is_stored_in_variable(first) ? 0 : own_period(first, cuts);
-        if (is_large_gradient(first)) period = TB_ALL_ROWS;
+        if (joins_large_gradients(planner, first)) period = TB_ALL_ROWS;
         if (!period && by_layers) period = followed_period(planner, first->group);
         TB_EACH(node, unit->nodes) planner->period[node->id] = period;
-        planner->apart[first->id] =
-            planner->cuts[block->id] == TB_CUTS_PRODUCTS && period > 0 && sums_gradient_products(planner, first);
+        bool apart = period > 0 ? planner->cuts[block->id] == TB_CUTS_PRODUCTS && sums_gradient_products(planner, first)
+                                : by_layers && tb_recurs_through_matmul(first->group);
+        TB_EACH(node, unit->nodes) planner->apart[node->id] = apart;
         unit->least = tb_earliest_place(planner, *unit, gap, planner->stage);
         while (period > 0 && tb_is_streamed(planner, first) &&
                tb_stripes_at(planner, block, unit->least, first->domain, period) + first->n / period > MOST_STRIPES)

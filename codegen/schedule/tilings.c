@@ -77,7 +77,8 @@ TbTilings tb_tilings(const TbLowering *survey) {
     const TbPlanner *planner = survey->planner;
     TbTilings tilings = tb_has_tensor_cores(&planner->plan->machine) ? tb_fragment_tilings(survey) : (TbTilings){0};
     add_rows(&tilings, survey);
-    if (planner->fuse && may_divide_time(survey) && tb_can_run_along_time(survey)) add_segments(&tilings, survey);
+    if (planner->fuse && may_divide_time(survey) && tb_can_run_along_time(survey, false))
+        add_segments(&tilings, survey);
     return tilings;
 }
 
@@ -91,6 +92,7 @@ const char *tb_tiling_words(TbTiling tiling) {
     if (fragments.warps)
         tb_print(&text, " warps=%d groups=%d width=%d rows=%d recomputed=%d", fragments.warps, fragments.groups,
                  fragments.width, fragments.rows, fragments.recomputed);
+    if (fragments.warps && !tiling.along_time) tb_print(&text, " ahead=%d", fragments.ahead);
     return text.data;
 }
 
@@ -111,6 +113,7 @@ static const char *const KEYS[][2] = {{"cuts", "whole|gradients|layers|products"
                                       {"groups", NULL},
                                       {"width", NULL},
                                       {"rows", NULL},
+                                      {"ahead", NULL},
                                       {"recomputed", NULL}};
 
 static const char *fault_in(const char *key, const char *value) {

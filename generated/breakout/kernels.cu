@@ -44,7 +44,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Spec lines: 17-18, 23, 25
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 64, each a block of 128 threads, divided among up to 64 ranks
- * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 threads=128 tasks=64
+ * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 19.3 kB fast, 0 B slow
  * Cost: 800 MFLOP, 10.4 MB, an estimated 95 us
@@ -3283,7 +3283,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Spec lines: 17-18, 23
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 64, each a block of 128 threads
- * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 threads=128 tasks=64
+ * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 6.61 kB fast, 0 B slow
  * Cost: 798 MFLOP, 1.32 MB, an estimated 82.7 us
@@ -3918,7 +3918,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Spec lines: 17-18, 23, 25
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 64, each a block of 128 threads, divided among up to 64 ranks
- * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 threads=128 tasks=64
+ * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 19.3 kB fast, 0 B slow
  * Cost: 800 MFLOP, 10.4 MB, an estimated 82.9 us
@@ -7111,7 +7111,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Spec lines: 17-18, 23
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 64, each a block of 128 threads
- * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 threads=128 tasks=64
+ * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 6.61 kB fast, 0 B slow
  * Cost: 798 MFLOP, 1.32 MB, an estimated 71.8 us

@@ -97,7 +97,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Spec lines: 12-13, 18, 20
  * Cut: every tile reads critic_weight_packed, which the kernel before computes
  * Tasks: 16, each a block of 128 threads, divided among up to 16 ranks
- * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 threads=128 tasks=16
+ * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 17.7 kB fast, 0 B slow
  * Cost: 28.2 MFLOP, 426 kB, an estimated 73.3 us
@@ -3090,7 +3090,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Spec lines: 12-13, 18
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 16, each a block of 128 threads
- * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 threads=128 tasks=16
+ * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 3.6 kB fast, 0 B slow
  * Cost: 27.5 MFLOP, 182 kB, an estimated 62.2 us

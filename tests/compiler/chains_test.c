@@ -3,15 +3,17 @@
 #include "support/harness.h"
 
 /* `apart` hides the first product from the second, by a factor that is 1 only at run time. */
-static const char SPEC[] = "hp = Hyper{ apart = false, bias = false, inner = 32 }\n"
+static const char SPEC[] = "hp = Hyper{ apart = false, bias = false, inner = 32, outputs = 9, copies = 1 }\n"
                            "steps = 1000\n"
                            "env = Env('cartpole')\n"
                            "one = Var({}, 1)\n"
-                           "first, second = Linear(hp.inner, { bias = hp.bias }), Linear(9)\n"
-                           "plain = Param({ hp.inner, 9 }, uniform(-1, 1))\n"
+                           "first, second = Linear(hp.inner, { bias = hp.bias }), Linear(hp.outputs)\n"
+                           "plain = Param({ hp.inner, hp.outputs }, uniform(-1, 1))\n"
                            "actor, critic = Actor(env), Linear(1)\n"
                            "function policy(obs)\n"
-                           "  local wide = first(concat({ obs, obs * obs }):reshape(2, 4))\n"
+                           "  local parts = {}\n"
+                           "  for i = 1, 2 * hp.copies do parts[i] = obs ^ (2 - i % 2) end\n"
+                           "  local wide = first(concat(parts):reshape(2, -1))\n"
                            "  if hp.apart then wide = wide * one end\n"
                            "  local h = tanh(second(wide) + wide:matmul(plain)):reshape(-1)\n"
                            "  return actor(h), critic(h) + wide:reshape(-1):sum(-1)\n"
@@ -57,6 +59,15 @@ static void a_small_saving_is_not_taken(void **state) {
     assert_true(wide_products(trained(tb_test_spec(SPEC, NULL), "inner=31"), 31) > 0);
 }
 
+/* 64 inputs become 128, which is enough if that saves each row 65,536 multiplications. */
+static void a_large_saving_is_taken_at_half(void **state) {
+    (void)state;
+    const char *spec = tb_test_spec(SPEC, NULL);
+    assert_int_equal(wide_products(trained(spec, "copies=16 inner=128 outputs=1024"), 128), 0);
+    assert_true(wide_products(trained(spec, "copies=16 inner=128 outputs=1023"), 128) > 0);
+    assert_true(wide_products(trained(spec, "copies=16 inner=127 outputs=1100"), 127) > 0);
+}
+
 static void kernels_agree_with_the_chain_as_written(void **state) {
     const char *spec = tb_test_spec(SPEC, NULL);
     TbTestRun run =
@@ -67,8 +78,8 @@ static void kernels_agree_with_the_chain_as_written(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(reordering_changes_no_weight),
-                                       cmocka_unit_test(a_small_saving_is_not_taken),
-                                       TB_TEST_ON_BOTH(kernels_agree_with_the_chain_as_written)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reordering_changes_no_weight), cmocka_unit_test(a_small_saving_is_not_taken),
+        cmocka_unit_test(a_large_saving_is_taken_at_half), TB_TEST_ON_BOTH(kernels_agree_with_the_chain_as_written)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,7 +67,7 @@ static Kernels row_kernels(const TbMachinePlan *plan) {
     return kernels;
 }
 
-/* A program's number chooses its architecture too, so these six take one each. */
+/* A program's number chooses its architecture too, so the first six take one each. */
 static const Programs ORDINARY[] = {
     {6, 6, "layer=1 depth=2 width=64 horizon=64 segments=2", "cuts=whole lanes=64 recomputed=2"},
     {13, 13, "layer=3 depth=1 width=33 horizon=8 segments=19", "cuts=whole"},
@@ -75,6 +75,7 @@ static const Programs ORDINARY[] = {
     {3, 3, "layer=2 depth=1 width=48 horizon=5 segments=6", "cuts=gradients"},
     {4, 4, "layer=7 depth=2 width=20 horizon=21 segments=5", "groups=2"},
     {5, 5, "layer=6 depth=1 width=100 horizon=16 segments=4 accumulate=2", ""},
+    {12, 12, "layer=3 depth=1 width=40 horizon=7 segments=5", "cuts=layers rows=1 ahead=1"},
 };
 
 static void gradients_agree_with_the_interpreter(void **state) {
@@ -84,7 +85,7 @@ static void gradients_agree_with_the_interpreter(void **state) {
 
 typedef struct {
     int operations[TB_DO_VOTE + 1], recurrences[TB_GENERAL + 1], panels, carries, recomputed, saved_steps, held, halved,
-        turned;
+        turned, ahead, half_empty;
 } Reach;
 
 static void survey(Reach *reach, const TbFragmentKernel *kernel) {
@@ -100,6 +101,8 @@ static void survey(Reach *reach, const TbFragmentKernel *kernel) {
             const TbOperation *operation = instruction->operation;
             reach->operations[operation->kind]++;
             reach->recurrences[operation->recurrence] += operation->kind == TB_DO_SCAN;
+            reach->ahead += operation->ahead < 0;
+            reach->half_empty += kernel->half_empty && operation->kind == TB_DO_MULTIPLY;
             reach->carries += operation->passes_on;
             reach->turned += operation->turned && operation->from[1]->home == TB_HOME_SHARED;
             reach->recomputed += operation->kind == TB_DO_MULTIPLY && operation->latest != instruction;
@@ -127,6 +130,7 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     assert_true(reach.recurrences[TB_AFFINE] && reach.recurrences[TB_GENERAL] && reach.carries);
     assert_true(reach.panels && reach.recomputed && reach.saved_steps);
     assert_true(reach.held && reach.halved && reach.turned);
+    assert_true(reach.ahead && reach.half_empty);
 }
 
 static void any_recurrent_layer_gets_them_unasked(void **state) {
@@ -183,6 +187,7 @@ static void many_more(void **state) {
     tb_test_need_full();
     assert_agreement((Programs){1, 60, "", ""});
     assert_agreement((Programs){30, 41, "width=70", "cuts=layers"});
+    assert_agreement((Programs){30, 35, "layer=2 width=50", "cuts=products ahead=1"});
     tb_test_need_ranks(TB_ON_CUDA, 2);
     for (int program = 1; program <= 6; program++) assert_true(agrees(program, "segments=6", "", 2));
 }

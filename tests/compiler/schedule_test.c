@@ -86,8 +86,9 @@ static void nor_do_many_more(void **state) {
 /* A kernel is chosen with a guess at what its partial sums cost the next one, so a whole plan may be a little off. */
 static void no_preference_beats_the_choice(void **state) {
     (void)state;
-    static const char *const preferences[] = {"cuts=whole", "cuts=gradients", "cuts=layers", "axis=rows",
-                                              "axis=time",  "values=tiles",   "lanes=16",    "weights=resident"};
+    static const char *const preferences[] = {"cuts=whole",    "cuts=gradients", "cuts=layers",
+                                              "cuts=products", "axis=rows",      "axis=time",
+                                              "values=tiles",  "lanes=16",       "weights=resident"};
     const TbGraph *graph = tb_test_graph(BREAKOUT, settings_of((Sizes){128, 64, 4096}));
     double own = seconds_of(graph, TB_LARGE_CARDS, NULL);
     int worse = 0;

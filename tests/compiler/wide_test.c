@@ -1,6 +1,7 @@
 /* Wide networks run a layer at a time on tensor cores, agree with the interpreter, and move the bytes that are planned.
  *
- * To try other programs, give a range and any overrides: build/tests/compiler/wide_test 100 120 "width=50". */
+ * To try other programs, give a range and any overrides and words of a schedule:
+ * build/tests/compiler/wide_test 100 120 "width=50" "cuts=products". */
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,7 @@ static const char *chosen_overrides = "";
 
 /* At these small sizes other schedules are cheaper. */
 static const char LAYERS[] = "cuts=layers lanes=64 groups=4 parts=2";
+static const char *chosen_words = LAYERS;
 
 static void assert_agreement(Programs programs, const char *more, const char *words, int ranks) {
     int wrong = 0;
@@ -45,13 +47,22 @@ static void assert_agreement(Programs programs, const char *more, const char *wo
 }
 
 static void gradients_agree_with_the_interpreter(void **state) {
-    assert_agreement(*(Programs *)*state, chosen_overrides, LAYERS, 1);
+    assert_agreement(*(Programs *)*state, chosen_overrides, chosen_words, 1);
 }
 
 static void with_a_kernel_only_for_gradients_and_with_padded_sizes(void **state) {
     (void)state;
     assert_agreement((Programs){5, 5}, "segments=3 horizon=21", "cuts=gradients values=tiles", 1);
     assert_agreement((Programs){5, 5}, "segments=3 horizon=41 width=69", "cuts=layers", 1);
+}
+
+static const char RESIDENT[] = "cuts=products weights=resident width=2";
+
+static void with_resident_weights_and_gradient_products_apart(void **state) {
+    (void)state;
+    assert_agreement((Programs){7, 7}, "", RESIDENT, 1);
+    assert_agreement((Programs){5, 5}, "width=136 segments=3 horizon=20",
+                     "cuts=products weights=streamed width=4 groups=4", 1);
 }
 
 static void in_parts_on_two_ranks(void **state) {
@@ -74,6 +85,7 @@ static void many_more(void **state) {
     assert_agreement((Programs){1, 16}, "", LAYERS, 1);
     assert_agreement((Programs){1, 8}, "width=37 horizon=20", LAYERS, 1);
     assert_agreement((Programs){1, 8}, "width=100", LAYERS, 1);
+    assert_agreement((Programs){1, 8}, "width=90", "cuts=products weights=resident", 1);
     tb_test_need_ranks(TB_ON_CUDA, 2);
     assert_agreement((Programs){1, 6}, "segments=8", LAYERS, 2);
 }
@@ -116,6 +128,13 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     }
     assert_true(shared && ragged && scans && shallow);
     assert_true(sums && splits && gradients && stripes);
+
+    int resident = 0;
+    const TbMachinePlan *apart = plan_of(7, RESIDENT);
+    TB_EACH(kernel, apart->kernels)
+        if (kernel->period)
+            TB_EACH(cell, kernel->fragments->cells) resident += cell->kind == TB_CELL_COLUMNS && cell->first;
+    assert_true(resident && apart->kernels.count > plan_of(7, LAYERS)->kernels.count);
 }
 
 /* Breakout at 512 x 4, with an optimizer that the simulator can afford. Its traffic does not depend on the batch. */
@@ -178,6 +197,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(many_programs_can_be_planned),
         cmocka_unit_test_prestate(gradients_agree_with_the_interpreter, &programs),
         cmocka_unit_test(with_a_kernel_only_for_gradients_and_with_padded_sizes),
+        cmocka_unit_test(with_resident_weights_and_gradient_products_apart),
         cmocka_unit_test(in_parts_on_two_ranks),
         cmocka_unit_test(a_task_reads_only_its_own_samples),
         cmocka_unit_test(the_plan_counts_the_traffic_that_the_simulator_sees),
@@ -185,6 +205,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(many_more),
     };
     if (count > 3) chosen_overrides = arguments[3];
+    if (count > 4) chosen_words = arguments[4];
     if (count > 2) cmocka_set_test_filter("gradients_*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

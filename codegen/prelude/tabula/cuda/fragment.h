@@ -17,11 +17,12 @@ TB_INLINE int tb_block_index(void) {
     return block;
 }
 
-/* RAGGED says that some tile has fewer rows than it has room for. */
-template <int WARPS_, int GROUPS_, int CHUNK_, int STEPS_, TbLanes ALONG, bool RAGGED> struct TbBlock {
+/* RAGGED says that some tile has fewer rows than it has room for. None has a sample beyond the first FILLED lanes. */
+template <int WARPS_, int GROUPS_, int CHUNK_, int STEPS_, TbLanes ALONG, bool RAGGED, int FILLED = GROUPS_ *CHUNK_>
+struct TbBlock {
     static constexpr int WARPS = WARPS_, THREADS = 32 * WARPS, GROUPS = GROUPS_, CHUNK = CHUNK_, STEPS = STEPS_;
     static constexpr int LANES = GROUPS * CHUNK, ROWS = ALONG == TB_ALONG_TIME ? GROUPS : LANES;
-    static constexpr bool ALONG_TIME = ALONG == TB_ALONG_TIME;
+    static constexpr bool ALONG_TIME = ALONG == TB_ALONG_TIME, HALF_EMPTY = FILLED <= 8;
 
     int first, rows, t;
     unsigned thread;
@@ -36,7 +37,7 @@ template <int WARPS_, int GROUPS_, int CHUNK_, int STEPS_, TbLanes ALONG, bool R
         return !ALONG_TIME || STEPS % CHUNK == 0 || step(lane) < STEPS;
     }
     __device__ __forceinline__ bool valid(unsigned lane) const {
-        return has_step(lane) && (!RAGGED || row(lane) < rows);
+        return (FILLED == LANES || lane < FILLED) && has_step(lane) && (!RAGGED || row(lane) < rows);
     }
 
     /* A tensor core gives a thread every eighth line of an operand. Along time those must be neighbouring steps, so
@@ -267,7 +268,8 @@ TB_INLINE void tb_add_samples(const At &at, float *sums, int stripe, const float
             if (r && at.valid(at.lane(r))) x = tb_reduce_pair(x, v[At::slot(c, r)], how);
         TB_EACH(i, own ? 0 : 3) x = tb_reduce_pair(x, __shfl_xor_sync(~0u, x, 4 << i), how);
         float *sum = &sums[(stripe * At::OWN + at.feature(c) - At::first_feature()) * copies + copy];
-        if ((own || at.thread % 32 < 4) && at.has_feature(c)) *sum = tb_reduce_pair(*sum, x, how);
+        const bool adds = At::HALF_EMPTY ? at.valid(at.lane(0)) : own || at.thread % 32 < 4;
+        if (adds && at.has_feature(c)) *sum = tb_reduce_pair(*sum, x, how);
     }
 }
 

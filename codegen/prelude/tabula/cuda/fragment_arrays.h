@@ -5,9 +5,10 @@
 typedef enum { TB_FLOATS, TB_HALVES, TB_SPLIT } TbFormat;
 
 /* `picks` has the array's row for each of the tile's, unless they are the same. */
-template <TbFormat FORMAT_, int FEATURES_, int PITCH_, bool TIMED> struct TbArray {
+template <TbFormat FORMAT_, int FEATURES_, int PITCH_, bool TIMED_> struct TbArray {
     static constexpr TbFormat FORMAT = FORMAT_;
     static constexpr int FEATURES = FEATURES_, PITCH = PITCH_;
+    static constexpr bool TIMED = TIMED_;
     float *words;
     const int *picks;
     bool picked;
@@ -33,6 +34,12 @@ TB_INLINE void tb_draw(Fact *picks, TileAt tile_at, int index, int end, Pick pic
 
 template <typename At, typename Pick> TB_INLINE void tb_picked(const At &at, float *v, const Pick *picks) {
     TB_EACH(r, At::RUN) v[r] = (float)picks[at.row(at.lane(r))];
+}
+
+/* The same place at another step, or at the nearest that there is. */
+template <typename At> TB_INLINE At tb_at_step(At at, int t) {
+    at.t = max(0, min(t, At::STEPS - 1));
+    return at;
 }
 
 /* How many of a thread's features lie together and aligned in the array. */
@@ -79,7 +86,8 @@ template <int WORDS> TB_INLINE void tb_write_pairs(float *to, TbWords<WORDS> all
     if constexpr (WORDS == 4)
         asm volatile("st.global.v4.b32 [%0], {%1, %2, %3, %4};"
                      :
-                     : "l"(__cvta_generic_to_global(to)), "r"(all.pairs[0]), "r"(all.pairs[1]), "r"(all.pairs[2]), "r"(all.pairs[3]));
+                     : "l"(__cvta_generic_to_global(to)), "r"(all.pairs[0]), "r"(all.pairs[1]), "r"(all.pairs[2]),
+                       "r"(all.pairs[3]));
     else
         *(TbWords<WORDS> *)to = all;
 }
@@ -110,6 +118,7 @@ template <typename Array, int COUNT> TB_INLINE void tb_write_features(float *sam
 template <typename At, typename Array> TB_INLINE void tb_write(const At &at, Array array, int first, const float *v) {
     constexpr int each = tb_neighbours<At, Array>();
     TB_EACH(r, At::RUN) {
+        if (At::ALONG_TIME && !Array::TIMED && at.step(at.lane(r))) continue;
         float *sample = array.sample(at, at.lane(r));
         TB_EACH(i, At::COLUMNS / each) {
             float x[each];

@@ -134,9 +134,9 @@ TB_INLINE void tb_multiply_steps(float (&out)[STRIPES][At::SLOTS], uint32_t line
 template <TbWeights WHERE, typename At, int STRIPES, typename Operand>
 TB_INLINE void tb_multiply(const At &at, float (&out)[STRIPES][At::SLOTS], Operand operand, const float *packed) {
     constexpr int DEPTH = Operand::DEPTH, TURNS = DEPTH / 2,
-                  UNROLLED = WHERE == TB_IN_PLACE && STRIPES * At::SLOTS > 64 ? 1
-                             : TURNS <= 8                                     ? 8
-                                                                              : 4;
+                  UNROLLED = WHERE == TB_IN_PLACE && (STRIPES * At::SLOTS > 64 || At::PANELS > 1) ? 1
+                             : TURNS <= 8                                                         ? 8
+                                                                                                  : 4;
     const TbWeightTiles<At, STRIPES, DEPTH, WHERE> weights(at, packed);
     const uint32_t lines = tb_shared_address(operand.at(at.top() + at.thread % 16, at.thread % 32 / 16 * 8));
     uint4 b[STRIPES][At::WIDTH], ahead[STRIPES][At::WIDTH];

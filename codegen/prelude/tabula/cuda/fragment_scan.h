@@ -50,8 +50,10 @@ TB_INLINE void tb_scan(const At &at, float *out, const float *edge, float *carri
                 if (DIRECTION > 0 || at.has_step(at.lane(r))) states[c] = state, slopes[c] = slope;
             }
     };
+    /* ptxas fills the shuffles' waits with later work until it spills, unless it takes the one round for a loop. */
+    const int once = At::SPREAD > 1 && At::SLOTS >= 32 ? gridDim.y : 1;
     TB_ROLLED
-    for (int round = 0; round < (KIND == TB_GENERAL ? Runs::COUNT - 1 : 1); round++) {
+    for (int round = 0; round < (KIND == TB_GENERAL ? Runs::COUNT - 1 : once); round++) {
         run();
         TB_UNROLLED
         for (int runs = 1; KIND == TB_AFFINE && runs < Runs::COUNT; runs *= 2)

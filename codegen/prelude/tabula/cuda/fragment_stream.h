@@ -33,7 +33,8 @@ template <int TERMS, typename At, typename Array> struct TbLineChunks {
         const int rest = Array::FEATURES % TERMS ? Array::FEATURES - chunk * TERMS - 8 * (int)piece : 8;
         const int bytes = at.valid(further + At::lane_of_line(line)) ? max(0, min(16, 2 * rest)) : 0;
         const char *from = next + sizeof(float) * (array.sample(at, further) - array.sample(at, 0));
-        tb_start_copy(to + (turn * AT_ONCE + line) * PITCH + 16 * piece, bytes ? from : (const char *)array.words, bytes, wanted);
+        tb_start_copy(to + (turn * AT_ONCE + line) * PITCH + 16 * piece, bytes ? from : (const char *)array.words,
+                      bytes, wanted);
     }
     __device__ __forceinline__ void advance() { next += 2 * TERMS; }
 };
@@ -60,14 +61,16 @@ template <int TERMS, int STRIPES, typename At, int DEPTH> struct TbWeightChunks 
                             (At::PADDED == 8 * At::TILES || tile + further < At::TILES);
         const char *from = next + (size_t)(stripe * tb_parts(At::TILES, 2) + further / 2) * BLOCK_BYTES;
         const unsigned place = thread ^ thread / TERMS % At::SPREAD * 2;
-        tb_start_copy(to + (stripe * TILES + further) * TILE_BYTES + 16 * place, exists ? from : packed, exists ? 16 : 0, wanted);
+        tb_start_copy(to + (stripe * TILES + further) * TILE_BYTES + 16 * place, exists ? from : packed,
+                      exists ? 16 : 0, wanted);
     }
     __device__ __forceinline__ void advance() { next += 32 * TERMS; }
 
     /* Of the row that this thread gives ldmatrix, for a step of its warp's tiles i and i + 1 in the first stripe. */
     static __device__ __forceinline__ unsigned row_offset(const At &at, int i) {
         const unsigned lane = at.thread % 32;
-        const unsigned own = at.first_of(i, lane % 8 / 2) + (At::SPREAD > 1 ? lane / 16 * 2 : 0) + lane % 2 - At::first_feature();
+        const unsigned own =
+            at.first_of(i, lane % 8 / 2) + (At::SPREAD > 1 ? lane / 16 * 2 : 0) + lane % 2 - At::first_feature();
         return own / 8 * TILE_BYTES + lane / 8 % 2 * 128 + (own % 8 ^ own / 8 % At::SPREAD * 2) * 16;
     }
 };
@@ -85,7 +88,8 @@ template <int TERMS, int STAGES, bool RESIDENT, int STRIPES, typename At, typena
     Weights weights;
     const uint32_t ring, resident;
 
-    __device__ __forceinline__ TbStream(const At &at, Array array, const float *packed, char *ring, const float *resident)
+    __device__ __forceinline__ TbStream(const At &at, Array array, const float *packed, char *ring,
+                                        const float *resident)
         : lines(at, array), weights(at, packed), ring(tb_shared_address(ring)),
           resident(RESIDENT ? tb_shared_address(resident) : 0) {}
 
@@ -159,7 +163,8 @@ template <int TERMS, int STAGES, bool RESIDENT, int STRIPES, typename At, typena
                 }
                 TB_EACH(product, PRODUCTS) {
                     const int m = product / COLUMNS, stripe = product % COLUMNS / At::WIDTH, i = product % At::WIDTH;
-                    tb_mma(&out[stripe][At::slot(2 * i, 2 * m)], operands[step % 2].a[m], operands[step % 2].b[stripe][i]);
+                    tb_mma(&out[stripe][At::slot(2 * i, 2 * m)], operands[step % 2].a[m],
+                           operands[step % 2].b[stripe][i]);
                     TB_EACH(nth, LOADS)
                         if (nth * PRODUCTS / LOADS == product)
                             load(operands[(step + 1) % 2], nth, now, ahead, (step + 1) % STEPS);
