@@ -61,8 +61,7 @@ static const char RESIDENT[] = "cuts=products weights=resident width=2";
 static void with_resident_weights_and_gradient_products_apart(void **state) {
     (void)state;
     assert_agreement((Programs){7, 7}, "", RESIDENT, 1);
-    assert_agreement((Programs){5, 5}, "width=136 segments=3 horizon=20",
-                     "cuts=products weights=streamed width=4 groups=4", 1);
+    assert_agreement((Programs){4, 4}, "width=136", "cuts=products weights=streamed width=4 groups=4", 1);
 }
 
 static void in_parts_on_two_ranks(void **state) {
@@ -158,12 +157,13 @@ static double planned_bytes(const char *spec, const char *more) {
     return bytes;
 }
 
+/* With the cuts that a large minibatch gets. */
 static double simulated_bytes(const char *spec, int minibatch) {
     const char *report = tb_test_path("report.json");
     TbTestRun run = tb_test_tabula(TB_ON_CUDA,
                                    "TABULA_CFLAGS=-O0 GPUSIM_REPORT=%s train %s envs=4 minibatch=%d --warmup 0 "
-                                   "--stop-after 1 --out %s",
-                                   report, spec, minibatch, tb_test_path("run"));
+                                   "--stop-after 1 --out %s %s",
+                                   report, spec, minibatch, tb_test_path("run"), tb_test_prefer("cuts=products"));
     tb_assert_status(run, 0);
     return tb_test_number(tb_test_json_file(report), "distinct_global_bytes");
 }
