@@ -1,6 +1,6 @@
 /* The checkpoint format: safetensors, with a tensor for each state row and a header that starts
  *
- *     {"__metadata__":{"checksum":"<16 hex digits>","format":"tabula","format_version":"1","seed":...
+ *     {"__metadata__":{"checksum":"<16 hex digits>","format":"tabula","format_version":"2","seed":...
  *
  * The checksum is XXH3-64 of every byte after its own digits. */
 #include <tabula/checkpoint.h>
@@ -19,7 +19,7 @@
 #include "fault.h"
 
 static const char OPENING[] = "{\"__metadata__\":{\"checksum\":\"";
-enum { FORMAT_VERSION = 1, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
+enum { FORMAT_VERSION = 2, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
 
 /* Walks the state rows from the widest type to the narrowest, which leaves each tensor aligned. Start `place` at 0. */
 static const TbRow *next_saved_row(const TbProgram *program, int *place) {
@@ -138,14 +138,13 @@ static bool checksum_holds(const TbTensorFile *file) {
 static TbStatus read_metadata(TbCheckpoint *checkpoint, const char *path, TbError *error) {
     const TbTensorFile *file = &checkpoint->file;
     const char *format = tb_tensors_metadata(file, "format"), *settings = tb_tensors_metadata(file, "settings");
-    int64_t version = 0;
-    if (!format || strcmp(format, "tabula") != 0 || !metadata_count(file, "format_version", &version))
+    if (!format || strcmp(format, "tabula") != 0 || !metadata_count(file, "format_version", &checkpoint->version))
         return TB_ERROR(error, TB_BAD_INPUT, "%s is a safetensors file, but not a Tabula checkpoint", path);
-    checkpoint->newer = version > FORMAT_VERSION;
+    checkpoint->newer = checkpoint->version > FORMAT_VERSION;
     if (checkpoint->newer)
         return TB_ERROR(error, TB_BAD_INPUT,
-                        "%s is from a newer Tabula: its format is %" PRId64 ", and this one reads %d", path, version,
-                        FORMAT_VERSION);
+                        "%s is from a newer Tabula: its format is %" PRId64 ", and this one reads %d", path,
+                        checkpoint->version, FORMAT_VERSION);
     if (!checksum_holds(file)) return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: its checksum does not match", path);
     checkpoint->settings = settings ? json_loads(settings, 0, NULL) : NULL;
     if (!json_is_object(checkpoint->settings) || !metadata_count(file, "seed", &checkpoint->seed) ||
@@ -176,6 +175,10 @@ int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram 
     int64_t iteration = -1;
     if (counter && counter->bytes == sizeof iteration) memcpy(&iteration, counter->data, sizeof iteration);
     return iteration;
+}
+
+bool tb_checkpoint_predates(const TbCheckpoint *checkpoint, const char *name, TbRole role) {
+    return checkpoint->version == 1 && role != TB_ROLE_PARAMETER && !tb_tensors_find(&checkpoint->file, name);
 }
 
 TbPath tb_checkpoint_of(const char *run) {

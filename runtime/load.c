@@ -31,9 +31,11 @@ static TbStatus refuse_differences(const TbError *differences, int count, TbErro
     return count > 0 ? TB_ERROR(error, TB_BAD_INPUT, "%s", differences->message) : TB_OK;
 }
 
-static void compare_rows(const TbProgram *program, const TbTensorFile *file, int *count, TbError *error) {
+static void compare_rows(const TbProgram *program, const TbCheckpoint *checkpoint, int *count, TbError *error) {
+    const TbTensorFile *file = &checkpoint->file;
     for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
-        if (row->kind == TB_STATE) compare_row(row, row->name, file, count, error);
+        if (row->kind == TB_STATE && !tb_checkpoint_predates(checkpoint, row->name, row->role))
+            compare_row(row, row->name, file, count, error);
     for (int i = 0; i < file->tensor_count; i++) {
         bool known = false;
         for (int k = 0; k < program->row_count && !known; k++)
@@ -59,14 +61,14 @@ static void compare_settings(const TbSession *session, const json_t *saved, int 
     json_decref(own);
 }
 
-/* Fills `state`, and sets the session's inputs. */
-static TbStatus take_checkpoint(TbSession *session, const TbCheckpoint *checkpoint, const char *path, char *state,
-                                TbError *error) {
+/* Opens a checkpoint that fits, and sets the session's inputs. Close it whatever the status. */
+static TbStatus take_inputs(TbSession *session, TbCheckpoint *checkpoint, const char *path, TbError *error) {
+    TB_TRY(tb_checkpoint_open(checkpoint, path, error));
     const TbProgram *program = session->program;
     TbError differences;
     int count = 0;
     tb_error_set(&differences, "%s is from another spec, or other settings:", path);
-    compare_rows(program, &checkpoint->file, &count, &differences);
+    compare_rows(program, checkpoint, &count, &differences);
     compare_settings(session, checkpoint->settings, &count, &differences);
     TB_TRY(refuse_differences(&differences, count, error));
 
@@ -74,9 +76,6 @@ static TbStatus take_checkpoint(TbSession *session, const TbCheckpoint *checkpoi
     if (done < 0 || done > most || checkpoint->iterations < 1 || checkpoint->iterations > most)
         return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: its counts of iterations are out of range", path);
 
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
-        if (row->kind == TB_STATE)
-            memcpy(state + row->offset, tb_tensors_find(&checkpoint->file, row->name)->data, row->bytes);
     tb_set_mean_return(session, checkpoint->mean_return);
     session->inputs.seed = checkpoint->seed;
     session->inputs.iterations = checkpoint->iterations;
@@ -87,31 +86,51 @@ static TbStatus take_checkpoint(TbSession *session, const TbCheckpoint *checkpoi
     return TB_OK;
 }
 
-static TbStatus read_checkpoint(TbSession *session, const char *path, char *state, TbError *error) {
-    TbCheckpoint checkpoint;
-    TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
-    TbStatus status = take_checkpoint(session, &checkpoint, path, state, error);
-    tb_checkpoint_close(&checkpoint);
-    return status;
+static TbStatus share_inputs(TbSession *session, TbError *error) {
+    TbInputs *inputs = &session->inputs;
+    tb_ranks_broadcast(&inputs->seed, sizeof inputs->seed);
+    tb_ranks_broadcast(&inputs->iterations, sizeof inputs->iterations);
+    tb_ranks_broadcast(inputs->settings, sizeof(double) * (size_t)session->program->setting_count);
+    return tb_session_write_inputs(session, error);
+}
+
+/* What the checkpoint's rows go on top of. An initial value may depend on the seed and the settings. */
+static TbStatus make_ground(TbSession *session, const TbCheckpoint *checkpoint, char **state, TbError *error) {
+    const TbProgram *program = session->program;
+    bool lacks_rows = false;
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+        lacks_rows |= row->kind == TB_STATE && tb_checkpoint_predates(checkpoint, row->name, row->role);
+    tb_ranks_broadcast(&lacks_rows, sizeof lacks_rows);
+    if (lacks_rows) return tb_session_initial_state(session, state, error);
+    *state = calloc(1, program->state_bytes);
+    return tb_ranks_agree(*state ? TB_OK : TB_ERROR(error, TB_NO_RESOURCE, "out of memory"), error);
 }
 
 TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
     const TbProgram *program = session->program;
-    char *state = calloc(1, program->state_bytes);
-    TbStatus status = state ? TB_OK : TB_ERROR(error, TB_NO_RESOURCE, "out of memory while reading %s", path);
-    if (state && tb_is_lead()) status = read_checkpoint(session, path, state, error);
-    status = tb_ranks_agree(status, error);
+    TbCheckpoint checkpoint = {0};
+    char *state = NULL;
+    TbStatus status = TB_ON_LEAD(take_inputs(session, &checkpoint, path, error), error);
+    if (status == TB_OK) status = share_inputs(session, error);
+    if (status == TB_OK) status = make_ground(session, &checkpoint, &state, error);
     if (status == TB_OK) {
-        TbInputs *inputs = &session->inputs;
+        for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+            const TbTensor *tensor = tb_tensors_find(&checkpoint.file, row->name);
+            if (tensor) memcpy(state + row->offset, tensor->data, row->bytes);
+        }
         tb_ranks_broadcast(state, program->state_bytes);
-        tb_ranks_broadcast(&inputs->seed, sizeof inputs->seed);
-        tb_ranks_broadcast(&inputs->iterations, sizeof inputs->iterations);
-        tb_ranks_broadcast(inputs->settings, sizeof(double) * (size_t)program->setting_count);
-        status = tb_session_write_inputs(session, error);
+        status = tb_session_restore(session, state, error);
     }
-    if (status == TB_OK) status = tb_session_restore(session, state, error);
+    tb_checkpoint_close(&checkpoint);
     free(state);
     return status;
+}
+
+/* The row that a rival's stands in for. */
+static const TbRow *original_of(const TbProgram *program, const TbRow *rival) {
+    const TbRow *row = program->rows;
+    while (strcmp(row->name, rival->name + strlen(TB_RIVAL_PREFIX)) != 0) row++;
+    return row;
 }
 
 /* The setting whose row a rival's row stands in for, or NULL. */
@@ -141,6 +160,7 @@ static TbStatus check_rival(const TbProgram *program, const TbCheckpoint *checkp
         if (row->role != TB_ROLE_RIVAL) continue;
         const char *name = row->name + strlen(TB_RIVAL_PREFIX);
         const TbSetting *setting = setting_of(program, name);
+        if (!setting && tb_checkpoint_predates(checkpoint, name, original_of(program, row)->role)) continue;
         if (!setting)
             compare_row(row, name, &checkpoint->file, count, error);
         else if (!json_is_number(json_object_get(checkpoint->settings, setting->name)))
@@ -152,7 +172,8 @@ static TbStatus check_rival(const TbProgram *program, const TbCheckpoint *checkp
     return refuse_differences(error, found, out);
 }
 
-static TbStatus take_rival(TbSession *session, const TbCheckpoint *checkpoint, const char *path, TbError *error) {
+static TbStatus take_rival(TbSession *session, const TbCheckpoint *checkpoint, const char *path, const char *ground,
+                           TbError *error) {
     const TbProgram *program = session->program;
     TB_TRY(check_rival(program, checkpoint, path, error));
     TbError fixed;
@@ -165,7 +186,10 @@ static TbStatus take_rival(TbSession *session, const TbCheckpoint *checkpoint, c
         const char *name = row->name + strlen(TB_RIVAL_PREFIX);
         const TbSetting *setting = setting_of(program, name);
         float value = setting ? (float)json_number_value(json_object_get(checkpoint->settings, setting->name)) : 0;
-        const void *bytes = setting ? (const void *)&value : tb_tensors_find(&checkpoint->file, name)->data;
+        const TbTensor *tensor = tb_tensors_find(&checkpoint->file, name);
+        const char *bytes = setting  ? (const char *)&value
+                            : tensor ? tensor->data
+                                     : ground + original_of(program, row)->offset;
         TB_TRY(tb_session_write(session, row->name, bytes, row->bytes, error));
     }
     return TB_OK;
@@ -174,7 +198,10 @@ static TbStatus take_rival(TbSession *session, const TbCheckpoint *checkpoint, c
 TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *error) {
     TbCheckpoint checkpoint;
     TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
-    TbStatus status = take_rival(session, &checkpoint, path, error);
+    char *ground = NULL;
+    TbStatus status = make_ground(session, &checkpoint, &ground, error);
+    if (status == TB_OK) status = take_rival(session, &checkpoint, path, ground, error);
+    free(ground);
     tb_checkpoint_close(&checkpoint);
     return status;
 }

@@ -103,7 +103,7 @@ static TbStatus warm_up(TbSession *session, TbError *error) {
     return tb_session_hash(session, &session->warmed_hash, error);
 }
 
-/* Init has already run, and never runs again, so it needs no graph. */
+/* Init runs too seldom to need a graph. */
 static TbStatus capture(TbSession *session, TbError *error) {
     for (TbEntry entry = TB_ENTRY_TRAIN; entry < TB_ENTRY_COUNT; entry++)
         if (session->plan->entries[entry].count > 0)
@@ -268,6 +268,17 @@ TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error) {
         *state = copy;
     else
         free(copy);
+    return status;
+}
+
+TbStatus tb_session_initial_state(TbSession *session, char **state, TbError *error) {
+    char *own = NULL;
+    TB_TRY(tb_session_snapshot(session, &own, error));
+    TbStatus status = fill(session, (TbSpan){0, session->program->state_bytes}, 0, error);
+    if (status == TB_OK) status = run(session, TB_ENTRY_INIT, error);
+    if (status == TB_OK) status = tb_session_snapshot(session, state, error);
+    if (status == TB_OK) status = tb_session_rewind(session, own, error);
+    free(own);
     return status;
 }
 

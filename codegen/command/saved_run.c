@@ -37,7 +37,7 @@ TbCompileOptions tb_options_of_run(const TbOptions *options, const char *checkpo
     TbCompileOptions wanted = tb_compile_options(options);
     wanted.spec = tb_format("%s/spec.lua", folder);
     const char *header = tb_format("%s/env.h", folder);
-    if (tb_path_exists(header) || !tb_path_exists(tb_format("%s/" TB_ORIGIN_FILE, folder))) wanted.environment = header;
+    if (tb_path_exists(header)) wanted.environment = header;
     tb_take_kept_plan(&wanted, folder);
     wanted.overrides = saved.items;
     wanted.override_count = saved.count;

@@ -19,7 +19,10 @@ bool tb_is_uniform(const TbPolicy *policy, const TbNode *node) {
     return numbers != NULL;
 }
 
+static const TbTensor *initial_tensor(const TbPolicy *policy, const TbVar *var);
+
 const TbTensor *tb_saved_tensor(const TbPolicy *policy, const TbVar *var) {
+    if (tb_checkpoint_predates(policy->checkpoint, var->name, var->role)) return initial_tensor(policy, var);
     const TbTensor *tensor = tb_tensors_find(&policy->checkpoint->file, var->name);
     if (!tensor || strcmp(tensor->dtype, tb_dtype_name(var->dtype)) != 0 ||
         tensor->bytes != tb_dtype_bytes(var->dtype) * (size_t)tb_shape_size(var->shape))
@@ -104,6 +107,39 @@ static void check_op(const TbNode *node) {
     if (!exportable[node->op])
         tb_fail(node->place, "the policy cannot be exported: its `%s` here needs more than one step of one seat",
                 tb_op_names[node->op]);
+}
+
+/* Folds a part of an initialiser, after its arguments. */
+static void fold_initial(TbPolicy *policy, const TbVar *var, const TbNode *node) {
+    if (policy->nodes[node->id].numbers) return;
+    if (node->op == TB_OP_RANDOM || (node->op == TB_OP_LOAD && node->var->temporary))
+        tb_fail(var->place, "%s has no %s, which starts at random; resume the run for an iteration first", policy->path,
+                var->name);
+    for (int i = 0; i < node->args.count; i++) fold_initial(policy, var, tb_source_arg(node, i));
+    policy->nodes[node->id].numbers = fold(policy, node);
+}
+
+static const TbTensor *initial_tensor(const TbPolicy *policy, const TbVar *var) {
+    TbPolicy scratch = {.graph = policy->graph, .checkpoint = policy->checkpoint, .path = policy->path};
+    scratch.nodes = TB_NEW(TbPolicyNode, policy->graph->nodes.count);
+    size_t count = (size_t)tb_shape_size(var->shape), width = tb_dtype_bytes(var->dtype);
+    char *data = TB_NEW(char, count *width);
+    TB_EACH(block, policy->graph->blocks)
+        TB_EACH(store, block->stores) {
+            if (block->entry != TB_ENTRY_INIT || store.var != var) continue;
+            const TbNode *value = tb_source_of(store.value);
+            fold_initial(&scratch, var, value);
+            for (size_t i = 0; i < count; i++) {
+                double number = scratch.nodes[value->id].numbers[i];
+                memcpy(data + i * width,
+                       var->dtype == TB_F32 ? (void *)&(float){(float)number} : (void *)&(int64_t){(int64_t)number},
+                       width);
+            }
+        }
+    TbTensor *tensor = TB_NEW(TbTensor, 1);
+    *tensor = (TbTensor){var->name, tb_dtype_name(var->dtype), var->shape.rank, .data = data, .bytes = count * width};
+    for (int axis = 0; axis < var->shape.rank; axis++) tensor->shape[axis] = var->shape.size[axis];
+    return tensor;
 }
 
 /* A draw is an input, so its own arguments are not needed. */

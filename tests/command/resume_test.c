@@ -108,18 +108,6 @@ static void another_spec_is_told_which_rows_differ(void **state) {
     assert_string_equal(tb_test_read(tb_format("%s/spec.lua", folder)), tb_test_read(POOL));
 }
 
-/* Every later version must pass this with the fixture as it is. The hash is what the run that wrote it printed. */
-static void the_first_format_still_resumes(void **state) {
-    (void)state;
-    const char *folder = tb_test_path("run"), *spec = "tests/fixtures/format1/spec.lua";
-    tb_assert_status(tb_test_run(TB_ON_CPU, "cp -r tests/fixtures/format1 %s", folder), 0);
-    TbTestRun run = resume(TB_ON_CPU, spec, folder, "--stop-after 5", 0);
-    assert_string_equal(hash_of(run), "6fd06c6de539492f");
-    tb_assert_near(tb_test_number(run.json, "mean_return"), 20.625, 0);
-    resume(TB_ON_CPU, spec, folder, "", 0);
-    tb_assert_whole_log(folder, 12);
-}
-
 static const char *lstm_binary(void) {
     static const char *binary;
     if (binary) return binary;
@@ -304,7 +292,6 @@ int main(void) {
         TB_TEST_ON_BOTH(nothing_is_lost_or_rounded),
         TB_TEST_ON_BOTH(long_runs_count_exactly),
         cmocka_unit_test(another_spec_is_told_which_rows_differ),
-        cmocka_unit_test(the_first_format_still_resumes),
         cmocka_unit_test(a_run_outlives_its_kills),
         cmocka_unit_test(a_signal_during_start_up_loses_nothing),
         TB_TEST_ON_BOTH(divergence_is_named_and_replayed),

@@ -61,7 +61,7 @@ static void the_layout_is_that_of_safetensors(void **state) {
     memcpy(&header_bytes, bytes, sizeof header_bytes);
     assert_int_equal(header_bytes % 8, 0);
     assert_int_equal(size, 8 + header_bytes + 49);
-    tb_assert_contains(bytes + 8, "\"format_version\":\"1\"");
+    tb_assert_contains(bytes + 8, "\"format_version\":\"2\"");
     tb_assert_contains(bytes + 8, "\"iteration\":{\"dtype\":\"I64\",\"shape\":[],\"data_offsets\":[0,8]},"
                                   "\"weight\":{\"dtype\":\"F32\",\"shape\":[3],\"data_offsets\":[8,20]},"
                                   "\"tick\":{\"dtype\":\"F32\",\"shape\":[6],\"data_offsets\":[20,44]},"
@@ -112,7 +112,7 @@ static void foreign_and_newer_files_are_refused(void **state) {
     expect_header_refused(&session, tb_format("%s[-1],\"data_offsets\":[0,4]}}", entry), "malformed");
     expect_header_refused(&session, tb_format("%s[1,1,1,1,1,1,1,1,1],\"data_offsets\":[0,4]}}", entry), "malformed");
     expect_header_refused(&session, tb_format("%s[1],\"data_offsets\":[1,9223372036854775807]}}", entry), "cut short");
-    expect_header_refused(&session, "{\"__metadata__\":{\"format\":\"tabula\",\"format_version\":\"2\"}}", "newer");
+    expect_header_refused(&session, "{\"__metadata__\":{\"format\":\"tabula\",\"format_version\":\"3\"}}", "newer");
     tb_assert_ok(tb_session_close(&session, TB_OK, &error));
 }
 

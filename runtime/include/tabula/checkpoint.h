@@ -7,6 +7,7 @@
 
 typedef struct {
     TbTensorFile file; /* a tensor for each state row */
+    int64_t version;   /* of the format */
     int64_t seed, iterations;
     json_t *settings;     /* as tb_json_settings gives them */
     double mean_return;   /* of its last iteration, or NaN */
@@ -20,6 +21,10 @@ void tb_checkpoint_close(TbCheckpoint *checkpoint);
 
 /* The iterations that it has done, or -1 if it lacks the program's counter. */
 int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram *program);
+
+/* Whether the file lacks a state row because it is from before the library had that row, which then starts from its
+ * initial value. Only a file of format 1 can be, and never for a parameter. */
+bool tb_checkpoint_predates(const TbCheckpoint *checkpoint, const char *name, TbRole role);
 
 /* The checkpoint that a user means by RUN: a run folder's latest, or else the file itself. */
 TbPath tb_checkpoint_of(const char *run);

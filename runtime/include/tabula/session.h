@@ -97,6 +97,10 @@ TbStatus tb_session_write(TbSession *session, const char *name, const void *byte
 TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error);
 TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error);
 
+/* The same of the state that a run with the session's inputs starts from. The session's own stays as it is.
+ * Free `*state` whatever the status. */
+TbStatus tb_session_initial_state(TbSession *session, char **state, TbError *error);
+
 /* Whether a restore of the state as it is now would start new episodes in place of those under way. */
 bool tb_session_loses_episodes(const TbSession *session);
 
