@@ -26,6 +26,9 @@ typedef struct {
     bool no_fuse;
     const struct TbPlanFile *plan; /* if not NULL, a schedule to follow. One that does not apply is refused, */
     bool plan_is_kept;             /* unless a run folder kept it: then it is set aside, with a note */
+    /* The spec is that of a run that began in the first edition of the language, and must mean what it meant then. Its
+     * slips are warnings. */
+    bool first_edition;
     bool exports;     /* traces one more step of the policy, for its ports. Such a graph is not for planning */
     bool probe;       /* adds what <tabula/probe.h> describes */
     const char *dump; /* if not NULL, stages to print on stdout, with commas between, or "all" */

@@ -152,6 +152,7 @@ static json_t *make_config(const TbRunFolder *folder, const TbInvocation *invoca
     const TbProgram *program = session->program;
     json_t *config = changes && folder->config ? json_deep_copy(folder->config) : json_object();
     tb_json_set(config, "version", json_string(TB_VERSION));
+    if (!changes) tb_json_set(config, "language", json_integer(TB_LANGUAGE));
     if (!json_object_get(config, "command")) tb_json_set(config, "command", tb_json_text(invocation->command_line));
     tb_json_set(config, "spec", tb_json_text(program->name));
     tb_json_set(config, "settings", tb_json_settings(program, session->inputs.settings));

@@ -54,6 +54,9 @@ const char *tb_find_spec(const char *given);
 /* What the command line asks of the compiler. */
 TbCompileOptions tb_compile_options(const TbOptions *options);
 
+/* Whether the folder holds a run for which TbCompileOptions.first_edition is to be set. */
+bool tb_began_in_first_edition(const char *folder);
+
 /* Gives `wanted` the plan file that a run folder keeps, if it has one. */
 void tb_take_kept_plan(TbCompileOptions *wanted, const char *folder);
 

@@ -38,6 +38,7 @@ TbCompileOptions tb_options_of_run(const TbOptions *options, const char *checkpo
     wanted.spec = tb_format("%s/spec.lua", folder);
     const char *header = tb_format("%s/env.h", folder);
     if (tb_path_exists(header)) wanted.environment = header;
+    wanted.first_edition = tb_began_in_first_edition(folder);
     tb_take_kept_plan(&wanted, folder);
     wanted.overrides = saved.items;
     wanted.override_count = saved.count;

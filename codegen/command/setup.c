@@ -167,6 +167,13 @@ void tb_take_kept_plan(TbCompileOptions *wanted, const char *folder) {
     wanted->plan_is_kept = true;
 }
 
+bool tb_began_in_first_edition(const char *folder) {
+    json_t *config = json_load_file(tb_format("%s/config.json", folder), 0, NULL);
+    bool first = json_object_get(config, "iterations") && !json_object_get(config, "language");
+    json_decref(config);
+    return first;
+}
+
 /* A binary checks its own device as it starts, since only it knows what `auto` and `cuda` come to. */
 static const TbPlanFile *given_plan(const TbOptions *options) {
     const TbPlanFile *file = tb_read_plan_file(options->plan);
@@ -193,6 +200,7 @@ TbCompileOptions tb_compile_options(const TbOptions *options) {
                                .no_fuse = options->no_fuse,
                                .plan = options->plan ? given_plan(options) : NULL,
                                .dump = options->dump};
+    wanted.first_edition = options->resume && tb_began_in_first_edition(options->out);
     if (!wanted.plan && options->resume) tb_take_kept_plan(&wanted, options->out);
     return wanted;
 }

@@ -6,6 +6,9 @@
 
 #define TB_VERSION "0.1.0"
 
+/* The edition of the spec language, which a run's config.json records as the run begins. One without it is of 1. */
+enum { TB_LANGUAGE = 2 };
+
 /* Variables through which `tabula` tells a binary what the user typed, and when, by tb_now(). */
 #define TB_COMMAND_VARIABLE "TABULA_COMMAND"
 #define TB_STARTED_VARIABLE "TABULA_STARTED"
