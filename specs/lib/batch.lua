@@ -90,24 +90,34 @@ end
 
 ---Gives a layer the states that begin at `origins` and follow its new states from step to step.
 ---@param domain Domain
----@param origins Tensor[]
+---@param origins Origin[]
 ---@param kept? fun(states: Tensor[]) Is shown the new states.
 ---@return Tensor[] states
 ---@return fun(states: Tensor[]) keep
 function batch.unroll(domain, origins, kept)
   local shifts, states = {}, {}
   for i, origin in ipairs(origins) do
-    local earlier = core.shift(origin, domain, 1)
+    local earlier = core.shift(origin.state, domain, 1)
     local memory = where(context.rows[domain].starts, 0, earlier)
     shifts[i], states[i] = earlier, memory
   end
   return states, function(new)
     for i, shift in ipairs(shifts) do
       new[i] = core.spread(new[i], domain)
-      core.close(shift, new[i])
+      local second = origins[i].second
+      core.close(shift, second and where(context.rows[domain].resumed, second, new[i]) or new[i])
     end
     if kept then kept(new) end
   end
+end
+
+---The same origin among other rows.
+---@param origin Origin
+---@param move fun(state: Tensor, name: "state"|"second"): Tensor
+---@return Origin
+function batch.moved(origin, move)
+  local second = origin.second and move(origin.second, "second")
+  return { variable = origin.variable, state = move(origin.state, "state"), second = second }
 end
 
 ---Makes the batch over `domain`. From now on recurrent layers replay it from the states that its rollout began with.
@@ -124,7 +134,9 @@ function batch.new(domain, fields, parent)
     end
     calls[layer] = (calls[layer] or 0) % #by_call + 1
     local origins = {}
-    for i, origin in ipairs(by_call[calls[layer]]) do origins[i] = parent and core.gather(origin, domain) or origin end
+    for i, origin in ipairs(by_call[calls[layer]]) do
+      origins[i] = parent and batch.moved(origin, function(state) return core.gather(state, domain) end) or origin
+    end
     return batch.unroll(domain, origins)
   end
   batch.facts[fields] = { domain = domain, depth = context.depth, parent = parent }

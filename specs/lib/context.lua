@@ -10,13 +10,20 @@ local context = {}
 ---@field illegal? Tensor 1 for each discrete choice that the environment forbids.
 ---@field heeds_mask? boolean Whether anything has applied `illegal`.
 ---@field recall? fun(layer: table): Tensor[], fun(states: Tensor[]) A layer's states, and where its new ones go.
----@field origins table<table, Tensor[][]> For each layer and each call of it, the states before the first step.
+---@field resumed? Tensor 1 at a first step that stands for a move of an earlier segment.
+---@field origins table<table, Origin[][]> For each layer and each call of it, its states before the first step.
+
+---Where one state of a recurrent layer begins in each segment.
+---@class Origin
+---@field variable Tensor That keeps it between rollouts.
+---@field state Tensor
+---@field second? Tensor What it is after a first step that is `resumed`.
 
 ---@type table<Domain, Rows>
 context.rows = {}
 
 ---The fields of `Rows` that have a value for each step, and go wherever the rows go.
-context.PER_STEP = { "starts", "valid", "illegal" }
+context.PER_STEP = { "starts", "valid", "illegal", "resumed" }
 
 ---The traced loops and phases that are open.
 context.depth = 0

@@ -26,10 +26,14 @@ local function extreme(name)
     if b == nil or ... ~= nil then
       check.fail("%s compares two values element by element; to reduce, use a%s(x, axis)", name, name)
     end
-    return core.map(name, a, b)
+    -- The map gives its second argument if either is NaN.
+    if type(a) == "number" and a == a then return core.map(name, a, b) end
+    if type(b) == "number" and b == b then return core.map(name, b, a) end
+    return where(eq(a, a), core.map(name, a, b), a)
   end
 end
 
+---Each gives NaN if either argument is.
 min, max = extreme("min"), extreme("max")
 
 ---The same value, through which no gradient flows.

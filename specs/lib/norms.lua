@@ -2,6 +2,7 @@
 local check = require("check")
 local context = require("context")
 local moments = require("moments")
+local sums = require("sums")
 local weights = require("weights")
 
 ---@param owner string
@@ -28,7 +29,8 @@ function LayerNorm(options)
     __call = function(layer, ...)
       local x = input(layer, ...)
       local centred = x - mean(x, -1, true)
-      return centred * (1 / sqrt(mean(centred ^ 2, -1, true) + o.eps)) * layer.weight + (layer.bias or 0)
+      local rest, variance = sums.spread(centred, function(y) return mean(y, -1, true) end)
+      return (centred - rest) * (1 / sqrt(variance + o.eps)) * layer.weight + (layer.bias or 0)
     end,
   })
 end
@@ -45,7 +47,8 @@ local function keep_statistics(layer, shape, line)
     core.at(line)
     if not layer._fed then check.fail("a RunningNorm learns from the rollout, but the policy never ran this one") end
     moments.absorb(layer, layer.fresh)
-    core.store(layer.fresh.count --[[@as Tensor]], 0)
+    layer.fresh.count:set(0)
+    layer.fresh.low.count:set(0)
   end)
 end
 
@@ -72,7 +75,7 @@ function RunningNorm(options)
         moments.absorb(layer.fresh, moments.of(x))
         context.acting = true
       end
-      local y = (x - layer.mean) * (1 / sqrt(layer.variance + o.eps))
+      local y = (x - layer.mean) * (1 / sqrt(max(layer.variance, 0) + o.eps))
       return o.clip and clamp(y, -o.clip, o.clip) or y
     end,
   })

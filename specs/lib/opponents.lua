@@ -12,6 +12,7 @@ local opponents = {}
 
 ---One call of a recurrent layer in the learner's policy.
 ---@class Cell
+---@field origins Origin[]
 ---@field states Tensor[]
 ---@field new Tensor[]
 

@@ -2,6 +2,7 @@
 local axes = require("axes")
 local check = require("check")
 local context = require("context")
+local sums = require("sums")
 
 ---What belongs to a parameter is kept under it as a key, so `optimizer[weight].m` is saved as "optimizer.weight.m".
 ---@class Optimizer
@@ -24,9 +25,7 @@ local function stepping(limit, update)
   local optimizer = {}
   function optimizer.apply(self, found)
     if self ~= optimizer or type(found) ~= "table" then check.fail("write optimizer:apply(gradients(loss))") end
-    local squares, clipped = core.tensor(0), {}
-    for _, gradient in pairs(limit and found or {}) do squares = squares + sum(gradient ^ 2) end
-    local scale = limit and min(1, limit / (sqrt(squares) + 1e-6)) or 1
+    local scale, clipped = limit and min(1, limit / (sums.norm(found) + 1e-6)) or 1, {}
     for weight, gradient in pairs(found) do clipped[weight] = gradient * scale end
     update(self, clipped)
   end
@@ -166,9 +165,9 @@ function Adam(options)
     update = function(weight, gradient, slots)
       slots.step:set(slots.step + 1)
       slots.m:set(lerp(slots.m, gradient, 1 - o.beta1))
-      slots.v:set(lerp(slots.v, gradient ^ 2, 1 - o.beta2))
+      slots.v:set(o.beta2 * slots.v + (1 - o.beta2) * gradient * gradient) -- the square alone may overflow
       local rate = o.lr / bias_correction(o.beta1, slots.step)
-      local deviation = sqrt(slots.v / bias_correction(o.beta2, slots.step)) + o.eps
+      local deviation = sqrt(slots.v) * (1 / sqrt(bias_correction(o.beta2, slots.step))) + o.eps
       weight:set(weight * (1 - o.lr * o.weight_decay) - rate * slots.m / deviation)
     end,
   })
@@ -187,7 +186,7 @@ local NEWTON_SCHULZ = {
 ---@return Tensor
 local function orthogonalize(x)
   local tall = x.shape[1] > x.shape[2]
-  x = x * (1 / max(sqrt(sum(x ^ 2)), 1e-7)) -- one division
+  x = x * (1 / max(sums.norm{ x }, 1e-7)) -- one division
   for _, step in ipairs(NEWTON_SCHULZ) do
     local gram = tall and x:transpose():matmul(x) or x:matmul(x:transpose())
     local polynomial = step[2] * gram + step[3] * gram:matmul(gram)

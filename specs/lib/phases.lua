@@ -24,15 +24,17 @@ end
 ---@field fields table<string, Tensor>
 ---@field steps table<string, Tensor> What each step carries beside its fields.
 ---@field memory table<Tensor, Tensor> For each variable of a recurrent layer, its value where each segment began.
+---@field second table<Tensor, Tensor> Likewise, the `second` of its Origin.
 ---@field _like? Rows Of the first batch that was added.
 local methods = {}
 
----Calls `visit` on the states that began the segments of `rows`, in a fixed order, and gives what it returns in their
----places. It is also shown the variable that each belongs to.
+---Calls `visit` on the states that began the segments of `rows`, in a fixed order, and gives origins of what it returns.
+---It is also shown the table in which the archive keeps such states, and their key there.
+---@param archive Archive
 ---@param rows Rows
----@param visit fun(origin: Tensor, variable: Tensor): Tensor?
----@return table<table, Tensor[][]>
-local function each_origin(rows, visit)
+---@param visit fun(state: Tensor, store: table, key: Tensor): Tensor?
+---@return table<table, Origin[][]>
+local function each_origin(archive, rows, visit)
   local layers, results = {}, {}
   for layer in next, rows.origins do
     if layer.state[1] then layers[layer.state[1]] = layer end
@@ -42,7 +44,9 @@ local function each_origin(rows, visit)
     for call, origins in ipairs(rows.origins[layer]) do
       results[layer][call] = {}
       for i, origin in ipairs(origins) do
-        results[layer][call][i] = visit(origin, layer.state[(call - 1) * #origins + i])
+        results[layer][call][i] = batch.moved(origin, function(state, name)
+          return visit(state, name == "state" and archive.memory or archive.second, origin.variable) or state
+        end)
       end
     end
   end
@@ -82,7 +86,7 @@ function methods:add(r, fields)
     local value = rows[name] or name == "valid" and 1 -- slots that are still empty are not valid
     if value then keep(self.steps, name, value, rows.steps) end
   end
-  each_origin(rows, function(origin, variable) keep(self.memory, variable, origin) end)
+  each_origin(self, rows, function(state, store, key) keep(store, key, state) end)
   self.slot:set(where(eq(self.slot, self.size - 1), 0, self.slot + 1))
   core.cut()
 end
@@ -95,7 +99,7 @@ function methods:batch()
   local domain, fields = core.domain(rows.count, rows.steps, "archive"), {}
   for name, variable in pairs(self.steps) do rows[name] = core.load(variable, domain) end
   for name, variable in pairs(self.fields) do fields[name] = core.name(core.load(variable, domain), name) end
-  rows.origins = each_origin(like, function(_, variable) return core.load(self.memory[variable], domain) end)
+  rows.origins = each_origin(self, like, function(_, store, key) return core.load(store[key], domain) end)
   context.rows[domain] = rows
   return batch.new(domain, fields)
 end
@@ -105,5 +109,6 @@ end
 ---@return Archive
 function Archive(size)
   local archive = { size = check.size(size, "an Archive's size"), slot = Var({}), fields = {}, steps = {}, memory = {} }
+  archive.second = {}
   return setmetatable(archive, { __index = check.strict_index("an Archive", methods) })
 end

@@ -120,7 +120,10 @@ local function loss(b, o, usual_value)
   if o.priority_alpha then advantage = advantage * b.odds ^ -o.priority_beta end
   if writes_back(o) then b.value, b.ratio = value, ratio end
 
-  local gain = min(ratio * advantage, ratio:clamp(1 - o.clip, 1 + o.clip) * advantage)
+  -- The lesser of the gains with and without the clip. Choosing first keeps a ratio that overflows from meeting a zero.
+  local loses = lt(advantage, 0)
+  local clipped = where(loses, lt(ratio, 1 - o.clip), gt(ratio, 1 + o.clip))
+  local gain = where(clipped, where(loses, 1 - o.clip, 1 + o.clip), ratio) * advantage
   local miss = (value - target) ^ 2
   if o.value_clip then
     miss = max(miss, (value:clamp(b.value - o.value_clip, b.value + o.value_clip) - target) ^ 2)

@@ -3,6 +3,7 @@
 local axes = require("axes")
 local check = require("check")
 local context = require("context")
+local sums = require("sums")
 ---@class Tensor
 local Tensor = require("tensor")
 
@@ -87,8 +88,9 @@ function softmax(x, axis) return exp(log_softmax(x, axis)) end
 ---@type fun(x: Operand): Tensor
 function normalize(x)
   local centred = x - mean(x)
+  local rest, variance = sums.spread(centred, mean)
   -- The floor keeps the gradient finite when all values are equal.
-  return centred / (sqrt(clamp(mean(centred ^ 2), 1e-36)) + 1e-8)
+  return (centred - rest) / (sqrt(max(variance, 1e-36)) + 1e-8)
 end
 
 Tensor.sum, Tensor.mean, Tensor.amax, Tensor.amin, Tensor.argmax = sum, mean, amax, amin, argmax

@@ -5,7 +5,7 @@ local axes = require("axes")
 local batch = require("batch")
 local check = require("check")
 local context = require("context")
-local metrics = require("metrics")
+local episodes = require("episodes")
 local export = require("export")
 local opponents = require("opponents")
 local pool = require("pool")
@@ -21,6 +21,9 @@ local turns = require("turns")
 ---@field reset_memory? boolean Whether recurrent states are zeroed at each horizon, as well as at each episode.
 ---@field running Tensor For each seat, 0 if its next step is the first of an episode.
 ---@field episode table<string, Tensor> The `return` and `length` so far.
+---@field episode_low table<string, Tensor> What rounding took from those.
+---@field longest Tensor The length of the longest episode that has been logged.
+---@field move table In a game with turns, each seat's latest.
 ---@field latest table<string, Tensor> The same of the latest finished episode, whose length is 0 before any.
 ---@field _line integer
 ---@field _memory table<Recurrent, Tensor[][]> For each layer and each call of it, its variables.
@@ -154,29 +157,31 @@ end
 ---@return Distribution pi The learner's, like the value.
 ---@return Tensor value
 ---@return table<Recurrent, Tensor[][]> memories
+---@return Cell[] cells
 local function act(rollout, obs, sides)
   local domain, memories, cells = core.domain_of(obs) --[[@as Domain]], {}, {}
   local rows = context.rows[domain]
   local pi, value = run_policy(rollout, obs, function(layer, call)
     local variables, origins = memory_of(rollout, layer, call), {}
-    for i, variable in ipairs(variables) do origins[i] = core.load(variable, domain) end
+    for i, variable in ipairs(variables) do
+      origins[i] = { variable = variable, state = core.load(variable, domain) }
+    end
     rows.origins[layer], memories[layer] = rows.origins[layer] or {}, memories[layer] or {}
     rows.origins[layer][call] = origins
-    local cell = {}
+    local cell = { origins = origins }
     cell.states, cell.keep = batch.unroll(domain, origins, function(new)
-      memories[layer][call] = new
+      memories[layer][call], cell.new = new, new
       if rollout.reset_memory then return end -- so the variables keep the zeros that they start with
       for i, variable in ipairs(variables) do core.store(variable, core.last(new[i]), true) end
     end)
-    if not sides[1] then return cell.states, cell.keep end
     cells[#cells + 1] = cell
-    return cell.states, function(new) cell.new = new end
+    return cell.states, sides[1] and function(new) cell.new = new end or cell.keep
   end)
   local action = opponents.act(sides, rollout.env, actor.choose(pi, rollout.env, domain), cells, function(recall)
     return actor.choose(run_policy(rollout, obs, recall), rollout.env, domain)
   end)
-  for _, cell in ipairs(cells) do cell.keep(cell.new) end
-  return action, pi, value, memories
+  for _, cell in ipairs(sides[1] and cells or {}) do cell.keep(cell.new) end
+  return action, pi, value, memories, cells
 end
 
 ---Traces `horizon` steps of every environment.
@@ -199,7 +204,7 @@ local function play(rollout)
   end
   local obs = look(env, running)
   if frozen then rows.valid = (rows.valid or 1) * (1 - frozen) end
-  local action, pi, value, memories = act(rollout, obs, sides)
+  local action, pi, value, memories, cells = act(rollout, obs, sides)
   local outcome = step(env, action, obs)
   outcome.frozen = frozen
   local fields = { obs = obs, action = action }
@@ -213,7 +218,7 @@ local function play(rollout)
     last_use = final_value + (acts_after or 0)
     fields.value, fields.log_prob = value, core.spread(core.reshape(pi:log_prob(action), {}), domain)
     fields.next_value = where(outcome.terminated, 0, where(cut_off, final_value, value:next(0)))
-    if acts_after then rows.valid = core.name(turns.fold(fields, rows.valid, cut_off, acts_after), "valid") end
+    if acts_after then turns.fold(rollout.move, fields, cells, cut_off, acts_after) end
   end
   local ended = core.reset(env.state --[[@as Tensor]], outcome.over, last_use)
   set_running(core.name(1 - (env.respawns and max(ended, outcome.ended) or ended), "running"))
@@ -229,24 +234,9 @@ local function episodes_logged(env, outcome)
   return env.on_host and element(outcome.all, outcome.all.shape[1]) or outcome.over
 end
 
----Keeps each seat's return and length, and logs their means over the latest that the learner finished.
 ---@param rollout Rollout
 ---@param outcome Outcome
----@param domain Domain
-local function log_episodes(rollout, outcome, domain)
-  local ended, totals = outcome.ended, {}
-  for name, gain in pairs{ ["return"] = outcome.reward, length = 1 } do
-    local earlier, keep = batch.carried(rollout.episode[name], domain)
-    local so_far = earlier + gain
-    keep(where(ended, 0, so_far))
-    local previous, keep_latest = batch.carried(rollout.latest[name], domain)
-    local latest = where(outcome.frozen and ended * (1 - outcome.frozen) or ended, so_far, previous)
-    keep_latest(latest)
-    totals[name] = core.last(latest)
-  end
-  local finished = core.across("add", totals.length:gt(0))
-  for name, total in pairs(totals) do metrics.log("mean_" .. name, core.across("add", total) / finished) end
-  metrics.log("episodes", core.across("add", ended))
+local function log_environment(rollout, outcome)
   for i, name in ipairs(rollout.env.metrics) do
     local summed = episodes_logged(rollout.env, outcome)
     metric("env/" .. name, core.across("add", element(outcome.all, 3 + i)) / core.across("add", summed))
@@ -259,6 +249,7 @@ end
 local function claim_replay(rollout, played)
   for b in played:minibatches{ size = rollout.rows * rollout.horizon } do
     local miss = core.reshape(rollout.policy(b.obs):log_prob(b.action), {}) - b.log_prob
+    miss = where(context.rows[core.domain_of(miss)].resumed or 0, 0, miss) -- earlier weights made that move
     core.claim("replaying the policy on its rollout gives the stored log_prob", amax(abs(miss)))
   end
 end
@@ -269,7 +260,8 @@ function metatable:__call()
   if core.entry() ~= "train" then check.fail("a rollout can run only inside `train`") end
   local fields, domain, outcome = play(self)
   core.at(self._line)
-  log_episodes(self, outcome, domain)
+  episodes.log(self, outcome)
+  log_environment(self, outcome)
   for name, field in pairs(fields) do fields[name] = detach(core.name(field, name)) end
   local played = batch.new(domain, fields)
   if core.probing() then claim_replay(self, played) end
@@ -331,11 +323,8 @@ function Rollout(options)
   rollout._line, rollout._memory = core.place(), {}
   env.state = core.environments(rollout.envs)
   rollout.running = per_episode(rollout, {})
-  rollout.episode = { ["return"] = per_episode(rollout, {}), length = per_episode(rollout, {}) }
-  rollout.latest = {}
-  for _, name in ipairs{ "return", "length" } do
-    rollout.latest[name] = core.variable("float", {}, nil, rollout.rows)
-  end
+  rollout.move = { memory = {} }
+  episodes.join(rollout)
   if rollout.opponents then pool.join(rollout.opponents, rollout) end
   add_entries(rollout)
   return setmetatable(rollout, metatable --[[@as metatable]])
