@@ -79,22 +79,11 @@ static TbStatus write_file(const TbProgram *program, const char *header, const c
     return tb_draft_commit(&draft, error);
 }
 
-static TbStatus refuse_divergence(const TbSession *session, const char *state, TbError *error) {
-    for (int i = 0; i < session->program->row_count; i++) {
-        const TbRow *row = &session->program->rows[i];
-        if (row->role != TB_ROLE_PARAMETER || row->dtype != TB_F32) continue;
-        const char *bad = tb_non_finite((const float *)(state + row->offset), row->bytes / sizeof(float));
-        if (bad)
-            return TB_ERROR(error, TB_DIVERGED,
-                            "training diverged: '%s' holds %s after iteration %" PRId64 ", so it was not saved",
-                            row->name, bad, session->iteration);
-    }
-    return TB_OK;
-}
-
 static TbStatus save_state(const TbSession *session, const char *state, const char *path, const char *unlogged,
                            TbError *error) {
-    TB_TRY(refuse_divergence(session, state, error));
+    if (tb_state_check(session->program, state, error))
+        return TB_ERROR(error, TB_DIVERGED, "training diverged: %s after iteration %" PRId64 ", so it was not saved",
+                        error->message, session->iteration);
     char *header = header_text(session, unlogged);
     XXH3_state_t *checksum = XXH3_createState();
     TbStatus status = header && checksum ? write_file(session->program, header, state, checksum, path, error)

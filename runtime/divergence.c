@@ -106,19 +106,24 @@ static TbStatus search_launch(void *context, int index, TbLoops loops) {
     return TB_OK;
 }
 
-static TbStatus replay(TbSession *session, const char *checkpoint, int64_t iteration, TbError *error) {
-    /* What a GPU had begun after the bad iteration is dropped, with any fault that it met. */
+/* What a GPU had begun after the bad iteration is dropped, with any fault that it met. */
+static TbStatus go_back(TbSession *session, const char *checkpoint, TbError *error) {
     TbDevice *device = session->device;
     const TbRow *fault = tb_row_with_role(session->program, TB_ROLE_FAULT);
     session->pending = 0;
     if (fault) TB_TRY(device->methods->fill(device, tb_row_span(fault), 0, error));
-    TB_TRY(tb_session_load(session, checkpoint, error));
-    while (session->iteration + 1 < iteration) {
-        uint64_t stop = (uint64_t)tb_stop_signal();
-        tb_ranks_largest(&stop, 1);
-        if (stop) return TB_ERROR(error, TB_CHECK_FAILED, "a signal stopped it");
-        TB_TRY(tb_session_iterate(session, 1, error));
-    }
+    return tb_session_load(session, checkpoint, error);
+}
+
+static TbStatus iterate_again(TbSession *session, TbError *error) {
+    uint64_t stop = (uint64_t)tb_stop_signal();
+    tb_ranks_largest(&stop, 1);
+    return stop ? TB_ERROR(error, TB_CHECK_FAILED, "a signal stopped it") : tb_session_iterate(session, 1, error);
+}
+
+static TbStatus replay(TbSession *session, const char *checkpoint, int64_t iteration, TbError *error) {
+    TB_TRY(go_back(session, checkpoint, error));
+    while (session->iteration + 1 < iteration) TB_TRY(iterate_again(session, error));
     const TbPlan *plan = session->plan;
     Search search = {session, calloc((size_t)plan->kernel_count + 1, sizeof(int)), error};
     TbStatus status = search.launches ? search_state(&search) : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
@@ -128,22 +133,39 @@ static TbStatus replay(TbSession *session, const char *checkpoint, int64_t itera
     return status == TB_OK ? TB_ERROR(error, TB_CHECK_FAILED, "this time every buffer was finite") : status;
 }
 
-TbStatus tb_explain_divergence(TbSession *session, const char *checkpoint, int64_t saved, TbError *error) {
+/* Inspects the state after each iteration, up to the one after which it was found spoilt. */
+static TbStatus replay_to_spoilt_state(TbSession *session, const char *checkpoint, int64_t iteration, TbError *error) {
+    TB_TRY(go_back(session, checkpoint, error));
+    while (session->iteration < iteration) {
+        TB_TRY(iterate_again(session, error));
+        TB_TRY(tb_session_inspect(session, error));
+        if (session->diverged)
+            return TB_ERROR(error, TB_DIVERGED, "it began in iteration %" PRId64 ", after which %s", session->iteration,
+                            session->divergence.message);
+    }
+    return TB_ERROR(error, TB_CHECK_FAILED, "this time every row was finite");
+}
+
+TbStatus tb_explain_divergence(TbSession *session, bool by_alarm, const char *checkpoint, int64_t saved,
+                               TbError *error) {
     int64_t iteration = session->iteration;
     TbError alarm = session->divergence, cause;
     if (tb_is_lead())
         fprintf(stderr, "tabula: iteration %" PRId64 " diverged; replaying from iteration %" PRId64 " to find where\n",
                 iteration, saved + 1);
     bool repeats = !tb_loses_episodes(session->program, saved);
-    if (replay(session, checkpoint, iteration, &cause) != TB_DIVERGED)
+    if ((by_alarm ? replay : replay_to_spoilt_state)(session, checkpoint, iteration, &cause) != TB_DIVERGED)
         tb_error_set(&cause, "the replay found no first bad buffer: %s", cause.message);
     if (!repeats)
         tb_error_set(&cause, "%s\n  the environment cannot save its state, so that replay had other episodes",
                      cause.message);
+    if (by_alarm)
+        tb_error_set(error, "training diverged in iteration %" PRId64 ": %s", iteration, alarm.message);
+    else
+        tb_error_set(error, "training diverged: %s after iteration %" PRId64, alarm.message, iteration);
     return TB_ERROR(error, TB_DIVERGED,
-                    "training diverged in iteration %" PRId64 ": %s\n  %s\n  %s has the state after iteration %" PRId64
-                    ", from which --resume %s",
-                    iteration, alarm.message, cause.message, checkpoint, saved,
+                    "%s\n  %s\n  %s has the state after iteration %" PRId64 ", from which --resume %s", error->message,
+                    cause.message, checkpoint, saved,
                     repeats ? "replays this, or goes on with other settings"
                             : "goes on with new episodes, and may not meet this again");
 }

@@ -41,6 +41,30 @@ const char *tb_non_finite(const float *values, size_t count) {
     return NULL;
 }
 
+const char *tb_unmeant(const TbRow *row, const float *values) {
+    for (size_t i = 0; row->dtype == TB_F32 && i < row->bytes / sizeof(float); i++) {
+        if (isfinite(values[i])) continue;
+        unsigned kind = isnan(values[i]) ? TB_NAN : values[i] < 0 ? TB_MINUS_INFINITY : TB_PLUS_INFINITY;
+        if (!(row->meant & kind)) return tb_non_finite(values + i, 1);
+    }
+    return NULL;
+}
+
+bool tb_state_check(const TbProgram *program, const char *state, TbError *which) {
+    enum { MOST_NAMED = 4 };
+    int spoilt = 0;
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        const char *bad = row->kind == TB_STATE ? tb_unmeant(row, (const float *)(state + row->offset)) : NULL;
+        if (!bad) continue;
+        if (spoilt < MOST_NAMED)
+            tb_error_set(which, "%s%s'%s' holds %s", spoilt ? which->message : "", spoilt ? ", and " : "", row->name,
+                         bad);
+        if (spoilt++ < MOST_NAMED && row->line) tb_error_set(which, "%s (spec line %d)", which->message, row->line);
+    }
+    if (spoilt > MOST_NAMED) tb_error_set(which, "%s, like %d more", which->message, spoilt - MOST_NAMED);
+    return spoilt > 0;
+}
+
 bool tb_alarm_check(const TbProgram *program, const char *posted, size_t first, TbError *which) {
     const TbRow *loss = NULL, *parameter = NULL;
     int parameters = 0;

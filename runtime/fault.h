@@ -21,6 +21,12 @@ TbStatus tb_fault_check(const TbProgram *program, uint64_t fault, const char *ac
 /* Whether an alarm is set off in `posted`, a copy of the arena from the offset `first`. If so it says which. */
 bool tb_alarm_check(const TbProgram *program, const char *posted, size_t first, TbError *which);
 
+/* Whether a state row holds a NaN or an infinity that the spec does not mean it to. If so it says which. */
+bool tb_state_check(const TbProgram *program, const char *state, TbError *which);
+
+/* Like tb_non_finite, for the values of a row, passing over those that are meant. */
+const char *tb_unmeant(const TbRow *row, const float *values);
+
 bool tb_is_loss_alarm(const TbRow *row);
 
 /* "NaN" or "an infinity" for the first of `count` values that is not finite, or NULL if they all are. */

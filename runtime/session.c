@@ -225,6 +225,15 @@ void tb_set_mean_return(TbSession *session, double value) {
     if (index >= 0) session->metrics[index] = value;
 }
 
+TbStatus tb_session_inspect(TbSession *session, TbError *error) {
+    const char *state = NULL;
+    char *copy = NULL;
+    TB_TRY(tb_session_view(session, &state, &copy, error));
+    session->diverged = tb_state_check(session->program, state, &session->divergence);
+    free(copy);
+    return TB_OK;
+}
+
 TbStatus tb_session_poison(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     for (int i = 0; i < program->row_count; i++)

@@ -22,6 +22,9 @@
 /* By the clock, a save is due after a minute, or later if saving would otherwise take over 1% of the time. */
 static const double LEAST_SECONDS_BETWEEN_SAVES = 60, MOST_SHARE_SAVING = 0.01;
 
+/* Likewise for inspecting the whole state, which is also done before each save. */
+static const double LEAST_SECONDS_BETWEEN_INSPECTIONS = 2, MOST_SHARE_INSPECTING = 0.002;
+
 typedef struct {
     const TbInvocation *invocation;
     TbSession session;
@@ -30,9 +33,12 @@ typedef struct {
     int64_t first_iteration, last_iteration, saved_iteration;
     double began, seconds; /* when this process's first iteration began, and the time to the end of its latest */
     double save_due, seconds_saving;
+    double inspection_due;
     double seconds_logging; /* in the logs and in showing progress */
-    int stop_signal;        /* this and the next are the same on all ranks */
+    int stop_signal;        /* this and the rest are the same on all ranks */
     bool log_failed;
+    bool save_is_due;
+    bool found_spoilt; /* by an inspection, and no alarm */
 } Training;
 
 static double step_rate(const Training *training) {
@@ -66,18 +72,30 @@ static TbStatus save(Training *training, TbError *error) {
     return TB_OK;
 }
 
-/* Whether to save before the next iteration. Ranks have their own clocks and signals, so they decide together. */
+static TbStatus inspect(Training *training, TbError *error) {
+    double began = tb_now();
+    TB_TRY(tb_session_inspect(&training->session, error));
+    double ended = tb_now();
+    training->found_spoilt = training->session.diverged;
+    training->inspection_due = ended + fmax(LEAST_SECONDS_BETWEEN_INSPECTIONS, (ended - began) / MOST_SHARE_INSPECTING);
+    return TB_OK;
+}
+
+/* Whether to save or inspect before the next iteration. Ranks have their own clocks and signals, so they decide
+ * together. */
 static bool must_pause(Training *training) {
-    enum { SIGNAL, LOG_FAILED, SAVE_DUE, REASONS };
+    enum { SIGNAL, LOG_FAILED, SAVE_DUE, INSPECTION_DUE, REASONS };
     const TbSession *session = &training->session;
     bool unsaved = session->iteration + session->pending > training->saved_iteration;
     uint64_t reasons[REASONS] = {[SIGNAL] = (uint64_t)tb_stop_signal(),
                                  [LOG_FAILED] = training->folder.log.status != TB_OK,
-                                 [SAVE_DUE] = !training->folder.every && unsaved && tb_now() >= training->save_due};
+                                 [SAVE_DUE] = !training->folder.every && unsaved && tb_now() >= training->save_due,
+                                 [INSPECTION_DUE] = unsaved && tb_now() >= training->inspection_due};
     tb_ranks_largest(reasons, REASONS);
     training->stop_signal = (int)reasons[SIGNAL];
     training->log_failed = reasons[LOG_FAILED];
-    return reasons[SIGNAL] || reasons[LOG_FAILED] || reasons[SAVE_DUE];
+    training->save_is_due = reasons[SIGNAL] || reasons[LOG_FAILED] || reasons[SAVE_DUE];
+    return training->save_is_due || reasons[INSPECTION_DUE];
 }
 
 /* Runs up to iteration `target`, or as far as was under way when it had to pause, or until an iteration diverges. */
@@ -106,10 +124,13 @@ static TbStatus run_and_save(Training *training, TbError *error) {
     while (!training->stop_signal && !training->log_failed && session->iteration < training->last_iteration) {
         int64_t ahead = training->last_iteration - session->iteration;
         if (every && every - session->iteration % every < ahead) ahead = every - session->iteration % every;
-        TB_TRY(run_until(training, session->iteration + ahead, error));
+        int64_t target = session->iteration + ahead;
+        TB_TRY(run_until(training, target, error));
         flush_log(training);
+        if (!session->diverged) TB_TRY(inspect(training, error));
         if (session->diverged) return TB_OK;
-        if (session->iteration > training->saved_iteration) TB_TRY(save(training, error));
+        bool saves = training->save_is_due || session->iteration == target;
+        if (saves && session->iteration > training->saved_iteration) TB_TRY(save(training, error));
     }
     if (log->status != TB_OK) *error = log->failure;
     return tb_ranks_agree(log->status, error);
@@ -198,13 +219,14 @@ static TbStatus train(Training *training, bool resumes, TbError *error) {
         tb_progress_start(&training->progress, session, training->last_iteration, folder->path.text,
                           run_seconds(training));
     training->began = tb_now();
+    training->inspection_due = training->began + LEAST_SECONDS_BETWEEN_INSPECTIONS;
     status = run_and_save(training, error);
     tb_progress_end(&training->progress);
     TB_TRY(status);
     if (!session->diverged) return report(training, error);
     TbPath latest = tb_checkpoint_of(folder->path.text);
     tb_ranks_broadcast(&latest, sizeof latest); /* ranks that give one message have it printed once */
-    return tb_explain_divergence(session, latest.text, training->saved_iteration, error);
+    return tb_explain_divergence(session, !training->found_spoilt, latest.text, training->saved_iteration, error);
 }
 
 TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error) {

@@ -105,6 +105,8 @@ static void print_rows(Printer *printer, const char *name, const TbRow *rows, in
         if (row->line) tb_print(text, ", .line = %d", row->line);
         if (row->copy_of) tb_print(text, ", .copy_of = %s", tb_quoted(row->copy_of));
         if (row->raw_place) tb_print(text, ", .raw_place = %" PRId64, row->raw_place);
+        if (row->travel) tb_print(text, ", .travel = TB_POLICY_%s", row->travel == TB_POLICY_READS ? "READS" : "KEEPS");
+        if (row->meant) tb_print(text, ", .meant = %u", row->meant);
         tb_print(text, ",\n     .dtype = TB_%s", tb_dtype_name(row->dtype));
         if (row->rank) tb_print(text, ", .rank = %d, .shape = {", row->rank);
         for (int axis = 0; axis < row->rank; axis++)

@@ -1,8 +1,6 @@
 /* Alarms tell the host that a loss or a parameter is no longer finite, at no cost but a few bytes beside the metrics.
  * Suspects are the values that it then searches for the cause. */
-#include <math.h>
-
-#include "ir.h"
+#include "infinities.h"
 
 /* No sum of finite floats overflows once they are this much smaller, and a NaN or an infinity stays what it was. */
 static const double SHRINK = 0x1p-40;
@@ -38,53 +36,9 @@ void tb_add_parameter_alarms(TbGraph *graph) {
     graph->place = place;
 }
 
-/* Whether an infinity in that argument is usually one in the result. */
-static bool passes_infinity(const TbNode *node, int index) {
-    switch (node->op) {
-    case TB_OP_VIEW:
-    case TB_OP_JOIN:
-    case TB_OP_SHIFT:
-    case TB_OP_LAST:
-    case TB_OP_SCATTER:
-    case TB_OP_GATHER:
-    case TB_OP_GUARD: return true;
-    case TB_OP_MAP: break;
-    default: return false;
-    }
-    switch (node->map) {
-    case TB_MAP_COPY:
-    case TB_MAP_NEG:
-    case TB_MAP_ABS:
-    case TB_MAP_ADD:
-    case TB_MAP_SUB:
-    case TB_MAP_MUL:
-    case TB_MAP_FMA:
-    case TB_MAP_FNMA: return true;
-    case TB_MAP_DIV: return index == 0;
-    case TB_MAP_WHERE: return index > 0;
-    default: return false;
-    }
-}
-
 static bool mark(bool *flag, bool wanted) {
     bool changed = wanted && !*flag;
     *flag |= wanted;
-    return changed;
-}
-
-static bool is_marked(TbSuspects marks, const TbNode *node) {
-    return node->op == TB_OP_CONST ? !isfinite(node->number) : marks.nodes[node->id];
-}
-
-/* One pass forwards, from the infinite constants that a spec writes on purpose, as for masked logits. */
-static bool spread_meant(const TbBlock *block, TbSuspects meant) {
-    bool changed = false;
-    TB_EACH(node, block->nodes) {
-        changed |= mark(&meant.nodes[node->id], node->op == TB_OP_LOAD && meant.vars[node->var->id]);
-        TB_EACH(arg, node->args)
-            changed |= mark(&meant.nodes[node->id], passes_infinity(node, arg_at) && is_marked(meant, arg));
-    }
-    TB_EACH(store, block->stores) changed |= mark(&meant.vars[store.var->id], is_marked(meant, store.value));
     return changed;
 }
 
@@ -106,10 +60,9 @@ static bool spread_causes(const TbBlock *block, TbSuspects causes) {
 
 TbSuspects tb_find_suspects(const TbGraph *graph) {
     TbSuspects causes = {TB_NEW(bool, graph->nodes.count), TB_NEW(bool, graph->vars.count)};
-    TbSuspects meant = {TB_NEW(bool, graph->nodes.count), TB_NEW(bool, graph->vars.count)};
+    TbMeant meant = tb_find_meant(graph);
     for (bool changed = true; changed;) {
         changed = false;
-        TB_EACH(block, graph->blocks) changed |= spread_meant(block, meant);
         for (int i = graph->blocks.count - 1; i >= 0; i--)
             if (graph->blocks.items[i]->entry == TB_ENTRY_TRAIN)
                 changed |= spread_causes(graph->blocks.items[i], causes);

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ir.h"
+#include "infinities.h"
+#include "travel.h"
 
 typedef struct {
     bool stored, read_first, read_after_store;
@@ -103,10 +104,14 @@ void tb_state_table(TbGraph *graph) {
         TB_PUSH(vars, var);
     }
     if (vars.count) qsort(vars.items, (size_t)vars.count, sizeof(TbVar *), table_order);
+    const TbTravel *travel = tb_find_travel(graph);
+    TbMeant meant = tb_find_meant(graph);
     TB_EACH(var, vars) {
         var->row = graph->table.count;
         var->offset = graph->shared_bytes;
         TbRow row = row_of(var);
+        if (var->kind == TB_STATE) row.travel = travel[var->id];
+        if (var->kind == TB_STATE && var->role != TB_ROLE_PARAMETER) row.meant = meant.vars[var->id];
         TB_PUSH(graph->table, row);
         graph->shared_bytes += (size_t)tb_round_up((int64_t)row.bytes, TB_ALIGN);
         if (var->kind == TB_STATE) graph->state_bytes = graph->shared_bytes;

@@ -68,6 +68,16 @@ typedef enum { TB_VERSUS_ITSELF, TB_VERSUS_RIVAL, TB_VERSUS_RANDOM } TbVersus;
 typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAULT_LAST_OBSERVATION } TbFaultCause;
 enum { TB_FAULT_AGENT_BIT = 2, TB_FAULT_ENV_BIT = 6, TB_FAULT_STEP_BIT = 30 };
 
+/* How a state row that is no parameter belongs to the policy, and so goes with its weights into another run. */
+typedef enum {
+    TB_STAYS,
+    TB_POLICY_READS, /* as it does a normaliser's mean */
+    TB_POLICY_KEEPS, /* it only goes into updating such a row, as the normaliser's count does */
+} TbTravel;
+
+/* The floats that are not finite, as bits of a set. */
+enum { TB_MINUS_INFINITY = 1, TB_PLUS_INFINITY = 2, TB_NAN = 4 };
+
 typedef struct {
     const char *name;
     TbKind kind;
@@ -80,6 +90,8 @@ typedef struct {
     int line;            /* of the spec, where it was made; 0 if that is unknown */
     const char *copy_of; /* the row whose first value it starts with, if any */
     int64_t raw_place;   /* its first float in a raw file of weights, counted from 1; 0 if it is not in one */
+    TbTravel travel;
+    unsigned meant; /* the set that the spec puts in a state row on purpose. Any other means that the run diverged */
 } TbRow;
 
 typedef enum { TB_SETTING_FLOAT, TB_SETTING_INTEGER, TB_SETTING_BOOLEAN, TB_SETTING_STRING } TbSettingType;

@@ -84,6 +84,9 @@ TbStatus tb_session_collect(TbSession *session, TbError *error);
 double tb_mean_return(const TbSession *session);
 void tb_set_mean_return(TbSession *session, double value); /* for a session that has loaded that iteration */
 
+/* Alarms watch only losses and parameters. This reads every state row, and sets `diverged` if one has gone wrong. */
+TbStatus tb_session_inspect(TbSession *session, TbError *error);
+
 /* Fills all scratch with bytes that are NaN as floats and -1 as integers. That must change no result. */
 TbStatus tb_session_poison(TbSession *session, TbError *error);
 
@@ -111,7 +114,7 @@ TbStatus tb_session_view(TbSession *session, const char **state, char **copy, Tb
 uint64_t tb_state_hash(const TbProgram *program, const char *state);
 TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error);
 
-/* Writes a checkpoint. If a parameter is not finite it writes nothing and fails with TB_DIVERGED. Here and in
+/* Writes a checkpoint. If the state has diverged it writes nothing and fails with TB_DIVERGED. Here and in
  * loading, only the lead rank needs the file. `unlogged` is for TbCheckpoint, and may be NULL. */
 TbStatus tb_session_save(TbSession *session, const char *path, TbError *error);
 TbStatus tb_session_save_with(TbSession *session, const char *path, const char *unlogged, TbError *error);
