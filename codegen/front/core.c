@@ -37,7 +37,7 @@ static int core_name(lua_State *lua) {
 }
 
 static int core_shape(lua_State *lua) {
-    const TbTensor *tensor = luaL_checkudata(lua, 1, TB_TENSOR_TYPE);
+    const TbTensor *tensor = tb_made(lua, luaL_checkudata(lua, 1, TB_TENSOR_TYPE));
     tb_push_shape(lua, tensor->var ? tensor->var->shape : tensor->node->shape);
     return 1;
 }
@@ -227,6 +227,13 @@ static const luaL_Reg functions[] = {
     {"suggest", core_suggest},
     {"place", tb_lua_place},
     {"at", tb_lua_at},
+    {"slip", tb_lua_slip},
+    {"mentions", tb_lua_mentions},
+    {"is_condition", tb_lua_is_condition},
+    {"called_by_spec", tb_lua_called_by_spec},
+    {"fingerprint", tb_lua_fingerprint},
+    {"arity", tb_lua_arity},
+    {"limit", tb_lua_limit},
     {"hyper", tb_lua_hyper},
     {"fix", tb_lua_fix},
     {"environment", tb_lua_environment},
@@ -246,6 +253,8 @@ void tb_open_core(lua_State *lua) {
     lua_setfield(lua, -2, "tensor_metatable");
     lua_newtable(lua);
     lua_setfield(lua, -2, "entries");
+    lua_pushboolean(lua, tb_tracer(lua)->options->first_edition);
+    lua_setfield(lua, -2, "first_edition");
     set_formula(lua, "iteration", tb_graph_of(lua)->iteration);
     set_formula(lua, "iterations", tb_graph_of(lua)->iterations);
     set_formula(lua, "greedy", tb_graph_of(lua)->greedy);

@@ -33,6 +33,19 @@ static int core_variable(lua_State *lua) {
     return 1;
 }
 
+static int core_unmade(lua_State *lua) {
+    tb_push_tensor(lua, (TbTensor){0});
+    return 1;
+}
+
+static int core_become(lua_State *lua) {
+    TbTensor *unmade = luaL_checkudata(lua, 1, TB_TENSOR_TYPE);
+    unmade->var = tb_to_var(lua, 2);
+    lua_settop(lua, 1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, unmade->var);
+    return 0;
+}
+
 static int core_environments(lua_State *lua) {
     TbVar *var = tb_make_environments(tb_graph_of(lua), tb_to_int(lua, 1));
     push_variable(lua, var);
@@ -203,6 +216,8 @@ static int core_entry(lua_State *lua) {
 
 const luaL_Reg tb_lua_effects[] = {
     {"variable", core_variable},
+    {"unmade", core_unmade},
+    {"become", core_become},
     {"environments", core_environments},
     {"temporary", core_temporary},
     {"input", core_input},

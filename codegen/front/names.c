@@ -132,6 +132,7 @@ static Walk begin_walk(lua_State *lua) {
 }
 
 int tb_lua_parameters_in(lua_State *lua) {
+    bool and_vars = lua_toboolean(lua, 2);
     lua_settop(lua, 1);
     Walk walk = begin_walk(lua);
     lua_pushvalue(lua, 1);
@@ -139,7 +140,7 @@ int tb_lua_parameters_in(lua_State *lua) {
     while (walk.next.count) visit_level(&walk);
     lua_newtable(lua);
     TB_EACH(var, walk.found) {
-        if (var->role != TB_ROLE_PARAMETER) continue;
+        if (var->role != TB_ROLE_PARAMETER && !(and_vars && var->role == TB_ROLE_NONE && !var->temporary)) continue;
         lua_rawgetp(lua, LUA_REGISTRYINDEX, var);
         lua_pushboolean(lua, true);
         lua_rawset(lua, -3);

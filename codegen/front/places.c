@@ -6,7 +6,7 @@
 #include "tracer.h"
 
 /* Events are cheap to count, but one may take long, so the processor's time is watched too. */
-enum { MOST_EVENTS = 30000000, MOST_SECONDS = 8, EVENTS_BETWEEN_LOOKS = 1024 };
+enum { MOST_EVENTS = 60000000, MOST_SECONDS = 8, EVENTS_BETWEEN_LOOKS = 1024 };
 
 static TbFrame *frame(TbTracer *tracer, int up) { return &tracer->frames.items[tracer->frames.count - 1 - up]; }
 
@@ -19,17 +19,27 @@ static void name_nodes(lua_State *lua, lua_Debug *debug, const TbFrame *running)
     }
 }
 
+static void enter(lua_State *lua, lua_Debug *debug, TbTracer *tracer) {
+    TbFrame *entered = frame(tracer, 0);
+    entered->called_by_spec = entered->in_spec;
+    lua_getinfo(lua, entered->called_by_spec ? "Sun" : "Su", debug);
+    if (entered->called_by_spec) entered->called = strcmp(debug->namewhat, "metamethod") != 0 ? debug->name : NULL;
+    entered->in_spec = strcmp(debug->source, TB_SPEC_CHUNK) == 0;
+    entered->parameters = debug->nparams;
+    bool in_library = !entered->in_spec && strcmp(debug->what, "C") != 0;
+    if (debug->event == LUA_HOOKCALL) entered->began_in_library = in_library;
+
+    TbCall call = tracer->call;
+    tracer->call.site = NULL;
+    if (call.site && in_library) tb_check_arguments(lua, debug, call);
+}
+
 static void hook(lua_State *lua, lua_Debug *debug) {
     TbTracer *tracer = tb_tracer(lua);
     if (debug->event == LUA_HOOKCALL) TB_PUSH(tracer->frames, *frame(tracer, 0));
-    if (debug->event == LUA_HOOKCALL || debug->event == LUA_HOOKTAILCALL) {
-        bool from_spec = frame(tracer, 0)->in_spec;
-        lua_getinfo(lua, from_spec ? "Sun" : "Su", debug);
-        if (from_spec) frame(tracer, 0)->called = strcmp(debug->namewhat, "metamethod") != 0 ? debug->name : NULL;
-        frame(tracer, 0)->in_spec = strcmp(debug->source, TB_SPEC_CHUNK) == 0;
-        frame(tracer, 0)->parameters = debug->nparams;
-    }
-    if (debug->event == LUA_HOOKRET) tracer->frames.count--;
+    if (debug->event == LUA_HOOKCALL || debug->event == LUA_HOOKTAILCALL) enter(lua, debug, tracer);
+    if (debug->event == LUA_HOOKRET)
+        tracer->left_library = tracer->frames.items[--tracer->frames.count].began_in_library;
     if (debug->event == LUA_HOOKLINE) {
         if (frame(tracer, 0)->in_spec) frame(tracer, 0)->line = debug->currentline;
         name_nodes(lua, debug, frame(tracer, 0));
@@ -61,6 +71,21 @@ int tb_lua_place(lua_State *lua) {
 int tb_lua_at(lua_State *lua) {
     frame(tb_tracer(lua), 1)->line = (int)luaL_checkinteger(lua, 1);
     return 0;
+}
+
+int tb_lua_called_by_spec(lua_State *lua) {
+    lua_pushboolean(lua, frame(tb_tracer(lua), 1)->called_by_spec);
+    return 1;
+}
+
+int tb_lua_arity(lua_State *lua) {
+    lua_Debug debug;
+    luaL_checktype(lua, 1, LUA_TFUNCTION);
+    lua_settop(lua, 1);
+    lua_getinfo(lua, ">Su", &debug);
+    lua_pushinteger(lua, debug.isvararg ? LUA_MAXINTEGER : debug.nparams);
+    lua_pushboolean(lua, strcmp(debug.source, TB_SPEC_CHUNK) == 0);
+    return 2;
 }
 
 /* Lua begins a message with "spec:LINE: " when the spec itself went wrong. */

@@ -7,7 +7,7 @@
 
 #include "tracer.h"
 
-static const char *override_of(const TbCompileOptions *options, const char *name) {
+const char *tb_override_of(const TbCompileOptions *options, const char *name) {
     const char *text = NULL;
     size_t length = strlen(name);
     for (int i = 0; i < options->override_count; i++)
@@ -58,7 +58,7 @@ static TbSetting overridden(TbSetting setting, const char *text, TbPlace place) 
 int tb_lua_hyper(lua_State *lua) {
     TbTracer *tracer = tb_tracer(lua);
     TbGraph *graph = tracer->graph;
-    const char *name = tb_format("%s", luaL_checkstring(lua, 1)), *text = override_of(tracer->options, name);
+    const char *name = tb_format("%s", luaL_checkstring(lua, 1)), *text = tb_override_of(tracer->options, name);
     if (graph->block) tb_fail(graph->place, "declare settings at the top of the spec, not inside `train`");
     TB_EACH(known, graph->hypers)
         if (strcmp(known->setting.name, name) == 0) tb_fail(graph->place, "setting '%s' is declared twice", name);

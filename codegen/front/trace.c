@@ -15,26 +15,40 @@ static int field(lua_State *lua, const char *registry_key, const char *name) {
     return type;
 }
 
-/* Leaves the chunk's first result on the stack. */
-static void run_file(lua_State *lua, const char *path, const char *chunk_name, const char *globals_key) {
+static void push_chunk(lua_State *lua, const char *source, const char *name, const char *globals_key) {
+    if (luaL_loadbufferx(lua, source, strlen(source), name, "t") != LUA_OK) lua_error(lua);
+    lua_getfield(lua, LUA_REGISTRYINDEX, globals_key);
+    lua_setupvalue(lua, -2, 1);
+}
+
+static const char *read_source(const char *path) {
     size_t size;
     const char *text = tb_read_file(path, &size);
     if (!text) tb_fail((TbPlace){path, 0}, "cannot read it: %s", strerror(errno));
     size_t skipped = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; /* a byte-order mark */
     if (text[skipped] == '#') skipped += strcspn(text + skipped, "\r\n");
     if (memchr(text, 0, size)) tb_fail((TbPlace){path, 0}, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-    if (luaL_loadbufferx(lua, text + skipped, size - skipped, chunk_name, "t") != LUA_OK) lua_error(lua);
-    lua_getfield(lua, LUA_REGISTRYINDEX, globals_key);
-    lua_setupvalue(lua, -2, 1);
-    lua_call(lua, 0, 1);
+    return text + skipped;
+}
+
+/* Lua first compiles the text as it was written, to find any mistake in its syntax. */
+static void run_spec(lua_State *lua) {
+    TbTracer *tracer = tb_tracer(lua);
+    const char *source = read_source(tracer->options->spec);
+    push_chunk(lua, source, TB_SPEC_CHUNK, TB_KEY_SPEC);
+    tracer->tokens = tb_lua_tokens(source);
+    push_chunk(lua, tb_rewrite_spec(source, tracer->tokens, &tracer->sites), TB_SPEC_CHUNK, TB_KEY_SPEC);
+    lua_pushcfunction(lua, tb_lua_site);
+    lua_call(lua, 1, 0);
 }
 
 static int require_module(lua_State *lua) {
     const char *name = luaL_checkstring(lua, 1);
     if (field(lua, TB_KEY_MODULES, name) != LUA_TNIL) return 1;
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_MODULES);
-    run_file(lua, tb_format("%s/" TB_LIBRARY_FOLDER "%s.lua", tb_tracer(lua)->options->root, name),
-             tb_format("=" TB_LIBRARY_FOLDER "%s.lua", name), TB_KEY_LIBRARY);
+    const char *source = read_source(tb_format("%s/" TB_LIBRARY_FOLDER "%s.lua", tb_tracer(lua)->options->root, name));
+    push_chunk(lua, source, tb_format("=" TB_LIBRARY_FOLDER "%s.lua", name), TB_KEY_LIBRARY);
+    lua_call(lua, 0, 1);
     if (lua_isnil(lua, -1)) {
         lua_pop(lua, 1);
         lua_pushboolean(lua, true);
@@ -151,7 +165,7 @@ static int trace_all(lua_State *lua) {
     TbTracer *tracer = tb_tracer(lua);
     TbGraph *graph = tracer->graph;
     open_library(lua);
-    run_file(lua, tracer->options->spec, TB_SPEC_CHUNK, TB_KEY_SPEC);
+    run_spec(lua);
     tb_check_overrides(lua);
     if (tracer->options->space) tb_read_space(lua, tracer->options->space);
     trace_train(lua);
@@ -163,6 +177,7 @@ static int trace_all(lua_State *lua) {
     }
     tb_name_variables(lua);
     trace_init(lua);
+    if (tracer->options->space) tb_check_space(tracer);
     tb_add_parameter_alarms(graph);
     return 0;
 }

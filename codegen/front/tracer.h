@@ -6,6 +6,9 @@
 #include <lua.h>
 #include <time.h>
 
+#include <tabula/limits.h>
+
+#include "sites.h"
 #include "trace.h"
 
 #define TB_SPEC_CHUNK "=spec"
@@ -18,26 +21,42 @@
 #define TB_KEY_SPEC "tabula.spec"       /* the spec's globals */
 #define TB_KEY_INITS "tabula.inits"     /* initialisers, by variable id */
 
-/* The Lua userdata. It is a variable, read afresh at each use, or else a node. */
+/* The Lua userdata. It is a variable, read afresh at each use, or else a node. With neither, it stands for a
+ * Param that a layer has yet to make. */
 typedef struct {
     TbNode *node;
     TbVar *var;
 } TbTensor;
 
+/* A call that the spec is about to make. */
+typedef struct {
+    const TbSite *site;
+    int given;        /* arguments, counted as `written` is */
+    bool after_table; /* the last that is written is a call, which gave a table and then more */
+} TbCall;
+
 /* A running Lua function. A tail call keeps its caller's, which Lua's own stack forgets. */
 typedef struct {
     int line;           /* the spec's line that it runs for */
     const char *called; /* the library function that the spec called, if Lua knows its name */
-    bool in_spec;
+    bool in_spec, called_by_spec;
+    bool began_in_library; /* before any tail call */
     int parameters;
 } TbFrame;
 
 typedef TB_LIST(const char *) TbNames;
+typedef TB_LIST(TbLimit) TbLimits;
 
 typedef struct {
     const TbCompileOptions *options;
     TbGraph *graph;
     TB_LIST(TbFrame) frames;
+    TbTokens tokens; /* of the spec */
+    TbSites sites;
+    TbLimits limits;
+    TB_LIST(uint64_t) fingerprints; /* by node */
+    TbCall call;
+    bool left_library; /* whether the latest function to return was the library's */
     int64_t events;
     clock_t began;
     size_t lua_bytes;
@@ -53,13 +72,25 @@ void tb_follow_places(lua_State *lua);
 const char *tb_called_function(lua_State *lua); /* "NAME: ", or "" */
 int tb_lua_place(lua_State *lua);
 int tb_lua_at(lua_State *lua);
+int tb_lua_called_by_spec(lua_State *lua);
+int tb_lua_arity(lua_State *lua);
 int tb_lua_error(lua_State *lua); /* a message handler that never returns */
+
+/* slips.c. A slip can be traced, but would not do what it says. It ends the process, unless the spec is of the first
+ * edition */
+void tb_slip(const TbTracer *tracer, const char *message);
+void tb_check_arguments(lua_State *lua, lua_Debug *debug, TbCall call); /* as a function of the library is entered */
+int tb_lua_site(lua_State *lua);                                        /* the W of sites.h */
+int tb_lua_mentions(lua_State *lua);
+int tb_lua_slip(lua_State *lua);
+int tb_lua_is_condition(lua_State *lua);
 
 /* values.c. tb_give pushes a node and returns 1, to end a Lua function */
 void tb_push_tensor(lua_State *lua, TbTensor tensor);
 void tb_push_node(lua_State *lua, TbNode *node);
 int tb_give(lua_State *lua, TbNode *node);
 void tb_push_shape(lua_State *lua, TbShape shape);
+const TbTensor *tb_made(lua_State *lua, const TbTensor *tensor); /* refuses one that a layer has yet to make */
 TbNode *tb_to_node(lua_State *lua, int index);
 TbVar *tb_to_var(lua_State *lua, int index);
 int tb_to_int(lua_State *lua, int index);
@@ -71,10 +102,18 @@ void tb_open_core(lua_State *lua);
 extern const luaL_Reg tb_lua_effects[];
 
 /* settings.c */
+const char *tb_override_of(const TbCompileOptions *options, const char *name); /* its value, or NULL */
 int tb_lua_hyper(lua_State *lua);
 int tb_lua_fix(lua_State *lua);
 void tb_read_steps(lua_State *lua);
 void tb_check_overrides(lua_State *lua);
+
+/* fingerprint.c */
+int tb_lua_fingerprint(lua_State *lua);
+
+/* limits.c */
+int tb_lua_limit(lua_State *lua);
+void tb_check_space(const TbTracer *tracer); /* refuses a sweep that could take an option out of its range */
 
 /* environment.c */
 int tb_lua_environment(lua_State *lua);

@@ -13,15 +13,36 @@ int tb_give(lua_State *lua, TbNode *node) {
     return 1;
 }
 
+const TbTensor *tb_made(lua_State *lua, const TbTensor *tensor) {
+    if (tensor && !tensor->var && !tensor->node)
+        tb_fail(tb_graph_of(lua)->place,
+                "this Param has no shape yet, since its layer makes it at its first call; until "
+                "then it can be given to another layer, to freeze or to an optimizer's group");
+    return tensor;
+}
+
+/* A rollout runs its policy again for what follows an episode's last step, under a guard, and that run is the latest to
+ * assign to an upvalue. */
+static TbNode *usable_here(TbGraph *graph, TbNode *node) {
+    if (node->guard && node->guard != graph->guard && node->op != TB_OP_GUARD)
+        tb_fail(graph->place,
+                "a value made at line %d leaves the policy, which is traced several times; return it from the policy, "
+                "and get it with policy(r.obs)",
+                node->place.line);
+    return tb_usable(graph, node);
+}
+
 TbNode *tb_to_node(lua_State *lua, int index) {
     TbGraph *graph = tb_graph_of(lua);
     if (lua_type(lua, index) == LUA_TNUMBER) return tb_const(graph, lua_tonumber(lua, index), TB_SCALAR);
-    const TbTensor *tensor = luaL_testudata(lua, index, TB_TENSOR_TYPE);
+    const TbTensor *tensor = tb_made(lua, luaL_testudata(lua, index, TB_TENSOR_TYPE));
     const TbVar *initialising = tb_tracer(lua)->initialising;
     if (tensor && tensor->var && !tensor->var->temporary && initialising && tensor->var->id >= initialising->id)
-        tb_fail(graph->place, "this initialiser reads '%s', which has no value yet; make that variable first",
+        tb_fail(graph->place,
+                "this initialiser reads '%s', which has no value yet; make that variable first (a layer makes its own "
+                "at its first call)",
                 tensor->var->name);
-    if (tensor) return tensor->var ? tb_load(graph, tensor->var, NULL) : tb_usable(graph, tensor->node);
+    if (tensor) return tensor->var ? tb_load(graph, tensor->var, NULL) : usable_here(graph, tensor->node);
     if (lua_isboolean(lua, index))
         tb_fail(graph->place, "a boolean cannot be an operand; Lua's `x == y` and `x ~= y` give one without looking at "
                               "traced values, so write x:eq(y)");
@@ -30,7 +51,7 @@ TbNode *tb_to_node(lua_State *lua, int index) {
 }
 
 TbVar *tb_to_var(lua_State *lua, int index) {
-    const TbTensor *tensor = luaL_testudata(lua, index, TB_TENSOR_TYPE);
+    const TbTensor *tensor = tb_made(lua, luaL_testudata(lua, index, TB_TENSOR_TYPE));
     if (!tensor || !tensor->var) tb_fail(tb_graph_of(lua)->place, "only a Var or a Param can be set");
     return tensor->var;
 }

@@ -35,10 +35,11 @@ function Actor(env, options)
   local linear = getmetatable(head).__call
   head.log_sigma = continuous > 0 and Param(continuous) or nil
   return setmetatable(head, {
-    __call = function(...)
-      local outputs = linear(...)
+    __index = weights.index,
+    __call = function(self, x)
+      local outputs = linear(self, x)
       local parts = choices > 0 and distributions.by_size(masked(outputs:slice(1, choices)), heads) or {}
-      if continuous > 0 then parts[#parts + 1] = Gaussian(outputs:slice(choices + 1, continuous), head.log_sigma) end
+      if continuous > 0 then parts[#parts + 1] = Gaussian(outputs:slice(choices + 1, continuous), self.log_sigma) end
       return (parts[2] or heads[2]) and Joint(parts) or parts[1]
     end,
   })

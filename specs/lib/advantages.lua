@@ -3,6 +3,7 @@ local batch = require("batch")
 local check = require("check")
 local context = require("context")
 local moments = require("moments")
+local objects = require("objects")
 
 local advantages = {}
 
@@ -38,6 +39,8 @@ end
 ---@param lambda Operand
 ---@return Tensor
 function gae(r, gamma, lambda)
+  check.within(gamma, "gae's gamma", "from 0 to 1")
+  check.within(lambda, "gae's lambda", "from 0 to 1")
   return traced(r, "gae", gamma, 1, core.tensor(gamma) * lambda)
 end
 
@@ -50,6 +53,10 @@ end
 ---@param c_clip? Operand
 ---@return Tensor
 function vtrace(r, gamma, lambda, ratio, rho_clip, c_clip)
+  check.within(gamma, "vtrace's gamma", "from 0 to 1")
+  check.within(lambda, "vtrace's lambda", "from 0 to 1")
+  check.within(rho_clip or 1, "vtrace's rho_clip", "at least 0")
+  check.within(c_clip or 1, "vtrace's c_clip", "at least 0")
   return traced(r, "vtrace", gamma, min(ratio, rho_clip or 1), core.tensor(gamma) * lambda * min(ratio, c_clip or 1))
 end
 
@@ -76,7 +83,8 @@ end
 ---@param gamma Operand
 ---@return table|fun(r: Batch): Tensor
 function ReturnNorm(gamma)
-  return setmetatable(moments.new({}), {
+  check.within(gamma, "a ReturnNorm's gamma", "from 0 to 1")
+  return setmetatable(objects.fix(moments.new({}), "a ReturnNorm"), {
     __call = function(norm, r)
       local valid, ended = flags_of(r, "a ReturnNorm")
       local domain = core.domain_of(ended) --[[@as Domain]]

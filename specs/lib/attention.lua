@@ -1,5 +1,6 @@
 -- Attention among the entities of one observation.
 local check = require("check")
+local containers = require("containers")
 local weights = require("weights")
 
 local EXCLUDED = -1e30 -- finite, so that a set with nothing present gives no NaN
@@ -32,6 +33,10 @@ function Attention(width, options)
       if present ~= nil and check.shape_text(core.tensor(present).shape) ~= check.shape_text({ shape[1] }) then
         check.fail("a mask for %d entities must have shape [%d], not %s", shape[1], shape[1],
           check.shape_text(core.tensor(present).shape))
+      end
+      if present == nil and containers.withheld then
+        check.slip("a container was given a mask, but this Attention is inside a function that takes none; give that "
+          .. "function a second parameter, and pass it on")
       end
       local projected = weights.affine(core.tensor(x), self.in_proj_weight, self.in_proj_bias)
       local query, key, value = projected:reshape(shape[1], 3 * heads, -1):transpose(1, 2):chunk(3, 1)

@@ -126,15 +126,14 @@ end
 ---@param parent? Batch
 ---@return Batch
 function batch.new(domain, fields, parent)
-  local rows, calls = context.rows[domain], {}
-  function rows.recall(layer)
+  local rows = context.rows[domain]
+  function rows.recall(layer, call)
     local by_call = rows.origins[layer]
     if not by_call then
       check.fail("this recurrent layer never ran in the rollout's policy, so it has no state to replay from")
     end
-    calls[layer] = (calls[layer] or 0) % #by_call + 1
     local origins = {}
-    for i, origin in ipairs(by_call[calls[layer]]) do
+    for i, origin in ipairs(by_call[call]) do
       origins[i] = parent and batch.moved(origin, function(state) return core.gather(state, domain) end) or origin
     end
     return batch.unroll(domain, origins)
@@ -183,7 +182,7 @@ end
 local function keep_fields(r, names)
   local domain, kept = batch.facts[r].domain, {}
   local rows = context.rows[domain]
-  for _, name in ipairs(names) do
+  for _, name in ipairs(check.list(names, "write_back")) do
     if batch.facts[r].depth ~= context.depth then
       check.fail("write_back cannot be used in a loop or phase that began after its batch was made")
     end

@@ -33,12 +33,16 @@ end
 local function gated(name, width, options, counts, cell)
   width = check.size(width, "the width of " .. name)
   local biased = check.options(name, options, { bias = { "true or false", default = true } }).bias
-  local input = weights.sized_by_input(name, function(layer, inputs)
-    local rows, init = counts.gates * width, uniform(-1 / math.sqrt(width), 1 / math.sqrt(width))
-    layer.weight_ih, layer.weight_hh = Param({ rows, inputs }, init), Param({ rows, width }, init)
-    if biased then layer.bias_ih, layer.bias_hh = Param(rows, init), Param(rows, init) end
-  end)
-  local layer ---@type any
+  local rows = counts.gates * width
+  local function init() return uniform(-1 / math.sqrt(width), 1 / math.sqrt(width)) end
+  local function vector() return { rows } end
+  local plans = {
+    { name = "weight_ih", init = init, shape = function(inputs) return { rows, inputs } end },
+    { name = "weight_hh", init = init, shape = function() return { rows, width } end },
+    { name = "bias_ih", init = init, shape = vector, bias = biased },
+    { name = "bias_hh", init = init, shape = vector, bias = biased },
+  }
+  local layer, input ---@type any, function
   layer = recurrent(table.move({ width, width }, 1, counts.states, 1, {}), function(x, h, ...)
     x = input(layer, x)
     if #x.shape > 1 then
@@ -47,6 +51,7 @@ local function gated(name, width, options, counts, cell)
     return cell(weights.affine(x, layer.weight_ih, layer.bias_ih), weights.affine(h, layer.weight_hh, layer.bias_hh),
       h, ...)
   end)
+  input = weights.defer(layer, name, plans)
   return layer
 end
 

@@ -9,6 +9,48 @@ function check.fail(format, ...)
   core.fail(format:format(...))
 end
 
+---Fails on what could be traced, but would not do what it says. For a run of the first edition it warns, and returns.
+---@param format string
+---@param ... any
+function check.slip(format, ...)
+  core.slip(format:format(...))
+end
+
+---Whether the spec is of the first edition, in which case it warns of what that edition does here.
+---@param fault string
+---@return boolean
+function check.first_edition(fault)
+  if core.first_edition then core.slip(fault) end
+  return core.first_edition
+end
+
+---How many arguments there are, without the nils at their end.
+---@param ... any
+---@return integer
+function check.count(...)
+  local count = select("#", ...)
+  while count > 0 and select(count, ...) == nil do count = count - 1 end
+  return count
+end
+
+---Refuses a table that has more than `ipairs` would visit.
+---@generic T
+---@param list T[]
+---@param what string
+---@return T[]
+function check.list(list, what)
+  local length = 0
+  while rawget(list, length + 1) ~= nil do length = length + 1 end
+  for key in pairs(list) do
+    if math.type(key) ~= "integer" or key < 1 then
+      check.slip("%s is a list, so its field %s would be dropped", what, check.describe(key))
+    elseif key > length then
+      check.slip("item %d of %s is nil, so those after it would be dropped", length + 1, what)
+    end
+  end
+  return list
+end
+
 ---@param value any
 ---@return boolean
 function check.is_tensor(value)
@@ -68,6 +110,29 @@ function check.shape(value, what)
   return shape
 end
 
+---Each has its ends, and the brackets that say which of them it holds.
+local RANGES = {
+  ["finite"] = { -math.huge, math.huge, "()" },
+  ["at least 0"] = { 0, math.huge, "[]" },
+  ["at least 0 and finite"] = { 0, math.huge, "[)" },
+  ["above 0"] = { 0, math.huge, "(]" },
+  ["at least 1"] = { 1, math.huge, "[]" },
+  ["from 0 to 1"] = { 0, 1, "[]" },
+  ["at least 0 and below 1"] = { 0, 1, "[)" },
+  ["0"] = { 0, 0, "[]" },
+}
+
+---Holds a number to a range. So it does a formula of settings and `progress`, whenever a setting is given a value.
+---@param value Operand
+---@param what string
+---@param range string
+function check.within(value, what, range)
+  if type(value) ~= "number" and not check.is_tensor(value) then
+    check.fail("%s must be a number, not %s", what, check.describe(value))
+  end
+  core.limit(value, what .. " must be " .. range, table.unpack(RANGES[range]))
+end
+
 ---@param value any
 ---@param what string
 function check.callable(value, what)
@@ -94,6 +159,8 @@ kinds["an initialiser"] = function(value) return kinds["a number"](value) or typ
 ---@field [1] string Its kind.
 ---@field default? any
 ---@field required? boolean
+---@field range? string Of a number, as `check.within` takes it.
+---@field needs? string An option without which nothing reads this one.
 
 ---The given options over their defaults. A number whose default is false can be switched off with false.
 ---@param owner string
@@ -110,6 +177,10 @@ function check.options(owner, given, known)
     if not option then check.fail("%s has no option '%s'%s", owner, tostring(name), core.suggest(name, known)) end
     if not kinds[option[1]](value) and not (value == false and option.default == false) then
       check.fail("%s's option '%s' must be %s, not %s", owner, name, option[1], check.describe(value))
+    end
+    if option.range and value then check.within(value, ("%s's option '%s'"):format(owner, name), option.range) end
+    if option.needs and not core.mentions(option.needs) then
+      check.slip("%s's option '%s' does nothing without '%s'", owner, name, option.needs)
     end
     options[name] = value
   end

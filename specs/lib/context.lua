@@ -9,7 +9,8 @@ local context = {}
 ---@field valid? Tensor 0 on steps that are not the learner's, which reductions skip. Without it, all are.
 ---@field illegal? Tensor 1 for each discrete choice that the environment forbids.
 ---@field heeds_mask? boolean Whether anything has applied `illegal`.
----@field recall? fun(layer: table): Tensor[], fun(states: Tensor[]) A layer's states, and where its new ones go.
+---@field recall? fun(layer: table, call?: integer): Tensor[], fun(states: Tensor[]) Its states, and their keeper.
+---@field replays? table<table, integer[]> How often training has replayed each call of each recurrent layer.
 ---@field resumed? Tensor 1 at a first step that stands for a move of an earlier segment.
 ---@field origins table<table, Origin[][]> For each layer and each call of it, its states before the first step.
 

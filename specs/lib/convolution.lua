@@ -9,7 +9,9 @@ local weights = require("weights")
 ---@return integer[]
 local function pair(value, what, least)
   if type(value) ~= "table" then value = { value, value } end
-  if #value ~= 2 then check.fail("a Conv2d's %s must be one size, or { height, width }", what) end
+  if #check.list(value, "a Conv2d's " .. what) ~= 2 then
+    check.fail("a Conv2d's %s must be one size, or { height, width }", what)
+  end
   return { check.size(value[1], "a Conv2d's " .. what, least), check.size(value[2], "a Conv2d's " .. what, least) }
 end
 
@@ -53,17 +55,18 @@ function Conv2d(channels, kernel, options)
   })
   channels = check.size(channels, "a Conv2d's channels")
   local size, stride, padding = pair(kernel, "kernel"), pair(o.stride, "stride"), pair(o.padding, "padding", 0)
-  local input = weights.sized_by_input("Conv2d", function(layer, inputs)
-    weights.create(layer, { channels, inputs, size[1], size[2] }, o)
-  end, -3)
+  local convolution = {}
+  local plans = weights.affine_plans(o, function(inputs) return { channels, inputs, size[1], size[2] } end)
+  local input = weights.defer(convolution, "Conv2d", plans, -3)
 
-  return setmetatable({}, {
-    __call = function(layer, x, ...)
+  return setmetatable(convolution, {
+    __index = weights.index,
+    __call = function(layer, x)
       local shape = core.tensor(x).shape
       if #shape < 3 then
         check.fail("a Conv2d takes [channels, height, width], but this value has shape %s", check.shape_text(shape))
       end
-      local images = input(layer, x, ...):reshape(-1, table.unpack(shape, #shape - 2))
+      local images = input(layer, x):reshape(-1, table.unpack(shape, #shape - 2))
       local y = weights.affine(windows(pad(images, padding), size, stride), layer.weight:reshape(channels, -1))
       shape[#shape - 2], shape[#shape - 1], shape[#shape] = channels, y.shape[2], y.shape[3]
       y = y:reshape(y.shape[1], -1, channels):transpose()

@@ -42,12 +42,14 @@
 ---@field step fun(state: Tensor, action: Tensor, after: Tensor): Tensor
 ---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor
 ---@field variable fun(kind: string, shape: Shape, init?: Initialiser, rows?: integer, steps?: integer): Tensor
+---@field unmade fun(): Tensor Stands for a variable that has no shape yet.
+---@field become fun(unmade: Tensor, variable: Tensor) From now on the first is that variable, and the second is not used.
 ---@field temporary fun(shape: Shape, rows: integer, steps: integer): Tensor A variable that is never state.
 ---@field rival fun(variable?: Tensor): Tensor Its copy for `eval --versus`; with none, the TB_ROLE_VERSUS row.
 ---@field place_raw fun(parameter: Tensor, offset: integer) Says where a raw file of weights has it, in floats.
 ---@field freeze fun(variable: Tensor): boolean Whether it is a parameter, which from now on takes no gradient.
 ---@field with_stand_ins fun(stand_in: (fun(variable: Tensor, is_setting: boolean): Tensor), run: fun(): any): any
----@field parameters_in fun(x: any): table<Tensor, true> Those that paths through `x` reach, as for names.
+---@field parameters_in fun(x: any, and_vars?: boolean): table<Tensor, true> Those that paths through `x` reach.
 ---@field variable_id fun(x: any): integer? The order in which it was made; nil for anything but a variable.
 ---@field load fun(variable: Tensor, domain: Domain): Tensor Reads a variable that has rows.
 ---@field store fun(variable: Tensor, value: Operand, has_rows?: boolean)
@@ -62,11 +64,20 @@
 ---@field gradients fun(loss: Tensor): table<Tensor, Tensor>
 ---@field entry fun(): string? The entry being traced.
 ---@field fail fun(message: string) Ends the process with an error at the spec's line.
+---@field slip fun(message: string) The same, but only a warning in the first edition.
+---@field first_edition boolean Whether the spec is that of a run that began in the first edition of the language.
+---@field assignee fun(object: any, text: string): any The library's: what takes a spec's assignment into `object`.
+---@field mentions fun(word: string): boolean, boolean Whether the spec's code has it, and whether it reads such a field.
+---@field is_condition fun(x: any): boolean Whether it is a traced comparison, or is made of those.
+---@field called_by_spec fun(): boolean Whether the spec itself called the calling function.
+---@field fingerprint fun(x: Tensor): integer The same for a value of the policy and for its replay on a batch.
+---@field arity fun(run: function): integer, boolean The most arguments that it takes, and whether it is the spec's.
 ---@field suggest fun(name: any, known: table): string " (did you mean ...?)" for the nearest key, or "".
 ---@field place fun(): integer The spec's current line.
 ---@field at fun(line: integer) The rest of the calling function works for that line.
 ---@field hyper fun(name: string, default: any): any
 ---@field fix fun(x: any): number? The value of a number or a formula of settings, which the build then fixes.
+---@field limit fun(x: Operand, rule: string, low: number, high: number, brackets: string) See <tabula/limits.h>.
 ---@field environment fun(name: string, defines: string[][], parameters: table, options: table): Environment
 ---@field input fun(name: string|Tensor, shape: Shape, domain: Domain): Tensor Of an export.
 ---@field output fun(name: string|Tensor, value: Operand)

@@ -28,7 +28,7 @@ end
 local function class(name, methods)
   local metatable, checked = { name = name }, {}
   for key, method in pairs(methods) do
-    checked[key] = function(self, argument)
+    local function call(self, argument)
       if getmetatable(self) ~= metatable then
         check.fail("call a distribution's method with a colon, as in pi:entropy()")
       end
@@ -39,6 +39,7 @@ local function class(name, methods)
       end
       return method(self, argument)
     end
+    checked[key] = core.arity(method) > 1 and call or function(self) return call(self) end
   end
   metatable.__index = check.strict_index("a " .. name, checked)
   return metatable
@@ -69,6 +70,9 @@ local categorical = {}
 ---By the Gumbel-max trick, which needs no running sum.
 ---@param draws? Operand Uniform in (0, 1), one for each choice. Fresh ones by default.
 function categorical:sample(draws)
+  if draws ~= nil and not check.is_tensor(draws) then
+    check.fail("sample gives one action for each row and step, and takes no count or shape")
+  end
   return argmax(self.logits - log(-log(draws or rand(for_each_seat(self.logits), "action"))), -1)
 end
 
@@ -253,7 +257,7 @@ function Joint(parts)
   local usage = "Joint takes a list of distributions, as in Joint{ Categorical(logits), Gaussian(mean) }"
   if type(parts) ~= "table" or getmetatable(parts) or #parts == 0 then check.fail(usage) end
   local pi = { groups = {}, sizes = {}, continuous = 0 }
-  for i, part in ipairs(parts) do
+  for i, part in ipairs(check.list(parts, "what a Joint joins")) do
     if type(part) ~= "table" or not rawget(part, "sizes") or not rawget(part, "continuous") then check.fail(usage) end
     if pi.continuous > 0 and #part.sizes > 0 then check.fail("a Joint's discrete parts must come before the others") end
     table.move(part.sizes, 1, #part.sizes, #pi.sizes + 1, pi.sizes)

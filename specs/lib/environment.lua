@@ -1,5 +1,6 @@
 -- Environments: C headers that are compiled into the rollout, and those that run on the host.
 local check = require("check")
+local objects = require("objects")
 
 ---@class Environment
 ---@field obs_shape Shape
@@ -60,7 +61,7 @@ local OPTIONS = {
     host = { "true or false" }, sources = { "a table" }, includes = { "a table" }, libraries = { "a table" },
     flags = { "a table" },
   },
-  gym = { mask = { "true or false" }, metrics = { "a table" }, action_limit = { "a number" } },
+  gym = { mask = { "true or false" }, metrics = { "a table" }, action_limit = { "a number", range = "above 0" } },
   puffer = {
     config = { "a string" }, sources = { "a table" }, includes = { "a table" }, libraries = { "a table" },
     flags = { "a table" },
@@ -88,5 +89,5 @@ function Env(name, parameters, options)
   local env = core.environment(name, defines, values, chosen)
   env.choices = 0
   for _, size in ipairs(env.heads) do env.choices = env.choices + size end
-  return setmetatable(env, { __index = check.strict_index("an Env", {}) })
+  return objects.fix(setmetatable(env, { __index = check.strict_index("an Env", {}) }), "an Env")
 end

@@ -1,4 +1,5 @@
 -- The library that every spec has in scope. Its globals are the spec language.
+require("objects")
 require("sandbox")
 require("settings")
 require("sweep")
@@ -11,6 +12,7 @@ require("metrics")
 require("raw_weights")
 require("recurrence")
 require("layers")
+require("containers")
 require("cells")
 require("norms")
 require("convolution")

@@ -13,13 +13,13 @@ local weights = require("weights")
 function Linear(outputs, options)
   outputs = check.size(outputs, "a Linear's width")
   local o = weights.options("Linear", options)
-  local input = weights.sized_by_input("Linear", function(layer, inputs)
-    weights.create(layer, { outputs, inputs }, o)
-  end)
-  return setmetatable({}, {
-    __call = function(layer, ...)
-      local x = input(layer, ...)
-      return weights.affine(x, layer.weight, layer.bias)
+  local layer = {}
+  local input = weights.defer(layer, "Linear", weights.affine_plans(o, function(inputs) return { outputs, inputs } end))
+  return setmetatable(layer, {
+    __index = weights.index,
+    __call = function(self, x)
+      x = input(self, x)
+      return weights.affine(x, self.weight, self.bias)
     end,
   })
 end
@@ -40,54 +40,6 @@ function Embedding(count, width, options)
       end
       local given = core.tensor(index).shape
       return core.lookup(index, layer.weight):reshape(axes.with(given, #given + 1, shape[2]))
-    end,
-  })
-end
-
----Applies layers, or functions such as `tanh`, in turn.
----@param layers Layer[]
----@return Layer
-function Sequential(layers)
-  if type(layers) ~= "table" or getmetatable(layers) then
-    check.fail("Sequential takes a list, as in Sequential{ Linear(64), tanh }")
-  end
-  local sequence = {}
-  for position, layer in pairs(layers) do
-    if position ~= #sequence + 1 then check.fail("Sequential has no layer at position %d", #sequence + 1) end
-    check.callable(layer, "item " .. position .. " of Sequential")
-    sequence[position] = layer
-  end
-  return setmetatable(sequence, {
-    __call = function(self, x)
-      for _, layer in ipairs(self) do x = layer(x) end
-      return x
-    end,
-  })
-end
-
----`count` layers in turn, each made by `make(...)` and so with weights of its own.
----@param count integer
----@param make fun(...): Layer
----@param ... any
----@return Layer
-function Stack(count, make, ...)
-  if type(make) ~= "function" then check.fail("Stack takes a layer's constructor, as in Stack(2, MinGRU, 64)") end
-  local layers = {}
-  for i = 1, check.size(count, "a Stack's count", 0) do layers[i] = make(...) end
-  return Sequential(layers)
-end
-
----x + layer(x). Further arguments, such as a mask, go to the layer.
----@param layer Layer
----@return Layer
-function Residual(layer)
-  check.callable(layer, "the argument of Residual")
-  return setmetatable({ layer = layer }, {
-    __call = function(self, x, ...)
-      local y = core.tensor(self.layer(x, ...))
-      local before, after = check.shape_text(core.tensor(x).shape), check.shape_text(y.shape)
-      if before ~= after then check.fail("a Residual's layer must keep the shape %s, but gives %s", before, after) end
-      return x + y
     end,
   })
 end

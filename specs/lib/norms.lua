@@ -2,32 +2,28 @@
 local check = require("check")
 local context = require("context")
 local moments = require("moments")
+local objects = require("objects")
 local sums = require("sums")
+local variables = require("variables")
 local weights = require("weights")
-
----@param owner string
----@param options table<string, any>
----@param name string
-local function require_positive(owner, options, name)
-  if type(options[name]) == "number" and options[name] <= 0 then
-    check.fail("%s's option '%s' must be above 0, not %s", owner, name, options[name])
-  end
-end
 
 ---Over the last axis, with a learned `weight` and `bias`.
 ---@param options? {eps?: Operand, bias?: boolean}
 ---@return Layer
 function LayerNorm(options)
   local o = check.options("LayerNorm", options, {
-    eps = { "a number", default = 1e-5 }, bias = { "true or false", default = true },
+    eps = { "a number", default = 1e-5, range = "above 0" }, bias = { "true or false", default = true },
   })
-  require_positive("LayerNorm", o, "eps")
-  local input = weights.sized_by_input("LayerNorm", function(layer, width)
-    layer.weight, layer.bias = Param(width, 1), o.bias and Param(width) or nil
-  end)
-  return setmetatable({}, {
-    __call = function(layer, ...)
-      local x = input(layer, ...)
+  local function vector(width) return { width } end
+  local norm = {}
+  local input = weights.defer(norm, "LayerNorm", {
+    { name = "weight", shape = vector, init = function() return 1 end },
+    { name = "bias", shape = vector, init = function() return 0 end, bias = o.bias },
+  })
+  return setmetatable(norm, {
+    __index = weights.index,
+    __call = function(layer, x)
+      x = input(layer, x)
       local centred = x - mean(x, -1, true)
       local rest, variance = sums.spread(centred, function(y) return mean(y, -1, true) end)
       return (centred - rest) * (1 / sqrt(variance + o.eps)) * layer.weight + (layer.bias or 0)
@@ -43,6 +39,8 @@ local function keep_statistics(layer, shape, line)
   core.at(line)
   for name, variable in pairs(moments.new(shape)) do layer[name] = variable end
   layer.fresh = moments.new(shape)
+  layer._frozen = variables.keeps_still(layer.mean)
+  if layer._frozen then return end
   table.insert(context.at_end, function()
     core.at(line)
     if not layer._fed then check.fail("a RunningNorm learns from the rollout, but the policy never ran this one") end
@@ -57,20 +55,24 @@ end
 ---@return Layer
 function RunningNorm(options)
   local o = check.options("RunningNorm", options, {
-    eps = { "a number", default = 1e-8 }, clip = { "a number or false", default = 10 },
+    eps = { "a number", default = 1e-8, range = "above 0" },
+    clip = { "a number or false", default = 10, range = "above 0" },
   })
-  require_positive("RunningNorm", o, "eps")
-  require_positive("RunningNorm", o, "clip")
   local line = core.place()
-  return setmetatable({}, {
+  local norm = setmetatable({}, {
+    __index = function(_, name)
+      if name ~= "mean" and name ~= "variance" and name ~= "count" then return nil end
+      check.slip("a RunningNorm makes its '%s' at its first call, so there is none yet", name)
+    end,
     __call = function(layer, x)
       x = core.tensor(x)
-      if not layer.mean then keep_statistics(layer, x.shape, line) end
+      if not rawget(layer, "mean") then keep_statistics(layer, x.shape, line) end
       if check.shape_text(x.shape) ~= check.shape_text(layer.mean.shape) then
         check.fail("the RunningNorm of line %d takes shape %s, as at its first call, but this value has shape %s", line,
           check.shape_text(layer.mean.shape), check.shape_text(x.shape))
       end
-      if context.acting and not context.muted and core.entry() == "train" and core.domain_of(x) then
+      local learns = context.acting and not context.muted and not layer._frozen
+      if learns and core.entry() == "train" and core.domain_of(x) then
         context.acting, layer._fed = false, true -- nothing in the policy reads the fresh statistics
         moments.absorb(layer.fresh, moments.of(x))
         context.acting = true
@@ -79,4 +81,5 @@ function RunningNorm(options)
       return o.clip and clamp(y, -o.clip, o.clip) or y
     end,
   })
+  return objects.fix(norm, "a RunningNorm")
 end

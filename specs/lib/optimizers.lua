@@ -2,6 +2,7 @@
 local axes = require("axes")
 local check = require("check")
 local context = require("context")
+local objects = require("objects")
 local sums = require("sums")
 
 ---What belongs to a parameter is kept under it as a key, so `optimizer[weight].m` is saved as "optimizer.weight.m".
@@ -17,12 +18,13 @@ local sums = require("sums")
 ---@field slots? fun(shape: Shape): table<string, Tensor> The variables that each parameter needs.
 ---@field update fun(weight: Tensor, gradient: Tensor, slots: table<string, Tensor>)
 
+local MAX_GRAD_NORM = { "a number", default = false, range = "at least 0" }
+
 ---@param limit Operand|false The most that the norm of all the gradients may be.
 ---@param update fun(self: Optimizer, found: table<Tensor, Tensor>)
 ---@return Optimizer
 local function stepping(limit, update)
-  if type(limit) == "number" and limit < 0 then check.fail("max_grad_norm must be at least 0, not %s", limit) end
-  local optimizer = {}
+  local optimizer = objects.fix({}, "an optimizer")
   function optimizer.apply(self, found)
     if self ~= optimizer or type(found) ~= "table" then check.fail("write optimizer:apply(gradients(loss))") end
     local scale, clipped = limit and min(1, limit / (sums.norm(found) + 1e-6)) or 1, {}
@@ -36,21 +38,24 @@ local function stepping(limit, update)
   return optimizer
 end
 
----Makes an optimizer from its rule for one parameter.
 ---@param rule OptimizerRule
 ---@return Optimizer
-function Optimizer(rule)
-  rule = check.options("Optimizer", rule, {
-    update = { "a function", required = true },
-    slots = { "a function" },
-    max_grad_norm = { "a number", default = false },
-  })
+local function following(rule)
   return stepping(rule.max_grad_norm, function(self, found)
     for weight, gradient in pairs(found) do
       self[weight] = self[weight] or rule.slots and rule.slots(weight.shape) or {}
       rule.update(weight, gradient, self[weight])
     end
   end)
+end
+
+---Makes an optimizer from its rule for one parameter.
+---@param rule OptimizerRule
+---@return Optimizer
+function Optimizer(rule)
+  return following(check.options("Optimizer", rule, {
+    update = { "a function", required = true }, slots = { "a function" }, max_grad_norm = MAX_GRAD_NORM,
+  }))
 end
 
 ---@class ParamGroup
@@ -64,7 +69,9 @@ end
 local function first_group_with(groups, weight)
   for i, group in ipairs(groups) do
     local holds = group.params == nil or core.parameters_in(group.params)[weight]
-    if holds and (not group.only or group.only(weight)) then return i end
+    local chosen = holds and (not group.only or group.only(weight))
+    if core.is_condition(chosen) then check.slip("a group's `only` must answer while tracing, as by a shape") end
+    if chosen then return i end
   end
 end
 
@@ -73,7 +80,7 @@ end
 ---@param options {[integer]: ParamGroup, max_grad_norm?: Operand}
 ---@return Optimizer
 function ParamGroups(options)
-  local known = { max_grad_norm = { "a number", default = false } }
+  local known = { max_grad_norm = MAX_GRAD_NORM }
   for i = 1, type(options) == "table" and #options or 0 do known[i] = { "a table" } end
   local o, _groups, line = check.options("ParamGroups", options, known), {}, core.place()
   if #o == 0 then check.fail("ParamGroups takes a list of groups, each as { params = layer, optimizer = Adam() }") end
@@ -110,16 +117,12 @@ end
 ---@param defaults table<string, number>
 ---@return table<string, any>
 local function settings(name, given, defaults)
-  local known = { max_grad_norm = { "a number", default = false } }
-  for option, default in pairs(defaults) do known[option] = { "a number", default = default } end
-  local options = check.options(name, given, known)
-  for option, value in pairs(options) do
+  local known = { max_grad_norm = MAX_GRAD_NORM }
+  for option, default in pairs(defaults) do
     local decays = option == "momentum" or option:match("^beta")
-    if type(value) == "number" and (value < 0 or decays and value >= 1) then
-      check.fail("%s's option '%s' must be at least 0%s, not %s", name, option, decays and " and below 1" or "", value)
-    end
+    known[option] = { "a number", default = default, range = "at least 0 and " .. (decays and "below 1" or "finite") }
   end
-  return options
+  return check.options(name, given, known)
 end
 
 ---@param o table<string, any> From `settings`.
@@ -127,7 +130,7 @@ end
 ---@return Optimizer
 local function with_settings(o, rule)
   rule.max_grad_norm = o.max_grad_norm
-  local optimizer = Optimizer(rule)
+  local optimizer = following(rule)
   optimizer._lr = o.lr
   return optimizer
 end

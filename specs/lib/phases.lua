@@ -2,6 +2,7 @@
 local batch = require("batch")
 local check = require("check")
 local context = require("context")
+local objects = require("objects")
 
 ---Runs `phase` in iterations n, 2n, and so on. It is traced once, so no value may escape it but through a Var.
 ---@param n integer
@@ -110,5 +111,5 @@ end
 function Archive(size)
   local archive = { size = check.size(size, "an Archive's size"), slot = Var({}), fields = {}, steps = {}, memory = {} }
   archive.second = {}
-  return setmetatable(archive, { __index = check.strict_index("an Archive", methods) })
+  return objects.fix(setmetatable(archive, { __index = check.strict_index("an Archive", methods) }), "an Archive")
 end

@@ -3,6 +3,7 @@
 -- itself, and it is refilled once its last game has ended.
 local batch = require("batch")
 local check = require("check")
+local objects = require("objects")
 local opponents = require("opponents")
 
 local pool = {}
@@ -36,8 +37,10 @@ local ELO_STEP, ELO_GAMES = 16, 32 -- points for an upset, and the most games' w
 function Pool(options)
   local o = check.options("Pool", options, {
     size = { "a number", default = 8 }, banks = { "a number", default = 2 }, share = { "a number", default = 0.5 },
-    snapshot_every = { "a number", default = 20 }, swap_every = { "a number", default = 20 },
-    swap_at = { "a number", default = math.huge }, recency = { "a number", default = 0.8 },
+    snapshot_every = { "a number", default = 20, range = "at least 1" },
+    swap_every = { "a number", default = 20, range = "at least 1" },
+    swap_at = { "a number", default = math.huge, range = "at least 0" },
+    recency = { "a number", default = 0.8, range = "from 0 to 1" },
   })
   o.size, o.banks, o.share = check.size(o.size, "a Pool's size"), check.size(o.banks, "banks"), core.fix(o.share)
   if not (o.share and o.share > 0 and o.share <= 1) then check.fail("a Pool's share must be above 0 and at most 1") end
@@ -46,7 +49,7 @@ function Pool(options)
   for i = 1, o.size do made.snapshots[i] = {} end
   for i = 1, o.banks do made.banks[i] = {} end
   for _, name in ipairs{ "rating", "age", "games", "wins", "retiring" } do made.bank[name] = Var(o.banks) end
-  return made
+  return objects.fix(made, "a Pool")
 end
 
 ---@param self Pool

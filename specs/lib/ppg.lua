@@ -14,7 +14,7 @@ local OPTIONS = {
   cycle = { "a number", default = 32 },
   aux_epochs = { "a number", default = 6 },
   aux_minibatch = { "a number" },
-  beta = { "a number", default = 1 },
+  beta = { "a number", default = 1, range = "at least 0 and finite" },
 }
 for name, option in pairs(ppo.OPTIONS) do OPTIONS[name] = option end
 
@@ -26,6 +26,7 @@ local function auxiliary_loss(b, o)
   if not check.is_tensor(aux) then
     check.fail("for PPG the policy must return a third value: a second estimate, from the policy's own features")
   end
+  if not pi.kl then check.fail("PPG needs a `kl` method, which the policy's distribution does not have") end
   local kl = mean(b.pi:kl(pi))
   local aux_loss = 0.5 * mean((reshape(aux, {}) - b.target) ^ 2)
   local value_loss = 0.5 * mean((reshape(value, {}) - b.target) ^ 2)

@@ -1,6 +1,7 @@
 -- Proximal policy optimisation.
 local advantages = require("advantages")
 local check = require("check")
+local objects = require("objects")
 
 local ppo = {}
 
@@ -37,22 +38,22 @@ ppo.OPTIONS = {
   minibatches = { "a number" },
   replay_ratio = { "a number" },
   accumulate = { "a number" },
-  gamma = { "a number", default = 0.99 },
-  lambda = { "a number", default = 0.95 },
-  clip = { "a number", default = 0.2 },
-  value_clip = { "a number", default = false },
-  value_coef = { "a number", default = 0.5 },
-  entropy_coef = { "a number", default = 0.01 },
+  gamma = { "a number", default = 0.99, range = "from 0 to 1" },
+  lambda = { "a number", default = 0.95, range = "from 0 to 1" },
+  clip = { "a number", default = 0.2, range = "at least 0" },
+  value_clip = { "a number", default = false, range = "at least 0" },
+  value_coef = { "a number", default = 0.5, range = "at least 0 and finite" },
+  entropy_coef = { "a number", default = 0.01, range = "at least 0 and finite" },
   normalize_advantages = { "true or false", default = true },
   fresh_advantages = { "true or false", default = false },
-  rho_clip = { "a number" },
-  c_clip = { "a number" },
-  priority_alpha = { "a number" },
-  priority_beta = { "a number", default = 1 },
+  rho_clip = { "a number", range = "at least 0" },
+  c_clip = { "a number", range = "at least 0" },
+  priority_alpha = { "a number", range = "at least 0 and finite" },
+  priority_beta = { "a number", default = 1, range = "from 0 to 1", needs = "priority_alpha" },
   watch = { "a function" },
   normalize_returns = { "true or false", default = false },
-  reward_scale = { "a number", default = 1 },
-  reward_clip = { "a number", default = false },
+  reward_scale = { "a number", default = 1, range = "finite" },
+  reward_clip = { "a number", default = false, range = "above 0" },
 }
 
 ---@param o PPOOptions
@@ -129,16 +130,19 @@ local function loss(b, o, usual_value)
     miss = max(miss, (value:clamp(b.value - o.value_clip, b.value + o.value_clip) - target) ^ 2)
   end
 
-  local policy_loss, value_loss, entropy = -mean(gain), 0.5 * mean(miss), mean(pi:entropy())
+  if not pi.entropy then
+    check.within(o.entropy_coef, "the policy's distribution has no `entropy` method, so entropy_coef", "0")
+  end
+  local policy_loss, value_loss, entropy = -mean(gain), 0.5 * mean(miss), pi.entropy and mean(pi:entropy())
   metric("policy_loss", policy_loss)
   metric("value_loss", value_loss)
-  metric("entropy", entropy)
+  if entropy then metric("entropy", entropy) end
   metric("approx_kl", ratio - 1 - log_ratio)
   if o.watch then o.watch(detach(mean(ratio - 1 - log_ratio))) end
   metric("clip_fraction", abs(ratio - 1):gt(o.clip))
   metric("explained_variance", explained)
   if o.optimizer._lr then metric("learning_rate", o.optimizer._lr) end
-  return policy_loss + o.value_coef * value_loss - o.entropy_coef * entropy
+  return policy_loss + o.value_coef * value_loss - o.entropy_coef * (entropy or 0)
 end
 
 ---@param owner string
@@ -192,10 +196,13 @@ end
 ---@return table|fun(kl: Tensor)
 function AdaptiveRate(options)
   local o = check.options("AdaptiveRate", options, {
-    lr = { "a number", required = true }, target = { "a number", default = 0.01 },
-    factor = { "a number", default = 1.5 }, low = { "a number", default = 1e-5 }, high = { "a number", default = 1e-2 },
+    lr = { "a number", required = true, range = "at least 0 and finite" },
+    target = { "a number", default = 0.01, range = "above 0" },
+    factor = { "a number", default = 1.5, range = "at least 1" },
+    low = { "a number", default = 1e-5, range = "at least 0 and finite" }, high = { "a number", default = 1e-2 },
   })
-  return setmetatable({ value = Var({}, o.lr) }, {
+  check.within(o.high - o.low, "an AdaptiveRate's 'high' less its 'low'", "at least 0")
+  return setmetatable(objects.fix({ value = Var({}, o.lr) }, "an AdaptiveRate"), {
     __call = function(rate, kl)
       -- A rollout's first minibatch has changed nothing, so its estimate says nothing.
       local small = lt(kl, 0.5 * o.target) * gt(kl, 1e-6 * o.target)

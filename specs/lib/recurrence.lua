@@ -3,6 +3,7 @@ local check = require("check")
 local context = require("context")
 ---@class Tensor
 local Tensor = require("tensor")
+local weights = require("weights")
 
 ---@param x any
 ---@param what string
@@ -18,12 +19,51 @@ end
 ---@field shapes Shape[]
 ---@field state Tensor[] Each environment's states between rollouts.
 ---@overload fun(x: Tensor): Tensor
-local Recurrent = {}
+local Recurrent = { __index = weights.index }
+
+---A layer that the policy calls several times has states for each call. This has the fingerprint of each call's input.
+---No variable's name goes through a local that begins with an underscore.
+---@type table<Recurrent, {domain: Domain, [integer]: integer}>
+local _inputs = {}
+
+---Which of the policy's calls of `layer` this one replays: that whose input is computed as `x` is. If that does not
+---tell, they take turns, and each must have its turn.
+---@param layer Recurrent
+---@param rows Rows
+---@param x Tensor
+---@return integer
+local function replayed_call(layer, rows, x)
+  local inputs = _inputs[layer] or {}
+  if #inputs < 2 then return 1 end
+  local fingerprint, alike, all = core.fingerprint(x), {}, {}
+  for call, input in ipairs(inputs) do
+    all[call] = call
+    if input == fingerprint and not core.first_edition then alike[#alike + 1] = call end
+  end
+  local turns, key, line = alike[1] and alike or all, alike[1] or 0, core.place()
+  rows.replays = rows.replays or {}
+  local counts = rows.replays[layer] or {}
+  local earlier = counts[key] or 0
+  rows.replays[layer], counts[key] = counts, earlier + 1
+  table.insert(context.at_end, function()
+    core.at(line)
+    if counts[key] % #turns == 0 then return end
+    check.slip("the policy calls this recurrent layer %d times, each with states of its own, and nothing says which "
+      .. "this call replays; compute its input as the policy does, or make all those calls in their order", #inputs)
+  end)
+  return turns[earlier % #turns + 1]
+end
 
 ---@param x Tensor
 ---@return Tensor
 function Recurrent:__call(x)
-  local states, keep = context.rows[domain_of(x, "a recurrent layer")].recall(self)
+  local domain = domain_of(x, "a recurrent layer")
+  local rows = context.rows[domain]
+  if context.acting and not context.muted then
+    _inputs[self] = _inputs[self] and _inputs[self].domain == domain and _inputs[self] or { domain = domain }
+    table.insert(_inputs[self], core.fingerprint(x))
+  end
+  local states, keep = rows.recall(self, not context.acting and replayed_call(self, rows, x) or nil)
   local results = table.pack(self.cell(x, table.unpack(states)))
   if results.n ~= 1 + #states then
     check.fail("this layer's cell must return its output and then %d new state(s), but it returned %d value(s)",
@@ -42,7 +82,7 @@ end
 function recurrent(sizes, cell)
   check.callable(cell, "a recurrent layer's cell")
   local shapes = {}
-  for i, size in ipairs(type(sizes) == "table" and sizes or { sizes }) do
+  for i, size in ipairs(type(sizes) == "table" and check.list(sizes, "the sizes of the states") or { sizes }) do
     shapes[i] = check.shape(size, "a recurrent state")
   end
   return setmetatable({ cell = cell, shapes = shapes, state = {} }, Recurrent --[[@as metatable]])

@@ -16,6 +16,10 @@ local Tensor = require("tensor")
 ---@return Tensor
 ---@return Operand count Elements in each result.
 local function reduce(map, x, axis, keep)
+  if keep ~= nil and type(keep) ~= "boolean" then
+    check.slip("a reduction takes one axis, and then true to keep it, not %s", check.describe(keep))
+  end
+  if keep and axis == nil then check.slip("a reduction can keep its axis only if it is given one") end
   if axis ~= nil then
     x, axis = axes.resolve(x, axis)
     local shape = x.shape
@@ -72,7 +76,7 @@ end
 ---@type Reduction
 function argmax(x, axis, keep)
   x = detach(x)
-  return amin(where(lt(x, amax(x, axis, true)), math.huge, positions(x, axis)), axis, keep)
+  return amin(where(lt(x, amax(x, axis, axis ~= nil)), math.huge, positions(x, axis)), axis, keep)
 end
 
 ---@type fun(x: Operand, axis?: integer): Tensor

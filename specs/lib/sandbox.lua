@@ -1,5 +1,6 @@
 -- Makes Lua's own functions fit for tracing: repeatable, and able to take a float setting as a size.
 local check = require("check")
+local objects = require("objects")
 
 local RANK = { number = 1, string = 2, boolean = 3, userdata = 4 }
 
@@ -19,6 +20,7 @@ end
 ---@return fun(): K, V
 function pairs(items) ---@diagnostic disable-line: duplicate-set-field
   if type(items) ~= "table" then check.fail("pairs takes a table, not %s", check.describe(items)) end
+  objects.read_all(items)
   local keys = {}
   for key in next, items do
     if not RANK[type(key)] or (type(key) == "userdata" and not core.variable_id(key)) then
@@ -34,6 +36,16 @@ function pairs(items) ---@diagnostic disable-line: duplicate-set-field
     until position > #keys or rawget(items, keys[position]) ~= nil
     return keys[position], rawget(items, keys[position])
   end
+end
+
+local plain_assert = assert
+
+function assert(...) ---@diagnostic disable-line: duplicate-set-field
+  if core.is_condition((...)) then
+    check.slip("assert needs an answer while tracing, but a traced condition is known only at run time; log it with "
+      .. "metric(name, condition)")
+  end
+  return plain_assert(...)
 end
 
 for _, name in ipairs{ "floor", "ceil", "tointeger" } do

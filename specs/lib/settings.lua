@@ -25,6 +25,7 @@ progress = core.map("div", core.iteration, core.iterations)
 ---@param floor? Operand 0 by default
 ---@return Tensor
 function cosine_decay(x, floor)
+  check.within(floor or 0, "the floor of cosine_decay", "at least 0 and finite")
   return lerp(floor or 0, 1, 0.5 + 0.5 * cos(math.pi * progress)) * x
 end
 
@@ -33,5 +34,6 @@ end
 ---@param floor? Operand 0 by default
 ---@return Tensor
 function linear_decay(x, floor)
+  check.within(floor or 0, "the floor of linear_decay", "at least 0 and finite")
   return lerp(1, floor or 0, progress) * x
 end

@@ -10,7 +10,12 @@ local Tensor = require("tensor")
 ---@return Tensor
 function reshape(x, ...)
   x = core.tensor(x)
-  local sizes = type((...)) == "table" and (...) or { ... } ---@type any
+  local sizes = { ... } ---@type any
+  if type((...)) == "table" then
+    if check.count(...) > 1 then check.slip("reshape takes sizes or one list of them, and would drop the rest") end
+    sizes = ...
+  end
+  check.list(sizes, "the sizes in reshape")
   local shape, open = {}, nil
   for axis, size in ipairs(sizes) do
     if size == -1 and not open then open = axis end
@@ -20,10 +25,22 @@ function reshape(x, ...)
   return core.reshape(x, shape)
 end
 
----All the features, as one axis.
+---Makes one axis of those from `first` to `last`, which are all by default.
 ---@param x Operand
+---@param first? integer
+---@param last? integer
 ---@return Tensor
-function flatten(x) return reshape(x, -1) end
+function flatten(x, first, last)
+  if not (first or last) or check.first_edition("flatten joins all axes, whichever it is given") then
+    return reshape(x, -1)
+  end
+  x, first = axes.resolve(x, first or 1)
+  x, last = axes.resolve(x, last)
+  if first > last then check.fail("flatten's first axis, %d, is after its last, %d", first, last) end
+  local shape = axes.with(x.shape, first, axes.size(x.shape, first, last))
+  for _ = first + 1, last do table.remove(shape, first + 1) end
+  return core.reshape(x, shape)
+end
 
 ---`count` elements, of which the first is at position `first`. Positions count from 1.
 ---@param x Operand
@@ -83,7 +100,8 @@ function concat(values, ...)
   local listed = type(values) == "table"
   local parts, offsets, length, axis = {}, {}, 0, 0
   local given = listed and values or { values, ... } ---@type any
-  for i, value in ipairs(given) do
+  if listed and check.count(...) > 1 then check.slip("concat takes a list and an axis, and would drop the rest") end
+  for i, value in ipairs(check.list(given, "what concat joins")) do
     if not listed and type(value) == "number" then
       check.fail("to give an axis or to join a number, write concat({ a, b }, axis)")
     end

@@ -1,5 +1,6 @@
 -- The values that `tabula sweep` may give a setting, as in `sweep = { lr = LogUniform(1e-4, 1e-2) }`.
 local check = require("check")
+local objects = require("objects")
 
 ---What codegen/front/space.c reads.
 ---@class Range
@@ -27,7 +28,7 @@ local function between(distribution, low, high)
       check.describe(high))
   end
   if low >= high then check.fail("%s needs its low end below its high end, not %s and %s", distribution, low, high) end
-  return { distribution = distribution, line = core.place(), low = low, high = high }
+  return objects.fix({ distribution = distribution, line = core.place(), low = low, high = high }, "a range")
 end
 
 ---Evenly from `low` to `high`. For an integer setting, the whole numbers among them.
@@ -73,5 +74,5 @@ function Choice(values)
     if seen[value] then check.fail("Choice lists %s twice", check.describe(value)) end
     listed[position], seen[value] = value, true
   end
-  return { distribution = "Choice", line = core.place(), values = listed }
+  return objects.fix({ distribution = "Choice", line = core.place(), values = listed }, "a Choice")
 end

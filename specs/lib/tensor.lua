@@ -40,7 +40,7 @@ function metatable.__newindex()
   check.fail("a traced value has no fields to assign; change a variable with v:set(x)")
 end
 
-function metatable.__call()
+function metatable.__call(...) -- luacheck: ignore 212 (it takes any arguments, so that this is the error)
   check.fail("a traced value was called as if it were a function or a layer")
 end
 

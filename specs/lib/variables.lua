@@ -5,6 +5,8 @@ local context = require("context")
 ---@class Tensor
 local Tensor = require("tensor")
 
+local variables = {}
+
 ---@param kind string
 ---@param what string
 ---@return fun(shape: Shape|integer, init?: Initialiser|table, ...: nil): Tensor
@@ -13,12 +15,14 @@ local function variable(kind, what)
   ---@return Tensor
   local function joined(list)
     local parts = {}
-    for i, item in ipairs(list) do parts[i] = type(item) == "table" and joined(item) or item end
+    for i, item in ipairs(check.list(list, "the start of a " .. what)) do
+      parts[i] = type(item) == "table" and joined(item) or item
+    end
     return concat(parts)
   end
 
   return function(shape, init, ...)
-    if ... ~= nil then check.fail("give a shape as a list, as in %s({ 3, 4 }, init)", what) end
+    if check.count(...) > 0 then check.fail("give a shape as a list, as in %s({ 3, 4 }, init)", what) end
     shape = check.shape(shape, "the shape of a " .. what)
     if type(init) == "table" then init = core.reshape(joined(init), shape) end
     if init ~= nil and type(init) ~= "number" and type(init) ~= "function" and not check.is_tensor(init) then
@@ -58,6 +62,10 @@ end
 ---@param name? string
 ---@return Tensor
 function rand(like, name)
+  if name ~= nil and type(name) ~= "string" then
+    check.slip("a draw takes a value or a shape, and then a name, not %s; give a shape as a list, as in rand{ 3, 4 }",
+      check.describe(name))
+  end
   if check.is_tensor(like) then
     like = core.tensor(like --[[@as Tensor]])
     return core.random(name or "rand", like.shape, core.domain_of(like))
@@ -79,11 +87,15 @@ end
 
 ---@type fun(low: Operand, high: Operand): Initialiser
 function uniform(low, high)
+  check.within(low, "the low end of uniform", "finite")
+  check.within(high, "the high end of uniform", "finite")
   return function(shape) return lerp(low, high, rand(shape)) end
 end
 
 ---@type fun(centre: Operand, deviation: Operand): Initialiser
 function normal(centre, deviation)
+  check.within(centre, "the mean of normal", "finite")
+  check.within(deviation, "the deviation of normal", "at least 0 and finite")
   return function(shape) return randn(shape) * deviation + centre end
 end
 
@@ -124,7 +136,18 @@ local function freeze_now(part)
   return next(found) ~= nil
 end
 
----Keeps a Param, or those of a layer or a list, as they start. Gradients still pass through to what comes before.
+local still = {} ---@type table<Tensor, boolean>
+
+---Whether a layer's running statistic is in what was frozen.
+---@param statistic Tensor
+---@return boolean
+function variables.keeps_still(statistic)
+  still[statistic] = core.parameters_in(frozen, true)[statistic] ~= nil
+    and not check.first_edition("freeze leaves the statistics of a RunningNorm to move")
+  return still[statistic]
+end
+
+---Keeps a Param, or the Params and statistics of a layer or a list, as they start. Gradients still pass through.
 ---@generic T
 ---@param part T
 ---@return T
@@ -134,7 +157,9 @@ function freeze(part)
   table.insert(frozen, part)
   table.insert(context.at_end, function()
     core.at(line)
-    if not freeze_now(part) then check.fail("freeze found no Param in %s", check.describe(part)) end
+    local found = freeze_now(part)
+    for statistic in pairs(core.parameters_in(part, true)) do found = found or still[statistic] end
+    if not found then check.fail("freeze found no Param in %s", check.describe(part)) end
   end)
   return part
 end
@@ -159,3 +184,5 @@ function gradients(loss)
 end
 
 Tensor.rand, Tensor.randn = rand, randn
+
+return variables

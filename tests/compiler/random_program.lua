@@ -312,7 +312,9 @@ end
 local function remember_again(d, x)
   if #memories == 0 then return x end
   local memory = d:pick(memories)
-  return memory.layer(fit(d, x, memory.input))
+  local layer, input = memory.layer, fit(d, x, memory.input)
+  for _ = 2, #layer.state // #layer.shapes do layer(input) end -- it replays each of the policy's calls
+  return layer(input)
 end
 
 local function edge(d, shape, scope)

@@ -1,0 +1,125 @@
+/* Turns an option that is a formula of settings into a TbLimit, and holds this run's values and a sweep's to it. */
+#include <string.h>
+
+#include "sweep/space.h"
+#include "tracer.h"
+
+typedef struct {
+    const TbGraph *graph;
+    TbNodes nodes; /* of each term */
+    TB_LIST(TbTerm) terms;
+    bool reads_setting;
+} Formula;
+
+static bool describe_load(Formula *formula, const TbVar *var, TbTerm *term) {
+    term->kind = var == formula->graph->iteration ? TB_TERM_ITERATION : TB_TERM_ITERATIONS;
+    TB_EACH(hyper, formula->graph->hypers) {
+        if (hyper->var != var) continue;
+        *term = (TbTerm){.kind = TB_TERM_SETTING, .index = hyper_at};
+        return formula->reads_setting = true;
+    }
+    return var == formula->graph->iteration || var == formula->graph->iterations;
+}
+
+/* Gives the index of the node's term, or -1 if only the run itself can tell its value. */
+static int add_term(Formula *formula, TbNode *node, int depth) {
+    TB_EACH(known, formula->nodes)
+        if (known == node) return known_at;
+    if (node->domain || depth == TB_MOST_TERMS) return -1;
+    if (node->op == TB_OP_VIEW) return add_term(formula, tb_arg(node, 0), depth + 1);
+    TbTerm term = {.kind = TB_TERM_NUMBER, .number = node->number};
+    if (node->op == TB_OP_MAP && node->dtype == TB_F32) {
+        term = (TbTerm){.kind = TB_TERM_MAP, .index = (int)node->map};
+        TB_EACH(arg, node->args)
+            if ((term.arguments[arg_at] = add_term(formula, arg, depth + 1)) < 0) return -1;
+    } else if (node->op != TB_OP_CONST && !(node->op == TB_OP_LOAD && describe_load(formula, node->var, &term))) {
+        return -1;
+    }
+    if (formula->terms.count == TB_MOST_TERMS) return -1;
+    TB_PUSH(formula->nodes, node);
+    TB_PUSH(formula->terms, term);
+    return formula->terms.count - 1;
+}
+
+static double *chosen_values(const TbGraph *graph) {
+    double *values = TB_NEW(double, graph->hypers.count + 1);
+    TB_EACH(hyper, graph->hypers) values[hyper_at] = hyper->chosen;
+    return values;
+}
+
+/* NULL if the limit holds. */
+static const char *breach(const TbGraph *graph, const TbLimit *limit, const double *values) {
+    TbSetting *settings = TB_NEW(TbSetting, graph->hypers.count + 1);
+    TB_EACH(hyper, graph->hypers) settings[hyper_at] = hyper->setting;
+    TbError error;
+    return tb_limit_check(limit, settings, values, &error) == TB_OK ? NULL : tb_format("%s", error.message);
+}
+
+static bool same_term(const TbTerm *a, const TbTerm *b) {
+    return a->kind == b->kind && a->number == b->number && a->index == b->index &&
+           memcmp(a->arguments, b->arguments, sizeof a->arguments) == 0;
+}
+
+static bool is_known(const TbLimits *limits, const TbLimit *limit) {
+    TB_EACH(known, *limits) {
+        bool same = known.low == limit->low && known.high == limit->high && known.holds_low == limit->holds_low &&
+                    known.holds_high == limit->holds_high && known.term_count == limit->term_count;
+        for (int i = 0; same && i < limit->term_count; i++) same = same_term(&known.terms[i], &limit->terms[i]);
+        if (same) return true;
+    }
+    return false;
+}
+
+/* Takes the value, the rule, the two ends and their brackets. */
+int tb_lua_limit(lua_State *lua) {
+    TbTracer *tracer = tb_tracer(lua);
+    TbGraph *graph = tracer->graph;
+    const TbTensor *tensor = luaL_testudata(lua, 1, TB_TENSOR_TYPE);
+    Formula formula = {.graph = graph};
+    if (!tensor) TB_PUSH(formula.terms, (TbTerm){.kind = TB_TERM_NUMBER, .number = luaL_checknumber(lua, 1)});
+    if (tensor && (!tensor->node || add_term(&formula, tensor->node, 0) < 0)) return 0;
+    const char *brackets = luaL_checkstring(lua, 5);
+    TbLimit limit = {.rule = tb_format("%s", luaL_checkstring(lua, 2)),
+                     .line = graph->place.line,
+                     .low = luaL_checknumber(lua, 3),
+                     .high = luaL_checknumber(lua, 4),
+                     .holds_low = brackets[0] == '[',
+                     .holds_high = brackets[1] == ']',
+                     .terms = formula.terms.items,
+                     .term_count = formula.terms.count};
+    const char *broken = breach(graph, &limit, chosen_values(graph));
+    if (broken) tb_slip(tracer, broken);
+    if (formula.reads_setting && !tracer->options->first_edition && !is_known(&tracer->limits, &limit))
+        TB_PUSH(tracer->limits, limit);
+    return 0;
+}
+
+/* NULL unless the term is a setting that the sweep varies. */
+static const TbDimension *dimension_of(const TbTracer *tracer, const TbTerm *term) {
+    const TbSpace *space = tracer->options->space;
+    const char *name = term->kind == TB_TERM_SETTING ? tracer->graph->hypers.items[term->index]->setting.name : NULL;
+    for (int i = 0; name && !tb_override_of(tracer->options, name) && i < space->count; i++)
+        if (strcmp(space->items[i].name, name) == 0) return &space->items[i];
+    return NULL;
+}
+
+/* Tries every combination of the ends and choices of the settings from term `first` on. */
+static void check_corners(const TbTracer *tracer, const TbLimit *limit, int first, double *values) {
+    while (first < limit->term_count && !dimension_of(tracer, &limit->terms[first])) first++;
+    if (first == limit->term_count) {
+        const char *broken = breach(tracer->graph, limit, values);
+        if (broken) tb_fail((TbPlace){tracer->options->spec, limit->line}, "%s, which the sweep may choose", broken);
+        return;
+    }
+    const TbDimension *dimension = dimension_of(tracer, &limit->terms[first]);
+    double *value = &values[limit->terms[first].index];
+    for (size_t i = 0; i < (dimension->choices ? json_array_size(dimension->choices) : 2); i++) {
+        *value = i ? dimension->high : dimension->low;
+        if (dimension->choices) *value = json_number_value(json_array_get(dimension->choices, i));
+        check_corners(tracer, limit, first + 1, values);
+    }
+}
+
+void tb_check_space(const TbTracer *tracer) {
+    TB_EACH(limit, tracer->limits) check_corners(tracer, &limit, 0, chosen_values(tracer->graph));
+}

@@ -1,0 +1,33 @@
+/* The ranges to which a spec holds its options, where those are formulas of float settings. They are checked whenever a
+ * setting is given a value, which compiles nothing. */
+#ifndef TABULA_LIMITS_H
+#define TABULA_LIMITS_H
+
+#include <tabula/program.h>
+#include <tabula/status.h>
+
+enum { TB_MOST_TERMS = 256 };
+
+typedef enum { TB_TERM_NUMBER, TB_TERM_SETTING, TB_TERM_ITERATION, TB_TERM_ITERATIONS, TB_TERM_MAP } TbTermKind;
+
+typedef struct {
+    TbTermKind kind;
+    double number;
+    int index;        /* of the setting, or the TbMap */
+    int arguments[3]; /* of a map: earlier terms */
+} TbTerm;
+
+typedef struct TbLimit {
+    const char *rule; /* such as "Adam's option 'lr' must be at least 0" */
+    int line;
+    double low, high;
+    bool holds_low, holds_high;
+    const TbTerm *terms; /* the last is the option's value */
+    int term_count;
+} TbLimit;
+
+/* `values` has a number for each of `settings`. A schedule is tried at points all along the run. The message names the
+ * value, and the settings that gave it. */
+TbStatus tb_limit_check(const TbLimit *limit, const TbSetting *settings, const double *values, TbError *error);
+
+#endif
