@@ -18,15 +18,15 @@ local plain_rawget, plain_setmetatable = rawget, setmetatable
 ---@field read? boolean
 
 -- No variable's name goes through a local that begins with an underscore.
-local _is_object = setmetatable({}, { __mode = "k" }) ---@type table<table, boolean>
-local _fixed = setmetatable({}, { __mode = "k" }) ---@type table<table, string>
+local _is_object = {} ---@type table<table, boolean>
+local _fixed = {} ---@type table<table, string>
 local _aside = {} ---@type table<table, table<string, {value: any, assignment: Assignment}>>
 local _watched = {} ---@type table<metatable, boolean>
 local _assignments = {} ---@type table<integer|string, Assignment> In order, and by their line and text.
 
 function setmetatable(object, metatable) ---@diagnostic disable-line: duplicate-set-field
   if type(object) ~= "table" then check.fail("setmetatable takes a table, not %s", check.describe(object)) end
-  _is_object[object] = not core.called_by_spec()
+  _is_object[object] = not core.called_by_spec() or nil
   return plain_setmetatable(object, metatable)
 end
 
@@ -68,16 +68,26 @@ local function watch_reads(metatable)
   end
 end
 
+---A field that no object has yet may be for code that a setting has switched off. A minibatch has its batch's fields.
+---@param name string
+---@return boolean
+local function may_go_unread(name)
+  for object in next, _is_object do
+    if plain_rawget(object, name) ~= nil then return false end
+  end
+  return (select(2, core.mentions(name)))
+end
+
 ---@param object table
 ---@param name string
 ---@param text string
----@param spare boolean Whether it may go unread.
-local function hold_aside(object, name, text, spare)
+---@param adds boolean Whether it adds a field to something other than a layer.
+local function hold_aside(object, name, text, adds)
   local value, line = plain_rawget(object, name), core.place()
   rawset(object, name, nil)
   local assignment = _assignments[line .. text]
   if not assignment then
-    assignment = { text = text, line = line, hint = core.suggest(name, object), read = spare }
+    assignment = { text = text, line = line, hint = core.suggest(name, object), read = adds and may_go_unread(name) }
     _assignments[#_assignments + 1], _assignments[line .. text] = assignment, assignment
   end
   _aside[object] = _aside[object] or {}
@@ -103,8 +113,7 @@ local function assign(object, name, value, text)
   end
   object[name] = value
   if tracing_train and not _fixed[object] and type(name) == "string" and plain_rawget(object, name) ~= nil then
-    -- A new field of a batch, say, may be for code that a setting has switched off.
-    hold_aside(object, name, text, is_new and not is_layer and select(2, core.mentions(name)))
+    hold_aside(object, name, text, is_new and not is_layer)
   end
 end
 
