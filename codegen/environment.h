@@ -26,6 +26,7 @@ typedef struct {
     size_t state_bytes; /* sizeof(Env); on the host, what one saves of itself, which may be nothing */
     int obs_rank, obs_shape[4];
     bool byte_observations;
+    bool says_bf16;     /* its header says that observations may be rounded to that */
     TB_LIST(int) heads; /* sizes of the discrete action heads */
     int continuous, agents;
     bool masks, turns, respawns;

@@ -35,6 +35,18 @@ TbStatus tb_fault_check(const TbProgram *program, uint64_t fault, const char *ac
     return tb_fault_explain(program, found, activity, error);
 }
 
+TbStatus tb_index_check(const TbProgram *program, const TbRow *row, const float *values, size_t count,
+                        int64_t iteration, TbError *error) {
+    float worst = -INFINITY;
+    for (size_t i = 0; i < count; i++) worst = fmaxf(worst, values[i]);
+    if (worst == -INFINITY) return TB_OK;
+    char index[48] = "an index that is not finite", when[48] = "the evaluation";
+    if (isfinite(worst)) snprintf(index, sizeof index, "the index %.8g", worst);
+    if (iteration) snprintf(when, sizeof when, "iteration %" PRId64, iteration);
+    return TB_ERROR(error, TB_BAD_INPUT, "%s.lua:%d: %s is out of range in %s%s", program->name, row->line, index, when,
+                    strchr(row->name, ':'));
+}
+
 const char *tb_non_finite(const float *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!isfinite(values[i])) return isnan(values[i]) ? "NaN" : "an infinity";

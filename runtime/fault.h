@@ -18,6 +18,10 @@ TbStatus tb_fault_explain(const TbProgram *program, TbFault fault, const char *a
  * from the start of, as in "the run". */
 TbStatus tb_fault_check(const TbProgram *program, uint64_t fault, const char *activity, TbError *error);
 
+/* Fails if any of these values of an index row is an index. `iteration` is 0 in an evaluation. */
+TbStatus tb_index_check(const TbProgram *program, const TbRow *row, const float *values, size_t count,
+                        int64_t iteration, TbError *error);
+
 /* Whether an alarm is set off in `posted`, a copy of the arena from the offset `first`. If so it says which. */
 bool tb_alarm_check(const TbProgram *program, const char *posted, size_t first, TbError *which);
 

@@ -67,6 +67,8 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_METRIC);
         NAME(TB_ROLE_FAULT);
         NAME(TB_ROLE_ALARM);
+        NAME(TB_ROLE_INDEX);
+        NAME(TB_ROLE_EVAL_INDEX);
         NAME(TB_ROLE_EVAL_REWARD);
         NAME(TB_ROLE_EVAL_DONE);
         NAME(TB_ROLE_EVAL_ACTION);

@@ -231,7 +231,9 @@ const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor targ
     TB_EACH(plan, plans) {
         if (plan->machine.processor != target) continue;
         if (!cpu) tb_line(&printer, "\n#if TB_PLAN == %d /* %s */", plan_at, tb_class_name(&plan->machine));
-        printer.activations = tb_has_tensor_cores(&plan->machine) ? tb_find_activations(graph) : NULL;
+        printer.activations = tb_has_tensor_cores(&plan->machine)
+                                  ? tb_find_activations(tb_graph_for(graph, plan->machine.precision))
+                                  : NULL;
         if (printer.activations) tb_line(&printer, "#include <tabula/cuda/fragment.h>");
         TB_EACH(kernel, plan->kernels) emit_kernel(&printer, kernel, &plan->machine);
         if (!cpu) tb_line(&printer, "\n#endif");

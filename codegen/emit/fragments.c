@@ -17,8 +17,6 @@ static void declare_cell(TbPrinter *printer, const TbCell *cell) {
 }
 
 static void declare_integer(TbPrinter *printer, TbTerm integer) {
-    static const char signs[TB_MAP_COUNT] = {
-        [TB_MAP_ADD] = '+', [TB_MAP_SUB] = '-', [TB_MAP_MUL] = '*', [TB_MAP_DIV] = '/'};
     const TbNode *node = integer.node;
     if (node->op == TB_OP_CONST) return;
     const char *name = tb_integer_name(printer, node);
@@ -29,8 +27,9 @@ static void declare_integer(TbPrinter *printer, TbTerm integer) {
     else if (node->args.count == 1)
         tb_line(printer, "const int64_t %s = %s;", name, tb_integer_name(printer, tb_arg(node, 0)));
     else
-        tb_line(printer, "const int64_t %s = %s %c %s;", name, tb_integer_name(printer, tb_arg(node, 0)),
-                signs[node->map], tb_integer_name(printer, tb_arg(node, 1)));
+        tb_line(printer, "const int64_t %s = %s;", name,
+                tb_integer_formula(node, tb_integer_name(printer, tb_arg(node, 0)),
+                                   tb_integer_name(printer, tb_arg(node, 1))));
 }
 
 static void declare_block(TbPrinter *printer, const TbKernelPlan *kernel) {
@@ -165,10 +164,10 @@ static const char *pick_text(TbPrinter *printer, const TbCell *picks) {
     if (domain->parts)
         row = tb_format("(row / %d * %d + loops.index[%d]) * %d + row %% %d", run, domain->parts->count,
                         domain->parts->depth, run, run);
-    return tb_format("tb_pick({%s, (uint64_t)%s, 0x%08xu, (uint64_t)%s, %s, %d, %d}, %s, %s)", array,
-                     tb_integer_name(printer, tb_arg(node, 0)), node->stream, tb_integer_name(printer, tb_arg(node, 1)),
-                     tb_integer_name(printer, tb_arg(node, 2)), tb_whole_rows(domain) / domain->shards,
-                     domain->parent->rows / domain->shards, row, facts[node->k]);
+    const char *key = tb_format("(uint64_t)%s, 0x%08xu, (uint64_t)%s", tb_integer_name(printer, tb_arg(node, 0)),
+                                node->stream, tb_integer_name(printer, tb_arg(node, 1)));
+    return tb_format("tb_pick({%s}, %s, %s)", tb_draw_text(node, array, key, tb_integer_name(printer, tb_arg(node, 2))),
+                     row, facts[node->k]);
 }
 
 static void emit_draws(TbPrinter *printer, const TbFragmentKernel *kernel) {

@@ -26,13 +26,18 @@ static const char *infix(const TbNode *node) {
     return node->op == TB_OP_MAP ? signs[node->map] : NULL;
 }
 
+const char *tb_integer_formula(const TbNode *node, const char *a, const char *b) {
+    return node->map == TB_MAP_DIV ? tb_format("tb_quotient(%s, %s)", a, b)
+                                   : tb_format("(%s %s %s)", a, infix(node), b);
+}
+
 const char *tb_integer_text(TbPrinter *printer, const TbTerm *term) {
     if (term->buffer) return tb_format("%s[0]", tb_buffer_name(printer, term->buffer));
     if (term->node->op == TB_OP_CONST) return tb_format("%.0fLL", term->node->number);
     if (term->node->op == TB_OP_INDEX) return tb_format("(int64_t)loops.index[%d]", term->node->loop->depth);
     if (term->name) return term->name;
-    return tb_format("(%s %s %s)", tb_integer_text(printer, term->args[0]), infix(term->node),
-                     tb_integer_text(printer, term->args[1]));
+    return tb_integer_formula(term->node, tb_integer_text(printer, term->args[0]),
+                              tb_integer_text(printer, term->args[1]));
 }
 
 static const char *index_in(const TbBuffer *buffer, const TbView *view) {

@@ -41,6 +41,9 @@ void tb_emit_loop(TbPrinter *printer, const TbStep *step, const char *range);
 void tb_emit_scan(TbPrinter *printer, const TbStep *step);
 void tb_emit_reduce(TbPrinter *printer, const TbStep *step);
 void tb_define_term(TbPrinter *printer, const TbStep *step, TbTerm *term); /* for one element of a tensor */
+const char *tb_integer_formula(const TbNode *node, const char *a, const char *b);
+const char *tb_draw_text(const TbNode *shuffle, const char *array, const char *key,
+                         const char *turn); /* a TbDeal's fields */
 const char *tb_integer_text(TbPrinter *printer, const TbTerm *term);
 
 /* steps.c */

@@ -80,6 +80,15 @@ static const char *environment_call(Call call) {
     }
 }
 
+const char *tb_draw_text(const TbNode *shuffle, const char *array, const char *key, const char *turn) {
+    const TbDomain *domain = shuffle->domain;
+    const char *slots =
+        shuffle->n ? tb_format("%d, (int)%s[0] * %d", shuffle->n * tb_slot_size(domain), array, tb_slot_size(domain))
+                   : "1, 1";
+    return tb_format("%s, %s, %s, %d, %d, %s", shuffle->n ? "TB_NONE" : array, key, turn,
+                     tb_whole_rows(domain) / domain->shards, tb_held(domain), slots);
+}
+
 static const char *shuffle_call(Call call) {
     static const char *const facts[] = {"TB_PICKED_ROW", "TB_PICK_ODDS", "TB_PICKED_FIRST"};
     const TbDomain *domain = call.node->domain;
@@ -87,9 +96,9 @@ static const char *shuffle_call(Call call) {
     const char *part =
         parts ? tb_format("%d, %d, loops.index[%d]", domain->rows / domain->splits, parts->count, parts->depth)
               : "1, 1, 0";
-    return tb_format("tb_shuffle(tile, %s, %s, %s, %s, %d, %d, %s, %s)", call.out, call.a, key(call),
-                     tb_integer_text(call.printer, call.step->scalars[2]), tb_whole_rows(domain) / domain->shards,
-                     domain->parent->rows / domain->shards, part, facts[call.node->k]);
+    const char *turn = tb_integer_text(call.printer, call.step->scalars[2]);
+    return tb_format("tb_shuffle(tile, %s, %s, %s, %s)", call.out, tb_draw_text(call.node, call.a, key(call), turn),
+                     part, facts[call.node->k]);
 }
 
 static const char *axes_text(TbView view) {

@@ -81,6 +81,7 @@ static const char *lower_map(Lowering *lowering, const TbNode *node) {
         [TB_MAP_LOG] = "Log",         [TB_MAP_SIN] = "Sin",   [TB_MAP_COS] = "Cos",        [TB_MAP_TANH] = "Tanh",
         [TB_MAP_SIGMOID] = "Sigmoid", [TB_MAP_ERF] = "Erf"};
     TbOnnxNode made = {.type = types[node->map]};
+    if (node->map == TB_MAP_FMOD) made = (TbOnnxNode){.type = "Mod", .attribute = "fmod", .numbers = {1}};
     if (!made.type) tb_bug("ONNX has no form for the map %s", tb_maps[node->map].name);
     for (int i = 0; i < node->args.count; i++) made.inputs[i] = argument(lowering, node, i);
     if (node->map == TB_MAP_WHERE) made.inputs[0] = WITH("Cast", made.inputs[0], "to", {TB_ONNX_BOOL});

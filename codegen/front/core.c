@@ -103,12 +103,16 @@ static int core_domain(lua_State *lua) {
     const char *name = tb_format("%s", luaL_optstring(lua, 3, "rollout"));
     if (!graph->block) tb_fail(graph->place, "%s %s exists only inside `train`", name[0] == 'a' ? "an" : "a", name);
     tb_block_cut(graph);
-    return push_domain(lua, tb_domain(graph, name, tb_to_int(lua, 1), tb_to_int(lua, 2)));
+    TbDomain *domain = tb_domain(graph, name, tb_to_int(lua, 1), tb_to_int(lua, 2));
+    domain->slots = (int)luaL_optinteger(lua, 4, 0);
+    return push_domain(lua, domain);
 }
 
 static int core_minibatch(lua_State *lua) {
-    TbNode *turn = tb_to_node(lua, 3), *priority = lua_isnoneornil(lua, 4) ? NULL : tb_to_node(lua, 4);
-    return push_domain(lua, tb_minibatch(tb_graph_of(lua), lua_touserdata(lua, 1), tb_to_int(lua, 2), turn, priority));
+    TbDraw draw = {lua_touserdata(lua, 1), tb_to_int(lua, 2), lua_toboolean(lua, 3), .index = tb_to_node(lua, 4)};
+    draw.priority = lua_isnoneornil(lua, 5) ? NULL : tb_to_node(lua, 5);
+    draw.filled = lua_isnoneornil(lua, 6) ? NULL : tb_to_node(lua, 6);
+    return push_domain(lua, tb_minibatch(tb_graph_of(lua), draw));
 }
 
 static int core_picks(lua_State *lua) {
@@ -249,6 +253,7 @@ void tb_open_core(lua_State *lua) {
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);
     luaL_setfuncs(lua, tb_lua_effects, 0);
+    luaL_setfuncs(lua, tb_lua_numbers, 0);
     luaL_newmetatable(lua, TB_TENSOR_TYPE);
     lua_setfield(lua, -2, "tensor_metatable");
     lua_newtable(lua);

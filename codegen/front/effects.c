@@ -170,7 +170,9 @@ static int core_cut(lua_State *lua) {
 }
 
 static int core_metric(lua_State *lua) {
-    TbMetricSum *sum = tb_metric(tb_graph_of(lua), tb_format("%s", luaL_checkstring(lua, 1)), tb_to_node(lua, 2));
+    TbNode *counts = lua_isnoneornil(lua, 4) ? NULL : tb_to_node(lua, 4);
+    TbMetricSum *sum =
+        tb_metric(tb_graph_of(lua), tb_format("%s", luaL_checkstring(lua, 1)), tb_to_node(lua, 2), counts);
     sum->tag = tb_format("%s", luaL_optstring(lua, 3, sum->tag));
     return 0;
 }

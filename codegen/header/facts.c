@@ -265,6 +265,7 @@ static void check_symbols(const Reader *reader) {
 static void read_observation(const Reader *reader, TbEnvFacts *facts) {
     TbEnvironment *environment = &facts->environment;
     environment->byte_observations = find(reader, "OBS_TYPE") && read_count(reader, "OBS_TYPE", sizeof(float)) == 1;
+    environment->says_bf16 = find_macro(reader, "OBS_BF16");
     const char *name = find(reader, "OBS_SHAPE") ? "OBS_SHAPE" : "OBS_SIZE";
     int most = MOST_OBS_BYTES / (environment->byte_observations ? 1 : (int)sizeof(float));
     environment->obs_rank = read_counts(reader, name, environment->obs_shape, TB_COUNT(environment->obs_shape), most);

@@ -13,8 +13,8 @@
 #define PRELUDE_LINES "#define TB_ENV_ALONE\n#include <tabula/env.h>\n"
 
 /* Raise it when a change to the checks or to TbEnvFacts makes cached facts wrong. */
-static const char FACTS_VERSION[] = "6";
-static const char FACTS_FORMAT[] = "[iiibbbboooo[iii][is]]";
+static const char FACTS_VERSION[] = "7";
+static const char FACTS_FORMAT[] = "[iiibbbbboooo[iii][is]]";
 
 static bool contains(TbWords words, const char *word) {
     TB_EACH(other, words)
@@ -174,10 +174,10 @@ static void save_facts(TbKey key, const TbEnvFacts *facts) {
     TB_EACH(name, environment->metrics) failed |= json_array_append_new(metrics, json_string(name));
     TB_EACH(name, facts->names) failed |= json_array_append_new(names, json_string(name));
     json_t *entry = json_pack(FACTS_FORMAT, (int)environment->state_bytes, environment->continuous, environment->agents,
-                              environment->byte_observations, environment->masks, environment->turns,
-                              environment->respawns, shape, heads, metrics, names, environment->picture.width,
-                              environment->picture.height, environment->picture.rate, facts->recursion.line,
-                              facts->recursion.circle ? facts->recursion.circle : "");
+                              environment->byte_observations, environment->says_bf16, environment->masks,
+                              environment->turns, environment->respawns, shape, heads, metrics, names,
+                              environment->picture.width, environment->picture.height, environment->picture.rate,
+                              facts->recursion.line, facts->recursion.circle ? facts->recursion.circle : "");
     char *text = json_dumps(entry, 0);
     if (text && !failed) tb_cache_put("environment", key, text, strlen(text));
     free(text);
@@ -190,12 +190,12 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
     json_t *entry = text ? json_loadb(text, size, 0, NULL) : NULL, *shape, *heads, *metrics, *names, *item;
     free(text);
     TbEnvironment *environment = &facts->environment;
-    int state_bytes, continuous, agents, byte_observations, masks, turns, respawns, line;
+    int state_bytes, continuous, agents, byte_observations, says_bf16, masks, turns, respawns, line;
     const char *circle;
     TbPicture picture;
-    bool found = json_unpack(entry, FACTS_FORMAT, &state_bytes, &continuous, &agents, &byte_observations, &masks,
-                             &turns, &respawns, &shape, &heads, &metrics, &names, &picture.width, &picture.height,
-                             &picture.rate, &line, &circle) == 0 &&
+    bool found = json_unpack(entry, FACTS_FORMAT, &state_bytes, &continuous, &agents, &byte_observations, &says_bf16,
+                             &masks, &turns, &respawns, &shape, &heads, &metrics, &names, &picture.width,
+                             &picture.height, &picture.rate, &line, &circle) == 0 &&
                  json_array_size(shape) <= (size_t)TB_COUNT(environment->obs_shape);
     if (found) {
         size_t i;
@@ -207,6 +207,7 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
                                        .respawns = respawns,
                                        .picture = picture};
         environment->byte_observations = byte_observations;
+        environment->says_bf16 = says_bf16;
         json_array_foreach(shape, i, item) environment->obs_shape[environment->obs_rank++] =
             (int)json_integer_value(item);
         json_array_foreach(heads, i, item) TB_PUSH(environment->heads, (int)json_integer_value(item));

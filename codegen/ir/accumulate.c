@@ -101,6 +101,7 @@ static void add_loop(Split *split, const TbStores *stores, int loops_after, int 
     TbLoop *loop = tb_loop_begin(graph, parts)->loop;
     TbDomain *part = tb_domain(graph, "microbatch", split->whole->rows / parts, split->whole->steps);
     part->parent = split->whole->parent;
+    part->of_steps = split->whole->of_steps;
     part->shards = split->whole->shards;
     part->splits = tb_halvings(part->rows, part->shards);
     part->parts = loop;
@@ -126,6 +127,7 @@ void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
     TbPlace place = graph->place;
     if (minibatch->pick->block != block)
         tb_fail(place, "a loop with `accumulate` cannot hold another loop or a rollout, or use an Archive");
+    tb_settle_index_checks(graph);
     int count = graph->nodes.count;
     Split split = {graph, block, minibatch, count, TB_NEW(int, count), TB_NEW(TbNode *, count)};
     int loops = count_loops(&split);

@@ -10,7 +10,7 @@ static TbNode *shrunk(TbGraph *graph, TbNode *x) { return TB_MAP(graph, MUL, x, 
 void tb_add_loss_alarm(TbGraph *graph, TbNode *loss) {
     int losses = 0;
     TB_EACH(var, graph->vars) losses += var->role == TB_ROLE_ALARM;
-    TbVar *alarm = tb_posted_sum(graph, tb_format("%s%d", TB_ALARM_PREFIX, losses + 1), TB_ROLE_ALARM);
+    TbVar *alarm = tb_posted(graph, tb_format("%s%d", TB_ALARM_PREFIX, losses + 1), TB_ROLE_ALARM, 0);
     tb_store(graph, alarm, TB_MAP(graph, ADD, tb_load(graph, alarm, NULL), shrunk(graph, loss)));
 }
 

@@ -51,19 +51,25 @@ TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps) {
     return domain;
 }
 
-/* `index` is a loop's. The order is drawn anew each time that loop starts. With a `priority` for each of the parent's
- * rows, they are drawn with replacement instead. */
-TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index, TbNode *priority) {
-    TbDomain *domain = tb_domain(graph, "minibatch", rows, parent->steps);
+/* A shard has whole rows of the parent, and all the slots of each. */
+TbDomain *tb_minibatch(TbGraph *graph, TbDraw draw) {
+    TbDomain *parent = draw.parent,
+             *domain = tb_domain(graph, "minibatch", draw.rows, draw.of_steps ? 1 : parent->steps);
     domain->parent = parent;
-    domain->shards = tb_halvings(parent->rows, domain->splits);
-    while (priority && domain->shards > 1 && parent->rows / domain->shards < FEWEST_TO_DRAW_FROM) domain->shards /= 2;
+    domain->of_steps = draw.of_steps;
+    domain->shards = tb_halvings(parent->rows / tb_larger(parent->slots, 1), domain->splits);
+    if ((int64_t)parent->rows * tb_slot_size(domain) > TB_MAX_SIZE)
+        tb_fail(graph->place, "single steps can be drawn from at most %d", TB_MAX_SIZE);
+    TbNode *priority = draw.priority;
+    while (priority && domain->shards > 1 && tb_held(domain) < FEWEST_TO_DRAW_FROM) domain->shards /= 2;
     domain->splits = domain->shards;
-    if (priority && (priority->domain != parent || priority->timed || tb_size(priority) != 1))
+    if (priority && (priority->domain != parent || priority->timed != draw.of_steps || tb_size(priority) != 1))
         tb_fail(graph->place, "a priority must be one number for each step of the batch");
     TbNode shuffle = {.op = TB_OP_SHUFFLE, .domain = domain, .stream = next_stream(graph, "shuffle")};
-    TbNode *args[] = {tb_load(graph, graph->seed, NULL), counter(graph, index->loop->parent), index, priority};
-    domain->pick = tb_node(graph, shuffle, args, priority ? 4 : 3);
+    TbNode *last = priority ? priority : draw.filled;
+    if (last && !priority) shuffle.n = parent->slots;
+    TbNode *args[] = {tb_load(graph, graph->seed, NULL), counter(graph, draw.index->loop->parent), draw.index, last};
+    domain->pick = tb_node(graph, shuffle, args, last ? 4 : 3);
     return domain;
 }
 
@@ -100,6 +106,11 @@ TbNode *tb_deposit(TbGraph *graph, TbNode *index, TbNode *x, int count) {
 }
 
 TbNode *tb_shift_open(TbGraph *graph, TbNode *edge, TbDomain *domain, int direction) {
+    if (domain->of_steps)
+        tb_fail(graph->place,
+                "this needs whole segments, and the minibatch holds single steps; give it a size that is a multiple of "
+                "the horizon, %d",
+                domain->parent->steps);
     if (edge->timed)
         tb_fail(graph->place, "an edge stands for the step beyond the segment, so it cannot vary with the step");
     TbNode shift = {.op = TB_OP_SHIFT, .shape = edge->shape, .domain = domain, .timed = true, .direction = direction};
@@ -123,6 +134,7 @@ TbNode *tb_gather(TbGraph *graph, TbNode *x, TbDomain *minibatch) {
     if (!x->domain) return x;
     if (x->domain != minibatch->parent)
         tb_fail(graph->place, "this field holds a value of another %s than the minibatch comes from", x->domain->name);
+    if (minibatch->of_steps) x = tb_spread(graph, x, x->domain, true);
     TbNode gather = {.op = TB_OP_GATHER, .shape = x->shape, .domain = minibatch, .timed = x->timed};
     return tb_node(graph, gather, TB_ARGS(x, tb_usable(graph, minibatch->pick)));
 }
@@ -181,7 +193,9 @@ TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after) {
     if (graph->block->entry == TB_ENTRY_TRAIN)
         graph->steps_per_iteration += tb_loop_turns(graph->block->loop) * domain->rows * domain->steps;
     TbNode step = {.op = TB_OP_STEP, .shape = {1, {tb_env_result_count(graph->environment)}}, .var = state};
-    return keyed(graph, step, "env.step", tb_spread(graph, action, after->domain, true), after);
+    action = tb_spread(graph, action, after->domain, true);
+    TB_PUSH(graph->actions, action);
+    return keyed(graph, step, "env.step", action, after);
 }
 
 TbNode *tb_reset(TbGraph *graph, TbVar *state, TbNode *where, TbNode *after) {

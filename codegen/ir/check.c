@@ -76,6 +76,7 @@ static void check_node(const TbNode *node) {
 }
 
 void tb_check(const TbGraph *graph) {
+    if (graph->for_bf16) tb_check(graph->for_bf16);
     TB_EACH(block, graph->blocks) {
         TB_EACH(node, block->nodes) check_node(node);
         TB_EACH(store, block->stores) {

@@ -3,7 +3,10 @@
  * The sweep visits nodes by falling id, which is against their dependencies except through a shift. So the opposite of
  * each shift is opened first and credited to the shift's source, and closed when the sweep reaches the shift.
  *
- * An adjoint may lack implicit axes of its node. It then has the same value in each row and step. */
+ * An adjoint may lack implicit axes of its node. It then has the same value in each row and step.
+ *
+ * A branch that is not taken gets an adjoint of 0, which must stay 0 even if the branch holds NaN or has an infinite
+ * slope. A rule tests for that only where ranges.c cannot show it to be needless. */
 #include <limits.h>
 #include <math.h>
 #include <string.h>
@@ -14,6 +17,8 @@ typedef struct {
     TbGraph *graph;
     const bool *active;
     TbNodes *credits; /* by id: the terms of each node's adjoint */
+    const TbRange *ranges;
+    bool *always_used; /* by id: some way from it to the loss passes through no branch */
 } Sweep;
 
 static bool is_parameter(const TbNode *node) {
@@ -79,6 +84,7 @@ static TbNode *map_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
     case TB_MAP_SUB: return index ? MAP(NEG, dy) : dy;
     case TB_MAP_MUL: return MAP(MUL, dy, other);
     case TB_MAP_DIV: return index ? MAP(NEG, MAP(MUL, MAP(DIV, dy, b), y)) : MAP(DIV, dy, b);
+    case TB_MAP_FMOD: return index ? MAP(MUL, dy, MAP(DIV, MAP(SUB, y, a), b)) : dy;
     case TB_MAP_POW:
         if (index) return MAP(WHERE, MAP(EQ, a, zero), zero, MAP(MUL, dy, MAP(MUL, y, MAP(LOG, a))));
         return MAP(WHERE, MAP(EQ, b, zero), zero, MAP(MUL, dy, MAP(MUL, b, MAP(POW, a, MAP(SUB, b, one)))));
@@ -147,26 +153,40 @@ static TbNode *unreduce(TbGraph *graph, const TbNode *reduce, TbNode *x) {
     return tb_reshape(graph, tb_view(graph, x, repeat), tb_arg(reduce, 0)->shape);
 }
 
-static TbNode *reduce_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
+/* Where `dy` is 0, so is the result, if the rule is to be `wary`. */
+static TbNode *unless_idle(TbGraph *graph, TbNode *dy, TbNode *owed, bool wary) {
+    return wary ? MAP(WHERE, dy, owed, NUMBER(0)) : owed;
+}
+
+static TbNode *reduce_rule(TbGraph *graph, TbNode *y, TbNode *dy, bool wary) {
     if (y->map == TB_MAP_ADD) return unreduce(graph, y, dy);
     TbNode *hit = MAP(EQ, tb_arg(y, 0), unreduce(graph, y, y));
     TbNode *ties = tb_reduce(graph, TB_MAP_ADD, hit, y->m, y->k, y->shape);
-    return MAP(MUL, hit, unreduce(graph, y, MAP(DIV, dy, ties)));
+    return MAP(MUL, hit, unreduce(graph, y, unless_idle(graph, dy, MAP(DIV, dy, ties), wary)));
 }
 
-static TbNode *across_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
+static TbNode *across_rule(TbGraph *graph, TbNode *y, TbNode *dy, bool wary) {
     if (y->map == TB_MAP_ADD) return dy;
     TbNode *hit = MAP(EQ, tb_arg(y, 0), y);
-    return MAP(MUL, hit, MAP(DIV, dy, tb_across(graph, TB_MAP_ADD, hit)));
+    return MAP(MUL, hit, unless_idle(graph, dy, MAP(DIV, dy, tb_across(graph, TB_MAP_ADD, hit)), wary));
 }
 
 static TbNode *matrix(TbGraph *graph, TbNode *x, int rows) {
     return tb_reshape(graph, x, (TbShape){2, {rows, tb_size(x) / rows}});
 }
 
-static TbNode *matmul_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
+/* Zero for what is not finite. A view stays next to its product, which may read it in place. */
+static TbNode *made_finite(TbGraph *graph, TbNode *x) {
+    if (x->op == TB_OP_VIEW) return tb_view(graph, made_finite(graph, tb_arg(x, 0)), *x->views);
+    return MAP(WHERE, MAP(LT, MAP(ABS, x), NUMBER(INFINITY)), x, NUMBER(0));
+}
+
+/* If the other operand is not finite where it is used, nor is the product, and `dy` or the loss shows it. */
+static TbNode *matmul_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, bool wary) {
     bool a_flipped = y->transposed[0], b_flipped = y->transposed[1];
-    TbNode *a = matrix(graph, tb_arg(y, 0), a_flipped ? y->k : y->m), *b = tb_arg(y, 1);
+    TbNode *a = tb_arg(y, 0), *b = tb_arg(y, 1);
+    if (wary) *(index ? &a : &b) = made_finite(graph, index ? a : b);
+    a = matrix(graph, a, a_flipped ? y->k : y->m);
     dy = matrix(graph, dy, y->m);
     if (!index && a_flipped) return tb_matmul(graph, b, dy, b_flipped, true);
     if (!index) return tb_matmul(graph, dy, b, false, !b_flipped);
@@ -181,14 +201,14 @@ static TbNode *shift_edge_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
     return MAP(WHERE, MAP(EQ, tb_position(graph, TB_OP_TIME, y->domain), edge_step), dy, NUMBER(0));
 }
 
-static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
+static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, bool wary) {
     switch (y->op) {
-    case TB_OP_MAP: return map_rule(graph, y, index, dy);
+    case TB_OP_MAP: return unless_idle(graph, dy, map_rule(graph, y, index, dy), wary);
     case TB_OP_VIEW: return view_rule(graph, y, dy);
     case TB_OP_JOIN: return tb_view(graph, dy, y->views[index]);
-    case TB_OP_REDUCE: return reduce_rule(graph, y, dy);
-    case TB_OP_ACROSS: return across_rule(graph, y, dy);
-    case TB_OP_MATMUL: return matmul_rule(graph, y, index, dy);
+    case TB_OP_REDUCE: return reduce_rule(graph, y, dy, wary);
+    case TB_OP_ACROSS: return across_rule(graph, y, dy, wary);
+    case TB_OP_MATMUL: return matmul_rule(graph, y, index, dy, wary);
     case TB_OP_CONTRACT: return tb_matmul(graph, matrix(graph, tb_arg(y, !index), y->k), dy, false, !index);
     case TB_OP_LOOKUP: return tb_deposit(graph, tb_arg(y, 0), tb_spread(graph, dy, y->domain, y->timed), y->k);
     case TB_OP_DEPOSIT: return tb_lookup(graph, tb_arg(y, 0), dy);
@@ -197,11 +217,38 @@ static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
     }
 }
 
+static bool chooses(const TbNode *y) {
+    bool extreme = y->map == TB_MAP_MIN || y->map == TB_MAP_MAX;
+    return y->op == TB_OP_MAP ? extreme || y->map == TB_MAP_WHERE : extreme;
+}
+
+/* Whether the rule multiplies the adjoint by something that may not be finite. */
+static bool has_unsafe_slope(const Sweep *sweep, const TbNode *y, int index) {
+    const TbRange *ranges = sweep->ranges;
+    if (y->op == TB_OP_MATMUL) return ranges[tb_arg(y, !index)->id].unsafe;
+    if (y->op != TB_OP_MAP) return ranges[y->id].unsafe;
+    switch (y->map) {
+    case TB_MAP_COPY:
+    case TB_MAP_NEG:
+    case TB_MAP_ADD:
+    case TB_MAP_SUB:
+    case TB_MAP_MIN:
+    case TB_MAP_MAX:
+    case TB_MAP_WHERE:
+    case TB_MAP_ABS: return false;
+    case TB_MAP_MUL: return ranges[tb_arg(y, !index)->id].unsafe;
+    case TB_MAP_SQRT: return ranges[y->id].unsafe || ranges[y->id].low == 0;
+    default: return ranges[y->id].unsafe;
+    }
+}
+
 static void credit(Sweep *sweep, TbNode *y, int index, TbNode *dy) {
     TbGraph *graph = sweep->graph;
     TbNode *x = tb_arg(y, index);
     graph->adjoint = x;
-    TbNode *owed = tb_reshape(graph, rule(graph, y, index, dy), x->shape);
+    bool wary = !sweep->always_used[y->id] && has_unsafe_slope(sweep, y, index);
+    sweep->always_used[x->id] |= sweep->always_used[y->id] && !chooses(y);
+    TbNode *owed = tb_reshape(graph, rule(graph, y, index, dy, wary), x->shape);
     bool summed = y->op == TB_OP_MATMUL || y->op == TB_OP_LOOKUP;
     if (y->domain && !x->domain && !summed)
         owed = tb_across(graph, TB_MAP_ADD, tb_spread(graph, owed, y->domain, y->timed));
@@ -237,7 +284,9 @@ static TbNode *total(TbGraph *graph, TbNodes terms) {
 TbGradients tb_gradients(TbGraph *graph, TbNode *loss) {
     int count = graph->nodes.count;
     TbPlace place = graph->place;
-    Sweep sweep = {graph, tb_active_nodes(graph, loss), TB_NEW(TbNodes, count)};
+    Sweep sweep = {graph, tb_active_nodes(graph, loss), TB_NEW(TbNodes, count), tb_find_ranges(graph),
+                   TB_NEW(bool, count)};
+    sweep.always_used[loss->id] = true;
     TbNode **opposite = TB_NEW(TbNode *, count);
     for (int id = 0; id < count; id++) {
         TbNode *shift = graph->nodes.items[id];

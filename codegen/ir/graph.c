@@ -3,7 +3,7 @@
 
 #include "ir.h"
 
-enum { BUCKETS = 1 << 14, MOST_TURNS = 1 << 20, MOST_VARIABLES = 10000, MOST_BLOCKS = 10000 };
+enum { BUCKETS = 1 << 14, MOST_TURNS = 1 << 20, MOST_VARIABLES = 10000, MOST_BLOCKS = 10000, MANY_TERMS = 1024 };
 
 static TbVar *own_var(TbGraph *graph, const char *name, TbDtype dtype, TbRole role) {
     TbVar *var = tb_var(graph, dtype, TB_SCALAR, role);
@@ -20,6 +20,19 @@ TbGraph *tb_graph_new(void) {
     graph->greedy = own_var(graph, "evaluate.greedy", TB_F32, TB_ROLE_GREEDY);
     graph->round = own_var(graph, "evaluate.round", TB_I64, TB_ROLE_NONE);
     return graph;
+}
+
+TbGraph *tb_graph_without_nodes(const TbGraph *graph) {
+    TbGraph *copy = TB_NEW(TbGraph, 1);
+    *copy = *graph;
+    copy->nodes = (TbNodes){0};
+    copy->buckets = TB_NEW(TbNode *, BUCKETS);
+    copy->blocks.items = TB_NEW(TbBlock *, graph->blocks.count);
+    TB_EACH(block, graph->blocks) {
+        copy->blocks.items[block_at] = TB_NEW(TbBlock, 1);
+        *copy->blocks.items[block_at] = (TbBlock){.id = block->id, .entry = block->entry, .loop = block->loop};
+    }
+    return copy;
 }
 
 void tb_set_environment(TbGraph *graph, const TbEnvironment *environment) {
@@ -216,13 +229,13 @@ void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row) {
     add_store(graph->block, var, scatter);
 }
 
-/* It starts from zero, which is stored before any loop around this call. */
-TbVar *tb_posted_sum(TbGraph *graph, const char *name, TbRole role) {
+/* Its start is stored before any loop around this call. */
+TbVar *tb_posted(TbGraph *graph, const char *name, TbRole role, double start) {
     TbVar *var = tb_var(graph, TB_F32, TB_SCALAR, role);
     var->name = name;
     int outside = graph->block->id;
     while (graph->blocks.items[outside]->loop) outside--;
-    add_store(graph->blocks.items[outside], var, tb_const(graph, 0, TB_SCALAR));
+    add_store(graph->blocks.items[outside], var, tb_const(graph, start, TB_SCALAR));
     return var;
 }
 
@@ -230,28 +243,39 @@ static void add_to(TbGraph *graph, TbVar *var, TbNode *value) {
     tb_store(graph, var, TB_MAP(graph, ADD, tb_load(graph, var, NULL), value));
 }
 
+/* A sum of many terms also keeps what rounding took from it, and gives that back with the next. */
+static void add_exactly(TbGraph *graph, TbVar *var, TbNode *value) {
+    TbVar *low = tb_posted(graph, tb_format("rounding#%d", graph->vars.count), TB_ROLE_METRIC, 0);
+    TbNode *before = tb_load(graph, var, NULL), *owed = TB_MAP(graph, ADD, tb_load(graph, low, NULL), value);
+    TbNode *after = TB_MAP(graph, ADD, before, owed);
+    tb_store(graph, low, TB_MAP(graph, SUB, owed, TB_MAP(graph, SUB, after, before)));
+    tb_store(graph, var, after);
+}
+
 /* A metric is a sum over its calls. */
-TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value) {
+TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *counts) {
     TbMetricSum *sum = NULL;
     TB_EACH(known, graph->metrics)
         if (strcmp(known->name, name) == 0) sum = known;
     if (!sum) {
         sum = TB_NEW(TbMetricSum, 1);
         *sum = (TbMetricSum){
-            .var = tb_posted_sum(graph, tb_format("metric.%s", name), TB_ROLE_METRIC), .name = name, .tag = name};
+            .var = tb_posted(graph, tb_format("metric.%s", name), TB_ROLE_METRIC, 0), .name = name, .tag = name};
         TB_PUSH(graph->metrics, sum);
     }
-    add_to(graph, sum->var, value);
-    if (!tb_phase_of(graph->block->loop)) {
+    if (counts) value = TB_MAP(graph, WHERE, counts, value, tb_const(graph, 0, TB_SCALAR));
+    (tb_loop_turns(graph->block->loop) > MANY_TERMS ? add_exactly : add_to)(graph, sum->var, value);
+    if (!counts && !tb_phase_of(graph->block->loop)) {
         sum->count += tb_loop_turns(graph->block->loop);
         return sum;
     }
-    if (!sum->tally) sum->tally = tb_posted_sum(graph, tb_format("tally.%s", name), TB_ROLE_METRIC);
-    add_to(graph, sum->tally, tb_const(graph, 1, TB_SCALAR));
+    if (!sum->tally) sum->tally = tb_posted(graph, tb_format("tally.%s", name), TB_ROLE_METRIC, 0);
+    add_to(graph, sum->tally, counts ? counts : tb_const(graph, 1, TB_SCALAR));
     return sum;
 }
 
 static void begin_block(TbGraph *graph, TbEntry entry, TbLoop *loop) {
+    tb_settle_index_checks(graph);
     if (graph->blocks.count == MOST_BLOCKS)
         tb_fail(graph->place, "the spec unrolls to more than %d rollouts, loops and phases", MOST_BLOCKS / 2);
     graph->block = TB_NEW(TbBlock, 1);
@@ -276,6 +300,7 @@ static void expect_loop(const TbGraph *graph, const TbLoop *loop) {
 /* Each entry that repeats counts its calls, and its random draws follow that count. */
 void tb_entry_end(TbGraph *graph) {
     expect_loop(graph, NULL);
+    tb_settle_index_checks(graph);
     TbEntry entry = graph->block->entry;
     TbVar *counter = entry == TB_ENTRY_TRAIN ? graph->iteration : graph->round;
     if (entry == TB_ENTRY_EVALUATE_START) tb_store(graph, counter, tb_integer(graph, 0));

@@ -29,6 +29,8 @@ typedef struct TbDomain {
     TbNode *pick;            /* of a minibatch: its SHUFFLE */
     int shards;              /* of a minibatch: equal ranges of the parent, which each give it equally many rows */
     struct TbLoop *parts;    /* of a part of a minibatch: the loop whose turn says which part */
+    int slots;               /* if not 0, so many neighbouring rows belong together, and the last may be empty */
+    bool of_steps;           /* of a minibatch: each row is one step of the parent, whose steps are numbered through */
     int splits;              /* the most ranks that can each take an equal range of its rows: a power of two */
 } TbDomain;
 
@@ -112,7 +114,7 @@ typedef struct {
     TbVar *var;
     const char *name, *tag; /* see TbMetric */
     int64_t count;          /* the values summed into `var` in one iteration */
-    TbVar *tally;           /* if phases add to it, counts their values instead */
+    TbVar *tally;           /* counts instead the values that only some iterations add */
 } TbMetricSum;
 
 typedef struct {
@@ -125,6 +127,15 @@ typedef struct {
     const char *name;
     uint32_t count;
 } TbDraws;
+
+/* `result` has equally many elements for each of `index`, which must be from 0 to `count` - 1. */
+typedef struct {
+    TbNode *index, *result;
+    TbNode *valid; /* unless NULL, 0 on the steps that do not count */
+    int count;
+    const char *user; /* of the index, in words */
+    TbPlace place;
+} TbIndexCheck;
 
 /* An input or an output of the policy, when it is exported. */
 typedef struct {
@@ -152,6 +163,7 @@ typedef struct TbGraph {
     int64_t steps_per_iteration;
     TB_LIST(TbRow) table; /* from tb_state_table, like the two sizes */
     size_t state_bytes, shared_bytes;
+    struct TbGraph *for_bf16; /* from tb_simplify: what bf16 plans are made from, if not this */
 
     /* Where building is. */
     TbBlock *block;
@@ -163,6 +175,8 @@ typedef struct TbGraph {
     TbVar *(*stand_in)(void *context, TbVar *var); /* if set, gives the variable to read in place of `var` */
     void *stand_in_context;
     TbNode **buckets;
+    TB_LIST(TbIndexCheck) index_checks; /* of this block */
+    TbNodes actions;                    /* that environments were given */
 } TbGraph;
 
 /* What a SHUFFLE gives, by its `k`, as in <tabula/draws.h>. */
@@ -179,6 +193,12 @@ static inline int tb_whole_rows(const TbDomain *domain) {
     return domain->rows * (domain->parts ? domain->parts->count : 1);
 }
 
+/* What a minibatch draws from in one shard, and how many neighbours of those make one slot. */
+static inline int tb_slot_size(const TbDomain *minibatch) { return minibatch->of_steps ? minibatch->parent->steps : 1; }
+static inline int tb_held(const TbDomain *minibatch) {
+    return minibatch->parent->rows / minibatch->shards * tb_slot_size(minibatch);
+}
+
 static inline int tb_size(const TbNode *node) { return (int)tb_shape_size(node->shape); }
 static inline TbNode *tb_arg(const TbNode *node, int index) { return node->args.items[index]; }
 static inline bool tb_is_const(const TbNode *node, double number) {
@@ -190,12 +210,16 @@ static inline bool tb_crosses_rows(const TbNode *node) {
 static inline bool tb_calls_environment(const TbNode *node) {
     return node->op == TB_OP_OBSERVE || node->op == TB_OP_STEP || node->op == TB_OP_RESET;
 }
+static inline const TbGraph *tb_graph_for(const TbGraph *graph, TbPrecision precision) {
+    return precision == TB_PRECISION_BF16 && graph->for_bf16 ? graph->for_bf16 : graph;
+}
 static inline bool tb_is_hosted(const TbGraph *graph) { return graph->environment && graph->environment->host; }
 
 /* Builders exit through tb_fail, at graph->place, on what a spec can get wrong. */
 
 /* graph.c: nodes, variables and control */
 TbGraph *tb_graph_new(void);
+TbGraph *tb_graph_without_nodes(const TbGraph *graph); /* its blocks are empty, and it shares all else */
 TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count);
 #define TB_ARGS(...) (TbNode *[]){__VA_ARGS__}, TB_COUNT(((TbNode *[]){__VA_ARGS__}))
 TbNode *tb_usable(TbGraph *graph, TbNode *node); /* copies a formula into the block; refuses what left its loop */
@@ -205,8 +229,9 @@ TbVar *tb_temporary(TbGraph *graph, TbShape shape);
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
 void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row); /* ends with the block, as a store does */
-TbVar *tb_posted_sum(TbGraph *graph, const char *name, TbRole role);     /* a scalar that each iteration starts at 0 */
-TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value); /* its tag is its name, at first */
+TbVar *tb_posted(TbGraph *graph, const char *name, TbRole role, double start); /* a scalar, anew in each iteration */
+/* Its tag is its name, at first. Unless `counts` is NULL, the value is left out where that is 0. */
+TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *counts);
 void tb_entry_begin(TbGraph *graph, TbEntry entry);
 void tb_entry_end(TbGraph *graph);
 void tb_block_cut(TbGraph *graph);
@@ -230,6 +255,28 @@ TbNode *tb_reduce(TbGraph *graph, TbMap map, TbNode *x, int m, int k, TbShape sh
 TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool b_transposed);
 TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table);
 
+/* integers.c: counters and whole numbers, of which at least one is a counter */
+bool tb_are_integers(const TbNode *a, const TbNode *b);
+TbNode *tb_exact_difference(TbGraph *graph, TbNode *a, TbNode *b);
+TbNode *tb_integer_quotient(TbGraph *graph, TbNode *a, TbNode *b); /* rounded down */
+
+/* indices.c */
+void tb_check_index(TbGraph *graph, TbIndexCheck check);
+void tb_settle_index_checks(TbGraph *graph); /* before the block ends */
+bool tb_is_action(const TbGraph *graph, const TbNode *node);
+
+/* ranges.c: by id, the bounds of a value where it is finite, and whether it may not be */
+typedef struct {
+    double low, high;
+    bool unsafe;
+} TbRange;
+const TbRange *tb_find_ranges(const TbGraph *graph);
+
+/* observed.c: by id, the values that are still observations, neither centred nor through a layer */
+const bool *tb_find_observed(const TbGraph *graph);
+int tb_observed_operand(const TbNode *node, const bool *observed); /* of a product, or -1 */
+TbGraph *tb_split_observed(const TbGraph *graph);                  /* NULL if there is no such product */
+
 /* windows.c: if the argument of a MATMUL or CONTRACT is a view that repeats elements, takes what it views instead */
 void tb_absorb_windows(TbNode *product, int index);
 
@@ -238,7 +285,15 @@ TbNode *tb_chained_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool b_transpose
 
 /* axes.c: operations on rows and time, random numbers, and the environment */
 TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps);
-TbDomain *tb_minibatch(TbGraph *graph, TbDomain *parent, int rows, TbNode *index, TbNode *priority);
+typedef struct {
+    TbDomain *parent;
+    int rows;
+    bool of_steps;
+    TbNode *index;    /* a loop's. The order is drawn anew each time that loop starts */
+    TbNode *priority; /* if not NULL, one for each that may be drawn, and they are drawn with replacement */
+    TbNode *filled;   /* or else, if the parent has slots, how many of each */
+} TbDraw;
+TbDomain *tb_minibatch(TbGraph *graph, TbDraw draw);
 TbNode *tb_about_picks(TbGraph *graph, const TbDomain *minibatch, TbPickFact fact);
 TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain);
 TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed);

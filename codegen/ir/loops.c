@@ -54,6 +54,7 @@ static void visit(Search *search, TbNode *node) {
 }
 
 void tb_find_loops(TbGraph *graph) {
+    if (graph->for_bf16) tb_find_loops(graph->for_bf16);
     Search search = {.order = TB_NEW(int, graph->nodes.count), .low = TB_NEW(int, graph->nodes.count)};
     TB_EACH(block, graph->blocks) {
         search.block = block;

@@ -22,15 +22,9 @@ TbNode *tb_float(TbGraph *graph, TbNode *x) {
     return tb_node(graph, (TbNode){.op = TB_OP_MAP, .map = TB_MAP_FLOAT}, TB_ARGS(x));
 }
 
-static bool is_whole(const TbNode *x) {
-    bool literal = x->op == TB_OP_CONST && !x->shape.rank && x->number == floor(x->number) && fabs(x->number) < 0x1p53;
-    return x->dtype == TB_I64 || literal;
-}
-
 /* Sums, differences and products of counters and whole numbers stay exact. */
 static bool stays_integer(TbMap map, TbNode *const *args) {
-    if (map != TB_MAP_ADD && map != TB_MAP_SUB && map != TB_MAP_MUL) return false;
-    return (args[0]->dtype == TB_I64 || args[1]->dtype == TB_I64) && is_whole(args[0]) && is_whole(args[1]);
+    return (map == TB_MAP_ADD || map == TB_MAP_SUB || map == TB_MAP_MUL) && tb_are_integers(args[0], args[1]);
 }
 
 static bool is_negation(const TbNode *x) { return x->op == TB_OP_MAP && x->map == TB_MAP_NEG; }
@@ -51,6 +45,10 @@ static TbNode *shortcut(TbMap map, TbNode *const *args) {
 
 TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count) {
     if (arg_count != tb_maps[map].arity) tb_bug("%s has %d arguments", tb_maps[map].name, arg_count);
+    TbNode *difference =
+        map == TB_MAP_LT || map == TB_MAP_LE || map == TB_MAP_EQ ? tb_exact_difference(graph, args[0], args[1]) : NULL;
+    if (difference) return tb_map(graph, map, TB_ARGS(difference, tb_const(graph, 0, TB_SCALAR)));
+    if (map == TB_MAP_NEG && args[0]->dtype == TB_I64) return TB_MAP(graph, SUB, tb_integer(graph, 0), args[0]);
     TbNode node = {.op = TB_OP_MAP, .map = map, .dtype = stays_integer(map, args) ? TB_I64 : TB_F32};
     for (int i = 0; i < arg_count; i++) {
         TbShape so_far = node.shape;

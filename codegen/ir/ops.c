@@ -19,6 +19,7 @@ double tb_map_fold(TbMap map, const double *arguments) {
     case TB_MAP_FMA: return a * b + arguments[2];
     case TB_MAP_FNMA: return arguments[2] - a * b;
     case TB_MAP_DIV: return a / b;
+    case TB_MAP_FMOD: return fmod(a, b);
     case TB_MAP_POW: return pow(a, b);
     case TB_MAP_MIN: return a < b ? a : b;
     case TB_MAP_MAX: return a > b ? a : b;

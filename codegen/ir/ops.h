@@ -24,7 +24,8 @@
     X(SHIFT, shift)     /* b at the step before (`direction` 1) or after (-1); the edge a where there is none */       \
     X(LAST, last)       /* a at the last step */                                                                       \
     X(SHUFFLE, shuffle) /* the parent's row for each row of minibatch c, by seed a, `stream` and counter b */          \
-                        /* and, if given, the priorities d of the parent's rows. `k` may ask for another fact */       \
+    /* and, if given, the priorities d of the parent's rows, or without rows how many of each `n` are filled. `k` may  \
+     * ask for another fact */                                                                                         \
     X(SCATTER, scatter) /* a, to be stored in row b of a variable, or nowhere if b is negative */                      \
     X(GATHER, gather)   /* row b of a, which lives in the parent domain */                                             \
     X(GUARD, guard)     /* b where a is set, else 0; nodes guarded by a need not run where it is clear */              \
@@ -34,33 +35,34 @@
     X(RESET, reset)     /* resets it where c is set, after d, and gives c. a, b as RANDOM */
 
 /* X(NAME, name, arity, flops). The preludes supply tb_NAME for each. Comparisons give 0 or 1. */
-#define TB_MAPS(X)                                                                            \
-    X(COPY, copy, 1, 0)     /* may have axes that its argument lacks */                       \
-    X(DETACH, detach, 1, 0) /* with `var` set, it is that variable as read after a store */   \
-    X(FLOAT, float, 1, 0)   /* I64 to F32 */                                                  \
-    X(NEG, neg, 1, 1)                                                                         \
-    X(ADD, add, 2, 1)                                                                         \
-    X(SUB, sub, 2, 1)                                                                         \
-    X(MUL, mul, 2, 1)                                                                         \
-    X(FMA, fma, 3, 2)   /* a b + c, rounded once. Only tb_simplify makes this and the next */ \
-    X(FNMA, fnma, 3, 2) /* c - a b */                                                         \
-    X(DIV, div, 2, 1)                                                                         \
-    X(POW, pow, 2, 40)                                                                        \
-    X(MIN, min, 2, 1)                                                                         \
-    X(MAX, max, 2, 1)                                                                         \
-    X(LT, lt, 2, 1)                                                                           \
-    X(LE, le, 2, 1)                                                                           \
-    X(EQ, eq, 2, 1)                                                                           \
-    X(WHERE, where, 3, 1)                                                                     \
-    X(ABS, abs, 1, 1)                                                                         \
-    X(FLOOR, floor, 1, 1)                                                                     \
-    X(SQRT, sqrt, 1, 1)                                                                       \
-    X(EXP, exp, 1, 16)                                                                        \
-    X(LOG, log, 1, 20)                                                                        \
-    X(SIN, sin, 1, 20)                                                                        \
-    X(COS, cos, 1, 20)                                                                        \
-    X(TANH, tanh, 1, 30)                                                                      \
-    X(SIGMOID, sigmoid, 1, 18)                                                                \
+#define TB_MAPS(X)                                                                             \
+    X(COPY, copy, 1, 0)     /* may have axes that its argument lacks */                        \
+    X(DETACH, detach, 1, 0) /* with `var` set, it is that variable as read after a store */    \
+    X(FLOAT, float, 1, 0)   /* I64 to F32 */                                                   \
+    X(NEG, neg, 1, 1)                                                                          \
+    X(ADD, add, 2, 1)                                                                          \
+    X(SUB, sub, 2, 1)                                                                          \
+    X(MUL, mul, 2, 1)                                                                          \
+    X(FMA, fma, 3, 2)    /* a b + c, rounded once. Only tb_simplify makes this and the next */ \
+    X(FNMA, fnma, 3, 2)  /* c - a b */                                                         \
+    X(DIV, div, 2, 1)    /* of integers it rounds down */                                      \
+    X(FMOD, fmod, 2, 40) /* exact, with the sign of a */                                       \
+    X(POW, pow, 2, 40)                                                                         \
+    X(MIN, min, 2, 1)                                                                          \
+    X(MAX, max, 2, 1)                                                                          \
+    X(LT, lt, 2, 1)                                                                            \
+    X(LE, le, 2, 1)                                                                            \
+    X(EQ, eq, 2, 1)                                                                            \
+    X(WHERE, where, 3, 1)                                                                      \
+    X(ABS, abs, 1, 1)                                                                          \
+    X(FLOOR, floor, 1, 1)                                                                      \
+    X(SQRT, sqrt, 1, 1)                                                                        \
+    X(EXP, exp, 1, 16)                                                                         \
+    X(LOG, log, 1, 20)                                                                         \
+    X(SIN, sin, 1, 20)                                                                         \
+    X(COS, cos, 1, 20)                                                                         \
+    X(TANH, tanh, 1, 30)                                                                       \
+    X(SIGMOID, sigmoid, 1, 18)                                                                 \
     X(ERF, erf, 1, 30)
 
 #define TB_OP_ENUM(NAME, name) TB_OP_##NAME,

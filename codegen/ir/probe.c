@@ -113,14 +113,14 @@ void tb_probe_gradients(TbGraph *graph, TbNode *loss, TbGradients gradients) {
     }
     TbNode *above = moved_loss(graph, loss, moves, TB_MAP_ADD), *below = moved_loss(graph, loss, moves, TB_MAP_SUB);
     TbNode *measured = MAP(MUL, MAP(SUB, above, below), NUMBER(0.5));
-    tb_metric(graph, TB_PROBE_PREDICTED, predicted);
-    tb_metric(graph, TB_PROBE_MEASURED, measured);
-    tb_metric(graph, TB_PROBE_MISS, MAP(ABS, MAP(SUB, measured, predicted)));
-    tb_metric(graph, TB_PROBE_LOSS, MAP(ABS, loss));
+    tb_metric(graph, TB_PROBE_PREDICTED, predicted, NULL);
+    tb_metric(graph, TB_PROBE_MEASURED, measured, NULL);
+    tb_metric(graph, TB_PROBE_MISS, MAP(ABS, MAP(SUB, measured, predicted)), NULL);
+    tb_metric(graph, TB_PROBE_LOSS, MAP(ABS, loss), NULL);
 }
 
 void tb_probe_claim(TbGraph *graph, const char *claim, TbNode *error) {
-    tb_metric(graph, tb_format("%s%s", TB_PROBE_CLAIM, claim), error);
+    tb_metric(graph, tb_format("%s%s", TB_PROBE_CLAIM, claim), error, NULL);
 }
 
 void tb_probe_finish(TbGraph *graph) {

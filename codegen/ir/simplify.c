@@ -37,7 +37,7 @@ static void absorb_product(TbNode *sum, int *uses) {
     }
 }
 
-void tb_simplify(TbGraph *graph) {
+static void simplify(TbGraph *graph) {
     int *uses = TB_NEW(int, graph->nodes.count);
     TbNodes live = {0};
     TB_EACH(block, graph->blocks)
@@ -57,4 +57,10 @@ void tb_simplify(TbGraph *graph) {
             if (uses[node->id]) TB_PUSH(kept, node);
         block->nodes = kept;
     }
+}
+
+void tb_simplify(TbGraph *graph) {
+    graph->for_bf16 = tb_split_observed(graph);
+    if (graph->for_bf16) simplify(graph->for_bf16);
+    simplify(graph);
 }

@@ -51,6 +51,8 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_METRIC:
     case TB_ROLE_FAULT:
     case TB_ROLE_ALARM:
+    case TB_ROLE_INDEX:
+    case TB_ROLE_EVAL_INDEX:
     case TB_ROLE_INBOX:
     case TB_ROLE_LAST_BOX:
     case TB_ROLE_OUTBOX:

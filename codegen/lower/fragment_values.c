@@ -205,7 +205,7 @@ static TbCell *picks_of(TbFragments *fragments, const TbNode *shuffle) {
     if (tb_facts(fragments->lowering, shuffle)->outside)
         picks.buffer = tb_exact_array_of(fragments->lowering->planner, shuffle);
     else if (shuffle->args.count > 3)
-        picks.buffer = tb_exact_array_of(fragments->lowering->planner, tb_arg(shuffle, 3));
+        picks.buffer = tb_drawn_by(fragments->lowering, shuffle);
     return striping->cell = tb_add_cell(fragments, picks);
 }
 

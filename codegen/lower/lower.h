@@ -97,6 +97,7 @@ static inline TbStepKind tb_summing_step(const TbNode *node) {
 }
 void tb_schedule_rows(TbLowering *lowering, const TbNode *node);
 void tb_connect_rows(TbLowering *lowering, TbStep *step);
+TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle); /* its priorities, or its filled slots */
 int tb_packing_stage(const TbLowering *lowering, const TbNode *matmul);
 void tb_schedule_write(TbLowering *lowering, TbExport export);
 void tb_start_sums(TbLowering *lowering);

@@ -71,6 +71,12 @@ int tb_packing_stage(const TbLowering *lowering, const TbNode *matmul) {
     return lowering->planner->stage[weights->id] + tb_crosses_rows(weights);
 }
 
+TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle) {
+    const TbNode *last = tb_arg(shuffle, 3);
+    return last->domain ? tb_exact_array_of(lowering->planner, last)
+                        : tb_tensor_source(lowering->planner, last, lowering->block);
+}
+
 /* One resident copy of a matrix serves its product and the transposed one. */
 static void connect_weights(TbLowering *lowering, TbStep *step) {
     const TbNode *node = step->node;
@@ -128,8 +134,7 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
     default:
         for (int i = 0; i < node->args.count && tb_arg(node, i)->dtype == TB_I64; i++)
             step->scalars[i] = tb_term(lowering, step, tb_arg(node, i));
-        if (node->op == TB_OP_SHUFFLE && node->args.count > 3)
-            step->in[0] = tb_exact_array_of(lowering->planner, tb_arg(node, 3));
+        if (node->op == TB_OP_SHUFFLE && node->args.count > 3) step->in[0] = tb_drawn_by(lowering, node);
         if (node->op == TB_OP_OBSERVE) step->staging = staged_rows(lowering, node);
         if (tb_calls_environment(node)) step->in[0] = environments(lowering, node);
         if (tb_calls_environment(node) && node->args.count > 2) step->in[1] = tb_result(lowering, tb_arg(node, 2));

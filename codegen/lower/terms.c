@@ -74,7 +74,7 @@ static TbTerm *compute(TbLowering *lowering, TbStep *step, const TbNode *node) {
 static bool is_slow(const TbNode *node) {
     static const bool slow[TB_MAP_COUNT] = {
         [TB_MAP_EXP] = true, [TB_MAP_LOG] = true, [TB_MAP_SIGMOID] = true, [TB_MAP_TANH] = true, [TB_MAP_ERF] = true,
-        [TB_MAP_POW] = true, [TB_MAP_SIN] = true, [TB_MAP_COS] = true,     [TB_MAP_SQRT] = true};
+        [TB_MAP_POW] = true, [TB_MAP_SIN] = true, [TB_MAP_COS] = true,     [TB_MAP_SQRT] = true, [TB_MAP_FMOD] = true};
     return node->op == TB_OP_MAP && slow[node->map];
 }
 

@@ -47,7 +47,7 @@ static double map_cycles(Site site, const TbNode *node) {
     static const double cycles[TB_MAP_COUNT] = {
         [TB_MAP_DIV] = 3,   [TB_MAP_SQRT] = 4, [TB_MAP_EXP] = 6,  [TB_MAP_LOG] = 12,  [TB_MAP_SIGMOID] = 7,
         [TB_MAP_TANH] = 8,  [TB_MAP_ERF] = 9,  [TB_MAP_POW] = 26, [TB_MAP_SIN] = 200, [TB_MAP_COS] = 200,
-        [TB_MAP_WHERE] = 1, [TB_MAP_LT] = 0.6, [TB_MAP_LE] = 0.6, [TB_MAP_EQ] = 0.6};
+        [TB_MAP_WHERE] = 1, [TB_MAP_LT] = 0.6, [TB_MAP_LE] = 0.6, [TB_MAP_EQ] = 0.6,  [TB_MAP_FMOD] = 200};
     if (node->op == TB_OP_RANDOM) return RANDOM_CYCLES * site.target->lanes;
     if (node->op != TB_OP_MAP || !tb_maps[node->map].flops) return 0;
     return cycles[node->map] > 0 ? cycles[node->map] : 0.4;

@@ -31,9 +31,9 @@ typedef struct {
 static Warp map_work(const TbOperation *operation) {
     /* Instructions for each slot: as an activation, and in full precision. */
     static const int wide[TB_MAP_COUNT] = {
-        [TB_MAP_DIV] = 5,     [TB_MAP_POW] = 80, [TB_MAP_SQRT] = 8, [TB_MAP_EXP] = 2,
-        [TB_MAP_LOG] = 22,    [TB_MAP_SIN] = 60, [TB_MAP_COS] = 60, [TB_MAP_ERF] = 6,
-        [TB_MAP_SIGMOID] = 3, [TB_MAP_TANH] = 1, [TB_MAP_MIN] = 2,  [TB_MAP_MAX] = 2};
+        [TB_MAP_DIV] = 5,  [TB_MAP_POW] = 80, [TB_MAP_SQRT] = 8, [TB_MAP_EXP] = 2,     [TB_MAP_LOG] = 22,
+        [TB_MAP_SIN] = 60, [TB_MAP_COS] = 60, [TB_MAP_ERF] = 6,  [TB_MAP_SIGMOID] = 3, [TB_MAP_TANH] = 1,
+        [TB_MAP_MIN] = 2,  [TB_MAP_MAX] = 2,  [TB_MAP_FMOD] = 60};
     static const int exact[TB_MAP_COUNT] = {
         [TB_MAP_DIV] = 10, [TB_MAP_EXP] = 8, [TB_MAP_ERF] = 24, [TB_MAP_SIGMOID] = 4, [TB_MAP_TANH] = 14};
     TbMap map = operation->map;

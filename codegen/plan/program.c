@@ -117,8 +117,8 @@ static TbPlan plan_of(const TbMachinePlan *plan, const TbGraph *graph, TbSuspect
 
 static void add_plans(TbProgram *program, const TbGraph *graph, TbMachinePlans plans) {
     TB_LIST(TbPlan) tables = {0};
-    TbSuspects suspects = tb_find_suspects(graph);
-    TB_EACH(plan, plans) TB_PUSH(tables, plan_of(plan, graph, suspects));
+    TB_EACH(plan, plans)
+        TB_PUSH(tables, plan_of(plan, graph, tb_find_suspects(tb_graph_for(graph, plan->machine.precision))));
     program->plans = tables.items;
     program->plan_count = tables.count;
 }

@@ -44,7 +44,7 @@ static TbWork map_work(const TbNode *node) {
         [TB_MAP_MIN] = {2, 0},  [TB_MAP_MAX] = {2, 0},   [TB_MAP_WHERE] = {1.5, 0}, [TB_MAP_DIV] = {10, 1},
         [TB_MAP_POW] = {70, 2}, [TB_MAP_SQRT] = {10, 1}, [TB_MAP_EXP] = {8, 1},     [TB_MAP_LOG] = {22, 0},
         [TB_MAP_SIN] = {45, 0}, [TB_MAP_COS] = {45, 0},  [TB_MAP_TANH] = {16, 2},   [TB_MAP_SIGMOID] = {4, 2},
-        [TB_MAP_ERF] = {24, 1}};
+        [TB_MAP_ERF] = {24, 1}, [TB_MAP_FMOD] = {60, 0}};
     if (node->op == TB_OP_RANDOM) return (TbWork){.instructions = RANDOM_INSTRUCTIONS};
     if (node->op != TB_OP_MAP) return (TbWork){0};
     return (TbWork){fmax(maps[node->map][0], tb_maps[node->map].flops > 0), .special = maps[node->map][1]};

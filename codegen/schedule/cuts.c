@@ -48,6 +48,7 @@ static void settle_other_blocks(TbSchedule *known, const TbMachinePlan *plan, Op
 }
 
 TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget machine, bool fuse, const TbSchedule *wanted) {
+    graph = tb_graph_for(graph, machine.precision);
     TbCuts *all_cuts = TB_NEW(TbCuts, graph->blocks.count);
     Opens opens = fuse && tb_has_tensor_cores(&machine) ? find_open_blocks(graph, wanted) : (Opens){0};
     if (!opens.count) return tb_plan_with_cuts(graph, machine, fuse, all_cuts, wanted);

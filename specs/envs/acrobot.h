@@ -12,6 +12,7 @@ static_assert(ENV_LIMIT >= 1, "limit must be at least 1");
 
 /* clang-format off */
 #define OBS_SIZE 6
+#define OBS_BF16
 #define ACTIONS { 3 } /* a torque of -1, 0 or 1 */
 /* clang-format on */
 

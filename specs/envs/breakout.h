@@ -16,6 +16,7 @@ static_assert(ENV_FRAMESKIP >= 1, "frameskip must be at least 1");
 
 /* clang-format off */
 #define OBS_SIZE 118
+#define OBS_BF16
 #define ACTIONS { 3 }
 #define METRICS { "score" }
 /* clang-format on */

@@ -8,6 +8,7 @@
 
 /* clang-format off */
 #define OBS_SIZE 4
+#define OBS_BF16
 #define ACTIONS { 2 } /* push left, push right */
 /* clang-format on */
 

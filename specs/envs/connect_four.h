@@ -22,6 +22,7 @@ static_assert((ENV_ROWS + 1) * ENV_COLUMNS <= 64, "(rows + 1) * columns must be 
 #define HAS_TURNS
 #define HAS_MASK
 #define OBS_SHAPE { 2, ENV_ROWS, ENV_COLUMNS }
+#define OBS_BF16
 #define ACTIONS { ENV_COLUMNS }
 /* clang-format on */
 

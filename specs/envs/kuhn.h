@@ -15,6 +15,7 @@
 #define AGENTS 2
 #define HAS_TURNS
 #define OBS_SIZE 7
+#define OBS_BF16
 #define ACTIONS { 2 } /* pass (check or fold), bet (or call) */
 /* clang-format on */
 

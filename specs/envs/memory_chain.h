@@ -19,6 +19,7 @@ static_assert(ENV_BITS >= 1 && ENV_BITS <= 30, "bits must be from 1 to 30");
 
 /* clang-format off */
 #define OBS_SIZE (2 + ENV_BITS)
+#define OBS_BF16
 #define ACTIONS { 2 } /* the bit's value */
 /* clang-format on */
 

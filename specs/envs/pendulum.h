@@ -9,6 +9,7 @@
 static_assert(ENV_LIMIT >= 1, "limit must be at least 1");
 
 #define OBS_SIZE 3
+#define OBS_BF16
 #define CONTINUOUS 1 /* the torque, over MAX_TORQUE */
 
 #define GRAVITY 10.0f

@@ -22,6 +22,7 @@ static_assert(ENV_LIMIT >= 1, "limit must be at least 1");
 /* clang-format off */
 #define AGENTS ENV_AGENTS
 #define OBS_SIZE (4 * ENV_AGENTS - 2)
+#define OBS_BF16
 #define ACTIONS { 5 }
 /* clang-format on */
 

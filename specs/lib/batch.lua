@@ -18,8 +18,15 @@ local Batch = {}
 
 local batch = {}
 
----`kept` has the variables of the fields that a minibatch writes back.
----@type table<Batch, {domain: Domain, depth: integer, parent: Batch?, kept: table<string, Tensor>?}>
+---@class BatchFacts
+---@field domain Domain
+---@field depth integer
+---@field parent? Batch
+---@field kept? table<string, Tensor> The variables of the fields that a minibatch writes back.
+---@field homes? table<string, Tensor> The variables in which an Archive keeps the fields.
+---@field loaded table<Tensor, boolean> The fields that are still as their variables have them.
+
+---@type table<Batch, BatchFacts>
 batch.facts = {}
 
 local metatable = {}
@@ -138,29 +145,27 @@ function batch.new(domain, fields, parent)
     end
     return batch.unroll(domain, origins)
   end
-  batch.facts[fields] = { domain = domain, depth = context.depth, parent = parent }
+  batch.facts[fields] = { domain = domain, depth = context.depth, parent = parent, loaded = {} }
   return setmetatable(fields, metatable)
 end
 
 ---@param rows Rows
 ---@param options table<string, any>
 ---@return integer segments
+---@return integer steps Of each: the horizon, or 1 if the size is no multiple of that.
 ---@return integer count
 local function plan_minibatches(rows, options)
   local size, total = check.size(options.size, "a minibatch's size"), rows.count * rows.steps
   local rollout = ("the rollout of %d steps (%d environments, horizon %d)"):format(total, rows.count, rows.steps)
   if size > total then check.fail("a minibatch of %d steps does not fit %s", size, rollout) end
-  if size % rows.steps ~= 0 then
-    check.fail("a minibatch of %d steps does not fit %s: it holds whole segments, so its size must be a multiple of "
-      .. "the horizon", size, rollout)
-  end
+  local steps = size % rows.steps == 0 and rows.steps or 1
   if options.count and options.epochs then check.fail("give the number of minibatches or of epochs, not both") end
-  if options.count then return size // rows.steps, check.size(options.count, "the number of minibatches") end
-  if total % size ~= 0 then
+  if not options.count and total % size ~= 0 then
     check.fail("a minibatch of %d steps does not fit %s: an epoch needs a size that divides it; or give the number of "
       .. "minibatches", size, rollout)
   end
-  return size // rows.steps, check.size(options.epochs or 1, "the number of epochs") * (total // size)
+  local count = options.count and check.size(options.count, "the number of minibatches")
+  return size // steps, steps, count or check.size(options.epochs or 1, "the number of epochs") * (total // size)
 end
 
 ---A field that is to be kept in a variable.
@@ -175,23 +180,35 @@ function batch.storable(name, field)
   return core.tensor(field)
 end
 
----Moves the named fields of `r` into variables. Gives those, and a function that makes `r` read them afresh.
+---Makes a field of `r` what `variable` holds now.
+---@param r Batch
+---@param name string
+---@param variable Tensor
+function batch.load(r, name, variable)
+  local field = core.name(core.load(variable, batch.facts[r].domain), name)
+  rawset(r, name, field)
+  batch.facts[r].loaded[field] = true
+end
+
+---Moves the named fields of `r` into variables, which are an Archive's own if it keeps them.
+---Gives those, and a function that makes `r` read them afresh.
 ---@param r Batch
 ---@param names string[]
 ---@return table<string, Tensor>, fun()
 local function keep_fields(r, names)
-  local domain, kept = batch.facts[r].domain, {}
-  local rows = context.rows[domain]
+  local facts, kept = batch.facts[r], {}
+  local domain, rows = facts.domain, context.rows[facts.domain]
   for _, name in ipairs(check.list(names, "write_back")) do
-    if batch.facts[r].depth ~= context.depth then
+    if facts.depth ~= context.depth then
       check.fail("write_back cannot be used in a loop or phase that began after its batch was made")
     end
     local field = batch.storable(name, r[name])
-    kept[name] = core.temporary(field.shape, rows.count, rows.steps)
-    core.scatter(kept[name], field, core.row(domain))
+    local home = facts.homes and facts.homes[name]
+    kept[name] = home or core.temporary(field.shape, rows.count, rows.steps)
+    if not (home and facts.loaded[r[name]]) then core.scatter(kept[name], field, core.row(domain)) end
   end
   return kept, function()
-    for name, variable in pairs(kept) do rawset(r, name, core.name(core.load(variable, domain), name)) end
+    for name, variable in pairs(kept) do batch.load(r, name, variable) end
   end
 end
 
@@ -208,8 +225,21 @@ local MINIBATCH_OPTIONS = {
   accumulate = { "a number", default = 1 }, write_back = { "a table", default = {} }, prepare = { "a function" },
 }
 
----A traced loop over shuffled minibatches of whole segments. Its body is traced once. Given priorities, it draws
----segments by their sums, with replacement, and `b.odds` is each one's chance over that of a fair draw.
+---Each segment's or step's chance of being drawn, but for a factor. The floor makes the draw fair where all are 0.
+---@param priority Tensor For each step.
+---@param domain Domain
+---@param of_steps boolean
+---@return Tensor
+local function chances(priority, domain, of_steps)
+  local rows = context.rows[domain]
+  priority = core.spread(priority, domain)
+  priority = max(of_steps and detach(priority) or batch.total(priority), 0) + 1e-30
+  return rows.slots and where(lt(core.row(domain) % rows.slots, rows.filled), priority, 0) or priority
+end
+
+---A traced loop over shuffled minibatches. Its body is traced once. A minibatch holds whole segments if its size is a
+---multiple of theirs, and otherwise single steps. Given priorities, it draws those by their sums, with replacement, and
+---`b.odds` is each one's chance over that of a fair draw.
 ---@param options MinibatchOptions
 ---@return fun(): Batch?
 function Batch:minibatches(options)
@@ -217,11 +247,11 @@ function Batch:minibatches(options)
   if not facts then check.fail("call it with a colon, as in r:minibatches{ size = 4096 }") end
   if facts.parent then check.fail("a minibatch cannot be split into minibatches") end
   local whole, o = context.rows[facts.domain], check.options("minibatches", options, MINIBATCH_OPTIONS)
-  local segments, count = plan_minibatches(whole, o)
+  local segments, steps, count = plan_minibatches(whole, o)
   local parts = check.size(o.accumulate, "accumulate")
   if segments % parts ~= 0 then
     check.fail("accumulate = %d must divide the %d segments of a minibatch, each of %d steps", parts, segments,
-      whole.steps)
+      steps)
   end
   local kept, reload = keep_fields(self, o.write_back)
   local turn, domain
@@ -230,19 +260,21 @@ function Batch:minibatches(options)
       if parts > 1 then core.accumulate(domain, parts) end
       core.end_loop(turn)
       context.depth = context.depth - 1
+      table.remove(context.minibatches)
       return reload()
     end
     turn, context.depth = core.loop(count), context.depth + 1
     reload()
     local priority = o.prepare and o.prepare(self)
-    -- The floor makes the draw a fair one where all are 0.
-    if priority then priority = max(batch.total(core.spread(priority, facts.domain)), 0) + 1e-30 end
+    priority = priority and chances(priority, facts.domain, steps < whole.steps) or nil
     if o.prepare or next(kept) then core.cut() end
-    domain = core.minibatch(facts.domain, segments, turn, priority)
-    local rows = { count = segments, steps = whole.steps, origins = whole.origins }
+    domain = core.minibatch(facts.domain, segments, steps < whole.steps, turn, priority, whole.filled)
+    local rows = { count = segments, steps = steps, origins = whole.origins }
     for _, name in ipairs(context.PER_STEP) do rows[name] = whole[name] and core.gather(whole[name], domain) end
     context.rows[domain] = rows
-    local b = batch.new(domain, { odds = priority and core.spread(core.picks(domain, "odds"), domain) }, self)
+    table.insert(context.minibatches, rows)
+    local odds = priority and core.picks(domain, "odds") * (whole.slots and whole.filled / whole.slots or 1)
+    local b = batch.new(domain, { odds = odds and core.spread(odds, domain) }, self)
     batch.facts[b].kept = kept
     return b
   end

@@ -11,6 +11,8 @@ local context = {}
 ---@field heeds_mask? boolean Whether anything has applied `illegal`.
 ---@field recall? fun(layer: table, call?: integer): Tensor[], fun(states: Tensor[]) Its states, and their keeper.
 ---@field replays? table<table, integer[]> How often training has replayed each call of each recurrent layer.
+---@field slots? integer Of an Archive's rows: so many neighbours are one environment's.
+---@field filled? Tensor How many of those hold a segment.
 ---@field resumed? Tensor 1 at a first step that stands for a move of an earlier segment.
 ---@field origins table<table, Origin[][]> For each layer and each call of it, its states before the first step.
 
@@ -28,6 +30,10 @@ context.PER_STEP = { "starts", "valid", "illegal", "resumed" }
 
 ---The traced loops and phases that are open.
 context.depth = 0
+
+---The rows of the minibatch loops that are open.
+---@type Rows[]
+context.minibatches = {}
 
 ---Whether a rollout is running the policy.
 context.acting = false

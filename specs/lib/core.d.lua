@@ -16,6 +16,10 @@
 ---@field name fun(x: any, name: any): any Gives a traced value its name in generated code, and returns it.
 ---@field shape fun(x: Tensor): Shape
 ---@field map fun(name: string, ...: Operand): Tensor
+---@field is_sigmoid fun(x: Operand): boolean
+---@field quotient fun(a: Operand, b: Operand): Tensor? Rounded down and exact, if they are counters and whole numbers.
+---@field is_action fun(x: Operand): boolean Whether it is one that an environment was given, or a part of one.
+---@field check_index fun(user: string, index: Operand, count: integer, result: Tensor, valid?: Tensor)
 ---@field iota fun(shape: Shape): Tensor
 ---@field reshape fun(x: Operand, shape: Shape): Tensor
 ---@field view fun(x: Operand, shape: Shape, offset: integer, strides: integer[]): Tensor Missing strides are 0.
@@ -25,8 +29,8 @@
 ---@field lookup fun(index: Operand, table: Tensor): Tensor [indices, width], from a matrix without rows.
 ---@field random fun(name: string, shape: Shape, domain?: Domain): Tensor
 ---@field domain_of fun(x: Operand): Domain?
----@field domain fun(rows: integer, steps: integer, name?: string): Domain Begins a block: a rollout's, by default.
----@field minibatch fun(parent: Domain, rows: integer, turn: Tensor, priority?: Tensor): Domain
+---@field domain fun(rows: integer, steps: integer, name?: string, slots?: integer): Domain Begins a block.
+---@field minibatch fun(of: Domain, n: integer, steps: boolean, turn: Tensor, odds?: Tensor, filled?: Tensor): Domain
 ---@field picks fun(minibatch: Domain, fact: "row"|"odds"|"first"): Tensor See tb_pick in <tabula/draws.h>.
 ---@field accumulate fun(minibatch: Domain, parts: integer) Splits all that was traced since the minibatch began.
 ---@field gather fun(x: Operand, minibatch: Domain): Tensor
@@ -56,7 +60,7 @@
 ---@field scatter fun(variable: Tensor, value: Operand, row: Tensor) Stores some rows. A negative row is skipped.
 ---@field cut fun() Ends the block, so that its stores take effect.
 ---@field phase fun(every: integer): Tensor Begins a phase, which ends as a loop does.
----@field metric fun(name: string, value: Tensor, tag?: string)
+---@field metric fun(name: string, value: Tensor, tag?: string, counts?: Tensor)
 ---@field loop fun(count: integer): Tensor Begins a traced loop, and gives its turn.
 ---@field end_loop fun(turn: Tensor)
 ---@field probing fun(): boolean Whether this build is for `tabula check`.

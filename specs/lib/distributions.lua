@@ -2,6 +2,7 @@
 local axes = require("axes")
 local check = require("check")
 local context = require("context")
+local indices = require("indices")
 
 local distributions = {}
 
@@ -80,7 +81,9 @@ function categorical:mode() return argmax(self.logits, -1) end
 
 function categorical:log_prob(action)
   local shape = self.logits.shape
-  return gather(self.logits, shaped(action, axes.with(shape, #shape)))
+  local index = shaped(action, axes.with(shape, #shape))
+  local found = indices.gather(self.logits, index, #shape)
+  return core.is_action(index) and found or indices.checked("log_prob", index, shape[#shape], found)
 end
 
 ---The mean of `x` under `pi`, in which impossible choices count for nothing even if x is infinite.

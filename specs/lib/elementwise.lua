@@ -51,7 +51,14 @@ function where(condition, a, b) return core.map("where", condition, a, b) end
 
 ---`a` at weight 0, and `b` at weight 1.
 ---@type fun(a: Operand, b: Operand, weight: Operand): Tensor
-function lerp(a, b, weight) return a + weight * (core.tensor(b) - a) end
+function lerp(a, b, weight)
+  local gap = core.tensor(b) - a
+  -- A step from the nearer end makes both ends exact. A gate is at neither, and is spared the choice.
+  if core.is_sigmoid(weight) then return a + weight * gap end
+  if type(weight) == "number" then return weight < 0.5 and a + weight * gap or b + (weight - 1) * gap end
+  local far = ge(weight, 0.5)
+  return where(far, b, a) + (weight - far) * gap
+end
 
 ---Either bound may be nil. The gradient passes at a bound itself.
 ---@type fun(x: Operand, low?: Operand, high?: Operand): Tensor

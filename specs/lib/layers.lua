@@ -1,6 +1,7 @@
 -- Layers. Build one, then call it. Input widths are inferred at the first call.
 local axes = require("axes")
 local check = require("check")
+local indices = require("indices")
 local weights = require("weights")
 
 ---A function, or a table that holds its variables and can be called like one.
@@ -24,7 +25,7 @@ function Linear(outputs, options)
   })
 end
 
----A row of `weight` for each index, counting from 0, on a new last axis. Any other number gives zeros.
+---A row of `weight` for each index, counting from 0, on a new last axis.
 ---@param count integer
 ---@param width integer
 ---@param options? {init?: Initialiser}
@@ -39,7 +40,8 @@ function Embedding(count, width, options)
         check.fail("this Embedding's 'weight' must be a Param of shape %s", check.shape_text(shape))
       end
       local given = core.tensor(index).shape
-      return core.lookup(index, layer.weight):reshape(axes.with(given, #given + 1, shape[2]))
+      local found = indices.checked("an Embedding", index, shape[1], core.lookup(index, layer.weight))
+      return found:reshape(axes.with(given, #given + 1, shape[2]))
     end,
   })
 end

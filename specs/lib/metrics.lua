@@ -35,9 +35,11 @@ end
 ---Logs a scalar under any name.
 ---@param name string
 ---@param scalar Tensor
-function metrics.log(name, scalar) core.metric(name, scalar, tag_of(name)) end
+---@param counts? Tensor 0 if this call is to be left out of the mean.
+function metrics.log(name, scalar, counts) core.metric(name, scalar, tag_of(name), counts) end
 
----Logs the mean of `x`. Several calls in an iteration, as in a minibatch loop, are averaged.
+---Logs the mean of `x`. Several calls in an iteration, as in a minibatch loop, are averaged, but for those
+---on rows of which none is valid.
 ---@param name string
 ---@param x Operand
 function metric(name, x)
@@ -48,7 +50,8 @@ function metric(name, x)
   if context.muted or core.entry() ~= "train" then return end
   local acting = context.acting
   context.acting = false -- nothing in the policy reads this mean
-  metrics.log(name, mean(x))
+  local rows = context.rows[core.domain_of(x)] or context.minibatches[#context.minibatches]
+  metrics.log(name, mean(x), rows and rows.valid and core.across("add", rows.valid):gt(0))
   context.acting = acting
 end
 

@@ -22,6 +22,7 @@ end
 ---@class Archive
 ---@field size integer
 ---@field slot Tensor Where the next batch goes.
+---@field full Tensor Whether every slot has been filled.
 ---@field fields table<string, Tensor>
 ---@field steps table<string, Tensor> What each step carries beside its fields.
 ---@field memory table<Tensor, Tensor> For each variable of a recurrent layer, its value where each segment began.
@@ -81,28 +82,37 @@ function methods:add(r, fields)
   end
   for name, field in pairs(fields) do
     if not first and not self.fields[name] then check.fail("'%s' was not among this Archive's first fields", name) end
-    keep(self.fields, name, batch.storable(name, field), rows.steps)
+    field = batch.storable(name, field)
+    -- What a waiting seat's step holds counts for nothing, and state must be finite.
+    if rows.valid then field = where(rows.valid + lt(abs(field), math.huge), field, 0) end
+    keep(self.fields, name, field, rows.steps)
   end
   for _, name in ipairs(context.PER_STEP) do
     local value = rows[name] or name == "valid" and 1 -- slots that are still empty are not valid
     if value then keep(self.steps, name, value, rows.steps) end
   end
   each_origin(self, rows, function(state, store, key) keep(store, key, state) end)
-  self.slot:set(where(eq(self.slot, self.size - 1), 0, self.slot + 1))
+  local wraps = eq(self.slot, self.size - 1)
+  self.full:set(where(wraps, 1, self.full))
+  self.slot:set(where(wraps, 0, self.slot + 1))
   core.cut()
 end
 
----All that it keeps, as one batch. Recurrent layers replay each segment from the states that it began with.
+---All that it keeps, as one batch. Recurrent layers replay each segment from the states that it began with, and
+---minibatches draw only from the slots that are filled.
 ---@return Batch
 function methods:batch()
   local like = rawget(self, "_like") or check.fail("this Archive is empty; call add before batch")
-  local rows = { count = like.count * self.size, steps = like.steps }
-  local domain, fields = core.domain(rows.count, rows.steps, "archive"), {}
+  local rows = { count = like.count * self.size, steps = like.steps, slots = self.size }
+  local domain = core.domain(rows.count, rows.steps, "archive", self.size)
+  rows.filled = where(self.full, self.size, max(self.slot, 1))
   for name, variable in pairs(self.steps) do rows[name] = core.load(variable, domain) end
-  for name, variable in pairs(self.fields) do fields[name] = core.name(core.load(variable, domain), name) end
   rows.origins = each_origin(self, like, function(_, store, key) return core.load(store[key], domain) end)
   context.rows[domain] = rows
-  return batch.new(domain, fields)
+  local all = batch.new(domain, {})
+  for name, variable in pairs(self.fields) do batch.load(all, name, variable) end
+  batch.facts[all].homes = self.fields
+  return all
 end
 
 ---Keeps the latest `size` batches from one iteration to the next. They are state, and can be large.
@@ -110,6 +120,6 @@ end
 ---@return Archive
 function Archive(size)
   local archive = { size = check.size(size, "an Archive's size"), slot = Var({}), fields = {}, steps = {}, memory = {} }
-  archive.second = {}
+  archive.second, archive.full = {}, Var({})
   return objects.fix(setmetatable(archive, { __index = check.strict_index("an Archive", methods) }), "an Archive")
 end

@@ -49,7 +49,10 @@ function mean(x, axis, keep)
 end
 
 ---@type Reduction
-function amax(x, axis, keep) return (reduce("max", x, axis, keep)) end
+function amax(x, axis, keep)
+  local largest = reduce("max", x, axis, keep) -- which may pass over a NaN
+  return largest + reduce("add", where(eq(x, x), 0, detach(x)), axis, keep)
+end
 
 ---@type Reduction
 function amin(x, axis, keep) return -amax(-core.tensor(x), axis, keep) end
@@ -76,12 +79,13 @@ end
 ---@type Reduction
 function argmax(x, axis, keep)
   x = detach(x)
-  return amin(where(lt(x, amax(x, axis, axis ~= nil)), math.huge, positions(x, axis)), axis, keep)
+  local largest = reduce("max", x, axis, axis ~= nil)
+  return -reduce("max", -where(lt(x, largest), math.huge, positions(x, axis)), axis, keep)
 end
 
 ---@type fun(x: Operand, axis?: integer): Tensor
 function log_softmax(x, axis)
-  local shifted = x - detach(amax(x, axis or -1, true))
+  local shifted = x - detach((reduce("max", x, axis or -1, true)))
   return shifted - log(sum(exp(shifted), axis or -1, true))
 end
 

@@ -1,6 +1,7 @@
 -- Cutting, joining and rearranging features, and matrix products. `axis` is the last by default.
 local axes = require("axes")
 local check = require("check")
+local indices = require("indices")
 ---@class Tensor
 local Tensor = require("tensor")
 
@@ -146,7 +147,8 @@ end
 function one_hot(index, count)
   local shape = core.tensor(index).shape
   if shape[#shape] ~= 1 then shape[#shape + 1] = 1 end
-  return eq(core.reshape(index, shape), arange(check.size(count, "one_hot's count")))
+  count = check.size(count, "one_hot's count")
+  return indices.checked("one_hot", index, count, eq(core.reshape(index, shape), arange(count)))
 end
 
 ---The elements of `x` at `index` along `axis`, counting from 0. An index without that axis picks one element and drops
@@ -157,18 +159,7 @@ end
 ---@return Tensor
 function gather(x, index, axis)
   x, axis = axes.resolve(x, axis)
-  local shape, wanted = x.shape, core.tensor(index).shape
-  local before, after = axes.size(shape, 1, axis - 1), axes.size(shape, axis + 1)
-  local picks = #wanted == #shape and wanted[axis] or 1
-  local result = axes.with(shape, axis, #wanted == #shape and picks or nil)
-  if #wanted > 0 and check.shape_text(wanted) ~= check.shape_text(result) then
-    check.fail("an index of shape %s does not fit %s along axis %d", check.shape_text(wanted),
-      check.shape_text(shape), axis)
-  end
-  if #wanted > 0 then index = core.reshape(index, { before, picks, 1, after }) end
-  local hit = eq(index, core.iota({ shape[axis], 1 }))
-  local picked = where(hit, core.reshape(x, { before, 1, shape[axis], after }), 0)
-  return core.reduce("add", picked, before * picks, shape[axis], result)
+  return indices.checked("gather", index, x.shape[axis], indices.gather(x, index, axis))
 end
 
 ---PyTorch's matmul, over the feature axes.

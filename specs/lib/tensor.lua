@@ -19,8 +19,32 @@ for _, name in ipairs{ "add", "sub", "mul", "div", "pow" } do
 end
 
 function metatable.__unm(x) return core.map("neg", x) end
-function metatable.__idiv(a, b) return core.map("floor", a / b) end
-function metatable.__mod(a, b) return a - a // b * b end
+
+---@param a Operand
+---@param b Operand
+---@return Tensor rest Exact, with the sign of `a`.
+---@return Tensor opposed Whether that is not the sign of `b`.
+local function divided(a, b)
+  local rest = core.map("fmod", a, b)
+  return rest, where(lt(b, 0), lt(0, rest), lt(rest, 0))
+end
+
+function metatable.__idiv(a, b)
+  local exact = core.quotient(a, b)
+  if exact then return exact end
+  local rest, opposed = divided(a, b)
+  local whole = (a - rest) / b -- but for rounding
+  return where(eq(rest, rest), floor(whole) + gt(whole - floor(whole), 0.5) - opposed, floor(a / b))
+end
+
+function metatable.__mod(a, b)
+  local exact = core.quotient(a, b)
+  if exact then return a - exact * b end
+  local rest, opposed = divided(a, b)
+  local turned = rest + b
+  return where(opposed, turned - where(eq(turned, b) * lt(abs(b), math.huge), 2 ^ -24 * detach(b), 0), rest)
+end
+
 function metatable.__tostring(x) return "Tensor" .. check.shape_text(x.shape) end
 
 for name, operators in pairs{ lt = "< and >", le = "<= and >=" } do

@@ -89,7 +89,7 @@ end
 function uniform(low, high)
   check.within(low, "the low end of uniform", "finite")
   check.within(high, "the high end of uniform", "finite")
-  return function(shape) return lerp(low, high, rand(shape)) end
+  return function(shape) return low + rand(shape) * (core.tensor(high) - low) end
 end
 
 ---@type fun(centre: Operand, deviation: Operand): Initialiser

@@ -24,7 +24,7 @@ static void only_a_rows_first_draw_is_first(void **state) {
     for (int held = 1; held <= MOST_HELD; held++)
         for (int taken = 1; taken <= MOST_TAKEN; taken++)
             for (int turn = 0; turn < TURNS; turn++) {
-                int repeats = check_minibatch((TbDeal){NULL, 7, 3, (uint64_t)taken, turn, taken, held});
+                int repeats = check_minibatch((TbDeal){NULL, 7, 3, (uint64_t)taken, turn, taken, held, 1, 1});
                 if (taken <= held) repeats_across_two_orders += repeats;
             }
     assert_true(repeats_across_two_orders > 0);

@@ -37,6 +37,7 @@ static double map(TbMap how, double a, double b, double c) {
     case TB_MAP_SUB: return a - b;
     case TB_MAP_MUL: return a * b;
     case TB_MAP_DIV: return a / b;
+    case TB_MAP_FMOD: return fmod(a, b);
     case TB_MAP_POW: return pow(a, b);
     case TB_MAP_MIN: return a < b ? a : b;
     case TB_MAP_MAX: return a > b ? a : b;
@@ -121,14 +122,22 @@ static Format format_of(const TbOracle *oracle, const TbNode *node) {
     return oracle->tf32 && (int64_t)node->m * node->k * node->n > LARGE_PRODUCT ? TF32 : EXACT;
 }
 
-static void add_product(const TbNode *node, const double *a, const double *b, Format format, double *out) {
+/* An observation is taken as two numbers in bf16, of which the second has what the first lacks. */
+static double operand_of(double number, Format format, bool observed) {
+    double high = operand(number, format);
+    return observed ? high + operand(number - high, format) : high;
+}
+
+static void add_product(const TbOracle *oracle, const TbNode *node, const double *a, const double *b, double *out) {
+    Format format = format_of(oracle, node);
+    int observed = tb_observed_operand(node, oracle->observed);
     bool a_transposed = node->op == TB_OP_CONTRACT || node->transposed[0], b_transposed = node->transposed[1];
     for (int k = 0; k < node->k; k++) {
         double line[node->n];
         for (int n = 0; n < node->n; n++)
-            line[n] = operand(b[b_transposed ? n * node->k + k : k * node->n + n], format);
+            line[n] = operand_of(b[b_transposed ? n * node->k + k : k * node->n + n], format, observed == 1);
         for (int m = 0; m < node->m; m++) {
-            double factor = operand(a[a_transposed ? k * node->m + m : m * node->k + k], format);
+            double factor = operand_of(a[a_transposed ? k * node->m + m : m * node->k + k], format, observed == 0);
             for (int n = 0; n < node->n; n++) out[m * node->n + n] += factor * line[n];
         }
     }
@@ -136,7 +145,7 @@ static void add_product(const TbNode *node, const double *a, const double *b, Fo
 
 static void compute_matmul(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
     fill(out, node, 0);
-    add_product(node, argument(oracle, node, 0, cell), argument(oracle, node, 1, cell), format_of(oracle, node), out);
+    add_product(oracle, node, argument(oracle, node, 0, cell), argument(oracle, node, 1, cell), out);
 }
 
 /* A sum over a part of a minibatch goes on from what the earlier parts left. */
@@ -159,7 +168,7 @@ static void compute_contract(TbOracle *oracle, const TbNode *node, double *out) 
     start_sum(oracle, node, out);
     for (size_t index = 0; index < cells_of(longer); index++) {
         Cell cell = cell_at(longer, index);
-        add_product(node, value(oracle, a, cell), value(oracle, b, cell), format_of(oracle, node), out);
+        add_product(oracle, node, value(oracle, a, cell), value(oracle, b, cell), out);
     }
 }
 
@@ -212,20 +221,25 @@ static int whole_row(const TbOracle *oracle, const TbDomain *domain, int row) {
 }
 
 static double priority_of(TbOracle *oracle, const TbNode *shuffle, int row) {
-    return shuffle->args.count > 3 ? *argument(oracle, shuffle, 3, (Cell){row, 0}) : 1;
+    int steps = tb_slot_size(shuffle->domain);
+    return *argument(oracle, shuffle, 3, (Cell){row / steps, row % steps});
 }
 
 /* Each shard deals out its rows pass after pass, in a new order for each pass, or draws them by priority. */
 static int picked_row(TbOracle *oracle, const TbNode *node, int row, double *odds) {
     const TbDomain *domain = node->domain;
-    int taken = tb_whole_rows(domain) / domain->shards, held = domain->parent->rows / domain->shards,
-        shard = row / taken;
+    int taken = tb_whole_rows(domain) / domain->shards, held = tb_held(domain), shard = row / taken;
     int turn = (int)*argument(oracle, node, 2, (Cell){0}), dealt = turn * taken + row % taken, picked = shard * held;
     uint64_t seed = seed_of(oracle, node), count = count_of(oracle, node, (Cell){0});
     *odds = 1;
-    if (node->args.count == 3)
-        return picked + tb_oracle_permute(tb_philox(seed, node->stream, dealt / held, (uint32_t)count, shard),
-                                          dealt % held, held);
+    if (node->args.count == 3 || node->n) {
+        int slots = node->n ? node->n * tb_slot_size(domain) : 1;
+        int filled = node->n ? (int)*argument(oracle, node, 3, (Cell){0}) * tb_slot_size(domain) : 1;
+        held = held / slots * filled;
+        int nth =
+            tb_oracle_permute(tb_philox(seed, node->stream, dealt / held, (uint32_t)count, shard), dealt % held, held);
+        return picked + nth / filled * slots + nth % filled;
+    }
     double total = 0;
     for (int i = 0; i < held; i++) total += priority_of(oracle, node, picked + i);
     double left = total * tb_oracle_uniform(seed, node->stream, count, row, turn);
@@ -318,6 +332,8 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_SCATTER: copy(out, node, argument(oracle, node, 0, cell)); break;
     case TB_OP_GATHER:
         cell.row = (int)*argument(oracle, node, 1, cell);
+        if (node->domain->of_steps)
+            cell = (Cell){cell.row / tb_slot_size(node->domain), cell.row % tb_slot_size(node->domain)};
         copy(out, node, argument(oracle, node, 0, cell));
         break;
     case TB_OP_GUARD: compute_guard(oracle, node, cell, out); break;

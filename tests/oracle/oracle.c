@@ -61,6 +61,7 @@ TbOracle *tb_oracle_open(const char *path, const char *overrides, int64_t seed) 
     *oracle = (TbOracle){.graph = graph,
                          .vars = TB_NEW(TbOracleVar, graph->vars.count),
                          .nodes = TB_NEW(TbOracleNode, graph->nodes.count)};
+    oracle->observed = tb_find_observed(graph);
     if (graph->environment) oracle->environment = tb_oracle_environment(graph->environment);
     TB_EACH(var, graph->vars) oracle->vars[var->id] = new_var(var);
     TB_EACH(node, graph->nodes) {

@@ -34,8 +34,9 @@ typedef struct {
 typedef struct {
     TbGraph *graph; /* with its state table */
     TbOracleEnvironment environment;
-    TbOracleVar *vars;   /* by id */
-    TbOracleNode *nodes; /* by id */
+    TbOracleVar *vars;    /* by id */
+    TbOracleNode *nodes;  /* by id */
+    const bool *observed; /* by id */
     int turns[TB_LOOP_DEPTH];
     bool bf16;          /* rounds the operands of a product with rows, as tensor cores do */
     bool tf32;          /* with that, it rounds those of a large product without rows, as a GPU does */

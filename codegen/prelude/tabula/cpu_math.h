@@ -88,6 +88,7 @@ TB_INLINE TbVec tb_pow(TbVec x, TbVec y) {
     return tb_blend(x < 0, of_negative, size);
 }
 
+TB_OUTLINED TbVec tb_fmod(TbVec x, TbVec y) { TB_BY_LANE(tb_exact_fmodf(x[i], y[i])); }
 TB_OUTLINED TbVec tb_sin(TbVec x) { TB_BY_LANE(tb_exact_sinf(x[i])); }
 TB_OUTLINED TbVec tb_cos(TbVec x) { TB_BY_LANE(tb_exact_cosf(x[i])); }
 

@@ -96,6 +96,7 @@ TB_INLINE float tb_floor(float x) { return floorf(x); }
 TB_INLINE float tb_sqrt(float x) { return sqrtf(x); }
 TB_INLINE float tb_exp(float x) { return expf(x); }
 TB_INLINE float tb_log(float x) { return logf(x); }
+TB_OUTLINED float tb_fmod(float x, float y) { return tb_exact_fmodf(x, y); }
 TB_OUTLINED float tb_pow(float x, float y) { return powf(x, y); }
 TB_INLINE float tb_tanh(float x) { return tanhf(x); }
 TB_INLINE float tb_erf(float x) { return erff(x); }

@@ -64,6 +64,7 @@ typedef struct {
     uint64_t count;
     int64_t turn;
     int taken, held;
+    int slots, filled; /* of each so many neighbouring rows, the first so many may be drawn */
 } TbDeal;
 
 /* Of one row of a minibatch: the rollout's row; how many times likelier that was than under a fair draw; and whether no
@@ -95,12 +96,13 @@ TB_INLINE bool tb_is_first_shuffled(TbDeal deal, int row, int picked) {
 }
 
 TB_INLINE float tb_pick(TbDeal deal, int row, TbPickFact fact) {
+    deal.held = deal.held / deal.slots * deal.filled; /* the draw numbers only the filled rows */
     const int shard = row / deal.taken, weighed = deal.priorities ? deal.held : 0;
     float total = 0;
     TB_ROLLED
     for (int i = 0; i < weighed; i++) total += deal.priorities[shard * deal.held + i];
     const int picked = tb_picked_row(deal, row, total);
-    if (fact == TB_PICKED_ROW) return (float)picked;
+    if (fact == TB_PICKED_ROW) return (float)(picked / deal.filled * deal.slots + picked % deal.filled);
     if (fact == TB_PICK_ODDS) return deal.priorities ? deal.priorities[picked] * (float)deal.held / total : 1.0f;
     if (!deal.priorities) return tb_is_first_shuffled(deal, row, picked);
     TB_ROLLED

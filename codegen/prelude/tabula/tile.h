@@ -128,6 +128,12 @@ TB_INLINE TbTile tb_chunk(TbTile segment, int steps) {
     TB_UNROLLED_BY_4                             \
     for (int i = (direction) > 0 ? 0 : (count) - (stride); (unsigned)i < (count); i += (direction) * (stride))
 
+/* Rounded down. A divisor of 0 gives 0. */
+TB_INLINE int64_t tb_quotient(int64_t a, int64_t b) {
+    if (b == 0 || b == -1) return (int64_t)((uint64_t)a * (uint64_t)b);
+    return a / b - (a % b != 0 && (a < 0) != (b < 0));
+}
+
 TB_INLINE float tb_reduce_pair(float a, float b, TbReduction how) { return how == TB_SUM ? a + b : a > b ? a : b; }
 
 TB_INLINE bool tb_any(TbTile tile, const float *flags) {
@@ -168,9 +174,9 @@ TB_INLINE void tb_scatter(TbTile tile, float *array, const float *in, const floa
 
 /* The tile is in one of the `parts` of a minibatch, which take turns at `run` of its rows. */
 TB_INLINE void tb_shuffle(TbTile tile, float *out, const float *priorities, uint64_t seed, uint32_t stream,
-                          uint64_t count, int64_t turn, int taken, int held, int run, int parts, int part,
-                          TbPickFact fact) {
-    const TbDeal deal = {priorities, seed, stream, count, turn, taken, held};
+                          uint64_t count, int64_t turn, int taken, int held, int slots, int filled, int run, int parts,
+                          int part, TbPickFact fact) {
+    const TbDeal deal = {priorities, seed, stream, count, turn, taken, held, slots, filled};
     TB_ELEMENTS(r, 0, tile.lanes) {
         int row = tb_row_of_lane(tile, tb_least(r, tile.valid - 1));
         out[r] = tb_pick(deal, (row / run * parts + part) * run + row % run, fact);

@@ -22,7 +22,7 @@ TbShapeText tb_show_shape(const int64_t *shape, int rank); /* [64, 4] */
 
 /* The host gets the rows of these roles after each iteration, in one copy. */
 static inline bool tb_is_posted(TbRole role) {
-    return role == TB_ROLE_METRIC || role == TB_ROLE_FAULT || role == TB_ROLE_ALARM;
+    return role == TB_ROLE_METRIC || role == TB_ROLE_FAULT || role == TB_ROLE_ALARM || role == TB_ROLE_INDEX;
 }
 
 /* The program's first row with this role, or NULL. */

@@ -40,8 +40,10 @@ typedef enum {
     TB_ROLE_METRIC,      /* output of TB_ENTRY_TRAIN, F32: see TbMetric. These rows are adjacent */
     TB_ROLE_FAULT,       /* output of any entry, I64, next to the metrics: see TbFaultCause. The runtime zeroes it */
     TB_ROLE_ALARM,       /* output of TB_ENTRY_TRAIN, F32, among the metrics: see TB_ALARM_PREFIX */
+    TB_ROLE_INDEX,       /* likewise: see TB_INDEX_PREFIX */
     TB_ROLE_EVAL_REWARD, /* output of TB_ENTRY_EVALUATE, F32 [seats, horizon] */
     TB_ROLE_EVAL_DONE,   /* likewise; 1 on the step that ends an episode */
+    TB_ROLE_EVAL_INDEX,  /* likewise: see TB_INDEX_PREFIX */
     TB_ROLE_EVAL_ACTION, /* likewise, [seats, horizon, an action's floats], where there is a `replayed_env` */
     TB_ROLE_EVAL_LOG,    /* likewise, [seats, horizon, env_metric_count + 1]: sums, and how many episodes they are of */
     TB_ROLE_EPISODE,     /* state that belongs to the episodes under way, and is zero before one */
@@ -58,6 +60,10 @@ typedef enum { TB_VERSUS_ITSELF, TB_VERSUS_RIVAL, TB_VERSUS_RANDOM } TbVersus;
 /* An alarm is finite unless a loss, or a parameter that the iteration leaves, is not. After this prefix, its name has
  * the loss's number, from 1, or the parameter's name. */
 #define TB_ALARM_PREFIX "alarm#"
+
+/* An index row has the largest index that was out of range at its line, or minus infinity. After this prefix, its name
+ * has a number, a colon, and the rule in words. */
+#define TB_INDEX_PREFIX "index#"
 
 /* The fault row is 0 until an environment gives something unusable. Then it is the complement of the least
  *

@@ -1,0 +1,129 @@
+/* Stops a run whose results depend on an index that is out of range. Such an index gives zeros, and the largest of
+ * them goes to a row that the host looks at.
+ *
+ * A check waits for its block's end, when it is known which of the indexed values are masked away. */
+#include <math.h>
+
+#include "ir.h"
+
+#define MAP(NAME, ...) TB_MAP(graph, NAME, __VA_ARGS__)
+#define NUMBER(value) tb_const(graph, value, TB_SCALAR)
+
+/* An environment is only ever given what a distribution that fits it drew. */
+bool tb_is_action(const TbGraph *graph, const TbNode *node) {
+    for (;; node = tb_arg(node, 0)) {
+        TB_EACH(action, graph->actions)
+            if (action == node) return true;
+        bool copies = node->op == TB_OP_MAP && (node->map == TB_MAP_COPY || node->map == TB_MAP_DETACH);
+        if (!copies && node->op != TB_OP_VIEW && node->op != TB_OP_GATHER) return false;
+    }
+}
+
+static const char *rule_of(TbIndexCheck check) {
+    return tb_format("%s takes whole numbers from 0 to %d", check.user, check.count - 1);
+}
+
+void tb_check_index(TbGraph *graph, TbIndexCheck check) {
+    check.index = tb_float(graph, check.index);
+    check.place = graph->place;
+    double number = check.index->number;
+    if (check.index->op == TB_OP_CONST && !(number >= 0 && number < check.count && number == floor(number)))
+        tb_fail(graph->place, "the index %g is out of range: %s", number, rule_of(check));
+    if (check.index->op == TB_OP_CONST || !graph->block || graph->guard) return;
+    TbEntry entry = graph->block->entry;
+    if (entry == TB_ENTRY_TRAIN || (entry == TB_ENTRY_EVALUATE && check.index->timed))
+        TB_PUSH(graph->index_checks, check);
+}
+
+/* All by id, for the nodes that the block had at its end. */
+typedef struct {
+    TbGraph *graph;
+    TbNodes *users;
+    bool *indexed; /* it may owe its value to a bad index */
+    bool *known;
+    TbNode **needs; /* not 0 where a result may depend on it, or NULL for everywhere */
+} Uses;
+
+static Uses find_uses(TbGraph *graph) {
+    int count = graph->nodes.count;
+    Uses uses = {graph, TB_NEW(TbNodes, count), TB_NEW(bool, count), TB_NEW(bool, count), TB_NEW(TbNode *, count)};
+    TB_EACH(check, graph->index_checks) uses.indexed[check.result->id] = true;
+    TB_EACH(node, graph->block->nodes)
+        TB_EACH(arg, node->args) {
+            if (!node->adjoint) TB_PUSH(uses.users[arg->id], node);
+            uses.indexed[node->id] |= uses.indexed[arg->id];
+        }
+    TB_EACH(store, graph->block->stores) uses.known[store.value->id] = true;
+    return uses;
+}
+
+static TbNode *both(TbGraph *graph, TbNode *a, TbNode *b) { return a && b ? MAP(WHERE, a, b, NUMBER(0)) : a ? a : b; }
+
+static TbNode *need_of(Uses *uses, const TbNode *node);
+
+/* Where `user` needs its argument number `index`. */
+static TbNode *need_by(Uses *uses, const TbNode *user, int index) {
+    TbGraph *graph = uses->graph;
+    const TbNode *node = tb_arg(user, index);
+    bool reshapes = user->op == TB_OP_VIEW && tb_view_is_identity(user->views, tb_size(node));
+    if ((user->op != TB_OP_MAP && !reshapes) || user->guard) return NULL;
+    TbNode *need = need_of(uses, user), *other = tb_arg(user, user->args.count == 2 && !index);
+    if (reshapes) return need ? tb_reshape(graph, need, node->shape) : NULL;
+    if (user->map == TB_MAP_WHERE && index)
+        return both(graph, MAP(EQ, MAP(EQ, other, NUMBER(0)), NUMBER(index - 1)), need);
+    bool masks = user->map == TB_MAP_MUL && other->op != TB_OP_CONST && !uses->indexed[other->id] && other->domain;
+    return masks ? both(graph, MAP(SUB, NUMBER(1), MAP(EQ, other, NUMBER(0))), need) : need;
+}
+
+static TbNode *need_of(Uses *uses, const TbNode *node) {
+    TbGraph *graph = uses->graph;
+    if (uses->known[node->id]) return uses->needs[node->id];
+    uses->known[node->id] = true;
+    TbNode *any = NULL;
+    TB_EACH(user, uses->users[node->id])
+        TB_EACH(arg, user->args) {
+            if (arg != node) continue;
+            TbNode *need = need_by(uses, user, arg_at);
+            if (!need) return NULL;
+            any = any ? MAP(MAX, any, need) : need;
+        }
+    return uses->needs[node->id] = any;
+}
+
+/* The largest of the bad indices of each row and step, or minus infinity. One that is not finite counts as infinite. */
+static TbNode *worst_of(Uses *uses, TbIndexCheck check) {
+    TbGraph *graph = uses->graph;
+    int size = tb_size(check.index);
+    TbShape flat = {1, {size}};
+    TbNode *index = tb_reshape(graph, check.index, flat), *need = need_of(uses, check.result);
+    if (need) need = tb_reduce(graph, TB_MAP_MAX, need, size, tb_size(need) / size, flat);
+    TbNode *nearest = MAP(MIN, MAP(MAX, MAP(FLOOR, index), NUMBER(0)), NUMBER(check.count - 1));
+    TbNode *bad = both(graph, both(graph, check.valid, need), MAP(SUB, NUMBER(1), MAP(EQ, index, nearest)));
+    TbNode *shown = MAP(WHERE, MAP(LT, NUMBER(-INFINITY), index), index, NUMBER(INFINITY));
+    return tb_reduce(graph, TB_MAP_MAX, MAP(WHERE, bad, shown, NUMBER(-INFINITY)), 1, size, TB_SCALAR);
+}
+
+static void report(TbGraph *graph, TbIndexCheck check, TbNode *worst) {
+    const char *name = tb_format("%s%d: %s", TB_INDEX_PREFIX, graph->vars.count, rule_of(check));
+    if (graph->block->entry == TB_ENTRY_EVALUATE) {
+        TbVar *var = tb_var(graph, TB_F32, TB_SCALAR, TB_ROLE_EVAL_INDEX);
+        var->name = name, var->rows = worst->domain->rows, var->steps = worst->domain->steps;
+        tb_store(graph, var, worst);
+        return;
+    }
+    TbVar *var = tb_posted(graph, name, TB_ROLE_INDEX, -INFINITY);
+    if (worst->domain) worst = tb_across(graph, TB_MAP_MAX, worst);
+    tb_store(graph, var, MAP(MAX, tb_load(graph, var, NULL), worst));
+}
+
+void tb_settle_index_checks(TbGraph *graph) {
+    if (!graph->index_checks.count) return;
+    TbPlace place = graph->place;
+    Uses uses = find_uses(graph);
+    TB_EACH(check, graph->index_checks) {
+        graph->place = check.place;
+        report(graph, check, worst_of(&uses, check));
+    }
+    graph->index_checks.count = 0;
+    graph->place = place;
+}
