@@ -143,7 +143,7 @@ static void shapes_that_do_not_fit(void **state) {
         {LOOP, "optimizer:step(value)", "a loss must be one number", 0},
         {LOOP, "x = b.reward + r.reward", "read fields from the minibatch", 0},
         {LOOP, "x = pi:log_prob(b.obs)", "action of shape", 0},
-        {TRAIN, "r:minibatches{ size = 6 }", "a multiple of the horizon", 0},
+        {TRAIN, "r:minibatches{ size = 6 }", "a size that divides it", 0},
         {TRAIN, "r:minibatches{ size = 12 }", "a size that divides it", 0},
         {TRAIN, "r:minibatches{ size = 64 }", "64 steps does not fit the rollout of 32 steps (8 environments", 0},
         {TOP, "x = PPO{ rollout = rollout, optimizer = optimizer, replay_ratio = 0.01 }", "no whole minibatch", 0},

@@ -33,15 +33,16 @@ static void phases_run_in_their_iterations(void **state) {
 
 /* Rollouts have the values 2 and 3, then 4 and 5, and so on. */
 static void an_archive_has_the_latest_batches_and_no_empty_slot(void **state) {
-    const char *spec = after_a_rollout(19, 2,
-                                       "kept = Archive(3)\n"
-                                       "function train()\n"
-                                       "  local r = rollout()\n"
-                                       "  kept:add(r, { worth = r.value })\n"
-                                       "  local all = kept:batch()\n"
-                                       "  metric('least', amin(all.worth))\n"
-                                       "  for b in all:minibatches{ size = 114 } do metric('worth', b.worth) end\n"
-                                       "end\n");
+    const char *spec =
+        after_a_rollout(19, 2,
+                        "kept = Archive(3)\n"
+                        "function train()\n"
+                        "  local r = rollout()\n"
+                        "  kept:add(r, { worth = r.value })\n"
+                        "  local all = kept:batch()\n"
+                        "  metric('least', amin(all.worth))\n"
+                        "  for b in all:minibatches{ size = 38, count = 6 } do metric('worth', b.worth) end\n"
+                        "end\n");
     const char *run = train_briefly(state, spec, "", 5).folder;
     expect_series(run, "least", (double[]){2, 2, 2, 4, 6}, 5);
     expect_series(run, "worth", (double[]){2.5, 3.5, 4.5, 6.5, 8.5}, 5);
