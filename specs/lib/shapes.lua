@@ -133,6 +133,25 @@ function transpose(x, first, second)
   return core.view(x, shape, 0, strides)
 end
 
+---Reorders the axes: the result's first is the first that is named, and so on.
+---@param x Operand
+---@param ... integer|integer[] Each axis once, or one list of them.
+---@return Tensor
+function permute(x, ...)
+  x = core.tensor(x)
+  local order = type((...)) == "table" and (...) or { ... } ---@type any
+  if #order ~= #x.shape or (order == (...) and select("#", ...) > 1) then
+    check.fail("permute takes each axis of %s once, as in x:permute(3, 1, 2) for three", check.shape_text(x.shape))
+  end
+  local old_strides, shape, strides, named = axes.strides(x.shape), {}, {}, {}
+  for i, given in ipairs(order) do
+    local _, axis = axes.resolve(x, given)
+    if named[axis] then check.fail("permute names axis %d of %s twice", axis, check.shape_text(x.shape)) end
+    named[axis], shape[i], strides[i] = true, x.shape[axis], old_strides[axis]
+  end
+  return core.view(x, shape, 0, strides)
+end
+
 ---0, 1, ..., `count` - 1.
 ---@param count integer
 ---@return Tensor
@@ -181,5 +200,5 @@ function matmul(a, b)
 end
 
 Tensor.reshape, Tensor.slice, Tensor.chunk, Tensor.concat = reshape, slice, chunk, concat
-Tensor.flatten, Tensor.split = flatten, split
+Tensor.flatten, Tensor.split, Tensor.permute = flatten, split, permute
 Tensor.transpose, Tensor.one_hot, Tensor.gather, Tensor.matmul = transpose, one_hot, gather, matmul

@@ -101,6 +101,8 @@ static void shapes_and_indices(void **state) {
         {"concat{ x, x:slice(1, 1) }", 8, {3, 1, 4, 3, 1, 5, 5, 1}},
         {"concat({ x:slice(2, 1, 1), x }, 1)", 9, {1, 5, 5, 3, 1, 4, 1, 5, 5}},
         {"x:reshape(3, 1, 2):transpose(1, 3)", 6, {3, 4, 5, 1, 1, 5}},
+        {"flatten(arange(12):reshape(2, 3, 2):permute(3, 1, 2)):slice(3, 6)", 6, {4, 6, 8, 10, 1, 3}},
+        {"permute(x, { -1, 1 })", 6, {3, 1, 1, 5, 4, 5}},
         {"concat{ x:sum(1), x:mean(2), x:amax(2), x:amin(1) }", 10, {4, 6, 9, 8.0 / 3, 11.0 / 3, 4, 5, 1, 1, 4}},
         {"concat{ x:argmax(2), x:argmax(1), x:argmax() }", 6, {2, 1, 0, 1, 1, 4}},
         {"gather(x, 2 - 2 * arange(2))", 2, {4, 1}},
