@@ -11,6 +11,12 @@ local objects = require("objects")
 ---@field masks boolean Whether it defines HAS_MASK.
 ---@field turns boolean HAS_TURNS.
 ---@field respawns boolean HAS_RESPAWN.
+---@field scores boolean Whether it is scored on *games*, whose rewards and ends are not those that the learner gets.
+---@field normalizers {observation?: Normalizer, reward?: Normalizer} Gymnasium's wrappers, whose work the rollout does.
+---@field observation_norm? table|Moments Their statistics, once a Rollout has made them.
+---@field reward_norm? Moments
+---@field discounted_return? Tensor
+---@field own_spaces OwnSpaces|false
 ---@field metrics string[]
 ---@field state_bytes integer
 ---@field on_host boolean
@@ -87,6 +93,7 @@ function Env(name, parameters, options)
   end
   for key, value in pairs(check.options("Env", options or {}, kind)) do chosen[key] = plain(key, value, 0) end
   local env = core.environment(name, defines, values, chosen)
+  env.scores, env.normalizers, env.own_spaces = env.scores or false, env.normalizers or {}, env.own_spaces or false
   env.choices = 0
   for _, size in ipairs(env.heads) do env.choices = env.choices + size end
   return objects.fix(setmetatable(env, { __index = check.strict_index("an Env", {}) }), "an Env")

@@ -27,7 +27,7 @@ end
 ---@return Tensor latest Of the latest that the learner finished.
 ---@return Tensor running Of the one under way.
 local function follow(rollout, name, gain, outcome)
-  local ended, domain = outcome.ended, core.domain_of(outcome.ended) --[[@as Domain]]
+  local ended, domain = outcome.game_over, core.domain_of(outcome.ended) --[[@as Domain]]
   local earlier, keep = batch.carried(rollout.episode[name], domain)
   local earlier_low, keep_low = batch.carried(rollout.episode_low[name], domain)
   local so_far, low = sums.add(earlier, earlier_low, gain)
@@ -60,11 +60,11 @@ end
 ---@param outcome Outcome
 function episodes.log(rollout, outcome)
   local length, running = follow(rollout, "length", 1, outcome)
-  local total = follow(rollout, "return", outcome.reward, outcome)
+  local total = follow(rollout, "return", outcome.score, outcome)
   local finished = where(is_fair(rollout, length, running), core.across("add", length:gt(0)), 0 / 0)
   metrics.log("mean_length", core.across("add", length) / finished)
   metrics.log("mean_return", core.across("add", total) / finished)
-  metrics.log("episodes", core.across("add", outcome.ended))
+  metrics.log("episodes", core.across("add", outcome.game_over))
 end
 
 return episodes

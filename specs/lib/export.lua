@@ -1,7 +1,22 @@
 -- One step of a policy on one seat, with named inputs and outputs, for `tabula export`.
-local axes = require("axes")
 local check = require("check")
 local context = require("context")
+local wrappers = require("wrappers")
+
+---A Gymnasium environment's observations and actions, where they differ from a policy's. Each has the numbers of its
+---parts end to end, in the space's order.
+---@class OwnSpaces
+---@field observation {shape: Shape, runs: {size: integer, choices?: integer, start?: integer}[]}
+---@field action {shape: Shape, parts: OwnAction[]}
+
+---Some of a policy's actions, which become centre + radius * action. Each list has a number for each.
+---@class OwnAction
+---@field first integer Counted from 0.
+---@field whole boolean Whether they are then rounded.
+---@field centre number[]
+---@field radius number[]
+---@field low number[]
+---@field high number[]
 
 ---Gathers a distribution's traced values by their keys, through any parts that it has.
 ---@param holder table
@@ -25,23 +40,70 @@ local function gather_fields(holder, fields, seen)
   end
 end
 
----The action as the environment would get it.
+---What the policy sees of the environment's own observation, as codegen/prelude/gym/spaces.py encodes it.
+---@param env Environment
+---@param domain Domain
+---@return Tensor
+local function observe(env, domain)
+  if not env.own_spaces then return core.input("obs", env.obs_shape, domain) end
+  local space = env.own_spaces.observation
+  local own, parts, first = flatten(core.input("obs", space.shape, domain)), {}, 1
+  for i, run in ipairs(space.runs) do
+    local part = own:slice(first, run.size)
+    parts[i] = run.choices and flatten(eq(part:reshape(run.size, 1) - run.start, arange(run.choices))) or part
+    first = first + run.size
+  end
+  return wrappers.observation(env, reshape(parts[2] and concat(parts) or parts[1], env.obs_shape))
+end
+
+---The action as a backend or a header gets it: each head's within its choices, the rest in [-1, 1], and 0 for NaN.
 ---@param pi Distribution
 ---@param env Environment
 ---@param domain Domain
 ---@return Tensor
 local function likeliest(pi, env, domain)
   context.drawing = domain
-  local action = reshape(core.tensor(pi.mode and pi:mode() or pi:sample()), -1)
+  local action, parts = flatten(pi.mode and pi:mode() or pi:sample()), {}
   context.drawing = nil
-  return where(arange(axes.size(action.shape)):lt(#env.heads), action, clamp(action, -1, 1))
+  if env.heads[1] then
+    local chosen = action:slice(1, #env.heads)
+    parts[1] = where(chosen:gt(0), floor(min(chosen, concat(env.heads) - 1)), 0)
+  end
+  if env.continuous > 0 then
+    local values = action:slice(#env.heads + 1, env.continuous)
+    parts[#parts + 1] = where(values:ge(-1), min(values, 1), where(values:lt(-1), -1, 0))
+  end
+  return parts[2] and concat(parts) or parts[1]
+end
+
+---To the nearest whole number, and a tie to the even one, as NumPy's rint.
+---@param x Tensor
+---@return Tensor
+local function round(x)
+  local below = floor(x)
+  local excess, is_odd = x - below, below - 2 * floor(below / 2)
+  return below + where(excess:eq(0.5), is_odd, excess:gt(0.5))
+end
+
+---@param env Environment
+---@param action Tensor
+---@return Tensor
+local function own_action(env, action)
+  if not env.own_spaces then return action end
+  local parts = {}
+  for i, part in ipairs(env.own_spaces.action.parts) do
+    local value = concat(part.centre) + concat(part.radius) * action:slice(part.first + 1, #part.centre)
+    value = min(max(value, concat(part.low)), concat(part.high))
+    parts[i] = part.whole and round(value) or value
+  end
+  return reshape(parts[2] and concat(parts) or parts[1], env.own_spaces.action.shape)
 end
 
 ---@param rollout Rollout
 ---@param run_policy fun(rollout: Rollout, obs: Tensor, recall: function): Distribution, Tensor
 return function(rollout, run_policy)
   local env, domain = rollout.env, core.domain(1, 1)
-  local obs = core.input("obs", env.obs_shape, domain)
+  local obs = observe(env, domain)
   local illegal = env.masks and core.input("legal", { env.choices }, domain):eq(0) or nil
   context.rows[domain] = { count = 1, steps = 1, starts = core.spread(0, domain), origins = {}, illegal = illegal }
   context.muted = true
@@ -52,7 +114,7 @@ return function(rollout, run_policy)
       for i, variable in ipairs(variables) do core.output(variable, new[i]) end
     end
   end)
-  core.output("action", likeliest(pi, env, domain))
+  core.output("action", own_action(env, likeliest(pi, env, domain)))
   core.output("value", value)
   local fields, names = {}, {}
   gather_fields(pi, fields, {})

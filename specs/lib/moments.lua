@@ -53,4 +53,13 @@ function moments.absorb(kept, more)
   low.count:set(count_low)
 end
 
+---Moves the samples of `fresh` into `kept`.
+---@param fresh Moments
+---@param kept Moments
+function moments.hand_over(fresh, kept)
+  moments.absorb(kept, fresh)
+  core.store(fresh.count --[[@as Tensor]], 0)
+  fresh.low.count:set(0)
+end
+
 return moments

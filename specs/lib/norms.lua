@@ -44,9 +44,7 @@ local function keep_statistics(layer, shape, line)
   table.insert(context.at_end, function()
     core.at(line)
     if not layer._fed then check.fail("a RunningNorm learns from the rollout, but the policy never ran this one") end
-    moments.absorb(layer, layer.fresh)
-    layer.fresh.count:set(0)
-    layer.fresh.low.count:set(0)
+    moments.hand_over(layer.fresh, layer)
   end)
 end
 

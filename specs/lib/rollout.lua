@@ -11,6 +11,7 @@ local objects = require("objects")
 local opponents = require("opponents")
 local pool = require("pool")
 local turns = require("turns")
+local wrappers = require("wrappers")
 
 ---@class Rollout
 ---@field env Environment
@@ -90,6 +91,7 @@ end
 ---@param after Tensor
 ---@param used? Tensor Given if the episodes may be over: where the observation matters.
 ---@return Tensor obs
+---@return Tensor raw Before any normalising wrapper.
 local function look(env, after, used)
   local state, rows = env.state --[[@as Tensor]], context.rows[core.domain_of(after)]
   if env.masks or env.turns then
@@ -98,7 +100,8 @@ local function look(env, after, used)
     rows.illegal = env.masks and core.name(rules:slice(2, rules.shape[1] - 1), "illegal") or nil
     after = used and after or rules
   end
-  return core.observe(state, "observation", after, used)
+  local raw = core.observe(state, "observation", after, used)
+  return wrappers.observation(env, raw), raw
 end
 
 ---What a step gave each seat.
@@ -109,6 +112,8 @@ end
 ---@field truncated Tensor
 ---@field ended Tensor Either of those.
 ---@field over Tensor Whether the whole environment's episode ended.
+---@field score Tensor What counts towards a return: the reward, unless the environment `scores`.
+---@field game_over Tensor Whether that return is complete.
 ---@field frozen? Tensor Whether a bank played the seat.
 ---@field lead? Tensor With several agents, the reward less the mean of the others'.
 
@@ -121,6 +126,8 @@ local function step(env, action, obs)
   local outcome = { all = all, reward = element(all, 1), terminated = element(all, 2), truncated = element(all, 3) }
   outcome.ended = max(outcome.terminated, outcome.truncated)
   outcome.over = env.respawns and element(all, extras + 1) or outcome.ended
+  outcome.score = env.scores and element(all, extras + 1) or outcome.reward
+  outcome.game_over = env.scores and element(all, extras + 2) or outcome.ended
   outcome.lead = env.agents > 1 and element(all, extras + 2) or nil
   return outcome
 end
@@ -203,10 +210,10 @@ local function play(rollout)
   if core.entry() == "train" and rollout.opponents then
     sides, frozen, finish = pool.seat(rollout.opponents, env, domain, starts)
   end
-  local obs = look(env, running)
+  local obs, raw = look(env, running)
   if frozen then rows.valid = (rows.valid or 1) * (1 - frozen) end
   local action, pi, value, memories, cells = act(rollout, obs, sides)
-  local outcome = step(env, action, obs)
+  local outcome = step(env, action, raw)
   outcome.frozen = frozen
   local fields = { obs = obs, action = action }
   for _, name in ipairs{ "reward", "terminated", "truncated", "lead" } do fields[name] = outcome[name] end
@@ -224,6 +231,8 @@ local function play(rollout)
   local ended = core.reset(env.state --[[@as Tensor]], outcome.over, last_use)
   set_running(core.name(1 - (env.respawns and max(ended, outcome.ended) or ended), "running"))
   if finish then finish(outcome) end
+  if core.entry() == "train" then wrappers.learn(env, raw, outcome) end
+  fields.reward = wrappers.reward(env, fields.reward)
   return fields, domain, outcome
 end
 
@@ -286,8 +295,8 @@ local function add_entries(rollout)
     local function report(kind, field)
       core.store(core.variable(kind, field.shape, nil, rollout.rows, rollout.horizon), field, true)
     end
-    report("eval_reward", outcome.reward)
-    report("eval_done", outcome.ended)
+    report("eval_reward", outcome.score)
+    report("eval_done", outcome.game_over)
     local logged = #rollout.env.metrics
     if logged > 0 then
       report("eval_log", concat{ outcome.all:slice(4, logged), episodes_logged(rollout.env, outcome):reshape{ 1 } })
@@ -326,6 +335,7 @@ function Rollout(options)
   rollout.running = per_episode(rollout, {})
   rollout.move = { memory = {} }
   episodes.join(rollout)
+  wrappers.join(rollout)
   if rollout.opponents then pool.join(rollout.opponents, rollout) end
   add_entries(rollout)
   return objects.fix(setmetatable(rollout, metatable --[[@as metatable]]), "a Rollout")
