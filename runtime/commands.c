@@ -17,6 +17,7 @@
 
 #include "launcher.h"
 #include "sharing.h"
+#include "watch.h"
 
 TbStatus tb_command_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options,
                          TbError *error) {
@@ -154,6 +155,17 @@ static TbStatus run_command(const TbInvocation *invocation, int *stopped_by, TbE
     }
 }
 
+static TbStatus run_watched(const TbInvocation *invocation, int *stopped_by, TbError *error) {
+    TbWatched watched;
+    tb_watch_crashes();
+    tb_watch_join(&watched);
+    tb_watchdog_start();
+    TbStatus status = run_command(invocation, stopped_by, error);
+    tb_watchdog_end();
+    tb_watch_leave(&watched);
+    return status;
+}
+
 int tb_main(const TbProgram *program, int count, char **arguments) {
     TbInvocation invocation = {.program = program, .command_line = getenv(TB_COMMAND_VARIABLE), .started = tb_now()};
     const char *started = getenv(TB_STARTED_VARIABLE);
@@ -169,7 +181,7 @@ int tb_main(const TbProgram *program, int count, char **arguments) {
         status = tb_check_ranks(ranks, program->most_ranks, &error);
         if (status == TB_OK) status = tb_launch_ranks(ranks, count, arguments, &ranks_status, &error);
     } else if (status == TB_OK) {
-        status = run_command(&invocation, &stopped_by, &error);
+        status = run_watched(&invocation, &stopped_by, &error);
     }
     fflush(stdout);
     status = tb_ranks_leave(status, &error);

@@ -1,7 +1,9 @@
 /* A GPU as a device: one allocation, one module, one stream, and graphs for the captured entries. */
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include <tabula/env_call.h>
 #include <tabula/number.h>
 #include <tabula/nvrtc.h>
 
@@ -29,11 +31,19 @@ typedef struct Stretch {
     TbLoops loops;
 } Stretch;
 
+/* Steps of a fused environment, as the run or the evaluation counts them. */
+typedef struct {
+    uint64_t first, end;
+} Steps;
+
 typedef struct {
     TbDevice device;
     TbDriver driver;
     int card, arch;
     TbSpan posted;
+    Steps queued;              /* those that the GPU may not have finished */
+    uint64_t posted_at[DEPTH]; /* where they ended when each slot was posted */
+    uint64_t evaluated;        /* the steps of the latest evaluation */
 
     /* Each of these is zero until it is taken. */
     TbCuContext context;
@@ -140,7 +150,7 @@ static TbStatus cuda_start(TbDevice *device, TbSpan posted, TbError *error) {
 static TbStatus cuda_connect(TbDevice *device, TbError *error) { return tb_nccl_open(&((Cuda *)device)->nccl, error); }
 
 /* Waits for an event, or with none for the stream. The driver alone would wait for ever on a broken link. */
-static TbStatus wait_for(Cuda *cuda, TbCuEvent event, TbError *error) {
+static TbStatus synchronise(Cuda *cuda, TbCuEvent event, TbError *error) {
     while (cuda->nccl) {
         TbCuResult result = event ? cuda->driver.EventQuery(event) : cuda->driver.StreamQuery(cuda->stream);
         TB_TRY(tb_nccl_check(cuda->nccl, error));
@@ -152,28 +162,76 @@ static TbStatus wait_for(Cuda *cuda, TbCuEvent event, TbError *error) {
     return event ? CALL(EventSynchronize, event) : CALL(StreamSynchronize, cuda->stream);
 }
 
+static void queue_steps(Cuda *cuda, TbRun run) {
+    const TbProgram *program = cuda->device.program;
+    const TbRow *rewards = tb_row_with_role(program, TB_ROLE_EVAL_REWARD);
+    if (!rewards || program->host_env) return;
+    Steps steps = {0, 1};
+    if (run.entry == TB_ENTRY_EVALUATE_START) cuda->evaluated = 0;
+    if (run.entry == TB_ENTRY_EVALUATE) {
+        steps.first = cuda->evaluated;
+        steps.end = cuda->evaluated += (uint64_t)rewards->shape[1];
+    } else if (run.entry == TB_ENTRY_TRAIN) {
+        uint64_t each = (uint64_t)(program->steps_per_iteration / rewards->shape[0]);
+        steps.end = run.iteration > 0 ? (uint64_t)run.iteration * each : cuda->queued.end + each;
+        steps.first = steps.end - each;
+    }
+    if (cuda->queued.first == cuda->queued.end || steps.first < cuda->queued.first) cuda->queued.first = steps.first;
+    cuda->queued.end = steps.end;
+}
+
+/* Any call of the driver may wait for the queued steps before `end`, or report their failure. */
+static void begin_call(const Cuda *cuda, uint64_t end) {
+    if (end > cuda->queued.first) tb_call_begin(TB_CALL_GPU, 0, (int)(end - cuda->queued.first), cuda->queued.first);
+}
+
+/* These are the errors of a thread that went wrong, and the environment's is the only code that no compiler wrote. */
+static TbStatus end_call(TbStatus status, TbError *error) {
+    static const char *const faults[] = {"ILLEGAL_",      "MISALIGNED_ADDRESS",   "INVALID_ADDRESS_SPACE",
+                                         "INVALID_PC",    "HARDWARE_STACK_ERROR", "_ASSERT",
+                                         "LAUNCH_FAILED", "LAUNCH_TIMEOUT"};
+    for (size_t i = 0; status != TB_OK && tb_env_call.kind == TB_CALL_GPU && i < sizeof faults / sizeof *faults; i++)
+        if (strstr(error->message, faults[i]))
+            return tb_call_result(TB_ERROR(error, status, "%s; %s, and --device cpu would say where", error->message,
+                                           tb_call_words("may have crashed").text));
+    return tb_call_result(status);
+}
+
+static TbStatus wait_for(Cuda *cuda, TbCuEvent event, uint64_t end, TbError *error) {
+    begin_call(cuda, end);
+    TbStatus status = end_call(synchronise(cuda, event, error), error);
+    if (end > cuda->queued.first) cuda->queued.first = end;
+    return status;
+}
+
+static TbStatus wait_for_all(Cuda *cuda, TbError *error) { return wait_for(cuda, NULL, cuda->queued.end, error); }
+
 static TbStatus cuda_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
     Cuda *cuda = (Cuda *)device;
+    if (cuda->queued.first < cuda->queued.end) TB_TRY(wait_for_all(cuda, error));
     if (span.bytes) TB_TRY(CALL(MemcpyHtoDAsync, cuda->arena + span.offset, bytes, span.bytes, cuda->stream));
-    return wait_for(cuda, NULL, error);
+    return wait_for_all(cuda, error);
 }
 
 static TbStatus cuda_read(TbDevice *device, TbSpan span, void *bytes, TbError *error) {
     Cuda *cuda = (Cuda *)device;
-    if (cuda->nccl) TB_TRY(wait_for(cuda, NULL, error)); /* a copy to memory that is not pinned would wait blindly */
+    /* A copy to memory that is not pinned would wait blindly. */
+    if (cuda->nccl || cuda->queued.first < cuda->queued.end) TB_TRY(wait_for_all(cuda, error));
     if (span.bytes) TB_TRY(CALL(MemcpyDtoHAsync, bytes, cuda->arena + span.offset, span.bytes, cuda->stream));
-    return wait_for(cuda, NULL, error);
+    return wait_for_all(cuda, error);
 }
 
 static TbStatus cuda_fill(TbDevice *device, TbSpan span, unsigned char byte, TbError *error) {
     Cuda *cuda = (Cuda *)device;
-    return span.bytes ? CALL(MemsetD8Async, cuda->arena + span.offset, byte, span.bytes, cuda->stream) : TB_OK;
+    if (!span.bytes) return TB_OK;
+    begin_call(cuda, cuda->queued.end);
+    return end_call(CALL(MemsetD8Async, cuda->arena + span.offset, byte, span.bytes, cuda->stream), error);
 }
 
 /* The buffers have their own streams, so the work before must be done first, and theirs is when this returns. */
 static TbStatus play_rollout(const Launch *launch, int kernel, TbLoops loops) {
     Cuda *cuda = launch->cuda;
-    TB_TRY(wait_for(cuda, NULL, launch->error));
+    TB_TRY(wait_for_all(cuda, launch->error));
     return tb_cuda_buffers_play(cuda->buffers, tb_world_of(&cuda->device, launch->run.entry), kernel, loops,
                                 launch->run.envs, launch->error);
 }
@@ -198,8 +256,8 @@ static TbStatus cuda_launch(TbDevice *device, int kernel, TbLoops loops, TbError
     return launch_kernel(&(Launch){(Cuda *)device, TB_WHOLE(TB_ENTRY_TRAIN), error}, kernel, loops);
 }
 
-static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
-    Cuda *cuda = (Cuda *)device;
+static TbStatus queue_run(Cuda *cuda, TbRun run, TbError *error) {
+    const TbDevice *device = &cuda->device;
     Launch launch = {cuda, run, error};
     if (!cuda->stretches[run.entry] || run.envs != TB_ALL_ENVS)
         return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, launch_kernel, &launch);
@@ -211,6 +269,13 @@ static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
             return TB_ERROR(error, TB_NO_RESOURCE, "%s for the graph '%s'", error->message, tb_entry_name(run.entry));
     }
     return TB_OK;
+}
+
+static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    queue_steps(cuda, run);
+    begin_call(cuda, cuda->queued.end);
+    return end_call(queue_run(cuda, run, error), error);
 }
 
 typedef struct {
@@ -248,8 +313,10 @@ static TbStatus time_kernel(void *context, int index, TbLoops loops) {
 
 static TbStatus cuda_time(TbDevice *device, TbRun run, double *seconds, TbError *error) {
     Timer timer = {.launch = {(Cuda *)device, run, error}, .seconds = seconds};
-    TB_TRY(tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, time_kernel, &timer));
-    return read_marks(&timer);
+    queue_steps(timer.launch.cuda, run);
+    begin_call(timer.launch.cuda, timer.launch.cuda->queued.end);
+    TbStatus status = tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, time_kernel, &timer);
+    return end_call(status == TB_OK ? read_marks(&timer) : status, error);
 }
 
 typedef struct {
@@ -300,15 +367,18 @@ static TbStatus cuda_capture(TbDevice *device, TbEntry entry, TbError *error) {
 static TbStatus cuda_post(TbDevice *device, int slot, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     TbSpan span = cuda->posted;
+    cuda->posted_at[slot] = cuda->queued.end;
+    begin_call(cuda, cuda->queued.end);
+    TbStatus status = TB_OK;
     if (span.bytes)
-        TB_TRY(CALL(MemcpyDtoHAsync, cuda->slots[slot], cuda->arena + span.offset, span.bytes, cuda->stream));
-    return CALL(EventRecord, cuda->copied[slot], cuda->stream);
+        status = CALL(MemcpyDtoHAsync, cuda->slots[slot], cuda->arena + span.offset, span.bytes, cuda->stream);
+    return end_call(status == TB_OK ? CALL(EventRecord, cuda->copied[slot], cuda->stream) : status, error);
 }
 
 static TbStatus cuda_collect(TbDevice *device, int slot, const char **bytes, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     *bytes = cuda->slots[slot];
-    return wait_for(cuda, cuda->copied[slot], error);
+    return wait_for(cuda, cuda->copied[slot], cuda->posted_at[slot], error);
 }
 
 /* Goes on after a failure, and reports the first. */

@@ -14,6 +14,7 @@
 #include <tabula/json.h>
 
 #include "env_trial.h"
+#include "watch.h"
 
 enum { STEPS = 2048, BLANK_STEPS = 256, GARBAGE = 0x42 };
 static const double SECONDS_PLAYING = 2, SECONDS_TIMING = 0.1;
@@ -48,11 +49,11 @@ typedef struct {
      tb_error_set(&(report)->findings[claim].detail, __VA_ARGS__))
 
 static TbError describe_place(const Report *report) {
-    static const char *const stages[] = {[TB_CREATING] = "while being created",
-                                         [TB_RESETTING] = "at its first reset",
-                                         [TB_CLOSING] = "while being closed"};
+    static const char *const stages[] = {[TB_CALL_CREATE] = "while being created",
+                                         [TB_CALL_RESET] = "at its first reset",
+                                         [TB_CALL_CLOSE] = "while being closed"};
     TbError words;
-    if (report->place.stage == TB_STEPPING)
+    if (report->place.stage == TB_CALL_STEP)
         tb_error_set(&words, "at step %d", report->place.step);
     else
         tb_error_set(&words, "%s", stages[report->place.stage]);
@@ -140,7 +141,12 @@ static TbStatus examine_in_child(Report *report, TbEnvTrial trial, int timed_env
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
+        TbWatched watched;
+        tb_watch_join(&watched);
+        tb_watch_activity("a trial of random actions");
+        tb_watchdog_start();
         report->status = examine(report, trial, timed_envs);
+        tb_watchdog_end();
         report->finished = true;
         fflush(NULL);
         _exit(0);
@@ -177,6 +183,7 @@ int tb_env_check_main(const TbEnvShape *shape, const TbEnvBackend *backend, int 
     Report *report = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (report == MAP_FAILED) return fputs("tabula: out of memory\n", stderr), TB_NO_RESOURCE;
     report->rate = NAN;
+    report->place.stage = TB_CALL_CREATE;
     TbEnvTrial trial = {.shape = shape,
                         .backend = backend,
                         .seed = strtoull(arguments[1], NULL, 10),

@@ -7,12 +7,13 @@
 #include <sys/mman.h>
 #include <xxhash.h>
 
+#include <tabula/env_call.h>
 #include <tabula/host.h>
 #include <tabula/mail.h>
 
 #include "fault.h"
 
-enum { MARGIN_BYTES = 4096, MARGIN_VALUE = 0xa5, MOAT_BYTES = 1 << 20, MOST_ARRAYS = 12, SOILED_BYTES = 32 << 10 };
+enum { MARGIN_BYTES = 4096, MARGIN_VALUE = 0xa5, MOAT_BYTES = 1 << 20, MOST_ARRAYS = 13, SOILED_BYTES = 32 << 10 };
 enum { START_STREAM = 1, STEP_STREAM, RESET_STREAM };
 
 /* [calls][each]: one call of an environment's is given `each` elements. */
@@ -198,20 +199,21 @@ static TbStatus examine(Play *play, TbError *error) {
 static void enter(const Play *play, TbTrialPlace place) {
     const TbEnvTrial *trial = play->trial;
     *trial->place = place;
+    tb_call_begin(place.stage, 0, trial->envs, (uint64_t)place.step);
     if (trial->blank) memset(play->setup.arrays.now.obs, trial->blank, play->seats * tb_shape_obs_bytes(trial->shape));
     if (!trial->timing) soil_stack(trial->garbage);
 }
 
 static TbStatus play_steps(Play *play, void *self, TbError *error) {
     TbEnvTrial *trial = play->trial;
-    enter(play, (TbTrialPlace){TB_RESETTING, 0});
+    enter(play, (TbTrialPlace){TB_CALL_RESET, 0});
     TB_TRY(trial->backend->reset(self, (TbEnvKey){trial->seed, START_STREAM, 0}, error));
     TB_TRY(examine(play, error));
     double deadline = tb_now() + trial->most_seconds;
     do {
         uint64_t step = (uint64_t)trial->steps;
         double began = tb_now();
-        enter(play, (TbTrialPlace){TB_STEPPING, trial->steps});
+        enter(play, (TbTrialPlace){TB_CALL_STEP, trial->steps});
         TB_TRY(trial->backend->step(self, (TbEnvRange){0, trial->envs}, (TbEnvKey){trial->seed, STEP_STREAM, step},
                                     (TbEnvKey){trial->seed, RESET_STREAM, step}, error));
         trial->seconds_stepping += tb_now() - began;
@@ -226,12 +228,12 @@ static TbStatus open_and_play(Play *play, TbError *error) {
     void *self = NULL;
     /* New memory gets the complement of the low byte, and 0 turns it off. */
     mallopt(M_PERTURB, trial->timing ? 0 : 0x100 | (trial->garbage ^ 0xff));
-    enter(play, (TbTrialPlace){TB_CREATING, 0});
+    enter(play, (TbTrialPlace){TB_CALL_CREATE, 0});
     TbStatus status = trial->backend->open(&play->setup, &self, error);
     if (status == TB_OK) status = play_steps(play, self, error);
-    if (status == TB_OK) *trial->place = (TbTrialPlace){TB_CLOSING, 0};
+    if (status == TB_OK) enter(play, (TbTrialPlace){TB_CALL_CLOSE, 0});
     trial->backend->close(self);
-    return status;
+    return tb_call_result(status);
 }
 
 TbStatus tb_env_trial(TbEnvTrial *trial, TbError *error) {

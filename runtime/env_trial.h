@@ -3,6 +3,7 @@
 #define TABULA_ENV_TRIAL_H
 
 #include <tabula/backend.h>
+#include <tabula/env_call.h>
 
 /* A hash of each thing that one step gave. */
 enum { TB_GAVE_OBSERVATION, TB_GAVE_RULES, TB_GAVE_REWARD, TB_GAVE_OUTCOME, TB_GAVE_METRICS, TB_GAVE_COUNT };
@@ -18,7 +19,7 @@ typedef struct {
 
 /* Where a trial is, for whoever outlives a crash. */
 typedef struct {
-    enum { TB_CREATING, TB_RESETTING, TB_STEPPING, TB_CLOSING } stage;
+    TbCallKind stage;
     int step;
 } TbTrialPlace;
 

@@ -5,6 +5,7 @@
 #include "fault.h"
 #include "replay.h"
 #include "tally.h"
+#include "watch.h"
 
 typedef struct {
     TbSession *session;
@@ -94,7 +95,9 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
 static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
     char *state = NULL;
     TB_TRY(tb_session_snapshot(evaluation->session, &state, error));
+    const char *activity = tb_watch_activity("the evaluation");
     TbStatus status = play(evaluation, error);
+    tb_watch_activity(activity);
     tb_replay_close(&evaluation->replay);
     tb_world_close(&evaluation->session->device->evaluating);
     if (status != TB_NO_RESOURCE) {

@@ -42,7 +42,9 @@ TbStatus tb_hosting_save(TbSession *session, char *state, TbError *error) {
     if (!world->is_open || !world->setup.shape->saved_bytes) return TB_OK;
     TbSpan span = saved_span(world);
     memset(state + span.offset, 0, span.bytes);
-    return tb_ranks_agree(world->program->backend->save(world->self, state + span.offset, error), error);
+    tb_world_call(world, TB_CALL_SAVE);
+    return tb_ranks_agree(tb_call_result(world->program->backend->save(world->self, state + span.offset, error)),
+                          error);
 }
 
 TbStatus tb_hosting_restore(TbSession *session, const char *state, TbError *error) {
@@ -52,8 +54,9 @@ TbStatus tb_hosting_restore(TbSession *session, const char *state, TbError *erro
     if (!program->host_env || session->only_evaluates) return TB_OK;
     if (program->host_env->saved_bytes) {
         TbStatus status = world->is_open ? TB_OK : tb_world_open(world, error);
+        tb_world_call(world, TB_CALL_LOAD);
         if (status == TB_OK) status = program->backend->load(world->self, state + saved_span(world).offset, error);
-        return tb_ranks_agree(status, error);
+        return tb_ranks_agree(tb_call_result(status), error);
     }
     for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
         if (row->role == TB_ROLE_EPISODE) TB_TRY(device->methods->fill(device, tb_padded_span(row), 0, error));

@@ -17,6 +17,8 @@
 
 #include <tabula/host.h>
 
+#include "watch.h"
+
 enum { CACHE_LINE = 128, PAUSES_PER_CLOCK_READ = 32 };
 
 /* Waking a sleeper takes tens of microseconds, so spinning must outlast an ordinary one-task launch. Most of that
@@ -101,12 +103,16 @@ static bool run_tasks(TbPool *pool, int thread) {
 static void *work(void *argument) {
     const Worker *worker = argument;
     TbPool *pool = worker->pool;
+    TbWatched watched;
+    tb_watch_join(&watched);
     for (;;) {
         unsigned seen = atomic_load(&pool->started.value);
-        if (atomic_load(&pool->closing)) return NULL;
+        if (atomic_load(&pool->closing)) break;
         if (run_tasks(pool, worker->index)) announce(&pool->finished, 1);
         await_change(&pool->started, seen, pool->spin);
     }
+    tb_watch_leave(&watched);
+    return NULL;
 }
 
 void tb_pool_run(TbPool *pool, TbTask *task, void *context, int count) {

@@ -45,9 +45,10 @@ TbStatus tb_replay_follow(TbReplay *replay, const float *rewards, const float *d
         for (size_t agent = 0; agent < agents; agent++)
             memcpy(arrays->actions + agent * each, replay->actions + (agent * horizon + t) * each,
                    each * sizeof(float));
-        TB_TRY(program->backend->step(world->self, (TbEnvRange){0, 1},
-                                      (TbEnvKey){world->seed, calls.step_stream, replay->step},
-                                      (TbEnvKey){world->seed, calls.reset_stream, replay->step}, error));
+        tb_call_begin(TB_CALL_STEP, 0, 1, replay->step);
+        TB_TRY(tb_call_result(program->backend->step(
+            world->self, (TbEnvRange){0, 1}, (TbEnvKey){world->seed, calls.step_stream, replay->step},
+            (TbEnvKey){world->seed, calls.reset_stream, replay->step}, error)));
         for (size_t agent = 0; agent < agents; agent++)
             if (arrays->rewards[agent] != rewards[agent * horizon + t] ||
                 (arrays->outcomes[agent] != TB_RUNNING) != (dones[agent * horizon + t] != 0))

@@ -94,18 +94,24 @@ TbStatus tb_world_open(TbWorld *world, TbError *error) {
     if (!world->memory) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory for the environments");
     place_arrays(&world->setup, world->memory);
     world->is_open = true;
-    return world->program->backend->open(&world->setup, &world->self, error);
+    tb_world_call(world, TB_CALL_CREATE);
+    return tb_call_result(world->program->backend->open(&world->setup, &world->self, error));
 }
 
 TbStatus tb_world_begin(TbWorld *world, TbEntry entry, uint64_t step, TbError *error) {
     tb_world_close(world);
     TB_TRY(tb_world_open(world, error));
     TbEnvKey key = {world->seed, world->setup.shape->start_streams[entry], step};
-    return world->program->backend->reset(world->self, key, error);
+    tb_world_call(world, TB_CALL_RESET);
+    return tb_call_result(world->program->backend->reset(world->self, key, error));
 }
 
 void tb_world_close(TbWorld *world) {
-    if (world->is_open) world->program->backend->close(world->self);
+    if (world->is_open) {
+        tb_world_call(world, TB_CALL_CLOSE);
+        world->program->backend->close(world->self);
+        tb_call_end();
+    }
     free(world->memory);
     world->self = world->memory = NULL;
     world->is_open = false;

@@ -3,6 +3,7 @@
 #define TABULA_WORLD_H
 
 #include <tabula/backend.h>
+#include <tabula/env_call.h>
 #include <tabula/mail.h>
 
 #include "pool.h"
@@ -30,6 +31,11 @@ TbStatus tb_world_begin(TbWorld *world, TbEntry entry, uint64_t step, TbError *e
 TbStatus tb_world_open(TbWorld *world, TbError *error);
 void tb_world_close(TbWorld *world);
 void tb_world_free(TbWorld *world);
+
+/* Notes that this thread is about to call the backend, for all the environments. */
+static inline void tb_world_call(const TbWorld *world, TbCallKind kind) {
+    tb_call_begin(kind, world->setup.first, world->setup.count, 0);
+}
 
 /* The tasks of a rollout kernel that a buffer has, and their seats, which count from the run's first. */
 typedef struct {

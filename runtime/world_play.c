@@ -1,4 +1,5 @@
 /* Plays a buffer's rollout: launches its tasks and steps its environments by turns, and carries the mail between. */
+#include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -131,10 +132,13 @@ static TbStatus step(const Turn *turn, TbEnvRange range, TbError *error) {
     const TbEnvBackend *backend = world->program->backend;
     TbHostCalls calls = turn->play->kernel->host;
     if (backend->not_thread_safe) pthread_mutex_lock(&alone);
+    tb_call_begin(TB_CALL_STEP, world->setup.first + range.first, range.count, turn->count);
     TbStatus status = backend->step(world->self, range, (TbEnvKey){world->seed, calls.step_stream, turn->count},
                                     (TbEnvKey){world->seed, calls.reset_stream, turn->count}, error);
+    tb_call_end();
     if (backend->not_thread_safe) pthread_mutex_unlock(&alone);
-    return status;
+    if (status != TB_BAD_INPUT) return status;
+    return TB_ERROR(error, status, "at step %" PRIu64 " of %s: %s", turn->count, world->activity, error->message);
 }
 
 static TbStatus prepare_range(Turn *turn, TbEnvRange range, TbError *error) {

@@ -5,8 +5,10 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <tabula/checkpoint.h>
+#include <tabula/env_call.h>
 #include <tabula/number.h>
 
 #include "command.h"
@@ -23,14 +25,18 @@ static _Noreturn void fail_like(const TbProcess *child) {
     fputs(tb_string(&child->errors), stderr);
     int cause = child->status - 128;
     if (cause == SIGSEGV || cause == SIGABRT || cause == SIGBUS || cause == SIGFPE || cause == SIGILL)
-        tb_give_up(TB_CHECK_FAILED, "the training binary crashed with signal %d (%s); suspect the environment first",
+        tb_give_up(TB_CHECK_FAILED, "the training binary crashed with signal %d (%s), outside the environment's code",
                    cause, strsignal(cause));
     exit(child->status);
 }
 
 /* Runs it, and gives the JSON of its last line. `*shown` is the length of the output before that. */
 static json_t *results_of(TbProcess *child, int *shown) {
+    int listener = dup(STDERR_FILENO);
+    setenv(TB_LISTENER_VARIABLE, tb_format("%d", listener), true);
     tb_process_run(child, 1);
+    unsetenv(TB_LISTENER_VARIABLE);
+    close(listener);
     const char *output = tb_string(&child->output), *last_line = *output == '{' ? output : NULL;
     for (const char *at = output; (at = strstr(at, "\n{"));) last_line = ++at;
     json_t *results = last_line ? json_loads(last_line, JSON_DISABLE_EOF_CHECK, NULL) : NULL;

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include <tabula/cache.h>
+#include <tabula/env_call.h>
 #include <tabula/host.h>
 #include <tabula/number.h>
 
@@ -100,7 +101,8 @@ static _Noreturn void train(const TbStudy *study, const TbTrial *trial, TbSlot s
     tb_become(words);
 }
 
-static void prepare_trainer(int log, TbSlot slot) {
+static void prepare_trainer(int log, TbSlot slot, const char *folder) {
+    setenv(TB_LISTENER_VARIABLE, tb_format("%din %s, ", dup(STDERR_FILENO), folder), true);
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* for when the keeper is killed along with the sweep */
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(log, STDOUT_FILENO);
@@ -130,7 +132,7 @@ TbWorker tb_worker_start(const TbStudy *study, const TbTrial *trial, TbSlot slot
     if (worker.keeper == 0) keep_watch(worker.scratch);
     worker.trainer = fork_into_group(worker.keeper);
     if (worker.trainer == 0) {
-        prepare_trainer(log, slot);
+        prepare_trainer(log, slot, tb_trial_folder(study, trial));
         train(study, trial, slot, worker.scratch);
     }
     close(log);

@@ -273,12 +273,13 @@ static void more_sources_and_flags_can_be_named(void **state) {
 }
 
 /* Environments that gave up in mid-step are not safe to close, so their own memory stays. */
-static void an_exit_while_stepping_is_an_error(void **state) {
-    expect_refusal(tb_test_tabula(tb_test_device(state),
-                                  QUICK "ASAN_OPTIONS=detect_leaks=0 train " SPEC " env=%s " SMALL " " TALLY
-                                        " parameters=exit_at=2 --out %s",
-                                  folder_of("tally"), tb_test_path("run")),
-                   "called exit(0)");
+static void an_exit_while_stepping_is_a_crash(void **state) {
+    TbTestRun run = tb_test_tabula(tb_test_device(state),
+                                   QUICK "ASAN_OPTIONS=detect_leaks=0 train " SPEC " env=%s " SMALL " " TALLY
+                                         " parameters=exit_at=2 --out %s",
+                                   folder_of("tally"), tb_test_path("run"));
+    tb_assert_status(run, 3);
+    tb_assert_contains(run.errors, "the environment crashed at step 1 of the run (environment 0): it called exit(0)");
 }
 
 typedef struct {
@@ -353,7 +354,7 @@ int main(void) {
         cmocka_unit_test(the_shipped_example_learns),
         TB_TEST_ON_BOTH(raw_weights_are_read_in_order_with_their_gaps),
         cmocka_unit_test(raw_weights_must_fit),
-        TB_TEST_ON_BOTH(an_exit_while_stepping_is_an_error),
+        TB_TEST_ON_BOTH(an_exit_while_stepping_is_a_crash),
         cmocka_unit_test(more_sources_and_flags_can_be_named),
         cmocka_unit_test(mistakes_are_named),
     };

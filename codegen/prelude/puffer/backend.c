@@ -2,6 +2,7 @@
  *
  * One of Tabula's environments is a *group* of seats. It is one of PufferLib's, or several if those are packed. */
 #include <tabula/backend.h>
+#include <tabula/env_call.h>
 #include <tabula/mail.h>
 #include <tabula/random.h>
 
@@ -81,6 +82,7 @@ static void create(Groups *all, TbEnvKey key) {
     } else {
         tb_puffer_reserve(&all->herd, setup->count);
         for (int i = 0; i < setup->count; i++) {
+            tb_call_narrow(setup->first + i, 1);
             tb_puffer_stream = &all->streams[i];
             tb_puffer_add(&all->herd);
         }
@@ -99,6 +101,7 @@ static void begin(void *context) {
     if (all->masks) memset(all->masks, 1, seats * (size_t)tb_shape_choices(setup->shape));
     create(all, call->key);
     for (int group = 0; group < setup->count; group++) {
+        tb_call_narrow(setup->first + group, 1);
         tb_puffer_stream = &all->streams[group];
         *tb_puffer_stream = ~stream_for(call->key, (uint32_t)(setup->first + group));
         for (int member = all->members[group]; member < all->members[group + 1]; member++) {
@@ -148,6 +151,7 @@ static void advance(void *context) {
     memset(arrays->rewards + first, 0, sizeof(float) * agents * (size_t)call->range.count);
     memset(all->terminals + first, 0, sizeof(float) * agents * (size_t)call->range.count);
     for (int group = call->range.first; group < call->range.first + call->range.count; group++, first += agents) {
+        tb_call_narrow(all->setup->first + group, 1);
         tb_puffer_stream = &all->streams[group];
         arrays->episodes[group] = 0;
         for (int member = all->members[group]; member < all->members[group + 1]; member++) {
@@ -183,6 +187,9 @@ static TbStatus attempt(void (*body)(void *), Call call, TbError *error) {
     TbPufferFailure failure;
     if (tb_puffer_try(body, &call, &failure)) return TB_OK;
     __atomic_store_n(&call.all->is_broken, true, __ATOMIC_RELAXED);
+    /* One that exits as it is created has most likely refused its parameters, or missed a file. */
+    if (failure.exited && body == advance)
+        return TB_ERROR(error, TB_NO_RESOURCE, "%s: it called exit(%d)", tb_call_words("crashed").text, failure.status);
     return TB_ERROR(error, TB_BAD_INPUT, "%s", failure.text);
 }
 

@@ -12,6 +12,7 @@ bool tb_puffer_try(void (*body)(void *context), void *context, TbPufferFailure *
     jmp_buf here;
     way_out = &here;
     cause = failure;
+    cause->exited = false;
     if (_setjmp(here) == 0) body(context);
     bool returned = way_out;
     way_out = NULL;
@@ -33,7 +34,10 @@ void tb_puffer_fail(const char *format, ...) {
     _Exit(2);
 }
 
-void tb_puffer_exit(int status) { tb_puffer_fail("the environment called exit(%d)", status); }
+void tb_puffer_exit(int status) {
+    if (way_out) cause->exited = true, cause->status = status;
+    tb_puffer_fail("the environment called exit(%d)", status);
+}
 
 void *tb_puffer_allocate(size_t count, size_t each) {
     void *memory = calloc(count ? count : 1, each);

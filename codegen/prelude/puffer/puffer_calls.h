@@ -13,6 +13,8 @@ FILE *fopen(const char *path, const char *mode);
 
 typedef struct {
     char text[1024];
+    bool exited;
+    int status; /* with which */
 } TbPufferFailure;
 
 /* False if the environment exits or lacks a parameter, or if `body` calls tb_puffer_fail. */

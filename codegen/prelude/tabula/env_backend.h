@@ -4,6 +4,7 @@
 #define TABULA_ENV_BACKEND_H
 
 #include <tabula/backend.h>
+#include <tabula/env_call.h>
 
 enum { TB_ENV_CHOICES = TB_ENV_RULE_COUNT - 1 };
 
@@ -22,6 +23,12 @@ typedef struct {
 
 static tb_user_Env *tb_env_at(const TbHeaderEnvs *all, int index) {
     return (tb_user_Env *)(all->aligned + all->margin + (size_t)index * (sizeof(tb_user_Env) + all->margin));
+}
+
+/* The same, for a call of its hooks. */
+static tb_user_Env *tb_env_to_call(const TbHeaderEnvs *all, int index) {
+    tb_call_narrow(all->setup->first + index, 1);
+    return tb_env_at(all, index);
 }
 
 static bool tb_is_intact(const unsigned char *margin, size_t bytes) {
@@ -96,7 +103,7 @@ static TbStatus tb_header_open(const TbEnvSetup *setup, void **self, TbError *er
     for (int index = 0; index < setup->count; index++) {
         __builtin_memset(tb_env_at(all, index), 0, sizeof(tb_user_Env));
 #ifdef tb_user_env_create
-        tb_user_env_create(tb_env_at(all, index));
+        tb_user_env_create(tb_env_to_call(all, index));
 #endif
     }
     return TB_OK;
@@ -106,7 +113,7 @@ static TbStatus tb_header_reset(void *self, TbEnvKey key, TbError *error) {
     TbHeaderEnvs *all = self;
     for (int index = 0; index < all->setup->count; index++) {
         Rng rng = tb_rng_of(all, index, key);
-        tb_user_env_reset(tb_env_at(all, index), &rng);
+        tb_user_env_reset(tb_env_to_call(all, index), &rng);
         tb_look(all, index, all->setup->arrays.now);
         tb_show(all, index, false);
     }
@@ -115,7 +122,7 @@ static TbStatus tb_header_reset(void *self, TbEnvKey key, TbError *error) {
 
 static void tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey reset_key) {
     const TbEnvArrays *arrays = &all->setup->arrays;
-    tb_user_Env *env = tb_env_at(all, index);
+    tb_user_Env *env = tb_env_to_call(all, index);
     size_t first = (size_t)index * TB_ENV_AGENTS;
     float *rewards = arrays->rewards + first;
     Action stacked[TB_ENV_AGENTS <= TB_ENV_MOST_STACKED ? TB_ENV_AGENTS : 1] = {0};
@@ -155,7 +162,7 @@ static TbStatus tb_header_save(void *self, char *bytes, TbError *error) {
     const TbHeaderEnvs *all = self;
     for (int index = 0; index < all->setup->count; index++, bytes += TB_ENV_BYTES) {
 #ifdef tb_user_env_save
-        tb_user_env_save(tb_env_at(all, index), bytes);
+        tb_user_env_save(tb_env_to_call(all, index), bytes);
 #else
         __builtin_memcpy(bytes, tb_env_at(all, index), TB_ENV_BYTES);
 #endif
@@ -167,7 +174,7 @@ static TbStatus tb_header_load(void *self, const char *bytes, TbError *error) {
     TbHeaderEnvs *all = self;
     for (int index = 0; index < all->setup->count; index++, bytes += TB_ENV_BYTES) {
 #ifdef tb_user_env_load
-        tb_user_env_load(tb_env_at(all, index), bytes);
+        tb_user_env_load(tb_env_to_call(all, index), bytes);
 #else
         __builtin_memcpy(tb_env_at(all, index), bytes, TB_ENV_BYTES);
 #endif
@@ -180,7 +187,7 @@ static void tb_header_close(void *self) {
     TbHeaderEnvs *all = self;
     if (!all) return;
 #ifdef tb_user_env_close
-    for (int index = 0; index < all->setup->count; index++) tb_user_env_close(tb_env_at(all, index));
+    for (int index = 0; index < all->setup->count; index++) tb_user_env_close(tb_env_to_call(all, index));
 #endif
     __builtin_free(all->memory), __builtin_free(all->chosen), __builtin_free(all);
 }

@@ -11,7 +11,24 @@
 /* As in <tabula/program.h>, which NVRTC cannot read. */
 typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAULT_LAST_OBSERVATION } TbFaultCause;
 enum { TB_FAULT_AGENT_BIT = 2, TB_FAULT_ENV_BIT = 6, TB_FAULT_STEP_BIT = 30 };
+#else
+#include <tabula/env_call.h>
 #endif
+
+/* A CPU notes the whole tile, since a store for each lane could keep the lanes from being vectorised. */
+TB_INLINE TbFloatMode tb_enter_environments(TbTile tile, uint64_t step) {
+#ifndef __CUDACC_RTC__
+    tb_call_begin(TB_CALL_STEP, tile.first / TB_ENV_AGENTS, tile.valid / TB_ENV_AGENTS, step);
+#endif
+    return tb_exact_mode();
+}
+
+TB_INLINE void tb_leave_environments(TbFloatMode mode) {
+    tb_restore_mode(mode);
+#ifndef __CUDACC_RTC__
+    tb_call_end();
+#endif
+}
 
 /* The earliest fault stays, in whatever order the tasks run. */
 TB_INLINE void tb_record_fault(int64_t *fault, uint64_t step, int row, TbFaultCause cause) {
@@ -49,14 +66,14 @@ TB_INLINE void tb_fill_lane(TbTile tile, float *out, int r, const float *row, in
 }
 
 TB_INLINE void tb_rules(TbTile tile, float *out, char *envs, const float *last, int64_t *fault, uint64_t step) {
-    TbFloatMode mode = tb_exact_mode();
+    TbFloatMode mode = tb_enter_environments(tile, step);
     TB_ELEMENTS(r, 0, tile.lanes) {
         float row[TB_ENV_RULE_COUNT];
         if (r < tile.valid && !tb_env_rules(tb_env_of_lane(envs, r), r % TB_ENV_AGENTS, row, 1) && !last)
             tb_record_fault(fault, step, tile.first + r, TB_FAULT_NO_ACTION);
         tb_fill_lane(tile, out, r, row, TB_ENV_RULE_COUNT);
     }
-    tb_restore_mode(mode);
+    tb_leave_environments(mode);
 }
 
 TB_INLINE void tb_blame_observation(TbTile tile, int r, const float *last, int64_t *fault, uint64_t step) {
@@ -67,7 +84,7 @@ TB_INLINE void tb_blame_observation(TbTile tile, int r, const float *last, int64
 /* A GPU tests an observation while it is in registers, and a CPU tests a vector of them at once. */
 TB_INLINE void tb_observe(TbTile tile, float *out, char *envs, const float *last, int64_t *fault, uint64_t step) {
     const int tested = sizeof(TB_ENV_OBS_TYPE) == sizeof(float) ? TB_ENV_OBS_SIZE : 0;
-    TbFloatMode mode = tb_exact_mode();
+    TbFloatMode mode = tb_enter_environments(tile, step);
     TB_ELEMENTS(r, 0, tile.lanes) {
         float row[TB_ENV_OBS_SIZE];
         if (r < tile.valid) {
@@ -80,7 +97,7 @@ TB_INLINE void tb_observe(TbTile tile, float *out, char *envs, const float *last
         }
         tb_fill_lane(tile, out, r, row, TB_ENV_OBS_SIZE);
     }
-    tb_restore_mode(mode);
+    tb_leave_environments(mode);
 #ifndef __CUDACC_RTC__
     TB_RUNS(r, 0, tile.lanes) {
         TbMask finite = ~(TbMask){0};
@@ -99,7 +116,7 @@ TB_INLINE void tb_observe(TbTile tile, float *out, char *envs, const float *last
 /* The lane of an environment's first agent steps it, for them all. */
 TB_INLINE void tb_step(TbTile tile, float *out, char *envs, const float *actions, int64_t *fault, uint64_t seed,
                        uint32_t stream, uint64_t step) {
-    TbFloatMode mode = tb_exact_mode();
+    TbFloatMode mode = tb_enter_environments(tile, step);
     TB_ELEMENTS(r, 0, tile.lanes) {
         float chosen[TB_ENV_AGENTS][TB_ENV_ACTION_COUNT], results[TB_ENV_AGENTS][TB_ENV_RESULT_COUNT];
         if (r >= tile.valid) tb_fill_lane(tile, out, r, TB_NONE, TB_ENV_RESULT_COUNT);
@@ -114,18 +131,18 @@ TB_INLINE void tb_step(TbTile tile, float *out, char *envs, const float *actions
             TB_LANE_FEATURES(f, TB_ENV_RESULT_COUNT) out[tb_cell(tile.lanes, f, r + agent)] = results[agent][f];
         }
     }
-    tb_restore_mode(mode);
+    tb_leave_environments(mode);
 }
 
 TB_INLINE void tb_reset(TbTile tile, float *out, char *envs, const float *ended, uint64_t seed, uint32_t stream,
                         uint64_t step) {
-    TbFloatMode mode = tb_exact_mode();
+    TbFloatMode mode = tb_enter_environments(tile, step);
     TB_ELEMENTS(r, 0, tile.lanes) {
         Rng rng = tb_rng(seed, stream, step, (uint32_t)(tile.first + r) / TB_ENV_AGENTS);
         if (r < tile.valid && r % TB_ENV_AGENTS == 0 && ended[r] != 0) tb_env_reset(tb_env_of_lane(envs, r), &rng);
         out[r] = ended[r];
     }
-    tb_restore_mode(mode);
+    tb_leave_environments(mode);
 }
 
 #endif

@@ -1,0 +1,38 @@
+/* Names an environment that crashes or hangs, from the notes of <tabula/env_call.h>.
+ *
+ * A crash ends the process with TB_NO_RESOURCE. A hang cannot be told from a slow step, so it is only named on stderr,
+ * and ends the process only once that has been asked to stop. */
+#ifndef TABULA_WATCH_H
+#define TABULA_WATCH_H
+
+#include <signal.h>
+#include <stdbool.h>
+
+#include <tabula/env_call.h>
+
+/* A thread that may run an environment. It belongs on that thread's own stack. */
+typedef struct TbWatched {
+    struct TbWatched *next;
+    const TbEnvCall *call;
+    unsigned serial; /* as the watchdog last saw it, for so many looks */
+    int looks;
+    bool named;
+    stack_t earlier;
+    char signal_stack[1 << 16]; /* on which an overflow can still be told of */
+} TbWatched;
+
+void tb_watch_join(TbWatched *thread);
+void tb_watch_leave(TbWatched *thread);
+
+/* Takes the fatal signals that nothing else handles, and `exit`, for the rest of the process. */
+void tb_watch_crashes(void);
+
+/* Starts and ends the watchdog, which looks at the threads that have joined. It names a call that has lasted
+ * $TABULA_PATIENCE seconds, or 30. Without a thread to spare there is none. */
+void tb_watchdog_start(void);
+void tb_watchdog_end(void);
+
+/* What steps count from the start of, such as "the run", which it is at first. Gives the one before. */
+const char *tb_watch_activity(const char *activity);
+
+#endif
