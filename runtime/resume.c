@@ -34,6 +34,7 @@ static TbStatus change_inputs(TbSession *session, const TbOptions *options, cons
     const TbProgram *program = session->program;
     double *values = session->inputs.settings;
     TB_TRY(tb_settings_override(program, options->overrides, options->override_count, values, error));
+    TB_TRY(tb_settings_check(program, values, error));
     int sets_steps = program->steps_setting;
     if (options->steps || (sets_steps >= 0 && values[sets_steps] != saved[sets_steps]))
         TB_TRY(change_length(session, options->steps, changes, error));

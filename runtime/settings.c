@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <tabula/limits.h>
 #include <tabula/number.h>
 #include <tabula/suggest.h>
 
@@ -29,6 +30,24 @@ static TbStatus refuse_unknown(const TbProgram *program, const char *override, T
     return TB_ERROR(error, TB_BAD_INPUT, "the spec has no setting '%s'%s", name, suggestion.hint);
 }
 
+static TbStatus check_limit(const TbProgram *program, const TbLimit *limit, const double *values, TbError *error) {
+    TbError breach;
+    if (tb_limit_check(limit, program->settings, values, &breach) == TB_OK) return TB_OK;
+    return TB_ERROR(error, TB_BAD_INPUT, "%s.lua:%d: %s", program->name, limit->line, breach.message);
+}
+
+TbStatus tb_settings_check(const TbProgram *program, const double *values, TbError *error) {
+    for (int i = 0; i < program->limit_count; i++) TB_TRY(check_limit(program, &program->limits[i], values, error));
+    return TB_OK;
+}
+
+static bool reads_override(const TbProgram *program, const TbLimit *limit, const char *const *overrides, int count) {
+    for (const TbLimitTerm *term = limit->terms; term < limit->terms + limit->term_count; term++)
+        for (int i = 0; term->kind == TB_LIMIT_SETTING && i < count; i++)
+            if (tb_setting_for(program, overrides[i]) == &program->settings[term->index]) return true;
+    return false;
+}
+
 TbStatus tb_settings_override(const TbProgram *program, const char *const *overrides, int count, double *values,
                               TbError *error) {
     for (int i = 0; i < count; i++) {
@@ -44,6 +63,8 @@ TbStatus tb_settings_override(const TbProgram *program, const char *const *overr
                             setting->name);
         values[setting - program->settings] = value;
     }
+    for (const TbLimit *limit = program->limits; limit < program->limits + program->limit_count; limit++)
+        if (reads_override(program, limit, overrides, count)) TB_TRY(check_limit(program, limit, values, error));
     return TB_OK;
 }
 

@@ -201,6 +201,7 @@ TbCompileOptions tb_compile_options(const TbOptions *options) {
                                .plan = options->plan ? given_plan(options) : NULL,
                                .dump = options->dump};
     wanted.first_edition = options->resume && tb_began_in_first_edition(options->out);
+    wanted.resumes = options->resume && tb_folder_holds(options->out, "latest.safetensors");
     if (!wanted.plan && options->resume) tb_take_kept_plan(&wanted, options->out);
     return wanted;
 }

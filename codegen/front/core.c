@@ -168,6 +168,16 @@ static int core_guard(lua_State *lua) {
     return 1;
 }
 
+static int core_rehearse(lua_State *lua) {
+    TbTracer *tracer = tb_tracer(lua);
+    bool outer = tracer->rehearsing;
+    tracer->rehearsing = true;
+    lua_call(lua, lua_gettop(lua) - 1, 1);
+    TbNode *result = tb_to_node(lua, -1);
+    tracer->rehearsing = outer;
+    return tb_give(lua, result);
+}
+
 static int core_observe(lua_State *lua) {
     static const char *const sights[] = {[TB_SEE_OBSERVATION] = "observation", [TB_SEE_RULES] = "rules", NULL};
     TbNode *after = tb_to_node(lua, 3), *used = lua_isnoneornil(lua, 4) ? NULL : tb_to_node(lua, 4);
@@ -224,6 +234,7 @@ static const luaL_Reg functions[] = {
     {"close", core_close},
     {"last", core_last},
     {"guard", core_guard},
+    {"rehearse", core_rehearse},
     {"observe", core_observe},
     {"step", core_step},
     {"reset", core_reset},

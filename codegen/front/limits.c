@@ -7,15 +7,15 @@
 typedef struct {
     const TbGraph *graph;
     TbNodes nodes; /* of each term */
-    TB_LIST(TbTerm) terms;
+    TB_LIST(TbLimitTerm) terms;
     bool reads_setting;
 } Formula;
 
-static bool describe_load(Formula *formula, const TbVar *var, TbTerm *term) {
-    term->kind = var == formula->graph->iteration ? TB_TERM_ITERATION : TB_TERM_ITERATIONS;
+static bool describe_load(Formula *formula, const TbVar *var, TbLimitTerm *term) {
+    term->kind = var == formula->graph->iteration ? TB_LIMIT_ITERATION : TB_LIMIT_ITERATIONS;
     TB_EACH(hyper, formula->graph->hypers) {
         if (hyper->var != var) continue;
-        *term = (TbTerm){.kind = TB_TERM_SETTING, .index = hyper_at};
+        *term = (TbLimitTerm){.kind = TB_LIMIT_SETTING, .index = hyper_at};
         return formula->reads_setting = true;
     }
     return var == formula->graph->iteration || var == formula->graph->iterations;
@@ -25,17 +25,17 @@ static bool describe_load(Formula *formula, const TbVar *var, TbTerm *term) {
 static int add_term(Formula *formula, TbNode *node, int depth) {
     TB_EACH(known, formula->nodes)
         if (known == node) return known_at;
-    if (node->domain || depth == TB_MOST_TERMS) return -1;
+    if (node->domain || depth == TB_MOST_LIMIT_TERMS) return -1;
     if (node->op == TB_OP_VIEW) return add_term(formula, tb_arg(node, 0), depth + 1);
-    TbTerm term = {.kind = TB_TERM_NUMBER, .number = node->number};
+    TbLimitTerm term = {.kind = TB_LIMIT_NUMBER, .number = node->number};
     if (node->op == TB_OP_MAP && node->dtype == TB_F32) {
-        term = (TbTerm){.kind = TB_TERM_MAP, .index = (int)node->map};
+        term = (TbLimitTerm){.kind = TB_LIMIT_MAP, .index = (int)node->map};
         TB_EACH(arg, node->args)
             if ((term.arguments[arg_at] = add_term(formula, arg, depth + 1)) < 0) return -1;
     } else if (node->op != TB_OP_CONST && !(node->op == TB_OP_LOAD && describe_load(formula, node->var, &term))) {
         return -1;
     }
-    if (formula->terms.count == TB_MOST_TERMS) return -1;
+    if (formula->terms.count == TB_MOST_LIMIT_TERMS) return -1;
     TB_PUSH(formula->nodes, node);
     TB_PUSH(formula->terms, term);
     return formula->terms.count - 1;
@@ -55,13 +55,13 @@ static const char *breach(const TbGraph *graph, const TbLimit *limit, const doub
     return tb_limit_check(limit, settings, values, &error) == TB_OK ? NULL : tb_format("%s", error.message);
 }
 
-static bool same_term(const TbTerm *a, const TbTerm *b) {
+static bool same_term(const TbLimitTerm *a, const TbLimitTerm *b) {
     return a->kind == b->kind && a->number == b->number && a->index == b->index &&
            memcmp(a->arguments, b->arguments, sizeof a->arguments) == 0;
 }
 
-static bool is_known(const TbLimits *limits, const TbLimit *limit) {
-    TB_EACH(known, *limits) {
+static bool is_known(const TbGraph *graph, const TbLimit *limit) {
+    TB_EACH(known, graph->limits) {
         bool same = known.low == limit->low && known.high == limit->high && known.holds_low == limit->holds_low &&
                     known.holds_high == limit->holds_high && known.term_count == limit->term_count;
         for (int i = 0; same && i < limit->term_count; i++) same = same_term(&known.terms[i], &limit->terms[i]);
@@ -76,7 +76,7 @@ int tb_lua_limit(lua_State *lua) {
     TbGraph *graph = tracer->graph;
     const TbTensor *tensor = luaL_testudata(lua, 1, TB_TENSOR_TYPE);
     Formula formula = {.graph = graph};
-    if (!tensor) TB_PUSH(formula.terms, (TbTerm){.kind = TB_TERM_NUMBER, .number = luaL_checknumber(lua, 1)});
+    if (!tensor) TB_PUSH(formula.terms, (TbLimitTerm){.kind = TB_LIMIT_NUMBER, .number = luaL_checknumber(lua, 1)});
     if (tensor && (!tensor->node || add_term(&formula, tensor->node, 0) < 0)) return 0;
     const char *brackets = luaL_checkstring(lua, 5);
     TbLimit limit = {.rule = tb_format("%s", luaL_checkstring(lua, 2)),
@@ -88,16 +88,16 @@ int tb_lua_limit(lua_State *lua) {
                      .terms = formula.terms.items,
                      .term_count = formula.terms.count};
     const char *broken = breach(graph, &limit, chosen_values(graph));
-    if (broken) tb_slip(tracer, broken);
-    if (formula.reads_setting && !tracer->options->first_edition && !is_known(&tracer->limits, &limit))
-        TB_PUSH(tracer->limits, limit);
+    if (broken && !(formula.reads_setting && tracer->options->resumes)) tb_slip(tracer, broken);
+    if (formula.reads_setting && !tracer->options->first_edition && !is_known(graph, &limit))
+        TB_PUSH(graph->limits, limit);
     return 0;
 }
 
 /* NULL unless the term is a setting that the sweep varies. */
-static const TbDimension *dimension_of(const TbTracer *tracer, const TbTerm *term) {
+static const TbDimension *dimension_of(const TbTracer *tracer, const TbLimitTerm *term) {
     const TbSpace *space = tracer->options->space;
-    const char *name = term->kind == TB_TERM_SETTING ? tracer->graph->hypers.items[term->index]->setting.name : NULL;
+    const char *name = term->kind == TB_LIMIT_SETTING ? tracer->graph->hypers.items[term->index]->setting.name : NULL;
     for (int i = 0; name && !tb_override_of(tracer->options, name) && i < space->count; i++)
         if (strcmp(space->items[i].name, name) == 0) return &space->items[i];
     return NULL;
@@ -121,5 +121,5 @@ static void check_corners(const TbTracer *tracer, const TbLimit *limit, int firs
 }
 
 void tb_check_space(const TbTracer *tracer) {
-    TB_EACH(limit, tracer->limits) check_corners(tracer, &limit, 0, chosen_values(tracer->graph));
+    TB_EACH(limit, tracer->graph->limits) check_corners(tracer, &limit, 0, chosen_values(tracer->graph));
 }

@@ -114,16 +114,27 @@ static TbHyper *hyper_of(const TbGraph *graph, const TbNode *node) {
 }
 
 /* The value of a formula of settings, each of which is fixed from now on. False for anything else. */
-static bool evaluate(TbTracer *tracer, const TbNode *node, double *value) {
-    const TbHyper *hyper = hyper_of(tracer->graph, node);
-    if (hyper && !is_fixed(tracer, hyper->setting.name)) TB_PUSH(*tracer->fixed, hyper->setting.name);
-    *value = hyper ? hyper->chosen : node->number;
-    if (hyper || node->op == TB_OP_CONST) return tb_size(node) == 1;
-    if (node->op != TB_OP_MAP || node->var || node->domain) return false;
-    double arguments[3] = {0};
-    for (int i = 0; i < node->args.count; i++)
-        if (!evaluate(tracer, tb_arg(node, i), &arguments[i])) return false;
-    *value = tb_map_fold(node->map, arguments);
+static bool evaluate(TbTracer *tracer, const TbNode *root, double *value) {
+    bool *needed = TB_NEW(bool, root->id + 1);
+    double *values = TB_NEW(double, root->id + 1);
+    needed[root->id] = true;
+    for (int id = root->id; id >= 0; id--) {
+        const TbNode *node = tracer->graph->nodes.items[id];
+        if (!needed[id]) continue;
+        bool is_leaf = node->op == TB_OP_CONST || hyper_of(tracer->graph, node);
+        if (tb_size(node) != 1 || (!is_leaf && (node->op != TB_OP_MAP || node->var || node->domain))) return false;
+        TB_EACH(arg, node->args) needed[arg->id] = true;
+    }
+    for (int id = 0; id <= root->id; id++) {
+        const TbNode *node = tracer->graph->nodes.items[id];
+        if (!needed[id]) continue;
+        const TbHyper *hyper = hyper_of(tracer->graph, node);
+        if (hyper && !is_fixed(tracer, hyper->setting.name)) TB_PUSH(*tracer->fixed, hyper->setting.name);
+        double arguments[3] = {0};
+        TB_EACH(arg, node->args) arguments[arg_at] = values[arg->id];
+        values[id] = hyper ? hyper->chosen : node->op == TB_OP_MAP ? tb_map_fold(node->map, arguments) : node->number;
+    }
+    *value = values[root->id];
     return true;
 }
 

@@ -77,6 +77,13 @@ static int read_unset_global(lua_State *lua) {
     tb_fail(tb_tracer(lua)->graph->place, "unknown name '%s'%s", name, tb_suggest(name, names.items, names.count));
 }
 
+static int set_new_global(lua_State *lua) {
+    if (lua_type(lua, 2) == LUA_TSTRING && strcmp(lua_tostring(lua, 2), "train") == 0)
+        tb_tracer(lua)->train_line = tb_graph_of(lua)->place.line;
+    lua_rawset(lua, 1);
+    return 0;
+}
+
 /* A spec gets no files, clock or coroutines: the same text must always give the same program. It gets no pcall either,
  * since a mistake ends the process. */
 static void open_library(lua_State *lua) {
@@ -107,6 +114,8 @@ static void open_library(lua_State *lua) {
     lua_newtable(lua);
     lua_pushcfunction(lua, read_unset_global);
     lua_setfield(lua, -2, "__index");
+    lua_pushcfunction(lua, set_new_global);
+    lua_setfield(lua, -2, "__newindex");
     lua_setmetatable(lua, -2);
     lua_settop(lua, 0);
 }
@@ -120,14 +129,21 @@ static void trace_library_part(lua_State *lua, const char *entry) {
 }
 
 static void trace_train(lua_State *lua) {
-    TbGraph *graph = tb_tracer(lua)->graph;
+    TbTracer *tracer = tb_tracer(lua);
+    TbGraph *graph = tracer->graph;
     field(lua, TB_KEY_SPEC, "steps");
     tb_read_steps(lua);
-    int type = field(lua, TB_KEY_SPEC, "train");
-    if (type != LUA_TFUNCTION && type != LUA_TTABLE)
+    graph->place.line = tracer->frames.items[tracer->frames.count - 1].line = tracer->train_line;
+    bool is_function = field(lua, TB_KEY_SPEC, "train") == LUA_TFUNCTION;
+    if (lua_istable(lua, -1) && luaL_getmetafield(lua, -1, "__call") != LUA_TNIL) {
+        is_function = true;
+        lua_pop(lua, 1);
+    }
+    if (!is_function)
         tb_fail(graph->place, "the spec must set `train` to a function that does one iteration, or to an algorithm");
     tb_entry_begin(graph, TB_ENTRY_TRAIN);
     lua_call(lua, 0, 0);
+    tracer->frames.items[tracer->frames.count - 1].line = 0;
     trace_library_part(lua, "train");
     tb_entry_end(graph);
 }

@@ -6,8 +6,6 @@
 #include <lua.h>
 #include <time.h>
 
-#include <tabula/limits.h>
-
 #include "sites.h"
 #include "trace.h"
 
@@ -26,6 +24,7 @@
 typedef struct {
     TbNode *node;
     TbVar *var;
+    bool rehearsed; /* made inside core.rehearse */
 } TbTensor;
 
 /* A call that the spec is about to make. */
@@ -45,7 +44,6 @@ typedef struct {
 } TbFrame;
 
 typedef TB_LIST(const char *) TbNames;
-typedef TB_LIST(TbLimit) TbLimits;
 
 typedef struct {
     const TbCompileOptions *options;
@@ -53,7 +51,8 @@ typedef struct {
     TB_LIST(TbFrame) frames;
     TbTokens tokens; /* of the spec */
     TbSites sites;
-    TbLimits limits;
+    bool rehearsing;
+    int train_line;                 /* at which the spec first set `train` */
     TB_LIST(uint64_t) fingerprints; /* by node */
     TbCall call;
     bool left_library; /* whether the latest function to return was the library's */

@@ -2,6 +2,7 @@
 #include "tracer.h"
 
 void tb_push_tensor(lua_State *lua, TbTensor tensor) {
+    tensor.rehearsed = tensor.node && tb_tracer(lua)->rehearsing;
     *(TbTensor *)lua_newuserdatauv(lua, sizeof tensor, 0) = tensor;
     luaL_setmetatable(lua, TB_TENSOR_TYPE);
 }
@@ -37,11 +38,18 @@ TbNode *tb_to_node(lua_State *lua, int index) {
     if (lua_type(lua, index) == LUA_TNUMBER) return tb_const(graph, lua_tonumber(lua, index), TB_SCALAR);
     const TbTensor *tensor = tb_made(lua, luaL_testudata(lua, index, TB_TENSOR_TYPE));
     const TbVar *initialising = tb_tracer(lua)->initialising;
+    if (initialising && tensor && tensor->var && !tensor->var->name)
+        tb_fail(graph->place, "an initialiser cannot make a variable");
     if (tensor && tensor->var && !tensor->var->temporary && initialising && tensor->var->id >= initialising->id)
         tb_fail(graph->place,
                 "this initialiser reads '%s', which has no value yet; make that variable first (a layer makes its own "
                 "at its first call)",
                 tensor->var->name);
+    if (tensor && tensor->rehearsed && !tb_tracer(lua)->rehearsing)
+        tb_slip(
+            tb_tracer(lua),
+            tb_format("a value made at line %d leaves the function of `backwards`, which is traced twice; return it",
+                      tensor->node->place.line));
     if (tensor) return tensor->var ? tb_load(graph, tensor->var, NULL) : usable_here(graph, tensor->node);
     if (lua_isboolean(lua, index))
         tb_fail(graph->place, "a boolean cannot be an operand; Lua's `x == y` and `x ~= y` give one without looking at "

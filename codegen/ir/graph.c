@@ -1,4 +1,5 @@
 /* Making nodes, and the program around them: variables, blocks, loops and entries. */
+#include <math.h>
 #include <string.h>
 
 #include "ir.h"
@@ -103,6 +104,8 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
     TbNode *made = TB_NEW(TbNode, 1);
     *made = node;
     made->id = graph->nodes.count;
+    made->chain = 1;
+    TB_EACH(arg, made->args) made->chain = tb_larger(made->chain, arg->chain + 1);
     made->place = graph->place;
     made->adjoint = graph->adjoint;
     made->next_in_bucket = *head;
@@ -112,7 +115,17 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
     return made;
 }
 
+/* Passes follow a chain by recursion, so it must fit the stack. */
+static void check_chain(const TbNode *node) {
+    if (node->chain > TB_MAX_CHAIN)
+        tb_fail(node->place,
+                "this is the end of a chain of more than %d operations, gradients included; a Lua loop is traced once "
+                "for each turn",
+                TB_MAX_CHAIN);
+}
+
 static TbNode *copy_formula(TbGraph *graph, TbNode *node, TbNode **copies) {
+    check_chain(node);
     if (node->op == TB_OP_CONST) return node;
     if (node->op == TB_OP_LOAD) return tb_load(graph, node->var, NULL);
     if (!copies[node->id]) {
@@ -207,7 +220,8 @@ void tb_store(TbGraph *graph, TbVar *var, TbNode *value) {
                 "a variable holds one value, and this has one for each row of a %s; reduce it first, as "
                 "with mean(x)",
                 value->domain->name);
-    if (var->dtype == TB_I64 && value->op == TB_OP_CONST) value = tb_integer(graph, (int64_t)value->number);
+    bool is_whole = value->op == TB_OP_CONST && value->number == floor(value->number) && fabs(value->number) < 0x1p63;
+    if (var->dtype == TB_I64 && is_whole) value = tb_integer(graph, (int64_t)value->number);
     if (var->dtype == TB_I64 && value->dtype != TB_I64)
         tb_fail(graph->place, "a counter can be set only to sums and products of counters and whole numbers");
     if (var->dtype == TB_F32) value = tb_float(graph, value);
@@ -299,6 +313,7 @@ static void expect_loop(const TbGraph *graph, const TbLoop *loop) {
 
 /* Each entry that repeats counts its calls, and its random draws follow that count. */
 void tb_entry_end(TbGraph *graph) {
+    TB_EACH(node, graph->nodes) check_chain(node);
     expect_loop(graph, NULL);
     tb_settle_index_checks(graph);
     TbEntry entry = graph->block->entry;

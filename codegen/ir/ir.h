@@ -9,6 +9,7 @@
 #ifndef TABULA_IR_H
 #define TABULA_IR_H
 
+#include <tabula/limits.h>
 #include <tabula/plan.h>
 
 #include "compiler.h"
@@ -16,7 +17,7 @@
 #include "ops.h"
 #include "shape.h"
 
-enum { TB_MAX_NODES = 200000, TB_MAX_SHARDS = 64 };
+enum { TB_MAX_NODES = 200000, TB_MAX_CHAIN = 20000, TB_MAX_SHARDS = 64 };
 
 typedef struct TbNode TbNode;
 typedef TB_LIST(TbNode *) TbNodes;
@@ -103,6 +104,7 @@ struct TbNode {
 
     const TbWindows *windows[2]; /* from tb_simplify: how a product reads each argument, if not as it lies */
     int id;                      /* greater than its arguments', but for a shift's source */
+    int chain;                   /* the operations on the longest path to it */
     TbPlace place;
     const char *name;      /* of the Lua local that first held it */
     const TbNode *adjoint; /* the node in whose gradient it takes part */
@@ -153,6 +155,7 @@ typedef struct TbGraph {
     TB_LIST(TbDomain *) domains;
     TB_LIST(TbMetricSum *) metrics;
     TB_LIST(TbHyper *) hypers;
+    TB_LIST(TbLimit) limits;
     TbVar *iteration, *iterations, *seed, *greedy, *round, *fault;
     const TbEnvironment *environment;
     const char *origin;               /* the text of origin.json, if the environment is on the host */

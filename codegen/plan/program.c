@@ -134,6 +134,14 @@ static void add_settings(TbProgram *program, const TbGraph *graph) {
     }
     program->settings = settings.items;
     program->setting_count = settings.count;
+    program->limits = graph->limits.items;
+    program->limit_count = graph->limits.count;
+}
+
+static bool lacks_mode(const TbGraph *graph) {
+    TB_EACH(node, graph->nodes)
+        if (node->var == graph->greedy && node->block) return false;
+    return graph->steps_per_iteration > 0;
 }
 
 static void add_source(TbProgram *program, TbFile *files, const char *name, const char *text) {
@@ -184,6 +192,7 @@ TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph,
         .steps_per_iteration = graph->steps_per_iteration ? graph->steps_per_iteration : 1,
         .agents = graph->environment ? graph->environment->agents : 0,
         .most_ranks = tb_most_ranks(graph),
+        .lacks_mode = lacks_mode(graph),
         .not_for_gpu = not_for_gpu(graph->environment),
         .host_env = graph->inbox ? env_shape_of(graph) : NULL,
     };

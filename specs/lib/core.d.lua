@@ -42,6 +42,7 @@
 ---@field close fun(shift: Tensor, source: Operand)
 ---@field last fun(x: Tensor): Tensor
 ---@field guard fun(condition: Tensor, compute: fun(): Operand): Tensor
+---@field rehearse fun(run: function, ...: any): Tensor Calls it. Of the values that it makes, only its result may be used.
 ---@field observe fun(state: Tensor, sight: "observation"|"rules", after: Tensor, used?: Tensor): Tensor
 ---@field step fun(state: Tensor, action: Tensor, after: Tensor): Tensor
 ---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor

@@ -23,7 +23,7 @@ lt, le, eq = binary("lt"), binary("le"), binary("eq")
 ---@return fun(a: Operand, b: Operand, ...: nil): Tensor
 local function extreme(name)
   return function(a, b, ...)
-    if b == nil or ... ~= nil then
+    if b == nil or check.count(...) > 0 then
       check.fail("%s compares two values element by element; to reduce, use a%s(x, axis)", name, name)
     end
     -- The map gives its second argument if either is NaN.
@@ -35,6 +35,20 @@ end
 
 ---Each gives NaN if either argument is.
 min, max = extreme("min"), extreme("max")
+
+---PyTorch's `x.max(-1)` reduces, so a whole number that could be an axis is no operand of the method.
+---@param name "min"|"max"
+---@param compare function
+---@return fun(x: Tensor, b: Operand, ...: nil): Tensor
+local function extreme_method(name, compare)
+  return function(x, b, ...)
+    if math.type(b) == "integer" and b ~= 0 and math.abs(b) <= #core.tensor(x).shape then
+      check.slip("x:%s(%d) could mean two things; to reduce that axis write x:a%s(%d), and to compare each element "
+        .. "write %s(x, %d)", name, b, name, b, name, b)
+    end
+    return compare(x, b, ...)
+  end
+end
 
 ---The same value, through which no gradient flows.
 detach = unary("detach")
@@ -64,6 +78,7 @@ end
 ---@type fun(x: Operand, low?: Operand, high?: Operand): Tensor
 function clamp(x, low, high)
   if low == nil and high == nil then check.fail("clamp needs a lower or an upper bound") end
+  if low and high then check.within(core.tensor(high) - low, "clamp's upper bound less its lower", "at least 0") end
   if low ~= nil then x = where(lt(x, low), low, x) end
   if high ~= nil then x = where(gt(x, high), high, x) end
   return core.tensor(x)
@@ -87,6 +102,7 @@ end
 
 Tensor.exp, Tensor.log, Tensor.sqrt, Tensor.abs, Tensor.floor = exp, log, sqrt, abs, floor
 Tensor.sin, Tensor.cos, Tensor.tanh, Tensor.sigmoid, Tensor.erf = sin, cos, tanh, sigmoid, erf
-Tensor.min, Tensor.max, Tensor.lt, Tensor.le, Tensor.gt, Tensor.ge, Tensor.eq = min, max, lt, le, gt, ge, eq
+Tensor.min, Tensor.max = extreme_method("min", min), extreme_method("max", max)
+Tensor.lt, Tensor.le, Tensor.gt, Tensor.ge, Tensor.eq = lt, le, gt, ge, eq
 Tensor.detach, Tensor.where, Tensor.lerp, Tensor.clamp = detach, where, lerp, clamp
 Tensor.relu, Tensor.gelu, Tensor.silu, Tensor.softplus = relu, gelu, silu, softplus

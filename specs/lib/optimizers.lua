@@ -27,6 +27,9 @@ local function stepping(limit, update)
   local optimizer = objects.fix({}, "an optimizer")
   function optimizer.apply(self, found)
     if self ~= optimizer or type(found) ~= "table" then check.fail("write optimizer:apply(gradients(loss))") end
+    for weight in pairs(found) do
+      if not core.variable_id(weight) then check.fail("apply takes a table from each Param to its gradient") end
+    end
     local scale, clipped = limit and min(1, limit / (sums.norm(found) + 1e-6)) or 1, {}
     for weight, gradient in pairs(found) do clipped[weight] = gradient * scale end
     update(self, clipped)

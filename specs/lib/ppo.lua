@@ -1,6 +1,7 @@
 -- Proximal policy optimisation.
 local advantages = require("advantages")
 local check = require("check")
+local context = require("context")
 local objects = require("objects")
 
 local ppo = {}
@@ -152,7 +153,7 @@ end
 function ppo.settings(owner, options, known)
   local o = check.options(owner, options, known)
   if not rawget(o.rollout, "horizon") then check.fail("%s's option 'rollout' must be a Rollout", owner) end
-  if not o.optimizer.step then check.fail("%s's option 'optimizer' must be an optimizer, such as Adam{}", owner) end
+  if type(o.optimizer.step) ~= "function" then check.fail("%s's option 'optimizer' must be an optimizer, such as Adam{}", owner) end
   if options.value_clip == nil then o.value_clip = o.clip end
   return o
 end
@@ -171,8 +172,15 @@ function ppo.iteration(o)
     end
   end
 
+  local ran = not core.entry()
+  table.insert(context.at_end, function()
+    core.at(line)
+    if not ran then check.slip("this makes a function, which nothing calls; write train = PPO{ ... } outside `train`") end
+  end)
+
   return function()
     core.at(line)
+    ran = true
     local r = rollout()
     r.reward = (returns and returns(r) or r.reward) * o.reward_scale
     if o.reward_clip then r.reward = r.reward:clamp(-o.reward_clip, o.reward_clip) end

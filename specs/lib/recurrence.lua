@@ -116,7 +116,7 @@ function backwards(edge, step)
   check.callable(step, "the second argument of backwards")
   local muted = context.muted
   context.muted = true
-  local sample = step(core.tensor(edge)) -- only for its shape and rows
+  local sample = core.rehearse(step, core.tensor(edge)) -- only for its shape and rows
   context.muted = muted
   local later = open_later(edge, sample, "backwards")
   local value = step(later)

@@ -6,23 +6,29 @@
 #include <tabula/program.h>
 #include <tabula/status.h>
 
-enum { TB_MOST_TERMS = 256 };
+enum { TB_MOST_LIMIT_TERMS = 256 };
 
-typedef enum { TB_TERM_NUMBER, TB_TERM_SETTING, TB_TERM_ITERATION, TB_TERM_ITERATIONS, TB_TERM_MAP } TbTermKind;
+typedef enum {
+    TB_LIMIT_NUMBER,
+    TB_LIMIT_SETTING,
+    TB_LIMIT_ITERATION,
+    TB_LIMIT_ITERATIONS,
+    TB_LIMIT_MAP
+} TbLimitTermKind;
 
 typedef struct {
-    TbTermKind kind;
+    TbLimitTermKind kind;
     double number;
     int index;        /* of the setting, or the TbMap */
     int arguments[3]; /* of a map: earlier terms */
-} TbTerm;
+} TbLimitTerm;
 
 typedef struct TbLimit {
     const char *rule; /* such as "Adam's option 'lr' must be at least 0" */
     int line;
     double low, high;
     bool holds_low, holds_high;
-    const TbTerm *terms; /* the last is the option's value */
+    const TbLimitTerm *terms; /* the last is the option's value */
     int term_count;
 } TbLimit;
 

@@ -244,6 +244,9 @@ typedef struct {
     size_t state_bytes, shared_bytes;
     const TbSetting *settings;
     int setting_count;
+    const struct TbLimit *limits; /* in <tabula/limits.h> */
+    int limit_count;
+    bool lacks_mode;         /* the policy does not say which action is the likeliest, so it ignores TB_ROLE_GREEDY */
     const TbMetric *metrics; /* a spec with a rollout has one named TB_MEAN_RETURN */
     int metric_count;
     const char *const *env_metrics; /* the names of the environment's own, in the order of TB_ROLE_EVAL_LOG */

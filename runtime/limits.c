@@ -4,24 +4,23 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <tabula/maps.h>
 #include <tabula/number.h>
-
-#include "ir/ops.h"
 
 enum { POINTS = 64 };
 
 /* Kernels get a setting as a 32-bit float, in which 0.99999999 is 1. */
 static double value_at(const TbLimit *limit, const double *values, int point) {
-    double results[TB_MOST_TERMS] = {0}, result = 0;
+    double results[TB_MOST_LIMIT_TERMS] = {0}, result = 0;
     for (int i = 0; i < limit->term_count; i++) {
-        const TbTerm *term = &limit->terms[i];
+        const TbLimitTerm *term = &limit->terms[i];
         double arguments[] = {results[term->arguments[0]], results[term->arguments[1]], results[term->arguments[2]]};
         switch (term->kind) {
-        case TB_TERM_NUMBER: result = term->number; break;
-        case TB_TERM_SETTING: result = (float)values[term->index]; break;
-        case TB_TERM_ITERATION: result = point; break;
-        case TB_TERM_ITERATIONS: result = POINTS; break;
-        case TB_TERM_MAP: result = (float)tb_map_fold((TbMap)term->index, arguments); break;
+        case TB_LIMIT_NUMBER: result = term->number; break;
+        case TB_LIMIT_SETTING: result = (float)values[term->index]; break;
+        case TB_LIMIT_ITERATION: result = point; break;
+        case TB_LIMIT_ITERATIONS: result = POINTS; break;
+        case TB_LIMIT_MAP: result = (float)tb_map_fold((TbMap)term->index, arguments); break;
         }
         results[i] = result;
     }
@@ -38,9 +37,9 @@ TbStatus tb_limit_check(const TbLimit *limit, const TbSetting *settings, const d
     while (point < POINTS && holds(limit, value_at(limit, values, point))) point++;
     if (point == POINTS) return TB_OK;
     char causes[256] = "";
-    for (const TbTerm *term = limit->terms; term < limit->terms + limit->term_count; term++) {
+    for (const TbLimitTerm *term = limit->terms; term < limit->terms + limit->term_count; term++) {
         size_t used = strlen(causes);
-        if (term->kind == TB_TERM_SETTING)
+        if (term->kind == TB_LIMIT_SETTING)
             snprintf(causes + used, sizeof causes - used, "%s %s=%s", used ? "" : ", with", settings[term->index].name,
                      tb_show_exact(values[term->index]).text);
     }
