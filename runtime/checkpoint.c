@@ -31,6 +31,18 @@ static const TbRow *next_saved_row(const TbProgram *program, int *place) {
     return NULL;
 }
 
+/* The names of what --init must take, so that another spec can tell them from an optimizer's rows. */
+static json_t *policy_names(const TbProgram *program) {
+    json_t *names = json_array();
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+        if (row->role == TB_ROLE_PARAMETER || row->travel == TB_POLICY_READS)
+            json_array_append_new(names, tb_json_text(row->name));
+    char *text = tb_json_dump(names, JSON_COMPACT);
+    json_t *string = json_string(text);
+    free(text);
+    return string;
+}
+
 /* The text, to be freed, with zeros for the checksum; or NULL. */
 static char *header_text(const TbSession *session, const char *unlogged) {
     const TbProgram *program = session->program;
@@ -41,8 +53,12 @@ static char *header_text(const TbSession *session, const char *unlogged) {
                                json_sprintf("%" PRId64, session->inputs.iterations), "settings", settings);
     free(settings);
     json_t *metadata = json_object_get(header, "__metadata__");
+    tb_json_set(metadata, "policy", policy_names(program));
     double score = tb_mean_return(session);
     if (isfinite(score)) tb_json_set(metadata, "mean_return", json_string(tb_show_exact(score).text));
+    for (TbSource source = 0; source < TB_SOURCE_COUNT; source++)
+        if (session->makers.hashes[source])
+            tb_json_set(metadata, tb_source_name(source), tb_json_hash(session->makers.hashes[source]));
     size_t offset = 0;
     bool whole = header && (!unlogged || json_object_set_new(metadata, "unlogged", json_string(unlogged)) == 0);
     const TbRow *row = NULL;
@@ -79,8 +95,8 @@ static TbStatus write_file(const TbProgram *program, const char *header, const c
     return tb_draft_commit(&draft, error);
 }
 
-static TbStatus save_state(const TbSession *session, const char *state, const char *path, const char *unlogged,
-                           TbError *error) {
+TbStatus tb_state_save(const TbSession *session, const char *state, const char *path, const char *unlogged,
+                       TbError *error) {
     if (tb_state_check(session->program, state, error))
         return TB_ERROR(error, TB_DIVERGED, "training diverged: %s after iteration %" PRId64 ", so it was not saved",
                         error->message, session->iteration);
@@ -94,17 +110,13 @@ static TbStatus save_state(const TbSession *session, const char *state, const ch
     return status;
 }
 
-TbStatus tb_session_save_with(TbSession *session, const char *path, const char *unlogged, TbError *error) {
+TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
     const char *state = NULL;
     char *copy = NULL;
     TB_TRY(tb_session_view(session, &state, &copy, error));
-    TbStatus status = TB_ON_LEAD(save_state(session, state, path, unlogged, error), error);
+    TbStatus status = TB_ON_LEAD(tb_state_save(session, state, path, NULL, error), error);
     free(copy);
     return status;
-}
-
-TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
-    return tb_session_save_with(session, path, NULL, error);
 }
 
 static bool metadata_count(const TbTensorFile *file, const char *key, int64_t *count) {
@@ -141,6 +153,10 @@ static TbStatus read_metadata(TbCheckpoint *checkpoint, const char *path, TbErro
         return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: its metadata is incomplete", path);
     const char *score = tb_tensors_metadata(file, "mean_return");
     if (score) tb_parse_number(score, &checkpoint->mean_return);
+    for (TbSource source = 0; source < TB_SOURCE_COUNT; source++) {
+        const char *digits = tb_tensors_metadata(file, tb_source_name(source));
+        if (digits) checkpoint->makers.hashes[source] = strtoull(digits, NULL, 16);
+    }
     checkpoint->unlogged = tb_tensors_metadata(file, "unlogged");
     return TB_OK;
 }
@@ -160,10 +176,24 @@ void tb_checkpoint_close(TbCheckpoint *checkpoint) {
 }
 
 int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram *program) {
-    const TbTensor *counter = tb_tensors_find(&checkpoint->file, tb_row_with_role(program, TB_ROLE_ITERATION)->name);
+    const char *name = program ? tb_row_with_role(program, TB_ROLE_ITERATION)->name : "run.iteration";
+    const TbTensor *counter = tb_tensors_find(&checkpoint->file, name);
     int64_t iteration = -1;
     if (counter && counter->bytes == sizeof iteration) memcpy(&iteration, counter->data, sizeof iteration);
     return iteration;
+}
+
+bool tb_checkpoints_match(const TbCheckpoint *a, const TbCheckpoint *b) {
+    return memcmp(a->file.bytes + DIGITS_AT, b->file.bytes + DIGITS_AT, DIGITS) == 0;
+}
+
+const char *tb_checkpoint_other_source(const TbCheckpoint *checkpoint, const char *path, const TbProgram *program) {
+    TbPath folder = tb_run_folder_of(path);
+    int64_t iteration = tb_checkpoint_iteration(checkpoint, program);
+    for (TbSource source = 0; source < TB_SOURCE_COUNT; source++)
+        if (!tb_source_is_own(program, folder.text, source, checkpoint->makers, iteration))
+            return tb_source_name(source);
+    return NULL;
 }
 
 bool tb_checkpoint_predates(const TbCheckpoint *checkpoint, const char *name, TbRole role) {

@@ -11,6 +11,7 @@
 #include <tabula/host.h>
 #include <tabula/main.h>
 #include <tabula/number.h>
+#include <tabula/output.h>
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
 #include <tabula/settings.h>
@@ -57,15 +58,29 @@ static TbStatus make_gif(TbSession *session, TbEvaluationOptions wanted, const T
     return status;
 }
 
+/* Weights mean what their own spec makes of them. An edit can change that, and leave every row as it was. */
+static TbStatus refuse_other_source(const TbProgram *program, const char *path, TbError *error) {
+    TbCheckpoint checkpoint;
+    TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
+    const char *other = tb_checkpoint_other_source(&checkpoint, path, program);
+    tb_checkpoint_close(&checkpoint);
+    if (!other) return TB_OK;
+    return TB_ERROR(error, TB_BAD_INPUT,
+                    "%s was made by another %s than this binary's; `tabula eval` plays it with its own", path, other);
+}
+
 static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, double *env_metrics,
                                   TbEvaluation *result, TbError *error) {
     TB_TRY(tb_session_load(session, tb_checkpoint_of(options->operand).text, error));
+    TB_TRY(refuse_other_source(session->program, tb_checkpoint_of(options->operand).text, error));
     if (options->seed != TB_UNSET) session->inputs.seed = options->seed;
     TB_TRY(tb_settings_override(session->program, options->overrides, options->override_count, session->inputs.settings,
                                 error));
     TB_TRY(tb_session_write_inputs(session, error));
-    TbEvaluationOptions wanted = {options->episodes, options->greedy, options->max_length, TB_VERSUS_ITSELF,
-                                  env_metrics};
+    TbEvaluationOptions wanted = {.episodes = options->episodes,
+                                  .greedy = options->greedy,
+                                  .max_length = options->max_length,
+                                  .env_metrics = env_metrics};
     if (options->versus) wanted.versus = strcmp(options->versus, "random") == 0 ? TB_VERSUS_RANDOM : TB_VERSUS_RIVAL;
     if (wanted.versus == TB_VERSUS_RIVAL)
         TB_TRY(tb_session_load_rival(session, tb_checkpoint_of(options->versus).text, error));
@@ -106,6 +121,7 @@ static void print_evaluation(const TbProgram *program, const TbOptions *options,
 
 static TbStatus command_eval(const TbProgram *program, const TbOptions *options, TbError *error) {
     TB_TRY(check_gif_options(program, options, error));
+    if (options->gif) TB_TRY(tb_output_check(options->gif, error));
     TbSessionOptions wanted = tb_session_options(options);
     wanted.steps = 1; /* the checkpoint has the run's real length */
     wanted.only_evaluates = true;

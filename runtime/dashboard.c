@@ -32,6 +32,7 @@ typedef struct {
 } Page;
 
 void tb_trend_add(TbTrend *trend, double value) {
+    trend->latest = value;
     if (!isfinite(value)) return;
     if (trend->count >> trend->halvings == TB_TREND_POINTS) {
         for (int i = 0; i < TB_TREND_POINTS; i++)
@@ -39,7 +40,6 @@ void tb_trend_add(TbTrend *trend, double value) {
         trend->halvings++;
     }
     trend->best = trend->count && trend->best > value ? trend->best : value;
-    trend->latest = value;
     trend->sums[trend->count++ >> trend->halvings] += value;
 }
 
@@ -157,11 +157,14 @@ static void put_return(Page *page, const TbTrend *returns) {
     int end = graph_end(page);
     put_label(page, "return", (int)strlen("return"));
     if (!returns->count) {
-        put(page, FAINT, "no episode has ended");
+        put(page, FAINT, "waiting for episodes to end");
     } else {
         if (end) put_sparkline(page, returns, end - page->margin);
         pad_to(page, end ? end + 2 : 0);
-        put(page, BOLD, "%s%.5g", page->margin ? "" : "return ", returns->latest);
+        if (isfinite(returns->latest))
+            put(page, BOLD, "%s%.5g", page->margin ? "" : "return ", returns->latest);
+        else
+            put(page, BOLD, "%s-", page->margin ? "" : "return ");
         char best[32];
         int length = snprintf(best, sizeof best, "  best %.5g", returns->best);
         if (page->column + length <= page->width) put(page, FAINT, "%s", best);

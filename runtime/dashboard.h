@@ -16,7 +16,7 @@ typedef struct {
     double latest, best;
 } TbTrend;
 
-/* It passes over a value that is not finite. */
+/* A value that is not finite is the latest, and no part of the series. */
 void tb_trend_add(TbTrend *trend, double value);
 
 typedef struct {

@@ -1,10 +1,16 @@
 /* Plays fresh episodes with the current weights, and tallies or films them on the host. */
 #include <stdlib.h>
+#include <string.h>
+
+#include <tabula/host.h>
 
 #include "device.h"
 #include "fault.h"
 #include "replay.h"
+#include "signals.h"
 #include "tally.h"
+
+static const double SECONDS_AFTER_SIGNAL = 1;
 #include "watch.h"
 
 typedef struct {
@@ -13,6 +19,8 @@ typedef struct {
     TbFilm *film;    /* if not NULL, it says when to stop, and nothing is counted */
     TbReplay replay; /* for the film of a fused environment */
     TbTally tally;
+    const TbCheckpoint *saved; /* if not NULL, what to play in place of the session's state */
+    double began, signalled_at;
 } Evaluation;
 
 /* Whole tasks of every kernel, so that none reads rows that an earlier one skipped. */
@@ -64,6 +72,16 @@ static TbStatus check_fault(TbSession *session, TbError *error) {
     return tb_fault_check(session->program, fault, "the evaluation", error);
 }
 
+static TbStatus watch_clock(Evaluation *evaluation, TbError *error) {
+    double now = tb_now(), allowed = evaluation->options.seconds;
+    if (allowed && !evaluation->tally.hurried && now - evaluation->began >= allowed) tb_tally_hurry(&evaluation->tally);
+    if (!evaluation->saved || !tb_stop_signal()) return TB_OK;
+    if (!evaluation->signalled_at) evaluation->signalled_at = now;
+    return now - evaluation->signalled_at < SECONDS_AFTER_SIGNAL
+               ? TB_OK
+               : TB_ERROR(error, TB_CHECK_FAILED, "a signal stopped it");
+}
+
 static TbStatus play(Evaluation *evaluation, TbError *error) {
     const TbProgram *program = evaluation->session->program;
     TbDevice *device = evaluation->session->device;
@@ -80,7 +98,9 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
         TB_TRY(tb_replay_open(&evaluation->replay, evaluation->session, evaluation->film, error));
     if (program->host_env) TB_TRY(tb_world_begin(&device->evaluating, TB_ENTRY_EVALUATE_START, 0, error));
     TB_TRY(methods->run(device, TB_WHOLE(TB_ENTRY_EVALUATE_START), error));
+    evaluation->began = tb_now();
     while (tally->playing > 0) {
+        TB_TRY(watch_clock(evaluation, error));
         TB_TRY(methods->run(
             device, (TbRun){TB_ENTRY_EVALUATE, envs_to_launch(evaluation, TB_ENTRY_EVALUATE), TB_ALL_PHASES}, error));
         TB_TRY(read_played(evaluation, TB_ROLE_EVAL_REWARD, tally->rewards, error));
@@ -109,7 +129,42 @@ static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
     return status;
 }
 
-/* The caller has set only `session`, `options` and `film`. A film has no `result`. */
+static TbStatus put_in_saved(Evaluation *evaluation, TbError *error) {
+    TbSession *session = evaluation->session;
+    const TbProgram *program = session->program;
+    tb_checkpoint_inputs(evaluation->saved, program, &session->inputs);
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        const TbTensor *tensor = tb_tensors_find(&evaluation->saved->file, row->name);
+        if (tensor) TB_TRY(session->device->methods->write(session->device, tb_row_span(row), tensor->data, error));
+    }
+    return tb_session_write_inputs(session, error);
+}
+
+/* It copies this rank's own bytes, so no other rank takes part. If they can be put back, the device is sound. */
+static TbStatus play_saved(Evaluation *evaluation, TbError *error) {
+    TbSession *session = evaluation->session;
+    const TbProgram *program = session->program;
+    TbInputs own = session->inputs;
+    double settings[program->setting_count + 1];
+    char *state = malloc(program->state_bytes);
+    if (!state) return TB_ERROR(error, TB_CHECK_FAILED, "out of memory");
+    TbStatus status = session->device->methods->read(session->device, (TbSpan){0, program->state_bytes}, state, error);
+    if (status != TB_OK) return free(state), status;
+    session->inputs.settings = memcpy(settings, own.settings, sizeof(double) * (size_t)program->setting_count);
+    TbStatus played = put_in_saved(evaluation, error);
+    const char *activity = tb_watch_activity("the evaluation");
+    if (played == TB_OK) played = play(evaluation, error);
+    tb_watch_activity(activity);
+    tb_world_close(&session->device->evaluating);
+    session->inputs = own;
+    status = tb_session_rewind(session, state, error);
+    free(state);
+    TB_TRY(status);
+    TB_TRY(tb_session_write_inputs(session, error));
+    return played == TB_OK ? TB_OK : TB_CHECK_FAILED;
+}
+
+/* The caller has set only `session`, `options`, and `film` or `saved`. A film has no `result`. */
 static TbStatus evaluate(Evaluation *evaluation, TbEvaluation *result, TbError *error) {
     const TbProgram *program = evaluation->session->program;
     TbEvaluationOptions options = evaluation->options;
@@ -120,7 +175,8 @@ static TbStatus evaluate(Evaluation *evaluation, TbEvaluation *result, TbError *
         return TB_ERROR(error, TB_BAD_INPUT, "--versus needs an environment with several agents, and this one has one");
     if (evaluation->film) options.episodes = 1; /* so that only the first environment plays */
     TbStatus status = tb_tally_open(&evaluation->tally, program, options, error);
-    if (status == TB_OK) status = play_and_restore(evaluation, error);
+    if (status == TB_OK)
+        status = evaluation->saved ? play_saved(evaluation, error) : play_and_restore(evaluation, error);
     if (status == TB_OK && result) *result = tb_tally_result(&evaluation->tally);
     tb_tally_free(&evaluation->tally);
     return status;
@@ -132,4 +188,9 @@ TbStatus tb_session_film(TbSession *session, TbEvaluationOptions options, TbFilm
 
 TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, TbEvaluation *result, TbError *error) {
     return evaluate(&(Evaluation){.session = session, .options = options}, result, error);
+}
+
+TbStatus tb_session_evaluate_saved(TbSession *session, const TbCheckpoint *checkpoint, TbEvaluationOptions options,
+                                   TbEvaluation *result, TbError *error) {
+    return evaluate(&(Evaluation){.session = session, .options = options, .saved = checkpoint}, result, error);
 }

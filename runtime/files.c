@@ -7,8 +7,10 @@
 #include <ftw.h>
 #include <libgen.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -34,6 +36,8 @@ bool tb_is_folder(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
+
+size_t tb_mark_bytes(const char *text) { return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; }
 
 bool tb_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
@@ -119,6 +123,34 @@ static int remove_entry(const char *path, const struct stat *facts, int type, st
 
 void tb_folder_remove(const char *path) { nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
 
+TbStatus tb_folder_hold(TbHeldFolder *folder, const char *path, TbError *error) {
+    int descriptor = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return TB_ERROR(error, TB_NO_RESOURCE, "cannot open %s: %s", path, strerror(errno));
+    *folder = (TbHeldFolder){tb_path("%s", path), tb_path("/proc/self/fd/%d", descriptor), descriptor};
+    return TB_OK;
+}
+
+void tb_folder_release(TbHeldFolder *folder) {
+    if (*folder->place.text) close(folder->descriptor);
+    *folder->place.text = '\0';
+}
+
+const char *tb_folder_follow(TbHeldFolder *folder) {
+    TbPath now, named;
+    if (realpath(folder->place.text, now.text) &&
+        (!realpath(folder->name.text, named.text) || strcmp(now.text, named.text) != 0))
+        folder->name = now;
+    return folder->name.text;
+}
+
+TbStatus tb_folder_explain(TbHeldFolder *folder, TbStatus status, TbError *error) {
+    const char *found = status == TB_OK || !*folder->place.text ? NULL : strstr(error->message, folder->place.text);
+    if (found)
+        tb_error_set(error, "%.*s%s%s", (int)(found - error->message), error->message, tb_folder_follow(folder),
+                     found + strlen(folder->place.text));
+    return status;
+}
+
 static TbPath draft_name(const char *path, int attempt) {
     return tb_path("%s.%d-%d.tmp", path, (int)getpid(), attempt);
 }
@@ -184,6 +216,11 @@ TbStatus tb_draft_commit(TbDraft *draft, TbError *error) {
     return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: %s", draft->path.text, strerror(cause));
 }
 
+void tb_draft_discard(TbDraft *draft) {
+    fclose(draft->stream);
+    unlink(draft->temporary.text);
+}
+
 TbStatus tb_file_write(const char *path, const void *bytes, size_t size, TbWriteMode mode, TbError *error) {
     TbDraft draft;
     TB_TRY(tb_draft_open(&draft, path, mode, error));
@@ -191,23 +228,22 @@ TbStatus tb_file_write(const char *path, const void *bytes, size_t size, TbWrite
     return tb_draft_commit(&draft, error);
 }
 
-static TbStatus copy_file(const char *from, const char *path, TbError *error) {
-    size_t size = 0;
-    char *bytes = tb_file_load(from, &size);
-    if (!bytes) return TB_ERROR(error, TB_NO_RESOURCE, "cannot read %s: %s", from, strerror(errno));
-    TbStatus status = tb_file_write(path, bytes, size, TB_WRITE_DURABLE, error);
-    free(bytes);
-    return status;
+static TbStatus fill_draft(TbDraft *draft, int source, TbError *error) {
+    ssize_t sent = 0;
+    do sent = sendfile(fileno(draft->stream), source, NULL, INT32_MAX);
+    while (sent > 0);
+    if (sent == 0) return tb_draft_commit(draft, error);
+    tb_error_set(error, "cannot write %s: %s", draft->path.text, strerror(errno));
+    tb_draft_discard(draft);
+    return TB_NO_RESOURCE;
 }
 
-TbStatus tb_file_link(const char *from, const char *path, TbError *error) {
-    struct stat old, new;
-    if (stat(from, &new) == 0 && stat(path, &old) == 0 && old.st_dev == new.st_dev && old.st_ino == new.st_ino)
-        return TB_OK;
-    TbPath temporary = draft_name(path, 0);
-    if (linkat(AT_FDCWD, from, AT_FDCWD, temporary.text, AT_SYMLINK_FOLLOW) != 0) return copy_file(from, path, error);
-    if (rename(temporary.text, path) == 0) return TB_OK;
-    int cause = errno;
-    unlink(temporary.text);
-    return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: %s", path, strerror(cause));
+TbStatus tb_file_copy(const char *from, const char *path, TbError *error) {
+    int source = open(from, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (source < 0) return TB_ERROR(error, TB_NO_RESOURCE, "cannot read %s: %s", from, strerror(errno));
+    TbDraft draft;
+    TbStatus status = tb_draft_open(&draft, path, TB_WRITE_DURABLE, error);
+    if (status == TB_OK) status = fill_draft(&draft, source, error);
+    close(source);
+    return status;
 }

@@ -76,3 +76,14 @@ double tb_host_memory(void) {
 
 /* getrusage would count the peak of whatever ran before exec. */
 double tb_host_peak_memory(void) { return 1024 * number_after(tb_path("/proc/self/status"), "VmHWM:"); }
+
+sigset_t tb_stop_requests(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGUSR1);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
+    return signals;
+}

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tabula/files.h>
 #include <tabula/plan.h>
 
 json_t *tb_json_number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
@@ -25,6 +26,14 @@ void tb_json_set(json_t *object, const char *key, json_t *value) {
     json_t *valid = tb_json_text(key);
     json_object_set_new(object, json_string_value(valid), value);
     json_decref(valid);
+}
+
+json_t *tb_json_load(const char *path) {
+    size_t size = 0;
+    char *text = tb_file_load(path, &size);
+    json_t *value = text ? json_loadb(text + tb_mark_bytes(text), size - tb_mark_bytes(text), 0, NULL) : NULL;
+    free(text);
+    return value;
 }
 
 json_t *tb_json_hash(uint64_t hash) { return json_sprintf("%016" PRIx64, hash); }

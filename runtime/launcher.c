@@ -55,6 +55,7 @@ static _Noreturn void become(char **words, const char *session, const sigset_t *
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     signal(SIGTTOU, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN); /* a reader that leaves must not end the ranks */
     sigprocmask(SIG_SETMASK, mask, NULL);
     setenv("OMPI_MCA_orte_execute_quiet", "1", false); /* Open MPI 5 has no --quiet, and another name for this */
     setenv("PRTE_MCA_prte_execute_quiet", "1", false);
@@ -77,7 +78,7 @@ static int supervise(pid_t mpirun, const sigset_t *awaited, int *asked_by) {
             *asked_by = number;
             asked_at = tb_now();
             kill(mpirun, SIGUSR1);
-        } else if (tb_now() - asked_at >= INSIST_AFTER_SECONDS) {
+        } else if (number != SIGHUP && tb_now() - asked_at >= INSIST_AFTER_SECONDS) {
             kill(mpirun, SIGTERM);
         }
     }
@@ -85,7 +86,8 @@ static int supervise(pid_t mpirun, const sigset_t *awaited, int *asked_by) {
 }
 
 static TbStatus explain(int status, int asked_by, int *exit_status, TbError *error) {
-    bool stopped = status == SIGNALLED + SIGUSR1 || status == SIGNALLED + SIGINT || status == SIGNALLED + SIGTERM;
+    sigset_t requests = tb_stop_requests();
+    bool stopped = status > SIGNALLED && sigismember(&requests, status - SIGNALLED) == 1;
     bool from_ranks = status == TB_OK || (status >= TB_BAD_INPUT && status <= TB_DIVERGED);
     *exit_status = asked_by && !from_ranks ? SIGNALLED + asked_by : status;
     if (from_ranks || stopped || asked_by) return TB_OK;
@@ -103,10 +105,8 @@ TbStatus tb_launch_ranks(int ranks, int count, char **arguments, int *exit_statu
     TB_TRY(tb_mpi_find_launcher(&mpirun, error));
     char **words = mpirun_words(mpirun, number.text, self.text, count, arguments);
     if (!words) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    sigset_t awaited, before;
-    sigemptyset(&awaited);
-    const int numbers[] = {SIGINT, SIGTERM, SIGUSR1, SIGCHLD};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) sigaddset(&awaited, numbers[i]);
+    sigset_t awaited = tb_stop_requests(), before;
+    sigaddset(&awaited, SIGCHLD);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &awaited, &before);
     TbPath folder;

@@ -61,28 +61,36 @@ static void compare_settings(const TbSession *session, const json_t *saved, int 
     json_decref(own);
 }
 
-/* Opens a checkpoint that fits, and sets the session's inputs. Close it whatever the status. */
-static TbStatus take_inputs(TbSession *session, TbCheckpoint *checkpoint, const char *path, TbError *error) {
-    TB_TRY(tb_checkpoint_open(checkpoint, path, error));
-    const TbProgram *program = session->program;
+TbStatus tb_session_fits(const TbSession *session, const TbCheckpoint *checkpoint, const char *path, TbError *error) {
     TbError differences;
     int count = 0;
     tb_error_set(&differences, "%s is from another spec, or other settings:", path);
-    compare_rows(program, checkpoint, &count, &differences);
+    compare_rows(session->program, checkpoint, &count, &differences);
     compare_settings(session, checkpoint->settings, &count, &differences);
-    TB_TRY(refuse_differences(&differences, count, error));
+    return refuse_differences(&differences, count, error);
+}
 
+void tb_checkpoint_inputs(const TbCheckpoint *checkpoint, const TbProgram *program, TbInputs *inputs) {
+    inputs->seed = checkpoint->seed;
+    inputs->iterations = checkpoint->iterations;
+    for (int i = 0; i < program->setting_count; i++) {
+        const json_t *saved = json_object_get(checkpoint->settings, program->settings[i].name);
+        if (json_is_number(saved)) inputs->settings[i] = json_number_value(saved);
+    }
+}
+
+/* Opens a checkpoint that fits, and sets the session's inputs. Close it whatever the status. */
+static TbStatus take_inputs(TbSession *session, TbCheckpoint *checkpoint, const char *path, TbError *error) {
+    const TbProgram *program = session->program;
+    TB_TRY(tb_checkpoint_open(checkpoint, path, error));
+    TB_TRY(tb_session_fits(session, checkpoint, path, error));
     int64_t most = INT64_MAX / program->steps_per_iteration, done = tb_checkpoint_iteration(checkpoint, program);
     if (done < 0 || done > most || checkpoint->iterations < 1 || checkpoint->iterations > most)
         return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: its counts of iterations are out of range", path);
 
     tb_set_mean_return(session, checkpoint->mean_return);
-    session->inputs.seed = checkpoint->seed;
-    session->inputs.iterations = checkpoint->iterations;
-    for (int i = 0; i < program->setting_count; i++) {
-        const json_t *saved = json_object_get(checkpoint->settings, program->settings[i].name);
-        if (json_is_number(saved)) session->inputs.settings[i] = json_number_value(saved);
-    }
+    session->makers = checkpoint->makers;
+    tb_checkpoint_inputs(checkpoint, program, &session->inputs);
     return TB_OK;
 }
 

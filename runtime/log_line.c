@@ -88,9 +88,18 @@ char *tb_line_write(char *to, const TbLineFormat *format, const TbSample *sample
     return stpcpy(to, "}\n");
 }
 
+/* A log may have millions of lines, so the key is sought and not parsed. A quote inside a string follows a backslash.
+ */
 int64_t tb_line_iteration(const char *line, size_t size) {
-    if (size <= sizeof OPENING || strncmp(line, OPENING, sizeof OPENING - 1) != 0 || line[size - 1] != '\n') return -1;
-    return strtoll(line + sizeof OPENING - 1, NULL, 10);
+    static const char key[] = "\"iteration\"";
+    if (size < sizeof key || line[0] != '{' || line[size - 2] != '}') return -1;
+    for (const char *at = line; (at = memmem(at, size - (size_t)(at - line), key, sizeof key - 1)); at++) {
+        const char *colon = at + sizeof key - 1 + strspn(at + sizeof key - 1, " \t");
+        if (at[-1] == '\\' || *colon != ':') continue;
+        long double iteration = strtold(colon + 1, NULL);
+        return iteration >= 1 && iteration < 0x1p63L ? (int64_t)iteration : -1;
+    }
+    return -1;
 }
 
 static double number_in(const json_t *record, const char *key) {

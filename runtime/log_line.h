@@ -25,7 +25,7 @@ void tb_line_format_free(TbLineFormat *format);
 /* Gives the end of the line, after its newline. Numbers have nine digits, from which a 32-bit float reads back. */
 char *tb_line_write(char *to, const TbLineFormat *format, const TbSample *sample);
 
-/* The iteration of a whole line, which begins with it; or -1. */
+/* The iteration of a whole record on one line, which ends with a newline; or -1. Its keys may be in any order. */
 int64_t tb_line_iteration(const char *line, size_t size);
 
 /* Fills `sample`, whose `metrics` has room. What the line lacks is NaN, or 0 for the seconds. */

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include <tabula/plan.h>
+#include <tabula/records.h>
 
 /* A process that has just been killed may hold the lock for a moment longer. */
 enum { LOCK_ATTEMPTS = 20, LOCK_PAUSE_MICROSECONDS = 50000 };
@@ -33,12 +34,38 @@ static bool lock(int file) {
     return false;
 }
 
-TbStatus tb_log_open(TbLog *log, const char *folder, bool may_exist, TbError *error) {
-    *log = (TbLog){0};
-    TbPath path = tb_path("%s/metrics.jsonl", folder);
+/* Its records could be neither read nor added to. */
+static bool is_utf16(const TbLog *log) {
+    char mark[2];
+    return pread(log->file.descriptor, mark, 2, 0) == 2 &&
+           (!memcmp(mark, "\xFF\xFE", 2) || !memcmp(mark, "\xFE\xFF", 2));
+}
+
+TbStatus tb_log_open(TbLog *log, TbHeldFolder *folder, bool may_exist, TbError *error) {
+    *log = (TbLog){.folder = folder};
+    TbPath path = tb_path("%s/" TB_LOG_FILE, folder->name.text);
     TbStatus status = tb_growing_open(&log->file, path.text, may_exist ? 0 : O_EXCL, error);
-    if (status == TB_OK ? lock(log->file.descriptor) : errno != EEXIST) return status;
-    return TB_ERROR(error, TB_BAD_INPUT, "%s is in use by another process: stop that, or choose another --out", folder);
+    if (status == TB_OK ? !lock(log->file.descriptor) : errno == EEXIST)
+        return TB_ERROR(error, TB_BAD_INPUT, "%s is in use by another process: stop that, or choose another --out",
+                        folder->name.text);
+    if (status == TB_OK && is_utf16(log))
+        return TB_ERROR(error, TB_BAD_INPUT, "%s is in UTF-16; save it as UTF-8, and resume again", path.text);
+    return status;
+}
+
+/* An editor saves a new file under the old name. The lines to come belong in that one, and so does the lock. */
+static TbStatus follow_name(TbLog *log, TbError *error) {
+    TbPath path = tb_path("%s/" TB_LOG_FILE, log->folder->place.text);
+    struct stat held, named;
+    if (stat(path.text, &named) != 0 || fstat(log->file.descriptor, &held) != 0 || held.st_ino == named.st_ino)
+        return TB_OK;
+    TbGrowingFile file;
+    TB_TRY(tb_folder_explain(log->folder, tb_growing_open(&file, path.text, 0, error), error));
+    lock(file.descriptor);
+    file.path = log->file.path;
+    tb_growing_close(&log->file);
+    log->file = file;
+    return TB_OK;
 }
 
 static TbStatus allocate(TbLog *log, const TbProgram *program, TbError *error) {
@@ -50,16 +77,17 @@ static TbStatus allocate(TbLog *log, const TbProgram *program, TbError *error) {
     return TB_OK;
 }
 
-/* A pass over the log's lines. */
-typedef struct {
-    FILE *stream;
-    char *line;
-    size_t capacity;
-    ssize_t size;
-} Reader;
+/* Begins a pass over the log. End it whatever the status. */
+static TbStatus begin_pass(const TbLog *log, TbRecords *records, TbError *error) {
+    *records = (TbRecords){.stream = fopen(tb_path("/proc/self/fd/%d", log->file.descriptor).text, "re")};
+    return records->stream ? TB_OK : cannot_read(log, error);
+}
 
-static bool next_line(Reader *reader) {
-    return (reader->size = getline(&reader->line, &reader->capacity, reader->stream)) > 0;
+static TbStatus end_pass(const TbLog *log, TbRecords *records, TbStatus status, TbError *error) {
+    if (status == TB_OK && !feof(records->stream)) status = cannot_read(log, error);
+    tb_records_free(records);
+    if (records->stream) fclose(records->stream);
+    return status;
 }
 
 static TbLogEnd end_at(TbLog *log, const char *line, size_t size) {
@@ -69,20 +97,60 @@ static TbLogEnd end_at(TbLog *log, const char *line, size_t size) {
     return (TbLogEnd){sample->iteration, sample->seconds, index < 0 ? NAN : sample->metrics[index]};
 }
 
-/* Cuts off what follows the last line up to `iteration`. */
-static TbStatus cut_back(TbLog *log, Reader *reader, int64_t iteration, TbLogEnd *end, TbError *error) {
-    off_t last = -1;
-    rewind(reader->stream);
-    for (off_t at = 0; next_line(reader); at += reader->size) {
-        int64_t logged = tb_line_iteration(reader->line, (size_t)reader->size);
-        if (logged > iteration) break;
-        if (logged > 0) last = at;
+/* A line that is no record is the user's, and stays, unless it is what a kill or a power cut leaves. */
+static bool stays(const TbRecords *records, int64_t iteration) {
+    int64_t logged = tb_line_iteration(records->text, records->size);
+    return logged > 0 ? logged <= iteration : !records->is_last && strlen(records->text) == records->size;
+}
+
+/* What stays of a log. */
+typedef struct {
+    off_t bytes;
+    bool is_start; /* the file begins with exactly that */
+    char *last;    /* the record of the latest iteration, to be freed; or NULL */
+} Remains;
+
+static TbStatus survey(const TbLog *log, int64_t iteration, Remains *remains, TbError *error) {
+    *remains = (Remains){.is_start = true};
+    TbRecords records;
+    TbStatus status = begin_pass(log, &records, error);
+    int64_t latest = 0;
+    for (bool dropped = false; status == TB_OK && tb_records_next(&records);) {
+        bool kept = stays(&records, iteration);
+        dropped |= !kept;
+        if (!kept) continue;
+        remains->bytes += (off_t)records.size;
+        remains->is_start &= records.was_tidy && !dropped;
+        int64_t logged = tb_line_iteration(records.text, records.size);
+        if (logged < latest) continue;
+        latest = logged;
+        free(remains->last);
+        remains->last = strdup(records.text);
     }
-    if (reader->size <= 0 && !feof(reader->stream)) return cannot_read(log, error);
-    if (last < 0) return tb_growing_cut(&log->file, 0, error);
-    if (fseeko(reader->stream, last, SEEK_SET) != 0 || !next_line(reader)) return cannot_read(log, error);
-    *end = end_at(log, reader->line, (size_t)reader->size);
-    return tb_growing_cut(&log->file, last + reader->size, error);
+    return end_pass(log, &records, status, error);
+}
+
+static TbStatus rewrite(TbLog *log, int64_t iteration, TbError *error) {
+    TbRecords records;
+    TbDraft draft;
+    TB_TRY(tb_draft_open(&draft, log->file.path.text, TB_WRITE_DURABLE, error));
+    TbStatus status = begin_pass(log, &records, error);
+    while (status == TB_OK && tb_records_next(&records))
+        if (stays(&records, iteration)) fwrite(records.text, 1, records.size, draft.stream);
+    status = end_pass(log, &records, status, error);
+    if (status != TB_OK) return tb_draft_discard(&draft), status;
+    TB_TRY(tb_draft_commit(&draft, error));
+    return follow_name(log, error);
+}
+
+/* Drops the records after `iteration`, and leaves the rest one to a line. */
+static TbStatus cut_back(TbLog *log, int64_t iteration, TbLogEnd *end, TbError *error) {
+    Remains remains;
+    TbStatus status = survey(log, iteration, &remains, error);
+    if (remains.last) *end = end_at(log, remains.last, strlen(remains.last));
+    free(remains.last);
+    TB_TRY(status);
+    return remains.is_start ? tb_growing_cut(&log->file, remains.bytes, error) : rewrite(log, iteration, error);
 }
 
 static TbStatus add_unwritten(TbLog *log, const char *unwritten, int64_t iteration, TbLogEnd *end, TbError *error) {
@@ -97,44 +165,34 @@ static TbStatus add_unwritten(TbLog *log, const char *unwritten, int64_t iterati
 }
 
 /* Lines hold no date, so their events are dated back from when the log last changed. */
-static TbStatus add_missing_events(TbLog *log, Reader *reader, TbLogEnd end, TbError *error) {
+static TbStatus add_missing_events(TbLog *log, TbLogEnd end, TbError *error) {
     const TbProgram *program = log->format.program;
     int64_t last = log->events.last_step / program->steps_per_iteration;
     struct stat facts;
     if (last >= end.iteration) return TB_OK;
     if (fstat(log->file.descriptor, &facts) != 0) return cannot_read(log, error);
     double origin = in_seconds(facts.st_mtim) - end.seconds;
-    fflush(reader->stream); /* it may hold what has been cut */
-    rewind(reader->stream);
+    TbRecords records;
+    TbStatus status = begin_pass(log, &records, error);
     int count = 0;
-    while (next_line(reader)) {
-        if (tb_line_iteration(reader->line, (size_t)reader->size) <= last) continue;
-        tb_line_read(reader->line, (size_t)reader->size, program, &log->held[count]);
+    while (status == TB_OK && tb_records_next(&records)) {
+        if (tb_line_iteration(records.text, records.size) <= last) continue;
+        tb_line_read(records.text, records.size, program, &log->held[count]);
         count = (count + 1) % TB_MOST_SAMPLES;
-        if (count == 0) TB_TRY(tb_events_append(&log->events, log->held, TB_MOST_SAMPLES, origin, error));
+        if (count == 0) status = tb_events_append(&log->events, log->held, TB_MOST_SAMPLES, origin, error);
     }
-    if (!feof(reader->stream)) return cannot_read(log, error);
+    TB_TRY(end_pass(log, &records, status, error));
     return tb_events_append(&log->events, log->held, count, origin, error);
 }
 
-TbStatus tb_log_start(TbLog *log, const char *folder, const TbSession *session, const char *unwritten, TbLogEnd *end,
-                      TbError *error) {
+TbStatus tb_log_start(TbLog *log, const TbSession *session, const char *unwritten, TbLogEnd *end, TbError *error) {
     *end = (TbLogEnd){.mean_return = NAN};
     TB_TRY(allocate(log, session->program, error));
-    TB_TRY(tb_events_open(&log->events, folder, session->program, session->iteration, error));
-    int copy = dup(log->file.descriptor);
-    Reader reader = {.stream = copy < 0 ? NULL : fdopen(copy, "r")};
-    if (!reader.stream) {
-        TbStatus status = cannot_read(log, error);
-        if (copy >= 0) close(copy);
-        return status;
-    }
-    TbStatus status = cut_back(log, &reader, session->iteration, end, error);
-    if (status == TB_OK) status = add_unwritten(log, unwritten, session->iteration, end, error);
-    if (status == TB_OK) status = add_missing_events(log, &reader, *end, error);
-    free(reader.line);
-    fclose(reader.stream);
-    return status;
+    TB_TRY(tb_events_open(&log->events, tb_folder_follow(log->folder), session->program, session->iteration, error));
+    log->file.path = tb_path("%s/" TB_LOG_FILE, log->folder->name.text);
+    TB_TRY(cut_back(log, session->iteration, end, error));
+    TB_TRY(add_unwritten(log, unwritten, session->iteration, end, error));
+    return add_missing_events(log, *end, error);
 }
 
 void tb_log_flush(TbLog *log) {
@@ -144,6 +202,7 @@ void tb_log_flush(TbLog *log) {
     log->due = log->held[count - 1].seconds + SECONDS_BETWEEN_WRITES;
     char *end = log->lines, *carried = NULL;
     for (int i = 0; i < count; i++) end = tb_line_write(end, &log->format, &log->held[i]);
+    if (log->status == TB_OK) log->status = follow_name(log, &log->failure);
     if (log->status == TB_OK)
         log->status = tb_growing_append(&log->file, log->lines, (size_t)(end - log->lines), &log->failure);
     if (log->status == TB_OK) {

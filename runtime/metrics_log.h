@@ -9,7 +9,10 @@
 
 #include "events.h"
 
+#define TB_LOG_FILE "metrics.jsonl"
+
 typedef struct {
+    TbHeldFolder *folder;
     TbGrowingFile file;
     TbEvents events;
     TbStatus status; /* of the first write that failed, with its message */
@@ -25,7 +28,7 @@ typedef struct {
 } TbLog;
 
 /* Opens and locks the log in `folder`. Unless `may_exist`, it must be new. Close it whatever the status. */
-TbStatus tb_log_open(TbLog *log, const char *folder, bool may_exist, TbError *error);
+TbStatus tb_log_open(TbLog *log, TbHeldFolder *folder, bool may_exist, TbError *error);
 
 /* What the last line says; 0, 0 and NaN if there is none. */
 typedef struct {
@@ -35,8 +38,7 @@ typedef struct {
 
 /* Makes both files end with the session's iteration. It cuts off what follows, adds the lines of `unwritten`,
  * which may be NULL, that the log lacks, and then adds the events that are missing. */
-TbStatus tb_log_start(TbLog *log, const char *folder, const TbSession *session, const char *unwritten, TbLogEnd *end,
-                      TbError *error);
+TbStatus tb_log_start(TbLog *log, const TbSession *session, const char *unwritten, TbLogEnd *end, TbError *error);
 
 /* Logs the iteration last collected. Here and in flushing, a failure is kept in `status`, and leaves only whole lines
  * and records. */

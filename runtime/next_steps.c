@@ -34,7 +34,7 @@ static void put_resume(FILE *stream, const TbInvocation *invocation, const char 
     fprintf(stream, "  resume   %s", program);
     for (const char *word = next_word(invocation->command_line); *word; word = next_word(word)) {
         size_t length = word_length(word);
-        if (!is_option(word, "--stop-after") && !is_option(word, "--init"))
+        if (!is_option(word, "--stop-after") && !is_option(word, "--init") && !is_option(word, "--init-parts"))
             fprintf(stream, " %.*s", (int)length, word);
         else if (!memchr(word, '=', length))
             word = next_word(word);

@@ -123,12 +123,15 @@ static const Option OPTIONS[] = {
     {"--out", "PATH", "or -o: where to write; train uses a new folder under runs/",
      TRAINING | BUILD | GEN | TUNE | EXPORT | REPORT, FIELD(TEXT, out)},
     {"--resume", NULL, "continue the run in --out, or start it if there is none", TRAINING, FIELD(FLAG, resume)},
-    {"--init", "FILE", "start from the parameters of a safetensors file, a raw .bin or a run", TRAINING,
-     FIELD(TEXT, init)},
+    {"--init", "FILE", "start from the policy in a safetensors file, a raw .bin or a run", TRAINING, FIELD(TEXT, init)},
+    {"--init-parts", "LIST", "take only these from it, as in body,actor or body=features", TRAINING,
+     FIELD(TEXT, init_parts)},
     {"--checkpoint-every", "N", "save every N iterations; by default, about once a minute", TRAINING,
      FIELD(COUNT, checkpoint_every), .least = 1},
     {"--keep", "N", "checkpoints to keep: 3 by default, or all with --checkpoint-every", TRAINING, FIELD(COUNT, keep),
      .least = 1},
+    {"--score", "best|end|rungs", "also evaluate at the end, or at a quarter and at half too, as trials do", TRAIN,
+     FIELD(CHOICE, scoring)},
     {"--warmup", "N", "iterations to run and undo first; changes no result", TRAINING | EVAL, FIELD(COUNT, warmup),
      .most = MOST_WARMUP},
     {"--no-graphs", NULL, "launch CUDA kernels one by one; changes no result", RUNNING, FIELD(FLAG, no_graphs)},
@@ -334,6 +337,8 @@ static TbStatus take_words(const Parser *parser, char **words, int count, TbErro
     options->takes_spec = strncmp(usage, "SPEC", strlen("SPEC")) == 0;
     if ((needs_operand && !options->operand) || (strstr(usage, " -o ") && !options->out))
         return TB_ERROR(error, TB_BAD_INPUT, "usage: %s %s %s", parser->program, command->name, usage);
+    if (options->init_parts && !options->init)
+        return TB_ERROR(error, TB_BAD_INPUT, "--init-parts needs --init, to name the file that has them");
     if (options->resume && !options->out)
         return TB_ERROR(error, TB_BAD_INPUT, "--resume needs --out, to name the folder that it continues");
     return TB_OK;
@@ -344,8 +349,8 @@ TbStatus tb_options_parse(TbOptions *options, TbAudience audience, int count, ch
                            .seed = TB_UNSET,
                            .warmup = TB_UNSET,
                            .stop_after = TB_UNSET,
-                           .episodes = 100,
-                           .max_length = 100000};
+                           .episodes = TB_USUAL_EPISODES,
+                           .max_length = TB_USUAL_MAX_LENGTH};
     Parser parser = {options, audience, audience == TB_FOR_TABULA || count < 1 ? "tabula" : arguments[0]};
     if (count < 2) {
         print_commands(&parser);

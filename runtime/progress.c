@@ -58,7 +58,7 @@ static void try_line(TbProgress *progress) {
     printf("%3d%%  %5s steps  %5s/s", (int)(done * 100),
            tb_show_count((double)(session->iteration * session->program->steps_per_iteration)).text,
            tb_show_count(dashboard->rate).text);
-    if (dashboard->returns.count) printf("  return %.5g", dashboard->returns.latest);
+    if (isfinite(dashboard->returns.latest)) printf("  return %.5g", dashboard->returns.latest);
     printf("  %s left\n", tb_show_seconds(tb_seconds_left(dashboard)).text);
     fflush(stdout);
 }
@@ -84,8 +84,9 @@ void tb_progress_update(TbProgress *progress, double seconds, double rate) {
     const TbSession *session = dashboard->session;
     dashboard->seconds = seconds;
     dashboard->rate = rate;
+    int length_index = tb_metric_index(session->program, "mean_length");
     for (int i = 0; dashboard->metrics && i < session->program->metric_count; i++)
-        if (!isnan(session->metrics[i])) dashboard->metrics[i] = session->metrics[i];
+        if (!isnan(session->metrics[i]) || i == length_index) dashboard->metrics[i] = session->metrics[i];
     if (progress->return_index >= 0) tb_trend_add(&dashboard->returns, session->metrics[progress->return_index]);
     if (seconds - progress->looked_at >= FRAME_SECONDS) try_frame(progress, false);
     if (!progress->on_terminal) try_line(progress);

@@ -9,6 +9,7 @@
 #include <tabula/json.h>
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
+#include <tabula/scores.h>
 
 enum { USUALLY_KEPT = 3 };
 
@@ -31,7 +32,7 @@ static bool has_plan_file(const TbProgram *program) {
 
 static TbStatus check_unused(const char *path, const TbProgram *program, bool is_run, TbError *error) {
     static const char *const names[] = {"latest.safetensors", "metrics.jsonl", "config.json", "checkpoints",
-                                        "best.safetensors",   TB_EVENTS_FILE,  "sweep.json"};
+                                        "best.safetensors",   TB_EVENTS_FILE,  "sweep.json",  TB_SCORES_FILE};
     if (tb_folder_holds(path, TB_PLAN_FILE) && !has_plan_file(program))
         return refuse_used(path, TB_PLAN_FILE, false, error);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
@@ -58,10 +59,10 @@ static void choose_saves(TbRunFolder *folder, const TbOptions *options, bool has
 }
 
 /* Lines with no checkpoint mean that the checkpoints were lost, unless the run is from before every run saved first. */
-static TbStatus take_over(TbRunFolder *folder, const TbProgram *program, TbError *error) {
-    const char *path = folder->path.text;
-    TB_TRY(tb_log_open(&folder->log, path, true, error));
-    folder->config = json_load_file(tb_path("%s/config.json", path).text, 0, NULL);
+static TbStatus take_over(TbRunFolder *folder, const char *path, const TbProgram *program, TbError *error) {
+    TB_TRY(tb_folder_hold(&folder->held, path, error));
+    TB_TRY(tb_log_open(&folder->log, &folder->held, true, error));
+    folder->config = tb_json_load(tb_path("%s/config.json", path).text);
     if (!json_object_get(folder->config, "iterations")) {
         json_decref(folder->config);
         folder->config = NULL;
@@ -83,7 +84,7 @@ static TbStatus take_over(TbRunFolder *folder, const TbProgram *program, TbError
 TbStatus tb_run_folder_claim(TbRunFolder *folder, const TbInvocation *invocation, TbError *error) {
     const TbOptions *options = &invocation->options;
     const char *path = options->out;
-    *folder = (TbRunFolder){.path = tb_path("%s", path ? path : ""), .best = NAN};
+    *folder = (TbRunFolder){0};
     TbKept kept = {0};
     if (path) {
         if (tb_path_exists(path) && !tb_is_folder(path))
@@ -92,7 +93,7 @@ TbStatus tb_run_folder_claim(TbRunFolder *folder, const TbInvocation *invocation
         free(kept.iterations);
         bool is_run =
             kept.count > 0 || tb_folder_holds(path, "metrics.jsonl") || tb_folder_holds(path, "latest.safetensors");
-        TB_TRY(is_run && options->resume ? take_over(folder, invocation->program, error)
+        TB_TRY(is_run && options->resume ? take_over(folder, path, invocation->program, error)
                                          : check_unused(path, invocation->program, is_run, error));
     }
     choose_saves(folder, options, kept.count > 0);
@@ -100,36 +101,40 @@ TbStatus tb_run_folder_claim(TbRunFolder *folder, const TbInvocation *invocation
 }
 
 static TbStatus roll_back(TbRunFolder *folder, TbSession *session, TbError *error) {
-    const char *path = folder->path.text;
+    const char *path = tb_folder_follow(&folder->held);
     tb_drafts_remove(path);
+    tb_drafts_remove(tb_path("%s/" TB_SOURCES_FOLDER, path).text);
     tb_drafts_remove(tb_path("%s/checkpoints", path).text);
     TbLogEnd *end = &folder->resumed_at;
-    TB_TRY(tb_log_start(&folder->log, path, session, folder->found.checkpoint.unlogged, end, error));
+    TB_TRY(tb_log_start(&folder->log, session, folder->found.checkpoint.unlogged, end, error));
     if (end->iteration < session->iteration)
         fprintf(stderr, "tabula: %s lacks the lines of iterations %" PRId64 " to %" PRId64 "\n",
                 folder->log.file.path.text, end->iteration + 1, session->iteration);
     else if (isnan(tb_mean_return(session)))
         tb_set_mean_return(session, end->mean_return);
-    TB_TRY(tb_shelf_repair(path, &folder->found, error));
+    TB_TRY(tb_shelf_repair(&folder->held, &folder->found, error));
     tb_found_release(&folder->found);
-    folder->best = tb_shelf_best(path);
-    return tb_shelf_file(path, session, folder->keep, &folder->best, error);
+    return tb_shelf_file(path, session->iteration, false, folder->keep, error);
 }
 
 TbStatus tb_run_folder_open(TbRunFolder *folder, const TbInvocation *invocation, TbSession *session, TbError *error) {
     if (folder->log.file.open) return roll_back(folder, session, error);
     const char *out = invocation->options.out;
-    TB_TRY(out ? tb_folder_make(out, error) : tb_folder_dated(session->program->name, &folder->path, error));
-    TB_TRY(tb_log_open(&folder->log, folder->path.text, false, error));
-    return tb_log_start(&folder->log, folder->path.text, session, NULL, &folder->resumed_at, error);
+    TbPath dated;
+    TB_TRY(out ? tb_folder_make(out, error) : tb_folder_dated(session->program->name, &dated, error));
+    TB_TRY(tb_folder_hold(&folder->held, out ? out : dated.text, error));
+    TB_TRY(tb_log_open(&folder->log, &folder->held, false, error));
+    return tb_log_start(&folder->log, session, NULL, &folder->resumed_at, error);
 }
 
 /* Where the source was changed twice at one iteration, it is the first that trained the weights. */
 static TbStatus write_source(const char *folder, const TbFile *file, int64_t iteration, TbError *error) {
-    if (holds_exactly(folder, file)) return TB_OK;
     TbPath path = tb_path("%s/%s", folder, file->name), old = tb_path("%s.until-%" PRId64, path.text, iteration);
+    if (tb_source_hash_of(path.text) == tb_source_hash(file->text, file->size)) return TB_OK;
     if (tb_path_exists(path.text)) {
-        if (!tb_path_exists(old.text)) TB_TRY(tb_file_link(path.text, old.text, error));
+        for (int copy = 2; tb_path_exists(old.text); copy++)
+            old = tb_path("%s.until-%" PRId64 "-%d", path.text, iteration, copy);
+        TB_TRY(tb_file_copy(path.text, old.text, error));
         fprintf(stderr,
                 "tabula: %s has changed, and the old one is now %s; the run keeps its length and its floats, except "
                 "those on the command line\n",
@@ -163,6 +168,8 @@ static json_t *make_config(const TbRunFolder *folder, const TbInvocation *invoca
     tb_json_set(config, "checkpoint_every", folder->every ? json_integer(folder->every) : json_null());
     tb_json_set(config, "keep", json_integer(folder->keep));
     if (!changes && invocation->options.init) tb_json_set(config, "init", tb_json_text(invocation->options.init));
+    if (!changes && invocation->options.init_parts)
+        tb_json_set(config, "init_parts", tb_json_text(invocation->options.init_parts));
     if (!changes) return config;
 
     json_t *resume = json_pack("{sI so sO}", "iteration", (json_int_t)session->iteration, "command",
@@ -176,28 +183,41 @@ static json_t *make_config(const TbRunFolder *folder, const TbInvocation *invoca
 TbStatus tb_run_folder_describe(TbRunFolder *folder, const TbInvocation *invocation, const TbSession *session,
                                 json_t *changes, TbError *error) {
     const TbProgram *program = session->program;
+    const char *path = tb_folder_follow(&folder->held);
+    TB_TRY(tb_sources_keep(path, program, error));
     for (const TbFile *file = program->sources; file < program->sources + program->source_count; file++)
-        TB_TRY(write_source(folder->path.text, file, session->iteration, error));
+        TB_TRY(write_source(path, file, session->iteration, error));
     char *text = tb_json_dump(make_config(folder, invocation, session, changes), JSON_INDENT(2));
     if (!text) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     size_t size = strlen(text);
     text[size] = '\n';
-    TbStatus status =
-        tb_file_write(tb_path("%s/config.json", folder->path.text).text, text, size + 1, TB_WRITE_DURABLE, error);
+    TbStatus status = tb_file_write(tb_path("%s/config.json", path).text, text, size + 1, TB_WRITE_DURABLE, error);
     free(text);
     return status;
 }
 
-TbStatus tb_run_folder_save(TbRunFolder *folder, TbSession *session, TbError *error) {
-    const char *path = folder->path.text;
-    TB_TRY(TB_ON_LEAD(tb_log_sync(&folder->log, error), error));
-    TB_TRY(tb_session_save_with(session, tb_path("%s/latest.safetensors", path).text, folder->log.unwritten, error));
-    return TB_ON_LEAD(tb_shelf_file(path, session, folder->keep, &folder->best, error), error);
+static TbStatus write_checkpoint(TbRunFolder *folder, const TbSession *session, const char *state, bool is_new,
+                                 TbError *error) {
+    const char *place = folder->held.place.text;
+    TB_TRY(tb_log_sync(&folder->log, error));
+    TB_TRY(tb_state_save(session, state, tb_path("%s/latest.safetensors", place).text, folder->log.unwritten, error));
+    return tb_shelf_file(place, session->iteration, is_new, folder->keep, error);
+}
+
+TbStatus tb_run_folder_save(TbRunFolder *folder, TbSession *session, bool is_new, TbError *error) {
+    const char *state = NULL;
+    char *copy = NULL;
+    TB_TRY(tb_session_view(session, &state, &copy, error));
+    TbStatus status = TB_ON_LEAD(
+        tb_folder_explain(&folder->held, write_checkpoint(folder, session, state, is_new, error), error), error);
+    free(copy);
+    return status;
 }
 
 void tb_run_folder_close(TbRunFolder *folder) {
     tb_log_close(&folder->log);
     tb_found_release(&folder->found);
+    tb_folder_release(&folder->held);
     json_decref(folder->config);
     folder->config = NULL;
 }

@@ -11,13 +11,12 @@
 #include "shelf.h"
 
 typedef struct {
-    TbPath path;
+    TbHeldFolder held; /* so that a run which is renamed goes on in the same folder */
     TbLog log;
     TbFound found;  /* to resume from; released once the folder is open */
     json_t *config; /* of the run so far, or NULL */
     int64_t every;  /* iterations between saves, or 0 to go by the clock */
     int64_t keep;   /* files in checkpoints/, or 0 for all */
-    double best;    /* the mean return of best.safetensors, or NaN */
     TbLogEnd resumed_at;
 } TbRunFolder;
 
@@ -33,7 +32,8 @@ TbStatus tb_run_folder_open(TbRunFolder *folder, const TbInvocation *invocation,
 TbStatus tb_run_folder_describe(TbRunFolder *folder, const TbInvocation *invocation, const TbSession *session,
                                 json_t *changes, TbError *error);
 
-TbStatus tb_run_folder_save(TbRunFolder *folder, TbSession *session, TbError *error);
+/* Unless the state `is_new`, only its inputs have changed, and only the latest checkpoint is replaced. */
+TbStatus tb_run_folder_save(TbRunFolder *folder, TbSession *session, bool is_new, TbError *error);
 
 void tb_run_folder_close(TbRunFolder *folder);
 

@@ -145,6 +145,7 @@ TbStatus tb_session_open(TbSession *session, const TbProgram *program, const TbS
                          TbError *error) {
     *session =
         (TbSession){.program = program, .all_phases = options->all_phases, .only_evaluates = options->only_evaluates};
+    session->makers = session->own_makers = tb_program_makers(program);
     TbStatus status = start(session, options, error);
     if (status != TB_OK) tb_session_close(session, status, error);
     return status;
@@ -201,6 +202,7 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
         session->metrics[i] = total / ((double)metric->count + tally);
     }
     session->diverged = tb_alarm_check(program, posted, first, &session->divergence);
+    session->makers = session->own_makers;
     session->pending--;
     session->iteration++;
     return TB_OK;

@@ -1,14 +1,17 @@
-/* The checkpoints of a run folder. Each state is written once, and has up to three names:
+/* The checkpoints of a run folder. A state is in up to three files:
  *
  *     latest.safetensors      checkpoints/00000050.safetensors      best.safetensors
  *
- * The first is written and the others are links to it, so damage to one is damage to all three. The state before the
- * first iteration has only the first name. */
+ * The first is written and the others are copies, so that nothing done to one reaches another. The state before the
+ * first iteration is only in the first. */
 #ifndef TABULA_SHELF_H
 #define TABULA_SHELF_H
 
 #include <tabula/checkpoint.h>
 #include <tabula/session.h>
+
+TbPath tb_shelf_kept(const char *folder, int64_t iteration);
+TbPath tb_shelf_best(const char *folder);
 
 /* The iterations that name the files in checkpoints/, newest first. Free `iterations`. */
 typedef struct {
@@ -21,6 +24,7 @@ TbStatus tb_shelf_list(const char *folder, TbKept *kept, TbError *error);
 typedef struct {
     TbPath path; /* empty if the folder has no checkpoint, sound or not */
     TbCheckpoint checkpoint;
+    bool displaces;  /* a sound but earlier latest, of which checkpoints/ has no copy */
     json_t *damaged; /* the paths of the files that were passed over */
 } TbFound;
 
@@ -29,14 +33,15 @@ typedef struct {
 TbStatus tb_shelf_find(const char *folder, const TbProgram *program, TbFound *found, TbError *error);
 void tb_found_release(TbFound *found);
 
+/* Renames `path`, in the folder, to PATH.SUFFIX or a free name like it, and says that `what` is now there. */
+TbStatus tb_shelf_set_aside(TbHeldFolder *folder, const char *path, const char *suffix, const char *what,
+                            TbError *error);
+
 /* Renames each damaged file to NAME.damaged, and makes the one that was found the latest. */
-TbStatus tb_shelf_repair(const char *folder, const TbFound *found, TbError *error);
+TbStatus tb_shelf_repair(TbHeldFolder *folder, const TbFound *found, TbError *error);
 
-/* Gives the latest checkpoint, which holds the session's state, its other names. `best` is the mean return of
- * best.safetensors, or NaN. Then it removes all but the newest `keep` from checkpoints/, unless that is 0. */
-TbStatus tb_shelf_file(const char *folder, const TbSession *session, int64_t keep, double *best, TbError *error);
-
-/* The mean return of best.safetensors, or NaN. If that is damaged, it says so and sets it aside. */
-double tb_shelf_best(const char *folder);
+/* Copies the latest checkpoint, which is of that iteration, into checkpoints/. Unless it `is_new`, a file that is there
+ * stays. Then it removes all but the newest `keep`, unless that is 0. */
+TbStatus tb_shelf_file(const char *folder, int64_t iteration, bool is_new, int64_t keep, TbError *error);
 
 #endif

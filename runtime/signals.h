@@ -1,4 +1,4 @@
-/* The signals that ask a run to save and stop: SIGINT, SIGTERM and SIGUSR1. */
+/* The signals that ask a run to save and stop, which tb_stop_requests lists. */
 #ifndef TABULA_SIGNALS_H
 #define TABULA_SIGNALS_H
 

@@ -88,6 +88,7 @@ static void end_episode(TbTally *tally, TbTallySeat *seat) {
     tally->mean += surprise / (double)tally->episodes;
     tally->squares += surprise * (seat->reward - tally->mean);
     tally->steps += (double)seat->length;
+    if (seat->length > tally->longest) tally->longest = seat->length;
     double lead = seat->reward * (double)(tally->side - 1) - seat->others_reward;
     tally->wins += lead > 0;
     tally->draws += lead == 0;
@@ -106,19 +107,32 @@ static TbStatus follow_seat(TbTally *tally, int64_t index, TbError *error) {
             end_episode(tally, seat);
             if (episodes_logged(tally, index, step) > 0) count_log(tally, index, step, 1);
         }
-        if (seat->length - seat->logged_at >= tally->options.max_length)
+        if (seat->length - seat->logged_at < tally->options.max_length) continue;
+        if (!tally->options.cuts)
             return TB_ERROR(error, TB_BAD_INPUT,
                             "an episode of environment %" PRId64 " did not end within %" PRId64 " steps: give the "
                             "environment a time limit, or raise --max-length",
                             index / tally->agents, tally->options.max_length);
+        end_episode(tally, seat);
+        seat->episodes_left = 0;
+        tally->cut++;
     }
     return TB_OK;
 }
 
+void tb_tally_hurry(TbTally *tally) {
+    int64_t length = tally->played > tally->options.least_length ? tally->played : tally->options.least_length;
+    if (length < tally->options.max_length) tally->options.max_length = length + 1;
+    for (TbTallySeat *seat = tally->seats; seat < tally->seats + tally->playing; seat++)
+        if (seat->episodes_left > 1) seat->episodes_left = 1;
+    tally->hurried = true;
+}
+
 TbStatus tb_tally_add(TbTally *tally, TbError *error) {
+    tally->played += tally->horizon;
     if (!tally->any_ended) look_for_ends(tally);
     if (!tally->any_ended) count_unflagged_logs(tally);
-    if (!tally->any_ended && tally->logged == tally->options.episodes) {
+    if (!tally->any_ended && (tally->logged == tally->options.episodes || (tally->hurried && tally->logged))) {
         tally->playing = 0;
         if (tally->options.versus == TB_VERSUS_ITSELF) return TB_OK;
         return TB_ERROR(error, TB_BAD_INPUT,
@@ -137,14 +151,17 @@ TbStatus tb_tally_add(TbTally *tally, TbError *error) {
 TbEvaluation tb_tally_result(const TbTally *tally) {
     for (int64_t i = 0; tally->options.env_metrics && i < tally->metric_count; i++)
         tally->options.env_metrics[i] = tally->logged ? tally->sums[i] / (double)tally->logged : NAN;
-    if (!tally->any_ended) return (TbEvaluation){tally->logged, NAN, NAN, NAN, NAN, NAN, .only_logged = true};
+    if (!tally->any_ended && tally->logged)
+        return (TbEvaluation){tally->logged, NAN, NAN, NAN, NAN, NAN, .only_logged = true};
     double episodes = (double)tally->episodes;
     return (TbEvaluation){.episodes = tally->episodes,
                           .mean_return = tally->mean,
                           .std_return = sqrt(tally->squares / episodes),
                           .mean_length = tally->steps / episodes,
                           .win_rate = (double)tally->wins / episodes,
-                          .draw_rate = (double)tally->draws / episodes};
+                          .draw_rate = (double)tally->draws / episodes,
+                          .cut = tally->cut,
+                          .longest = tally->longest};
 }
 
 void tb_tally_free(TbTally *tally) {

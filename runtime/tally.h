@@ -16,7 +16,9 @@ typedef struct {
     /* The caller fills these for the seats that are playing, from the rows of <tabula/program.h>. */
     float *rewards, *dones, *logs; /* the last is NULL if the program has no such row */
 
-    int64_t episodes, wins, draws;
+    int64_t played; /* steps, by a seat that still plays */
+    bool hurried;
+    int64_t episodes, wins, draws, cut, longest;
     double mean, squares, steps; /* by Welford's method, `squares` being about the mean */
     bool any_ended;              /* for any seat, whether or not it counts */
     int64_t logged;              /* the episodes that are in `sums` */
@@ -28,6 +30,9 @@ TbStatus tb_tally_open(TbTally *tally, const TbProgram *program, TbEvaluationOpt
 
 /* Counts one rollout, and lowers `playing`. */
 TbStatus tb_tally_add(TbTally *tally, TbError *error);
+
+/* Makes the episodes under way the last, as TbEvaluationOptions.seconds describes. */
+void tb_tally_hurry(TbTally *tally);
 
 /* It fills the options' `env_metrics` too. */
 TbEvaluation tb_tally_result(const TbTally *tally);

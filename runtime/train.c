@@ -9,9 +9,11 @@
 #include <tabula/number.h>
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
+#include <tabula/scores.h>
 
 #include "commands.h"
 #include "divergence.h"
+#include "judge.h"
 #include "next_steps.h"
 #include "profile.h"
 #include "progress.h"
@@ -30,14 +32,17 @@ typedef struct {
     TbSession session;
     TbRunFolder folder;
     TbProgress progress;
+    TbJudge judge;
     int64_t first_iteration, last_iteration, saved_iteration;
     double began, seconds; /* when this process's first iteration began, and the time to the end of its latest */
+    double seconds_aside;  /* in scoring since then, which is no part of that time */
     double save_due, seconds_saving;
     double inspection_due;
     double seconds_logging; /* in the logs and in showing progress */
     int stop_signal;        /* this and the rest are the same on all ranks */
     bool log_failed;
     bool save_is_due;
+    bool lacks_score;  /* that --score asks for, since a signal came first */
     bool found_spoilt; /* by an inspection, and no alarm */
 } Training;
 
@@ -53,7 +58,7 @@ static void log_iteration(Training *training) {
     double rate = step_rate(training);
     tb_log_append(&training->folder.log, &training->session, run_seconds(training), rate);
     tb_progress_update(&training->progress, run_seconds(training), rate);
-    training->seconds_logging += tb_now() - training->began - training->seconds;
+    training->seconds_logging += tb_now() - training->began - training->seconds_aside - training->seconds;
 }
 
 static void flush_log(Training *training) {
@@ -64,12 +69,38 @@ static void flush_log(Training *training) {
 
 static TbStatus save(Training *training, TbError *error) {
     double began = tb_now();
-    TB_TRY(tb_run_folder_save(&training->folder, &training->session, error));
+    bool is_new = training->session.iteration > training->saved_iteration;
+    TB_TRY(tb_run_folder_save(&training->folder, &training->session, is_new, error));
     double ended = tb_now();
     training->saved_iteration = training->session.iteration;
     training->seconds_saving += ended - began;
     training->save_due = ended + fmax(LEAST_SECONDS_BETWEEN_SAVES, (ended - began) / MOST_SHARE_SAVING);
     return TB_OK;
+}
+
+/* The first iteration from `from` on at which a trial is compared with the others, or else the last. */
+static int64_t next_rung(const Training *training, int64_t from) {
+    for (int rung = 0; rung < TB_RUNGS && training->invocation->options.scoring == TB_SCORE_RUNGS; rung++) {
+        int64_t iteration = tb_rung_iteration(rung, training->session.inputs.iterations);
+        if (iteration >= from && iteration < training->last_iteration) return iteration;
+    }
+    return training->last_iteration;
+}
+
+/* Of the checkpoint of the session's iteration. One at which a process starts or stops is never passed over. */
+static TbStatus judge(Training *training, TbError *error) {
+    int64_t iteration = training->session.iteration;
+    bool is_end = iteration >= training->last_iteration || training->stop_signal;
+    TbUrgency urgency = is_end || iteration == training->first_iteration ? TB_IF_CHOICE : TB_IF_TIME;
+    if (training->judge.is_exact && iteration >= next_rung(training, iteration)) urgency = TB_ALWAYS;
+    double began = tb_now();
+    TbStatus status = TB_ON_LEAD(tb_judge_checkpoint(&training->judge, urgency, run_seconds(training), error), error);
+    if (training->began) training->seconds_aside += tb_now() - began;
+    uint64_t signal = training->judge.was_interrupted ? (uint64_t)tb_stop_signal() : 0;
+    tb_ranks_largest(&signal, 1);
+    if (signal) training->stop_signal = (int)signal;
+    training->lacks_score = signal && urgency == TB_ALWAYS;
+    return status;
 }
 
 static TbStatus inspect(Training *training, TbError *error) {
@@ -111,7 +142,7 @@ static TbStatus run_until(Training *training, int64_t target, TbError *error) {
         if (session->pending == 0) return TB_OK;
         TB_TRY(tb_session_collect(session, error));
         if (session->diverged) return TB_OK;
-        training->seconds = tb_now() - training->began;
+        training->seconds = tb_now() - training->began - training->seconds_aside;
         if (tb_is_lead()) log_iteration(training);
     }
 }
@@ -122,7 +153,7 @@ static TbStatus run_and_save(Training *training, TbError *error) {
     const TbLog *log = &training->folder.log;
     int64_t every = training->folder.every;
     while (!training->stop_signal && !training->log_failed && session->iteration < training->last_iteration) {
-        int64_t ahead = training->last_iteration - session->iteration;
+        int64_t ahead = next_rung(training, session->iteration + 1) - session->iteration;
         if (every && every - session->iteration % every < ahead) ahead = every - session->iteration % every;
         int64_t target = session->iteration + ahead;
         TB_TRY(run_until(training, target, error));
@@ -130,7 +161,9 @@ static TbStatus run_and_save(Training *training, TbError *error) {
         if (!session->diverged) TB_TRY(inspect(training, error));
         if (session->diverged) return TB_OK;
         bool saves = training->save_is_due || session->iteration == target;
-        if (saves && session->iteration > training->saved_iteration) TB_TRY(save(training, error));
+        if (!saves || session->iteration == training->saved_iteration) continue;
+        TB_TRY(save(training, error));
+        if (!training->log_failed) TB_TRY(judge(training, error));
     }
     if (log->status != TB_OK) *error = log->failure;
     return tb_ranks_agree(log->status, error);
@@ -145,6 +178,7 @@ static json_t *summarise(const Training *training, uint64_t hash) {
     tb_json_set(summary, "seconds", tb_json_number(run_seconds(training)));
     tb_json_set(summary, "startup_s", tb_json_number(training->began - training->invocation->started));
     tb_json_set(summary, "save_s", tb_json_number(training->seconds_saving));
+    tb_json_set(summary, "score_s", tb_json_number(training->judge.seconds));
     tb_json_set(summary, "log_s", tb_json_number(training->seconds_logging));
     tb_json_set(summary, "mean_return", tb_json_number(tb_mean_return(session)));
     tb_json_set(summary, "device", json_string(tb_target_name(session->plan->target)));
@@ -153,7 +187,7 @@ static json_t *summarise(const Training *training, uint64_t hash) {
     tb_json_set(summary, "precision", json_string(tb_precision_name(session->plan->precision)));
     tb_json_set(summary, "state_hash", tb_json_hash(hash));
     tb_json_set(summary, "peak_rss_mb", tb_json_number(tb_host_peak_memory() / (1 << 20)));
-    tb_json_set(summary, "run", tb_json_text(training->folder.path.text));
+    tb_json_set(summary, "run", tb_json_text(training->folder.held.name.text));
     if (session->kernel_seconds)
         tb_json_set(summary, "profile", tb_profile_json(session, session->iteration - training->first_iteration));
     return summary;
@@ -170,7 +204,7 @@ static TbStatus report(Training *training, TbError *error) {
     if (step_rate(training) > 0) printf(" (%s a second)", tb_show_count(step_rate(training)).text);
     if (!isnan(tb_mean_return(session))) printf(": mean return %.6g", tb_mean_return(session));
     putchar('\n');
-    tb_print_next_steps(training->invocation, session, training->folder.path.text);
+    tb_print_next_steps(training->invocation, session, tb_folder_follow(&training->folder.held));
     if (training->invocation->options.json) tb_json_print(summarise(training, hash));
     return TB_OK;
 }
@@ -188,7 +222,7 @@ static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
     if (changes)
         TB_TRY(tb_resume(session, folder->found.path.text, options, changes, error));
     else if (options->init)
-        TB_TRY(tb_session_load_parameters(session, tb_checkpoint_of(options->init).text, error));
+        TB_TRY(tb_session_load_parameters(session, tb_checkpoint_of(options->init).text, options->init_parts, error));
     if (changes && options->init && tb_is_lead())
         fprintf(stderr, "tabula: the run has begun, so --init has no effect\n");
     training->first_iteration = training->saved_iteration = session->iteration;
@@ -198,6 +232,8 @@ static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
     training->save_due = tb_now() + LEAST_SECONDS_BETWEEN_SAVES;
 
     TB_TRY(TB_ON_LEAD(tb_run_folder_open(folder, invocation, session, error), error));
+    training->judge = (TbJudge){session, &folder->held, .is_exact = options->scoring != TB_SCORE_BEST};
+    TB_TRY(judge(training, error));
     /* The latest checkpoint always has the inputs that the run goes on with, so that it replays what follows. */
     bool unsaved = !changes || json_object_size(changes) > 0;
     if (unsaved || session->iteration < training->last_iteration)
@@ -216,7 +252,7 @@ static TbStatus train(Training *training, bool resumes, TbError *error) {
     TB_TRY(status);
 
     if (tb_is_lead())
-        tb_progress_start(&training->progress, session, training->last_iteration, folder->path.text,
+        tb_progress_start(&training->progress, session, training->last_iteration, folder->held.name.text,
                           run_seconds(training));
     training->began = tb_now();
     training->inspection_due = training->began + LEAST_SECONDS_BETWEEN_INSPECTIONS;
@@ -224,7 +260,7 @@ static TbStatus train(Training *training, bool resumes, TbError *error) {
     tb_progress_end(&training->progress);
     TB_TRY(status);
     if (!session->diverged) return report(training, error);
-    TbPath latest = tb_checkpoint_of(folder->path.text);
+    TbPath latest = tb_checkpoint_of(tb_folder_follow(&folder->held));
     tb_ranks_broadcast(&latest, sizeof latest); /* ranks that give one message have it printed once */
     return tb_explain_divergence(session, !training->found_spoilt, latest.text, training->saved_iteration, error);
 }
@@ -242,7 +278,8 @@ TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbErr
     if (status == TB_OK) status = tb_command_open(&training.session, invocation->program, &wanted, error);
     if (status == TB_OK) {
         status = train(&training, wanted.will_load, error);
-        if (training.session.iteration < training.last_iteration) *stopped_by = training.stop_signal;
+        if (training.session.iteration < training.last_iteration || training.lacks_score)
+            *stopped_by = training.stop_signal;
         status = tb_session_close(&training.session, status, error);
     }
     tb_run_folder_close(&training.folder);

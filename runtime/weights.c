@@ -121,7 +121,7 @@ bool tb_weights_read(const TbTensor *tensor, float *values, size_t count) {
     } types[] = {{"F16", 2, from_f16}, {"BF16", 2, from_bf16}, {"F32", 4, from_f32}, {"F64", 8, from_f64}};
     for (size_t type = 0; type < sizeof types / sizeof *types; type++) {
         if (strcmp(tensor->dtype, types[type].name) != 0 || tensor->bytes != count * types[type].bytes) continue;
-        for (size_t i = 0; i < count; i++) values[i] = types[type].read(tensor->data + i * types[type].bytes);
+        for (size_t i = 0; values && i < count; i++) values[i] = types[type].read(tensor->data + i * types[type].bytes);
         return true;
     }
     return false;

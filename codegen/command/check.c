@@ -1,7 +1,6 @@
 /* `tabula check`: the environment's checks, the binary's own of its state, and then those that take more than one
  * build. */
 #include <inttypes.h>
-#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +10,8 @@
 #include <tabula/env_call.h>
 #include <tabula/number.h>
 
+#include "agreement.h"
 #include "command.h"
-
-/* Fusion may reorder sums. The tolerance is absolute up to 1, and relative beyond. */
-static const double FUSION_TOLERANCE = 1e-4;
 
 /* The environment is timed in about so many seats. */
 enum { TIMED_SEATS = 64 };
@@ -118,66 +115,52 @@ static void check_probes(const TbOptions *options, json_t *results) {
     check_probes_of(options, wanted, "--precision fp32", results);
 }
 
-/* Trains for one iteration through the command itself, and gives the run's folder; or NULL if it diverged. */
-static const char *train_once(const TbOptions *options, const char *device, bool fuse) {
-    const char *folder = tb_format("%s/%s", tb_scratch(), fuse ? "fused" : "unfused");
+/* Trains for so many iterations through the command itself, from the weights in `init` unless that is NULL. False if it
+ * diverged. */
+static bool train(const TbOptions *options, const char *device, const char *flags, const char *init,
+                  TbCheckpoint *result) {
+    static int runs;
+    const char *folder = tb_format("%s/run-%d", tb_scratch(), ++runs);
     TbWords words = {0};
     TB_PUSH(words, tb_own_path());
     TB_PUSH(words, "train");
     TB_PUSH(words, options->operand);
     for (int i = 0; i < options->override_count; i++) TB_PUSH(words, options->overrides[i]);
     for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
-    tb_split_words(&words, tb_format("--device %s --precision fp32 --warmup 0 --stop-after 1 --out", device));
+    tb_split_words(&words, tb_format("--device %s --precision fp32 --warmup 0 %s --out", device, flags));
     TB_PUSH(words, folder);
     if (options->environment) TB_PUSH(words, tb_format("--env=%s", options->environment));
-    if (!fuse) TB_PUSH(words, "--no-fuse");
+    if (init) TB_PUSH(words, tb_format("--init=%s", init));
     TB_PUSH(words, NULL);
     TbProcess child = {.arguments = words.items};
-    if (tb_process_run(&child, 1)) return folder;
-    if (child.status != TB_DIVERGED) fail_like(&child);
-    return NULL;
-}
-
-/* Infinite for any difference that is not between two finite floats. */
-static double largest_difference(const TbTensor *fused, const TbTensor *unfused) {
-    if (!unfused || fused->bytes != unfused->bytes || strcmp(fused->dtype, unfused->dtype) != 0) return INFINITY;
-    if (strcmp(fused->dtype, "F32") != 0) return memcmp(fused->data, unfused->data, fused->bytes) == 0 ? 0 : INFINITY;
-    double largest = 0;
-    for (size_t offset = 0; offset < fused->bytes; offset += sizeof(float)) {
-        float value = 0, expected = 0;
-        memcpy(&value, fused->data + offset, sizeof value);
-        memcpy(&expected, unfused->data + offset, sizeof expected);
-        if (value == expected || (isnan(value) && isnan(expected))) continue;
-        if (!isfinite(value) || !isfinite(expected)) return INFINITY;
-        largest = fmax(largest, fabs((double)value - expected) / fmaxf(1, fabsf(expected)));
-    }
-    return largest;
-}
-
-static void check_fusion(const TbOptions *options, json_t *results) {
-    static const char claim[] = "the fused and unfused plans agree after one fp32 iteration";
-    const char *device = json_string_value(json_object_get(results, "device"));
-    const char *fused_run = train_once(options, device, true), *unfused_run = train_once(options, device, false);
-    if (!fused_run || !unfused_run) {
-        record(results, claim, false, tb_format("the %s plan diverged", fused_run ? "unfused" : "fused"));
-        return;
-    }
-    TbCheckpoint fused, unfused;
+    if (!tb_process_run(&child, 1) && child.status != TB_DIVERGED) fail_like(&child);
     TbError error;
-    tb_require(tb_checkpoint_open(&fused, tb_checkpoint_of(fused_run).text, &error), &error);
-    tb_require(tb_checkpoint_open(&unfused, tb_checkpoint_of(unfused_run).text, &error), &error);
-    double worst = 0;
-    const char *detail = "they are identical";
-    for (const TbTensor *tensor = fused.file.tensors; tensor < fused.file.tensors + fused.file.tensor_count; tensor++) {
-        double difference = largest_difference(tensor, tb_tensors_find(&unfused.file, tensor->name));
-        if (difference <= worst) continue;
-        worst = difference;
-        detail = isinf(worst) ? tb_format("'%s' differs", tensor->name)
-                              : tb_format("the largest difference is %.2g, in '%s'", worst, tensor->name);
+    if (child.status == TB_OK) tb_require(tb_checkpoint_open(result, tb_checkpoint_of(folder).text, &error), &error);
+    return child.status == TB_OK;
+}
+
+static void check_fusion(const TbOptions *options, const TbProgram *program, json_t *results) {
+    static const char claim[] = "the fused and unfused plans agree after one fp32 iteration";
+    static const char *const plans[] = {"--stop-after 1", "--stop-after 1 --no-fuse"};
+    const char *device = json_string_value(json_object_get(results, "device"));
+    TbCheckpoint ends[2] = {0}, other;
+    bool fused = train(options, device, plans[0], NULL, &ends[0]),
+         unfused = train(options, device, plans[1], NULL, &ends[1]);
+    TbAgreement agreement = {.detail = tb_format("the %s plan diverged", fused ? "unfused" : "fused")};
+    TbRounding *rounding = tb_rounding_new(program);
+    if (fused && unfused) agreement = tb_agreement(rounding, &ends[0].file, &ends[1].file);
+    if (agreement.may_be_rounding && train(options, device, "--stop-after 0", NULL, &other)) {
+        const char *nudged[] = {tb_write_nudged(program, &other.file, 0), tb_write_nudged(program, &other.file, 1)};
+        tb_checkpoint_close(&other);
+        for (int i = 0; i < TB_COUNT(plans); i++) {
+            if (!train(options, device, plans[i], nudged[i], &other)) continue;
+            tb_rounding_add(rounding, &ends[i].file, &other.file);
+            tb_checkpoint_close(&other);
+        }
+        agreement = tb_agreement(rounding, &ends[0].file, &ends[1].file);
     }
-    record(results, claim, worst <= FUSION_TOLERANCE, detail);
-    tb_checkpoint_close(&fused);
-    tb_checkpoint_close(&unfused);
+    record(results, claim, agreement.holds, agreement.detail);
+    for (int i = 0; i < TB_COUNT(ends); i++) tb_checkpoint_close(&ends[i]);
 }
 
 TbStatus tb_check_spec(const TbOptions *options) {
@@ -187,7 +170,7 @@ TbStatus tb_check_spec(const TbOptions *options) {
     if (!compiled.environment || check_environment(options, &compiled, results)) {
         add_results(results, check_binary(options, &compiled, ""));
         check_probes(options, results);
-        check_fusion(options, results);
+        check_fusion(options, &compiled.program, results);
     }
     bool passed = json_is_true(json_object_get(results, "passed"));
     puts(passed ? "all checks passed" : "some checks FAILED");

@@ -5,6 +5,7 @@
 #include <tabula/files.h>
 #include <tabula/json.h>
 #include <tabula/options.h>
+#include <tabula/sources.h>
 
 #include "../compiler.h"
 #include "process.h"
@@ -63,8 +64,11 @@ void tb_take_kept_plan(TbCompileOptions *wanted, const char *folder);
 /* A CPU's target with the threads that the command would run on. Any other is unchanged. */
 TbTarget tb_target_in_hand(TbTarget target, const TbOptions *options);
 
-/* What to ask of it for the spec in the run folder of a checkpoint, with the settings that it records. */
-TbCompileOptions tb_options_of_run(const TbOptions *options, const char *checkpoint);
+/* What to ask of it for the spec and the environment that made a checkpoint, with the settings that it records. */
+TbCompileOptions tb_options_of_run(const TbOptions *options, const char *path);
+
+/* Whether a run folder's spec.lua or env.h is one that has never trained there. */
+bool tb_was_edited(const char *folder, TbSource source);
 
 /* tb_compile, with the result made ready for the C compiler and NVRTC: program.cuda_files is filled in. */
 TbCompiled tb_compile_to_run(const TbCompileOptions *options);
@@ -81,6 +85,7 @@ const char *tb_environment_tester(TbCompiled compiled);
 /* BINARY COMMAND, the overrides of run-time floats and the options that are the binary's; with no closing NULL. */
 TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const TbOptions *options);
 
+_Noreturn void tb_evaluate(const TbOptions *options);
 void tb_export(const TbOptions *options);
 void tb_tune(const TbOptions *options);
 void tb_explain(const TbOptions *options);

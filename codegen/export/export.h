@@ -44,4 +44,8 @@ TbText tb_export_safetensors(const TbPolicy *policy);
 TbText tb_export_onnx(const TbPolicy *policy, const char *name);
 TbText tb_export_c(const TbPolicy *policy, const char *name);
 
+/* The bytes of a safetensors file, marked as PyTorch's are. */
+typedef TB_LIST(TbTensor) TbTensors;
+TbText tb_safetensors_of(TbTensors tensors);
+
 #endif

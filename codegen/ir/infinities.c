@@ -70,8 +70,6 @@ static bool add(unsigned *set, unsigned more) {
 
 TbMeant tb_find_meant(const TbGraph *graph) {
     TbMeant meant = {TB_NEW(unsigned, graph->nodes.count), TB_NEW(unsigned, graph->vars.count)};
-    TB_EACH(hyper, graph->hypers)
-        if (hyper->var) meant.vars[hyper->var->id] = set_of(hyper->setting.number);
     for (bool grew = true; grew;) {
         grew = false;
         TB_EACH(node, graph->nodes) grew |= add(&meant.nodes[node->id], of_node(meant, node));

@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <xxhash.h>
+
+#include <tabula/scores.h>
 
 #include "report.h"
 #include "series.h"
@@ -10,13 +11,7 @@
 /* A chart is a few hundred pixels wide. Many runs share a budget, so that the file stays small. */
 enum { MOST_POINTS = 400, FEWEST_POINTS = 16, POINTS_OF_ALL_RUNS = 4000 };
 
-json_t *tb_json_in(const char *folder, const char *name) {
-    size_t size = 0;
-    char *text = tb_file_load(tb_path("%s/%s", folder, name).text, &size);
-    json_t *value = text ? json_loadb(text, size, 0, NULL) : NULL;
-    free(text);
-    return value;
-}
+json_t *tb_json_in(const char *folder, const char *name) { return tb_json_load(tb_path("%s/%s", folder, name).text); }
 
 /* NULL if the folder has no config.json that is Tabula's. */
 static json_t *config_in(const char *folder) {
@@ -57,10 +52,8 @@ static void add_entry(json_t *settings, const char *name, const json_t *config, 
 }
 
 static void add_hash(json_t *settings, const char *folder, const char *name) {
-    size_t size = 0;
-    char *text = tb_file_load(tb_path("%s/%s", folder, name).text, &size);
-    if (text) tb_json_set(settings, name, json_sprintf("#%08x", (unsigned)XXH3_64bits(text, size)));
-    free(text);
+    uint64_t hash = tb_source_hash_of(tb_path("%s/%s", folder, name).text);
+    if (hash) tb_json_set(settings, name, json_sprintf("#%08x", (unsigned)hash));
 }
 
 /* All but the seed that decides what a run learns. No name that is added here can be a spec's own. */
@@ -73,6 +66,7 @@ static json_t *terms_of(const TbReportRun *run) {
     }
     static const char *const options[] = {"--steps", "--init", "--device", "--precision", "--ranks"};
     for (int i = 0; i < TB_COUNT(options); i++) add_entry(terms, options[i], run->config, options[i] + 2);
+    add_entry(terms, "--init-parts", run->config, "init_parts");
     add_hash(terms, run->folder, "spec.lua");
     add_hash(terms, run->folder, "env.h");
     size_t at = 0;
@@ -117,8 +111,22 @@ static void add_if_shared(const Group *group, const char *name, const char *key)
     }
 }
 
+/* So that a trial has the score by which it was ranked. */
+static void take_evaluation(json_t *record, const char *folder) {
+    json_t *scores = tb_scores_find(folder, "iteration", json_incref(json_object_get(record, "iteration"))),
+           *metric = NULL;
+    size_t at = 0;
+    json_array_foreach(json_object_get(record, "metrics"), at, metric) {
+        const char *name = json_string_value(json_object_get(metric, "name"));
+        json_t *value = json_object_get(scores, name);
+        if (value && strcmp(name, "episodes") != 0) json_object_set(metric, "last", value);
+    }
+    json_decref(scores);
+}
+
 static json_t *run_json(const TbReportRun *run, int most_points) {
     json_t *record = tb_series_read(tb_format("%s/metrics.jsonl", run->folder), most_points);
+    if (run->status == TB_TRIAL_OK) take_evaluation(record, run->folder);
     json_int_t iterations = json_integer_value(json_object_get(run->config, "iterations"));
     bool complete = json_integer_value(json_object_get(record, "iteration")) >= iterations;
     TbTrialStatus status = run->status == TB_TRIAL_WAITING && complete ? TB_TRIAL_OK : run->status;

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <tabula/records.h>
+
 #include "command/command.h"
 
 typedef struct {
@@ -19,8 +21,9 @@ typedef struct {
     const char *name;
     const char *label; /* the name as a line has it, in quotes and with a colon */
     size_t label_size;
-    double value; /* on the line being read, or NaN */
-    double last;
+    double value;   /* on the line being read, or NaN */
+    double last;    /* that was not null */
+    double current; /* on the latest line */
     Point *points;
 } Column;
 
@@ -105,6 +108,7 @@ static void add_line(Series *series) {
     int64_t at = series->lines++ / series->stride;
     TB_EACH(column, series->columns) {
         double value = column->value;
+        column->current = value;
         if (!isfinite(value)) continue;
         column->points[at] = merged(column->points[at], (Point){value, value, value, value, 1});
         column->last = value;
@@ -118,18 +122,17 @@ static void read_lines(Series *series, const char *path) {
     if (found && !S_ISREG(facts.st_mode)) tb_give_up(TB_BAD_INPUT, "%s is not a regular file", path);
     FILE *log = fopen(path, "re");
     if (!log) tb_give_up(TB_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
-    char *text = NULL;
-    size_t capacity = 0;
-    for (ssize_t size = 0; (size = getline(&text, &capacity, log)) > 0;) {
-        if (!match_line(series, text)) parse_line(series, text, (size_t)size);
+    TbRecords records = {.stream = log};
+    while (tb_records_next(&records)) {
+        if (!match_line(series, records.text)) parse_line(series, records.text, records.size);
         if (follows_on(series))
             add_line(series);
-        else if (text[size - 1] == '\n') /* without one, the run may be writing it now */
+        else if (!records.is_last) /* the run may be writing that one now */
             series->damaged++;
-        if (text[size - 1] != '\n') break;
+        if (records.is_last) break;
     }
     if (ferror(log)) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
-    free(text);
+    tb_records_free(&records);
     fclose(log);
 }
 
@@ -145,8 +148,11 @@ static json_t *list_of(const Series *series, const Column *column, size_t member
     return list;
 }
 
+/* The means over episodes are null when they would mislead, so no earlier one stands in. Other nulls are mere gaps. */
 static json_t *metric_json(const Series *series, const Column *column) {
-    json_t *metric = json_pack("{ss sf so}", "name", column->name, "last", column->last, "mean",
+    bool of_episodes = strcmp(column->name, TB_MEAN_RETURN) == 0 || strcmp(column->name, "mean_length") == 0;
+    json_t *metric = json_pack("{ss so so}", "name", column->name, "last",
+                               tb_json_number(of_episodes ? column->current : column->last), "mean",
                                list_of(series, column, offsetof(Point, mean)));
     if (series->stride == 1) return metric;
     tb_json_set(metric, "low", list_of(series, column, offsetof(Point, low)));

@@ -9,8 +9,9 @@
 
 enum { FEWEST_TO_COMPARE = 5 };
 
-TbCurve tb_curve_start(const char *folder, const char *metric) {
-    return (TbCurve){.folder = folder, .metric = metric, .latest.value = NAN};
+TbCurve tb_curve_start(const char *folder, const char *metric, bool is_played) {
+    return (TbCurve){
+        .folder = folder, .metric = metric, .is_played = is_played, .last_value = NAN, .latest.value = NAN};
 }
 
 static void take_line(TbCurve *curve, const json_t *line) {
@@ -19,17 +20,35 @@ static void take_line(TbCurve *curve, const json_t *line) {
     curve->latest.steps = json_integer_value(json_object_get(line, "steps"));
     curve->latest.seconds = json_number_value(json_object_get(line, "seconds"));
     if (json_is_number(value)) {
-        curve->latest.value = json_number_value(value);
+        curve->last_value = json_number_value(value);
         curve->last_with_value = curve->iteration;
     }
-    double done = (double)curve->iteration / (double)curve->iterations;
-    while (done < 1 && curve->rung_count < TB_RUNGS && done >= tb_rung_share(curve->rung_count))
-        curve->rungs[curve->rung_count++] = curve->latest;
+    bool is_current = !curve->is_played && 4 * (curve->iteration - curve->last_with_value) <= curve->iteration;
+    curve->latest.value = is_current ? curve->last_value : NAN;
+    while (curve->iteration < curve->iterations && curve->rungs_logged < TB_RUNGS &&
+           curve->iteration >= tb_rung_iteration(curve->rungs_logged, curve->iterations))
+        curve->rungs[curve->rungs_logged++] = curve->latest;
+}
+
+/* False if that iteration has not been evaluated. */
+static bool read_played(const TbCurve *curve, int64_t iteration, double *value) {
+    json_t *record = tb_scores_find(curve->folder, "iteration", json_integer(iteration));
+    const json_t *found = json_object_get(record, curve->metric);
+    *value = json_is_number(found) ? json_number_value(found) : NAN;
+    json_decref(record);
+    return record != NULL;
+}
+
+static void complete_rungs(TbCurve *curve) {
+    for (; curve->rung_count < curve->rungs_logged; curve->rung_count++) {
+        int64_t iteration = tb_rung_iteration(curve->rung_count, curve->iterations);
+        if (curve->is_played && !read_played(curve, iteration, &curve->rungs[curve->rung_count].value)) return;
+    }
 }
 
 void tb_curve_advance(TbCurve *curve) {
     if (!curve->iterations) {
-        json_t *config = json_load_file(tb_path("%s/config.json", curve->folder).text, 0, NULL);
+        json_t *config = tb_json_load(tb_path("%s/config.json", curve->folder).text);
         curve->iterations = json_integer_value(json_object_get(config, "iterations"));
         json_decref(config);
     }
@@ -47,10 +66,13 @@ void tb_curve_advance(TbCurve *curve) {
     }
     free(text);
     fclose(log);
+    complete_rungs(curve);
 }
 
 double tb_curve_score(const TbCurve *curve) {
-    return 4 * (curve->iteration - curve->last_with_value) <= curve->iteration ? curve->latest.value : NAN;
+    double score = curve->latest.value;
+    if (curve->is_played) read_played(curve, curve->iteration, &score);
+    return score;
 }
 
 bool tb_is_poor(double merit, const double *others, int count) {

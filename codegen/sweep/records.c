@@ -36,6 +36,16 @@ const char *tb_trial_folder(const TbStudy *study, const TbTrial *trial) {
     return inside(study, folder_name(study, trial->number));
 }
 
+const char *tb_trial_place(const TbStudy *study, const TbTrial *trial) {
+    return tb_format("%s/%s", study->held->place.text, folder_name(study, trial->number));
+}
+
+void tb_study_follow(TbStudy *study) {
+    if (strcmp(study->folder, tb_folder_follow(study->held)) == 0) return;
+    study->folder = tb_format("%s", study->held->name.text);
+    study->spec = tb_format("%s/%s", tb_study_sources(study), basename(study->spec));
+}
+
 /* It releases `value`. */
 static const char *text_of(json_t *value, size_t flags) {
     char *dumped = tb_json_dump(value, flags);
@@ -151,7 +161,7 @@ void tb_study_read_trial(TbStudy *study, int64_t number) {
     TbPath folder = tb_path("%s", inside(study, folder_name(study, number)));
     TbPath path = tb_path("%s/trial.json", folder.text);
     if (access(path.text, F_OK) != 0 || tb_trial_numbered(study, number)) return;
-    TbTrial *trial = trial_from(study, json_load_file(path.text, 0, NULL));
+    TbTrial *trial = trial_from(study, tb_json_load(path.text));
     if (!trial || trial->number != number || tb_trial_ended(trial))
         tb_give_up(TB_BAD_INPUT, "%s is damaged: remove %s, and another trial takes its place", path.text, folder.text);
     TB_PUSH(study->trials, trial);
@@ -164,7 +174,7 @@ static void read_records(TbStudy *study) {
     const char *text = tb_read_file(path, &size), *end = NULL;
     if (!text) tb_give_up(errno == ENOENT ? TB_BAD_INPUT : TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
     int line = 1;
-    for (const char *start = text; start < text + size; start = end + 1, line++) {
+    for (const char *start = text + tb_mark_bytes(text); start < text + size; start = end + 1, line++) {
         const char *newline = memchr(start, '\n', (size_t)(text + size - start));
         end = newline ? newline : text + size;
         bool blank = start + strspn(start, " \t\r") == end; /* left by deleting a record in an editor */
@@ -198,6 +208,7 @@ static json_t *terms_of(const TbStudy *study) {
     tb_json_set(terms, "stop_after", options->stop_after == TB_UNSET ? json_null() : json_integer(options->stop_after));
     tb_json_set(terms, "precision", json_string(tb_precision_name((TbPrecision)options->precision)));
     tb_json_set(terms, "init", text_or_null(options->init));
+    tb_json_set(terms, "init_parts", text_or_null(options->init_parts));
     return terms;
 }
 
@@ -214,13 +225,13 @@ static const char *shown(json_t *value) { return value ? text_of(json_incref(val
 /* Gives the name under which the spec was copied. */
 static const char *check_terms(const TbStudy *study) {
     const char *path = inside(study, "sweep.json"), *key = NULL;
-    json_t *saved = json_load_file(path, 0, NULL), *terms = terms_of(study), *value = NULL;
+    json_t *saved = tb_json_load(path), *terms = terms_of(study), *value = NULL;
     const char *name = kept_text(saved, "spec");
     if (!name || strchr(name, '/')) tb_give_up(TB_BAD_INPUT, "%s is damaged, so its sweep cannot be resumed", path);
     TbText changes = {0};
     json_object_foreach(terms, key, value) {
         json_t *before = json_object_get(saved, key);
-        if (!json_equal(before, value))
+        if (!json_equal(before ? before : json_null(), value))
             tb_print(&changes, "\n  %s was %s, and is now %s", key, shown(before), shown(value));
     }
     json_decref(saved);
@@ -268,6 +279,8 @@ void tb_study_open(TbStudy *study, const char *spec_text) {
     TbError error;
     refuse_if_used(study);
     tb_require(tb_folder_make(study->folder, &error), &error);
+    study->held = TB_NEW(TbHeldFolder, 1);
+    tb_require(tb_folder_hold(study->held, study->folder, &error), &error);
     lock(study);
     refuse_if_used(study);
     bool begun = tb_folder_holds(study->folder, "sweep.json");

@@ -103,6 +103,7 @@ static const char *command_for(const TbStudy *study, const TbTrial *trial) {
     add_option(&words, "--steps", options->steps ? tb_format("%" PRId64, options->steps) : NULL);
     add_option(&words, "--ranks", options->ranks ? tb_format("%" PRId64, options->ranks) : NULL);
     add_option(&words, "--init", options->init);
+    add_option(&words, "--init-parts", options->init_parts);
     add_option(&words, "--device", trial->device);
     if (options->precision != TB_PRECISION_AUTO)
         add_option(&words, "--precision", tb_precision_name((TbPrecision)options->precision));

@@ -36,20 +36,11 @@ typedef struct {
     bool insisted;
 } Schedule;
 
-static sigset_t stop_signals(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGUSR1);
-    return signals;
-}
-
 static void await_signal(Schedule *schedule, const sigset_t *signals, double seconds) {
     int number = sigtimedwait(signals, NULL, &(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)});
     if (number <= 0 || number == SIGCHLD) return;
     if (schedule->stopped_by) {
-        schedule->insisted |= tb_now() - schedule->stopped_at >= INSIST_AFTER_SECONDS;
+        schedule->insisted |= number != SIGHUP && tb_now() - schedule->stopped_at >= INSIST_AFTER_SECONDS;
         return;
     }
     schedule->stopped_by = number;
@@ -88,13 +79,13 @@ static void start(TbStudy *study, Job *job, TbTrial *trial) {
     *job = (Job){.trial = trial,
                  .slot = job->slot,
                  .worker = tb_worker_start(study, trial, job->slot),
-                 .curve = tb_curve_start(tb_trial_folder(study, trial), study->metric),
+                 .curve = tb_curve_start(tb_trial_place(study, trial), study->metric, study->is_played),
                  .began = tb_now()};
 }
 
 static bool prunes(const TbStudy *study) { return study->space.count && !study->options->no_prune; }
 
-/* A trial is judged by its log at each rung, however much further it has run by then, so that timing decides nothing.
+/* A trial is judged by its score at each rung, however much further it has run by then, so that timing decides nothing.
  */
 static void judge(const TbStudy *study, Job *job) {
     while (prunes(study) && !job->poor && job->rungs_passed < job->curve.rung_count) {
@@ -145,15 +136,13 @@ static void prune(const TbStudy *study, const Job *job) {
                               100 * tb_rung_share(job->rungs_passed));
 }
 
-/* The summary has more digits than the log. Seeds of a spec that logs no return are still worth running. */
+/* Seeds of a spec that logs no return are still worth running. */
 static void succeed(const TbStudy *study, const Job *job) {
     TbTrial *trial = job->trial;
     json_t *summary = tb_worker_summary(&job->worker);
-    const json_t *exact = json_object_get(summary, "mean_return");
     const char *hash = json_string_value(json_object_get(summary, "state_hash"));
     const char *device = json_string_value(json_object_get(summary, "device"));
-    bool is_return = strcmp(study->metric, "mean_return") == 0 && json_is_number(exact);
-    trial->result.value = is_return ? json_number_value(exact) : tb_curve_score(&job->curve);
+    trial->result.value = tb_curve_score(&job->curve);
     if (isnan(trial->result.value) && study->space.count) {
         fail(trial, tb_format("no score: %s was NaN, infinite or without a value at the end", study->metric));
     } else {
@@ -167,14 +156,15 @@ static void succeed(const TbStudy *study, const Job *job) {
 static void conclude(Schedule *schedule, Job *job) {
     const TbStudy *study = schedule->study;
     TbTrial *trial = job->trial;
-    sigset_t requests = stop_signals();
+    sigset_t requests = tb_stop_requests();
     int number = ending_signal(&job->worker);
     bool on_request = number && sigismember(&requests, number) == 1, finished = job->worker.status == 0;
     if (on_request && !job->asked_at && !schedule->stopped_by)
         await_signal(schedule, &requests, SECONDS_FOR_OWN_SIGNAL);
     bool stopped = (on_request || number == SIGKILL) && !job->late && (job->asked_at || schedule->stopped_by);
 
-    job->curve = tb_curve_start(job->curve.folder, study->metric); /* afresh, since a resumed run rewrites lines */
+    /* Afresh, since a resumed run rewrites lines. */
+    job->curve = tb_curve_start(job->curve.folder, study->metric, study->is_played);
     tb_curve_advance(&job->curve);
     job->poor &= job->rungs_passed < job->curve.rung_count; /* the verdict may be from a line that it then took back */
     judge(study, job);
@@ -202,6 +192,7 @@ static void conclude(Schedule *schedule, Job *job) {
 /* Gives whether any trial is running. */
 static bool tend(Schedule *schedule) {
     bool busy = false;
+    tb_study_follow(schedule->study);
     for (Job *job = schedule->jobs; job < schedule->jobs + schedule->job_count; job++) {
         if (job->trial && tb_worker_ended(&job->worker)) conclude(schedule, job);
         TbTrial *next = job->trial || schedule->stopped_by ? NULL : next_trial(schedule->study);
@@ -217,7 +208,7 @@ static int trials_left(const TbStudy *study) {
 }
 
 int tb_study_run(TbStudy *study) {
-    sigset_t signals = stop_signals();
+    sigset_t signals = tb_stop_requests();
     sigaddset(&signals, SIGCHLD);
     signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, there would be no statuses to collect */
     sigprocmask(SIG_BLOCK, &signals, NULL);

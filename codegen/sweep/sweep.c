@@ -26,6 +26,25 @@ static void check_metric(const TbGraph *graph, const char *metric) {
                tb_suggest(metric, names.items, names.count), listed.data);
 }
 
+/* The log has these from episodes that earlier weights played, and from the short ones first. */
+static bool is_given_by_eval(const TbGraph *graph, const char *metric) {
+    if (!graph->environment || !graph->steps_per_iteration) return false;
+    TB_EACH(name, graph->environment->metrics)
+        if (strcmp(metric, tb_format("env/%s", name)) == 0) return true;
+    return strcmp(metric, TB_MEAN_RETURN) == 0 || strcmp(metric, "mean_length") == 0;
+}
+
+static const TbOptions *with_scoring(const TbOptions *options, const char *when) {
+    TbWords words = {0};
+    for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
+    TB_PUSH(words, tb_format("--score=%s", when));
+    TbOptions *copy = TB_NEW(TbOptions, 1);
+    *copy = *options;
+    copy->passed_on = words.items;
+    copy->passed_on_count = words.count;
+    return copy;
+}
+
 /* Traces the spec as it stands, so that a mistake in it is one error and not a failure of every trial. Gives its text.
  */
 static const char *check_spec(TbStudy *study, TbSpace *space) {
@@ -38,6 +57,8 @@ static const char *check_spec(TbStudy *study, TbSpace *space) {
         wanted.kept_environments = tb_study_sources(study);
     const TbGraph *graph = tb_trace(&wanted);
     if (space || options->metric) check_metric(graph, study->metric);
+    study->is_played = is_given_by_eval(graph, study->metric);
+    if (study->is_played) study->options = with_scoring(options, space ? "rungs" : "end");
     return text;
 }
 

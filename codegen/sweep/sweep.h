@@ -28,9 +28,11 @@ typedef TB_LIST(const TbTrial *) TbTrials;
 
 typedef struct {
     const TbOptions *options;
-    const char *folder;
-    const char *noun; /* "trial" or "seed" */
+    const char *folder; /* its name, which follows `held` */
+    TbHeldFolder *held; /* NULL if the study is only being looked at */
+    const char *noun;   /* "trial" or "seed" */
     const char *metric;
+    bool is_played;   /* the metric is one that `eval` gives, so trials are evaluated for it */
     TbSpace space;    /* empty with --seeds */
     int wanted;       /* how many trials there should be in the end */
     const char *spec; /* the folder's own copy */
@@ -47,11 +49,13 @@ static inline int64_t tb_study_seed(const TbStudy *study) { return tb_session_op
 
 /* records.c: the study's folder. Opening takes the lock and, with --resume, reads what is there. */
 void tb_study_open(TbStudy *study, const char *spec_text);
+void tb_study_follow(TbStudy *study); /* to wherever its folder has been moved */
 const char *tb_study_sources(const TbStudy *study);
 void tb_study_read_trial(TbStudy *study, int64_t number); /* adds it if it was begun and is not known yet */
 const char *tb_trial_folder(const TbStudy *study, const TbTrial *trial);
-void tb_trial_begin(const TbStudy *study, const TbTrial *trial);  /* so that it runs again if it is interrupted */
-void tb_trial_record(const TbStudy *study, const TbTrial *trial); /* on the disk before it returns */
+const char *tb_trial_place(const TbStudy *study, const TbTrial *trial); /* the same as a TbHeldFolder's place */
+void tb_trial_begin(const TbStudy *study, const TbTrial *trial);        /* so that it runs again if it is interrupted */
+void tb_trial_record(const TbStudy *study, const TbTrial *trial);       /* on the disk before it returns */
 json_t *tb_trial_json(const TbStudy *study, const TbTrial *trial);
 const char *tb_trial_status_name(TbTrialStatus status);
 TbTrial *tb_trial_numbered(const TbStudy *study, int64_t number); /* or NULL */

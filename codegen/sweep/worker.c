@@ -94,7 +94,9 @@ static _Noreturn void train(const TbStudy *study, const TbTrial *trial, TbSlot s
 
     TbWords words = build(&wanted, &options, scratch);
     TB_PUSH(words, tb_format("--seed=%" PRId64, trial->seed));
-    TB_PUSH(words, tb_format("--out=%s", tb_trial_folder(study, trial)));
+    TbStudy moved = *study; /* perhaps, during the build */
+    tb_study_follow(&moved);
+    TB_PUSH(words, tb_format("--out=%s", tb_trial_folder(&moved, trial)));
     if (slot.threads) TB_PUSH(words, tb_format("--threads=%d", slot.threads));
     TB_PUSH(words, "--resume");
     TB_PUSH(words, "--json");
@@ -121,7 +123,8 @@ static void prepare_trainer(int log, TbSlot slot, const char *folder) {
 TbWorker tb_worker_start(const TbStudy *study, const TbTrial *trial, TbSlot slot) {
     if (lifeline[0] < 0 && pipe2(lifeline, O_CLOEXEC) != 0)
         tb_give_up(TB_NO_RESOURCE, "cannot make a pipe: %s", strerror(errno));
-    TbWorker worker = {.log = tb_format("%s/output.log", tb_trial_folder(study, trial))};
+    TbWorker worker = {.log = tb_format("%s/output.log", tb_trial_folder(study, trial)),
+                       .log_place = tb_format("%s/output.log", tb_trial_place(study, trial))};
     int log = open(worker.log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (log < 0) tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", worker.log, strerror(errno));
     worker.log_start = lseek(log, 0, SEEK_END);
@@ -153,7 +156,7 @@ bool tb_worker_ended(TbWorker *worker) {
 
 static TbWords lines_of(const TbWorker *worker) {
     size_t size = 0;
-    char *text = tb_read_file(worker->log, &size);
+    char *text = tb_read_file(worker->log_place, &size);
     char *rest = text && size >= (size_t)worker->log_start ? text + worker->log_start : NULL;
     TbWords lines = {0};
     for (const char *line = NULL; (line = strsep(&rest, "\n"));)

@@ -10,10 +10,10 @@
 
 typedef struct {
     pid_t keeper, trainer;
-    const char *scratch; /* a folder for its build, or NULL */
-    const char *log;
-    off_t log_start; /* where this attempt's output begins */
-    int status;      /* as waitpid gives it, once the trainer has ended */
+    const char *scratch;         /* a folder for its build, or NULL */
+    const char *log, *log_place; /* the second outlasts a renaming of the folder */
+    off_t log_start;             /* where this attempt's output begins */
+    int status;                  /* as waitpid gives it, once the trainer has ended */
 } TbWorker;
 
 /* Trains the trial, or goes on from its checkpoint if it has one. */

@@ -1,4 +1,4 @@
-/* Compiled specs that stop, are killed, diverge or start from other weights. */
+/* Compiled specs that stop, are killed or diverge. */
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -207,82 +207,6 @@ static void the_first_bad_buffer_is_the_cause(void **state) {
     tb_assert_contains(run.errors, ".root' of spec line 11, which holds NaN");
 }
 
-/* As PyTorch's safetensors package lays one out. */
-static const char *weights_file(const char *entries, const void *data, size_t size) {
-    TbText file = {0};
-    const char *path = tb_test_path("model.safetensors");
-    const char *header = tb_format("{\"__metadata__\":{\"format\":\"pt\"},%s}", entries);
-    tb_append(&file, (const char *)&(uint64_t){strlen(header)}, sizeof(uint64_t));
-    tb_print(&file, "%s", header);
-    tb_append(&file, data, size);
-    tb_test_overwrite(path, file.data, file.size);
-    return path;
-}
-
-static const char *entry(const char *name, const char *dtype, int count, size_t bytes) {
-    return tb_format("\"%s\":{\"dtype\":\"%s\",\"shape\":[%d],\"data_offsets\":[0,%zu]}", name, dtype, count, bytes);
-}
-
-static TbTestRun start_from(const char *entries, const void *data, size_t size, int status) {
-    const char *path = weights_file(entries, data, size);
-    return start(TB_ON_CPU, CLOCKWORK, tb_format("--stop-after 0 --init %s", path), status);
-}
-
-static void init_reads_floats_of_any_width(void **state) {
-    (void)state;
-    static const double expected[] = {1.5, -2, 0x1p-24, 0};
-    static const uint16_t f16[] = {0x3e00, 0xc000, 0x0001, 0}, bf16[] = {0x3fc0, 0xc000, 0x3380, 0};
-    static const float f32[] = {1.5F, -2, 0x1p-24F, 0};
-    const struct {
-        const char *dtype;
-        const void *data;
-        size_t bytes;
-    } cases[] = {{"F16", f16, 8}, {"BF16", bf16, 8}, {"F32", f32, 16}, {"F64", expected, 32}};
-    for (int i = 0; i < TB_COUNT(cases); i++) {
-        const char *entries = tb_format("%s,%s,%s", entry("weight", cases[i].dtype, 4, cases[i].bytes),
-                                        entry("actor.bias", "F32", 1, 4), entry("head.weight", "U8", 1, 1));
-        TbTestRun run = start_from(entries, cases[i].data, cases[i].bytes, 0);
-        for (int k = 0; k < TB_COUNT(expected); k++) {
-            tb_assert_near(tb_test_tensor(run.folder, "weight").values[k], expected[k], 0);
-            tb_assert_near(tb_test_tensor(run.folder, "target").values[k], expected[k], 0);
-        }
-        tb_assert_contains(run.errors, "took 1 of 3 parameters");
-        tb_assert_contains(run.errors, "actor.bias is F32 [1] of 4 bytes in the file, and F32 [2] here");
-        tb_assert_contains(run.errors, "actor.weight is missing from the file");
-        tb_assert_contains(run.errors, "head.weight is only in the file");
-    }
-    TbTestRun run = start_from(entry("weight", "I32", 4, 16), f32, 16, 2);
-    tb_assert_contains(run.errors, "has none of this spec's parameters");
-    assert_false(tb_test_exists(run.folder));
-    tb_assert_contains(start_from(entry("weight", "F32", 4, 12), f32, 16, 2).errors, "of 12 bytes");
-    tb_assert_contains(start_from(entry("weight", "F16", 4, 8), (uint16_t[]){0, 0x7c00, 0, 0}, 8, 2).errors,
-                       "'weight' holds an infinity");
-}
-
-static void init_takes_a_runs_parameters_and_nothing_else(void **state) {
-    TbTestDevice device = tb_test_device(state);
-    const char *trained = start(TB_ON_CPU, POOL, "--seed 9 --stop-after 3", 0).folder;
-    const char *fresh = start(device, POOL, "--stop-after 0", 0).folder, *words = tb_format("--init %s", trained);
-    const char *folder = start(device, POOL, tb_format("%s --stop-after 0", words), 0).folder;
-    TbTestNames names = tb_test_tensor_names(folder);
-    int taken = 0;
-    TB_EACH(name, names) {
-        const char *own = strstr(name, "actor.") ? strstr(name, "actor.") : strstr(name, "body.");
-        if (!own) own = strstr(name, "critic.");
-        bool is_weight = own && strncmp(name, "optimizer.", strlen("optimizer.")) != 0;
-        TbTestTensor expected = is_weight ? tb_test_tensor(trained, own) : tb_test_tensor(fresh, name);
-        assert_memory_equal(tb_test_tensor(folder, name).data, expected.data, expected.bytes);
-        taken += is_weight;
-    }
-    assert_true(taken >= 6 + 4 * (3 + 2)); /* the snapshots and banks too */
-
-    TbTestRun stopped = resume(device, POOL, folder, "--stop-after 1", 0);
-    tb_test_flip_last_bit(tb_format("%s/latest.safetensors", trained));
-    assert_string_equal(hash_of(resume(device, POOL, folder, tb_format("%s --stop-after 1", words), 0)),
-                        hash_of(stopped));
-    tb_assert_contains(start(device, POOL, words, 2).errors, "checksum does not match");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         TB_TEST_ON_BOTH(an_lstm_resumes_exactly),
@@ -296,8 +220,6 @@ int main(void) {
         cmocka_unit_test(a_signal_during_start_up_loses_nothing),
         TB_TEST_ON_BOTH(divergence_is_named_and_replayed),
         TB_TEST_ON_BOTH(the_first_bad_buffer_is_the_cause),
-        cmocka_unit_test(init_reads_floats_of_any_width),
-        TB_TEST_ON_BOTH(init_takes_a_runs_parameters_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

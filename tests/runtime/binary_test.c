@@ -195,21 +195,63 @@ static int status_of(pid_t child) {
     return WEXITSTATUS(status);
 }
 
+/* Starts a run that would never end, and waits for its first line. */
+static pid_t start_endless(const char *folder) {
+    int output = open(tb_test_path("output"), O_WRONLY | O_CREAT, 0600);
+    pid_t child = start_training(folder, "1e15", output, 0);
+    close(output);
+    for (const char *log = NULL; !log || !*log; usleep(1000)) {
+        assert_int_equal(waitpid(child, NULL, WNOHANG), 0);
+        log = tb_read_file(tb_format("%s/metrics.jsonl", folder), NULL);
+    }
+    return child;
+}
+
+static void a_renamed_run_goes_on_in_its_own_folder(void **state) {
+    (void)state;
+    const char *first = tb_test_path("x"), *moved = tb_test_path("y");
+    pid_t child = start_endless(first);
+    assert_int_equal(rename(first, moved), 0);
+    tb_assert_status(tb_toy_run(TB_ON_CPU, "", "train --out %s --stop-after 1", first), 0);
+    kill(child, SIGTERM);
+    assert_int_equal(status_of(child), 128 + SIGTERM);
+    tb_assert_near(tb_test_tensor(first, "iteration").values[0], 1, 0);
+    tb_assert_near(tb_test_tensor(moved, "iteration").values[0], tb_test_metric(moved, "loss").count, 0);
+}
+
+static void a_log_that_an_editor_replaces_gets_the_later_lines(void **state) {
+    (void)state;
+    const char *folder = tb_test_path("run"), *log = tb_format("%s/metrics.jsonl", folder);
+    pid_t child = start_endless(folder);
+    assert_int_equal(rename(tb_test_write(folder, "edited", ""), log), 0);
+    for (int waits = 0; !*tb_test_read(log) && waits < 60000; waits++) usleep(1000);
+    kill(child, SIGTERM);
+    assert_int_equal(status_of(child), 128 + SIGTERM);
+    TbTestSeries logged = tb_test_metric(folder, "iteration");
+    assert_true(logged.count > 0);
+    tb_assert_near(logged.items[logged.count - 1], tb_test_tensor(folder, "iteration").values[0], 0);
+}
+
+static void under_nohup_a_hang_up_stops_nothing(void **state) {
+    (void)state;
+    signal(SIGHUP, SIG_IGN);
+    pid_t child = start_endless(tb_test_path("run"));
+    signal(SIGHUP, SIG_DFL);
+    kill(child, SIGHUP);
+    kill(child, SIGTERM);
+    assert_int_equal(status_of(child), 128 + SIGTERM);
+}
+
 static void a_signal_saves_at_the_end_of_an_iteration(void **state) {
     (void)state;
-    static const int signals[] = {SIGINT, SIGTERM, SIGUSR1};
+    static const int signals[] = {SIGINT, SIGTERM, SIGUSR1, SIGHUP};
+    signal(SIGHUP, SIG_DFL);
     for (int i = 0; i < TB_COUNT(signals); i++) {
-        const char *folder = tb_test_path("run"), *log = NULL;
-        int output = open(tb_test_path("output"), O_WRONLY | O_CREAT, 0600);
-        pid_t child = start_training(folder, "1e15", output, 0);
-        for (; !log || !*log; usleep(1000)) {
-            assert_int_equal(waitpid(child, NULL, WNOHANG), 0);
-            log = tb_read_file(tb_format("%s/metrics.jsonl", folder), NULL);
-        }
+        const char *folder = tb_test_path("run");
+        pid_t child = start_endless(folder);
         kill(child, signals[i]);
         kill(child, signals[i]);
         assert_int_equal(status_of(child), 128 + signals[i]);
-        close(output);
         tb_assert_near(tb_test_tensor(folder, "iteration").values[0], tb_test_metric(folder, "loss").count, 0);
     }
 }
@@ -252,6 +294,9 @@ int main(int count, char **arguments) {
         TB_TEST_ON_BOTH(eval_uses_the_saved_settings),
         cmocka_unit_test(state_lists_every_row),
         TB_TEST_ON_BOTH(check_passes_a_sound_program_and_catches_hidden_state),
+        cmocka_unit_test(a_renamed_run_goes_on_in_its_own_folder),
+        cmocka_unit_test(a_log_that_an_editor_replaces_gets_the_later_lines),
+        cmocka_unit_test(under_nohup_a_hang_up_stops_nothing),
         cmocka_unit_test(a_signal_saves_at_the_end_of_an_iteration),
         cmocka_unit_test(a_full_disk_exits_3_and_leaves_whole_lines),
     };

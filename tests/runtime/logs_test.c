@@ -85,6 +85,65 @@ static void missing_and_damaged_events_are_made_again_from_the_log(void **state)
     assert_memory_equal(tb_read_file(resume(folder, 300), NULL), bytes, size);
 }
 
+typedef struct {
+    const char *opening, *ending; /* of the file, and of each record */
+    size_t flags;                 /* Jansson's */
+    bool reversed, unended;
+} Edit;
+
+static void save_edited(const char *folder, const char *log, Edit edit) {
+    TB_LIST(const char *) records = {0};
+    for (const char *end = NULL; (end = strchr(log, '\n')); log = end + 1) {
+        char *text = tb_json_dump(json_loadb(log, (size_t)(end - log), 0, NULL), edit.flags);
+        TB_PUSH(records, tb_format("%s", text));
+        free(text);
+    }
+    TbText file = {0};
+    tb_print(&file, "%s", edit.opening);
+    for (int i = 0; i < records.count; i++)
+        tb_print(&file, "%s%s", records.items[edit.reversed ? records.count - 1 - i : i],
+                 edit.unended && i + 1 == records.count ? "" : edit.ending);
+    tb_test_write(folder, "metrics.jsonl", file.data);
+}
+
+/* Each is tried on a log that ends at the checkpoint, and on one that went further. */
+static void an_edited_log_loses_no_line(void **state) {
+    (void)state;
+    static const Edit edits[] = {
+        {"", "\n", .flags = JSON_SORT_KEYS | JSON_COMPACT},
+        {"", "\n", .flags = JSON_SORT_KEYS | JSON_INDENT(2)},
+        {"\xEF\xBB\xBF", "\r\n", .flags = JSON_SORT_KEYS},
+        {"\n", " \n\n", .flags = 0},
+        {"", "\n", .unended = true},
+    };
+    const char *further = tb_test_path("run");
+    resume(further, 13);
+    for (int i = 0; i < 2 * TB_COUNT(edits); i++) {
+        const char *folder = tb_test_path("run");
+        assert_int_equal(unlink(resume(folder, 10)), 0);
+        save_edited(folder, tb_test_read(tb_format("%s/metrics.jsonl", i % 2 ? further : folder)), edits[i / 2]);
+        resume(folder, 20);
+    }
+}
+
+static void lines_out_of_order_and_the_users_own_stay(void **state) {
+    (void)state;
+    const char *folder = tb_test_path("run"), *further = tb_test_path("run");
+    resume(folder, 3);
+    resume(further, 5);
+    save_edited(folder, tb_test_read(tb_format("%s/metrics.jsonl", further)),
+                (Edit){"# first try\n", "\n", .reversed = true});
+    tb_assert_status(tb_toy_run(TB_ON_CPU, "", "train --out %s --resume --stop-after 4", folder), 0);
+    const char *log = tb_test_read(tb_format("%s/metrics.jsonl", folder));
+    tb_assert_contains(log, "# first try\n{\"iteration\": 3,");
+    assert_int_equal(tb_test_count(log, "\"iteration\""), 4);
+
+    tb_test_write(folder, "metrics.jsonl", "\xFF\xFE{");
+    TbTestRun run = tb_toy_run(TB_ON_CPU, "", "train --out %s --resume", folder);
+    tb_assert_status(run, 2);
+    tb_assert_contains(run.errors, "is in UTF-16");
+}
+
 static void a_new_run_replaces_no_events(void **state) {
     (void)state;
     const char *folder = tb_test_folder(), *events = tb_test_write(folder, TB_EVENTS_FILE, "someone's");
@@ -99,6 +158,8 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_kill_repeats_and_loses_no_event),
         cmocka_unit_test(events_are_cut_back_to_the_checkpoint),
         cmocka_unit_test(missing_and_damaged_events_are_made_again_from_the_log),
+        cmocka_unit_test(an_edited_log_loses_no_line),
+        cmocka_unit_test(lines_out_of_order_and_the_users_own_stay),
         cmocka_unit_test(a_new_run_replaces_no_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "support/forge.h"
@@ -78,43 +77,61 @@ static void what_is_given_is_applied_and_recorded_or_refused(void **state) {
     json_decref(expected);
 }
 
-static void it_keeps_the_newest_and_the_best_as_links(void **state) {
+/* In the toy, each step pays `rate`. Its logged return only rises, and must decide nothing. */
+static void it_keeps_the_newest_and_the_one_that_plays_best(void **state) {
     (void)state;
-    const char *folder = started("--stop-after 2");
+    const char *folder = started("rate=2 --stop-after 2"), *best = in(folder, "best.safetensors");
+    assert_false(tb_test_exists(in(folder, "scores.jsonl"))); /* there is nothing to choose yet */
     tb_test_write(in(folder, "checkpoints"), "1.safetensors", "the user's");
-    for (int stop = 3; stop <= 6; stop++) resume(folder, tb_format("--stop-after %d", stop), 0);
+    static const int rates[] = {1, 3, 3, 2}, bests[] = {2, 4, 5, 5};
+    for (int i = 0; i < TB_COUNT(rates); i++) {
+        resume(folder, tb_format("rate=%d --stop-after %d", rates[i], i + 3), 0);
+        tb_assert_near(iteration_in(best), bests[i], 0);
+    }
     assert_string_equal(listing(in(folder, "checkpoints")),
                         "00000004.safetensors, 00000005.safetensors, 00000006.safetensors, 1.safetensors\n");
-    struct stat facts;
-    assert_int_equal(stat(kept(folder, 6), &facts), 0);
-    assert_int_equal(facts.st_nlink, 3);
-
-    /* The toy's return only rises, so the best is one from further along. */
-    assert_int_equal(rename(in(started("--stop-after 9"), "best.safetensors"), in(folder, "best.safetensors")), 0);
-    resume(folder, "--stop-after 8 --keep 1", 0);
-    tb_assert_near(iteration_in(in(folder, "best.safetensors")), 9, 0);
-    resume(folder, "", 0);
-    tb_assert_near(iteration_in(in(folder, "best.safetensors")), 10, 0);
+    resume(folder, "--keep 1", 0);
+    tb_assert_near(iteration_in(best), 5, 0);
     assert_string_equal(listing(in(folder, "checkpoints")), "00000010.safetensors, 1.safetensors\n");
 }
 
-static void a_link_that_cannot_be_made_is_a_copy(void **state) {
+static void copying_over_one_checkpoint_changes_no_other(void **state) {
     (void)state;
-    const char *path = tb_test_path("copy");
-    TbError error;
-    tb_assert_ok(tb_file_link("/proc/version", path, &error));
-    tb_assert_contains(tb_test_read(path), "Linux");
+    const char *folder = started("--checkpoint-every 2 --stop-after 6"), *latest = in(folder, "latest.safetensors");
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cp %s %s", kept(folder, 2), latest), 0);
+    tb_assert_near(iteration_in(kept(folder, 6)), 6, 0);
+    tb_assert_near(iteration_in(in(folder, "best.safetensors")), 6, 0);
+
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cp %s %s", kept(started("--seed 2 --stop-after 4"), 4), latest), 0);
+    TbTestRun run = resume(folder, "", 0);
+    tb_assert_contains(run.errors, "00000006.safetensors is later than latest.safetensors");
+    assert_string_equal(hash_of(run), unbroken(""));
+    tb_assert_near(iteration_in(in(folder, "latest.safetensors.displaced")), 4, 0);
 }
 
-static void a_damaged_checkpoint_gives_way_to_the_one_before(void **state) {
+static void a_change_at_a_resume_leaves_the_earlier_checkpoint_as_it_was(void **state) {
     (void)state;
-    const char *folder = started("--checkpoint-every 2 --stop-after 6");
-    tb_test_flip_last_bit(in(folder, "latest.safetensors"));
+    const char *folder = started("--stop-after 4"), *before = contents(in(folder, "checkpoints"));
+    resume(folder, "rate=7 --stop-after 4", 0);
+    assert_string_equal(contents(in(folder, "checkpoints")), before);
+}
+
+static void a_damaged_checkpoint_gives_way_to_a_sound_one(void **state) {
+    (void)state;
+    const char *folder = started("--checkpoint-every 2 --stop-after 6"), *latest = in(folder, "latest.safetensors");
+    tb_test_flip_last_bit(latest);
+    tb_assert_near(tb_test_number(resume(folder, "--stop-after 1", 0).json, "iterations"), 6, 0);
+    tb_test_flip_last_bit(kept(folder, 6));
+    resume(folder, "--stop-after 1", 0);
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cmp %s %s", latest, kept(folder, 6)), 0);
+
+    const char *files[] = {latest, kept(folder, 6), in(folder, "best.safetensors")};
+    for (int i = 0; i < TB_COUNT(files); i++) tb_test_flip_last_bit(files[i]);
     assert_int_equal(truncate(kept(folder, 4), 100), 0);
     TbTestRun run = resume(folder, "--stop-after 1", 0);
     tb_assert_contains(run.errors, "latest.safetensors is corrupt");
     tb_assert_contains(run.errors, "00000004.safetensors is cut short");
-    tb_assert_contains(run.errors, tb_format("taking the checkpoint before, %s", kept(folder, 2)));
+    tb_assert_contains(run.errors, tb_format("taking the newest sound checkpoint, %s", kept(folder, 2)));
     assert_true(tb_test_exists(tb_format("%s.damaged", kept(folder, 6))));
     tb_assert_whole_log(folder, 2);
     tb_assert_near(iteration_in(folder), 2, 0);
@@ -133,6 +150,8 @@ static void it_never_starts_again_over_a_run(void **state) {
     (void)state;
     const char *folder = started("--stop-after 3"), *latest = in(folder, "latest.safetensors");
     tb_test_flip_last_bit(latest);
+    tb_test_flip_last_bit(kept(folder, 3));
+    tb_test_flip_last_bit(in(folder, "best.safetensors"));
     expect_refusal(folder, "has no sound checkpoint");
     assert_int_equal(remove(latest) | remove(in(folder, "best.safetensors")) | remove(kept(folder, 3)), 0);
     expect_refusal(folder, "has a log but no checkpoint");
@@ -161,7 +180,7 @@ static void whatever_a_kill_leaves_is_put_right(void **state) {
     tb_test_write(folder, "notes.tmp", "the user's");
     tb_assert_contains(resume(folder, "--stop-after 4", 0).errors, "has no checkpoint yet");
 
-    /* After the file was written, before it was linked; and with later lines, the last of them cut. */
+    /* After the file was written, before it was copied; and with later lines, the last of them cut. */
     assert_int_equal(rename(kept(folder, 4), tb_format("%s.77-0.tmp", kept(folder, 4))), 0);
     assert_int_equal(remove(in(folder, "best.safetensors")), 0);
     const char *log = tb_test_read(in(folder, "metrics.jsonl"));
@@ -253,9 +272,10 @@ int main(int count, char **arguments) {
         cmocka_unit_test(the_same_command_starts_continues_and_reports),
         cmocka_unit_test(what_is_not_given_is_the_runs),
         cmocka_unit_test(what_is_given_is_applied_and_recorded_or_refused),
-        cmocka_unit_test(it_keeps_the_newest_and_the_best_as_links),
-        cmocka_unit_test(a_link_that_cannot_be_made_is_a_copy),
-        cmocka_unit_test(a_damaged_checkpoint_gives_way_to_the_one_before),
+        cmocka_unit_test(it_keeps_the_newest_and_the_one_that_plays_best),
+        cmocka_unit_test(copying_over_one_checkpoint_changes_no_other),
+        cmocka_unit_test(a_change_at_a_resume_leaves_the_earlier_checkpoint_as_it_was),
+        cmocka_unit_test(a_damaged_checkpoint_gives_way_to_a_sound_one),
         cmocka_unit_test(it_never_starts_again_over_a_run),
         cmocka_unit_test(whatever_a_kill_leaves_is_put_right),
         cmocka_unit_test(a_checkpoint_alone_can_be_resumed),

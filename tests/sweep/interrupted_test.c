@@ -77,7 +77,8 @@ static void stops_and_kills_change_no_trial(void **state) {
         tb_format("sweep %s --trials 13 --steps 2000 --metric height --resume --out", tb_test_spec(CLIMB, NULL));
     const char *unbroken = tb_test_path("sweep"), *folder = tb_test_path("sweep");
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "%s %s", line, unbroken), 0);
-    static const int signals[] = {SIGKILL, SIGINT, SIGTERM, SIGUSR1, SIGKILL};
+    static const int signals[] = {SIGKILL, SIGINT, SIGTERM, SIGUSR1, SIGHUP, SIGKILL};
+    signal(SIGHUP, SIG_DFL);
     for (int i = 0; i < TB_COUNT(signals); i++) {
         int next = i ? (int)json_array_size(records_of(folder)) + 2 : 1;
         start_in_background(tb_format("%s %s --trials 10000", line, folder));
@@ -98,6 +99,19 @@ static void stops_and_kills_change_no_trial(void **state) {
         assert_int_equal(strstr(run.errors, "cut short") != NULL, cut == 2);
         expect_same_trials(folder, unbroken);
     }
+}
+
+/* The compiler renames the folder, in the first trial's build. */
+static void a_renamed_sweep_goes_on_in_its_own_folder(void **state) {
+    (void)state;
+    const char *first = tb_test_path("x"), *moved = tb_test_path("y");
+    const char *compiler = compiler_after(tb_format("[ -e %s/trial-001 ] && mv %s %s", first, first, moved));
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "%s TABULA_CACHE=%s sweep %s --trials 3 --metric height --out %s",
+                                   compiler, tb_test_folder(), tb_test_spec(CLIMB, NULL), first);
+    tb_assert_status(run, 0);
+    tb_assert_near(tb_test_number(run.json, "failed"), 0, 0);
+    assert_int_equal(json_array_size(records_of(moved)), 3);
+    assert_false(tb_test_exists(first));
 }
 
 /* The compiler holds the resumed trial still, shows the sweep its old log, and cuts that log as the trial would. */
@@ -194,6 +208,7 @@ static void a_used_folder_and_other_terms_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_renamed_sweep_goes_on_in_its_own_folder),
         cmocka_unit_test_teardown(stops_and_kills_change_no_trial, leave_nothing_running),
         cmocka_unit_test(a_line_that_a_trial_takes_back_does_not_prune_it),
         cmocka_unit_test_teardown(a_live_folder_is_refused_and_a_kill_leaves_no_orphan, leave_nothing_running),

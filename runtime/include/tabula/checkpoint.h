@@ -4,11 +4,13 @@
 
 #include <tabula/files.h>
 #include <tabula/safetensors.h>
+#include <tabula/sources.h>
 
 typedef struct {
     TbTensorFile file; /* a tensor for each state row */
     int64_t version;   /* of the format */
     int64_t seed, iterations;
+    TbMakers makers;
     json_t *settings;     /* as tb_json_settings gives them */
     double mean_return;   /* of its last iteration, or NaN */
     const char *unlogged; /* the lines that the run's log could not take, or NULL */
@@ -19,8 +21,14 @@ typedef struct {
 TbStatus tb_checkpoint_open(TbCheckpoint *checkpoint, const char *path, TbError *error);
 void tb_checkpoint_close(TbCheckpoint *checkpoint);
 
-/* The iterations that it has done, or -1 if it lacks the program's counter. */
+/* The iterations that it has done, or -1 if it lacks the program's counter. Without a program, it is the counter that
+ * the compiler makes. */
 int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram *program);
+
+bool tb_checkpoints_match(const TbCheckpoint *a, const TbCheckpoint *b); /* by their checksums */
+
+/* The name of a file in which the program differs from what made the checkpoint at `path`, or NULL. */
+const char *tb_checkpoint_other_source(const TbCheckpoint *checkpoint, const char *path, const TbProgram *program);
 
 /* Whether the file lacks a state row because it is from before the library had that row, which then starts from its
  * initial value. Only a file of format 1 can be, and never for a parameter. */

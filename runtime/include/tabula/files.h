@@ -25,6 +25,9 @@ bool tb_is_folder(const char *path);
 /* `extension` begins with its dot. */
 bool tb_has_extension(const char *path, const char *extension);
 
+/* The length of the UTF-8 byte-order mark with which some editors begin a text, or 0. */
+size_t tb_mark_bytes(const char *text);
+
 /* The whole of a regular file and a closing zero, to be freed; or NULL with errno set. `size` may be NULL. */
 char *tb_file_load(const char *path, size_t *size);
 
@@ -39,6 +42,22 @@ TbStatus tb_folder_dated(const char *name, TbPath *folder, TbError *error);
 
 /* Like `rm -rf`. It follows no link. */
 void tb_folder_remove(const char *path);
+
+/* A folder that stays the same one if it is renamed or moved. It starts zeroed. */
+typedef struct {
+    TbPath name;  /* for people, as of the last tb_folder_follow */
+    TbPath place; /* for this process's calls, whatever its name is by then; empty unless it is held */
+    int descriptor;
+} TbHeldFolder;
+
+TbStatus tb_folder_hold(TbHeldFolder *folder, const char *path, TbError *error);
+void tb_folder_release(TbHeldFolder *folder);
+
+/* Brings `name` up to date, and gives it. */
+const char *tb_folder_follow(TbHeldFolder *folder);
+
+/* Gives `status`. If that is a failure, the message then has the folder's name wherever it had its place. */
+TbStatus tb_folder_explain(TbHeldFolder *folder, TbStatus status, TbError *error);
 
 typedef enum {
     TB_WRITE_PLAIN = 0,
@@ -57,13 +76,13 @@ TbStatus tb_draft_open(TbDraft *draft, const char *path, TbWriteMode mode, TbErr
 
 /* Closes the stream and moves the file into place; if any write failed, removes it instead. */
 TbStatus tb_draft_commit(TbDraft *draft, TbError *error);
+void tb_draft_discard(TbDraft *draft);
 
 /* Opens a draft, writes it and commits it. */
 TbStatus tb_file_write(const char *path, const void *bytes, size_t size, TbWriteMode mode, TbError *error);
 
-/* Makes `path` another name of the file `from`, or a durable copy where links are not to be had. Like a draft, it
- * replaces what was there in one step. */
-TbStatus tb_file_link(const char *from, const char *path, TbError *error);
+/* A durable copy that shares nothing with `from`. Like a draft, it replaces what was there in one step. */
+TbStatus tb_file_copy(const char *from, const char *path, TbError *error);
 
 /* Removes the drafts that killed processes left in a folder, in which no other process may be writing. */
 void tb_drafts_remove(const char *folder);

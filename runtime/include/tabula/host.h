@@ -2,6 +2,8 @@
 #ifndef TABULA_HOST_H
 #define TABULA_HOST_H
 
+#include <signal.h>
+
 /* Seconds on a monotonic clock that every process shares. */
 double tb_now(void);
 
@@ -23,5 +25,9 @@ typedef struct {
     double cpus, bytes;
 } TbLimits;
 TbLimits tb_cgroup_limits(const char *mount, const char *membership);
+
+/* The signals that ask a run or a sweep to save and stop: SIGINT, SIGTERM, SIGUSR1, and SIGHUP unless `nohup` has it
+ * ignored. */
+sigset_t tb_stop_requests(void);
 
 #endif

@@ -24,6 +24,9 @@ json_t *tb_json_settings(const TbProgram *program, const double *values);
 /* A list of the program's rows and the plan's. */
 json_t *tb_json_rows(const TbProgram *program, const TbPlan *plan);
 
+/* The value in a file that an editor may have saved, or NULL. */
+json_t *tb_json_load(const char *path);
+
 /* Text to be freed, or NULL, with no more digits than it takes to read every number back. It releases `value`. */
 char *tb_json_dump(json_t *value, size_t flags);
 

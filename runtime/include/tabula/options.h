@@ -35,6 +35,12 @@ typedef enum {
     TB_COMMAND_NONE, /* help or the version was asked for, and has been printed */
 } TbCommand;
 
+/* What `eval` plays by default, and what a checkpoint's score is of. */
+enum { TB_USUAL_EPISODES = 100, TB_USUAL_MAX_LENGTH = 100000 };
+
+/* Which checkpoints a run scores, besides those that it compares to choose its best. */
+typedef enum { TB_SCORE_BEST, TB_SCORE_END, TB_SCORE_RUNGS } TbScoring;
+
 /* For a count that was not given and has no default. */
 enum { TB_UNSET = -1 };
 
@@ -53,7 +59,8 @@ typedef struct {
     const char *versus;
     const char *gif;
     int64_t gif_episodes, gif_frames, gif_fps; /* 0 unless given */
-    const char *init;
+    const char *init, *init_parts;
+    int scoring; /* a TbScoring */
     int64_t keep;
     bool resume;
     bool greedy, no_graphs, no_fuse, profile, json;

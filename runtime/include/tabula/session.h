@@ -7,6 +7,7 @@
 #ifndef TABULA_SESSION_H
 #define TABULA_SESSION_H
 
+#include <tabula/checkpoint.h>
 #include <tabula/film.h>
 #include <tabula/program.h>
 #include <tabula/status.h>
@@ -40,6 +41,9 @@ typedef struct {
     double *settings;   /* for each of program->settings */
 } TbInputs;
 
+/* Changes those that the checkpoint records. */
+void tb_checkpoint_inputs(const TbCheckpoint *checkpoint, const TbProgram *program, TbInputs *inputs);
+
 typedef struct TbDevice TbDevice;
 
 /* Callers may read every field. They may change only `inputs`, and must then call tb_session_write_inputs. */
@@ -54,6 +58,8 @@ typedef struct {
     uint64_t warmed_hash;           /* of the state that they left, before it was restored */
     bool all_phases, only_evaluates;
     TbInputs inputs;
+    TbMakers makers; /* of the state: a loaded checkpoint's, until an iteration changes it */
+    TbMakers own_makers;
     int64_t iteration;      /* completed and collected */
     int pending;            /* launched and not yet collected */
     double *metrics;        /* for each of program->metrics, from the iteration last collected; NaN for none */
@@ -115,16 +121,23 @@ uint64_t tb_state_hash(const TbProgram *program, const char *state);
 TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error);
 
 /* Writes a checkpoint. If the state has diverged it writes nothing and fails with TB_DIVERGED. Here and in
- * loading, only the lead rank needs the file. `unlogged` is for TbCheckpoint, and may be NULL. */
+ * loading, only the lead rank needs the file. */
 TbStatus tb_session_save(TbSession *session, const char *path, TbError *error);
-TbStatus tb_session_save_with(TbSession *session, const char *path, const char *unlogged, TbError *error);
+
+/* The lead rank's part of that, given a view of the state. `unlogged` is for TbCheckpoint, and may be NULL. */
+TbStatus tb_state_save(const TbSession *session, const char *state, const char *path, const char *unlogged,
+                       TbError *error);
+
+/* Refuses a checkpoint whose rows or fixed settings are not the program's, and lists the differences. */
+TbStatus tb_session_fits(const TbSession *session, const TbCheckpoint *checkpoint, const char *path, TbError *error);
 
 /* Takes the state and the inputs from a checkpoint. A file that is refused changes nothing. */
 TbStatus tb_session_load(TbSession *session, const char *path, TbError *error);
 
-/* Takes the parameters that a safetensors file has by name and shape, for them and for the rows that start as their
- * copies, and reports the rest on stderr. It fails, and changes nothing, if there are none. */
-TbStatus tb_session_load_parameters(TbSession *session, const char *path, TbError *error);
+/* Takes the parameters, and the rows that travel with them, from a file of weights, also for the rows that start as
+ * their copies. `parts` is as for --init-parts, or NULL for all. It fails, and changes nothing, unless the file and the
+ * program have the same names and shapes in what is to be taken. */
+TbStatus tb_session_load_parameters(TbSession *session, const char *path, const char *parts, TbError *error);
 
 /* Takes the variables and floats that the policy reads from a checkpoint, for TB_VERSUS_RIVAL. */
 TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *error);
@@ -135,18 +148,30 @@ typedef struct {
     int64_t max_length;  /* an episode that outlasts this many steps is an error */
     TbVersus versus;     /* against another side, an episode is a game, and only the policy's own seat counts */
     double *env_metrics; /* if not NULL, it gets the mean of each of the program's, or NaN if none was logged */
+    bool cuts;           /* such an episode instead counts as it stands, and is its seat's last */
+
+    /* Unless `seconds` is 0, no episode begins after so long. Those under way are then cut at the length that they
+     * could have reached, or at `least_length`. */
+    double seconds;
+    int64_t least_length;
 } TbEvaluationOptions;
 
 typedef struct {
     int64_t episodes;
     double mean_return, std_return, mean_length; /* the deviation is the population's */
     double win_rate, draw_rate;                  /* against another side: by its return less the mean of theirs */
-    bool only_logged; /* the environment logged these episodes and ended no seat's, so the numbers above are NaN */
+    bool only_logged;     /* the environment logged these episodes and ended no seat's, so the numbers above are NaN */
+    int64_t cut, longest; /* how many were cut, and the length of the longest episode */
 } TbEvaluation;
 
 /* Plays fresh episodes, and leaves the state as it was. Each environment plays a share that is fixed beforehand, since
  * taking the first episodes to finish would favour short ones. */
 TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, TbEvaluation *result, TbError *error);
+
+/* The same for a checkpoint that fits, with its own inputs. It is for one rank alone. If the evaluation fails and the
+ * session can go on, that is TB_CHECK_FAILED. It does so too a second after a signal to stop. */
+TbStatus tb_session_evaluate_saved(TbSession *session, const TbCheckpoint *checkpoint, TbEvaluationOptions options,
+                                   TbEvaluation *result, TbError *error);
 
 /* Plays environment 0 as that evaluation would, for as long as the film wants, and leaves the state as it was. The
  * program must have a backend that `draws`. */

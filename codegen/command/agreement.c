@@ -1,0 +1,127 @@
+/* Compares two checkpoints row by row, allowing for what rounding has been seen to do. */
+#include "agreement.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+#include "export/export.h"
+
+/* It is absolute up to 1, and relative beyond. */
+static const double TOLERANCE = 1e-4;
+
+/* A nudge is a few units in the last place. A weight that it moves by far more is one whose rounding is magnified, and
+ * may differ by a multiple of the most that any in its row moved. */
+static const double NUDGE = 0x1p-22, MAGNIFIED = 2e-6, MARGIN = 8;
+
+struct TbRounding {
+    const TbProgram *program;
+    bool **magnified; /* by row, and then by element; NULL for a row that has none */
+    double *largest;  /* by row */
+};
+
+TbRounding *tb_rounding_new(const TbProgram *program) {
+    TbRounding *rounding = TB_NEW(TbRounding, 1);
+    *rounding = (TbRounding){program, TB_NEW(bool *, program->row_count), TB_NEW(double, program->row_count)};
+    return rounding;
+}
+
+static bool holds_weights(const TbRow *row) { return row->role == TB_ROLE_PARAMETER || row->copy_of; }
+static size_t float_count(const TbRow *row) { return row->dtype == TB_F32 ? row->bytes / sizeof(float) : 0; }
+
+static float element(const TbTensor *tensor, size_t index) {
+    float value = 0;
+    memcpy(&value, tensor->data + index * sizeof value, sizeof value);
+    return value;
+}
+
+/* Infinite for any difference that is not between two finite floats. */
+static double difference(const TbTensor *a, const TbTensor *b, size_t index) {
+    float value = element(a, index), expected = element(b, index);
+    if (value == expected || (isnan(value) && isnan(expected))) return 0;
+    return isfinite(value) && isfinite(expected) ? fabs((double)value - expected) / fmaxf(1, fabsf(expected))
+                                                 : INFINITY;
+}
+
+const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start, int draw) {
+    unsigned short random[3] = {1, 2, (unsigned short)draw};
+    TbTensors tensors = {0};
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (row->role != TB_ROLE_PARAMETER && !row->travel) continue;
+        TbTensor tensor = *tb_tensors_find(start, row->name);
+        float *values = TB_NEW(float, float_count(row));
+        for (size_t i = 0; i < float_count(row); i++)
+            values[i] = (float)(element(&tensor, i) * (1 + (row->travel ? 0 : NUDGE * (2 * erand48(random) - 1))));
+        tensor.data = (const char *)values;
+        TB_PUSH(tensors, tensor);
+    }
+    TbText file = tb_safetensors_of(tensors);
+    const char *path = tb_format("%s/nudged-%d.safetensors", tb_scratch(), draw);
+    TbError error;
+    tb_require(tb_file_write(path, file.data, file.size, TB_WRITE_PLAIN, &error), &error);
+    return path;
+}
+
+/* A nudge may tip the choice of an action. All else then differs too, and the weights say nothing about rounding. */
+static bool only_weights_moved(const TbProgram *program, const TbTensorFile *plain, const TbTensorFile *nudged) {
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (row->kind != TB_STATE || holds_weights(row)) continue;
+        const TbTensor *a = tb_tensors_find(plain, row->name), *b = tb_tensors_find(nudged, row->name);
+        for (size_t i = 0; i < float_count(row); i++)
+            if (difference(a, b, i) > TOLERANCE) return false;
+    }
+    return true;
+}
+
+void tb_rounding_add(TbRounding *rounding, const TbTensorFile *plain, const TbTensorFile *nudged) {
+    const TbProgram *program = rounding->program;
+    if (!only_weights_moved(program, plain, nudged)) return;
+    for (int index = 0; index < program->row_count; index++) {
+        const TbRow *row = &program->rows[index];
+        if (row->kind != TB_STATE || !holds_weights(row)) continue;
+        if (!rounding->magnified[index]) rounding->magnified[index] = TB_NEW(bool, float_count(row));
+        const TbTensor *a = tb_tensors_find(plain, row->name), *b = tb_tensors_find(nudged, row->name);
+        for (size_t i = 0; i < float_count(row); i++) {
+            rounding->magnified[index][i] |= difference(a, b, i) > MAGNIFIED;
+            rounding->largest[index] = fmax(rounding->largest[index], difference(a, b, i));
+        }
+    }
+}
+
+/* The largest difference in a row that magnified rounding does not account for. */
+static double unexplained(const TbRounding *rounding, int index, const TbTensor *a, const TbTensor *b, int *explained) {
+    const TbRow *row = &rounding->program->rows[index];
+    if (row->dtype != TB_F32) return memcmp(a->data, b->data, row->bytes) == 0 ? 0 : INFINITY;
+    double largest = 0;
+    for (size_t i = 0; i < float_count(row); i++) {
+        double found = difference(a, b, i);
+        bool is_magnified = rounding->magnified[index] && rounding->magnified[index][i];
+        if (found > TOLERANCE && is_magnified && found <= MARGIN * rounding->largest[index])
+            ++*explained;
+        else
+            largest = fmax(largest, found);
+    }
+    return largest;
+}
+
+TbAgreement tb_agreement(const TbRounding *rounding, const TbTensorFile *a, const TbTensorFile *b) {
+    const TbProgram *program = rounding->program;
+    const char *detail = "they are identical";
+    double worst = 0;
+    int explained = 0;
+    bool others_differ = false;
+    for (int index = 0; index < program->row_count; index++) {
+        const TbRow *row = &program->rows[index];
+        if (row->kind != TB_STATE) continue;
+        double found =
+            unexplained(rounding, index, tb_tensors_find(a, row->name), tb_tensors_find(b, row->name), &explained);
+        others_differ |= found > TOLERANCE && !holds_weights(row);
+        if (found <= worst) continue;
+        worst = found;
+        detail = isinf(worst) ? tb_format("'%s' differs", row->name)
+                              : tb_format("the largest difference is %.2g, in '%s'", worst, row->name);
+    }
+    if (explained) detail = tb_format("%s, besides %d weights that rounding alone moves as far", detail, explained);
+    return (TbAgreement){worst <= TOLERANCE, worst > TOLERANCE && !others_differ, detail};
+}

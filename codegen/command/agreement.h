@@ -1,0 +1,30 @@
+/* Whether two states of one program, reached by sums in different orders, differ only by rounding.
+ *
+ * An optimizer may magnify rounding without bound: where a gradient is 0 but for rounding, Adam still takes a step. So
+ * how far rounding moves each weight is measured, by training again from weights that differ in their last bits. */
+#ifndef TABULA_COMMAND_AGREEMENT_H
+#define TABULA_COMMAND_AGREEMENT_H
+
+#include <tabula/safetensors.h>
+
+typedef struct TbRounding TbRounding;
+
+/* At first it knows of no weight that rounding moves. */
+TbRounding *tb_rounding_new(const TbProgram *program);
+
+/* Writes a file for --init, with the policy of `start` nudged, and gives its path. Each `draw` nudges it another way.
+ */
+const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start, int draw);
+
+/* Learns from where one plan ended without the nudge, and with it. */
+void tb_rounding_add(TbRounding *rounding, const TbTensorFile *plain, const TbTensorFile *nudged);
+
+typedef struct {
+    bool holds;
+    bool may_be_rounding; /* it does not hold, but only weights differ */
+    const char *detail;
+} TbAgreement;
+
+TbAgreement tb_agreement(const TbRounding *rounding, const TbTensorFile *a, const TbTensorFile *b);
+
+#endif

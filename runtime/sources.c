@@ -1,0 +1,103 @@
+/* Hashes, keeps and finds the versions of a run's spec and environment. */
+#include <tabula/sources.h>
+
+#include <dirent.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include <tabula/number.h>
+
+const char *tb_source_name(TbSource source) { return source == TB_SOURCE_SPEC ? "spec.lua" : "env.h"; }
+
+uint64_t tb_source_hash(const char *text, size_t size) {
+    uint64_t hash = 1;
+    for (const char *line = text + tb_mark_bytes(text), *end = text + size; line < end;) {
+        const char *newline = memchr(line, '\n', (size_t)(end - line)), *stop = newline ? newline : end;
+        hash = XXH3_64bits_withSeed(line, (size_t)(stop - line) - (stop > line && stop[-1] == '\r'), hash);
+        line = newline ? newline + 1 : end;
+    }
+    return hash;
+}
+
+uint64_t tb_source_hash_of(const char *path) {
+    size_t size = 0;
+    char *text = tb_file_load(path, &size);
+    uint64_t hash = text ? tb_source_hash(text, size) : 0;
+    free(text);
+    return hash;
+}
+
+static const TbFile *file_of(const TbProgram *program, TbSource source) {
+    for (int i = 0; i < program->source_count; i++)
+        if (strcmp(program->sources[i].name, tb_source_name(source)) == 0) return &program->sources[i];
+    return NULL;
+}
+
+TbMakers tb_program_makers(const TbProgram *program) {
+    TbMakers makers = {0};
+    for (TbSource source = 0; source < TB_SOURCE_COUNT; source++) {
+        const TbFile *file = file_of(program, source);
+        if (file) makers.hashes[source] = tb_source_hash(file->text, file->size);
+    }
+    return makers;
+}
+
+TbPath tb_source_kept(const char *folder, TbSource source, uint64_t hash) {
+    return tb_path("%s/" TB_SOURCES_FOLDER "/%016" PRIx64 "-%s", folder, hash, tb_source_name(source));
+}
+
+TbStatus tb_sources_keep(const char *folder, const TbProgram *program, TbError *error) {
+    TbMakers makers = tb_program_makers(program);
+    TB_TRY(tb_folder_make(tb_path("%s/" TB_SOURCES_FOLDER, folder).text, error));
+    for (TbSource source = 0; source < TB_SOURCE_COUNT; source++) {
+        const TbFile *file = file_of(program, source);
+        TbPath path = tb_source_kept(folder, source, makers.hashes[source]);
+        if (file && tb_source_hash_of(path.text) != makers.hashes[source])
+            TB_TRY(tb_file_write(path.text, file->text, file->size, TB_WRITE_DURABLE, error));
+    }
+    return TB_OK;
+}
+
+static TbPath replaced_next(const char *folder, const char *name, int64_t iteration) {
+    TbPath found = tb_path("%s/%s", folder, name), start = tb_path("%s.until-", name);
+    size_t length = strlen(start.text);
+    int64_t earliest = INT64_MAX, until = 0;
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
+        if (strncmp(entry->d_name, start.text, length) != 0 || !tb_parse_count(entry->d_name + length, &until))
+            continue;
+        if (until < iteration || until >= earliest) continue;
+        earliest = until;
+        found = tb_path("%s/%s", folder, entry->d_name);
+    }
+    if (listing) closedir(listing);
+    return found;
+}
+
+TbPath tb_source_find(const char *folder, TbSource source, TbMakers makers, int64_t iteration) {
+    uint64_t hash = makers.hashes[source];
+    const char *name = tb_source_name(source);
+    TbPath replaced = replaced_next(folder, name, iteration);
+    if (!makers.hashes[TB_SOURCE_SPEC]) return tb_path_exists(replaced.text) ? replaced : (TbPath){""};
+    TbPath places[] = {tb_path("%s/%s", folder, name), replaced, tb_source_kept(folder, source, hash)};
+    for (size_t i = 0; hash && i < sizeof places / sizeof *places; i++)
+        if (tb_source_hash_of(places[i].text) == hash) return places[i];
+    return (TbPath){""};
+}
+
+bool tb_source_is_own(const TbProgram *program, const char *folder, TbSource source, TbMakers makers,
+                      int64_t iteration) {
+    uint64_t own = tb_program_makers(program).hashes[source];
+    if (makers.hashes[TB_SOURCE_SPEC]) return makers.hashes[source] == own;
+    TbPath found = tb_source_find(folder, source, makers, iteration);
+    return !*found.text || tb_source_hash_of(found.text) == own;
+}
+
+TbPath tb_run_folder_of(const char *checkpoint) {
+    TbPath copy = tb_path("%s", checkpoint), folder = tb_path("%s", dirname(copy.text));
+    if (tb_folder_holds(folder.text, "spec.lua") || !tb_folder_holds(folder.text, "../config.json")) return folder;
+    return tb_path("%s/..", folder.text);
+}
