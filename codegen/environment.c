@@ -10,7 +10,8 @@ int tb_env_rule_count(const TbEnvironment *environment) {
 }
 
 int tb_env_result_count(const TbEnvironment *environment) {
-    return 3 + environment->metrics.count + (tb_env_has_seats(environment) ? 2 : 0) + (environment->host != NULL);
+    return 3 + environment->metrics.count + (environment->scores ? 2 : 0) + (tb_env_has_seats(environment) ? 2 : 0) +
+           (environment->host != NULL);
 }
 
 int tb_env_obs_size(const TbEnvironment *environment) {
@@ -38,5 +39,6 @@ TbEnvShape tb_env_shape(const TbEnvironment *environment) {
                         .masks = environment->masks,
                         .turns = environment->turns,
                         .respawns = environment->respawns,
+                        .scores = environment->scores,
                         .saved_bytes = environment->state_bytes};
 }

@@ -30,11 +30,16 @@ typedef struct {
     TB_LIST(int) heads; /* sizes of the discrete action heads */
     int continuous, agents;
     bool masks, turns, respawns;
+    bool scores; /* as in TbEnvShape */
     TB_LIST(const char *) metrics;
     TbPicture picture; /* all 0 unless it is a header that has one */
 
     const TbHostCode *host;            /* NULL if the kernels call it themselves */
     TB_LIST(const char *) other_files; /* the paths of the user's that it reads, and that `host` does not lead to */
+    TB_LIST(TbFile) kept_files;        /* those that a run folder keeps instead, by their names there */
+
+    json_t *more_facts;         /* NULL, or an object of further fields for specs/lib/environment.lua */
+    const char *not_for_export; /* if not NULL, why floats cannot stand for its own observations or actions */
 
     /* If it has a cause, only a CPU's kernels may call it. */
     struct {
@@ -62,9 +67,9 @@ typedef struct {
      *              if the agent waits. So is one with no legal choice, and then the call gives false
      *     action   for each agent: a whole number for each head, then the continuous values. All are clamped
      *     result   for each agent: its reward, terminated and truncated as 0 or 1, and the metrics, which are 0 unless
-     *              the environment's episode ended. With tb_env_has_seats there follow 1 if that episode ended, and the
-     *              reward less the mean of the others'. On the host there follows the count of episodes that the
-     *              metrics are summed over
+     *              the environment's episode ended. With `scores` there follows a TbGameStep. With tb_env_has_seats
+     *              there follow 1 if that episode ended, and the reward less the mean of the others'. On the host there
+     *              follows the count of episodes that the metrics are summed over
      *
      * A step does not reset. With HOST_ONLY the text is only for <tabula/env_backend.h>, and names the user's files. */
     const char *wrapped;
@@ -97,6 +102,9 @@ typedef struct {
     TB_LIST(TbEnvParameter) defines; /* a header's parameters */
     json_t *parameters, *options;    /* objects, of the second and third arguments */
     const char *root;
+    const char *kept_in; /* NULL, or a folder whose copies of `kept_files` stand in for the user's */
+    bool adds_copies;    /* to that folder, of any that it lacks */
+    bool first_edition;  /* as in TbCompileOptions */
     TbPlace place;
 } TbEnvRequest;
 

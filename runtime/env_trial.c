@@ -62,6 +62,7 @@ static void make_arrays(Play *play) {
     }
     arrays->rewards = guarded(play, "the rewards", envs, agents, sizeof(float));
     arrays->outcomes = guarded(play, "the outcomes", envs, agents, 1);
+    arrays->games = guarded(play, "the scores", envs, 1, sizeof(TbGameStep));
     arrays->over = guarded(play, "the endings", envs, 1, sizeof(bool));
     arrays->episodes = guarded(play, "the counts of episodes", envs, 1, sizeof(float));
     arrays->metrics = guarded(play, "the metrics", envs, (size_t)shape->metric_count, sizeof(float));

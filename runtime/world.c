@@ -82,6 +82,7 @@ static size_t place_arrays(TbEnvSetup *setup, char *memory) {
     }
     PLACE(arrays->rewards, seats * sizeof(float));
     PLACE(arrays->outcomes, seats);
+    PLACE(arrays->games, shape->scores ? envs * sizeof(TbGameStep) : 0);
     PLACE(arrays->over, envs);
     PLACE(arrays->episodes, envs * sizeof(float));
     PLACE(arrays->metrics, envs * sizeof(float) * (size_t)shape->metric_count);

@@ -69,6 +69,10 @@ static void write_result(const Turn *turn, int seat, float *result) {
     *result++ = arrays->outcomes[seat] == TB_TRUNCATED;
     for (int i = 0; i < shape->metric_count; i++)
         *result++ = episodes > 0 ? arrays->metrics[(size_t)env * (size_t)shape->metric_count + (size_t)i] : 0;
+    if (shape->scores) {
+        *result++ = arrays->games[env].score;
+        *result++ = arrays->games[env].over;
+    }
     *result = arrays->over[env];
     result[tb_shape_has_seats(shape) ? 2 : 0] = episodes;
 }

@@ -27,6 +27,9 @@ void tb_export(const TbOptions *options) {
     const TbGraph *graph = tb_trace(&wanted);
     if (!graph->outputs.count && strcmp(format, "safetensors") != 0)
         tb_give_up(TB_BAD_INPUT, "this spec has no rollout, so it has no policy; only its parameters can be exported");
+    if (graph->environment && graph->environment->not_for_export && strcmp(format, "safetensors") != 0)
+        tb_give_up(TB_BAD_INPUT, "an exported policy takes and gives floats, and %s",
+                   graph->environment->not_for_export);
 
     TbCheckpoint checkpoint;
     TbError error;

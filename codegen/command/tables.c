@@ -282,6 +282,7 @@ static void print_host_env(TbText *text, const TbEnvShape *shape) {
              shape->metric_count);
     tb_print(text, "    .masks = %d, .turns = %d, .respawns = %d, .saved_bytes = %zu,\n", shape->masks, shape->turns,
              shape->respawns, shape->saved_bytes);
+    if (shape->scores) tb_print(text, "    .scores = true,\n");
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (shape->start_streams[entry])
             tb_print(text, "    .start_streams[TB_ENTRY_%s] = 0x%08x,\n", tb_upper(tb_entry_name(entry)),

@@ -1,5 +1,6 @@
 /* A spec's call of Env: finds the environment, has it read, and gives the spec its sizes. */
 #include <glob.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -56,6 +57,14 @@ static const TbEnvironment *read_header(lua_State *lua, TbEnvRequest request) {
     return environment;
 }
 
+/* The folder of a sweep's copies, or that of the run whose spec this is; or NULL. `folder` is the spec's original. */
+static const char *folder_of_copies(const TbCompileOptions *options, const char *folder) {
+    if (options->kept_environments) return options->kept_environments;
+    TbPath own;
+    if (!realpath(dirname(tb_format("%s", options->spec)), own.text) || strcmp(own.text, folder) == 0) return NULL;
+    return tb_format("%s", own.text);
+}
+
 static const TbEnvironment *read_environment(lua_State *lua, TbEnvRequest request) {
     static const struct {
         const char *prefix;
@@ -110,6 +119,37 @@ static void set_flag(lua_State *lua, const char *name, bool value) {
     lua_setfield(lua, -2, name);
 }
 
+static void push_json(lua_State *lua, json_t *value);
+
+/* Into the table on top of the stack. */
+static void set_fields(lua_State *lua, json_t *object) {
+    const char *key = NULL;
+    json_t *item = NULL;
+    json_object_foreach(object, key, item) {
+        push_json(lua, item);
+        lua_setfield(lua, -2, key);
+    }
+}
+
+/* It has only booleans, numbers, lists and objects. */
+static void push_json(lua_State *lua, json_t *value) {
+    luaL_checkstack(lua, 2, NULL);
+    if (json_is_boolean(value)) {
+        lua_pushboolean(lua, json_is_true(value));
+    } else if (json_is_integer(value)) {
+        lua_pushinteger(lua, json_integer_value(value));
+    } else if (json_is_real(value)) {
+        lua_pushnumber(lua, json_real_value(value));
+    } else {
+        lua_newtable(lua);
+        set_fields(lua, value);
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            push_json(lua, json_array_get(value, i));
+            lua_seti(lua, -2, (lua_Integer)i + 1);
+        }
+    }
+}
+
 /* The fields of an Environment, in specs/lib/environment.lua. */
 static void push_facts(lua_State *lua, const TbEnvironment *environment) {
     lua_newtable(lua);
@@ -121,6 +161,8 @@ static void push_facts(lua_State *lua, const TbEnvironment *environment) {
     set_flag(lua, "masks", environment->masks);
     set_flag(lua, "turns", environment->turns);
     set_flag(lua, "respawns", environment->respawns);
+    set_flag(lua, "scores", environment->scores);
+    set_fields(lua, environment->more_facts);
     TbShape observation = {.rank = environment->obs_rank};
     memcpy(observation.size, environment->obs_shape, sizeof observation.size);
     tb_push_shape(lua, observation);
@@ -147,7 +189,10 @@ int tb_lua_environment(lua_State *lua) {
     TbEnvRequest request = {.name = tb_format("%s", luaL_checkstring(lua, 1)),
                             .folder = tb_spec_folder(tracer->options),
                             .root = tracer->options->root,
+                            .adds_copies = tracer->options->kept_environments,
+                            .first_edition = tracer->options->first_edition,
                             .place = graph->place};
+    request.kept_in = folder_of_copies(tracer->options, request.folder);
     for (lua_Integer i = 1; i <= luaL_len(lua, 2); i++) {
         lua_geti(lua, 2, i);
         lua_geti(lua, -1, 1);

@@ -149,7 +149,7 @@ static void add_source(TbProgram *program, TbFile *files, const char *name, cons
 }
 
 static void add_sources(TbProgram *program, const char *spec, const TbGraph *graph) {
-    TbFile *files = TB_NEW(TbFile, 4);
+    TbFile *files = TB_NEW(TbFile, 4 + (graph->environment ? graph->environment->kept_files.count : 0));
     files[0].name = "spec.lua";
     files[0].text = tb_read_file(spec, &files[0].size);
     if (!files[0].text) tb_fail((TbPlace){spec, 0}, "cannot read it: %s", strerror(errno));
@@ -157,6 +157,8 @@ static void add_sources(TbProgram *program, const char *spec, const TbGraph *gra
     program->source_count = 1;
     if (graph->environment && graph->environment->source)
         add_source(program, files, "env.h", graph->environment->source);
+    if (graph->environment)
+        TB_EACH(file, graph->environment->kept_files) files[program->source_count++] = file;
     if (graph->origin) add_source(program, files, TB_ORIGIN_FILE, graph->origin);
 }
 

@@ -11,14 +11,18 @@
 #include <tabula/host.h>
 #include <tabula/mail.h>
 
+#include "../watch.h"
 #include "python.h"
 
 /* For the environments' own `close`. */
 static const double SECONDS_TO_CLOSE = 10;
 
 /* In the order of a worker's memory, where each is [its environments][bytes], from a multiple of ALIGN. */
-enum { ACTIONS, OBS, LEGAL, REWARDS, OUTCOMES, METRICS, LAST_OBS, LAST_LEGAL, ARRAYS };
+enum { ACTIONS, OBS, LEGAL, REWARDS, OUTCOMES, GAMES, METRICS, LAST_OBS, LAST_LEGAL, ARRAYS };
 enum { ALIGN = 64 };
+
+/* Only the pages that a description fills are ever touched. */
+enum { DESCRIPTION_BYTES = 1 << 26 };
 
 /* After the arrays of a worker that is filmed. Only the pages that a picture fills are ever touched. */
 typedef struct {
@@ -60,11 +64,25 @@ static TbStatus ask_formatted(TbPython *python, TbError *error, const char *form
     return TB_OK;
 }
 
+/* Only the compiler asks, which has no watchdog at other times. */
+static TbStatus await_description(TbPython *python, TbError *error) {
+    TbWatched watched;
+    tb_watch_join(&watched);
+    tb_watchdog_start();
+    tb_call_begin(TB_CALL_CREATE, 0, 0, 0);
+    TbStatus status = tb_call_result(tb_python_await(python, error));
+    tb_watchdog_end();
+    tb_watch_leave(&watched);
+    return status;
+}
+
 TbStatus tb_gym_describe(const TbGym *gym, char **description, TbError *error) {
     TbPython python;
-    TB_TRY(tb_python_start(&python, gym->worker, 0, error));
-    TbStatus status = ask_formatted(&python, error, "[\"describe\", %s]", gym->task);
-    if (status == TB_OK) status = tb_python_await(&python, description, error);
+    TB_TRY(tb_python_start(&python, gym->worker, DESCRIPTION_BYTES, error));
+    TbStatus status = ask_formatted(&python, error, "[\"describe\", %s, %d]", gym->task, TB_PYTHON_RESERVED);
+    if (status == TB_OK) status = await_description(&python, error);
+    if (status == TB_OK && !(*description = strdup(python.memory + TB_PYTHON_RESERVED)))
+        status = TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     tb_python_dismiss(&python);
     tb_python_end(&python, tb_now() + SECONDS_TO_CLOSE);
     return status;
@@ -75,7 +93,7 @@ static TbStatus await_all(Worker *first, const Worker *end, TbError *error) {
     TbStatus status = TB_OK;
     TbError later;
     for (Worker *worker = first; worker < end; worker++) {
-        TbStatus own = tb_python_await(&worker->python, NULL, status == TB_OK ? error : &later);
+        TbStatus own = tb_python_await(&worker->python, status == TB_OK ? error : &later);
         if (status == TB_OK) status = own;
     }
     return status;
@@ -91,6 +109,7 @@ static void list_arrays(Crew *crew) {
     arrays[LEGAL] = (Array){(char *)ours->now.legal, legal};
     arrays[REWARDS] = (Array){(char *)ours->rewards, sizeof(float)};
     arrays[OUTCOMES] = (Array){(char *)ours->outcomes, 1};
+    arrays[GAMES] = (Array){(char *)ours->games, shape->scores ? sizeof(TbGameStep) : 0};
     arrays[METRICS] = (Array){(char *)ours->metrics, sizeof(float) * (size_t)shape->metric_count};
     arrays[LAST_OBS] = (Array){ours->last.obs, obs};
     arrays[LAST_LEGAL] = (Array){(char *)ours->last.legal, legal};
@@ -100,6 +119,7 @@ static TbStatus hire(Crew *crew, const TbGym *gym, TbEnvRange range, TbError *er
     Worker *worker = &crew->workers[crew->count++];
     char offsets[ARRAYS * 24] = "";
     worker->range = range;
+    worker->offsets[0] = TB_PYTHON_RESERVED;
     for (int i = 0, used = 0; i < ARRAYS; i++) {
         size_t end = worker->offsets[i] + crew->arrays[i].bytes * (size_t)range.count;
         worker->offsets[i + 1] = (end + ALIGN - 1) / ALIGN * ALIGN;
@@ -172,7 +192,8 @@ static void collect(const Crew *crew, const Worker *worker) {
     const TbEnvArrays *ours = &crew->setup->arrays;
     for (int which = OBS; which <= METRICS; which++) copy(crew, worker, which, worker->range);
     for (int env = worker->range.first; env < worker->range.first + worker->range.count; env++) {
-        ours->episodes[env] = ours->over[env] = ours->outcomes[env] != TB_RUNNING;
+        ours->over[env] = ours->outcomes[env] != TB_RUNNING;
+        ours->episodes[env] = crew->setup->shape->scores ? ours->games[env].over : (float)ours->over[env];
         if (ours->outcomes[env] != TB_TRUNCATED) continue;
         for (int which = LAST_OBS; which <= LAST_LEGAL; which++) copy(crew, worker, which, (TbEnvRange){env, 1});
     }

@@ -15,6 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include <tabula/env_call.h>
 #include <tabula/gym.h>
 #include <tabula/host.h>
 
@@ -112,13 +113,13 @@ static void arm_lifeline(int lifeline, pid_t group) {
 static TbStatus start_with(TbPython *python, int *files, const char *source, TbError *error) {
     void *memory = NULL;
     if (!open_files(files, source, python->bytes) ||
-        (python->bytes &&
-         (memory = mmap(NULL, python->bytes, PROT_READ | PROT_WRITE, MAP_SHARED, files[MEMORY], 0)) == MAP_FAILED))
+        (memory = mmap(NULL, python->bytes, PROT_READ | PROT_WRITE, MAP_SHARED, files[MEMORY], 0)) == MAP_FAILED)
         return TB_ERROR(error, TB_NO_RESOURCE, "cannot start a Python worker: %s", strerror(errno));
+    *(int *)memory = -1;
     pid_t pid = 0;
     int cause = spawn(files, &pid);
     if (cause) {
-        if (memory) munmap(memory, python->bytes);
+        munmap(memory, python->bytes);
         return TB_ERROR(error, cause == ENOMEM || cause == EAGAIN ? TB_NO_RESOURCE : TB_BAD_INPUT,
                         "a Gymnasium environment needs Python, and '%s' cannot be run: %s; TABULA_PYTHON names another",
                         tb_gym_python(), strerror(cause));
@@ -165,6 +166,12 @@ static Stack take_stack(const TbPython *python) {
     return size > 0 && ftruncate(python->crash, 0) == 0 ? stack : (Stack){0};
 }
 
+/* A worker that goes from one environment to the next is not hanging. */
+static void follow(const TbPython *python) {
+    int running = __atomic_load_n((const int *)python->memory, __ATOMIC_RELAXED);
+    if (running >= 0 && (tb_env_call.first != running || tb_env_call.count != 1)) tb_call_narrow(running, 1);
+}
+
 static TbStatus explain_silence(const TbPython *python, TbError *error) {
     siginfo_t ending;
     char how[96] = "stopped answering";
@@ -176,8 +183,8 @@ static TbStatus explain_silence(const TbPython *python, TbError *error) {
     }
     Stack stack = take_stack(python);
     if (python->greeted || ending.si_code != CLD_EXITED)
-        return TB_ERROR(error, TB_NO_RESOURCE, "a Python worker (process %d) %s%s%s", (int)python->pid, how,
-                        *stack.text ? ":\n" : "", stack.text);
+        return TB_ERROR(error, TB_NO_RESOURCE, "%s: a Python worker (process %d) %s%s%s", tb_call_words("crashed").text,
+                        (int)python->pid, how, *stack.text ? ":\n" : "", stack.text);
     return TB_ERROR(error, TB_BAD_INPUT,
                     "a Gymnasium environment needs Python 3.10 or later, and '%s' %s as it started; TABULA_PYTHON "
                     "names another",
@@ -192,25 +199,27 @@ void tb_python_ask(TbPython *python, const char *request) {
 }
 
 /* One that leaves a request unread resets the connection, but what it said before is still to be had. */
-static TbStatus receive(TbPython *python, char *reply, TbError *error) {
+static TbStatus receive(TbPython *python, TbError *error) {
+    char reply[REPLY_BYTES];
     ssize_t size = 0;
     siginfo_t ending;
     for (bool ended = false; (size = recv(python->socket, reply, REPLY_BYTES - 1, 0)) < 0 && !ended;) {
         if (errno != EINTR && errno != EAGAIN && errno != ECONNRESET) break;
         ended = ends_by(python, 0, &ending);
+        follow(python);
     }
+    if (size > 0 && *reply == '+') return TB_OK;
+    follow(python);
     if (size <= 0) return explain_silence(python, error);
     reply[size] = '\0';
-    return *reply == '+' ? TB_OK : TB_ERROR(error, TB_BAD_INPUT, "%s", reply + 1);
+    if (*reply == '!') return TB_ERROR(error, TB_NO_RESOURCE, "%s: %s", tb_call_words("crashed").text, reply + 1);
+    return TB_ERROR(error, TB_BAD_INPUT, "%s", reply + 1);
 }
 
-TbStatus tb_python_await(TbPython *python, char **text, TbError *error) {
-    char reply[REPLY_BYTES];
-    if (!python->greeted) TB_TRY(receive(python, reply, error));
+TbStatus tb_python_await(TbPython *python, TbError *error) {
+    if (!python->greeted) TB_TRY(receive(python, error));
     python->greeted = true;
-    TB_TRY(receive(python, reply, error));
-    if (text && !(*text = strdup(reply + 1))) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    return TB_OK;
+    return receive(python, error);
 }
 
 void tb_python_dismiss(TbPython *python) {
@@ -232,6 +241,6 @@ void tb_python_end(TbPython *python, double deadline) {
     close(python->crash);
     close(python->socket);
     close(python->lifeline);
-    if (python->memory) munmap(python->memory, python->bytes);
+    munmap(python->memory, python->bytes);
     *python = (TbPython){0};
 }

@@ -1,8 +1,8 @@
 /* A Python process that answers requests, one at a time, over a socket that keeps messages apart.
  *
  * It runs as `PYTHON -u -c ... SOCKET MEMORY CRASH`, which are descriptors, and says "+" once it has started. Each
- * reply is "+" and any text, or "-" and what is wrong with the user's input. What it prints goes to stderr. If it
- * crashes, it leaves its stack in the file CRASH, which becomes part of the error.
+ * reply is "+", or "-" and what is wrong with the user's input, or "!" and how an environment crashed. What it prints
+ * goes to stderr. If it crashes itself, it leaves its stack in the file CRASH, which becomes part of the error.
  *
  * It leads a process group, which a terminal's Ctrl-C does not reach, and which is killed if this process is. */
 #ifndef TABULA_GYM_PYTHON_H
@@ -22,14 +22,17 @@ typedef struct {
     size_t bytes;
 } TbPython;
 
+/* The memory begins with an int, `running`: the environment that the worker has come to, among the run's, or -1. */
+enum { TB_PYTHON_RESERVED = 64 };
+
 /* Starts $TABULA_PYTHON, or python3, on the program `source`, and does not wait for it. A failure leaves nothing. */
 TbStatus tb_python_start(TbPython *python, const char *source, size_t shared_bytes, TbError *error);
 
 /* Any failure shows in the reply, which must be awaited before the next request. */
 void tb_python_ask(TbPython *python, const char *request);
 
-/* `text`, unless NULL, gets the reply's text, for the caller to free. */
-TbStatus tb_python_await(TbPython *python, char **text, TbError *error);
+/* The caller has begun a call of <tabula/env_call.h>, which this narrows. */
+TbStatus tb_python_await(TbPython *python, TbError *error);
 
 /* Tells it to finish, so that several can do so at once. */
 void tb_python_dismiss(TbPython *python);

@@ -6,6 +6,7 @@
 
 #include <tabula/gym.h>
 
+#include "gym/modules.h"
 #include "python.h"
 #include "support/movie.h"
 
@@ -32,12 +33,15 @@ static TbStatus describe(Envs *envs, const char *name, const char *parameters, c
     char *task = tb_format("{'id': '%s', 'folder': 'tests/interop', 'parameters': {%s}, 'options': {%s}}", name,
                            parameters, options);
     for (char *quote = task; (quote = strchr(quote, '\''));) *quote = '"';
-    *envs = (Envs){.gym = {tb_read_file("codegen/prelude/gym/worker.py", NULL), task, NULL}};
+    *envs =
+        (Envs){.gym = {tb_gym_program(&(TbEnvironment){0}, &(TbEnvRequest){.root = ".", .folder = "."}), task, NULL}};
     char *text = NULL;
     TB_TRY(tb_gym_describe(&envs->gym, &text, &envs->error));
+    envs->description = json_object_get(tb_test_json_file(tb_test_write(tb_test_folder(), "all.json", text)), "built");
+    free(text);
+    text = json_dumps(envs->description, 0);
     envs->gym.built = tb_format("%s", text);
     free(text);
-    envs->description = tb_test_json_file(tb_test_write(tb_test_folder(), "description.json", envs->gym.built));
     int *heads = TB_NEW(int, ROOM);
     TbEnvShape *shape = &envs->shape;
     *shape = (TbEnvShape){.agents = 1,
@@ -46,7 +50,8 @@ static TbStatus describe(Envs *envs, const char *name, const char *parameters, c
                           .heads = heads,
                           .continuous = (int)tb_test_number(envs->description, "continuous"),
                           .metric_count = (int)json_array_size(json_object_get(envs->description, "metrics")),
-                          .masks = json_is_true(json_object_get(envs->description, "masks"))};
+                          .masks = json_is_true(json_object_get(envs->description, "masks")),
+                          .scores = json_is_true(json_object_get(envs->description, "scores"))};
     size_t i = 0;
     json_t *item = NULL;
     json_array_foreach(json_object_get(envs->description, "obs_shape"), i, item) shape->obs_size *=
@@ -67,7 +72,8 @@ static TbStatus begin(Envs *envs, TbEnvRange range, int threads) {
                           .outcomes = tb_alloc(ROOM),
                           .over = tb_alloc(ROOM),
                           .episodes = tb_alloc(ROOM),
-                          .metrics = tb_alloc(ROOM)};
+                          .metrics = tb_alloc(ROOM),
+                          .games = tb_alloc(ROOM)};
     envs->setup = (TbEnvSetup){&envs->shape, arrays, range.first, range.count, threads, cuts, 1, .film = envs->film};
     TB_TRY(tb_gym_open(&envs->gym, &envs->setup, &envs->self, &envs->error));
     return tb_gym_reset(envs->self, KEY, &envs->error);
@@ -116,6 +122,11 @@ static const struct {
      "[1], \"byte_observations\": false, \"heads\": [], \"continuous\": 3",
      {1},
      {-0.5f, 0.5f, 1}},
+    {"beyond",
+     "'action_limit': 4",
+     "[1], \"byte_observations\": true, \"heads\": [], \"continuous\": 4",
+     {7},
+     {1, 1, 1, -1}},
 };
 
 /* The environment itself refuses any action but the one that it expects. */
@@ -206,6 +217,58 @@ static void a_seed_is_of_the_whole_key_and_the_index_in_the_run(void **state) {
     tb_gym_close(some.self);
 }
 
+static void what_is_drawn_before_the_first_reset_repeats_too(void **state) {
+    (void)state;
+    enum { DRAWS = 6 };
+    Envs all;
+    expect_ok(&all, describe(&all, "small_envs:Terrain", "'disable_env_checker': true", ""));
+    Envs one = all;
+    expect_ok(&all, begin(&all, (TbEnvRange){0, 2}, 1));
+    expect_ok(&one, begin(&one, (TbEnvRange){1, 1}, 1));
+    expect_ok(&all, step(&all));
+    expect_ok(&one, step(&one));
+    const float *both = all.setup.arrays.now.obs;
+    assert_memory_equal(both + DRAWS, one.setup.arrays.now.obs, DRAWS * sizeof(float));
+    for (int i = 1; i < DRAWS; i++) assert_true(both[i] != both[DRAWS + i]);
+    tb_gym_close(all.self);
+    tb_gym_close(one.self);
+}
+
+/* Each step of a game is worth 10, and it has three unless a limit outside the recorder cuts it short. */
+static void the_score_is_the_games(void **state) {
+    (void)state;
+    static const struct {
+        const char *name, *parameters;
+        float reward;
+        int length;
+    } cases[] = {{"clipped", "'max_episode_steps': 2", 1, 2}, {"recorded_outside", "", 10, 3}};
+    for (int i = 0; i < TB_COUNT(cases); i++) {
+        Envs envs;
+        expect_ok(&envs, describe(&envs, tb_format("wrapped_envs:%s", cases[i].name), cases[i].parameters,
+                                  "'metrics': ['episode']"));
+        expect_ok(&envs, begin(&envs, (TbEnvRange){0, 1}, 1));
+        const TbEnvArrays *arrays = &envs.setup.arrays;
+        for (int steps = 1; steps <= 6; steps++) {
+            expect_ok(&envs, step(&envs));
+            tb_assert_near(*arrays->rewards, cases[i].reward, 0);
+            tb_assert_near(arrays->games->score, 10, 0);
+            tb_assert_near(arrays->games->over, steps % cases[i].length == 0, 0);
+        }
+        tb_assert_near(*arrays->metrics, 10 * cases[i].length, 0);
+        tb_gym_close(envs.self);
+    }
+}
+
+static void wrappers_that_learn_nothing_are_left_alone(void **state) {
+    (void)state;
+    static const char *const names[] = {"frozen", "noisy", "clipped_actions"};
+    for (int i = 0; i < TB_COUNT(names); i++) {
+        Envs envs;
+        expect_ok(&envs, describe(&envs, tb_format("wrapped_envs:%s", names[i]), "", ""));
+        tb_assert_contains(envs.gym.built, "\"normalizers\": {}");
+    }
+}
+
 static int shared_mappings(void) {
     return tb_test_count(tb_test_run(TB_ON_CPU, "cat /proc/%d/maps", getpid()).output, "tabula-gym");
 }
@@ -242,11 +305,23 @@ static void mistakes_are_named(void **state) {
         {"small_envs:Spaces", CASE("misshapen"), "", "has the shape (3, 2), but its space has (2, 3)"},
         {"small_envs:Spaces", CASE("outside"), "", "observation is 2, which is not in Discrete(2)"},
         {"small_envs:Spaces", CASE("incomplete"), "", "observation['b'] is missing"},
+        {"small_envs:Spaces", CASE("between"), "", "observation is 0.5, which is not in Discrete(2)"},
+        {"small_envs:Spaces", CASE("scaled"), "", "observation has the value 0.75, but its space is of uint8"},
+        {"small_envs:Spaces", CASE("wrapped"), "", "observation has the value 256, but its space is of uint8"},
+        {"small_envs:Spaces", CASE("huge"), "", "observation has a value of size 1e+39, which is too large for fp32"},
+        {"small_envs:Counter", "'reward': 1e39", "", "the reward has a value of size 1e+39"},
+        {"small_envs:Counter", "'reward': [1, 2], 'disable_env_checker': true", "",
+         "the reward must be one number, not [1, 2]"},
+        {"wrapped_envs:rescaled", "", "", "a wrapper around it (TransformObservation) does more to its observation"},
+        {"wrapped_envs:stacked", "", "",
+         "make NormalizeObservation the outermost, or take it out, and use RunningNorm"},
+        {"wrapped_envs:centred", "", "", "what Centred makes of an observation depends on earlier episodes"},
         {"Pendulum-v1", "", "'mask': true", "`mask` needs discrete actions"},
         {"CartPole-v1", "", "'mask': true", "environment 0: its info has no 'action_mask'"},
         {"small_envs:Keyed", "'move': 'walk'", "'mask': true", "action_mask has the keys ['aim', 'walk', 'fire']"},
         {"CartPole-v1", "", "'metrics': ['a', 'a']", "`metrics` must be a list"},
-        {"small_envs:Counter-v0", "'max_episode_steps': 1", "'metrics': ['word']", "'word' must be a number, not 'no'"},
+        {"small_envs:Counter-v0", "'max_episode_steps': 1", "'metrics': ['word']",
+         "'word' must be a number or an array of them, not 'no'"},
     };
     for (int i = 0; i < TB_COUNT(mistakes); i++) {
         Envs envs;
@@ -287,7 +362,9 @@ static void a_film_has_what_the_first_environment_renders(void **state) {
     assert_int_equal(film_two_episodes(&envs, "small_envs:Painted-v0", "'grown': 1", path), TB_BAD_INPUT);
     tb_assert_contains(envs.error.message, "was 3 x 2, and is now 4 x 2");
     assert_int_equal(film_two_episodes(&envs, "small_envs:Counter-v0", "", path), TB_BAD_INPUT);
-    tb_assert_contains(envs.error.message, "--gif needs a picture");
+    tb_assert_contains(envs.error.message, "must take `render_mode` and pass it on");
+    assert_int_equal(film_two_episodes(&envs, "wrapped_envs:undrawn", "", path), TB_BAD_INPUT);
+    tb_assert_contains(envs.error.message, "must take `render_mode` and pass it on");
 }
 
 int main(void) {
@@ -297,6 +374,9 @@ int main(void) {
         cmocka_unit_test(episodes_end_with_their_last_observation_mask_and_metrics),
         cmocka_unit_test(a_mask_with_keys_follows_the_order_of_the_space),
         cmocka_unit_test(a_seed_is_of_the_whole_key_and_the_index_in_the_run),
+        cmocka_unit_test(what_is_drawn_before_the_first_reset_repeats_too),
+        cmocka_unit_test(the_score_is_the_games),
+        cmocka_unit_test(wrappers_that_learn_nothing_are_left_alone),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(a_film_has_what_the_first_environment_renders),
     };

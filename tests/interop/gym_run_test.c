@@ -46,13 +46,11 @@ static void the_manuals_own_environment_learns(void **state) {
     TbTestSeries won = tb_test_metric(run.folder, "env/won");
     assert_true(won.items[won.count - 1] > 0.95);
 
-    /* The run folder has no copy of the module. */
-    const json_t *origin = tb_test_json_file(tb_format("%s/origin.json", run.folder));
-    assert_int_equal(json_object_size(json_object_get(origin, "files")), 1);
-    tb_test_write(folder, "walk.py", tb_format("# An edit.\n%s", tb_test_read(tb_format("%s/walk.py", folder))));
+    /* The run folder has its own copy of the module. */
+    tb_test_write(folder, "walk.py", "raise ValueError");
     run = tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 eval %s", run.folder);
     tb_assert_status(run, 0);
-    tb_assert_contains(run.errors, "tabula: walk.py has changed since the run");
+    assert_null(strstr(run.errors, "has changed"));
     assert_true(tb_test_number(run.json, "mean_return") > 0.95);
 }
 
@@ -176,8 +174,9 @@ static void a_worker_that_fails_ends_the_run_and_leaves_its_checkpoint(void **st
         int status;
         const char *said;
     } cases[] = {
-        {"raise", 2, "gym:small_envs:Trouble, environment 0: Python raised an exception:\nTraceback"},
-        {"quit", 2, "in misbehave\n    sys.exit(7)\nSystemExit: 7"},
+        {"raise", 2,
+         "at step 9 of the run: gym:small_envs:Trouble, environment 0: Python raised an exception:\nTraceback"},
+        {"quit", 3, "in misbehave\n    sys.exit(7)\nSystemExit: 7"},
         {"exit", 3, "exited with status 0"},
         {"kill", 3, "was killed by signal 9"},
         {"crash", 3, "was killed by signal 11 (Segmentation fault):\nFatal Python error"},
@@ -188,6 +187,7 @@ static void a_worker_that_fails_ends_the_run_and_leaves_its_checkpoint(void **st
         expect_no_process(made);
         tb_assert_status(run, cases[i].status);
         tb_assert_contains(run.errors, cases[i].said);
+        if (cases[i].status == 3) tb_assert_contains(run.errors, "crashed at step 9 of the run (environment 0): ");
         assert_int_equal(saved_iterations(made), 2);
         if (i + 1 < TB_COUNT(cases)) continue;
         assert_int_equal(tb_test_count(run.errors, " in misbehave\n"), 1); /* though both workers crash */

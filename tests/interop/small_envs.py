@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from gymnasium.spaces import Box, Dict, Discrete, MultiBinary, MultiDiscrete, Te
 from gymnasium.utils.env_checker import data_equivalence
 
 Reset = tuple[Any, dict[str, Any]]
-Step = tuple[Any, float, bool, bool, dict[str, Any]]
+Step = tuple[Any, Any, bool, bool, dict[str, Any]]
 Env = gymnasium.Env[Any, Any]
 
 ONE, TWO = Box(-9, 9, (1,)), Discrete(2)
@@ -47,6 +48,16 @@ CASES: dict[str, tuple[Any, Any, Any, Any]] = {
         {"a": np.array(3, np.float32), "b": (2, np.array([9], np.int32)), "c": np.array([1], np.int8)},
     ),
     "unbounded": (ONE, floats(1), Box(floats(-np.inf, 0, -1), floats(np.inf, np.inf, 1)), floats(-2, 3, 1)),
+    "beyond": (
+        Box(0, 255, (1,), np.uint8),
+        [7.0],
+        Box(floats(-np.inf, 10, 10, -np.inf), floats(np.inf, 20, np.inf, -5)),
+        floats(4, 20, 14, -9),
+    ),
+    "scaled": (Box(0, 255, (1,), np.uint8), floats(0.75), TWO, 0),
+    "wrapped": (Box(0, 255, (1,), np.uint8), np.array([256]), TWO, 0),
+    "huge": (Box(-np.inf, np.inf, (1,), np.float64), np.array([-1e39]), TWO, 0),
+    "between": (TWO, 0.5, TWO, 0),
     "text": (Dict(note=Text(4)), {"note": "a"}, TWO, 0),
     "misshapen": (Box(0, 1, (2, 3)), np.zeros((3, 2), np.float32), TWO, 0),
     "outside": (TWO, 2, TWO, 0),
@@ -55,7 +66,8 @@ CASES: dict[str, tuple[Any, Any, Any, Any]] = {
 
 
 class Spaces(Env):
-    def __init__(self, case: str) -> None:
+    def __init__(self, case: str, reward: Any = (1.5,)) -> None:
+        self.reward = np.array(reward)
         self.observation_space, self.observation, self.action_space, self.expected = CASES[case]
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> Reset:
@@ -64,7 +76,22 @@ class Spaces(Env):
 
     def step(self, action: Any) -> Step:
         assert self.action_space.contains(action) and data_equivalence(action, self.expected, exact=True), repr(action)
-        return self.observation, 1.5, False, False, {}
+        return self.observation, self.reward, False, False, {}
+
+
+class Terrain(Env):
+    """Shows draws from all that an environment usually draws from, most of them as it is imported and made."""
+
+    observation_space, action_space, imported = Box(0, 1, (6,)), TWO, np.random.random()
+
+    def __init__(self) -> None:
+        self.made = random.random(), np.random.random(), self.np_random.random(), Box(0, 1, ()).sample()
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> Reset:
+        return floats(self.imported, *self.made, self.observation_space.sample()[0]), {}
+
+    def step(self, action: Any) -> Step:
+        return self.reset()[0], 0.0, True, False, {}
 
 
 class Counter(Env):

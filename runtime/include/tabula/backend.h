@@ -20,6 +20,12 @@ typedef struct {
     bool *legal; /* with masks: the choices of all the heads, end to end */
 } TbSighting;
 
+/* A *game* is what an environment is scored on, where that is not its episodes and rewards as the learner gets them. */
+typedef struct {
+    float score; /* what the step added */
+    float over;  /* 1 if it ended the game */
+} TbGameStep;
+
 /* All that passes to and from a backend. Environments, and their seats, count from the first that it opened. The arrays
  * start as zeros and keep their addresses, and the runtime writes only `actions`. */
 typedef struct {
@@ -33,6 +39,8 @@ typedef struct {
     bool *over;      /* by environment: its episode ended, and so did every seat's. Others end only with respawns */
     float *episodes; /* by environment: how many episodes this step's metrics stand for, usually 0 or 1 */
     float *metrics;  /* by environment: each metric's sum over those. It is not read when there are none */
+
+    TbGameStep *games; /* by environment, if the shape has `scores`. Metrics are then of games */
 } TbEnvArrays;
 
 typedef struct {

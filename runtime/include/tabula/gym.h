@@ -6,19 +6,20 @@
 #include <tabula/backend.h>
 
 typedef struct {
-    const char *worker; /* the text of codegen/prelude/gym/worker.py */
-    const char *task;   /* a JSON object: "id", "folder", "parameters" and "options" */
-    const char *built;  /* what tb_gym_describe gave for it */
+    const char *worker; /* the program that a worker runs, from codegen/gym/ */
+    const char *task;   /* a JSON object: "id", "folder", "parameters", "options" and "first_edition" */
+    const char *built;  /* the member "built" of what tb_gym_describe gave for it */
 } TbGym;
 
 /* The Python that runs the workers: $TABULA_PYTHON, or python3. */
 const char *tb_gym_python(void);
 
-/* Makes one environment, and gives a JSON object for the caller to free: "obs_shape", "byte_observations", "heads",
- * "continuous", and "spaces", which tells these spaces from any that would be read differently. */
+/* Makes one environment, and gives a JSON object for the caller to free. Its member "built" has the sizes, and tells
+ * these spaces and wrappers from any that would be read differently. codegen/prelude/gym/task.py has the rest. */
 TbStatus tb_gym_describe(const TbGym *gym, char **description, TbError *error);
 
-/* The methods of a TbEnvBackend that waits. `open` refuses environments whose spaces are not those that were built. */
+/* The methods of a TbEnvBackend that waits. `reset` makes the environments, and refuses any unlike those that were
+ * built for. */
 TbStatus tb_gym_open(const TbGym *gym, const TbEnvSetup *setup, void **self, TbError *error);
 TbStatus tb_gym_reset(void *self, TbEnvKey key, TbError *error);
 TbStatus tb_gym_step(void *self, TbEnvRange range, TbEnvKey key, TbEnvKey reset_key, TbError *error);

@@ -31,7 +31,8 @@ static inline size_t tb_shape_obs_bytes(const TbEnvShape *shape) {
 
 static inline TbMailLayout tb_mail_layout(const TbEnvShape *shape) {
     TbMailLayout layout = {.result = 1, .action = 2};
-    layout.rules = layout.result + 3 + shape->metric_count + (tb_shape_has_seats(shape) ? 2 : 0) + 1;
+    layout.rules =
+        layout.result + 3 + shape->metric_count + (shape->scores ? 2 : 0) + (tb_shape_has_seats(shape) ? 2 : 0) + 1;
     layout.obs = layout.rules + 1 + (shape->masks ? tb_shape_choices(shape) : 0);
     layout.pitch = layout.obs + (int)((tb_shape_obs_bytes(shape) + 3) / 4);
     layout.out_pitch = layout.action + shape->head_count + shape->continuous;

@@ -224,7 +224,8 @@ typedef struct {
     const int *heads;
     int head_count, continuous, metric_count;
     bool masks, turns, respawns;
-    size_t saved_bytes;                     /* of one environment; 0 if it cannot save itself */
+    bool scores;        /* one agent, which is scored on games: see TbGameStep in <tabula/backend.h> */
+    size_t saved_bytes; /* of one environment; 0 if it cannot save itself */
     uint32_t start_streams[TB_ENTRY_COUNT]; /* of the resets in TB_ENTRY_INIT and TB_ENTRY_EVALUATE_START */
 } TbEnvShape;
 
