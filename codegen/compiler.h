@@ -29,7 +29,7 @@ typedef struct {
     /* The spec is that of a run that began in the first edition of the language, and must mean what it meant then. Its
      * slips are warnings. */
     bool first_edition;
-    bool resumes;     /* a run that has its own floats, so only the binary can hold them to their ranges */
+    const struct json_t *resumed_settings; /* if it resumes a run, that run's: its floats replace the defaults */
     bool exports;     /* traces one more step of the policy, for its ports. Such a graph is not for planning */
     bool probe;       /* adds what <tabula/probe.h> describes */
     const char *dump; /* if not NULL, stages to print on stdout, with commas between, or "all" */

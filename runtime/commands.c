@@ -71,6 +71,9 @@ static TbStatus refuse_other_source(const TbProgram *program, const char *path, 
 
 static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, double *env_metrics,
                                   TbEvaluation *result, TbError *error) {
+    if (options->greedy && session->program->lacks_mode)
+        return TB_ERROR(error, TB_BAD_INPUT,
+                        "--greedy takes the likeliest action, but the policy's distribution has no `mode` method");
     TB_TRY(tb_session_load(session, tb_checkpoint_of(options->operand).text, error));
     TB_TRY(refuse_other_source(session->program, tb_checkpoint_of(options->operand).text, error));
     if (options->seed != TB_UNSET) session->inputs.seed = options->seed;

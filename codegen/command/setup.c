@@ -174,6 +174,13 @@ bool tb_began_in_first_edition(const char *folder) {
     return first;
 }
 
+/* NULL if no run has begun there. */
+static const json_t *settings_of_run(const char *folder) {
+    static TB_LIST(json_t *) configs; /* kept for the life of the process, as the options are */
+    TB_PUSH(configs, json_load_file(tb_format("%s/config.json", folder), 0, NULL));
+    return json_object_get(configs.items[configs.count - 1], "settings");
+}
+
 /* A binary checks its own device as it starts, since only it knows what `auto` and `cuda` come to. */
 static const TbPlanFile *given_plan(const TbOptions *options) {
     const TbPlanFile *file = tb_read_plan_file(options->plan);
@@ -201,7 +208,7 @@ TbCompileOptions tb_compile_options(const TbOptions *options) {
                                .plan = options->plan ? given_plan(options) : NULL,
                                .dump = options->dump};
     wanted.first_edition = options->resume && tb_began_in_first_edition(options->out);
-    wanted.resumes = options->resume && tb_folder_holds(options->out, "latest.safetensors");
+    if (options->resume) wanted.resumed_settings = settings_of_run(options->out);
     if (!wanted.plan && options->resume) tb_take_kept_plan(&wanted, options->out);
     return wanted;
 }

@@ -46,6 +46,11 @@ static int core_become(lua_State *lua) {
     return 0;
 }
 
+static int core_replaced(lua_State *lua) {
+    TB_PUSH(tb_tracer(lua)->replaced, tb_to_var(lua, 1));
+    return 0;
+}
+
 static int core_environments(lua_State *lua) {
     TbVar *var = tb_make_environments(tb_graph_of(lua), tb_to_int(lua, 1));
     push_variable(lua, var);
@@ -220,6 +225,7 @@ const luaL_Reg tb_lua_effects[] = {
     {"variable", core_variable},
     {"unmade", core_unmade},
     {"become", core_become},
+    {"replaced", core_replaced},
     {"environments", core_environments},
     {"temporary", core_temporary},
     {"input", core_input},

@@ -5,6 +5,7 @@
 #include "tracer.h"
 
 typedef struct {
+    lua_State *lua;
     const TbGraph *graph;
     TbNodes nodes; /* of each term */
     TB_LIST(TbLimitTerm) terms;
@@ -21,11 +22,23 @@ static bool describe_load(Formula *formula, const TbVar *var, TbLimitTerm *term)
     return var == formula->graph->iteration || var == formula->graph->iterations;
 }
 
+/* The setting that a Var starts from, as a rate that the spec adapts may; or NULL. */
+static TbNode *start_of(lua_State *lua, const TbVar *var) {
+    lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);
+    lua_geti(lua, -1, var->id);
+    const TbTensor *init = luaL_testudata(lua, -1, TB_TENSOR_TYPE);
+    lua_pop(lua, 2);
+    TbNode *node = init ? init->node : NULL;
+    return var->role == TB_ROLE_NONE && node && node->var && node->var->role == TB_ROLE_SETTING ? node : NULL;
+}
+
 /* Gives the index of the node's term, or -1 if only the run itself can tell its value. */
 static int add_term(Formula *formula, TbNode *node, int depth) {
     TB_EACH(known, formula->nodes)
         if (known == node) return known_at;
     if (node->domain || depth == TB_MOST_LIMIT_TERMS) return -1;
+    TbNode *start = node->op == TB_OP_LOAD ? start_of(formula->lua, node->var) : NULL;
+    if (start) return add_term(formula, start, depth + 1);
     if (node->op == TB_OP_VIEW) return add_term(formula, tb_arg(node, 0), depth + 1);
     TbLimitTerm term = {.kind = TB_LIMIT_NUMBER, .number = node->number};
     if (node->op == TB_OP_MAP && node->dtype == TB_F32) {
@@ -41,9 +54,14 @@ static int add_term(Formula *formula, TbNode *node, int depth) {
     return formula->terms.count - 1;
 }
 
-static double *chosen_values(const TbGraph *graph) {
-    double *values = TB_NEW(double, graph->hypers.count + 1);
-    TB_EACH(hyper, graph->hypers) values[hyper_at] = hyper->chosen;
+/* The values that the run will have; or without the command line, those that it had. */
+static double *values_of_run(const TbTracer *tracer, bool with_overrides) {
+    double *values = TB_NEW(double, tracer->graph->hypers.count + 1);
+    TB_EACH(hyper, tracer->graph->hypers) {
+        const json_t *had = json_object_get(tracer->options->resumed_settings, hyper->setting.name);
+        bool is_new = !json_is_number(had) || (with_overrides && tb_override_of(tracer->options, hyper->setting.name));
+        values[hyper_at] = is_new ? hyper->chosen : json_number_value(had);
+    }
     return values;
 }
 
@@ -75,9 +93,10 @@ int tb_lua_limit(lua_State *lua) {
     TbTracer *tracer = tb_tracer(lua);
     TbGraph *graph = tracer->graph;
     const TbTensor *tensor = luaL_testudata(lua, 1, TB_TENSOR_TYPE);
-    Formula formula = {.graph = graph};
+    Formula formula = {.lua = lua, .graph = graph};
     if (!tensor) TB_PUSH(formula.terms, (TbLimitTerm){.kind = TB_LIMIT_NUMBER, .number = luaL_checknumber(lua, 1)});
-    if (tensor && (!tensor->node || add_term(&formula, tensor->node, 0) < 0)) return 0;
+    TbNode *node = !tensor ? NULL : tensor->var ? start_of(lua, tensor->var) : tensor->node;
+    if (tensor && (!node || add_term(&formula, node, 0) < 0)) return 0;
     const char *brackets = luaL_checkstring(lua, 5);
     TbLimit limit = {.rule = tb_format("%s", luaL_checkstring(lua, 2)),
                      .line = graph->place.line,
@@ -87,10 +106,15 @@ int tb_lua_limit(lua_State *lua) {
                      .holds_high = brackets[1] == ']',
                      .terms = formula.terms.items,
                      .term_count = formula.terms.count};
-    const char *broken = breach(graph, &limit, chosen_values(graph));
-    if (broken && !(formula.reads_setting && tracer->options->resumes)) tb_slip(tracer, broken);
-    if (formula.reads_setting && !tracer->options->first_edition && !is_known(graph, &limit))
-        TB_PUSH(graph->limits, limit);
+    const char *was_broken =
+        tracer->options->first_edition ? breach(graph, &limit, values_of_run(tracer, false)) : NULL;
+    if (was_broken) {
+        tb_slip(tracer, was_broken);
+        return 0;
+    }
+    const char *broken = breach(graph, &limit, values_of_run(tracer, true));
+    if (broken) tb_fail(graph->place, "%s", broken);
+    if (formula.reads_setting && !is_known(graph, &limit)) TB_PUSH(graph->limits, limit);
     return 0;
 }
 
@@ -121,5 +145,5 @@ static void check_corners(const TbTracer *tracer, const TbLimit *limit, int firs
 }
 
 void tb_check_space(const TbTracer *tracer) {
-    TB_EACH(limit, tracer->graph->limits) check_corners(tracer, &limit, 0, chosen_values(tracer->graph));
+    TB_EACH(limit, tracer->graph->limits) check_corners(tracer, &limit, 0, values_of_run(tracer, true));
 }

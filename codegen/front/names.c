@@ -148,6 +148,27 @@ int tb_lua_parameters_in(lua_State *lua) {
     return 1;
 }
 
+static bool is_read(lua_State *lua, const TbVar *var) {
+    TB_EACH(node, tb_graph_of(lua)->nodes)
+        if (node->var == var) return true;
+    return false;
+}
+
+/* A layer that makes its Params at once leaves one over when it is given another's. That becomes scratch. */
+static void drop_replaced(lua_State *lua) {
+    TB_EACH(var, tb_tracer(lua)->replaced) {
+        if (var->name || is_read(lua, var)) continue;
+        var->name = tb_format("replaced#%d", var->id);
+        var->role = TB_ROLE_NONE;
+        var->temporary = true;
+        var->shape = TB_SCALAR;
+        lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);
+        lua_pushnil(lua);
+        lua_seti(lua, -2, var->id);
+        lua_pop(lua, 1);
+    }
+}
+
 void tb_name_variables(lua_State *lua) {
     Walk walk = begin_walk(lua);
     walk.names = true;
@@ -158,6 +179,7 @@ void tb_name_variables(lua_State *lua) {
         if (!walk.next.count) release_keyed(&walk);
     }
     lua_pop(lua, 2);
+    drop_replaced(lua);
     TB_EACH(var, tb_tracer(lua)->graph->vars) {
         if (var->rival_of) var->name = tb_format(TB_RIVAL_PREFIX "%s", var->rival_of->name);
         if (var->name) continue;

@@ -19,6 +19,16 @@ void tb_slip(const TbTracer *tracer, const char *message) {
             warning);
 }
 
+/* A float that turns out to be a size is a plain number when the spec is traced again, and then there is no slip. */
+static void slip_unless_fixed(TbTracer *tracer, bool of_settings, const char *message) {
+    if (!of_settings || tracer->options->first_edition) {
+        tb_slip(tracer, message);
+    } else if (!tracer->doubt) {
+        tracer->doubt = message;
+        tracer->doubt_place = tracer->graph->place;
+    }
+}
+
 int tb_lua_slip(lua_State *lua) {
     tb_slip(tb_tracer(lua), luaL_checkstring(lua, 1));
     return 0;
@@ -37,7 +47,12 @@ int tb_lua_mentions(lua_State *lua) {
     TB_EACH(site, tracer->sites) reads -= site->field && strcmp(site->field, word) == 0;
     lua_pushboolean(lua, anywhere > 0);
     lua_pushboolean(lua, reads > 0);
-    return 2;
+    bool asks = false;
+    TB_EACH(site, tracer->sites)
+        asks |= (site->kind == TB_SITE_TEST || site->kind == TB_SITE_EQUAL || site->kind == TB_SITE_UNEQUAL) &&
+                strstr(site->text, tb_format(".%s", word));
+    lua_pushboolean(lua, asks);
+    return 3;
 }
 
 /* Truth */
@@ -69,23 +84,31 @@ int tb_lua_is_condition(lua_State *lua) {
     return 1;
 }
 
-/* Whether the site reads a float setting by its name, as in `hp.scale`. That is never nil. */
-static bool names_setting(const TbSite *site, const TbTensor *tensor) {
-    const TbVar *var = tensor->node && tensor->node->op == TB_OP_LOAD ? tensor->node->var : NULL;
-    const char *field = strrchr(site->text, '.');
-    return var && var->role == TB_ROLE_SETTING && field && strcmp(field, strchr(var->name, '.')) == 0;
+static bool is_setting(lua_State *lua, int index) {
+    const TbTensor *tensor = luaL_testudata(lua, index, TB_TENSOR_TYPE);
+    return tensor && tensor->node && tensor->node->var && tensor->node->var->role == TB_ROLE_SETTING;
+}
+
+/* Whether the site reads a float setting or a batch's field by its name, as in `hp.scale`. Neither is ever nil. */
+static bool is_own_field(const TbSite *site, const TbNode *node, bool setting) {
+    const char *field = strrchr(site->text, '.'), *name = setting ? strchr(node->var->name, '.') + 1 : NULL;
+    if (node->timed && node->op == TB_OP_MAP && node->map == TB_MAP_DETACH) name = tb_arg(node, 0)->name;
+    return field && name && strcmp(field + 1, name) == 0;
 }
 
 static void check_test(lua_State *lua, const TbSite *site) {
-    const TbTracer *tracer = tb_tracer(lua);
+    TbTracer *tracer = tb_tracer(lua);
     const TbTensor *tensor = luaL_testudata(lua, 2, TB_TENSOR_TYPE);
-    if (!tensor) return;
+    if (!tensor || !tensor->node) return;
+    bool setting = is_setting(lua, 2);
     bool never_nil = site->form == TB_FORM_OPERATION || (site->form == TB_FORM_CALL && tracer->left_library);
-    if (never_nil || (!site->optional && (holds_condition(tensor) || names_setting(site, tensor))))
-        tb_slip(tracer, tb_format("`%s` is a traced value, known only at run time, so to Lua's if, while, and, or and "
-                                  "not it is always true; choose with where(condition, a, b), combine with a * b, "
-                                  "max(a, b) and 1 - a, or ask whether it is there with ~= nil",
-                                  site->text));
+    if (never_nil || (!site->optional && (holds_condition(tensor) || is_own_field(site, tensor->node, setting))))
+        slip_unless_fixed(
+            tracer, setting,
+            tb_format("`%s` is a traced value, known only at run time, so to Lua's if, while, and, or and "
+                      "not it is always true; choose with where(condition, a, b), combine with a * b, "
+                      "max(a, b) and 1 - a, or ask whether it is there with ~= nil",
+                      site->text));
 }
 
 /* A Param may be looked for among variables, and any value may turn out to be nil, a string or a table. */
@@ -106,11 +129,12 @@ static void compare(lua_State *lua, const TbSite *site) {
     bool wants_equal = site->kind == TB_SITE_EQUAL;
     lua_settop(lua, 3);
     if (misleads(lua, 2, 3) || misleads(lua, 3, 2))
-        tb_slip(tb_tracer(lua),
-                tb_format("`%s` needs an answer while tracing, but a traced value, a float setting included, is known "
-                          "only at run time, and a boolean cannot be an operand; write %sx:eq(y), and choose with "
-                          "where(condition, a, b)",
-                          site->text, wants_equal ? "" : "1 - "));
+        slip_unless_fixed(
+            tb_tracer(lua), is_setting(lua, 2) || is_setting(lua, 3),
+            tb_format("`%s` needs an answer while tracing, but a traced value, a float setting included, is known "
+                      "only at run time, and a boolean cannot be an operand; write %sx:eq(y), and choose with "
+                      "where(condition, a, b)",
+                      site->text, wants_equal ? "" : "1 - "));
     lua_pushboolean(lua, lua_compare(lua, 2, 3, LUA_OPEQ) == wants_equal);
 }
 

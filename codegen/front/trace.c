@@ -211,6 +211,7 @@ static void *allocate(void *context, void *block, size_t old_bytes, size_t bytes
 
 static TbGraph *trace_once(const TbCompileOptions *options, TbNames *fixed) {
     TbTracer tracer = {.options = options, .graph = tb_graph_new(), .fixed = fixed};
+    int known = fixed->count;
     lua_State *lua = lua_newstate(allocate, &tracer);
     if (!lua) tb_bug("Lua could not start");
     *(TbTracer **)lua_getextraspace(lua) = &tracer;
@@ -219,6 +220,7 @@ static TbGraph *trace_once(const TbCompileOptions *options, TbNames *fixed) {
     lua_pushcfunction(lua, trace_all);
     /* Only a lack of memory gets past the message handler. */
     if (lua_pcall(lua, 0, 0, 1) != LUA_OK) tb_fail(tracer.graph->place, "%s", lua_tostring(lua, -1));
+    if (tracer.doubt && fixed->count == known) tb_fail(tracer.doubt_place, "%s", tracer.doubt);
     lua_sethook(lua, NULL, 0, 0);
     lua_close(lua);
     return tracer.graph;

@@ -51,6 +51,9 @@ typedef struct {
     TB_LIST(TbFrame) frames;
     TbTokens tokens; /* of the spec */
     TbSites sites;
+    const char *doubt; /* a slip that stands unless this pass fixes a float */
+    TbPlace doubt_place;
+    TB_LIST(TbVar *) replaced; /* in their layers, by the spec */
     bool rehearsing;
     int train_line;                 /* at which the spec first set `train` */
     TB_LIST(uint64_t) fingerprints; /* by node */

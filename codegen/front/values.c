@@ -38,6 +38,9 @@ TbNode *tb_to_node(lua_State *lua, int index) {
     if (lua_type(lua, index) == LUA_TNUMBER) return tb_const(graph, lua_tonumber(lua, index), TB_SCALAR);
     const TbTensor *tensor = tb_made(lua, luaL_testudata(lua, index, TB_TENSOR_TYPE));
     const TbVar *initialising = tb_tracer(lua)->initialising;
+    TB_EACH(var, tb_tracer(lua)->replaced)
+        if (tensor && tensor->var == var && var->temporary)
+            tb_fail(graph->place, "this initialiser reads a Param that its layer has given up for another");
     if (initialising && tensor && tensor->var && !tensor->var->name)
         tb_fail(graph->place, "an initialiser cannot make a variable");
     if (tensor && tensor->var && !tensor->var->temporary && initialising && tensor->var->id >= initialising->id)

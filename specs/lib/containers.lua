@@ -1,5 +1,6 @@
 -- Layers that hold other layers. What they are given after their input, such as a mask, goes to each that takes it.
 local check = require("check")
+local weights = require("weights")
 
 local containers = {}
 
@@ -40,7 +41,7 @@ local function apply(layer, x, ...)
   return x
 end
 
-local SEQUENTIAL = {}
+local SEQUENTIAL = { __index = weights.index }
 
 function SEQUENTIAL.room(layers)
   local room = layers[1] and 0 or math.huge
@@ -52,7 +53,12 @@ function SEQUENTIAL.__call(layers, x, ...)
   if check.count(...) > 0 and check.first_edition("a Sequential drops all but its first argument") then
     return layers(x)
   end
-  for position, layer in ipairs(layers) do check.callable(layer, "item " .. position .. " of Sequential") end
+  for position, layer in next, layers do
+    if math.type(position) then check.callable(layer, "item " .. position .. " of Sequential") end
+    if math.type(position) and position ~= 1 and not layers[position - 1] then
+      check.slip("this Sequential has no layer at position %d, so the next would be dropped", position - 1)
+    end
+  end
   require_room("Sequential", SEQUENTIAL.room(layers), check.count(...))
   for _, layer in ipairs(layers) do x = apply(layer, x, ...) end
   return x
@@ -94,7 +100,7 @@ function Stack(count, make, ...)
   return Sequential(layers)
 end
 
-local RESIDUAL = {}
+local RESIDUAL = { __index = weights.index }
 
 function RESIDUAL.room(block) return room_of(block.layer) end
 

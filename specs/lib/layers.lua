@@ -34,7 +34,9 @@ function Embedding(count, width, options)
   local shape = { check.size(count, "an Embedding's count"), check.size(width, "an Embedding's width") }
   local init = check.options("Embedding", options, { init = { "an initialiser", default = randn } }).init
   return setmetatable({ weight = Param(shape, init) }, {
+    __index = weights.index,
     __call = function(layer, index)
+      weights.make(layer.weight, shape[2])
       if not check.is_tensor(layer.weight) or check.shape_text(layer.weight.shape) ~= check.shape_text(shape)
         or core.domain_of(layer.weight) then
         check.fail("this Embedding's 'weight' must be a Param of shape %s", check.shape_text(shape))

@@ -111,6 +111,7 @@ local function assign(object, name, value, text)
   if value == nil and is_new and is_layer then
     check.slip("`%s` is assigned nil, which changes nothing; a layer without a bias is made with bias = false", text)
   end
+  if core.variable_id(plain_rawget(object, name)) then core.replaced(plain_rawget(object, name)) end
   object[name] = value
   if tracing_train and not _fixed[object] and type(name) == "string" and plain_rawget(object, name) ~= nil then
     hold_aside(object, name, text, is_new and not is_layer)

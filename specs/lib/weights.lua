@@ -66,10 +66,12 @@ local function promise(layer, plan)
 end
 
 ---A layer's `__index`. Before the first call it gives a Param without a shape, which any layer that holds it can make.
+---What looks like a Param and is not there is refused, unless the spec asks whether it is.
 ---@param layer table
 ---@param name any
 ---@return Tensor?
 function weights.index(layer, name)
+  if type(name) ~= "string" then return nil end
   local known = {}
   for _, plan in ipairs(_waiting[layer] and _waiting[layer].plans or {}) do
     if plan.name == name then
@@ -78,13 +80,18 @@ function weights.index(layer, name)
     end
     known[plan.name] = true
   end
-  local hint = type(name) == "string" and core.suggest(name, next(known) and known or layer) or ""
-  if hint ~= "" and not name:find("^bias") then check.slip("this layer has no '%s'%s", name, hint) end
+  if name:find("^bias") then return nil end
+  local hint = core.suggest(name, next(known) and known or layer)
+  if (hint ~= "" or name == "weight") and not select(3, core.mentions(name)) then
+    check.slip("this layer has no '%s'%s", name, hint)
+  end
 end
 
----@param unmade Tensor
+---If a layer was given a Param that has no shape yet, makes that for inputs of this width.
+---@param unmade any
 ---@param width integer
-local function make(unmade, width)
+function weights.make(unmade, width)
+  if not _unmade[unmade] then return end
   local plan = _unmade[unmade].plan
   core.at(_unmade[unmade].line)
   core.become(unmade, Param(plan.shape(width), plan.init(width)))
@@ -104,7 +111,7 @@ local function make_all(layer, width)
       held, layer[plan.name] = nil, nil
     end
     if held == nil and (plan.bias == nil or plan.bias and not tied) then held = promise(layer, plan) end
-    if _unmade[held] then make(held, width) end
+    weights.make(held, width)
   end
   _waiting[layer] = nil
 end
@@ -125,7 +132,7 @@ function weights.defer(layer, name, plans, axis)
     if _waiting[self] then make_all(self, width) end
     for i, plan in ipairs(plans) do
       local held = rawget(self, plan.name)
-      if _unmade[held] then make(held, width) end
+      weights.make(held, width)
       if not check.is_tensor(held) and (plan.bias == nil or held and type(held) ~= "number") then
         check.fail("a %s's '%s' must be a Param, not %s", name, plan.name, check.describe(held))
       end

@@ -42,6 +42,7 @@ static void a_run_holds_its_floats_to_their_ranges(void **state) {
     assert_int_equal(tb_test_metric(out, "policy_loss").count, 3);
 
     tb_assert_status(tb_test_tabula(TB_ON_CPU, QUICK " eval %s --episodes 2", out), 0);
+    expect_refusal(tb_test_tabula(TB_ON_CPU, QUICK " eval %s --greedy", out), "no `mode` method");
 }
 
 static void so_does_a_built_binary(void **state) {
@@ -53,6 +54,7 @@ static void so_does_a_built_binary(void **state) {
     expect_refusal(tb_test_run(TB_ON_CPU, "%s train gamma=1.01 --device cpu --out %s", binary, out), "from 0 to 1");
     assert_false(tb_test_exists(out));
     tb_assert_status(tb_test_run(TB_ON_CPU, "%s train lr=0 gamma=1 --device cpu --out %s", binary, out), 0);
+    expect_refusal(tb_test_run(TB_ON_CPU, "%s train lr=-1 --device cpu --out %s --resume", binary, out), BAD_RATE);
 }
 
 static void a_sweep_that_could_leave_a_range_never_starts(void **state) {
@@ -92,6 +94,11 @@ static void a_run_of_the_first_edition_keeps_its_meaning(void **state) {
         tb_test_tabula(TB_ON_CPU, QUICK " train %s/spec.lua --out %s --resume --precision fp32", folder, folder), 0);
     assert_int_equal(tb_test_metric(folder, "policy_loss").count, 4);
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s", folder, tb_test_path("policy.onnx")), 0);
+
+    /* A setting that was within its range must stay there. */
+    const char *sound = tb_test_path("sound");
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cp -r tests/fixtures/format1 %s", sound), 0);
+    expect_refusal(tb_test_tabula(TB_ON_CPU, "train %s/spec.lua --out %s --resume lr=-1", sound, sound), "with lr=-1");
 }
 
 int main(void) {

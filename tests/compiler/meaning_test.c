@@ -71,6 +71,13 @@ static void weights_are_tied_whichever_layer_is_called_first(void **state) {
                                            "function learn(r) return amax(r.value) end",
                                            ties[i])),
                        0, 0);
+    /* An Embedding has made a weight of its own by then. */
+    tb_assert_near(result_of("a, b = Embedding(3, 2), Embedding(3, 2, { init = 7 }) a.weight = b.weight\n"
+                             "function learn() return a(1) end"),
+                   7, 0);
+    tb_assert_near(result_of("a, b = Embedding(3, 2), Linear(3, { init = 2, bias = false }) a.weight = b.weight\n"
+                             "function learn() return b(a(1)) end"),
+                   8, 0);
     /* The layer that owns a weight says how it starts. */
     tb_assert_near(result_of("a, b = Linear(1, { init = 3 }), Linear(1) b.weight = a.weight\n"
                              "function learn() return b(arange(3)) end"),

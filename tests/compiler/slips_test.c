@@ -57,6 +57,7 @@ static void a_traced_value_is_not_compared(void **state) {
         {TRAIN, "y = r.terminated == true", "x:eq(y)"},
         {TRAIN, "y = big == false", "x:eq(y)"},
         {TRAIN, "assert(x ~= nil and not (nil == big) and hp.rate ~= false and x ~= 'auto')", NULL},
+        {TOP, "y = hp.rate ~= 0 and Pool{ share = hp.rate } or nil", NULL}, /* which makes it a plain number */
         {TRAIN, "assert(weight == weight and weight ~= body.weight and weight ~= total)", NULL},
     };
     expect(cases, TB_COUNT(cases));
@@ -83,6 +84,7 @@ static void a_traced_value_is_tested_only_for_being_there(void **state) {
         {TRAIN, "local function either(a, b) return a or b end either(big, big)", always},
         {TRAIN, "local function positive(y) return y:gt(0) end if positive(x) then end", always},
         {TOP, "y = hp.rate and 1 or 0", always},
+        {TRAIN, "if r.reward then end", always},
         {TRAIN, "assert(big)", "assert needs an answer"},
         {TRAIN, "y = ({ [0] = 1, 2 })[r.action]", "cannot be the key"},
         {TRAIN, "y = {} y[clock] = 1", "cannot be the key"},
@@ -169,10 +171,11 @@ static TbWords library_functions(const char *pattern) {
 
 /* A function that takes any number of arguments must be listed here, with a call that has one too many. */
 static const char *call_with_too_many(const char *name) {
-    static const char *const variadic[][2] = {
-        {"reshape", "x, { 4 }, 1"}, {"concat", "{ x }, 1, nil, 1"}, {"Param", "{}, 0, nil, 1"},
-        {"Var", "{}, 0, nil, 1"},   {"min", "x, x, nil, x"},        {"max", "x, x, nil, x"},
-        {"Sequential", "{}, tanh"}, {"Stack", "1, MinGRU, 4, 4"},   {"assert", "big"}};
+    static const char *const variadic[][2] = {{"reshape", "x, { 4 }, 1"}, {"concat", "{ x }, 1, nil, 1"},
+                                              {"Param", "{}, 0, nil, 1"}, {"Var", "{}, 0, nil, 1"},
+                                              {"min", "x, x, nil, x"},    {"max", "x, x, nil, x"},
+                                              {"Sequential", "{}, tanh"}, {"Stack", "1, MinGRU, 4, 4"},
+                                              {"assert", "big"},          {"permute", "x, { 1 }, 1"}};
     for (int i = 0; i < TB_COUNT(variadic); i++)
         if (strcmp(variadic[i][0], name) == 0) return variadic[i][1];
     return NULL;
@@ -234,6 +237,7 @@ static void an_assignment_takes_effect(void **state) {
         {TOP, "y = AdaptiveRate{ lr = 1 } y.value = 2", fixed},
         {TOP, "y = Uniform(0, 1) y.high = 2", fixed},
         {TOP, "body.gain = 2", unread},
+        {TRAIN, "y = Sequential{ tanh } y[3] = relu y(x)", "no layer at position 2"},
         {TOP, "critic.wieght = body.weight", unread},
         {TOP, "critic.weight = body.wieght", "did you mean 'weight'"},
         {TOP, "body.bias = nil", "bias = false"},
@@ -259,6 +263,8 @@ static void a_layer_has_no_shapes_before_its_first_call(void **state) {
     (void)state;
     static const Case cases[] = {
         {TOP, "y = Var({ 4, 4 }, body.weight)", "has no value yet"},
+        {TOP, "y = Sequential{ body } z = Var({ 4, 4 }, y.weight)", "this layer has no 'weight'"},
+        {TOP, "y = Residual(body) if y.weight then end", NULL},
         {TOP, "y = 2 * body.weight", "has no shape yet"},
         {TOP, "y = body.bias.shape", "has no shape yet"},
         {TOP, "y = RunningNorm() z = Var(4, y.mean)", "at its first call"},
@@ -333,7 +339,7 @@ static void an_option_is_held_to_its_range(void **state) {
         {"normal(0, V)", "-1"},
         {"clamp(x, V, 1)", "2"},
     };
-    int missed = 0;
+    int missed = !goes_as_expected((Case){TOP, "y = Var({}, hp.rate) z = SGD{ lr = y / 2 }", "rate=-1"}, "rate=-1");
     for (int i = 0; i < TB_COUNT(uses); i++) {
         const char *by_setting = tb_format("local V = hp.rate made = %s", uses[i][0]), *value = uses[i][1];
         missed += !goes_as_expected((Case){TRAIN, by_setting, NULL}, "");
