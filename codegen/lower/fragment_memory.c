@@ -200,11 +200,14 @@ static int shortest_first(const void *left, const void *right) {
     return longer ? longer : a->place - b->place;
 }
 
-/* A narrow value costs little in shared memory, so it takes registers only where there are plenty. */
+/* A narrow value costs little in shared memory, so it takes registers only where there are plenty. So does any value
+ * that waits through narrow work, where ptxas runs many short chains side by side. */
 static bool has_room(const Homes *homes, bool narrow, int from, int until) {
-    TB_EACH(place, homes->peaks)
-        if (place >= from && place < until && homes->pressure[place] > homes->budget - (narrow ? SPARE_REGISTERS : 0))
+    TB_EACH(place, homes->peaks) {
+        bool plenty = narrow || homes->instructions.items[place]->region->layout->kind == TB_BY_LANE;
+        if (place >= from && place < until && homes->pressure[place] > homes->budget - (plenty ? SPARE_REGISTERS : 0))
             return false;
+    }
     return true;
 }
 
