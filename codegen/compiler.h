@@ -14,6 +14,7 @@ typedef struct {
     const char *spec;             /* path of the spec */
     const char *root;             /* the folder that holds specs/lib, specs/envs and codegen/prelude */
     const char *environment;      /* if not NULL, the header to read whatever Env() names: a run folder's own copy */
+    const char *modules;          /* if not NULL, a run folder's copy of the Python modules that Env() imports */
     const char *const *overrides; /* "key=value" */
     int override_count;
     /* Whether overrides of run-time floats become the program's defaults. Without it the output does not depend on

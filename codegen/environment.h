@@ -36,7 +36,7 @@ typedef struct {
 
     const TbHostCode *host;            /* NULL if the kernels call it themselves */
     TB_LIST(const char *) other_files; /* the paths of the user's that it reads, and that `host` does not lead to */
-    TB_LIST(TbFile) kept_files;        /* those that a run folder keeps instead, by their names there */
+    const char *modules;               /* NULL, or the text of the modules.json that a run folder keeps */
 
     json_t *more_facts;         /* NULL, or an object of further fields for specs/lib/environment.lua */
     const char *not_for_export; /* if not NULL, why floats cannot stand for its own observations or actions */
@@ -102,9 +102,10 @@ typedef struct {
     TB_LIST(TbEnvParameter) defines; /* a header's parameters */
     json_t *parameters, *options;    /* objects, of the second and third arguments */
     const char *root;
-    const char *kept_in; /* NULL, or a folder whose copies of `kept_files` stand in for the user's */
-    bool adds_copies;    /* to that folder, of any that it lacks */
-    bool first_edition;  /* as in TbCompileOptions */
+    const char
+        *modules;       /* NULL, or the path of a modules.json, if there is one, which stands in for the user's files */
+    bool adds_modules;  /* to that file, as a sweep does. Otherwise it is a run's, and no more are kept */
+    bool first_edition; /* as in TbCompileOptions */
     TbPlace place;
 } TbEnvRequest;
 

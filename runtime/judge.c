@@ -52,7 +52,8 @@ static TbStatus open_candidate(const TbJudge *judge, Candidate *candidate, TbPat
     if (tb_session_fits(judge->session, checkpoint, path.text, &(TbError){0}) == TB_OK)
         candidate->is_playable = !tb_checkpoint_other_source(checkpoint, path.text, program);
     int64_t iteration = tb_checkpoint_iteration(checkpoint, program);
-    if (!tb_source_is_own(program, folder, TB_SOURCE_ENV, checkpoint->makers, iteration)) return TB_OK;
+    for (TbSource source = TB_SOURCE_ENV; source < TB_SOURCE_COUNT; source++)
+        if (!tb_source_is_own(program, folder, source, checkpoint->makers, iteration)) return TB_OK;
     json_t *record = tb_scores_find(folder, "checksum", checksum_of(candidate));
     take_score(candidate, record);
     json_decref(record);

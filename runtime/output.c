@@ -12,7 +12,7 @@
 
 #include "events.h"
 
-enum { MOST_NAMES = 11 };
+enum { MOST_NAMES = 12 };
 
 /* A folder that holds `mark` keeps these names for itself: in its subfolder `under`, if there is one. */
 static const struct {
@@ -20,8 +20,8 @@ static const struct {
 } KEPT[] = {
     {"metrics.jsonl",
      NULL,
-     {"metrics.jsonl", TB_EVENTS_FILE, "latest.safetensors", "best.safetensors", "spec.lua", "env.h", "origin.json",
-      TB_PLAN_FILE, TB_SCORES_FILE, "*.until-[0-9]*"}},
+     {"metrics.jsonl", TB_EVENTS_FILE, "latest.safetensors", "best.safetensors", "spec.lua", "env.h", "modules.json",
+      "origin.json", TB_PLAN_FILE, TB_SCORES_FILE, "*.until-[0-9]*"}},
     {"metrics.jsonl", TB_SOURCES_FOLDER, {"*"}},
     {"metrics.jsonl", "checkpoints", {"[0-9]*.safetensors*"}},
     {"config.json", NULL, {"config.json"}},

@@ -10,7 +10,11 @@
 
 #include <tabula/number.h>
 
-const char *tb_source_name(TbSource source) { return source == TB_SOURCE_SPEC ? "spec.lua" : "env.h"; }
+const char *tb_source_name(TbSource source) {
+    static const char *const names[] = {
+        [TB_SOURCE_SPEC] = "spec.lua", [TB_SOURCE_ENV] = "env.h", [TB_SOURCE_MODULES] = "modules.json"};
+    return names[source];
+}
 
 uint64_t tb_source_hash(const char *text, size_t size) {
     uint64_t hash = 1;

@@ -29,7 +29,7 @@ static const char *source_of(const TbCheckpoint *checkpoint, const char *path, c
         tb_give_up(TB_BAD_INPUT,
                    "%s was made by another %s than any that %s keeps; put it back in its own run's folder", path, name,
                    folder);
-    if (strstr(found.text, "/" TB_SOURCES_FOLDER "/") && source == TB_SOURCE_SPEC && tb_was_edited(folder, source))
+    if (strstr(found.text, "/" TB_SOURCES_FOLDER "/") && source != TB_SOURCE_ENV && tb_was_edited(folder, source))
         fprintf(stderr, "tabula: %s/%s has been edited, so the checkpoint plays by the one that made it, %s\n", folder,
                 name, found.text);
     return *found.text ? tb_format("%s", found.text) : NULL;
@@ -48,6 +48,7 @@ TbCompileOptions tb_options_of_run(const TbOptions *options, const char *path) {
     wanted.original_spec = tb_format("%s/spec.lua", folder);
     wanted.spec = source_of(&checkpoint, path, folder, TB_SOURCE_SPEC);
     wanted.environment = source_of(&checkpoint, path, folder, TB_SOURCE_ENV);
+    wanted.modules = source_of(&checkpoint, path, folder, TB_SOURCE_MODULES);
     tb_checkpoint_close(&checkpoint);
     wanted.first_edition = tb_began_in_first_edition(folder);
     tb_take_kept_plan(&wanted, folder);

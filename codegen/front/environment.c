@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include <tabula/files.h>
+#include <tabula/sources.h>
 
 #include "../gym/gym.h"
 #include "../puffer/puffer.h"
@@ -57,12 +57,15 @@ static const TbEnvironment *read_header(lua_State *lua, TbEnvRequest request) {
     return environment;
 }
 
-/* The folder of a sweep's copies, or that of the run whose spec this is; or NULL. `folder` is the spec's original. */
-static const char *folder_of_copies(const TbCompileOptions *options, const char *folder) {
-    if (options->kept_environments) return options->kept_environments;
+/* A run's or a sweep's copy of the Python modules, or NULL. `folder` is the one that the spec came from. */
+static const char *kept_modules(const TbCompileOptions *options, const char *folder) {
+    const char *name = tb_source_name(TB_SOURCE_MODULES);
+    if (options->modules) return options->modules;
+    if (options->kept_environments) return tb_format("%s/%s", options->kept_environments, name);
     TbPath own;
-    if (!realpath(dirname(tb_format("%s", options->spec)), own.text) || strcmp(own.text, folder) == 0) return NULL;
-    return tb_format("%s", own.text);
+    const char *spec = options->original_spec ? options->original_spec : options->spec;
+    if (!realpath(dirname(tb_format("%s", spec)), own.text) || strcmp(own.text, folder) == 0) return NULL;
+    return tb_format("%s/%s", own.text, name);
 }
 
 static const TbEnvironment *read_environment(lua_State *lua, TbEnvRequest request) {
@@ -189,10 +192,10 @@ int tb_lua_environment(lua_State *lua) {
     TbEnvRequest request = {.name = tb_format("%s", luaL_checkstring(lua, 1)),
                             .folder = tb_spec_folder(tracer->options),
                             .root = tracer->options->root,
-                            .adds_copies = tracer->options->kept_environments,
+                            .adds_modules = tracer->options->kept_environments,
                             .first_edition = tracer->options->first_edition,
                             .place = graph->place};
-    request.kept_in = folder_of_copies(tracer->options, request.folder);
+    request.modules = kept_modules(tracer->options, request.folder);
     for (lua_Integer i = 1; i <= luaL_len(lua, 2); i++) {
         lua_geti(lua, 2, i);
         lua_geti(lua, -1, 1);

@@ -57,16 +57,15 @@ static void read_sizes(json_t *built, TbEnvironment *environment) {
 }
 
 /* Gives what a binary must find again. */
-static const char *read_description(const char *text, const TbEnvRequest *request, TbEnvironment *environment) {
-    json_t *description = json_loads(text, 0, NULL), *built = json_object_get(description, "built"), *path = NULL;
+static const char *read_description(const char *text, const TbEnvRequest *request, json_t *kept,
+                                    TbEnvironment *environment) {
+    json_t *description = json_loads(text, 0, NULL), *built = json_object_get(description, "built");
     read_sizes(built, environment);
     environment->more_facts = json_pack("{sO sO}", "normalizers", json_object_get(built, "normalizers"), "own_spaces",
                                         json_object_get(description, "own_spaces"));
     const char *too_wide = json_string_value(json_object_get(description, "not_for_export"));
     environment->not_for_export = too_wide ? tb_format("%s", too_wide) : NULL;
-    size_t i = 0;
-    json_array_foreach(json_object_get(description, "files"), i, path)
-        tb_gym_add_module(environment, request, tb_format("%s", json_string_value(path)));
+    tb_gym_keep_modules(environment, request, json_object_get(description, "files"), kept);
     char *dumped = tb_json_dump(json_incref(built), 0);
     text = tb_format("%s", dumped);
     free(dumped);
@@ -78,10 +77,13 @@ const TbEnvironment *tb_gym_environment(const TbEnvRequest *request) {
     TbHostCode *host = TB_NEW(TbHostCode, 1);
     TbEnvironment *environment = TB_NEW(TbEnvironment, 1);
     *environment = (TbEnvironment){.agents = 1, .host = host};
-    tb_gym_read_kept_modules(environment, request);
-    TbGym gym = {.worker = tb_gym_program(environment, request), .task = write_task(request)};
-    gym.built = read_description(describe(&gym, request->place), request, environment);
-    gym.worker = tb_gym_program(environment, request);
+    const char *copies = request->modules ? tb_read_file(request->modules, NULL) : NULL;
+    json_t *kept = copies ? json_loads(copies, 0, NULL) : json_object();
+    if (!json_is_object(kept)) tb_fail((TbPlace){request->modules, 0}, "it is damaged");
+    TbGym gym = {.worker = tb_gym_program(request, copies), .task = write_task(request)};
+    gym.built = read_description(describe(&gym, request->place), request, kept, environment);
+    json_decref(kept);
+    gym.worker = tb_gym_program(request, environment->modules);
     host->text = tb_format("#include <tabula/gym.h>\n\nstatic const TbGym gym = {\n    %s,\n    %s,\n    %s};\n\n"
                            "#include <gym/backend.h>\n",
                            tb_quoted(gym.worker), tb_quoted(gym.task), tb_quoted(gym.built));

@@ -1,17 +1,17 @@
-/* The Python that a worker is given: Tabula's own, and the user's modules that lie in the spec's folder. Those are an
- * environment's `kept_files`, in which pkg/walk.py is named "env-pkg%walk.py". */
+/* The Python that a worker is given: Tabula's own, and the user's modules that lie in the spec's folder. A run keeps
+ * those as modules.json, which has the lines of each by its path from that folder:
+ *
+ *     {"games/walk.py": ["import gymnasium\n", ...], ...} */
 #ifndef TABULA_GYM_MODULES_H
 #define TABULA_GYM_MODULES_H
 
 #include "../environment.h"
 
-/* Begins the list with the copies in the request's `kept_in`. */
-void tb_gym_read_kept_modules(TbEnvironment *environment, const TbEnvRequest *request);
+/* Sorts the list of `paths` that the environment imports into its `modules` and its `other_files`. `copies` is the
+ * content of the request's file. */
+void tb_gym_keep_modules(TbEnvironment *environment, const TbEnvRequest *request, json_t *paths, json_t *copies);
 
-/* A module that the environment uses is kept if it can be, and otherwise becomes one of its `other_files`. */
-void tb_gym_add_module(TbEnvironment *environment, const TbEnvRequest *request, const char *path);
-
-/* The text for TbGym's `worker`. */
-const char *tb_gym_program(const TbEnvironment *environment, const TbEnvRequest *request);
+/* The text for TbGym's `worker`. `modules` is that of a modules.json, or NULL. */
+const char *tb_gym_program(const TbEnvRequest *request, const char *modules);
 
 #endif

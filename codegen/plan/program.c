@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tabula/sources.h>
+
 static const TbExchange *exchanges_of(const TbKernelPlan *kernel) {
     TB_LIST(TbExchange) exchanges = {0};
     TB_EACH(passed, kernel->exchanges) {
@@ -149,7 +151,7 @@ static void add_source(TbProgram *program, TbFile *files, const char *name, cons
 }
 
 static void add_sources(TbProgram *program, const char *spec, const TbGraph *graph) {
-    TbFile *files = TB_NEW(TbFile, 4 + (graph->environment ? graph->environment->kept_files.count : 0));
+    TbFile *files = TB_NEW(TbFile, 4);
     files[0].name = "spec.lua";
     files[0].text = tb_read_file(spec, &files[0].size);
     if (!files[0].text) tb_fail((TbPlace){spec, 0}, "cannot read it: %s", strerror(errno));
@@ -157,8 +159,8 @@ static void add_sources(TbProgram *program, const char *spec, const TbGraph *gra
     program->source_count = 1;
     if (graph->environment && graph->environment->source)
         add_source(program, files, "env.h", graph->environment->source);
-    if (graph->environment)
-        TB_EACH(file, graph->environment->kept_files) files[program->source_count++] = file;
+    else if (graph->environment && graph->environment->modules)
+        add_source(program, files, tb_source_name(TB_SOURCE_MODULES), graph->environment->modules);
     if (graph->origin) add_source(program, files, TB_ORIGIN_FILE, graph->origin);
 }
 

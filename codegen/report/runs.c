@@ -69,6 +69,7 @@ static json_t *terms_of(const TbReportRun *run) {
     add_entry(terms, "--init-parts", run->config, "init_parts");
     add_hash(terms, run->folder, "spec.lua");
     add_hash(terms, run->folder, "env.h");
+    add_hash(terms, run->folder, "modules.json");
     size_t at = 0;
     json_array_foreach(json_object_get(run->config, "resumes"), at, resume) {
         json_int_t iteration = json_integer_value(json_object_get(resume, "iteration"));

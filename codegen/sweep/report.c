@@ -76,6 +76,7 @@ static int sources_are_as_they_were(const void *argument) {
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     const TbEnvironment *environment = tb_trace(&comparison->options)->environment;
+    if (environment && environment->modules) return run_holds(comparison->run, "modules.json", environment->modules);
     return !environment || !environment->source || run_holds(comparison->run, "env.h", environment->source);
 }
 

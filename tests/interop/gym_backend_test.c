@@ -33,8 +33,7 @@ static TbStatus describe(Envs *envs, const char *name, const char *parameters, c
     char *task = tb_format("{'id': '%s', 'folder': 'tests/interop', 'parameters': {%s}, 'options': {%s}}", name,
                            parameters, options);
     for (char *quote = task; (quote = strchr(quote, '\''));) *quote = '"';
-    *envs =
-        (Envs){.gym = {tb_gym_program(&(TbEnvironment){0}, &(TbEnvRequest){.root = ".", .folder = "."}), task, NULL}};
+    *envs = (Envs){.gym = {tb_gym_program(&(TbEnvRequest){.root = ".", .folder = "."}, NULL), task, NULL}};
     char *text = NULL;
     TB_TRY(tb_gym_describe(&envs->gym, &text, &envs->error));
     envs->description = json_object_get(tb_test_json_file(tb_test_write(tb_test_folder(), "all.json", text)), "built");

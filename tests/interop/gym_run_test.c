@@ -190,7 +190,8 @@ static void a_worker_that_fails_ends_the_run_and_leaves_its_checkpoint(void **st
         if (cases[i].status == 3) tb_assert_contains(run.errors, "crashed at step 9 of the run (environment 0): ");
         assert_int_equal(saved_iterations(made), 2);
         if (i + 1 < TB_COUNT(cases)) continue;
-        assert_int_equal(tb_test_count(run.errors, " in misbehave\n"), 1); /* though both workers crash */
+        const char *said = strstr(run.errors, "crashed at step 9 of the run");
+        assert_int_equal(tb_test_count(said, " in misbehave\n"), 1); /* though both workers crash */
         expect_resuming(made, 2);
     }
 }

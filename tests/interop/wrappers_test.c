@@ -78,6 +78,19 @@ static void statistics_go_through_init_and_resume(void **state) {
     assert_true(last(run, "mean_return") >= 0.9 * PERFECT);
 }
 
+/* The run is resumed once more, with a module that pays half as much. */
+static void a_checkpoint_is_played_with_the_modules_that_made_it(void **state) {
+    (void)state;
+    const char *run = tb_test_path("copy"), *module = tb_format("%s/games/gauge.py", project());
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cp -r %s %s", trained().folder, run), 0);
+    tb_assert_status(tb_test_run(TB_ON_CPU, "sed -i 's/= 100.0 /= 50.0 /' %s", module), 0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, QUICK "train %s/spec.lua --threads 1 --steps %d --resume --out %s",
+                                    project(), 32 * 24 * 31, run),
+                     0);
+    assert_true(last(run, "mean_return") <= PERFECT / 2.0);
+    expect_skill(tb_format("%s/checkpoints/00000030.safetensors", run));
+}
+
 static void a_run_evaluates_and_exports_after_its_project_has_gone(void **state) {
     (void)state;
     const char *run = trained().folder, *folder = tb_test_folder();
@@ -96,6 +109,7 @@ int main(void) {
         TB_TEST_ON_BOTH(the_learner_gets_what_the_wrappers_would_give),
         cmocka_unit_test(workers_change_nothing),
         cmocka_unit_test(statistics_go_through_init_and_resume),
+        cmocka_unit_test(a_checkpoint_is_played_with_the_modules_that_made_it),
         cmocka_unit_test(a_run_evaluates_and_exports_after_its_project_has_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,6 +8,7 @@ import importlib
 import importlib.machinery
 import importlib.util
 import io
+import json
 import linecache
 import os
 import sys
@@ -53,8 +54,14 @@ class CarriedFinder:
         return namespace
 
 
-def start(own: dict[bytes, bytes], folder: bytes, users: dict[bytes, bytes]) -> None:
-    """The user's modules are named from their folder. runtime/gym/python.h has the rest."""
+def sources_in(folder: str, modules: bytes) -> dict[str, bytes]:
+    """From the JSON that codegen/gym/modules.h describes."""
+    texts = json.loads(modules).items()
+    return {os.path.abspath(os.path.join(folder, name)): "".join(lines).encode() for name, lines in texts}
+
+
+def start(own: bytes, folder: bytes, users: bytes) -> None:
+    """runtime/gym/python.h says how it is run, and how it replies."""
     socket, memory, crash = (int(argument) for argument in sys.argv[-3:])
     del sys.argv[1:]
 
@@ -73,7 +80,6 @@ def start(own: dict[bytes, bytes], folder: bytes, users: dict[bytes, bytes]) -> 
         os.write(socket, f"-{sys.executable} cannot import gymnasium ({missing}): {advice}".encode(errors="replace"))
         return
 
-    sources = {f"{OWN_FOLDER}/{PACKAGE}/{name.decode()}": text for name, text in own.items()}
-    sources |= {os.path.abspath(os.fsdecode(os.path.join(folder, name))): text for name, text in users.items()}
+    sources = sources_in(f"{OWN_FOLDER}/{PACKAGE}", own) | sources_in(os.fsdecode(folder), users)
     sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder), CarriedFinder(sources))
     importlib.import_module(f"{PACKAGE}.worker").serve(socket, memory)

@@ -1,14 +1,15 @@
 /* Which spec and environment made a checkpoint, and where its run folder keeps them.
  *
  * A checkpoint records a hash of each. A folder's spec.lua and env.h are the latest, and users may edit them, so it
- * also keeps every version that has trained, as .sources/HASH-spec.lua and .sources/HASH-env.h. */
+ * also keeps every version that has trained, as .sources/HASH-spec.lua and .sources/HASH-env.h. An environment in
+ * Python has a modules.json in place of the header. */
 #ifndef TABULA_SOURCES_H
 #define TABULA_SOURCES_H
 
 #include <tabula/files.h>
 #include <tabula/program.h>
 
-typedef enum { TB_SOURCE_SPEC, TB_SOURCE_ENV, TB_SOURCE_COUNT } TbSource;
+typedef enum { TB_SOURCE_SPEC, TB_SOURCE_ENV, TB_SOURCE_MODULES, TB_SOURCE_COUNT } TbSource;
 
 #define TB_SOURCES_FOLDER ".sources"
 
