@@ -111,6 +111,7 @@ function check.shape(value, what)
 end
 
 ---Each has its ends, and the brackets that say which of them it holds.
+---@type table<string, [number, number, string]>
 local RANGES = {
   ["finite"] = { -math.huge, math.huge, "()" },
   ["at least 0"] = { 0, math.huge, "[]" },
@@ -130,7 +131,8 @@ function check.within(value, what, range)
   if type(value) ~= "number" and not check.is_tensor(value) then
     check.fail("%s must be a number, not %s", what, check.describe(value))
   end
-  core.limit(value, what .. " must be " .. range, table.unpack(RANGES[range]))
+  local ends = RANGES[range]
+  core.limit(value, what .. " must be " .. range, ends[1], ends[2], ends[3])
 end
 
 ---@param value any

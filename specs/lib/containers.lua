@@ -14,7 +14,7 @@ containers.withheld = false
 local function room_of(layer)
   local metatable = type(layer) == "table" and getmetatable(layer) or {}
   if metatable.room then return metatable.room(layer) end
-  local run = metatable.__call or layer
+  local run = metatable.__call or layer --[[@as function]]
   local count, in_spec = core.arity(run)
   if not (in_spec or metatable.__call) then return 0 end
   return math.max(0, count - (metatable.__call and 2 or 1))

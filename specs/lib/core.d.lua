@@ -42,13 +42,13 @@
 ---@field close fun(shift: Tensor, source: Operand)
 ---@field last fun(x: Tensor): Tensor
 ---@field guard fun(condition: Tensor, compute: fun(): Operand): Tensor
----@field rehearse fun(run: function, ...: any): Tensor Calls it. Of the values that it makes, only its result may be used.
+---@field rehearse fun(run: function, ...: any): Tensor Calls it. Only its result may be used afterwards.
 ---@field observe fun(state: Tensor, sight: "observation"|"rules", after: Tensor, used?: Tensor): Tensor
 ---@field step fun(state: Tensor, action: Tensor, after: Tensor): Tensor
 ---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor
 ---@field variable fun(kind: string, shape: Shape, init?: Initialiser, rows?: integer, steps?: integer): Tensor
 ---@field unmade fun(): Tensor Stands for a variable that has no shape yet.
----@field become fun(unmade: Tensor, variable: Tensor) From now on the first is that variable, and the second is not used.
+---@field become fun(unmade: Tensor, variable: Tensor) From now on the first takes the place of the second.
 ---@field replaced fun(variable: Tensor) If nothing reads or holds it in the end, it is dropped.
 ---@field temporary fun(shape: Shape, rows: integer, steps: integer): Tensor A variable that is never state.
 ---@field rival fun(variable?: Tensor): Tensor Its copy for `eval --versus`; with none, the TB_ROLE_VERSUS row.
@@ -73,7 +73,7 @@
 ---@field slip fun(message: string) The same, but only a warning in the first edition.
 ---@field first_edition boolean Whether the spec is that of a run that began in the first edition of the language.
 ---@field assignee fun(object: any, text: string): any The library's: what takes a spec's assignment into `object`.
----@field mentions fun(word: string): boolean, boolean, boolean Whether the spec has it, reads such a field, and tests one.
+---@field mentions fun(word: string): boolean, boolean, boolean Whether the spec has it, reads it, and tests it.
 ---@field is_condition fun(x: any): boolean Whether it is a traced comparison, or is made of those.
 ---@field called_by_spec fun(): boolean Whether the spec itself called the calling function.
 ---@field fingerprint fun(x: Tensor): integer The same for a value of the policy and for its replay on a batch.

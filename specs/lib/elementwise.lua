@@ -42,7 +42,7 @@ min, max = extreme("min"), extreme("max")
 ---@return fun(x: Tensor, b: Operand, ...: nil): Tensor
 local function extreme_method(name, compare)
   return function(x, b, ...)
-    if math.type(b) == "integer" and b ~= 0 and math.abs(b) <= #core.tensor(x).shape then
+    if math.type(b) == "integer" and b ~= 0 and math.abs(b --[[@as integer]]) <= #core.tensor(x).shape then
       check.slip("x:%s(%d) could mean two things; to reduce that axis write x:a%s(%d), and to compare each element "
         .. "write %s(x, %d)", name, b, name, b, name, b)
     end

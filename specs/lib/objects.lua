@@ -1,8 +1,8 @@
 -- Assignments that a spec makes to the library's objects. Each must take effect: it is refused if the object is fixed,
 -- and otherwise if nothing ever reads it.
 --
--- An object is a table to which the library gave a metatable. What a spec assigns to one is held aside until it is first
--- read, and so `__index` learns of that read.
+-- An object is a table to which the library gave a metatable. What a spec assigns to one is held aside until it is
+-- first read, and so `__index` learns of that read.
 local check = require("check")
 local context = require("context")
 

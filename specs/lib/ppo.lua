@@ -153,7 +153,9 @@ end
 function ppo.settings(owner, options, known)
   local o = check.options(owner, options, known)
   if not rawget(o.rollout, "horizon") then check.fail("%s's option 'rollout' must be a Rollout", owner) end
-  if type(o.optimizer.step) ~= "function" then check.fail("%s's option 'optimizer' must be an optimizer, such as Adam{}", owner) end
+  if type(o.optimizer.step) ~= "function" then
+    check.fail("%s's option 'optimizer' must be an optimizer, such as Adam{}", owner)
+  end
   if options.value_clip == nil then o.value_clip = o.clip end
   return o
 end
@@ -175,7 +177,7 @@ function ppo.iteration(o)
   local ran = not core.entry()
   table.insert(context.at_end, function()
     core.at(line)
-    if not ran then check.slip("this makes a function, which nothing calls; write train = PPO{ ... } outside `train`") end
+    if not ran then check.slip("this makes a function, which nothing calls; write train = PPO{ ... }") end
   end)
 
   return function()

@@ -116,8 +116,8 @@ local function make_all(layer, width)
   _waiting[layer] = nil
 end
 
----Has `layer` learn its input's width at its first call. Its metatable needs `weights.index`. The result takes the layer
----and its input, and gives that with at least one axis.
+---Has `layer` learn its input's width at its first call. Its metatable needs `weights.index`. The result takes the
+---layer and its input, and gives that with at least one axis.
 ---@param layer table
 ---@param name string
 ---@param plans Plan[] The first is of the weight that meets the input.
