@@ -41,13 +41,32 @@ static int64_t envs_to_launch(const Evaluation *evaluation, TbEntry entry) {
     return envs < all ? envs : TB_ALL_ENVS;
 }
 
-/* Reads the part of a row that the playing seats have, if there is such a row. */
+/* The part of a row that the playing seats have. */
+static TbSpan played_span(const Evaluation *evaluation, const TbRow *row) {
+    return (TbSpan){row->offset, row->bytes / (size_t)row->shape[0] * (size_t)evaluation->tally.playing};
+}
+
+/* Does nothing if there is no such row. */
 static TbStatus read_played(const Evaluation *evaluation, TbRole role, float *into, TbError *error) {
     const TbRow *row = tb_row_with_role(evaluation->session->program, role);
     TbDevice *device = evaluation->session->device;
-    if (!row) return TB_OK;
-    size_t bytes = row->bytes / (size_t)row->shape[0] * (size_t)evaluation->tally.playing;
-    return device->methods->read(device, (TbSpan){row->offset, bytes}, into, error);
+    return row ? device->methods->read(device, played_span(evaluation, row), into, error) : TB_OK;
+}
+
+static TbStatus check_indices(const Evaluation *evaluation, TbError *error) {
+    const TbProgram *program = evaluation->session->program;
+    TbDevice *device = evaluation->session->device;
+    TbStatus status = TB_OK;
+    for (const TbRow *row = program->rows; status == TB_OK && row < program->rows + program->row_count; row++) {
+        if (row->role != TB_ROLE_EVAL_INDEX) continue;
+        TbSpan span = played_span(evaluation, row);
+        float *values = malloc(span.bytes);
+        status = values ? device->methods->read(device, span, values, error)
+                        : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+        if (status == TB_OK) status = tb_index_check(program, row, values, span.bytes / sizeof *values, 0, error);
+        free(values);
+    }
+    return status;
 }
 
 static TbStatus follow_film(Evaluation *evaluation, TbError *error) {
@@ -107,6 +126,7 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
         TB_TRY(read_played(evaluation, TB_ROLE_EVAL_DONE, tally->dones, error));
         TB_TRY(read_played(evaluation, TB_ROLE_EVAL_LOG, tally->logs, error));
         TB_TRY(check_fault(evaluation->session, error));
+        TB_TRY(check_indices(evaluation, error));
         TB_TRY(evaluation->film ? follow_film(evaluation, error) : tb_tally_add(tally, error));
     }
     return TB_OK;

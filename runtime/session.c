@@ -194,6 +194,10 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
     if (fault_row) memcpy(&fault, posted + (fault_row->offset - first), sizeof fault);
     if (fault_row) tb_ranks_largest(&fault, 1);
     TB_TRY(tb_fault_check(program, fault, "the run", error));
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+        if (row->role == TB_ROLE_INDEX)
+            TB_TRY(tb_index_check(program, row, (const float *)(posted + (row->offset - first)), 1,
+                                  session->iteration + 1, error));
     for (int i = 0; i < program->metric_count; i++) {
         const TbMetric *metric = &program->metrics[i];
         float total = 0, tally = 0;
