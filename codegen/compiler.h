@@ -35,6 +35,11 @@ typedef struct {
     bool probe;       /* adds what <tabula/probe.h> describes */
     const char *dump; /* if not NULL, stages to print on stdout, with commas between, or "all" */
 
+    /* For `eval --versus` with another spec. That is traced with `is_rival`, much as with `exports`, and its graph is
+     * then the `rival` in this spec's evaluation. */
+    bool is_rival;
+    const struct TbGraph *rival;
+
     /* For a sweep. Each environment is copied into `kept_environments` when it is first read, and read from there ever
      * after. If `spec` is a copy, Env's paths are relative to `original_spec`. */
     const char *kept_environments, *original_spec;

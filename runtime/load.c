@@ -31,10 +31,13 @@ static TbStatus refuse_differences(const TbError *differences, int count, TbErro
     return count > 0 ? TB_ERROR(error, TB_BAD_INPUT, "%s", differences->message) : TB_OK;
 }
 
+/* As state, that is a rival's memory, which starts afresh in each evaluation. */
+static bool is_rivals(const TbRow *row) { return strncmp(row->name, TB_RIVAL_PREFIX, strlen(TB_RIVAL_PREFIX)) == 0; }
+
 static void compare_rows(const TbProgram *program, const TbCheckpoint *checkpoint, int *count, TbError *error) {
     const TbTensorFile *file = &checkpoint->file;
     for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
-        if (row->kind == TB_STATE && !tb_checkpoint_predates(checkpoint, row->name, row->role))
+        if (row->kind == TB_STATE && !is_rivals(row) && !tb_checkpoint_predates(checkpoint, row->name, row->role))
             compare_row(row, row->name, file, count, error);
     for (int i = 0; i < file->tensor_count; i++) {
         bool known = false;
@@ -134,73 +137,64 @@ TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
     return status;
 }
 
-/* The row that a rival's stands in for. */
-static const TbRow *original_of(const TbProgram *program, const TbRow *rival) {
-    const TbRow *row = program->rows;
-    while (strcmp(row->name, rival->name + strlen(TB_RIVAL_PREFIX)) != 0) row++;
-    return row;
+/* Unless the rival's spec was compiled in, it plays by this program's, which must then be its own. */
+static TbStatus check_rival(const TbSession *session, const TbCheckpoint *checkpoint, const char *path,
+                            TbError *error) {
+    const TbProgram *program = session->program;
+    if (program->has_rival_spec) return TB_OK;
+    TbError differences;
+    int count = 0;
+    tb_error_set(&differences,
+                 "%s has another policy than this binary's; `tabula eval` plays each side by its own:", path);
+    compare_settings(session, checkpoint->settings, &count, &differences);
+    TB_TRY(refuse_differences(&differences, count, error));
+    int64_t iteration = tb_checkpoint_iteration(checkpoint, program);
+    if (tb_source_is_own(program, tb_run_folder_of(path).text, TB_SOURCE_SPEC, checkpoint->makers, iteration))
+        return TB_OK;
+    return TB_ERROR(error, TB_BAD_INPUT, "%s\n  it was made by another spec.lua", differences.message);
 }
 
-/* The setting whose row a rival's row stands in for, or NULL. */
-static const TbSetting *setting_of(const TbProgram *program, const char *name) {
-    for (const TbSetting *setting = program->settings; setting < program->settings + program->setting_count; setting++)
-        if (setting->row >= 0 && strcmp(program->rows[setting->row].name, name) == 0) return setting;
-    return NULL;
-}
-
-/* Whether a tensor that this program lacks belongs to the same global as part of its policy, as a further layer does.
- */
-static bool extends_policy(const TbProgram *program, const char *name) {
-    size_t global = strcspn(name, ".") + 1;
-    bool beside = false;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
-        if (strcmp(row->name, name) == 0) return false;
-        beside |= row->role == TB_ROLE_RIVAL && strncmp(row->name + strlen(TB_RIVAL_PREFIX), name, global) == 0;
+/* `ground` has this program's initial values, for the rows that a checkpoint of the same spec predates. */
+static TbStatus take_rival_row(TbSession *session, const TbRow *row, const TbCheckpoint *checkpoint, const char *ground,
+                               int *count, TbError *error) {
+    static const char setting[] = "setting.";
+    const TbProgram *program = session->program;
+    const char *name = row->name + strlen(TB_RIVAL_PREFIX);
+    if (tb_tensors_find(&checkpoint->file, name)) {
+        int before = *count;
+        compare_row(row, name, &checkpoint->file, count, error);
+        return *count > before ? TB_OK
+                               : tb_session_write(session, row->name, tb_tensors_find(&checkpoint->file, name)->data,
+                                                  row->bytes, error);
     }
-    return beside;
-}
-
-static TbStatus check_rival(const TbProgram *program, const TbCheckpoint *checkpoint, const char *path, TbError *out) {
-    TbError differences, *error = &differences;
-    int found = 0, *count = &found;
-    tb_error_set(error, "%s has another policy, and cannot play in this one's kernels:", path);
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
-        if (row->role != TB_ROLE_RIVAL) continue;
-        const char *name = row->name + strlen(TB_RIVAL_PREFIX);
-        const TbSetting *setting = setting_of(program, name);
-        if (!setting && tb_checkpoint_predates(checkpoint, name, original_of(program, row)->role)) continue;
-        if (!setting)
-            compare_row(row, name, &checkpoint->file, count, error);
-        else if (!json_is_number(json_object_get(checkpoint->settings, setting->name)))
-            DIFFER("the setting %s is missing from the file", setting->name);
-    }
-    for (int i = 0; i < checkpoint->file.tensor_count; i++)
-        if (extends_policy(program, checkpoint->file.tensors[i].name))
-            DIFFER("%s is only in the file", checkpoint->file.tensors[i].name);
-    return refuse_differences(error, found, out);
+    const json_t *value = strncmp(name, setting, strlen(setting)) == 0
+                              ? json_object_get(checkpoint->settings, name + strlen(setting))
+                              : NULL;
+    if (json_is_number(value))
+        return tb_session_write(session, row->name, &(float){(float)json_number_value(value)}, sizeof(float), error);
+    if (strcmp(name, tb_row_with_role(program, TB_ROLE_ITERATIONS)->name) == 0)
+        return tb_session_write(session, row->name, &checkpoint->iterations, sizeof checkpoint->iterations, error);
+    for (const TbRow *own = program->rows; !program->has_rival_spec && own < program->rows + program->row_count; own++)
+        if (own->kind == TB_STATE && strcmp(own->name, name) == 0 &&
+            tb_checkpoint_predates(checkpoint, name, own->role))
+            return tb_session_write(session, row->name, ground + own->offset, row->bytes, error);
+    DIFFER("%s is missing from the file", name);
+    return TB_OK;
 }
 
 static TbStatus take_rival(TbSession *session, const TbCheckpoint *checkpoint, const char *path, const char *ground,
                            TbError *error) {
     const TbProgram *program = session->program;
-    TB_TRY(check_rival(program, checkpoint, path, error));
-    TbError fixed;
+    TB_TRY(check_rival(session, checkpoint, path, error));
+    TbError differences;
     int count = 0;
-    tb_error_set(&fixed, "%s plays with this run's value of each setting that is fixed at build:", path);
-    compare_settings(session, checkpoint->settings, &count, &fixed);
-    if (count) fprintf(stderr, "tabula: %s\n", fixed.message);
+    tb_error_set(&differences, "%s does not have the policy of its spec:", path);
     for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
-        if (row->role != TB_ROLE_RIVAL) continue;
-        const char *name = row->name + strlen(TB_RIVAL_PREFIX);
-        const TbSetting *setting = setting_of(program, name);
-        float value = setting ? (float)json_number_value(json_object_get(checkpoint->settings, setting->name)) : 0;
-        const TbTensor *tensor = tb_tensors_find(&checkpoint->file, name);
-        const char *bytes = setting  ? (const char *)&value
-                            : tensor ? tensor->data
-                                     : ground + original_of(program, row)->offset;
-        TB_TRY(tb_session_write(session, row->name, bytes, row->bytes, error));
+        TbStatus status =
+            row->role == TB_ROLE_RIVAL ? take_rival_row(session, row, checkpoint, ground, &count, &differences) : TB_OK;
+        if (status != TB_OK) return TB_ERROR(error, status, "%s", differences.message);
     }
-    return TB_OK;
+    return refuse_differences(&differences, count, error);
 }
 
 TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *error) {

@@ -5,6 +5,7 @@
 #include <tabula/checkpoint.h>
 
 #include "command.h"
+#include "front/trace.h"
 
 /* With no closing NULL. */
 static TbWords words_for(const TbOptions *options, const TbCompiled *compiled, const char *checkpoint, bool films) {
@@ -22,13 +23,65 @@ static TbWords words_for(const TbOptions *options, const TbCompiled *compiled, c
     return words;
 }
 
+static const char *seat_text(const TbEnvironment *environment) {
+    if (!environment) return "none";
+    TbShape observation = {.rank = environment->obs_rank};
+    memcpy(observation.size, environment->obs_shape, sizeof observation.size);
+    TbText heads = {0};
+    TB_EACH(size, environment->heads) tb_print(&heads, "%s%d", size_at ? ", " : "", size);
+    return tb_format("observations %s, action heads [%s], %d continuous and %s mask", tb_shape_text(observation),
+                     tb_string(&heads), environment->continuous, environment->masks ? "a" : "no");
+}
+
+static bool is_fixed_alike(const TbHyper *a, const TbHyper *b) {
+    if (a->var || b->var) return a->var && b->var;
+    return a->setting.type == b->setting.type && a->chosen == b->chosen &&
+           (a->setting.type != TB_SETTING_STRING || strcmp(a->setting.text, b->setting.text) == 0);
+}
+
+/* A binary can play a second set of variables and floats by its own policy, which spares a build. Counters it shares.
+ */
+static bool can_stand_in(const TbCompileOptions *wanted, const TbGraph *own, const TbCompileOptions *other,
+                         const TbGraph *rival) {
+    if (tb_source_hash_of(wanted->spec) != tb_source_hash_of(other->spec) ||
+        wanted->first_edition != other->first_edition || own->hypers.count != rival->hypers.count)
+        return false;
+    TB_EACH(hyper, own->hypers)
+        if (!is_fixed_alike(hyper, rival->hypers.items[hyper_at])) return false;
+    const bool *needed = tb_nodes_of_ports(rival);
+    TB_EACH(node, rival->nodes)
+        if (needed[node->id] && node->op == TB_OP_LOAD && node->dtype == TB_I64) return false;
+    return true;
+}
+
+/* The graph of the other side's spec, if it needs to be compiled in. */
+static const TbGraph *trace_rival(const TbOptions *options, const TbCompileOptions *wanted) {
+    if (!options->versus || strcmp(options->versus, "random") == 0) return NULL;
+    TbCompileOptions other = tb_options_of_run(options, tb_format("%s", tb_checkpoint_of(options->versus).text));
+    other.is_rival = true;
+    const TbGraph *own = tb_trace(wanted), *rival = tb_trace(&other);
+    if (!own->environment || own->environment->agents < 2) return NULL; /* the binary says why it cannot play */
+    const char *here = seat_text(own->environment),
+               *there = seat_text(rival->outputs.count ? rival->environment : NULL);
+    if (strcmp(here, there) != 0)
+        tb_give_up(TB_BAD_INPUT, "%s is from another game: its seats have %s, and those of %s have %s", options->versus,
+                   there, options->operand, here);
+    return can_stand_in(wanted, own, &other, rival) ? NULL : rival;
+}
+
+static TbCompiled compile(const TbCompileOptions *wanted) {
+    TbCompiled compiled = tb_compile_to_run(wanted);
+    compiled.program.has_rival_spec = wanted->rival != NULL;
+    return compiled;
+}
+
 /* A picture may be added to a run folder's env.h. That header then makes the film, and no score. Its binary goes by the
  * sources of the `original`, or it would refuse the checkpoint. */
 static void film_with_edited_header(const TbOptions *options, TbCompileOptions wanted, const TbProgram *original,
                                     const char *checkpoint, const char *header) {
     wanted.environment = header;
     wanted.dump = NULL;
-    TbCompiled compiled = tb_compile_to_run(&wanted);
+    TbCompiled compiled = compile(&wanted);
     compiled.program.sources = original->sources;
     compiled.program.source_count = original->source_count;
     TbWords words = words_for(options, &compiled, checkpoint, true);
@@ -44,7 +97,9 @@ void tb_evaluate(const TbOptions *options) {
     const char *checkpoint = tb_format("%s", tb_checkpoint_of(options->operand).text);
     const char *folder = tb_format("%s", tb_run_folder_of(checkpoint).text), *header = tb_format("%s/env.h", folder);
     TbCompileOptions wanted = tb_options_of_run(options, checkpoint);
-    TbCompiled compiled = tb_compile_to_run(&wanted);
+    wanted.rival = trace_rival(options, &wanted);
+    if (wanted.rival) wanted.plan = NULL; /* it was tuned for another graph */
+    TbCompiled compiled = compile(&wanted);
     bool is_edited =
         wanted.environment && strcmp(wanted.environment, header) != 0 && tb_was_edited(folder, TB_SOURCE_ENV);
     if (is_edited)

@@ -328,6 +328,7 @@ const char *tb_print_tables(const TbProgram *program) {
     tb_print(text, "    .steps = %s, .steps_setting = %d, .steps_per_iteration = %" PRId64 ",\n",
              number(program->steps), program->steps_setting, program->steps_per_iteration);
     tb_print(text, "    .agents = %d, .most_ranks = %d,\n", program->agents, program->most_ranks);
+    if (program->has_rival_spec) tb_print(text, "    .has_rival_spec = true,\n");
     if (program->tuned_for) tb_print(text, "    .tuned_for = %s,\n", tb_quoted(program->tuned_for));
     if (program->not_for_gpu) tb_print(text, "    .not_for_gpu = %s,\n", tb_quoted(program->not_for_gpu));
     if (program->host_env) tb_print(text, "    .host_env = &host_env,\n");

@@ -264,6 +264,7 @@ void tb_open_core(lua_State *lua) {
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);
     luaL_setfuncs(lua, tb_lua_effects, 0);
+    luaL_setfuncs(lua, tb_lua_rival, 0);
     luaL_setfuncs(lua, tb_lua_numbers, 0);
     luaL_newmetatable(lua, TB_TENSOR_TYPE);
     lua_setfield(lua, -2, "tensor_metatable");

@@ -189,6 +189,7 @@ static int trace_all(lua_State *lua) {
         tb_entry_begin(graph, entry);
         trace_library_part(lua, tb_entry_name(entry));
         if (entry == TB_ENTRY_EVALUATE && tracer->options->exports) trace_library_part(lua, "export");
+        if (entry == TB_ENTRY_EVALUATE && tracer->options->is_rival) trace_library_part(lua, "rival");
         tb_entry_end(graph);
     }
     tb_name_variables(lua);

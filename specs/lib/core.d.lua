@@ -54,6 +54,9 @@
 ---@field rival fun(variable?: Tensor): Tensor Its copy for `eval --versus`; with none, the TB_ROLE_VERSUS row.
 ---@field place_raw fun(parameter: Tensor, offset: integer) Says where a raw file of weights has it, in floats.
 ---@field freeze fun(variable: Tensor): boolean Whether it is a parameter, which from now on takes no gradient.
+---@field has_rival fun(): boolean Whether another spec plays the other seats in evaluation: see rival.lua.
+---@field rival_memory fun(rows: integer): Tensor[] Makes a variable for each thing that it carries from step to step.
+---@field rival_step fun(inputs: Tensor[]): Tensor[] Copies a step of its policy into this graph.
 ---@field with_stand_ins fun(stand_in: (fun(variable: Tensor, is_setting: boolean): Tensor), run: fun(): any): any
 ---@field parameters_in fun(x: any, and_vars?: boolean): table<Tensor, true> Those that paths through `x` reach.
 ---@field variable_id fun(x: any): integer? The order in which it was made; nil for anything but a variable.

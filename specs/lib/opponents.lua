@@ -3,12 +3,14 @@
 -- One side plays a seat for a whole episode, so the seat's recurrent state is that side's own.
 local axes = require("axes")
 local context = require("context")
+local rival = require("rival")
 
 local opponents = {}
 
 ---@class Side
 ---@field plays Tensor 1 in the seats and steps that it plays.
----@field stand_in? fun(variable: Tensor, is_setting: boolean): Tensor Its own copy. Without this, play is random.
+---@field stand_in? fun(variable: Tensor, is_setting: boolean): Tensor Its own copy, for this policy to read.
+---@field has_own_spec? boolean With neither this nor `stand_in`, play is random.
 
 ---One call of a recurrent layer in the learner's policy.
 ---@class Cell
@@ -37,7 +39,9 @@ function opponents.rivals(env, domain)
     return copies[variable]
   end
   local away = core.spread(1 - home, domain)
-  return { { plays = away * eq(chosen, 1), stand_in = stand_in }, { plays = away * eq(chosen, 2) } }
+  local other = { plays = away * eq(chosen, 1), has_own_spec = core.has_rival() }
+  other.stand_in = not other.has_own_spec and stand_in or nil
+  return { other, { plays = away * eq(chosen, 2) } }
 end
 
 ---Any legal action, each as likely as another.
@@ -82,17 +86,19 @@ end
 ---Lets each side replace the learner's action and new states in its seats.
 ---@param sides Side[]
 ---@param env Environment
+---@param obs Tensor
 ---@param action Tensor
 ---@param cells Cell[] It changes their `new`.
 ---@param act fun(recall: function): Tensor Runs the policy again, and chooses.
 ---@return Tensor action
-function opponents.act(sides, env, action, cells, act)
+function opponents.act(sides, env, obs, action, cells, act)
   local sizes = { axes.size(action.shape) }
   for _, cell in ipairs(cells) do
     for _, state in ipairs(cell.states) do sizes[#sizes + 1] = axes.size(state.shape) end
   end
   for _, side in ipairs(sides) do
     local results = side.stand_in and { run_side(side, cells, act, sizes) }
+      or side.has_own_spec and { rival.act(side.plays, obs, env.choices) }
       or { random_action(env, core.domain_of(action) --[[@as Domain]]) }
     local function replace(own) return where(side.plays, reshape(table.remove(results, 1), own.shape), own) end
     action = replace(action)

@@ -10,6 +10,7 @@ local export = require("export")
 local objects = require("objects")
 local opponents = require("opponents")
 local pool = require("pool")
+local rival = require("rival")
 local turns = require("turns")
 local wrappers = require("wrappers")
 
@@ -185,7 +186,7 @@ local function act(rollout, obs, sides)
     cells[#cells + 1] = cell
     return cell.states, sides[1] and function(new) cell.new = new end or cell.keep
   end)
-  local action = opponents.act(sides, rollout.env, actor.choose(pi, rollout.env, domain), cells, function(recall)
+  local action = opponents.act(sides, rollout.env, obs, actor.choose(pi, rollout.env, domain), cells, function(recall)
     return actor.choose(run_policy(rollout, obs, recall), rollout.env, domain)
   end)
   for _, cell in ipairs(sides[1] and cells or {}) do cell.keep(cell.new) end
@@ -289,6 +290,8 @@ local function add_entries(rollout)
   core.entries.init, core.entries.evaluate_start = start, start
 
   function core.entries.export() export(rollout, run_policy) end
+
+  function core.entries.rival() rival.describe(rollout, run_policy) end
 
   function core.entries.evaluate()
     local fields, _, outcome = play(rollout)

@@ -10,13 +10,18 @@ typedef struct {
 
 static const char *ledger_spec(bool saves) { return walker("ledger.h", saves ? "{ saves = true }" : "{}"); }
 
-/* Whatever the command does, it must close all that it creates. */
+/* Whatever the command does, it must close all that it creates. Those beyond the run's own score a checkpoint, and
+ * nothing that happens while they are open is counted. */
 static Ledger recorded(TbTestDevice device, const char *words) {
     const char *path = tb_test_write(tb_test_folder(), "ledger", "");
     TbTestRun run = tb_test_tabula(device, QUICK "LEDGER=%s %s --precision fp32", path, words);
-    int counts[128] = {0};
-    for (const char *letter = tb_test_read(path); *letter; letter++) counts[(int)*letter]++;
-    assert_int_equal(counts['x'], counts['c']);
+    int counts[128] = {0}, alive = 0;
+    for (const char *letter = tb_test_read(path); *letter; letter++) {
+        alive += *letter == 'c';
+        counts[(int)*letter] += alive <= WALKER_ENVS;
+        alive -= *letter == 'x';
+    }
+    assert_int_equal(alive, 0);
     return (Ledger){run, counts['c'], counts['r'], counts['s'], counts['l']};
 }
 
@@ -128,7 +133,7 @@ static void one_that_is_not_thread_safe_steps_alone(void **state) {
         const char *spec = walker("ledger.h", alone ? "{ alone = true }" : "{}");
         TbTestRun run = tb_test_tabula(TB_ON_CPU, QUICK "FAULT=company train %s --out %s --threads 4 --stop-after 2",
                                        spec, tb_test_path("run"));
-        tb_assert_status(run, alone ? 0 : 128 + 6);
+        tb_assert_status(run, alone ? 0 : 3);
         if (!alone) tb_assert_contains(run.errors, "tests/hosted/ledger.h:");
     }
 }

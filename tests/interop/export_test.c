@@ -76,7 +76,8 @@ static void mistakes_are_named_and_harm_no_run(void **state) {
     char *spec = tb_format("%s", tb_test_read(tb_format("%s/spec.lua", run)));
     strstr(spec, "Stack(2")[strlen("Stack(")] = '3';
     tb_test_write(run, "spec.lua", spec);
-    expect_refusal(tb_format("%s -o %s", run, out), "it has no body.3.3.");
+    tb_assert_status(tb_test_run(TB_ON_CPU, "rm -r %s/.sources", run), 0);
+    expect_refusal(tb_format("%s -o %s", run, out), "was made by another spec.lua");
     assert_false(tb_test_exists(out));
 
     run = tb_test_train(TB_ON_CPU, "steps, w, o = 1, Param(2, 1), SGD{ lr = 1 } function train() o:step(sum(w)) end",

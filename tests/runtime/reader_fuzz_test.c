@@ -76,6 +76,10 @@ static bool takes(TbSession *session, TbStatus (*load)(TbSession *, const char *
     return false;
 }
 
+static TbStatus start_from(TbSession *session, const char *path, TbError *refusal) {
+    return tb_session_load_parameters(session, path, NULL, refusal);
+}
+
 static void no_mutant_does_harm(void **state) {
     (void)state;
     int mutants = getenv("TABULA_TEST_FULL") ? 300000 : 6000, resumed = 0, started = 0;
@@ -83,7 +87,10 @@ static void no_mutant_does_harm(void **state) {
     TbSession session = tb_toy_open(&toy, tb_toy_options(TB_ON_CPU));
     const char *path = tb_test_path("mutant.safetensors");
     tb_assert_ok(tb_session_iterate(&session, 3, &error));
-    tb_assert_ok(tb_session_save_with(&session, path, "{\"iteration\": 3}\n", &error));
+    char *saved = NULL;
+    tb_assert_ok(tb_session_snapshot(&session, &saved, &error));
+    tb_assert_ok(tb_state_save(&session, saved, path, "{\"iteration\": 3}\n", &error));
+    free(saved);
     size_t whole = 0;
     const char *original = tb_read_file(path, &whole);
     for (int i = 0; i < mutants; i++) {
@@ -98,7 +105,7 @@ static void no_mutant_does_harm(void **state) {
         bool taken = takes(&session, tb_session_load, path);
         assert_true(!taken || sealed || (size == whole && memcmp(bytes, original, size) == 0));
         resumed += taken;
-        started += takes(&session, tb_session_load_parameters, path);
+        started += takes(&session, start_from, path);
     }
     assert_in_range(resumed, mutants / 200, mutants / 2);
     assert_in_range(started, resumed + 1, mutants / 2);

@@ -75,13 +75,7 @@ static void two_checkpoints_play_each_other(void **state) {
     expect_result(versus(state, run, run), 0, 1, 0);
     expect_result(versus(state, run, "random"), 8.0 / 32, 1.0 / 32, 0.06);
     if (tb_test_device(state) == TB_ON_CUDA) return;
-    expect_result(versus(state, run, train_briefly(state, NAMES, "envs=8", 1).folder), 1, 0, 0);
-    TbTestRun refused = versus(state, run, train_briefly(state, NAMES, "extra=2", 0).folder);
-    tb_assert_status(refused, 2);
-    tb_assert_contains(refused.errors, "unused.1 is F32 [2] in the file, and F32 [1] here");
-    refused = versus(state, run, train_briefly(state, NAMES, "parts=2", 0).folder);
-    tb_assert_status(refused, 2);
-    tb_assert_contains(refused.errors, "unused.2 is only in the file");
+    expect_result(versus(state, run, train_briefly(state, NAMES, "envs=8 extra=2 parts=2", 1).folder), 1, 0, 0);
     expect_result(versus(state, run, train_briefly(state, NAMES, "boast=9", 0).folder), 0, 0, 0);
 }
 

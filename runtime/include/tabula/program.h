@@ -35,7 +35,7 @@ typedef enum {
     TB_ROLE_SEED,        /* input, I64 */
     TB_ROLE_GREEDY,      /* input, F32: 1 makes TB_ENTRY_EVALUATE take the likeliest action */
     TB_ROLE_VERSUS,      /* input, F32, where there are several agents: a TbVersus */
-    TB_ROLE_RIVAL,       /* input, F32: a rival's copy of the row whose name follows TB_RIVAL_PREFIX in its own */
+    TB_ROLE_RIVAL,       /* input: what a rival's run has in the row whose name follows TB_RIVAL_PREFIX in this one's */
     TB_ROLE_SETTING,     /* input, F32: see TbSetting */
     TB_ROLE_METRIC,      /* output of TB_ENTRY_TRAIN, F32: see TbMetric. These rows are adjacent */
     TB_ROLE_FAULT,       /* output of any entry, I64, next to the metrics: see TbFaultCause. The runtime zeroes it */
@@ -256,6 +256,7 @@ typedef struct {
     int steps_setting;           /* the run-time setting that gives `steps` instead, or -1 */
     int64_t steps_per_iteration; /* agent steps; 1 when the spec has no rollout */
     int agents;                  /* seats in each environment; 0 when the spec has none */
+    bool has_rival_spec;         /* TB_VERSUS_RIVAL plays by a spec of its own, and not by this one */
     int most_ranks;              /* a power of two, and any smaller one can share the run too */
     const TbPlan *plans;         /* the best first, for each target; take the first that the device can run */
     int plan_count;
