@@ -21,6 +21,9 @@ static const double FREE_SECONDS = 2, MOST_SHARE = 0.02;
 /* However long it takes, no episode is cut before the commonest time limit. */
 enum { LEAST_LENGTH = 1000 };
 
+/* A rung's score must depend on no clock, so its allowance is in steps: these, and its share of the run's. */
+enum { FREE_RUNG_STEPS = 20000 };
+
 typedef struct {
     TbPath path;
     TbCheckpoint checkpoint;
@@ -106,6 +109,7 @@ static TbStatus play(TbJudge *judge, Candidate *candidate, int64_t max_length, d
                                    .env_metrics = env_metrics,
                                    .cuts = true,
                                    .seconds = seconds,
+                                   .steps = judge->steps,
                                    .least_length = max_length < TB_USUAL_MAX_LENGTH ? max_length : LEAST_LENGTH};
     TbEvaluation result;
     TbStatus status = tb_session_evaluate_saved(session, &candidate->checkpoint, options, &result, error);
@@ -154,7 +158,12 @@ static TbStatus compare(TbJudge *judge, Candidate *next, Candidate *best, double
     TB_TRY(score(judge, best, seconds, error));
     TB_TRY(even_out(judge, next, best, seconds, error));
     TB_TRY(even_out(judge, best, next, seconds, error));
-    bool wins = isnan(best->score) || next->score >= best->score;
+    const TbProgram *program = judge->session->program;
+    bool is_later =
+        tb_checkpoint_iteration(&next->checkpoint, program) >= tb_checkpoint_iteration(&best->checkpoint, program);
+    bool wins = isnan(best->score) ? is_later || !isnan(next->score)
+                : is_later         ? next->score >= best->score
+                                   : next->score > best->score;
     return wins && !judge->was_interrupted ? tb_file_copy(next->path.text, best->path.text, error) : TB_OK;
 }
 
@@ -174,17 +183,31 @@ static TbStatus challenge(TbJudge *judge, Candidate *next, double seconds, TbErr
     return status;
 }
 
-TbStatus tb_judge_checkpoint(TbJudge *judge, TbUrgency urgency, double run_seconds, TbError *error) {
+TbStatus tb_judge_checkpoint(TbJudge *judge, int64_t iteration, TbUrgency urgency, double run_seconds, TbError *error) {
     const TbSession *session = judge->session;
     double began = tb_now(), allowed = FREE_SECONDS + MOST_SHARE * run_seconds;
-    if (session->iteration == 0 || !session->plan->entries[TB_ENTRY_EVALUATE].count) return TB_OK;
+    if (iteration == 0 || !session->plan->entries[TB_ENTRY_EVALUATE].count) return TB_OK;
     if (urgency == TB_IF_TIME && judge->seconds > allowed) return TB_OK;
     double seconds = judge->is_exact ? 0 : allowed / 2;
+    double run_steps = (double)iteration * (double)session->program->steps_per_iteration;
+    judge->steps = urgency == TB_AT_RUNG ? FREE_RUNG_STEPS + (int64_t)(MOST_SHARE * run_steps) : 0;
     Candidate next;
-    TbStatus status = open_candidate(judge, &next, tb_shelf_kept(judge->folder->place.text, session->iteration), error);
-    if (status == TB_OK && urgency == TB_ALWAYS) status = score(judge, &next, seconds, error);
+    TbStatus status = open_candidate(judge, &next, tb_shelf_kept(judge->folder->place.text, iteration), error);
+    if (status == TB_OK && urgency >= TB_AT_RUNG) status = score(judge, &next, seconds, error);
     if (status == TB_OK) status = challenge(judge, &next, seconds, error);
     tb_checkpoint_close(&next.checkpoint);
     judge->seconds += tb_now() - began;
     return tb_folder_explain(judge->folder, status, error);
+}
+
+TbStatus tb_judge_earlier(TbJudge *judge, double run_seconds, TbError *error) {
+    TbKept kept;
+    TbStatus status = tb_folder_explain(judge->folder, tb_shelf_list(judge->folder->place.text, &kept, error), error);
+    for (int i = 0; status == TB_OK && i < kept.count && !judge->was_interrupted; i++) {
+        if (kept.iterations[i] >= judge->session->iteration) continue;
+        status = tb_judge_checkpoint(judge, kept.iterations[i], TB_IF_TIME, run_seconds, error);
+        if (status == TB_BAD_INPUT) status = TB_OK; /* a damaged one is no candidate */
+    }
+    free(kept.iterations);
+    return status;
 }

@@ -12,16 +12,21 @@ typedef struct {
     TbHeldFolder *folder;
     bool is_exact;  /* a sweep reads its scores, so they depend on no clock */
     double seconds; /* that it has taken */
+    int64_t steps;  /* for TbEvaluationOptions, while it considers a checkpoint */
     bool was_interrupted;
 } TbJudge;
 
 typedef enum {
     TB_IF_TIME,   /* passed over while scoring has had its share of the run's time */
     TB_IF_CHOICE, /* scored unless there is no other to compare it with */
+    TB_AT_RUNG,   /* always scored, over fewer episodes if all would be much of the run */
     TB_ALWAYS,
 } TbUrgency;
 
-/* Considers the file in checkpoints/ of the session's iteration. `run_seconds` is the run's training time so far. */
-TbStatus tb_judge_checkpoint(TbJudge *judge, TbUrgency urgency, double run_seconds, TbError *error);
+/* Considers the file in checkpoints/ of that iteration. `run_seconds` is the run's training time so far. */
+TbStatus tb_judge_checkpoint(TbJudge *judge, int64_t iteration, TbUrgency urgency, double run_seconds, TbError *error);
+
+/* Considers each earlier one than the session's, newest first, as time allows. */
+TbStatus tb_judge_earlier(TbJudge *judge, double run_seconds, TbError *error);
 
 #endif

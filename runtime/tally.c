@@ -120,15 +120,20 @@ static TbStatus follow_seat(TbTally *tally, int64_t index, TbError *error) {
     return TB_OK;
 }
 
+static void begin_no_more(TbTally *tally) {
+    for (TbTallySeat *seat = tally->seats; seat < tally->seats + tally->playing; seat++)
+        if (seat->episodes_left > 1) seat->episodes_left = 1;
+}
+
 void tb_tally_hurry(TbTally *tally) {
     int64_t length = tally->played > tally->options.least_length ? tally->played : tally->options.least_length;
     if (length < tally->options.max_length) tally->options.max_length = length + 1;
-    for (TbTallySeat *seat = tally->seats; seat < tally->seats + tally->playing; seat++)
-        if (seat->episodes_left > 1) seat->episodes_left = 1;
+    begin_no_more(tally);
     tally->hurried = true;
 }
 
 TbStatus tb_tally_add(TbTally *tally, TbError *error) {
+    if (tally->options.steps && tally->played * tally->playing >= tally->options.steps) begin_no_more(tally);
     tally->played += tally->horizon;
     if (!tally->any_ended) look_for_ends(tally);
     if (!tally->any_ended) count_unflagged_logs(tally);

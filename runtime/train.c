@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include <tabula/backend.h>
 #include <tabula/host.h>
 #include <tabula/json.h>
 #include <tabula/number.h>
@@ -87,14 +88,24 @@ static int64_t next_rung(const Training *training, int64_t from) {
     return training->last_iteration;
 }
 
+/* Environments that share globals would feel those of an evaluation, so their checkpoints wait for the end. */
+static TbStatus judge_on_lead(Training *training, TbUrgency urgency, bool is_end, TbError *error) {
+    const TbProgram *program = training->session.program;
+    bool waits = program->host_env && program->backend->not_thread_safe;
+    if (waits && !is_end) return TB_OK;
+    TB_TRY(tb_judge_checkpoint(&training->judge, training->session.iteration, urgency, run_seconds(training), error));
+    return waits ? tb_judge_earlier(&training->judge, run_seconds(training), error) : TB_OK;
+}
+
 /* Of the checkpoint of the session's iteration. One at which a process starts or stops is never passed over. */
 static TbStatus judge(Training *training, TbError *error) {
     int64_t iteration = training->session.iteration;
-    bool is_end = iteration >= training->last_iteration || training->stop_signal;
+    bool is_last = iteration >= training->last_iteration, is_end = is_last || training->stop_signal;
     TbUrgency urgency = is_end || iteration == training->first_iteration ? TB_IF_CHOICE : TB_IF_TIME;
-    if (training->judge.is_exact && iteration >= next_rung(training, iteration)) urgency = TB_ALWAYS;
+    if (training->judge.is_exact && iteration >= next_rung(training, iteration))
+        urgency = is_last ? TB_ALWAYS : TB_AT_RUNG;
     double began = tb_now();
-    TbStatus status = TB_ON_LEAD(tb_judge_checkpoint(&training->judge, urgency, run_seconds(training), error), error);
+    TbStatus status = TB_ON_LEAD(judge_on_lead(training, urgency, is_end, error), error);
     if (training->began) training->seconds_aside += tb_now() - began;
     uint64_t signal = training->judge.was_interrupted ? (uint64_t)tb_stop_signal() : 0;
     tb_ranks_largest(&signal, 1);

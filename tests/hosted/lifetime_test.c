@@ -127,6 +127,16 @@ static void a_divergence_promises_a_replay_only_if_there_can_be_one(void **state
         }
 }
 
+static void one_that_shares_globals_is_scored_only_after_training(void **state) {
+    (void)state;
+    const char *path = tb_test_write(tb_test_folder(), "ledger", ""), *spec = walker("ledger.h", "{ alone = true }");
+    TbTestRun run = tb_test_train(TB_ON_CPU, spec, QUICK "LEDGER=%s --checkpoint-every 1 --stop-after 3", path);
+    const char *ledger = tb_test_read(path), *scoring = strchr(strchr(ledger, 's'), 'c');
+    assert_non_null(scoring);
+    assert_int_equal(tb_test_count(tb_format("%.*s", (int)(scoring - ledger), ledger), "s"), 3 * STEPS_AN_ITERATION);
+    assert_true(tb_test_exists(tb_format("%s/best.safetensors", run.folder)));
+}
+
 static void one_that_is_not_thread_safe_steps_alone(void **state) {
     (void)state;
     for (int alone = 0; alone <= 1; alone++) {
@@ -155,6 +165,7 @@ int main(void) {
         TB_TEST_ON_BOTH(resume_without_hooks_restarts_episodes_and_says_so),
         TB_TEST_ON_BOTH(faults_are_named_and_close_every_environment),
         cmocka_unit_test(a_divergence_promises_a_replay_only_if_there_can_be_one),
+        cmocka_unit_test(one_that_shares_globals_is_scored_only_after_training),
         cmocka_unit_test(one_that_is_not_thread_safe_steps_alone),
         cmocka_unit_test(a_rank_that_cannot_close_still_ends_the_run),
     };

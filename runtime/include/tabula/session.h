@@ -154,6 +154,7 @@ typedef struct {
      * could have reached, or at `least_length`. */
     double seconds;
     int64_t least_length;
+    int64_t steps; /* unless it is 0, no episode begins once the seats have played so many in all */
 } TbEvaluationOptions;
 
 typedef struct {
