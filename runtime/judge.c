@@ -27,7 +27,7 @@ enum { FREE_RUNG_STEPS = 20000 };
 typedef struct {
     TbPath path;
     TbCheckpoint checkpoint;
-    bool is_playable; /* this program made it */
+    bool is_playable; /* this program's spec made it */
     bool is_scored;
     double score;         /* NaN if playing gave none */
     int64_t cut, longest; /* as in TbEvaluation */
@@ -45,16 +45,17 @@ static json_t *checksum_of(const Candidate *candidate) {
     return json_string(tb_tensors_metadata(&candidate->checkpoint.file, "checksum"));
 }
 
-/* A score from another environment measures something else. Close the checkpoint whatever the status. */
+/* Both of a pair are scored in the environment that the run has now, so a score from another does not count. Close the
+ * checkpoint whatever the status. */
 static TbStatus open_candidate(const TbJudge *judge, Candidate *candidate, TbPath path, TbError *error) {
     const TbProgram *program = judge->session->program;
     const char *folder = judge->folder->place.text;
     const TbCheckpoint *checkpoint = &candidate->checkpoint;
     *candidate = (Candidate){.path = path, .score = NAN};
     TB_TRY(tb_checkpoint_open(&candidate->checkpoint, path.text, error));
-    if (tb_session_fits(judge->session, checkpoint, path.text, &(TbError){0}) == TB_OK)
-        candidate->is_playable = !tb_checkpoint_other_source(checkpoint, path.text, program);
     int64_t iteration = tb_checkpoint_iteration(checkpoint, program);
+    candidate->is_playable = tb_session_fits(judge->session, checkpoint, path.text, &(TbError){0}) == TB_OK &&
+                             tb_source_is_own(program, folder, TB_SOURCE_SPEC, checkpoint->makers, iteration);
     for (TbSource source = TB_SOURCE_ENV; source < TB_SOURCE_COUNT; source++)
         if (!tb_source_is_own(program, folder, source, checkpoint->makers, iteration)) return TB_OK;
     json_t *record = tb_scores_find(folder, "checksum", checksum_of(candidate));

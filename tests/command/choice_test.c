@@ -105,6 +105,15 @@ static void a_checkpoint_plays_by_the_spec_and_environment_that_made_it(void **s
     succeed(TB_ON_CPU, tb_format("export %s -o %s", other, tb_test_path("policy.onnx")));
 }
 
+static void a_best_from_before_an_edit_to_the_environment_is_still_compared(void **state) {
+    (void)state;
+    const char *folder = tb_test_train(TB_ON_CPU, PATIENCE, "%s", QUICK "lean=90 drift=-60 --stop-after 1").folder;
+    const char *edited =
+        tb_test_write(tb_test_folder(), "env.h", replaced("tests/command/patience.h", "The first", "A first"));
+    succeed(TB_ON_CPU, tb_format("train " PATIENCE " --env %s --out %s --resume", edited, folder));
+    tb_assert_near(best_iteration(folder), 1, 0);
+}
+
 static void outputs_replace_only_code_that_tabula_wrote(void **state) {
     (void)state;
     const char *folder = tb_test_folder(), *own = tb_test_write(folder, "environment.h", "#include <tabula/env.h>\n");
@@ -130,6 +139,7 @@ int main(void) {
         cmocka_unit_test(an_episode_that_never_ends_counts_as_far_as_it_is_played),
         cmocka_unit_test(trials_are_ranked_and_pruned_by_what_eval_gives),
         cmocka_unit_test(a_checkpoint_plays_by_the_spec_and_environment_that_made_it),
+        cmocka_unit_test(a_best_from_before_an_edit_to_the_environment_is_still_compared),
         cmocka_unit_test(outputs_replace_only_code_that_tabula_wrote),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
