@@ -4,10 +4,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,12 +53,49 @@ static bool make_session_folder(TbPath *folder) {
     return tb_folder_temporary(folder, &(TbError){0}) == TB_OK;
 }
 
+/* mpirun kills its ranks when a reader of its output leaves. So where stdout or stderr is a pipe, it gets another,
+ * which is read to its end whatever becomes of the first. */
+typedef struct {
+    int stream, ends[2];
+    bool is_used;
+    pthread_t thread;
+} Relay;
+
+enum { RELAYS = 2 };
+
+static void *pass_on(void *context) {
+    const Relay *relay = context;
+    char bytes[PIPE_BUF];
+    for (ssize_t size = 0; (size = read(relay->ends[0], bytes, sizeof bytes)) > 0;)
+        for (ssize_t done = 0, written = 0; done < size && written >= 0; done += written)
+            written = write(relay->stream, bytes + done, (size_t)(size - done));
+    return NULL;
+}
+
+static void open_relay(Relay *relay, int stream) {
+    struct stat facts;
+    *relay = (Relay){.stream = stream};
+    if (fstat(stream, &facts) != 0 || !(S_ISFIFO(facts.st_mode) || S_ISSOCK(facts.st_mode))) return;
+    if (pipe2(relay->ends, O_CLOEXEC) != 0) return;
+    relay->is_used = pthread_create(&relay->thread, NULL, pass_on, relay) == 0;
+    for (int i = 0; i < 2 && !relay->is_used; i++) close(relay->ends[i]);
+}
+
+static void close_relay(Relay *relay) {
+    if (!relay->is_used) return;
+    close(relay->ends[1]);
+    pthread_join(relay->thread, NULL);
+    close(relay->ends[0]);
+}
+
 /* In the child. Outside the terminal's process group, it must not read the terminal, and may write to it. */
-static _Noreturn void become(char **words, const char *session, const sigset_t *mask, pid_t parent) {
+static _Noreturn void become(char **words, const char *session, const Relay *relays, const sigset_t *mask,
+                             pid_t parent) {
+    for (int i = 0; i < RELAYS; i++)
+        if (relays[i].is_used) dup2(relays[i].ends[1], relays[i].stream);
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     signal(SIGTTOU, SIG_IGN);
-    signal(SIGPIPE, SIG_IGN); /* a reader that leaves must not end the ranks */
     sigprocmask(SIG_SETMASK, mask, NULL);
     setenv("OMPI_MCA_orte_execute_quiet", "1", false); /* Open MPI 5 has no --quiet, and another name for this */
     setenv("PRTE_MCA_prte_execute_quiet", "1", false);
@@ -111,9 +151,13 @@ TbStatus tb_launch_ranks(int ranks, int count, char **arguments, int *exit_statu
     sigprocmask(SIG_BLOCK, &awaited, &before);
     TbPath folder;
     const char *session = make_session_folder(&folder) ? folder.text : NULL;
+    Relay relays[RELAYS];
+    signal(SIGPIPE, SIG_IGN);
+    for (int i = 0; i < RELAYS; i++) open_relay(&relays[i], STDOUT_FILENO + i);
     pid_t parent = getpid(), child = fork();
-    if (child == 0) become(words, session, &before, parent);
+    if (child == 0) become(words, session, relays, &before, parent);
     int cause = errno, asked_by = 0, status = child < 0 ? 0 : supervise(child, &awaited, &asked_by);
+    for (int i = 0; i < RELAYS; i++) close_relay(&relays[i]);
     free(words);
     if (session) tb_folder_remove(session);
     if (child < 0) return TB_ERROR(error, TB_NO_RESOURCE, "cannot start mpirun: %s", strerror(cause));

@@ -171,10 +171,14 @@ static TbTestRun interrupt(const char *signal, const char *whom, const char *fol
 
 static void a_signal_saves_all_ranks_at_one_iteration(void **state) {
     (void)state;
+    signal(SIGHUP, SIG_DFL);
     const struct {
         const char *name, *whom;
         int number;
-    } signals[] = {{"INT", "launcher", SIGINT}, {"TERM", "launcher", SIGTERM}, {"USR1", "rank", SIGUSR1}};
+    } signals[] = {{"INT", "launcher", SIGINT},
+                   {"TERM", "launcher", SIGTERM},
+                   {"HUP", "launcher", SIGHUP},
+                   {"USR1", "rank", SIGUSR1}};
     for (int i = 0; i < TB_COUNT(signals); i++) {
         TbTestRun run = interrupt(signals[i].name, signals[i].whom, tb_test_path("run"));
         tb_assert_status(run, 128 + signals[i].number);
@@ -182,6 +186,14 @@ static void a_signal_saves_all_ranks_at_one_iteration(void **state) {
             tb_test_string(run.json, "state_hash"),
             hash_alone(tb_format("--steps 1e9 --stop-after %.0f", tb_test_number(run.json, "iterations"))));
     }
+}
+
+static void a_reader_that_leaves_does_not_end_the_ranks(void **state) {
+    (void)state;
+    const char *folder = tb_test_path("run");
+    const char *line = tb_format("%s train --device cpu --ranks 2 --steps 100k --out %s 2>&1 | true", binary(), folder);
+    tb_assert_status(tb_test_run(TB_ON_CPU, "bash -o pipefail -c '%s'", line), 0);
+    tb_assert_near(tb_test_tensor(folder, "run.iteration").values[0], 49, 0);
 }
 
 static void when_one_dies_the_others_exit(void **state) {
@@ -242,6 +254,7 @@ int main(void) {
         cmocka_unit_test(a_signal_that_mpirun_drops_still_stops_the_run),
         cmocka_unit_test(ranks_that_differ_are_refused),
         cmocka_unit_test(a_signal_saves_all_ranks_at_one_iteration),
+        cmocka_unit_test(a_reader_that_leaves_does_not_end_the_ranks),
         cmocka_unit_test(when_one_dies_the_others_exit),
         cmocka_unit_test(a_gpu_that_fails_ends_every_rank),
         cmocka_unit_test(a_run_spans_two_hosts),
