@@ -29,6 +29,7 @@ static const char *const FATAL[NSIG] = {
     [SIGSYS] = "Bad system call"};
 
 _Thread_local TbEnvCall tb_env_call;
+static _Thread_local bool has_joined;
 static _Thread_local uintptr_t stack_end; /* the lowest address of this thread's stack, if that is known */
 
 static struct {
@@ -84,15 +85,28 @@ static void say_to(int file, const char *label, const char *what, const char *mo
 
 static void say(const char *what, const char *more) { say_to(STDERR_FILENO, "", what, more); }
 
-static bool is_in_environment(void) {
-    return tb_env_call.kind != TB_CALL_NONE && tb_env_call.kind != TB_CALL_GPU && getpid() == watch.process;
+static TbEnvCall read_call(const TbEnvCall *call) {
+#define READ(field) .field = __atomic_load_n(&call->field, __ATOMIC_RELAXED)
+    return (TbEnvCall){READ(kind), READ(first), READ(count), READ(step), READ(serial)};
+#undef READ
 }
 
-/* Several threads tend to meet the same fault, and only the first speaks. */
-static _Noreturn void end_crashed(const char *how) {
+static bool is_environments(TbEnvCall call) { return call.kind != TB_CALL_NONE && call.kind != TB_CALL_GPU; }
+
+/* Ends the process if the environment is to blame. A thread that never joined may be the environment's own, but also a
+ * driver's, so then the words say only what is known. Several threads tend to meet one fault, and only the first
+ * speaks.
+ */
+static void end_if_blamed(const char *how) {
     static atomic_flag taken = ATOMIC_FLAG_INIT;
+    TbEnvCall call = tb_env_call;
+    for (const TbWatched *thread = watch.threads; !has_joined && thread && !is_environments(call);
+         thread = thread->next)
+        call = read_call(thread->call);
+    if (!is_environments(call) || getpid() != watch.process) return;
     while (atomic_flag_test_and_set(&taken)) pause();
-    say(tb_call_words("crashed").text, how);
+    say_to(STDERR_FILENO, has_joined ? "" : "a thread that Tabula did not start crashed while ",
+           words_for(call, has_joined ? "crashed" : "ran").text, how);
     _exit(TB_NO_RESOURCE);
 }
 
@@ -108,12 +122,12 @@ static bool has_overflowed(const ucontext_t *context) {
 
 static void take_signal(int number, siginfo_t *facts, void *context) {
     bool was_sent = facts->si_code <= 0 && facts->si_pid != getpid();
-    if (!was_sent && is_in_environment()) {
+    if (!was_sent) {
         char how[128];
         snprintf(how, sizeof how, ": %ssignal %d (%s)",
                  number == SIGSEGV && has_overflowed(context) ? "it overflowed the stack, with " : "", number,
                  FATAL[number]);
-        end_crashed(how);
+        end_if_blamed(how);
     }
     tb_frame_erase();
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
@@ -122,11 +136,10 @@ static void take_signal(int number, siginfo_t *facts, void *context) {
 
 static void take_exit(int status, void *unused) {
     (void)unused;
-    if (!is_in_environment()) return;
     char how[32];
     snprintf(how, sizeof how, ": it called exit(%d)", status);
-    fflush(stdout);
-    end_crashed(how);
+    if (is_environments(tb_env_call)) fflush(stdout);
+    end_if_blamed(how);
 }
 
 void tb_watch_crashes(void) {
@@ -158,6 +171,7 @@ void tb_watch_join(TbWatched *thread) {
         pthread_attr_destroy(&attributes);
         stack_end = (uintptr_t)lowest;
     }
+    has_joined = true;
     thread->call = &tb_env_call;
     thread->serial = 0, thread->looks = 0, thread->named = false;
     pthread_mutex_lock(&watch.lock);
@@ -173,12 +187,6 @@ void tb_watch_leave(TbWatched *thread) {
     *link = thread->next;
     pthread_mutex_unlock(&watch.lock);
     sigaltstack(&thread->earlier, NULL);
-}
-
-static TbEnvCall read_call(const TbEnvCall *call) {
-#define READ(field) .field = __atomic_load_n(&call->field, __ATOMIC_RELAXED)
-    return (TbEnvCall){READ(kind), READ(first), READ(count), READ(step), READ(serial)};
-#undef READ
 }
 
 static void name_hang(TbEnvCall call, double seconds) {

@@ -125,6 +125,8 @@ static void shapes_that_do_not_fit(void **state) {
         {POLICY, "h = matmul(h, obs)", "shapes [8] and [4] do not match in `matmul`", 0},
         {POLICY, "h = h:reshape(3)", "cannot reshape [8] to [3]", 0},
         {POLICY, "h = h:chunk(3)", "3 equal chunks", 0},
+        {POLICY, "h = h:reshape(2, 4):permute(2, -1)", "permute names axis 2 of [2, 4] twice", 0},
+        {POLICY, "h = h:reshape(2, 4):permute(1)", "permute takes each axis of [2, 4] once", 0},
         {POLICY, "h = h:slice(7, 3)", "does not fit axis 1 of [8]", 0},
         {POLICY, "h = h:sum(0)", "has no axis 0", 0},
         {POLICY, "h = body(h)", "the Linear of line 3 takes 4 inputs", 0},

@@ -1,4 +1,5 @@
 /* An environment that crashes or hangs is named with its step, wherever it runs, and is blamed for nothing else. */
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -102,7 +103,16 @@ static void a_gpu_names_the_steps_of_the_launch(void **state) {
     tb_assert_contains(run.errors, " of the run, and --device cpu would say where");
 }
 
-static int abort_in(const void *kind) {
+static void *abort_now(void *unused) { (void)unused, abort(); }
+
+typedef struct {
+    TbCallKind kind;
+    bool in_new_thread;
+} Abort;
+
+static int abort_in(const void *argument) {
+    const Abort *wanted = argument;
+    pthread_t thread;
     TbWatched watched;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     signal(SIGABRT, SIG_DFL);
@@ -110,15 +120,18 @@ static int abort_in(const void *kind) {
     tb_watch_join(&watched);
     tb_call_begin(TB_CALL_STEP, 0, 1, 0);
     tb_call_end();
-    if (*(const TbCallKind *)kind) tb_call_begin(*(const TbCallKind *)kind, 0, 1, 0);
+    if (wanted->kind) tb_call_begin(wanted->kind, 0, 1, 0);
+    if (wanted->in_new_thread && pthread_create(&thread, NULL, abort_now, NULL) == 0) return pthread_join(thread, NULL);
     abort();
 }
 
 static void another_crash_is_not_blamed_on_it(void **state) {
     (void)state;
-    assert_int_equal(tb_call_in_child(abort_in, &(TbCallKind){TB_CALL_STEP}), 3);
-    assert_int_equal(tb_call_in_child(abort_in, &(TbCallKind){TB_CALL_NONE}), -1);
-    assert_int_equal(tb_call_in_child(abort_in, &(TbCallKind){TB_CALL_GPU}), -1);
+    for (int in_new_thread = 0; in_new_thread <= 1; in_new_thread++) {
+        assert_int_equal(tb_call_in_child(abort_in, &(Abort){TB_CALL_STEP, in_new_thread}), 3);
+        assert_int_equal(tb_call_in_child(abort_in, &(Abort){TB_CALL_NONE, in_new_thread}), -1);
+        assert_int_equal(tb_call_in_child(abort_in, &(Abort){TB_CALL_GPU, in_new_thread}), -1);
+    }
 }
 
 int main(void) {

@@ -268,6 +268,37 @@ static void wrappers_that_learn_nothing_are_left_alone(void **state) {
     }
 }
 
+static const char *description_of(const char *task) {
+    need_gymnasium();
+    TbGym gym = {tb_gym_program(&(TbEnvRequest){.root = ".", .folder = "."}, NULL), task, NULL};
+    char *text = NULL;
+    TbError error;
+    if (tb_gym_describe(&gym, &text, &error) != TB_OK) fail_msg("%s", error.message);
+    const char *kept = tb_format("%s", text);
+    free(text);
+    return kept;
+}
+
+#define TASK(id, more) "{\"id\": \"" id "\", \"folder\": \"tests/interop\", " more "}"
+
+static void a_run_of_the_first_edition_keeps_its_meaning(void **state) {
+    (void)state;
+    tb_assert_contains(
+        description_of(TASK("wrapped_envs:stacked", "\"parameters\": {}, \"options\": {}, \"first_edition\": true")),
+        "\"normalizers\": {}");
+    tb_assert_contains(
+        description_of(
+            TASK("Pendulum-v1", "\"parameters\": {}, \"options\": {\"action_limit\": 1}, \"first_edition\": true")),
+        "from [-1.] to [1.]");
+}
+
+static void choices_that_a_float_cannot_hold_are_not_for_export(void **state) {
+    (void)state;
+    tb_assert_contains(
+        description_of(TASK("small_envs:Spaces", "\"parameters\": {\"case\": \"far\"}, \"options\": {}")),
+        "\"not_for_export\": \"fp32 cannot hold each choice of observation");
+}
+
 static int shared_mappings(void) {
     return tb_test_count(tb_test_run(TB_ON_CPU, "cat /proc/%d/maps", getpid()).output, "tabula-gym");
 }
@@ -376,6 +407,8 @@ int main(void) {
         cmocka_unit_test(what_is_drawn_before_the_first_reset_repeats_too),
         cmocka_unit_test(the_score_is_the_games),
         cmocka_unit_test(wrappers_that_learn_nothing_are_left_alone),
+        cmocka_unit_test(a_run_of_the_first_edition_keeps_its_meaning),
+        cmocka_unit_test(choices_that_a_float_cannot_hold_are_not_for_export),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(a_film_has_what_the_first_environment_renders),
     };

@@ -25,7 +25,9 @@ def random_box(draws: Any, shape: tuple[int, ...]) -> Box:
     high = np.asarray(low + draws.choice([0, 0.3, 1, 7, 30], shape))
     if dtype.kind != "f":
         low, high = np.asarray(np.rint(low)), np.asarray(np.rint(high))
-    if dtype.kind != "u":
+    if dtype == np.int64:  # Gymnasium cannot turn an array's infinity into this type
+        low, high = low.astype(dtype), np.where(draws.random(shape) < 0.25, np.iinfo(dtype).max, high.astype(dtype))
+    elif dtype.kind != "u":
         low, high = (
             np.where(draws.random(shape) < 0.25, -np.inf, low),
             np.where(draws.random(shape) < 0.25, np.inf, high),

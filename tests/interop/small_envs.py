@@ -57,6 +57,7 @@ CASES: dict[str, tuple[Any, Any, Any, Any]] = {
     "scaled": (Box(0, 255, (1,), np.uint8), floats(0.75), TWO, 0),
     "wrapped": (Box(0, 255, (1,), np.uint8), np.array([256]), TWO, 0),
     "huge": (Box(-np.inf, np.inf, (1,), np.float64), np.array([-1e39]), TWO, 0),
+    "far": (Discrete(2, start=2**24), 2**24, TWO, 0),
     "between": (TWO, 0.5, TWO, 0),
     "text": (Dict(note=Text(4)), {"note": "a"}, TWO, 0),
     "misshapen": (Box(0, 1, (2, 3)), np.zeros((3, 2), np.float32), TWO, 0),
