@@ -9,13 +9,14 @@ local context = require("context")
 
 local rival = {}
 
----In the rival's own spec. The inputs are the observation, the illegal choices, the step's place in the horizon and then
----the memory. The outputs are the action, and the next place and memory.
+---In the rival's own spec. The inputs are the observation, the illegal choices, the step's place in the horizon and
+---then the memory. The outputs are the action, and the next place and memory.
 ---@param rollout Rollout
 ---@param run_policy fun(rollout: Rollout, obs: Tensor, recall: function): Distribution, Tensor
 function rival.describe(rollout, run_policy)
   local env, domain = rollout.env, core.domain(1, 1)
-  local obs, illegal = core.input("obs", env.obs_shape, domain), core.input("illegal", { math.max(env.choices, 1) }, domain)
+  local obs = core.input("obs", env.obs_shape, domain)
+  local illegal = core.input("illegal", { math.max(env.choices, 1) }, domain)
   local place, count, new = core.input("place", {}, domain), 0, {}
   context.rows[domain] = {
     count = 1, steps = 1, starts = core.spread(0, domain), origins = {}, illegal = env.masks and illegal or nil,

@@ -1,4 +1,4 @@
--- A fixed policy, which waits if its leaning is above 0. That starts at `lean`, and changes by `drift` in each iteration.
+-- A fixed policy, which waits if its leaning is above 0. That starts at `lean`, and gains `drift` each iteration.
 hp = Hyper{ lean = 0.0, drift = 0.0, endless = false }
 sweep = { lean = Choice{ -30.0, -3.0, 0.0, 30.0 } }
 steps = 4 * 4 * 8

@@ -92,8 +92,8 @@ static void rows_are_reached_by_name(void **state) {
 
 static TbEvaluation evaluate(TbSession *session, int64_t episodes, bool greedy) {
     TbEvaluation result;
-    tb_assert_ok(tb_session_evaluate(session, (TbEvaluationOptions){.episodes = episodes, .greedy = greedy, .max_length = 1000},
-                                     &result, &error));
+    tb_assert_ok(tb_session_evaluate(
+        session, (TbEvaluationOptions){.episodes = episodes, .greedy = greedy, .max_length = 1000}, &result, &error));
     assert_int_equal(result.episodes, episodes);
     return result;
 }
