@@ -38,14 +38,13 @@ function pairs(items) ---@diagnostic disable-line: duplicate-set-field
   end
 end
 
-local plain_assert = assert
-
 function assert(...) ---@diagnostic disable-line: duplicate-set-field
   if core.is_condition((...)) then
     check.slip("assert needs an answer while tracing, but a traced condition is known only at run time; log it with "
       .. "metric(name, condition)")
   end
-  return plain_assert(...)
+  if not ... then error(select(2, ...) or "assertion failed!", 0) end
+  return ...
 end
 
 for _, name in ipairs{ "floor", "ceil", "tointeger" } do

@@ -61,10 +61,11 @@ end
 
 ---One of a list of numbers, strings or booleans.
 ---@param values (number|string|boolean)[]
+---@param ... nil
 ---@return Range
-function Choice(values)
+function Choice(values, ...)
   local usage = "Choice takes a list of one value or more, as in Choice{ 32, 64 }"
-  if type(values) ~= "table" or next(values) == nil then check.fail(usage) end
+  if type(values) ~= "table" or next(values) == nil or check.count(...) > 0 then check.fail(usage) end
   local listed, seen = {}, {}
   for position, value in pairs(values) do
     if position ~= #listed + 1 then check.fail(usage) end

@@ -85,6 +85,7 @@ static void a_traced_value_is_tested_only_for_being_there(void **state) {
         {TRAIN, "local function positive(y) return y:gt(0) end if positive(x) then end", always},
         {TOP, "y = hp.rate and 1 or 0", always},
         {TRAIN, "if r.reward then end", always},
+        {TRAIN, "assert(not x, 'mine')", ":10: mine"},
         {TRAIN, "assert(big)", "assert needs an answer"},
         {TRAIN, "y = ({ [0] = 1, 2 })[r.action]", "cannot be the key"},
         {TRAIN, "y = {} y[clock] = 1", "cannot be the key"},
@@ -171,11 +172,11 @@ static TbWords library_functions(const char *pattern) {
 
 /* A function that takes any number of arguments must be listed here, with a call that has one too many. */
 static const char *call_with_too_many(const char *name) {
-    static const char *const variadic[][2] = {{"reshape", "x, { 4 }, 1"}, {"concat", "{ x }, 1, nil, 1"},
-                                              {"Param", "{}, 0, nil, 1"}, {"Var", "{}, 0, nil, 1"},
-                                              {"min", "x, x, nil, x"},    {"max", "x, x, nil, x"},
-                                              {"Sequential", "{}, tanh"}, {"Stack", "1, MinGRU, 4, 4"},
-                                              {"assert", "big"},          {"permute", "x, { 1 }, 1"}};
+    static const char *const variadic[][2] = {
+        {"reshape", "x, { 4 }, 1"}, {"concat", "{ x }, 1, nil, 1"}, {"Param", "{}, 0, nil, 1"},
+        {"Var", "{}, 0, nil, 1"},   {"min", "x, x, nil, x"},        {"max", "x, x, nil, x"},
+        {"Sequential", "{}, tanh"}, {"Stack", "1, MinGRU, 4, 4"},   {"assert", "big"},
+        {"Choice", "{ 1 }, 2"},     {"permute", "x, { 1 }, 1"}};
     for (int i = 0; i < TB_COUNT(variadic); i++)
         if (strcmp(variadic[i][0], name) == 0) return variadic[i][1];
     return NULL;
