@@ -279,7 +279,7 @@ static void an_exit_while_stepping_is_a_crash(void **state) {
                                          " parameters=exit_at=2 --out %s",
                                    folder_of("tally"), tb_test_path("run"));
     tb_assert_status(run, 3);
-    tb_assert_contains(run.errors, "the environment crashed at step 1 of the run (environment 0): it called exit(0)");
+    tb_assert_contains(run.errors, "the environment crashed at step 2 of the run (environment 0): it called exit(0)");
 }
 
 typedef struct {

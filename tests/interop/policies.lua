@@ -13,6 +13,15 @@ local function Leaky(n)
   end)
 end
 
+-- A distribution of the spec's own, with a field whose name is a keyword in C.
+local function Own(inner, short)
+  local own = { inner = inner, short = short }
+  function own.sample() return inner:sample() end
+  function own.mode() return inner:mode() end
+  function own.log_prob(_, action) return inner:log_prob(action) end
+  return own
+end
+
 local kinds = {}
 function kinds.mingru() return { flatten, Linear(8), Stack(2, MinGRU, 8) } end
 function kinds.chained() return { flatten, function(x) return x:slice(4, 2) end, Linear(16), MinGRU(16) } end
@@ -25,7 +34,7 @@ function kinds.convolutional()
 end
 
 function kinds.tokens()
-  local function tokens(x) return floor(3 * x:slice(1, 4)) end
+  local function tokens(x) return clamp(floor(3 * x:slice(1, 4)), 0, 4) end
   return { flatten, tokens, Embedding(5, 4), Attention(4, { heads = 2 }), flatten }
 end
 
@@ -34,9 +43,7 @@ actor, critic, kept = Actor(env, { gain = 3 }), Linear(1), Archive(1)
 
 function policy(obs)
   local h = body(obs)
-  local pi = actor(h)
-  if hp.kind == "own" then pi.short = h end -- a field of the spec's own, whose name is a keyword in C
-  return pi, critic(h)
+  return hp.kind == "own" and Own(actor(h), h) or actor(h), critic(h)
 end
 
 optimizer = Adam{ lr = 1e-2 }

@@ -26,7 +26,7 @@ def random_box(draws: Any, shape: tuple[int, ...]) -> Box:
     if dtype.kind != "f":
         low, high = np.asarray(np.rint(low)), np.asarray(np.rint(high))
     if dtype == np.int64:  # Gymnasium cannot turn an array's infinity into this type
-        low, high = low.astype(dtype), np.where(draws.random(shape) < 0.25, np.iinfo(dtype).max, high.astype(dtype))
+        high = np.where(draws.random(shape) < 0.25, 1e10, high)
     elif dtype.kind != "u":
         low, high = (
             np.where(draws.random(shape) < 0.25, -np.inf, low),
