@@ -154,7 +154,7 @@ static TbStatus check_rival(const TbSession *session, const TbCheckpoint *checkp
     return TB_ERROR(error, TB_BAD_INPUT, "%s\n  it was made by another spec.lua", differences.message);
 }
 
-/* `ground` has this program's initial values, for the rows that a checkpoint of the same spec predates. */
+/* `ground` has this program's initial values, for the rows of the library that a checkpoint predates. */
 static TbStatus take_rival_row(TbSession *session, const TbRow *row, const TbCheckpoint *checkpoint, const char *ground,
                                int *count, TbError *error) {
     static const char setting[] = "setting.";
@@ -174,8 +174,8 @@ static TbStatus take_rival_row(TbSession *session, const TbRow *row, const TbChe
         return tb_session_write(session, row->name, &(float){(float)json_number_value(value)}, sizeof(float), error);
     if (strcmp(name, tb_row_with_role(program, TB_ROLE_ITERATIONS)->name) == 0)
         return tb_session_write(session, row->name, &checkpoint->iterations, sizeof checkpoint->iterations, error);
-    for (const TbRow *own = program->rows; !program->has_rival_spec && own < program->rows + program->row_count; own++)
-        if (own->kind == TB_STATE && strcmp(own->name, name) == 0 &&
+    for (const TbRow *own = program->rows; own < program->rows + program->row_count; own++)
+        if (own->kind == TB_STATE && strcmp(own->name, name) == 0 && own->bytes == row->bytes &&
             tb_checkpoint_predates(checkpoint, name, own->role))
             return tb_session_write(session, row->name, ground + own->offset, row->bytes, error);
     DIFFER("%s is missing from the file", name);

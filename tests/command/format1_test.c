@@ -76,12 +76,8 @@ static void only_the_first_format_may_lack_rows_and_never_a_parameter(void **sta
     tb_assert_status(run, 2);
     tb_assert_contains(run.errors, "it has no more");
 
-    size_t size = 0;
     const char *path = tb_format("%s/latest.safetensors", fixture_with(NEW_ROWS));
-    char *bytes = tb_read_file(path, &size);
-    strstr(bytes + sizeof(uint64_t), "\"format_version\":\"1\"")[strlen("\"format_version\":\"")] = '2';
-    tb_test_reseal(bytes, size);
-    tb_test_overwrite(path, bytes, size);
+    tb_test_forge_header(path, "\"format_version\":\"1\"", "\"format_version\":\"2\"");
     run = tb_test_tabula(TB_ON_CPU, QUICK " eval %s --precision fp32", path);
     tb_assert_status(run, 2);
     tb_assert_contains(run.errors, "gain is missing from the file");

@@ -33,6 +33,16 @@ static inline void tb_test_flip_last_bit(const char *path) {
     tb_test_overwrite(path, bytes, size);
 }
 
+/* Changes the first `old` in a checkpoint's header to as long a text, and the file stays sound. */
+static inline void tb_test_forge_header(const char *path, const char *old, const char *new) {
+    size_t size = 0;
+    char *bytes = tb_read_file(path, &size), *found = strstr(bytes + sizeof(uint64_t), old);
+    assert_non_null(found);
+    memcpy(found, new, strlen(old));
+    tb_test_reseal(bytes, size);
+    tb_test_overwrite(path, bytes, size);
+}
+
 /* Changes one tensor of a checkpoint, which stays sound. */
 static inline void tb_test_forge(const char *path, const char *name, const void *value) {
     TbTensorFile file;
