@@ -89,13 +89,12 @@ static TbNode *copy_node(TbGraph *copy, const TbNode *node, TbNode *const *copie
     copy->guard = node->guard ? copies[node->guard->id] : NULL;
     copy->adjoint = node->adjoint ? copies[node->adjoint->id] : NULL;
     copy->place = node->place;
-    TbNodes args = {0};
-    for (int i = 0; i < (node->op == TB_OP_SHIFT ? 1 : node->args.count); i++)
-        TB_PUSH(args, copies[tb_arg(node, i)->id]);
+    TbNodes args = {TB_NEW(TbNode *, node->args.count), node->op == TB_OP_SHIFT ? 1 : node->args.count};
+    for (int i = 0; i < args.count; i++) args.items[i] = copies[tb_arg(node, i)->id];
     int operand = tb_observed_operand(node, observed);
     const TbNode *sum = node->op == TB_OP_TOTAL ? tb_arg(node, 0) : NULL;
     if (sum && tb_observed_operand(sum, observed) >= 0) {
-        TbNodes halves = args.items[0]->args;
+        TbNodes halves = copies[sum->id]->args;
         return TB_MAP(copy, ADD, tb_node(copy, *node, halves.items, 1), tb_node(copy, *node, halves.items + 1, 1));
     }
     return operand < 0 ? tb_node(copy, *node, args.items, args.count) : in_two_parts(copy, *node, args, operand);

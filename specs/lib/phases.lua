@@ -30,7 +30,7 @@ end
 ---@field _like? Rows Of the first batch that was added.
 local methods = {}
 
----Calls `visit` on the states that began the segments of `rows`, in a fixed order, and gives origins of what it returns.
+---Calls `visit` on the states that began the segments of `rows`, in a fixed order. Gives origins of its results.
 ---It is also shown the table in which the archive keeps such states, and their key there.
 ---@param archive Archive
 ---@param rows Rows
@@ -103,7 +103,7 @@ end
 ---@return Batch
 function methods:batch()
   local like = rawget(self, "_like") or check.fail("this Archive is empty; call add before batch")
-  local rows = { count = like.count * self.size, steps = like.steps, slots = self.size }
+  local rows = { count = like.count * self.size, steps = like.steps, slots = self.size } ---@type table
   local domain = core.domain(rows.count, rows.steps, "archive", self.size)
   rows.filled = where(self.full, self.size, max(self.slot, 1))
   for name, variable in pairs(self.steps) do rows[name] = core.load(variable, domain) end

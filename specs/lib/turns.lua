@@ -1,7 +1,7 @@
 -- Turn-based games. A seat's move lasts until its next, so the steps that it waits through are folded into the move.
 --
--- A move that is still open when its segment ends is kept in variables. Its seat waits at the next segment's first step,
--- so the move takes that step's place there.
+-- A move that is still open when its segment ends is kept in variables. Its seat waits at the next segment's first
+-- step, so the move takes that step's place there.
 local batch = require("batch")
 local context = require("context")
 
@@ -105,7 +105,8 @@ function turns.fold(kept, fields, cells, cut_off, acts_after)
   local valid = where(moves.acts + moves.resumed, 1 - at_close(unfinished), 0)
   fields.reward = where(valid, at_close(paid), 0)
   -- No waiting seat's value is ever trained, so after a time limit the move's own stands in.
-  fields.next_value = where(valid, where(at_close(waits_on), fields.value, at_close(fields.next_value)), fields.next_value)
+  local after = where(at_close(waits_on), fields.value, at_close(fields.next_value))
+  fields.next_value = where(valid, after, fields.next_value)
   for _, name in ipairs{ "terminated", "truncated" } do
     fields[name] = where(valid, at_close(fields[name]), fields[name])
   end

@@ -332,7 +332,7 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_SCATTER: copy(out, node, argument(oracle, node, 0, cell)); break;
     case TB_OP_GATHER:
         cell.row = (int)*argument(oracle, node, 1, cell);
-        if (node->domain->of_steps)
+        if (node->domain && node->domain->of_steps)
             cell = (Cell){cell.row / tb_slot_size(node->domain), cell.row % tb_slot_size(node->domain)};
         copy(out, node, argument(oracle, node, 0, cell));
         break;

@@ -102,7 +102,8 @@ TB_INLINE float tb_pick(TbDeal deal, int row, TbPickFact fact) {
     TB_ROLLED
     for (int i = 0; i < weighed; i++) total += deal.priorities[shard * deal.held + i];
     const int picked = tb_picked_row(deal, row, total);
-    if (fact == TB_PICKED_ROW) return (float)(picked / deal.filled * deal.slots + picked % deal.filled);
+    const int stored = picked / deal.filled * deal.slots + picked % deal.filled;
+    if (fact == TB_PICKED_ROW) return (float)stored;
     if (fact == TB_PICK_ODDS) return deal.priorities ? deal.priorities[picked] * (float)deal.held / total : 1.0f;
     if (!deal.priorities) return tb_is_first_shuffled(deal, row, picked);
     TB_ROLLED
