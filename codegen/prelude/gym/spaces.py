@@ -111,7 +111,7 @@ class Part:
         firsts, dtype = self.counts.cumsum() - self.counts, rows.dtype
 
         def write_numbers(index: int, value: Any) -> None:
-            if type(value) is not np.ndarray or value.dtype != dtype or value.shape != shape:
+            if type(value) is not np.ndarray or value.dtype is not dtype or value.shape != shape:
                 value = self.fit(value)
                 (require_bytes if dtype == np.uint8 else require_fp32)(value, self.name)
             rows[index] = value

@@ -165,12 +165,12 @@ class Worker:
             except (TypeError, ValueError):
                 wanted = "(observation, reward, terminated, truncated, info)"
                 raise Refusal(f"its step must return {wanted}, not {brief(repr(result))}") from None
-            plain = type(reward) is float and -MOST_FP32 <= reward <= MOST_FP32
+            plain = isinstance(reward, float) and -MOST_FP32 <= reward <= MOST_FP32
             rewards[index] = reward if plain else number(reward, "the reward")
             last_info = info
             if ended:
                 self.end_episode(index, terminated, observation, info)
-                last_info = copy.copy(info)
+                last_info = copy.copy(info) if scores else None  # the reset may reuse it
                 observation, info = first_state(env.reset())
             write_now(index, observation)
             if masks:

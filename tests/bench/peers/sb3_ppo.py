@@ -26,7 +26,7 @@ def main() -> None:
     model = stable_baselines3.PPO(
         "MlpPolicy",
         VecNormalize(make_vec_env(options.id, ENVS, seed=0), gamma=GAMMA),
-        learning_rate=0.01,
+        learning_rate=0.006,
         n_steps=HORIZON,
         batch_size=MINIBATCH,
         n_epochs=EPOCHS,
