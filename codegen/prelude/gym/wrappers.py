@@ -93,6 +93,8 @@ class Normalizer:
 
     def attach(self, described: Json) -> None:
         self.low, self.high = described.get("low", -math.inf), described.get("high", math.inf)
+        if all(is_gymnasiums(layer) for layer in self.outer):
+            self.wrapper.update_running_mean = False  # it is slow, and only the user's wrappers might act on the result
         position = int(self.of_rewards)
         for method in ("step",) if self.of_rewards else ("step", "reset"):
             watch(self.wrapper.env, method, lambda result: setattr(self, "took", result[position]))
@@ -141,6 +143,10 @@ class Score:
         """Forgets any game that the first reset gave up."""
         if self.over:
             self.take()
+
+
+def is_gymnasiums(layer: Any) -> bool:
+    return type(layer).__module__.startswith("gymnasium.")
 
 
 def is_plumbing(layer: Any) -> bool:
@@ -240,11 +246,7 @@ def refuse_learning_wrappers(env: Any, make: Callable[[], Any]) -> None:
     """A wrapper of the user's learns if what it makes of an observation depends on those of earlier episodes. One that
     differs even after the same past only adds noise."""
     layers = layers_of(env)
-    suspects = [
-        at
-        for at, layer in enumerate(layers[:-1])
-        if not type(layer).__module__.startswith("gymnasium.") and not learns(layer)
-    ]
+    suspects = [at for at, layer in enumerate(layers[:-1]) if not is_gymnasiums(layer) and not learns(layer)]
     if not suspects:
         return
     pasts = []
