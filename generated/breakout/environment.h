@@ -68,6 +68,7 @@ static_assert(ENV_FRAMESKIP >= 1, "frameskip must be at least 1");
 
 /* clang-format off */
 #define OBS_SIZE 118
+#define OBS_BF16
 #define ACTIONS { 3 }
 #define METRICS { "score" }
 /* clang-format on */
@@ -312,6 +313,7 @@ static void env_draw(const Env *env, Canvas *canvas) {
 #undef ENV_FRAMESKIP
 #undef ENV_FRAMES
 #undef OBS_SIZE
+#undef OBS_BF16
 #undef ACTIONS
 #undef METRICS
 #undef PICTURE

@@ -15,23 +15,23 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102336); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110592); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1116672); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1124928); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1131008); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1139264); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1133440); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1141696); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -43,66 +43,76 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Tasks: 64, divided among up to 64 ranks
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=32 threads=1 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 29.3 kB fast, 18.4 kB slow
- * Cost: 825 MFLOP, 17.5 MB, an estimated 2.26e+03 us
+ * A task's memory: 29.7 kB fast, 18.4 kB slow
+ * Cost: 826 MFLOP, 17.6 MB, an estimated 2.27e+03 us
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(29312, 0, 18432);
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    TB_TASK_MEMORY(29696, 0, 18432);
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     float *const rollout_episode_length_0 = (float *)(arena + 399872); /* variable [1024] */
-    float *const rollout_latest_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_episode_low_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_latest_length_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const rollout_episode_return_0 = (float *)(arena + 403968); /* variable [1024] */
-    float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+    float *const rollout_episode_low_return_0 = (float *)(arena + 412160); /* variable [1024] */
+    float *const rollout_latest_return_0 = (float *)(arena + 420352); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const starts_0 = (float *)(arena + 1135616); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [48][128] */
-    float *const obs_0 = (float *)(arena + 1266688); /* [1024][32][118] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102336); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1116672); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1131008); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1133440); /* [17][32] */
-    float *const critic_0 = (float *)(arena + 16733184); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16864256); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16995328); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17126400); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17257472); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17388544); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17519616); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17650688); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17781760); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 17912832); /* [64][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17916928); /* [64][16] */
-    float *const all_total_parts_1 = (float *)(arena + 17921024); /* [64][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17925120); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 17929216); /* [64][16] */
-    float *const all_value_parts_0 = (float *)(arena + 17933312); /* [64][16] */
-    float *const finished_0 = (float *)(fast + 28224); /* [1][LANES] */
-    float *const all_total_0 = (float *)(fast + 28288); /* [1][LANES] */
-    float *const all_total_1 = (float *)(fast + 28352); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(fast + 28416); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 28480); /* [1][LANES] */
-    float *const all_value_0 = (float *)(fast + 28544); /* [1][LANES] */
+    float *const starts_0 = (float *)(arena + 1143872); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [48][128] */
+    float *const obs_0 = (float *)(arena + 1274944); /* [1024][32][118] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110592); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1124928); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1139264); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1141696); /* [17][32] */
+    float *const critic_0 = (float *)(arena + 16741440); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16872512); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17003584); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17134656); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17265728); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17396800); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17527872); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17658944); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17790016); /* [1024][32] */
+    float *const all_length_parts_0 = (float *)(arena + 17921088); /* [64][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 17925184); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 17929280); /* [64][16] */
+    float *const all_length_parts_1 = (float *)(arena + 17933376); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17937472); /* [64][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17941568); /* [64][16] */
+    float *const sum_parts_1 = (float *)(arena + 17945664); /* [64][16] */
+    float *const all_value_parts_0 = (float *)(arena + 17949760); /* [64][16] */
+    float *const all_length_0 = (float *)(fast + 28224); /* [1][LANES] */
+    float *const all_waited_0 = (float *)(fast + 28288); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 28352); /* [1][LANES] */
+    float *const all_length_1 = (float *)(fast + 28416); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 28480); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 28544); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 28608); /* [1][LANES] */
+    float *const all_value_0 = (float *)(fast + 28672); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const memory_1_state_1_2 = (float *)(fast + 7552); /* [32][LANES] */
     float *const memory_2_state_1_2 = (float *)(fast + 9600); /* [32][LANES] */
     float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
-    float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
-    float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 28608); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 28672); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 28736); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 28800); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 28864); /* [1][LANES] */
+    float *const rollout_episode_low_length_1 = (float *)(fast + 128); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(fast + 256); /* [1][LANES] */
+    float *const rollout_episode_low_return_1 = (float *)(fast + 320); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(fast + 384); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 28736); /* [1][LANES] */
+    float *const running_carry_1 = (float *)(fast + 28800); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 28864); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 28928); /* [1][LANES] */
+    float *const running_carry_2 = (float *)(fast + 28992); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 29056); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 29120); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 11648); /* [32][LANES] */
     float *const state_carry_1 = (float *)(fast + 13696); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 28928); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 29184); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 28032); /* [3][LANES] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
     float *const encoder_0 = (float *)(fast + 15744); /* [32][LANES] */
@@ -116,7 +126,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const state_1 = (float *)(fast + 25984); /* [32][LANES] */
     float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
     float *const largest_0 = (float *)(fast + 384); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 448); /* [1][LANES] */
+    float *const sum_2 = (float *)(fast + 448); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 192); /* [3][LANES] */
     float *const log_0 = (float *)(fast + 576); /* [1][LANES] */
     float *const largest_1 = (float *)(fast + 640); /* [1][LANES] */
@@ -125,14 +135,16 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const largest_2 = (float *)(fast + 192); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 28992); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 29056); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 29120); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 29184); /* [1][LANES] */
+    float *const running_0 = (float *)(fast + 29248); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 29312); /* [1][LANES] */
+    float *const length_0 = (float *)(fast + 29376); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 29440); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 29504); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 29568); /* [1][LANES] */
     float *const used_0 = (float *)(fast + 15744); /* [1][LANES] */
     float *const truncated_1 = (float *)(fast + 15808); /* [1][LANES] */
     float *const field_1 = (float *)(fast + 15872); /* [1][LANES] */
-    float *const obs_2 = (float *)(fast + 0); /* [118][LANES] */
+    float *const raw_0 = (float *)(fast + 0); /* [118][LANES] */
     float *const encoder_1 = (float *)(fast + 15744); /* [32][LANES] */
     float *const memory_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
     float *const output_2 = (float *)(fast + 19840); /* [32][LANES] */
@@ -140,7 +152,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const output_3 = (float *)(fast + 15744); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 29248); /* [1][LANES] */
+    float *const last_running_1 = (float *)(fast + 29632); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const next_value_1 = (float *)(fast + 64); /* [1][LANES] */
     float *const value_0 = (float *)(slow + 8192); /* [32][1][LANES] */
@@ -156,11 +168,13 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, nth == 0);
         const int start = 0;
         TB_CELLS(f, 1) {
-            TB_CELL(finished_0, 0) = tb_splat(0.0f);
-            TB_CELL(all_total_0, 0) = tb_splat(0.0f);
-            TB_CELL(all_total_1, 0) = tb_splat(0.0f);
-            TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_length_0, 0) = tb_splat(-TB_INFINITY);
+            TB_CELL(all_waited_0, 0) = tb_splat(-TB_INFINITY);
             TB_CELL(sum_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_length_1, 0) = tb_splat(0.0f);
+            TB_CELL(all_total_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
+            TB_CELL(sum_1, 0) = tb_splat(0.0f);
             TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
@@ -168,20 +182,26 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         tb_read(tile, memory_1_state_1_2, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_2, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_low_length_1, rollout_episode_low_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_low_return_1, rollout_episode_low_return_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 1, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
             const TbVec rollout_episode_length_2 = TB_CELL(rollout_episode_length_1, 0);
+            const TbVec rollout_episode_low_length_2 = TB_CELL(rollout_episode_low_length_1, 0);
             const TbVec rollout_latest_length_2 = TB_CELL(rollout_latest_length_1, 0);
             const TbVec rollout_episode_return_2 = TB_CELL(rollout_episode_return_1, 0);
+            const TbVec rollout_episode_low_return_2 = TB_CELL(rollout_episode_low_return_1, 0);
             const TbVec rollout_latest_return_2 = TB_CELL(rollout_latest_return_1, 0);
             TB_CELL(running_carry_0, 0) = rollout_running_2;
-            TB_CELL(where_carry_0, 0) = rollout_episode_length_2;
+            TB_CELL(running_carry_1, 0) = rollout_episode_length_2;
+            TB_CELL(where_carry_0, 0) = rollout_episode_low_length_2;
             TB_CELL(latest_carry_0, 0) = rollout_latest_length_2;
-            TB_CELL(where_carry_1, 0) = rollout_episode_return_2;
+            TB_CELL(running_carry_2, 0) = rollout_episode_return_2;
+            TB_CELL(where_carry_1, 0) = rollout_episode_low_return_2;
             TB_CELL(latest_carry_1, 0) = rollout_latest_return_2;
         }
         TB_CELLS(f, 32) {
@@ -209,7 +229,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1085952), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -221,9 +241,11 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_2 - encoder_2, encoder_2);
+                const TbVec gap_1 = state_2 - encoder_2;
+                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), gap_1, encoder_2);
                 TB_CELL(last_state_0, f) = state_2;
                 TB_CELL(output_0, f) = output_4;
                 TB_CELL(state_0, f) = state_2;
@@ -236,9 +258,11 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
-                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec output_4 = TB_CELL(output_0, f);
-                const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_2 - output_4, output_4);
+                const TbVec gap_1 = state_2 - output_4;
+                const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), gap_1, output_4);
                 TB_CELL(last_state_1, f) = state_2;
                 TB_CELL(output_1, f) = output_5;
                 TB_CELL(state_1, f) = state_2;
@@ -268,11 +292,11 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                     TB_CELL(shifted_0, f) = shifted_1;
                     total += tb_exp(shifted_1);
                 }
-                TB_CELL(sum_1, i) = total;
+                TB_CELL(sum_2, i) = total;
             }
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec log_1 = tb_log(TB_CELL(sum_1, 0));
+                const TbVec log_1 = tb_log(TB_CELL(sum_2, 0));
                 TB_CELL(log_0, 0) = log_1;
             }
             tb_barrier();
@@ -306,7 +330,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 1077696), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 1085952), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -323,30 +347,42 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELLS(f, 1) {
                 const TbVec terminated_2 = TB_CELL(all_0_t, 1);
                 const TbVec truncated_2 = TB_CELL(all_0_t, 2);
-                const TbVec ended_2 = tb_max(terminated_2, truncated_2);
-                const TbVec cut_off_1 = tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec ended_2 = tb_where(tb_eq(terminated_2, terminated_2), tb_max(terminated_2, truncated_2), terminated_2);
+                const TbVec cut_off_1 = tb_where(tb_eq(truncated_2, truncated_2), tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f))), truncated_2);
                 const TbVec used_1 = cut_off_1 * (1.0f - terminated_2);
-                const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
-                const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
-                const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
+                const TbVec earlier_0 = TB_CELL(running_carry_1, 0);
+                const TbVec owed_0 = TB_CELL(where_carry_0, 0) + 1.0f;
+                const TbVec rounded_0 = earlier_0 + owed_0;
+                const TbVec running_1 = tb_where(ended_2, tb_splat(0.0f), rounded_0);
+                const TbVec low_0 = owed_0 - (rounded_0 - earlier_0);
+                const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), low_0);
+                const TbVec latest_0 = tb_where(ended_2, rounded_0, TB_CELL(latest_carry_0, 0));
+                const TbVec earlier_1 = TB_CELL(running_carry_2, 0);
                 const TbVec reward_0 = TB_CELL(all_0_t, 0);
-                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + reward_0;
-                const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
-                const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
+                const TbVec owed_1 = TB_CELL(where_carry_1, 0) + reward_0;
+                const TbVec rounded_1 = earlier_1 + owed_1;
+                const TbVec running_2 = tb_where(ended_2, tb_splat(0.0f), rounded_1);
+                const TbVec low_1 = owed_1 - (rounded_1 - earlier_1);
+                const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), low_1);
+                const TbVec latest_1 = tb_where(ended_2, rounded_1, TB_CELL(latest_carry_1, 0));
                 const TbVec where_2 = tb_where(tb_lt(reward_0, tb_splat(-1.0f)), tb_splat(-1.0f), reward_0);
                 const TbVec field_2 = tb_where(tb_lt(tb_splat(1.0f), where_2), tb_splat(1.0f), where_2);
                 TB_CELL(cut_off_0_t, 0) = cut_off_1;
+                TB_CELL(running_0, 0) = running_1;
                 TB_CELL(last_where_0, 0) = where_0;
-                TB_CELL(total_0, 0) = latest_0;
+                TB_CELL(length_0, 0) = latest_0;
+                TB_CELL(last_running_0, 0) = running_2;
                 TB_CELL(last_where_1, 0) = where_1;
-                TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(total_0, 0) = latest_1;
                 TB_CELL(used_0, 0) = used_1;
                 TB_CELL(terminated_1_t, 0) = terminated_2;
                 TB_CELL(truncated_1, 0) = truncated_2;
                 TB_CELL(field_1, 0) = field_2;
                 TB_CELL(ended_1_t, 0) = ended_2;
+                TB_CELL(running_carry_1, 0) = running_1;
                 TB_CELL(where_carry_0, 0) = where_0;
                 TB_CELL(latest_carry_0, 0) = latest_0;
+                TB_CELL(running_carry_2, 0) = running_2;
                 TB_CELL(where_carry_1, 0) = where_1;
                 TB_CELL(latest_carry_1, 0) = latest_1;
             }
@@ -354,14 +390,14 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 1085952), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
             tb_write(tile, field_0, field_1, 1, 1, t, 32);
             tb_barrier();
             if (any_cut_off_0_t) {
-                tb_matmul(tile, encoder_1, obs_2, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+                tb_matmul(tile, encoder_1, raw_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -373,9 +409,11 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_2 = TB_CELL(state_0, f);
-                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec gap_0 = candidate_0 - state_2;
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)), gap_0, state_2);
                     const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                    const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), state_3 - encoder_2, encoder_2);
+                    const TbVec gap_1 = state_3 - encoder_2;
+                    const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), gap_1, encoder_2);
                     TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
@@ -389,9 +427,11 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_2 = TB_CELL(state_1, f);
-                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec gap_0 = candidate_0 - state_2;
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)), gap_0, state_2);
                     const TbVec output_4 = TB_CELL(output_2, f);
-                    const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), state_3 - output_4, output_4);
+                    const TbVec gap_1 = state_3 - output_4;
+                    const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), gap_1, output_4);
                     TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
@@ -410,9 +450,9 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
-                TB_CELL(last_running_0, 0) = running_0;
-                TB_CELL(running_carry_0, 0) = running_0;
+                const TbVec running_1 = 1.0f - TB_CELL(ended_0, 0);
+                TB_CELL(last_running_1, 0) = running_1;
+                TB_CELL(running_carry_0, 0) = running_1;
             }
             tb_barrier();
         }
@@ -435,7 +475,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec all_1 = TB_CELL(all_0_t, 3);
                 const TbVec critic_3 = TB_CELL(critic_2_t, 0);
                 TB_CELL(all_ended_0, 0) += ended_2;
-                TB_CELL(sum_0, 0) += all_1;
+                TB_CELL(sum_1, 0) += all_1;
                 TB_CELL(all_value_0, 0) += critic_3;
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
@@ -449,28 +489,35 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
         }
         TB_CELLS(f, 1) {
-            const TbVec total_2 = TB_CELL(total_0, 0);
-            const TbVec lt_0 = tb_lt(tb_splat(0.0f), total_2);
-            const TbVec total_3 = TB_CELL(total_1, 0);
-            TB_CELL(finished_0, 0) += lt_0;
-            TB_CELL(all_total_0, 0) += total_2;
-            TB_CELL(all_total_1, 0) += total_3;
+            const TbVec length_1 = TB_CELL(length_0, 0);
+            const TbVec waited_0 = tb_where(length_1, TB_CELL(running_0, 0), tb_splat(TB_INFINITY));
+            const TbVec lt_0 = tb_lt(tb_splat(0.0f), length_1);
+            const TbVec total_1 = TB_CELL(total_0, 0);
+            TB_CELL(all_length_0, 0) = tb_max(TB_CELL(all_length_0, 0), length_1);
+            TB_CELL(all_waited_0, 0) = tb_max(TB_CELL(all_waited_0, 0), waited_0);
+            TB_CELL(sum_0, 0) += lt_0;
+            TB_CELL(all_length_1, 0) += length_1;
+            TB_CELL(all_total_0, 0) += total_1;
         }
         tb_barrier();
         tb_write(tile, memory_1_state_1_1, memory_1_state_1_2, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_1, memory_2_state_1_2, 32, 32, 0, 1);
         tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
-        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 1, 0, 1);
-        tb_write(tile, rollout_latest_return_0, total_1, 1, 1, 0, 1);
-        tb_across(tile, finished_parts_0 + (size_t)task * 16, finished_0, 1, TB_SUM);
-        tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
-        tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
-        tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_write(tile, rollout_running_0, last_running_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_length_0, running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_low_length_0, last_where_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_length_0, length_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_return_0, last_running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_low_return_0, last_where_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_return_0, total_0, 1, 1, 0, 1);
+        tb_across(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
+        tb_across(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
         tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_across(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
+        tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
+        tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_across(tile, sum_parts_1 + (size_t)task * 16, sum_1, 1, TB_SUM);
         tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
     }
@@ -480,35 +527,43 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 /*
  * Spec lines: 23, 25
  * Cut: ranks exchange its results
- * Tasks: 6, run by each of up to 64 ranks
- * Cost: 6 FLOP, 25 kB, an estimated 1 us
+ * Tasks: 8, run by each of up to 64 ranks
+ * Cost: 8 FLOP, 33.3 kB, an estimated 1 us
  */
 TB_KERNEL(tb_train_2_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 17912832); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [96] */
-        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_ended_parts_0 = (float *)(arena + 17941568); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 17916928); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [96] */
-        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 17945664); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        tb_subtotal(message_0 + 16, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 17921024); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [96] */
-        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_value_parts_0 = (float *)(arena + 17949760); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        tb_subtotal(message_0 + 32, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 17925120); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [96] */
-        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 17929280); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        tb_subtotal(message_0 + 48, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 17929216); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [96] */
-        tb_subtotal(message_0 + 64, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_length_parts_0 = (float *)(arena + 17933376); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        tb_subtotal(message_0 + 64, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_value_parts_0 = (float *)(arena + 17933312); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [96] */
-        tb_subtotal(message_0 + 80, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_total_parts_0 = (float *)(arena + 17937472); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        tb_subtotal(message_0 + 80, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 7) {
+        float *const all_length_parts_0 = (float *)(arena + 17921088); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        tb_subtotal(message_0 + 96, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
+    } else if (task < 8) {
+        float *const all_waited_parts_0 = (float *)(arena + 17925184); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        tb_subtotal(message_0 + 112, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -517,19 +572,19 @@ TB_KERNEL(tb_train_2_subtotals_64, 1) {
  * Spec lines: 23, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 4
- * Cost: 392 FLOP, 24.7 kB, an estimated 1.06 us
+ * Cost: 535 FLOP, 32.9 kB, an estimated 1.09 us
  */
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -541,37 +596,15 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 17912832); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [96] */
-        float *const finished_0 = (float *)(arena + 1078144);
-        float *const all_total_parts_0 = (float *)(arena + 17916928); /* [64][16] */
-        float *const all_total_0 = (float *)(arena + 1078208);
-        float *const all_total_parts_1 = (float *)(arena + 17921024); /* [64][16] */
-        float *const all_total_1 = (float *)(arena + 1078272);
-        float *const metric_mean_length_0 = (float *)(arena + 1077440); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1077504); /* variable */
-        tb_combine_shared(finished_0, finished_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
-        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
-            metric_mean_length_0[0] = tb_first(add_0);
-        }
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_1[0]) / tb_splat(finished_0[0]));
-            metric_mean_return_0[0] = tb_first(add_0);
-        }
-    } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 17925120); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [96] */
-        float *const all_ended_0 = (float *)(arena + 1078336);
-        float *const sum_parts_0 = (float *)(arena + 17929216); /* [64][16] */
-        float *const sum_0 = (float *)(arena + 1078400);
-        float *const metric_episodes_0 = (float *)(arena + 1077248); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1077184); /* variable */
-        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
-        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        float *const all_ended_parts_0 = (float *)(arena + 17941568); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const all_ended_0 = (float *)(arena + 1086528);
+        float *const sum_parts_0 = (float *)(arena + 17945664); /* [64][16] */
+        float *const sum_0 = (float *)(arena + 1086592);
+        float *const metric_episodes_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085440); /* variable */
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -582,16 +615,62 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             const TbVec add_0 = 0.0f + summed_0;
             metric_env_score_0[0] = tb_first(add_0);
         }
-    } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 17933312); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [96] */
-        float *const all_value_0 = (float *)(arena + 1078464);
-        float *const usual_value_0 = (float *)(arena + 1078528);
-        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 80, loops.ranks, 64);
+    } else if (task < 3) {
+        float *const all_value_parts_0 = (float *)(arena + 17949760); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const all_value_0 = (float *)(arena + 1086656);
+        float *const usual_value_0 = (float *)(arena + 1086720);
+        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
             usual_value_0[0] = tb_first(usual_value_1);
+        }
+    } else if (task < 4) {
+        float *const all_length_parts_0 = (float *)(arena + 17921088); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const all_length_0 = (float *)(arena + 1086784);
+        float *const all_waited_parts_0 = (float *)(arena + 17925184); /* [64][16] */
+        float *const all_waited_0 = (float *)(arena + 1086848);
+        float *const sum_parts_0 = (float *)(arena + 17929280); /* [64][16] */
+        float *const sum_0 = (float *)(arena + 1086912);
+        float *const all_length_parts_1 = (float *)(arena + 17933376); /* [64][16] */
+        float *const all_length_1 = (float *)(arena + 1086976);
+        float *const all_total_parts_0 = (float *)(arena + 17937472); /* [64][16] */
+        float *const all_total_0 = (float *)(arena + 1087040);
+        float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
+        float *const where_0 = (float *)(arena + 1087104);
+        float *const metric_mean_length_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085760); /* variable */
+        tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 96, loops.ranks, 64);
+        tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 112, loops.ranks, 64);
+        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
+        tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 80, loops.ranks, 64);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            where_0[0] = tb_first(where_1);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_length_1[0]) / finished_0);
+            metric_mean_length_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / finished_0);
+            metric_mean_return_0[0] = tb_first(add_0);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec where_1 = tb_splat(where_0[0]);
+            rollout_longest_0[0] = tb_first(where_1);
         }
     }
     TB_KERNEL_END();
@@ -607,39 +686,39 @@ TB_KERNEL(tb_train_4_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1078592); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086784); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1103168); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1111360); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1117504); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125696); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1131840); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1140032); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17912832); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17921088); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17915008); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17923264); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17918080); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17926336); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17921152); /* [48][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17929408); /* [48][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17939584); /* [48][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17947840); /* [48][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -657,50 +736,50 @@ TB_KERNEL(tb_train_4_tensors, 1) {
 TB_KERNEL(tb_train_5_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(162304, 0, 0);
-    float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
-    float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
-    float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
-    float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-    float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17650688); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17781760); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 1135616); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1266688); /* [1024][32][118] */
-    float *const action_0 = (float *)(arena + 16864256); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 16995328); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17126400); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17257472); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17388544); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17519616); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16733184); /* [1024][32][1] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1078592); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1103168); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1117504); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1131840); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 17912832); /* [17][32] */
-    float *const usual_value_0 = (float *)(arena + 1078528);
-    float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17915008); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17958016); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17918080); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17966208); /* [64][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17921152); /* [48][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17990784); /* [64][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17939584); /* [48][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18777216); /* [64][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 19563648); /* [64][3776] */
-    float *const summed_parts_0 = (float *)(arena + 20530304); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 20534400); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 20538496); /* [64][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 20542592); /* [64][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 20546688); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 20550784); /* [64][16] */
-    float *const summed_parts_3 = (float *)(arena + 20554880); /* [64][16] */
-    float *const summed_parts_4 = (float *)(arena + 20558976); /* [64][16] */
-    float *const summed_parts_5 = (float *)(arena + 20563072); /* [64][16] */
+    TB_TASK_MEMORY(162112, 0, 0);
+    float *const setting_gamma_0 = (float *)(arena + 428992); /* variable */
+    float *const setting_lambda_0 = (float *)(arena + 429056); /* variable */
+    float *const setting_clip_0 = (float *)(arena + 428864); /* variable */
+    float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
+    float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+    float *const memory_1_state_1_0 = (float *)(arena + 17658944); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17790016); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 1143872); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1274944); /* [1024][32][118] */
+    float *const action_0 = (float *)(arena + 16872512); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17003584); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17134656); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17265728); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17396800); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17527872); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16741440); /* [1024][32][1] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086784); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1111360); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125696); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1140032); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 17921088); /* [17][32] */
+    float *const usual_value_0 = (float *)(arena + 1086720);
+    float *const setting_value_clip_0 = (float *)(arena + 429312); /* variable */
+    float *const critic_weight_packed_1 = (float *)(arena + 17923264); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17966272); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17926336); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17974464); /* [64][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17929408); /* [48][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999040); /* [64][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17947840); /* [48][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785472); /* [64][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 19571904); /* [64][3776] */
+    float *const summed_parts_0 = (float *)(arena + 20538560); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 20542656); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 20546752); /* [64][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 20550848); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 20554944); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 20559040); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 20563136); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 20567232); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 20571328); /* [64][16] */
     float *const summed_0 = (float *)(fast + 158848); /* [1][LANES] in [1][48] */
     float *const summed_1 = (float *)(fast + 159040); /* [1][LANES] in [1][48] */
     float *const summed_2 = (float *)(fast + 159232); /* [1][LANES] in [1][48] */
@@ -712,23 +791,22 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const summed_5 = (float *)(fast + 160384); /* [1][LANES] in [1][48] */
     float *const squares_0 = (float *)(fast + 18432); /* [1][LANES] in [1][48] */
     float *const mul_0 = (float *)(fast + 160576); /* [1][LANES] in [1][48] */
-    float *const d_miss_0 = (float *)(fast + 160768); /* [1][LANES] in [1][48] */
-    float *const d_all_miss_0 = (float *)(fast + 160960); /* [1][LANES] in [1][48] */
+    float *const d_all_miss_0 = (float *)(fast + 160768); /* [1][LANES] in [1][48] */
+    float *const sub_0 = (float *)(fast + 160960); /* [1][LANES] in [1][48] */
     float *const add_0 = (float *)(fast + 161152); /* [1][LANES] in [1][48] */
-    float *const sub_0 = (float *)(fast + 161344); /* [1][LANES] in [1][48] */
-    float *const d_sum_0 = (float *)(fast + 161536); /* [1][LANES] in [1][48] */
+    float *const d_sum_0 = (float *)(fast + 161344); /* [1][LANES] in [1][48] */
     float *const const_0 = (float *)(fast + 0); /* [32][LANES] in [32][48] */
-    float *const shuffle_0 = (float *)(fast + 161728); /* [1][LANES] in [1][48] */
-    float *const origin_0 = (float *)(fast + 6144); /* [32][LANES] in [32][48] */
-    float *const origin_1 = (float *)(fast + 12288); /* [32][LANES] in [32][48] */
-    float *const known_carries_0 = (float *)(fast + 162112);
-    float *const critic_carries_0 = (float *)(fast + 162176);
-    float *const advantage_carries_0 = (float *)(fast + 162240);
+    float *const shuffle_0 = (float *)(fast + 161536); /* [1][LANES] in [1][48] */
+    float *const memory_1_state_1_1 = (float *)(fast + 6144); /* [32][LANES] in [32][48] */
+    float *const memory_2_state_1_1 = (float *)(fast + 12288); /* [32][LANES] in [32][48] */
+    float *const known_carries_0 = (float *)(fast + 161920);
+    float *const critic_carries_0 = (float *)(fast + 161984);
+    float *const advantage_carries_0 = (float *)(fast + 162048);
     float *const d_earlier_carries_0 = (float *)(fast + 157824);
     float *const d_earlier_carries_1 = (float *)(fast + 158080);
     float *const state_carries_0 = (float *)(fast + 158336);
     float *const state_carries_1 = (float *)(fast + 158592);
-    float *const starts_1 = (float *)(fast + 161920); /* [1][LANES] in [1][48] */
+    float *const starts_1 = (float *)(fast + 161728); /* [1][LANES] in [1][48] */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES] in [118][48] */
     float *const action_1 = (float *)(fast + 74688); /* [1][LANES] in [1][48] */
     float *const log_prob_1 = (float *)(fast + 74880); /* [1][LANES] in [1][48] */
@@ -765,11 +843,11 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const ended_0 = (float *)(fast + 61440); /* [1][LANES] in [1][48] */
     float *const log_0 = (float *)(fast + 59520); /* [1][LANES] in [1][48] */
     float *const later_2 = (float *)(fast + 59712); /* [1][LANES] in [1][48] */
-    float *const sum_1 = (float *)(fast + 75456); /* [1][LANES] in [1][48] */
+    float *const found_0 = (float *)(fast + 75456); /* [1][LANES] in [1][48] */
     float *const hit_0 = (float *)(fast + 72384); /* [3][LANES] in [3][48] */
     float *const advantage_0 = (float *)(fast + 75648); /* [1][LANES] in [1][48] */
     float *const d_value_0 = (float *)(fast + 75840); /* [1][LANES] in [1][48] */
-    float *const sum_2 = (float *)(fast + 76032); /* [1][LANES] in [1][48] */
+    float *const sum_1 = (float *)(fast + 76032); /* [1][LANES] in [1][48] */
     float *const where_0 = (float *)(fast + 72960); /* [3][LANES] in [3][48] */
     float *const probability_0 = (float *)(fast + 73536); /* [3][LANES] in [3][48] */
     float *const lt_0 = (float *)(fast + 74112); /* [3][LANES] in [3][48] */
@@ -780,12 +858,12 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const d_sum_1 = (float *)(fast + 72384); /* [1][LANES] in [1][48] */
     float *const d_shifted_0 = (float *)(fast + 139392); /* [3][LANES] in [3][48] */
     float *const d_output_1 = (float *)(fast + 71808); /* [32][LANES] in [32][48] */
-    float *const d_sub_0 = (float *)(fast + 139392); /* [32][LANES] in [32][48] */
+    float *const d_gap_0 = (float *)(fast + 139392); /* [32][LANES] in [32][48] */
     float *const d_output_2 = (float *)(fast + 145536); /* [32][LANES] in [32][48] */
     float *const d_state_0 = (float *)(fast + 151680); /* [32][LANES] in [32][48] */
     float *const d_memory_2_gates_0 = (float *)(fast + 59520); /* [96][LANES] in [96][48] */
     float *const d_output_3 = (float *)(fast + 41088); /* [32][LANES] in [32][48] */
-    float *const d_sub_1 = (float *)(fast + 59520); /* [32][LANES] in [32][48] */
+    float *const d_gap_1 = (float *)(fast + 59520); /* [32][LANES] in [32][48] */
     float *const d_output_4 = (float *)(fast + 65664); /* [32][LANES] in [32][48] */
     float *const d_state_1 = (float *)(fast + 71808); /* [32][LANES] in [32][48] */
     float *const d_memory_1_gates_0 = (float *)(fast + 41088); /* [96][LANES] in [96][48] */
@@ -821,31 +899,29 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             const TbVec sub_1 = 1.0f - setting_clip_1;
             const TbVec add_1 = 1.0f + setting_clip_1;
             const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 16384.0f;
-            const TbVec d_miss_1 = d_all_miss_1 * 0.5f;
             const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
             TB_CELL(squares_0, 0) = tb_splat(0.0f);
             TB_CELL(mul_0, 0) = mul_1;
-            TB_CELL(d_miss_0, 0) = d_miss_1;
             TB_CELL(d_all_miss_0, 0) = d_all_miss_1;
-            TB_CELL(add_0, 0) = add_1;
             TB_CELL(sub_0, 0) = sub_1;
+            TB_CELL(add_0, 0) = add_1;
             TB_CELL(d_sum_0, 0) = d_sum_2;
         }
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
-        tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_first_lanes(tile, known_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, advantage_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
         tb_first_lanes(tile, d_earlier_carries_1 + 32, const_0, 32);
         tb_barrier();
-        tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
-        tb_first_lanes(tile, state_carries_1 + 0, origin_1, 32);
+        tb_first_lanes(tile, state_carries_0 + 0, memory_1_state_1_1, 32);
+        tb_first_lanes(tile, state_carries_1 + 0, memory_2_state_1_1, 32);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -902,7 +978,8 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
                         const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
-                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        const TbVec gap_0 = steps_1[i] - memory_0;
+                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
                         carry_0_steps[i] = earlier_2;
                         carry_0 = state_0;
                     }
@@ -914,9 +991,11 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELLS(f, 32) {
                 const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
+                const TbVec gap_0 = TB_CELL(candidate_0, f) - memory_0;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), gap_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
-                const TbVec output_2 = tb_fma(sigmoid_6, state_0 - encoder_1, encoder_1);
+                const TbVec gap_1 = state_0 - encoder_1;
+                const TbVec output_2 = tb_fma(sigmoid_6, gap_1, encoder_1);
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(sigmoid_2, f) = sigmoid_6;
             }
@@ -943,7 +1022,8 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
                         const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
-                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        const TbVec gap_0 = steps_1[i] - memory_0;
+                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
                         carry_0_steps[i] = earlier_2;
                         carry_0 = state_0;
                     }
@@ -955,9 +1035,11 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELLS(f, 32) {
                 const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_3, f), TB_CELL(candidate_1, f) - memory_0, memory_0);
+                const TbVec gap_0 = TB_CELL(candidate_1, f) - memory_0;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_3, f), gap_0, memory_0);
                 const TbVec output_2 = TB_CELL(output_0, f);
-                const TbVec output_3 = tb_fma(sigmoid_6, state_0 - output_2, output_2);
+                const TbVec gap_1 = state_0 - output_2;
+                const TbVec output_3 = tb_fma(sigmoid_6, gap_1, output_2);
                 TB_CELL(output_1, f) = output_3;
                 TB_CELL(sigmoid_5, f) = sigmoid_6;
             }
@@ -1006,7 +1088,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELLS(f, 1) {
                 const TbVec terminated_2 = TB_CELL(terminated_1, 0);
                 const TbVec truncated_2 = TB_CELL(truncated_1, 0);
-                const TbVec ended_1 = tb_max(terminated_2, truncated_2);
+                const TbVec ended_1 = tb_where(tb_eq(terminated_2, terminated_2), tb_max(terminated_2, truncated_2), terminated_2);
                 const TbVec where_1 = tb_where((1.0f - truncated_2) * TB_CELL(later_0, 0), TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
                 const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
                 const TbVec surprise_1 = fma_0 - TB_CELL(critic_1, 0);
@@ -1048,7 +1130,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                     TB_CELL(hit_0, f) = hit_1;
                     total += picked_0;
                 }
-                TB_CELL(sum_1, i) = total;
+                TB_CELL(found_0, i) = total;
             }
             TB_CELLS(f, 1) {
                 const TbVec critic_2 = TB_CELL(critic_1, 0);
@@ -1060,6 +1142,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec mul_2 = advantage_1 * advantage_1;
                 const TbVec sub_2 = critic_2 - target_0;
                 const TbVec miss_0 = sub_2 * sub_2;
+                const TbVec eq_0 = tb_eq(miss_0, miss_0);
                 const TbVec value_1 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
                 const TbVec add_1 = value_1 + setting_value_clip_1;
@@ -1069,13 +1152,16 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec lt_2 = tb_lt(add_1, where_2);
                 const TbVec sub_4 = tb_where(lt_2, add_1, where_2) - target_0;
                 const TbVec mul_3 = sub_4 * sub_4;
-                const TbVec miss_1 = tb_max(miss_0, mul_3);
-                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_3), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_2 = tb_where(tb_eq(mul_3, miss_1), d_miss_1, tb_splat(0.0f)) * sub_4;
-                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
-                const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
-                const TbVec d_sub_3 = d_miss_2 * sub_2;
-                const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
+                const TbVec max_0 = tb_max(miss_0, mul_3);
+                const TbVec miss_1 = tb_where(eq_0, max_0, miss_0);
+                const TbVec d_all_miss_1 = TB_CELL(d_all_miss_0, 0);
+                const TbVec d_max_0 = tb_where(eq_0, d_all_miss_1, tb_splat(0.0f));
+                const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_3), d_max_0 * 0.5f, d_max_0);
+                const TbVec d_sub_0 = tb_where(tb_eq(mul_3, max_0), d_miss_0, tb_splat(0.0f)) * sub_4;
+                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_0 + d_sub_0));
+                const TbVec d_miss_1 = tb_where(eq_0, tb_splat(0.0f), d_all_miss_1) + tb_where(tb_eq(miss_0, max_0), d_miss_0, tb_splat(0.0f));
+                const TbVec d_sub_1 = d_miss_1 * sub_2;
+                const TbVec d_value_2 = d_value_1 + (d_sub_1 + d_sub_1);
                 TB_CELL(summed_0, 0) += mul_1;
                 TB_CELL(summed_1, 0) += sub_1;
                 TB_CELL(summed_2, 0) += mul_2;
@@ -1098,34 +1184,29 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                     TB_CELL(lt_0, f) = lt_1;
                     total += probability_1 * where_1;
                 }
-                TB_CELL(sum_2, i) = total;
+                TB_CELL(sum_1, i) = total;
             }
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec log_ratio_0 = TB_CELL(sum_1, 0) - TB_CELL(log_prob_1, 0);
-                const TbVec ratio_0 = tb_exp(log_ratio_0);
                 const TbVec advantage_1 = TB_CELL(advantage_0, 0);
-                const TbVec mul_1 = ratio_0 * advantage_1;
-                const TbVec add_1 = TB_CELL(add_0, 0);
+                const TbVec loses_0 = tb_lt(advantage_1, tb_splat(0.0f));
+                const TbVec log_ratio_0 = TB_CELL(found_0, 0) - TB_CELL(log_prob_1, 0);
+                const TbVec ratio_0 = tb_exp(log_ratio_0);
                 const TbVec sub_1 = TB_CELL(sub_0, 0);
-                const TbVec lt_1 = tb_lt(ratio_0, sub_1);
-                const TbVec where_1 = tb_where(lt_1, sub_1, ratio_0);
-                const TbVec lt_2 = tb_lt(add_1, where_1);
-                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * advantage_1;
-                const TbVec gain_0 = tb_min(mul_1, mul_2);
-                const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
+                const TbVec add_1 = TB_CELL(add_0, 0);
+                const TbVec clipped_0 = tb_where(loses_0, tb_lt(ratio_0, sub_1), tb_lt(add_1, ratio_0));
+                const TbVec where_1 = tb_where(clipped_0, tb_where(loses_0, sub_1, add_1), ratio_0);
+                const TbVec gain_0 = where_1 * advantage_1;
+                const TbVec neg_0 = tb_neg(TB_CELL(sum_1, 0));
                 const TbVec sub_2 = ratio_0 - 1.0f;
                 const TbVec sub_3 = sub_2 - log_ratio_0;
-                const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
-                const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
-                const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_1;
-                const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), advantage_1, d_ratio_0);
-                const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
+                const TbVec lt_1 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
+                const TbVec d_ratio_0 = tb_where(clipped_0, tb_splat(0.0f), -6.1035156e-05f * advantage_1);
+                const TbVec d_log_ratio_1 = tb_where(d_ratio_0, d_ratio_0 * ratio_0, tb_splat(0.0f));
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_3, 0) += neg_0;
                 TB_CELL(summed_4, 0) += sub_3;
-                TB_CELL(summed_5, 0) += lt_3;
+                TB_CELL(summed_5, 0) += lt_1;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
@@ -1163,8 +1244,8 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_5 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec d_sub_2 = d_output_5 * TB_CELL(sigmoid_5, f);
-                TB_CELL(d_sub_0, f) = d_sub_2;
+                const TbVec d_gap_2 = d_output_5 * TB_CELL(sigmoid_5, f);
+                TB_CELL(d_gap_0, f) = d_gap_2;
                 TB_CELL(d_output_2, f) = d_output_5;
             }
             tb_barrier();
@@ -1172,7 +1253,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     TB_READ_QUAD(steps_0, starts_1, 0, false);
-                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_1, d_gap_0, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_3, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
@@ -1194,15 +1275,15 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec sigmoid_7 = TB_CELL(sigmoid_4, f);
                 const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
-                const TbVec sub_1 = candidate_2 - memory_0;
-                const TbVec state_0 = tb_fma(sigmoid_6, sub_1, memory_0);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_0, f));
+                const TbVec gap_0 = candidate_2 - memory_0;
+                const TbVec state_0 = tb_fma(sigmoid_6, gap_0, memory_0);
+                const TbVec gap_1 = state_0 - TB_CELL(output_0, f);
                 const TbVec sigmoid_8 = TB_CELL(sigmoid_5, f);
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_8 * (1.0f - sigmoid_8));
-                const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
-                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_6 * (1.0f - sigmoid_6));
-                const TbVec d_sub_2 = d_state_2 * sigmoid_6;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_7 * (1.0f - sigmoid_7), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * gap_1) * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_gap_0, f);
+                const TbVec d_gate_0 = (d_state_2 * gap_0) * (sigmoid_6 * (1.0f - sigmoid_6));
+                const TbVec d_gap_2 = d_state_2 * sigmoid_6;
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_2), sigmoid_7 * (1.0f - sigmoid_7), tb_where(le_0, d_gap_2, tb_splat(0.0f)));
                 TB_CELL(d_memory_2_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_2_gates_0, 32 + f) = d_gate_0;
                 TB_CELL(d_memory_2_gates_0, f) = d_hidden_0;
@@ -1212,9 +1293,9 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_accumulate(tile, d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_0, output_0, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_output_5 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_output_3, f);
-                const TbVec d_sub_2 = d_output_5 * TB_CELL(sigmoid_2, f);
-                TB_CELL(d_sub_1, f) = d_sub_2;
+                const TbVec d_output_5 = (TB_CELL(d_output_2, f) - TB_CELL(d_gap_0, f)) + TB_CELL(d_output_3, f);
+                const TbVec d_gap_2 = d_output_5 * TB_CELL(sigmoid_2, f);
+                TB_CELL(d_gap_1, f) = d_gap_2;
                 TB_CELL(d_output_4, f) = d_output_5;
             }
             tb_barrier();
@@ -1222,7 +1303,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     TB_READ_QUAD(steps_0, starts_1, 0, false);
-                    TB_READ_QUAD(steps_1, d_sub_1, f, true);
+                    TB_READ_QUAD(steps_1, d_gap_1, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_0, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
@@ -1244,15 +1325,15 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec sigmoid_7 = TB_CELL(sigmoid_1, f);
                 const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec sub_1 = candidate_2 - memory_0;
-                const TbVec state_0 = tb_fma(sigmoid_6, sub_1, memory_0);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(encoder_0, f));
+                const TbVec gap_0 = candidate_2 - memory_0;
+                const TbVec state_0 = tb_fma(sigmoid_6, gap_0, memory_0);
+                const TbVec gap_1 = state_0 - TB_CELL(encoder_0, f);
                 const TbVec sigmoid_8 = TB_CELL(sigmoid_2, f);
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_8 * (1.0f - sigmoid_8));
-                const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
-                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_6 * (1.0f - sigmoid_6));
-                const TbVec d_sub_2 = d_state_2 * sigmoid_6;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_7 * (1.0f - sigmoid_7), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
+                const TbVec d_highway_0 = (TB_CELL(d_output_4, f) * gap_1) * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_gap_1, f);
+                const TbVec d_gate_0 = (d_state_2 * gap_0) * (sigmoid_6 * (1.0f - sigmoid_6));
+                const TbVec d_gap_2 = d_state_2 * sigmoid_6;
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_2), sigmoid_7 * (1.0f - sigmoid_7), tb_where(le_0, d_gap_2, tb_splat(0.0f)));
                 TB_CELL(d_memory_1_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_1_gates_0, 32 + f) = d_gate_0;
                 TB_CELL(d_memory_1_gates_0, f) = d_hidden_0;
@@ -1262,7 +1343,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_accumulate(tile, d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_0, encoder_0, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_encoder_2 = (TB_CELL(d_output_4, f) - TB_CELL(d_sub_1, f)) + TB_CELL(d_encoder_0, f);
+                const TbVec d_encoder_2 = (TB_CELL(d_output_4, f) - TB_CELL(d_gap_1, f)) + TB_CELL(d_encoder_0, f);
                 TB_CELL(d_encoder_1, f) = d_encoder_2;
             }
             tb_barrier();
@@ -1297,60 +1378,60 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 TB_KERNEL(tb_train_5_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17990784); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999040); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18777216); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785472); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19563648); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19571904); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 21) {
-        float *const summed_parts_0 = (float *)(arena + 20558976); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20567232); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20563072); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20571328); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20530304); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20538560); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20534400); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20542656); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 25) {
-        float *const summed_parts_0 = (float *)(arena + 20538496); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20546752); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 26) {
-        float *const all_advantage_parts_0 = (float *)(arena + 20542592); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const all_advantage_parts_0 = (float *)(arena + 20550848); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 10000, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 27) {
-        float *const all_gain_parts_0 = (float *)(arena + 20546688); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const all_gain_parts_0 = (float *)(arena + 20554944); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 10016, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 28) {
-        float *const all_miss_parts_0 = (float *)(arena + 20550784); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const all_miss_parts_0 = (float *)(arena + 20559040); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 10032, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 29) {
-        float *const summed_parts_0 = (float *)(arena + 20554880); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20563136); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 10048, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 30) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17966208); /* [64][96] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17974464); /* [64][96] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 10064, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 31) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17958016); /* [64][32] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17966272); /* [64][32] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         tb_subtotal(message_0 + 10160, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1365,37 +1446,39 @@ TB_KERNEL(tb_train_5_subtotals_64, 1) {
 TB_KERNEL(tb_train_6_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
-            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
-            metric_learning_rate_0[0] = tb_first(add_0);
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_0);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_0 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_1 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = tb_first(add_1);
         }
     } else if (task < 7) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17990784); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1119360); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999040); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127552); /* [96][32] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 13) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18777216); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912832); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785472); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921088); /* [96][32] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 7) * 512, tb_least((task - 7) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 21) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19563648); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17925120); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19571904); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17933376); /* [32][118] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 13) * 512, tb_least((task - 13) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20558976); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
-        float *const summed_0 = (float *)(arena + 1077760);
-        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20567232); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const summed_0 = (float *)(arena + 1086016);
+        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1403,10 +1486,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20563072); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
-        float *const summed_0 = (float *)(arena + 1077824);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20571328); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const summed_0 = (float *)(arena + 1086080);
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1414,16 +1497,16 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20530304); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
-        float *const summed_0 = (float *)(arena + 1077888);
-        float *const summed_parts_1 = (float *)(arena + 20534400); /* [64][16] */
-        float *const summed_1 = (float *)(arena + 1077952);
-        float *const summed_parts_2 = (float *)(arena + 20538496); /* [64][16] */
-        float *const summed_2 = (float *)(arena + 1078016);
-        float *const all_advantage_parts_0 = (float *)(arena + 20542592); /* [64][16] */
-        float *const all_advantage_0 = (float *)(arena + 1078080);
-        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20538560); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const summed_0 = (float *)(arena + 1086144);
+        float *const summed_parts_1 = (float *)(arena + 20542656); /* [64][16] */
+        float *const summed_1 = (float *)(arena + 1086208);
+        float *const summed_parts_2 = (float *)(arena + 20546752); /* [64][16] */
+        float *const summed_2 = (float *)(arena + 1086272);
+        float *const all_advantage_parts_0 = (float *)(arena + 20550848); /* [64][16] */
+        float *const all_advantage_0 = (float *)(arena + 1086336);
+        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
         tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
         tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
@@ -1440,19 +1523,19 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_explained_variance_0[0] = tb_first(add_0);
         }
     } else if (task < 25) {
-        float *const all_gain_parts_0 = (float *)(arena + 20546688); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
-        float *const all_gain_0 = (float *)(arena + 1078144);
-        float *const all_miss_parts_0 = (float *)(arena + 20550784); /* [64][16] */
-        float *const all_miss_0 = (float *)(arena + 1078208);
-        float *const summed_parts_0 = (float *)(arena + 20554880); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 1078272);
-        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
-        float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
-        float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
+        float *const all_gain_parts_0 = (float *)(arena + 20554944); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const all_gain_0 = (float *)(arena + 1086400);
+        float *const all_miss_parts_0 = (float *)(arena + 20559040); /* [64][16] */
+        float *const all_miss_0 = (float *)(arena + 1086464);
+        float *const summed_parts_0 = (float *)(arena + 20563136); /* [64][16] */
+        float *const summed_0 = (float *)(arena + 1086528);
+        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
+        float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10016, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10032, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10048, loops.ranks, 64);
@@ -1480,32 +1563,32 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 26) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17966208); /* [64][96] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
-        float *const d_actor_weight_0 = (float *)(arena + 1131648); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 1078336);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17974464); /* [64][96] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const d_actor_weight_0 = (float *)(arena + 1139840); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1086592);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10064, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
-                const TbVec d_actor_weight_1 = TB_RUN(d_actor_weight_0, f);
-                total += tb_below(f, 96, d_actor_weight_1 * d_actor_weight_1, 0.0f);
+                const TbVec mul_0 = TB_RUN(d_actor_weight_0, f) * 9.536743e-07f;
+                total += tb_below(f, 96, mul_0 * mul_0, 0.0f);
             }
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 27) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17958016); /* [64][32] */
-        float *const message_0 = (float *)(arena + 1078592); /* [10192] */
-        float *const d_critic_weight_0 = (float *)(arena + 1078400); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 1132032);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17966272); /* [64][32] */
+        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const d_critic_weight_0 = (float *)(arena + 1140224); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 1086656);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10160, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec d_critic_weight_1 = TB_RUN(d_critic_weight_0, f);
-                total += tb_below(f, 32, d_critic_weight_1 * d_critic_weight_1, 0.0f);
+                const TbVec mul_0 = TB_RUN(d_critic_weight_0, f) * 9.536743e-07f;
+                total += tb_below(f, 32, mul_0 * mul_0, 0.0f);
             }
             tb_total(sum_0, total, TB_SUM);
         }
@@ -1517,143 +1600,143 @@ TB_KERNEL(tb_train_6_tensors, 1) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 1
- * Cost: 29.4 kFLOP, 56.8 kB, an estimated 3.97 us
+ * Cost: 39.5 kFLOP, 56.8 kB, an estimated 4.05 us
  */
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 17925120); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 1077760);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912832); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 1077824);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1119360); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 1077888);
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const d_encoder_weight_0 = (float *)(arena + 17933376); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 1086016);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921088); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 1086080);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127552); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 1086144);
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 1131648); /* [3][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const sum_2 = (float *)(arena + 1078336);
-        float *const sum_3 = (float *)(arena + 1132032);
-        float *const fma_0 = (float *)(arena + 1077952); /* [3][32] */
-        float *const gradient_0 = (float *)(arena + 1078592); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 1139840); /* [3][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
+        float *const sum_2 = (float *)(arena + 1086592);
+        float *const sum_3 = (float *)(arena + 1086656);
+        float *const fma_0 = (float *)(arena + 1086208); /* [3][32] */
+        float *const gradient_0 = (float *)(arena + 1086784); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 1078400); /* [1][32] */
-        float *const fma_1 = (float *)(arena + 1078976); /* [1][32] */
-        float *const gradient_1 = (float *)(arena + 1079104); /* [1][32] */
-        float *const sum_4 = (float *)(arena + 1079232);
-        float *const fma_2 = (float *)(arena + 1079296); /* [3][32] */
-        float *const sum_5 = (float *)(arena + 1079680);
-        float *const fma_3 = (float *)(arena + 1079744); /* [1][32] */
-        float *const mul_0 = (float *)(arena + 1079872); /* [3][32] */
-        float *const mul_1 = (float *)(arena + 1080256); /* [1][32] */
-        float *const gram_0 = (float *)(arena + 1080384); /* [3][3] */
-        float *const gram_1 = (float *)(arena + 1080448); /* [1][1] */
-        float *const matmul_0 = (float *)(arena + 1080512); /* [3][3] */
-        float *const matmul_1 = (float *)(arena + 1080576); /* [1][1] */
-        float *const polynomial_0 = (float *)(arena + 1080640); /* [3][3] */
-        float *const polynomial_1 = (float *)(arena + 1080704); /* [1][1] */
-        float *const matmul_2 = (float *)(arena + 1080768); /* [3][32] */
-        float *const matmul_3 = (float *)(arena + 1081152); /* [1][32] */
-        float *const fma_4 = (float *)(arena + 1081280); /* [3][32] */
-        float *const fma_5 = (float *)(arena + 1081664); /* [1][32] */
-        float *const gram_2 = (float *)(arena + 1081792); /* [3][3] */
-        float *const gram_3 = (float *)(arena + 1081856); /* [1][1] */
-        float *const matmul_4 = (float *)(arena + 1081920); /* [3][3] */
-        float *const matmul_5 = (float *)(arena + 1081984); /* [1][1] */
-        float *const polynomial_2 = (float *)(arena + 1082048); /* [3][3] */
-        float *const polynomial_3 = (float *)(arena + 1082112); /* [1][1] */
-        float *const matmul_6 = (float *)(arena + 1082176); /* [3][32] */
-        float *const matmul_7 = (float *)(arena + 1082560); /* [1][32] */
-        float *const fma_6 = (float *)(arena + 1082688); /* [3][32] */
-        float *const fma_7 = (float *)(arena + 1083072); /* [1][32] */
-        float *const gram_4 = (float *)(arena + 1083200); /* [3][3] */
-        float *const gram_5 = (float *)(arena + 1083264); /* [1][1] */
-        float *const matmul_8 = (float *)(arena + 1083328); /* [3][3] */
-        float *const matmul_9 = (float *)(arena + 1083392); /* [1][1] */
-        float *const polynomial_4 = (float *)(arena + 1083456); /* [3][3] */
-        float *const polynomial_5 = (float *)(arena + 1083520); /* [1][1] */
-        float *const matmul_10 = (float *)(arena + 1083584); /* [3][32] */
-        float *const matmul_11 = (float *)(arena + 1083968); /* [1][32] */
-        float *const fma_8 = (float *)(arena + 1084096); /* [3][32] */
-        float *const fma_9 = (float *)(arena + 1084480); /* [1][32] */
-        float *const gram_6 = (float *)(arena + 1084608); /* [3][3] */
-        float *const gram_7 = (float *)(arena + 1084672); /* [1][1] */
-        float *const matmul_12 = (float *)(arena + 1084736); /* [3][3] */
-        float *const matmul_13 = (float *)(arena + 1084800); /* [1][1] */
-        float *const polynomial_6 = (float *)(arena + 1084864); /* [3][3] */
-        float *const polynomial_7 = (float *)(arena + 1084928); /* [1][1] */
-        float *const matmul_14 = (float *)(arena + 1084992); /* [3][32] */
-        float *const matmul_15 = (float *)(arena + 1085376); /* [1][32] */
-        float *const fma_10 = (float *)(arena + 1085504); /* [3][32] */
-        float *const fma_11 = (float *)(arena + 1085888); /* [1][32] */
-        float *const gram_8 = (float *)(arena + 1086016); /* [3][3] */
-        float *const gram_9 = (float *)(arena + 1086080); /* [1][1] */
-        float *const matmul_16 = (float *)(arena + 1086144); /* [3][3] */
-        float *const matmul_17 = (float *)(arena + 1086208); /* [1][1] */
-        float *const polynomial_8 = (float *)(arena + 1086272); /* [3][3] */
-        float *const polynomial_9 = (float *)(arena + 1086336); /* [1][1] */
-        float *const matmul_18 = (float *)(arena + 1086400); /* [3][32] */
-        float *const matmul_19 = (float *)(arena + 1086784); /* [1][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const d_critic_weight_0 = (float *)(arena + 1140224); /* [1][32] */
+        float *const fma_1 = (float *)(arena + 1087168); /* [1][32] */
+        float *const gradient_1 = (float *)(arena + 1087296); /* [1][32] */
+        float *const squares_1 = (float *)(arena + 1087424);
+        float *const x_0 = (float *)(arena + 1087488); /* [3][32] */
+        float *const squares_2 = (float *)(arena + 1087872);
+        float *const x_1 = (float *)(arena + 1087936); /* [1][32] */
+        float *const mul_0 = (float *)(arena + 1088064); /* [3][32] */
+        float *const mul_1 = (float *)(arena + 1088448); /* [1][32] */
+        float *const gram_0 = (float *)(arena + 1088576); /* [3][3] */
+        float *const gram_1 = (float *)(arena + 1088640); /* [1][1] */
+        float *const matmul_0 = (float *)(arena + 1088704); /* [3][3] */
+        float *const matmul_1 = (float *)(arena + 1088768); /* [1][1] */
+        float *const polynomial_0 = (float *)(arena + 1088832); /* [3][3] */
+        float *const polynomial_1 = (float *)(arena + 1088896); /* [1][1] */
+        float *const matmul_2 = (float *)(arena + 1088960); /* [3][32] */
+        float *const matmul_3 = (float *)(arena + 1089344); /* [1][32] */
+        float *const fma_2 = (float *)(arena + 1089472); /* [3][32] */
+        float *const fma_3 = (float *)(arena + 1089856); /* [1][32] */
+        float *const gram_2 = (float *)(arena + 1089984); /* [3][3] */
+        float *const gram_3 = (float *)(arena + 1090048); /* [1][1] */
+        float *const matmul_4 = (float *)(arena + 1090112); /* [3][3] */
+        float *const matmul_5 = (float *)(arena + 1090176); /* [1][1] */
+        float *const polynomial_2 = (float *)(arena + 1090240); /* [3][3] */
+        float *const polynomial_3 = (float *)(arena + 1090304); /* [1][1] */
+        float *const matmul_6 = (float *)(arena + 1090368); /* [3][32] */
+        float *const matmul_7 = (float *)(arena + 1090752); /* [1][32] */
+        float *const fma_4 = (float *)(arena + 1090880); /* [3][32] */
+        float *const fma_5 = (float *)(arena + 1091264); /* [1][32] */
+        float *const gram_4 = (float *)(arena + 1091392); /* [3][3] */
+        float *const gram_5 = (float *)(arena + 1091456); /* [1][1] */
+        float *const matmul_8 = (float *)(arena + 1091520); /* [3][3] */
+        float *const matmul_9 = (float *)(arena + 1091584); /* [1][1] */
+        float *const polynomial_4 = (float *)(arena + 1091648); /* [3][3] */
+        float *const polynomial_5 = (float *)(arena + 1091712); /* [1][1] */
+        float *const matmul_10 = (float *)(arena + 1091776); /* [3][32] */
+        float *const matmul_11 = (float *)(arena + 1092160); /* [1][32] */
+        float *const fma_6 = (float *)(arena + 1092288); /* [3][32] */
+        float *const fma_7 = (float *)(arena + 1092672); /* [1][32] */
+        float *const gram_6 = (float *)(arena + 1092800); /* [3][3] */
+        float *const gram_7 = (float *)(arena + 1092864); /* [1][1] */
+        float *const matmul_12 = (float *)(arena + 1092928); /* [3][3] */
+        float *const matmul_13 = (float *)(arena + 1092992); /* [1][1] */
+        float *const polynomial_6 = (float *)(arena + 1093056); /* [3][3] */
+        float *const polynomial_7 = (float *)(arena + 1093120); /* [1][1] */
+        float *const matmul_14 = (float *)(arena + 1093184); /* [3][32] */
+        float *const matmul_15 = (float *)(arena + 1093568); /* [1][32] */
+        float *const fma_8 = (float *)(arena + 1093696); /* [3][32] */
+        float *const fma_9 = (float *)(arena + 1094080); /* [1][32] */
+        float *const gram_8 = (float *)(arena + 1094208); /* [3][3] */
+        float *const gram_9 = (float *)(arena + 1094272); /* [1][1] */
+        float *const matmul_16 = (float *)(arena + 1094336); /* [3][3] */
+        float *const matmul_17 = (float *)(arena + 1094400); /* [1][1] */
+        float *const polynomial_8 = (float *)(arena + 1094464); /* [3][3] */
+        float *const polynomial_9 = (float *)(arena + 1094528); /* [1][1] */
+        float *const matmul_18 = (float *)(arena + 1094592); /* [3][32] */
+        float *const matmul_19 = (float *)(arena + 1094976); /* [1][32] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
-                const TbVec d_encoder_weight_1 = TB_RUN(d_encoder_weight_0, f);
-                total += tb_below(f, 3776, d_encoder_weight_1 * d_encoder_weight_1, 0.0f);
+                const TbVec mul_2 = TB_RUN(d_encoder_weight_0, f) * 9.536743e-07f;
+                total += tb_below(f, 3776, mul_2 * mul_2, 0.0f);
             }
             tb_total(squares_0, total, TB_SUM);
         }
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec d_memory_1_gates_weight_1 = TB_RUN(d_memory_1_gates_weight_0, f);
-                total += tb_below(f, 3072, d_memory_1_gates_weight_1 * d_memory_1_gates_weight_1, 0.0f);
+                const TbVec mul_2 = TB_RUN(d_memory_1_gates_weight_0, f) * 9.536743e-07f;
+                total += tb_below(f, 3072, mul_2 * mul_2, 0.0f);
             }
             tb_total(sum_0, total, TB_SUM);
         }
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec d_memory_2_gates_weight_1 = TB_RUN(d_memory_2_gates_weight_0, f);
-                total += tb_below(f, 3072, d_memory_2_gates_weight_1 * d_memory_2_gates_weight_1, 0.0f);
+                const TbVec mul_2 = TB_RUN(d_memory_2_gates_weight_0, f) * 9.536743e-07f;
+                total += tb_below(f, 3072, mul_2 * mul_2, 0.0f);
             }
             tb_total(sum_1, total, TB_SUM);
         }
         tb_barrier();
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+            const TbVec squares_3 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
+            const TbVec squares_6 = squares_5 + tb_splat(sum_3[0]);
+            const TbVec fma_10 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_10 + 1e-06f));
             TB_RUNS(f, 0, 96) {
                 const TbVec gradient_2 = TB_RUN(d_actor_weight_0, f) * scale_0;
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), gradient_2);
-                TB_RUN(fma_0, f) = fma_12;
+                const TbVec fma_11 = tb_fma(setting_momentum_1, TB_RUN(optimizer_actor_weight_m_0, f), gradient_2);
+                TB_RUN(fma_0, f) = fma_11;
                 TB_RUN(gradient_0, f) = gradient_2;
-                TB_RUN(optimizer_actor_weight_m_0, f) = fma_12;
+                TB_RUN(optimizer_actor_weight_m_0, f) = fma_11;
             }
         }
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+            const TbVec squares_3 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
+            const TbVec squares_6 = squares_5 + tb_splat(sum_3[0]);
+            const TbVec fma_10 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_10 + 1e-06f));
             TB_RUNS(f, 0, 32) {
                 const TbVec gradient_2 = TB_RUN(d_critic_weight_0, f) * scale_0;
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), gradient_2);
-                TB_RUN(fma_1, f) = fma_12;
+                const TbVec fma_11 = tb_fma(setting_momentum_1, TB_RUN(optimizer_critic_weight_m_0, f), gradient_2);
+                TB_RUN(fma_1, f) = fma_11;
                 TB_RUN(gradient_1, f) = gradient_2;
-                TB_RUN(optimizer_critic_weight_m_0, f) = fma_12;
+                TB_RUN(optimizer_critic_weight_m_0, f) = fma_11;
             }
         }
         tb_barrier();
@@ -1661,34 +1744,40 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
-                TB_RUN(fma_2, f) = fma_12;
-                total += tb_below(f, 96, fma_12 * fma_12, 0.0f);
+                const TbVec x_2 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
+                const TbVec mul_2 = x_2 * 9.536743e-07f;
+                TB_RUN(x_0, f) = x_2;
+                total += tb_below(f, 96, mul_2 * mul_2, 0.0f);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec fma_12 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(gradient_1, f));
-                TB_RUN(fma_3, f) = fma_12;
-                total += tb_below(f, 32, fma_12 * fma_12, 0.0f);
+                const TbVec x_2 = tb_fma(setting_momentum_1, TB_RUN(fma_1, f), TB_RUN(gradient_1, f));
+                const TbVec mul_2 = x_2 * 9.536743e-07f;
+                TB_RUN(x_1, f) = x_2;
+                total += tb_below(f, 32, mul_2 * mul_2, 0.0f);
             }
-            tb_total(sum_5, total, TB_SUM);
+            tb_total(squares_2, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+            const TbVec squares_3 = tb_splat(squares_1[0]);
+            const TbVec fma_10 = tb_fma(tb_splat(0.0f), squares_3, tb_sqrt(squares_3) * 1048576.0f);
+            const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_10);
             TB_RUNS(f, 0, 96) {
-                const TbVec mul_2 = TB_RUN(fma_2, f) * div_0;
+                const TbVec mul_2 = TB_RUN(x_0, f) * div_0;
                 TB_RUN(mul_0, f) = mul_2;
             }
         }
         {
-            const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_5[0])), tb_splat(1e-07f));
+            const TbVec squares_3 = tb_splat(squares_2[0]);
+            const TbVec fma_10 = tb_fma(tb_splat(0.0f), squares_3, tb_sqrt(squares_3) * 1048576.0f);
+            const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_10);
             TB_RUNS(f, 0, 32) {
-                const TbVec mul_2 = TB_RUN(fma_3, f) * div_0;
+                const TbVec mul_2 = TB_RUN(x_1, f) * div_0;
                 TB_RUN(mul_1, f) = mul_2;
             }
         }
@@ -1712,16 +1801,16 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         tb_product(matmul_3, polynomial_1, mul_1, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec fma_12 = tb_fma(tb_splat(4.0848f), TB_RUN(mul_0, f), TB_RUN(matmul_2, f));
-            TB_RUN(fma_4, f) = fma_12;
+            const TbVec fma_10 = tb_fma(tb_splat(4.0848f), TB_RUN(mul_0, f), TB_RUN(matmul_2, f));
+            TB_RUN(fma_2, f) = fma_10;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec fma_12 = tb_fma(tb_splat(4.0848f), TB_RUN(mul_1, f), TB_RUN(matmul_3, f));
-            TB_RUN(fma_5, f) = fma_12;
+            const TbVec fma_10 = tb_fma(tb_splat(4.0848f), TB_RUN(mul_1, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_3, f) = fma_10;
         }
         tb_barrier();
-        tb_product(gram_2, fma_4, fma_4, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_3, fma_5, fma_5, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_2, fma_2, fma_2, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_3, fma_3, fma_3, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_5, gram_3, gram_3, 0, 1, 1, 1, 1, false, false);
@@ -1735,20 +1824,20 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             polynomial_3[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_6, polynomial_2, fma_4, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_7, polynomial_3, fma_5, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_6, polynomial_2, fma_2, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_7, polynomial_3, fma_3, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec fma_12 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_4, f), TB_RUN(matmul_6, f));
-            TB_RUN(fma_6, f) = fma_12;
+            const TbVec fma_10 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_6, f));
+            TB_RUN(fma_4, f) = fma_10;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec fma_12 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_5, f), TB_RUN(matmul_7, f));
-            TB_RUN(fma_7, f) = fma_12;
+            const TbVec fma_10 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_3, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_5, f) = fma_10;
         }
         tb_barrier();
-        tb_product(gram_4, fma_6, fma_6, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_5, fma_7, fma_7, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_4, fma_4, fma_4, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_5, fma_5, fma_5, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_9, gram_5, gram_5, 0, 1, 1, 1, 1, false, false);
@@ -1762,20 +1851,20 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             polynomial_5[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_10, polynomial_4, fma_6, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_11, polynomial_5, fma_7, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_10, polynomial_4, fma_4, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_11, polynomial_5, fma_5, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec fma_12 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_6, f), TB_RUN(matmul_10, f));
-            TB_RUN(fma_8, f) = fma_12;
+            const TbVec fma_10 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_4, f), TB_RUN(matmul_10, f));
+            TB_RUN(fma_6, f) = fma_10;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec fma_12 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_7, f), TB_RUN(matmul_11, f));
-            TB_RUN(fma_9, f) = fma_12;
+            const TbVec fma_10 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_5, f), TB_RUN(matmul_11, f));
+            TB_RUN(fma_7, f) = fma_10;
         }
         tb_barrier();
-        tb_product(gram_6, fma_8, fma_8, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_7, fma_9, fma_9, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_6, fma_6, fma_6, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_7, fma_7, fma_7, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_12, gram_6, gram_6, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_13, gram_7, gram_7, 0, 1, 1, 1, 1, false, false);
@@ -1789,20 +1878,20 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             polynomial_7[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_14, polynomial_6, fma_8, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_15, polynomial_7, fma_9, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_14, polynomial_6, fma_6, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_15, polynomial_7, fma_7, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 96) {
-            const TbVec fma_12 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_8, f), TB_RUN(matmul_14, f));
-            TB_RUN(fma_10, f) = fma_12;
+            const TbVec fma_10 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_6, f), TB_RUN(matmul_14, f));
+            TB_RUN(fma_8, f) = fma_10;
         }
         TB_RUNS(f, 0, 32) {
-            const TbVec fma_12 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_9, f), TB_RUN(matmul_15, f));
-            TB_RUN(fma_11, f) = fma_12;
+            const TbVec fma_10 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_7, f), TB_RUN(matmul_15, f));
+            TB_RUN(fma_9, f) = fma_10;
         }
         tb_barrier();
-        tb_product(gram_8, fma_10, fma_10, 0, 3, 3, 32, 3, false, true);
-        tb_product(gram_9, fma_11, fma_11, 0, 1, 1, 32, 1, false, true);
+        tb_product(gram_8, fma_8, fma_8, 0, 3, 3, 32, 3, false, true);
+        tb_product(gram_9, fma_9, fma_9, 0, 1, 1, 32, 1, false, true);
         tb_barrier();
         tb_product(matmul_16, gram_8, gram_8, 0, 3, 3, 3, 3, false, false);
         tb_product(matmul_17, gram_9, gram_9, 0, 1, 1, 1, 1, false, false);
@@ -1816,27 +1905,31 @@ TB_KERNEL(tb_train_7_tensors, 1) {
             polynomial_9[0] = tb_first(polynomial_10);
         }
         tb_barrier();
-        tb_product(matmul_18, polynomial_8, fma_10, 0, 3, 3, 3, 32, false, false);
-        tb_product(matmul_19, polynomial_9, fma_11, 0, 1, 1, 1, 32, false, false);
+        tb_product(matmul_18, polynomial_8, fma_8, 0, 3, 3, 3, 32, false, false);
+        tb_product(matmul_19, polynomial_9, fma_9, 0, 1, 1, 1, 32, false, false);
         tb_barrier();
         {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_12 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_12 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_10 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_10);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_10 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 96) {
-                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_10, f), TB_RUN(matmul_18, f));
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_8, f), TB_RUN(matmul_18, f));
                 const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(actor_weight_0, f) * fnma_0);
                 TB_RUN(actor_weight_0, f) = fnma_1;
             }
         }
         {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_12 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_12 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_10 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_10);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_10 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 32) {
-                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_11, f), TB_RUN(matmul_19, f));
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_9, f), TB_RUN(matmul_19, f));
                 const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(critic_weight_0, f) * fnma_0);
                 TB_RUN(critic_weight_0, f) = fnma_1;
             }
@@ -1849,61 +1942,61 @@ TB_KERNEL(tb_train_7_tensors, 1) {
  * Spec lines: 17, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 3
- * Cost: 7.59 MFLOP, 1.6 MB, an estimated 74.1 us
+ * Cost: 7.6 MFLOP, 1.6 MB, an estimated 74.1 us
  */
 TB_KERNEL(tb_train_8_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17925120); /* [32][118] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 1077760);
-        float *const sum_0 = (float *)(arena + 1077824);
-        float *const sum_1 = (float *)(arena + 1077888);
-        float *const sum_2 = (float *)(arena + 1078336);
-        float *const sum_3 = (float *)(arena + 1132032);
-        float *const fma_0 = (float *)(arena + 1078592); /* [32][118] */
-        float *const gradient_0 = (float *)(arena + 1093696); /* [32][118] */
-        float *const sum_4 = (float *)(arena + 1077952);
-        float *const fma_1 = (float *)(arena + 17940224); /* [32][118] */
-        float *const mul_0 = (float *)(arena + 17955328); /* [32][118] */
-        float *const gram_0 = (float *)(arena + 1108800); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 1112896); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17970432); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17974528); /* [32][118] */
-        float *const fma_2 = (float *)(arena + 17989632); /* [32][118] */
-        float *const gram_1 = (float *)(arena + 18004736); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18008832); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18012928); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18017024); /* [32][118] */
-        float *const fma_3 = (float *)(arena + 18032128); /* [32][118] */
-        float *const gram_2 = (float *)(arena + 18047232); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18051328); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18055424); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18059520); /* [32][118] */
-        float *const fma_4 = (float *)(arena + 18074624); /* [32][118] */
-        float *const gram_3 = (float *)(arena + 18089728); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18093824); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18097920); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18102016); /* [32][118] */
-        float *const fma_5 = (float *)(arena + 18117120); /* [32][118] */
-        float *const gram_4 = (float *)(arena + 18132224); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18136320); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18140416); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18144512); /* [32][118] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const d_encoder_weight_0 = (float *)(arena + 17933376); /* [32][118] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
+        float *const squares_0 = (float *)(arena + 1086016);
+        float *const sum_0 = (float *)(arena + 1086080);
+        float *const sum_1 = (float *)(arena + 1086144);
+        float *const sum_2 = (float *)(arena + 1086592);
+        float *const sum_3 = (float *)(arena + 1086656);
+        float *const fma_0 = (float *)(arena + 1086784); /* [32][118] */
+        float *const gradient_0 = (float *)(arena + 1101888); /* [32][118] */
+        float *const squares_1 = (float *)(arena + 1086208);
+        float *const x_0 = (float *)(arena + 17948480); /* [32][118] */
+        float *const mul_0 = (float *)(arena + 17963584); /* [32][118] */
+        float *const gram_0 = (float *)(arena + 1116992); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 1121088); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 17978688); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17982784); /* [32][118] */
+        float *const fma_1 = (float *)(arena + 17997888); /* [32][118] */
+        float *const gram_1 = (float *)(arena + 18012992); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18017088); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18021184); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18025280); /* [32][118] */
+        float *const fma_2 = (float *)(arena + 18040384); /* [32][118] */
+        float *const gram_2 = (float *)(arena + 18055488); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18059584); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18063680); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18067776); /* [32][118] */
+        float *const fma_3 = (float *)(arena + 18082880); /* [32][118] */
+        float *const gram_3 = (float *)(arena + 18097984); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18102080); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18106176); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18110272); /* [32][118] */
+        float *const fma_4 = (float *)(arena + 18125376); /* [32][118] */
+        float *const gram_4 = (float *)(arena + 18140480); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18144576); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18148672); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18152768); /* [32][118] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+            const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+            const TbVec fma_5 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_5 + 1e-06f));
             TB_RUNS(f, 0, 3776) {
                 const TbVec gradient_1 = TB_RUN(d_encoder_weight_0, f) * scale_0;
                 const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_encoder_weight_m_0, f), gradient_1);
@@ -1917,17 +2010,20 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
-                TB_RUN(fma_1, f) = fma_6;
-                total += tb_below(f, 3776, fma_6 * fma_6, 0.0f);
+                const TbVec x_1 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
+                const TbVec mul_1 = x_1 * 9.536743e-07f;
+                TB_RUN(x_0, f) = x_1;
+                total += tb_below(f, 3776, mul_1 * mul_1, 0.0f);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+            const TbVec squares_2 = tb_splat(squares_1[0]);
+            const TbVec fma_5 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+            const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_5);
             TB_RUNS(f, 0, 3776) {
-                const TbVec mul_1 = TB_RUN(fma_1, f) * div_0;
+                const TbVec mul_1 = TB_RUN(x_0, f) * div_0;
                 TB_RUN(mul_0, f) = mul_1;
             }
         }
@@ -1944,11 +2040,11 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         tb_product(matmul_1, polynomial_0, mul_0, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(mul_0, f), TB_RUN(matmul_1, f));
-            TB_RUN(fma_2, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(4.0848f), TB_RUN(mul_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_1, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_1, fma_1, fma_1, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -1957,14 +2053,14 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, polynomial_1, fma_2, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_3, polynomial_1, fma_1, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
-            TB_RUN(fma_3, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_1, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_2, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_2, fma_2, fma_2, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -1973,14 +2069,14 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, polynomial_2, fma_3, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_5, polynomial_2, fma_2, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
-            TB_RUN(fma_4, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_2, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_3, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_3, fma_3, fma_3, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -1989,14 +2085,14 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, polynomial_3, fma_4, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_7, polynomial_3, fma_3, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3776) {
-            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
-            TB_RUN(fma_5, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_3, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_4, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 118, 32, false, true);
+        tb_product(gram_4, fma_4, fma_4, 0, 32, 32, 118, 32, false, true);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -2005,70 +2101,72 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, polynomial_4, fma_5, 0, 32, 32, 32, 118, false, false);
+        tb_product(matmul_9, polynomial_4, fma_4, 0, 32, 32, 32, 118, false, false);
         tb_barrier();
         {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_5 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_5);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_5 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3776) {
-                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_4, f), TB_RUN(matmul_9, f));
                 const TbVec fnma_1 = tb_fnma(value_0, direction_0, TB_RUN(encoder_weight_0, f) * fnma_0);
                 TB_RUN(encoder_weight_0, f) = fnma_1;
             }
         }
     } else if (task < 2) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17912832); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 1077760);
-        float *const sum_0 = (float *)(arena + 1077824);
-        float *const sum_1 = (float *)(arena + 1077888);
-        float *const sum_2 = (float *)(arena + 1078336);
-        float *const sum_3 = (float *)(arena + 1132032);
-        float *const fma_0 = (float *)(arena + 18159616); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 18171904); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 1078016);
-        float *const fma_1 = (float *)(arena + 18184192); /* [96][32] */
-        float *const mul_0 = (float *)(arena + 18196480); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18208768); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18212864); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18216960); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18221056); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18233344); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18245632); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18249728); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18253824); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18257920); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18270208); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18282496); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18286592); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18290688); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18294784); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18307072); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18319360); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18323456); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18327552); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18331648); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 18343936); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18356224); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18360320); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18364416); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18368512); /* [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921088); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
+        float *const squares_0 = (float *)(arena + 1086016);
+        float *const sum_0 = (float *)(arena + 1086080);
+        float *const sum_1 = (float *)(arena + 1086144);
+        float *const sum_2 = (float *)(arena + 1086592);
+        float *const sum_3 = (float *)(arena + 1086656);
+        float *const fma_0 = (float *)(arena + 18167872); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 18180160); /* [96][32] */
+        float *const squares_1 = (float *)(arena + 1086272);
+        float *const x_0 = (float *)(arena + 18192448); /* [96][32] */
+        float *const mul_0 = (float *)(arena + 18204736); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18217024); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18221120); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18225216); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18229312); /* [96][32] */
+        float *const fma_1 = (float *)(arena + 18241600); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18253888); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18257984); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18262080); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18266176); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18278464); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18290752); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18294848); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18298944); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18303040); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18315328); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18327616); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18331712); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18335808); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18339904); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18352192); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18364480); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18368576); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18372672); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18376768); /* [96][32] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+            const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+            const TbVec fma_5 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_5 + 1e-06f));
             TB_RUNS(f, 0, 3072) {
                 const TbVec gradient_1 = TB_RUN(d_memory_1_gates_weight_0, f) * scale_0;
                 const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_1_gates_weight_m_0, f), gradient_1);
@@ -2082,17 +2180,20 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
-                TB_RUN(fma_1, f) = fma_6;
-                total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
+                const TbVec x_1 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
+                const TbVec mul_1 = x_1 * 9.536743e-07f;
+                TB_RUN(x_0, f) = x_1;
+                total += tb_below(f, 3072, mul_1 * mul_1, 0.0f);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+            const TbVec squares_2 = tb_splat(squares_1[0]);
+            const TbVec fma_5 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+            const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_5);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(fma_1, f) * div_0;
+                const TbVec mul_1 = TB_RUN(x_0, f) * div_0;
                 TB_RUN(mul_0, f) = mul_1;
             }
         }
@@ -2109,11 +2210,11 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         tb_product(matmul_1, mul_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(mul_0, f), TB_RUN(matmul_1, f));
-            TB_RUN(fma_2, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(4.0848f), TB_RUN(mul_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_1, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_1, fma_1, fma_1, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -2122,14 +2223,14 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, fma_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_3, fma_1, polynomial_1, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
-            TB_RUN(fma_3, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_1, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_2, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_2, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -2138,14 +2239,14 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, fma_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_5, fma_2, polynomial_2, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
-            TB_RUN(fma_4, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_2, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_3, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_3, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -2154,14 +2255,14 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, fma_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_7, fma_3, polynomial_3, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
-            TB_RUN(fma_5, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_3, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_4, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_4, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -2170,71 +2271,73 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, fma_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_9, fma_4, polynomial_4, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_5 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_5);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_5 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
             const TbVec rate_0 = value_0 * 1.7320508f;
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_4, f), TB_RUN(matmul_9, f));
                 const TbVec fnma_1 = tb_fnma(rate_0, direction_0, TB_RUN(memory_1_gates_weight_0, f) * fnma_0);
                 TB_RUN(memory_1_gates_weight_0, f) = fnma_1;
             }
         }
     } else if (task < 3) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1119360); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
-        float *const squares_0 = (float *)(arena + 1077760);
-        float *const sum_0 = (float *)(arena + 1077824);
-        float *const sum_1 = (float *)(arena + 1077888);
-        float *const sum_2 = (float *)(arena + 1078336);
-        float *const sum_3 = (float *)(arena + 1132032);
-        float *const fma_0 = (float *)(arena + 18380800); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 18393088); /* [96][32] */
-        float *const sum_4 = (float *)(arena + 1078080);
-        float *const fma_1 = (float *)(arena + 18405376); /* [96][32] */
-        float *const mul_0 = (float *)(arena + 18417664); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18429952); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18434048); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18438144); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18442240); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18454528); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18466816); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18470912); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18475008); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18479104); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18491392); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18503680); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18507776); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18511872); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18515968); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18528256); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18540544); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18544640); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18548736); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18552832); /* [96][32] */
-        float *const fma_5 = (float *)(arena + 18565120); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18577408); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18581504); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18585600); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18589696); /* [96][32] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127552); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
+        float *const squares_0 = (float *)(arena + 1086016);
+        float *const sum_0 = (float *)(arena + 1086080);
+        float *const sum_1 = (float *)(arena + 1086144);
+        float *const sum_2 = (float *)(arena + 1086592);
+        float *const sum_3 = (float *)(arena + 1086656);
+        float *const fma_0 = (float *)(arena + 18389056); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 18401344); /* [96][32] */
+        float *const squares_1 = (float *)(arena + 1086336);
+        float *const x_0 = (float *)(arena + 18413632); /* [96][32] */
+        float *const mul_0 = (float *)(arena + 18425920); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18438208); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18442304); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18446400); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18450496); /* [96][32] */
+        float *const fma_1 = (float *)(arena + 18462784); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18475072); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18479168); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18483264); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18487360); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18499648); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18511936); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18516032); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18520128); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18524224); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18536512); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18548800); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18552896); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18556992); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18561088); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18573376); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18585664); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18589760); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18593856); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18597952); /* [96][32] */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-            const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-            const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-            const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-            const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-            const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+            const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+            const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+            const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+            const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+            const TbVec fma_5 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_5 + 1e-06f));
             TB_RUNS(f, 0, 3072) {
                 const TbVec gradient_1 = TB_RUN(d_memory_2_gates_weight_0, f) * scale_0;
                 const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(optimizer_memory_2_gates_weight_m_0, f), gradient_1);
@@ -2248,17 +2351,20 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
-                const TbVec fma_6 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
-                TB_RUN(fma_1, f) = fma_6;
-                total += tb_below(f, 3072, fma_6 * fma_6, 0.0f);
+                const TbVec x_1 = tb_fma(setting_momentum_1, TB_RUN(fma_0, f), TB_RUN(gradient_0, f));
+                const TbVec mul_1 = x_1 * 9.536743e-07f;
+                TB_RUN(x_0, f) = x_1;
+                total += tb_below(f, 3072, mul_1 * mul_1, 0.0f);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+            const TbVec squares_2 = tb_splat(squares_1[0]);
+            const TbVec fma_5 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+            const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_5);
             TB_RUNS(f, 0, 3072) {
-                const TbVec mul_1 = TB_RUN(fma_1, f) * div_0;
+                const TbVec mul_1 = TB_RUN(x_0, f) * div_0;
                 TB_RUN(mul_0, f) = mul_1;
             }
         }
@@ -2275,11 +2381,11 @@ TB_KERNEL(tb_train_8_tensors, 1) {
         tb_product(matmul_1, mul_0, polynomial_0, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec fma_6 = tb_fma(tb_splat(4.0848f), TB_RUN(mul_0, f), TB_RUN(matmul_1, f));
-            TB_RUN(fma_2, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(4.0848f), TB_RUN(mul_0, f), TB_RUN(matmul_1, f));
+            TB_RUN(fma_1, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_1, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_1, fma_1, fma_1, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_2, gram_1, gram_1, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -2288,14 +2394,14 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_1, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_3, fma_2, polynomial_1, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_3, fma_1, polynomial_1, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec fma_6 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_2, f), TB_RUN(matmul_3, f));
-            TB_RUN(fma_3, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(3.9505f), TB_RUN(fma_1, f), TB_RUN(matmul_3, f));
+            TB_RUN(fma_2, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_2, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_2, fma_2, fma_2, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_4, gram_2, gram_2, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -2304,14 +2410,14 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_2, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_5, fma_3, polynomial_2, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_5, fma_2, polynomial_2, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec fma_6 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_3, f), TB_RUN(matmul_5, f));
-            TB_RUN(fma_4, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(3.7418f), TB_RUN(fma_2, f), TB_RUN(matmul_5, f));
+            TB_RUN(fma_3, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_3, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_3, fma_3, fma_3, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_6, gram_3, gram_3, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -2320,14 +2426,14 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_3, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_7, fma_4, polynomial_3, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_7, fma_3, polynomial_3, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         TB_RUNS(f, 0, 3072) {
-            const TbVec fma_6 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_4, f), TB_RUN(matmul_7, f));
-            TB_RUN(fma_5, f) = fma_6;
+            const TbVec fma_5 = tb_fma(tb_splat(2.8769f), TB_RUN(fma_3, f), TB_RUN(matmul_7, f));
+            TB_RUN(fma_4, f) = fma_5;
         }
         tb_barrier();
-        tb_product(gram_4, fma_5, fma_5, 0, 32, 32, 96, 32, true, false);
+        tb_product(gram_4, fma_4, fma_4, 0, 32, 32, 96, 32, true, false);
         tb_barrier();
         tb_product(matmul_8, gram_4, gram_4, 0, 32, 32, 32, 32, false, false);
         tb_barrier();
@@ -2336,16 +2442,18 @@ TB_KERNEL(tb_train_8_tensors, 1) {
             TB_RUN(polynomial_4, f) = polynomial_5;
         }
         tb_barrier();
-        tb_product(matmul_9, fma_5, polynomial_4, 0, 96, 96, 32, 32, false, false);
+        tb_product(matmul_9, fma_4, polynomial_4, 0, 96, 96, 32, 32, false, false);
         tb_barrier();
         {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_6 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_6 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_5 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_5);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_5 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
             const TbVec rate_0 = value_0 * 1.7320508f;
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             TB_RUNS(f, 0, 3072) {
-                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_5, f), TB_RUN(matmul_9, f));
+                const TbVec direction_0 = tb_fma(tb_splat(2.8366f), TB_RUN(fma_4, f), TB_RUN(matmul_9, f));
                 const TbVec fnma_1 = tb_fnma(rate_0, direction_0, TB_RUN(memory_2_gates_weight_0, f) * fnma_0);
                 TB_RUN(memory_2_gates_weight_0, f) = fnma_1;
             }
@@ -2363,15 +2471,15 @@ TB_KERNEL(tb_train_8_tensors, 1) {
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
         }
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const sum_0 = (float *)(arena + 1077760);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 1076800); /* variable */
+        float *const sum_0 = (float *)(arena + 1086016);
+        float *const alarm_encoder_weight_0 = (float *)(arena + 1085056); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -2386,8 +2494,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 1077824);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1076864); /* variable */
+        float *const sum_0 = (float *)(arena + 1086080);
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1085120); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2402,8 +2510,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 1077888);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1076928); /* variable */
+        float *const sum_0 = (float *)(arena + 1086144);
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1085184); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2418,8 +2526,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const sum_0 = (float *)(arena + 1077952);
-        float *const alarm_actor_weight_0 = (float *)(arena + 1076672); /* variable */
+        float *const sum_0 = (float *)(arena + 1086208);
+        float *const alarm_actor_weight_0 = (float *)(arena + 1084928); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -2434,8 +2542,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const sum_0 = (float *)(arena + 1078016);
-        float *const alarm_critic_weight_0 = (float *)(arena + 1076736); /* variable */
+        float *const sum_0 = (float *)(arena + 1086272);
+        float *const alarm_critic_weight_0 = (float *)(arena + 1084992); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2466,8 +2574,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     enum { LANES = 16 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -2512,7 +2620,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -2530,19 +2638,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102336); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110592); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1116672); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1124928); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1131008); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1139264); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2561,21 +2669,21 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
     TB_TASK_MEMORY(20224, 0, 0);
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102336); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1116672); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1131008); /* [19][32] */
-    float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
-    float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 945472); /* variable [1024][32] */
-    float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
-    float *const evaluate_log_0 = (float *)(arena + 683328); /* variable [1024][32][2] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110592); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1124928); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1139264); /* [19][32] */
+    float *const evaluate_greedy_0 = (float *)(arena + 428672); /* variable */
+    float *const evaluate_action_0 = (float *)(arena + 429440); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
+    float *const evaluate_done_0 = (float *)(arena + 560512); /* variable [1024][32] */
+    float *const evaluate_log_0 = (float *)(arena + 691584); /* variable [1024][32][2] */
     float *const rollout_running_1 = (float *)(fast + 4096); /* [1][LANES] */
     float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const memory_2_state_1_1 = (float *)(fast + 2048); /* [32][LANES] */
@@ -2584,7 +2692,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const state_carry_1 = (float *)(fast + 9600); /* [32][LANES] */
     float *const starts_0 = (float *)(fast + 20096); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 19840); /* [3][LANES] */
-    float *const obs_0 = (float *)(fast + 0); /* [118][LANES] */
+    float *const raw_0 = (float *)(fast + 0); /* [118][LANES] */
     float *const encoder_0 = (float *)(fast + 11648); /* [32][LANES] */
     float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
     float *const last_state_0 = (float *)(fast + 13696); /* [32][LANES] */
@@ -2642,9 +2750,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1077696), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1085952), evaluate_round_0[0] * 32 + t);
             tb_barrier();
-            tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+            tb_matmul(tile, encoder_0, raw_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
@@ -2652,9 +2760,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_0 - encoder_1, encoder_1);
+                const TbVec gap_1 = state_0 - encoder_1;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), gap_1, encoder_1);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -2666,9 +2776,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec output_2 = TB_CELL(output_0, f);
-                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_0 - output_2, output_2);
+                const TbVec gap_1 = state_0 - output_2;
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), gap_1, output_2);
                 TB_CELL(last_state_1, f) = state_0;
                 TB_CELL(output_1, f) = output_3;
                 TB_CELL(state_carry_1, f) = state_0;
@@ -2754,12 +2866,13 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 1077696), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 1085952), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec all_1 = TB_CELL(all_0, 0);
-                const TbVec value_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                const TbVec all_2 = TB_CELL(all_0, 1);
+                const TbVec value_1 = tb_where(tb_eq(all_2, all_2), tb_max(all_2, TB_CELL(all_0, 2)), all_2);
                 const TbVec value_2 = TB_CELL(all_0, 3);
                 TB_CELL(join_0, 0) = value_2;
                 TB_CELL(join_0, 1) = value_1;
@@ -2796,7 +2909,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
 TB_KERNEL(tb_evaluate_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -2819,8 +2932,8 @@ TB_KERNEL(tb_init_1_rollout, 1) {
     enum { LANES = 16 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -2865,7 +2978,7 @@ TB_KERNEL(tb_init_1_rollout, 1) {
 TB_KERNEL(tb_init_2_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -2876,7 +2989,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             }
         }
     } else if (task < 2) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
@@ -2892,7 +3005,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             }
         }
     } else if (task < 3) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -2903,7 +3016,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             }
         }
     } else if (task < 4) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];

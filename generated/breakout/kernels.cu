@@ -18,23 +18,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1099264); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1107520); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -46,87 +46,95 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 64, each a block of 128 threads, divided among up to 64 ranks
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 19.3 kB fast, 0 B slow
- * Cost: 800 MFLOP, 10.4 MB, an estimated 95 us
+ * A task's memory: 19.4 kB fast, 0 B slow
+ * Cost: 801 MFLOP, 10.5 MB, an estimated 95.8 us
  */
 TB_KERNEL(tb_train_2_rollout, 128) {
     TB_KERNEL_BEGIN(128);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(19264, 0, 0);
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    TB_TASK_MEMORY(19392, 0, 0);
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const rollout_episode_length_0 = (float *)(arena + 399872); /* variable [1024] */
-    float *const rollout_latest_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_episode_low_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_latest_length_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const rollout_episode_return_0 = (float *)(arena + 403968); /* variable [1024] */
-    float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
+    float *const rollout_episode_low_return_0 = (float *)(arena + 412160); /* variable [1024] */
+    float *const rollout_latest_return_0 = (float *)(arena + 420352); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 1100288); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 1108544); /* [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 1231360); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 1362432); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1493504); /* [1024][32][64], 118 features in bf16 */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1099264); /* [16][16] */
-    float *const critic_0 = (float *)(arena + 9882112); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 10013184); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 10144256); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 10275328); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10406400); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 10537472); /* [1024][32] */
-    float *const all_ended_parts_0 = (float *)(arena + 10668544); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 10672640); /* [64][16] */
-    float *const all_value_parts_0 = (float *)(arena + 10676736); /* [64][16] */
-    float *const next_value_0 = (float *)(arena + 10680832); /* [1024][32] */
-    float *const all_total_parts_0 = (float *)(arena + 10811904); /* [64][16] */
-    float *const finished_parts_0 = (float *)(arena + 10816000); /* [64][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10820096); /* [64][16] */
+    float *const memory_2_state_1_1 = (float *)(arena + 1239616); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 1370688); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1501760); /* [1024][32][64], 118 features in bf16 */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1107520); /* [16][16] */
+    float *const critic_0 = (float *)(arena + 9890368); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 10021440); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10152512); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10283584); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10414656); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 10545728); /* [1024][32] */
+    float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
+    float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
+    float *const next_value_0 = (float *)(arena + 10689088); /* [1024][32] */
+    float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
+    float *const all_length_parts_1 = (float *)(arena + 10824256); /* [64][16] */
+    float *const sum_parts_1 = (float *)(arena + 10828352); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
-    char *const environments_0 = (char *)(fast + 384);
-    const TbOperandTile<118, 1> obs_1 = {fast + 13632};
-    const TbOperandTile<32, 1> encoder_0 = {fast + 17984};
-    const TbOperandTile<32, 1> output_0 = {fast + 13632};
-    float *const starts_1 = (float *)(fast + 13568);
+    char *const environments_0 = (char *)(fast + 512);
+    const TbOperandTile<118, 1> obs_1 = {fast + 13760};
+    const TbOperandTile<32, 1> encoder_0 = {fast + 18112};
+    const TbOperandTile<32, 1> output_0 = {fast + 13760};
+    float *const starts_1 = (float *)(fast + 13696);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
-    const TbOperandTile<32, 1> output_1 = {fast + 14912};
+    const TbOperandTile<32, 1> output_1 = {fast + 15040};
     float state_carry_1[4] = {};
-    float *const action_1 = (float *)(fast + 16192);
-    float *const actor_0 = (float *)(fast + 13632);
+    float *const action_1 = (float *)(fast + 16320);
+    float *const actor_0 = (float *)(fast + 13760);
     float view_0[1] = {};
-    float *const all_0 = (float *)(fast + 14656);
-    float *const used_0 = (float *)(fast + 17984);
-    const TbOperandTile<118, 1> obs_2 = {fast + 13632};
-    const TbOperandTile<32, 1> encoder_1 = {fast + 17984};
-    const TbOperandTile<32, 1> output_2 = {fast + 13632};
-    const TbOperandTile<32, 1> output_3 = {fast + 14912};
-    float *const ended_0 = (float *)(fast + 13568);
-    float *const ended_1 = (float *)(fast + 13632);
+    float *const all_0 = (float *)(fast + 14784);
+    float *const used_0 = (float *)(fast + 18112);
+    const TbOperandTile<118, 1> raw_0 = {fast + 13760};
+    const TbOperandTile<32, 1> encoder_1 = {fast + 18112};
+    const TbOperandTile<32, 1> output_2 = {fast + 13760};
+    const TbOperandTile<32, 1> output_3 = {fast + 15040};
+    float *const ended_0 = (float *)(fast + 13696);
+    float *const ended_1 = (float *)(fast + 13760);
+    float running_carry_1[1] = {};
     float where_carry_0[1] = {};
     float latest_carry_0[1] = {};
+    float running_carry_2[1] = {};
     float where_carry_1[1] = {};
     float latest_carry_1[1] = {};
-    float *const critic_1 = (float *)(fast + 14144);
+    float *const critic_1 = (float *)(fast + 14272);
     float *const all_ended_0 = (float *)(fast + 0);
-    float *const ended_2 = (float *)(fast + 1280);
+    float *const ended_2 = (float *)(fast + 1408);
     float *const sum_0 = (float *)(fast + 64);
-    float *const all_1 = (float *)(fast + 3328);
+    float *const all_1 = (float *)(fast + 3456);
     float *const all_value_0 = (float *)(fast + 128);
-    float *const critic_2 = (float *)(fast + 5376);
+    float *const critic_2 = (float *)(fast + 5504);
     float critic_carry_0[1] = {};
-    float *const all_2 = (float *)(fast + 7424);
-    float *const cut_off_0 = (float *)(fast + 9472);
-    float *const critic_3 = (float *)(fast + 13632);
+    float *const all_2 = (float *)(fast + 7552);
+    float *const cut_off_0 = (float *)(fast + 9600);
+    float *const critic_3 = (float *)(fast + 13760);
     float value_0[1] = {};
-    float *const value_1 = (float *)(fast + 11520);
-    float *const finished_0 = (float *)(fast + 192);
-    float *const all_total_0 = (float *)(fast + 256);
-    float *const all_total_1 = (float *)(fast + 320);
+    float *const value_1 = (float *)(fast + 11648);
+    float *const all_length_0 = (float *)(fast + 192);
+    float *const all_waited_0 = (float *)(fast + 256);
+    float *const sum_1 = (float *)(fast + 320);
+    float *const all_length_1 = (float *)(fast + 384);
+    float *const all_total_0 = (float *)(fast + 448);
     const TbTile tile = tile_at(0);
     {
         const int64_t run_iteration_1 = run_iteration_0[0];
@@ -136,9 +144,11 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             tb_fill(at, all_ended_0, 16, 0.0f);
             tb_fill(at, sum_0, 16, 0.0f);
             tb_fill(at, all_value_0, 16, 0.0f);
-            tb_fill(at, finished_0, 16, 0.0f);
+            tb_fill(at, all_length_0, 16, -TB_INFINITY);
+            tb_fill(at, all_waited_0, 16, -TB_INFINITY);
+            tb_fill(at, sum_1, 16, 0.0f);
+            tb_fill(at, all_length_1, 16, 0.0f);
             tb_fill(at, all_total_0, 16, 0.0f);
-            tb_fill(at, all_total_1, 16, 0.0f);
         }
     }
     tb_await_operands();
@@ -159,17 +169,23 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 tb_read(at, rollout_running_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0);
                 float rollout_episode_length_1[1];
                 tb_read(at, rollout_episode_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0);
+                float rollout_episode_low_length_1[1];
+                tb_read(at, rollout_episode_low_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0);
                 float rollout_latest_length_1[1];
                 tb_read(at, rollout_latest_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0);
                 float rollout_episode_return_1[1];
                 tb_read(at, rollout_episode_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0);
+                float rollout_episode_low_return_1[1];
+                tb_read(at, rollout_episode_low_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0);
                 float rollout_latest_return_1[1];
                 tb_read(at, rollout_latest_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0);
                 TB_EACH(i, 1) {
                     running_carry_0[i] = rollout_running_1[i];
-                    where_carry_0[i] = rollout_episode_length_1[i];
+                    running_carry_1[i] = rollout_episode_length_1[i];
+                    where_carry_0[i] = rollout_episode_low_length_1[i];
                     latest_carry_0[i] = rollout_latest_length_1[i];
-                    where_carry_1[i] = rollout_episode_return_1[i];
+                    running_carry_2[i] = rollout_episode_return_1[i];
+                    where_carry_1[i] = rollout_episode_low_return_1[i];
                     latest_carry_1[i] = rollout_latest_return_1[i];
                 }
                 float row_0[1];
@@ -205,7 +221,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
-                    tb_observe_operand<3>(at, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 1077696), run_iteration_1 * 32 + t);
+                    tb_observe_operand<3>(at, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 1085952), run_iteration_1 * 32 + t);
                 }
                 float log_0[1] = {};
                 float log_1[1] = {};
@@ -334,12 +350,12 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_load(at, view_4, starts_1, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_4[i], 0.0f, earlier_1[i]);
-                        const float sub_0 = candidate_0[i] - memory_0;
-                        state_0[i] = tb_fma(sigmoid_0[i], sub_0, memory_0);
+                        const float gap_0 = candidate_0[i] - memory_0;
+                        state_0[i] = tb_fma(sigmoid_0[i], gap_0, memory_0);
                         state_carry_0[i] = state_0[i];
                         const float sigmoid_2 = tb_quick_sigmoid(memory_1_gates_1[i]);
-                        const float sub_1 = state_0[i] - encoder_2[i];
-                        output_4[i] = tb_fma(sigmoid_2, sub_1, encoder_2[i]);
+                        const float gap_1 = state_0[i] - encoder_2[i];
+                        output_4[i] = tb_fma(sigmoid_2, gap_1, encoder_2[i]);
                     }
                     tb_pack_fragment<false>(at, output_0, 0, output_4);
                 }
@@ -373,12 +389,12 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     float output_5[4];
                     TB_EACH(i, 4) {
                         const float memory_1 = tb_where(view_5[i], 0.0f, earlier_2[i]);
-                        const float sub_2 = candidate_1[i] - memory_1;
-                        state_1[i] = tb_fma(sigmoid_3[i], sub_2, memory_1);
+                        const float gap_2 = candidate_1[i] - memory_1;
+                        state_1[i] = tb_fma(sigmoid_3[i], gap_2, memory_1);
                         state_carry_1[i] = state_1[i];
                         const float sigmoid_5 = tb_quick_sigmoid(memory_2_gates_1[i]);
-                        const float sub_3 = state_1[i] - output_4[i];
-                        output_5[i] = tb_fma(sigmoid_5, sub_3, output_4[i]);
+                        const float gap_3 = state_1[i] - output_4[i];
+                        output_5[i] = tb_fma(sigmoid_5, gap_3, output_4[i]);
                     }
                     tb_pack_fragment<false>(at, output_1, 0, output_5);
                 }
@@ -432,21 +448,21 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         const float shifted_2 = actor_5[i] - largest_1;
                         const float exp_0 = tb_exp(shifted_0);
                         const float exp_1 = tb_exp(shifted_1);
-                        const float sum_1 = exp_0 + exp_1;
+                        const float sum_2 = exp_0 + exp_1;
                         const float exp_2 = tb_exp(shifted_2);
-                        const float sum_2 = sum_1 + exp_2;
-                        const float log_6 = tb_log(sum_2);
+                        const float sum_3 = sum_2 + exp_2;
+                        const float log_6 = tb_log(sum_3);
                         log_probs_0[i] = shifted_0 - log_6;
                         log_probs_1[i] = shifted_1 - log_6;
                         log_probs_2[i] = shifted_2 - log_6;
-                        const float sub_4 = log_probs_0[i] - log_0[i];
-                        const float sub_5 = log_probs_1[i] - log_1[i];
-                        const float largest_2 = tb_max(sub_4, sub_5);
-                        const float sub_6 = log_probs_2[i] - log_2[i];
-                        const float largest_3 = tb_max(largest_2, sub_6);
-                        lt_0[i] = tb_lt(sub_4, largest_3);
-                        lt_1[i] = tb_lt(sub_5, largest_3);
-                        lt_2[i] = tb_lt(sub_6, largest_3);
+                        const float sub_0 = log_probs_0[i] - log_0[i];
+                        const float sub_1 = log_probs_1[i] - log_1[i];
+                        const float largest_2 = tb_max(sub_0, sub_1);
+                        const float sub_2 = log_probs_2[i] - log_2[i];
+                        const float largest_3 = tb_max(largest_2, sub_2);
+                        lt_0[i] = tb_lt(sub_0, largest_3);
+                        lt_1[i] = tb_lt(sub_1, largest_3);
+                        lt_2[i] = tb_lt(sub_2, largest_3);
                     }
                     float iota_3[1];
                     tb_by_feature(at, iota_3, [=](int f) { f = 0; return (float)f; });
@@ -473,7 +489,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         action_2[i] = tb_neg(largest_5);
                     }
                     tb_store(at, action_1, action_2, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 1077696), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 1085952), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(action_0), 0, action_2);
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 1; return f; });
@@ -482,55 +498,75 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     float all_4[1];
                     tb_load(at, all_4, all_0, [=](int f) { f = 2; return f; });
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(truncated_0), 0, all_4);
-                    float ended_3[1];
-                    float sub_7[1];
-                    TB_EACH(i, 1) {
-                        ended_3[i] = tb_max(all_3[i], all_4[i]);
-                        sub_7[i] = 1.0f - all_3[i];
-                    }
-                    tb_store(at, ended_0, ended_3, [=](int f) { f = 0; return f; });
-                    tb_save(at, ended_2, ended_3, 16, t);
                     float all_5[1];
                     tb_load(at, all_5, all_0, [=](int f) { f = 3; return f; });
                     tb_save(at, all_1, all_5, 16, t);
+                    float ended_3[1];
+                    float sub_3[1];
+                    TB_EACH(i, 1) {
+                        const float eq_0 = tb_eq(all_3[i], all_3[i]);
+                        const float max_0 = tb_max(all_3[i], all_4[i]);
+                        ended_3[i] = tb_where(eq_0, max_0, all_3[i]);
+                        sub_3[i] = 1.0f - all_3[i];
+                    }
+                    tb_store(at, ended_0, ended_3, [=](int f) { f = 0; return f; });
+                    tb_save(at, ended_2, ended_3, 16, t);
+                    float eq_1[1];
+                    TB_EACH(i, 1) {
+                        eq_1[i] = tb_eq(all_4[i], all_4[i]);
+                    }
                     float time_0[1];
                     tb_steps(at, time_0);
                     float used_1[1];
                     TB_EACH(i, 1) {
-                        const float eq_0 = tb_eq(time_0[i], 31.0f);
-                        cut_off_1[i] = tb_max(all_4[i], eq_0);
-                        used_1[i] = cut_off_1[i] * sub_7[i];
+                        const float eq_2 = tb_eq(time_0[i], 31.0f);
+                        const float max_1 = tb_max(all_4[i], eq_2);
+                        cut_off_1[i] = tb_where(eq_1[i], max_1, all_4[i]);
+                        used_1[i] = cut_off_1[i] * sub_3[i];
                     }
                     vote_0 = at.valid(at.lane(0)) && cut_off_1[0] != 0;
                     tb_store(at, used_0, used_1, [=](int f) { f = 0; return f; });
                     tb_save(at, cut_off_0, cut_off_1, 16, t);
-                    float earlier_3[1];
                     TB_EACH(i, 1) {
+                        const float earlier_3 = running_carry_1[i];
                         const float earlier_4 = where_carry_0[i];
-                        const float so_far_0 = earlier_4 + 1.0f;
-                        const float where_3 = tb_where(ended_3[i], 0.0f, so_far_0);
+                        const float owed_0 = earlier_4 + 1.0f;
+                        const float rounded_0 = earlier_3 + owed_0;
+                        const float sub_4 = rounded_0 - earlier_3;
+                        const float low_0 = owed_0 - sub_4;
+                        const float where_3 = tb_where(ended_3[i], 0.0f, low_0);
+                        const float running_0 = tb_where(ended_3[i], 0.0f, rounded_0);
+                        running_carry_1[i] = running_0;
                         where_carry_0[i] = where_3;
                         const float earlier_5 = latest_carry_0[i];
-                        const float latest_0 = tb_where(ended_3[i], so_far_0, earlier_5);
+                        const float latest_0 = tb_where(ended_3[i], rounded_0, earlier_5);
                         latest_carry_0[i] = latest_0;
-                        earlier_3[i] = where_carry_1[i];
                     }
                     float all_6[1];
                     tb_load(at, all_6, all_0, [=](int f) { f = 0; return f; });
                     float field_1[1];
                     TB_EACH(i, 1) {
-                        const float so_far_1 = earlier_3[i] + all_6[i];
-                        const float where_4 = tb_where(ended_3[i], 0.0f, so_far_1);
-                        where_carry_1[i] = where_4;
-                        const float earlier_6 = latest_carry_1[i];
-                        const float latest_1 = tb_where(ended_3[i], so_far_1, earlier_6);
-                        latest_carry_1[i] = latest_1;
                         const float lt_3 = tb_lt(all_6[i], -1.0f);
-                        const float where_5 = tb_where(lt_3, -1.0f, all_6[i]);
-                        const float lt_4 = tb_lt(1.0f, where_5);
-                        field_1[i] = tb_where(lt_4, 1.0f, where_5);
+                        const float where_4 = tb_where(lt_3, -1.0f, all_6[i]);
+                        const float lt_4 = tb_lt(1.0f, where_4);
+                        field_1[i] = tb_where(lt_4, 1.0f, where_4);
                     }
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(field_0), 0, field_1);
+                    TB_EACH(i, 1) {
+                        const float earlier_6 = running_carry_2[i];
+                        const float earlier_7 = where_carry_1[i];
+                        const float owed_1 = earlier_7 + all_6[i];
+                        const float rounded_1 = earlier_6 + owed_1;
+                        const float sub_5 = rounded_1 - earlier_6;
+                        const float low_1 = owed_1 - sub_5;
+                        const float where_5 = tb_where(ended_3[i], 0.0f, low_1);
+                        const float running_1 = tb_where(ended_3[i], 0.0f, rounded_1);
+                        running_carry_2[i] = running_1;
+                        where_carry_1[i] = where_5;
+                        const float earlier_8 = latest_carry_1[i];
+                        const float latest_1 = tb_where(ended_3[i], rounded_1, earlier_8);
+                        latest_carry_1[i] = latest_1;
+                    }
                     float iota_6[1];
                     tb_by_feature(at, iota_6, [=](int f) { f = 0; return (float)f; });
                     float picked_0[1];
@@ -558,14 +594,14 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 }
                 if (__syncthreads_or(vote_0)) {
                     if (const TbByLane<Block> at(tile, t); at.active()) {
-                        tb_observe_operand<1>(at, obs_2, environments_0, used_0, (int64_t *)(arena + 1077696), run_iteration_1 * 32 + t);
+                        tb_observe_operand<1>(at, raw_0, environments_0, used_0, (int64_t *)(arena + 1085952), run_iteration_1 * 32 + t);
                     }
                     tb_barrier();
                     float encoder_4[4] = {};
                     if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                         float encoder_5[1][4];
                         TB_EACH(i, 4) encoder_5[0][i] = 0.0f;
-                        tb_multiply_held(at, encoder_5, obs_2, encoder_weight_0);
+                        tb_multiply_held(at, encoder_5, raw_0, encoder_weight_0);
                         TB_EACH(i, 4) {
                             encoder_4[i] = encoder_5[0][i];
                         }
@@ -589,10 +625,10 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                             const float add_2 = memory_1_gates_5 + 0.5f;
                             const float sigmoid_8 = tb_quick_sigmoid(memory_1_gates_5);
                             const float candidate_2 = tb_where(le_2, add_2, sigmoid_8);
-                            const float sub_8 = candidate_2 - state_0[i];
-                            const float state_2 = tb_fma(sigmoid_7, sub_8, state_0[i]);
-                            const float sub_9 = state_2 - encoder_4[i];
-                            output_6[i] = tb_fma(sigmoid_6, sub_9, encoder_4[i]);
+                            const float gap_4 = candidate_2 - state_0[i];
+                            const float state_2 = tb_fma(sigmoid_7, gap_4, state_0[i]);
+                            const float gap_5 = state_2 - encoder_4[i];
+                            output_6[i] = tb_fma(sigmoid_6, gap_5, encoder_4[i]);
                         }
                         tb_pack_fragment<false>(at, output_2, 0, output_6);
                     }
@@ -614,10 +650,10 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                             const float add_3 = memory_2_gates_5 + 0.5f;
                             const float sigmoid_11 = tb_quick_sigmoid(memory_2_gates_5);
                             const float candidate_3 = tb_where(le_3, add_3, sigmoid_11);
-                            const float sub_10 = candidate_3 - state_1[i];
-                            const float state_3 = tb_fma(sigmoid_10, sub_10, state_1[i]);
-                            const float sub_11 = state_3 - output_6[i];
-                            output_7[i] = tb_fma(sigmoid_9, sub_11, output_6[i]);
+                            const float gap_6 = candidate_3 - state_1[i];
+                            const float state_3 = tb_fma(sigmoid_10, gap_6, state_1[i]);
+                            const float gap_7 = state_3 - output_6[i];
+                            output_7[i] = tb_fma(sigmoid_9, gap_7, output_6[i]);
                         }
                         tb_pack_fragment<false>(at, output_3, 0, output_7);
                     }
@@ -653,8 +689,8 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     float ended_4[1];
                     tb_load(at, ended_4, ended_1, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 1) {
-                        const float running_0 = 1.0f - ended_4[i];
-                        running_carry_0[i] = running_0;
+                        const float running_2 = 1.0f - ended_4[i];
+                        running_carry_0[i] = running_2;
                     }
                 }
                 tb_barrier();
@@ -715,21 +751,28 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             const int64_t run_seed_1 = run_seed_0[0];
             const int t = 0;
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                float earlier_7[1];
+                float earlier_9[1];
                 TB_EACH(i, 1) {
-                    earlier_7[i] = latest_carry_0[i];
+                    earlier_9[i] = latest_carry_0[i];
                 }
-                tb_add_samples(at, all_total_0, 0, earlier_7, TB_SUM);
+                tb_add_samples(at, all_length_0, 0, earlier_9, TB_LARGEST);
+                tb_add_samples(at, all_length_1, 0, earlier_9, TB_SUM);
                 float lt_5[1];
                 TB_EACH(i, 1) {
-                    lt_5[i] = tb_lt(0.0f, earlier_7[i]);
+                    lt_5[i] = tb_lt(0.0f, earlier_9[i]);
                 }
-                tb_add_samples(at, finished_0, 0, lt_5, TB_SUM);
-                float earlier_8[1];
+                tb_add_samples(at, sum_1, 0, lt_5, TB_SUM);
+                float earlier_10[1];
                 TB_EACH(i, 1) {
-                    earlier_8[i] = latest_carry_1[i];
+                    earlier_10[i] = latest_carry_1[i];
                 }
-                tb_add_samples(at, all_total_1, 0, earlier_8, TB_SUM);
+                tb_add_samples(at, all_total_0, 0, earlier_10, TB_SUM);
+                float waited_0[1];
+                TB_EACH(i, 1) {
+                    const float earlier_11 = running_carry_1[i];
+                    waited_0[i] = tb_where(earlier_9[i], earlier_11, TB_INFINITY);
+                }
+                tb_add_samples(at, all_waited_0, 0, waited_0, TB_LARGEST);
             }
         }
         tb_barrier();
@@ -741,43 +784,53 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), environments_0);
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                float earlier_9[1];
-                TB_EACH(i, 1) {
-                    earlier_9[i] = running_carry_0[i];
-                }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_9);
-                float earlier_10[1];
-                TB_EACH(i, 1) {
-                    earlier_10[i] = where_carry_0[i];
-                }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0, earlier_10);
-                float earlier_11[1];
-                TB_EACH(i, 1) {
-                    earlier_11[i] = latest_carry_0[i];
-                }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0, earlier_11);
                 float earlier_12[1];
                 TB_EACH(i, 1) {
-                    earlier_12[i] = where_carry_1[i];
+                    earlier_12[i] = running_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0, earlier_12);
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_12);
                 float earlier_13[1];
                 TB_EACH(i, 1) {
-                    earlier_13[i] = latest_carry_1[i];
+                    earlier_13[i] = running_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0, earlier_13);
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0, earlier_13);
+                float earlier_14[1];
+                TB_EACH(i, 1) {
+                    earlier_14[i] = where_carry_0[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0, earlier_14);
+                float earlier_15[1];
+                TB_EACH(i, 1) {
+                    earlier_15[i] = latest_carry_0[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0, earlier_15);
+                float earlier_16[1];
+                TB_EACH(i, 1) {
+                    earlier_16[i] = running_carry_2[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0, earlier_16);
+                float earlier_17[1];
+                TB_EACH(i, 1) {
+                    earlier_17[i] = where_carry_1[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0, earlier_17);
+                float earlier_18[1];
+                TB_EACH(i, 1) {
+                    earlier_18[i] = latest_carry_1[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0, earlier_18);
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
-                float earlier_14[4];
+                float earlier_19[4];
                 TB_EACH(i, 4) {
-                    earlier_14[i] = state_carry_0[i];
+                    earlier_19[i] = state_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0, earlier_14);
-                float earlier_15[4];
+                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0, earlier_19);
+                float earlier_20[4];
                 TB_EACH(i, 4) {
-                    earlier_15[i] = state_carry_1[i];
+                    earlier_20[i] = state_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0, earlier_15);
+                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0, earlier_20);
             }
         }
         tb_barrier();
@@ -791,9 +844,11 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             tb_flush_samples<TbByLane<Block>, 1>(at, 0, all_ended_parts_0 + (size_t)task * 16, all_ended_0, TB_SUM, true);
             tb_flush_samples<TbByLane<Block>, 1>(at, 1, sum_parts_0 + (size_t)task * 16, sum_0, TB_SUM, true);
             tb_flush_samples<TbByLane<Block>, 1>(at, 2, all_value_parts_0 + (size_t)task * 16, all_value_0, TB_SUM, true);
-            tb_flush_samples<TbByLane<Block>, 1>(at, 3, finished_parts_0 + (size_t)task * 16, finished_0, TB_SUM, true);
-            tb_flush_samples<TbByLane<Block>, 1>(at, 4, all_total_parts_0 + (size_t)task * 16, all_total_0, TB_SUM, true);
-            tb_flush_samples<TbByLane<Block>, 1>(at, 5, all_total_parts_1 + (size_t)task * 16, all_total_1, TB_SUM, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 3, all_length_parts_0 + (size_t)task * 16, all_length_0, TB_LARGEST, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 4, all_waited_parts_0 + (size_t)task * 16, all_waited_0, TB_LARGEST, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 5, sum_parts_1 + (size_t)task * 16, sum_1, TB_SUM, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 6, all_length_parts_1 + (size_t)task * 16, all_length_1, TB_SUM, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 7, all_total_parts_0 + (size_t)task * 16, all_total_0, TB_SUM, true);
         }
     }
     TB_KERNEL_END();
@@ -802,35 +857,43 @@ TB_KERNEL(tb_train_2_rollout, 128) {
 /*
  * Spec lines: 23, 25
  * Cut: ranks exchange its results
- * Tasks: 6, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 6 FLOP, 24.6 kB, an estimated 2.35 us
+ * Tasks: 8, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 8 FLOP, 32.8 kB, an estimated 2.35 us
  */
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 10816000); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 10811904); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 1, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 10820096); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 2, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 10668544); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 3, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 10672640); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_length_parts_0 = (float *)(arena + 10824256); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 4, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_value_parts_0 = (float *)(arena + 10676736); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 5, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 5, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 7) {
+        float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 6, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
+    } else if (task < 8) {
+        float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 7, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -839,20 +902,20 @@ TB_KERNEL(tb_train_2_subtotals_64, 256) {
  * Spec lines: 17-18, 23, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 9, each a block of 256 threads
- * Cost: 392 FLOP, 87.3 kB, an estimated 3.02 us
+ * Cost: 535 FLOP, 95.5 kB, an estimated 3.02 us
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(48, 0, 0);
+    TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -864,37 +927,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10816000); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10811904); /* [64][16] */
-        float *const all_total_0 = (float *)(fast + 16);
-        float *const all_total_parts_1 = (float *)(arena + 10820096); /* [64][16] */
-        float *const all_total_1 = (float *)(fast + 32);
-        float *const metric_mean_length_0 = (float *)(arena + 1077440); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1077504); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(finished_0, finished_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
-        tb_barrier();
-        TB_ONE_ELEMENT(f, 3) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
-            metric_mean_length_0[0] = add_0;
-        }
-        TB_ONE_ELEMENT(f, 4) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_1[0]) / tb_splat(finished_0[0]));
-            metric_mean_return_0[0] = add_0;
-        }
-    } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10668544); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
+        float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10672640); /* [64][16] */
+        float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
         float *const sum_0 = (float *)(fast + 16);
-        float *const metric_episodes_0 = (float *)(arena + 1077248); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1077184); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        float *const metric_episodes_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085440); /* variable */
+        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 2) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -905,36 +946,82 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             const TbVec add_0 = 0.0f + summed_0;
             metric_env_score_0[0] = add_0;
         }
-    } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 10676736); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
+    } else if (task < 3) {
+        float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
         float *const all_value_0 = (float *)(fast + 0);
-        float *const usual_value_0 = (float *)(arena + 1077824);
-        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        float *const usual_value_0 = (float *)(arena + 1086080);
+        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
             usual_value_0[0] = usual_value_1;
         }
+    } else if (task < 4) {
+        float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_0 = (float *)(fast + 0);
+        float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
+        float *const all_waited_0 = (float *)(fast + 16);
+        float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
+        float *const sum_0 = (float *)(fast + 32);
+        float *const all_length_parts_1 = (float *)(arena + 10824256); /* [64][16] */
+        float *const all_length_1 = (float *)(fast + 48);
+        float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
+        float *const all_total_0 = (float *)(fast + 64);
+        float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
+        float *const where_0 = (float *)(fast + 80);
+        float *const metric_mean_length_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085760); /* variable */
+        if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        if (tb_is_warp(3)) tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        if (tb_is_warp(4)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        tb_barrier();
+        TB_ONE_ELEMENT(f, 5) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            where_0[0] = where_1;
+        }
+        TB_ONE_ELEMENT(f, 6) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_length_1[0]) / finished_0);
+            metric_mean_length_0[0] = add_0;
+        }
+        TB_ONE_ELEMENT(f, 7) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / finished_0);
+            metric_mean_return_0[0] = add_0;
+        }
+        tb_barrier();
+        TB_ONE_ELEMENT(f, 8) {
+            const TbVec where_1 = tb_splat(where_0[0]);
+            rollout_longest_0[0] = where_1;
+        }
     } else if (task < 5) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 6) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1086080); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 7) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092224); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1098368); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 9) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 10824192); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -946,62 +1033,62 @@ TB_KERNEL(tb_train_3_tensors, 256) {
  * Tasks: 256, each a block of 128 threads, divided among up to 64 ranks
  * Schedule: values=registers axis=time lanes=64 weights=resident frugal=0 warps=4 groups=2 width=4 rows=0 recomputed=0 threads=128 tasks=256
  * Tiles: 256, each 2 segments in chunks of 32 steps of a minibatch of 512 by 32
- * A task's memory: 105 kB fast, 0 B slow
+ * A task's memory: 102 kB fast, 0 B slow
  * Cost: 971 MFLOP, 15.3 MB, an estimated 13.3 us
  */
 TB_KERNEL(tb_train_4_minibatch, 128) {
     TB_KERNEL_BEGIN(128);
     enum { LANES = 64 };
-    TB_TASK_MEMORY(105248, 0, 0);
-    float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
-    float *const usual_value_0 = (float *)(arena + 1077824);
-    float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
-    float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
-    float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-    float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const obs_0 = (float *)(arena + 1493504); /* [1024][32][64], 118 features in bf16 */
-    float *const starts_0 = (float *)(arena + 1362432); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1086080); /* [96][16] */
-    float *const memory_1_state_1_0 = (float *)(arena + 1100288); /* [1024][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092224); /* [96][16] */
-    float *const memory_2_state_1_0 = (float *)(arena + 1231360); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 10144256); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 10275328); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10680832); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10406400); /* [1024][32] */
-    float *const action_0 = (float *)(arena + 10013184); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 10537472); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9882112); /* [1024][32][1] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1098368); /* [16][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 10824192); /* [16][16] */
-    float *const summed_parts_0 = (float *)(arena + 10825216); /* [256][16] */
-    float *const summed_parts_1 = (float *)(arena + 10841600); /* [256][16] */
-    float *const summed_parts_2 = (float *)(arena + 10857984); /* [256][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 10874368); /* [256][16] */
-    float *const summed_parts_3 = (float *)(arena + 10890752); /* [256][16] */
-    float *const summed_parts_4 = (float *)(arena + 10907136); /* [256][16] */
-    float *const summed_parts_5 = (float *)(arena + 10923520); /* [256][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 10939904); /* [256][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 10956288); /* [256][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10972672); /* [256][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 11005440); /* [256][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11103744); /* [256][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249472); /* [256][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 17395200); /* [256][3776] */
+    TB_TASK_MEMORY(102160, 0, 0);
+    float *const setting_gamma_0 = (float *)(arena + 428992); /* variable */
+    float *const usual_value_0 = (float *)(arena + 1086080);
+    float *const setting_value_clip_0 = (float *)(arena + 429312); /* variable */
+    float *const setting_clip_0 = (float *)(arena + 428864); /* variable */
+    float *const setting_lambda_0 = (float *)(arena + 429056); /* variable */
+    float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
+    float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+    float *const obs_0 = (float *)(arena + 1501760); /* [1024][32][64], 118 features in bf16 */
+    float *const starts_0 = (float *)(arena + 1370688); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
+    float *const memory_1_state_1_0 = (float *)(arena + 1108544); /* [1024][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
+    float *const memory_2_state_1_0 = (float *)(arena + 1239616); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10152512); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10283584); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10689088); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10414656); /* [1024][32] */
+    float *const action_0 = (float *)(arena + 10021440); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 10545728); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9890368); /* [1024][32][1] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
+    float *const summed_parts_0 = (float *)(arena + 10820160); /* [256][16] */
+    float *const summed_parts_1 = (float *)(arena + 10841664); /* [256][16] */
+    float *const summed_parts_2 = (float *)(arena + 10858048); /* [256][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 10874432); /* [256][16] */
+    float *const summed_parts_3 = (float *)(arena + 10890816); /* [256][16] */
+    float *const summed_parts_4 = (float *)(arena + 10907200); /* [256][16] */
+    float *const summed_parts_5 = (float *)(arena + 10923584); /* [256][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 10939968); /* [256][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 10956352); /* [256][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10972736); /* [256][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 11005504); /* [256][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11103808); /* [256][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249536); /* [256][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 17395264); /* [256][3776] */
     using Block = TbBlock<4, 2, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 2, 2}; };
-    const TbOperandTile<118, 1> obs_1 = {fast + 25120};
+    const TbOperandTile<118, 1> obs_1 = {fast + 25104};
     int *const shuffle_0 = (int *)(fast + 2304);
-    const TbOperandTile<32, 1> encoder_0 = {fast + 42528};
-    const TbOperandTile<32, 1> output_0 = {fast + 47904};
-    float *const starts_1 = (float *)(fast + 47648);
-    const TbOperandTile<32, 1> output_1 = {fast + 69408};
+    const TbOperandTile<32, 1> encoder_0 = {fast + 42512};
+    const TbOperandTile<32, 1> output_0 = {fast + 47888};
+    float *const starts_1 = (float *)(fast + 47632);
+    const TbOperandTile<32, 1> output_1 = {fast + 69392};
     float *const summed_0 = (float *)(fast + 0);
-    float *const critic_1 = (float *)(fast + 79392);
+    float *const critic_1 = (float *)(fast + 83472);
     float *const setting_gamma_1 = (float *)(fast + 2432);
     float *const mul_0 = (float *)(fast + 2448);
     float *const usual_value_1 = (float *)(fast + 2464);
@@ -1009,43 +1096,37 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const summed_2 = (float *)(fast + 512);
     float *const all_advantage_0 = (float *)(fast + 768);
     float *const all_gain_0 = (float *)(fast + 1024);
-    float *const actor_0 = (float *)(fast + 78624);
-    float *const add_0 = (float *)(fast + 2480);
-    float *const sub_0 = (float *)(fast + 2496);
+    float *const actor_0 = (float *)(fast + 82704);
+    float *const sub_0 = (float *)(fast + 2480);
+    float *const add_0 = (float *)(fast + 2496);
     float *const all_miss_0 = (float *)(fast + 1280);
     float *const setting_value_clip_1 = (float *)(fast + 2512);
     float *const summed_3 = (float *)(fast + 1536);
     float *const summed_4 = (float *)(fast + 1792);
     float *const summed_5 = (float *)(fast + 2048);
     float *const setting_clip_1 = (float *)(fast + 2528);
-    const TbOperandTile<1, 1> d_value_0 = {fast + 91936};
-    float *const d_miss_0 = (float *)(fast + 2544);
-    float *const d_all_miss_0 = (float *)(fast + 2560);
+    const TbOperandTile<1, 1> d_value_0 = {fast + 96016};
+    float *const d_all_miss_0 = (float *)(fast + 2544);
     float d_critic_weight_0[4] = {};
-    const TbOperandTile<3, 1> d_shifted_0 = {fast + 95008};
-    float *const d_sum_0 = (float *)(fast + 2576);
+    const TbOperandTile<3, 1> d_shifted_0 = {fast + 99088};
+    float *const d_sum_0 = (float *)(fast + 2560);
     float d_actor_weight_0[4] = {};
-    const TbOperandTile<32, 3> d_memory_2_gates_0 = {fast + 78624};
+    const TbOperandTile<32, 3> d_memory_2_gates_0 = {fast + 82704};
     float d_memory_2_gates_weight_0[24] = {};
-    const TbOperandTile<32, 3> d_memory_1_gates_0 = {fast + 91936};
+    const TbOperandTile<32, 3> d_memory_1_gates_0 = {fast + 69392};
     float d_memory_1_gates_weight_0[24] = {};
-    const TbOperandTile<32, 1> d_encoder_0 = {fast + 47648};
+    const TbOperandTile<32, 1> d_encoder_0 = {fast + 47632};
     float d_encoder_weight_0[32] = {};
-    float *const encoder_weight_0 = (float *)(fast + 2592);
-    float *const memory_1_gates_weight_0 = (float *)(fast + 10784);
-    float *const memory_2_gates_weight_0 = (float *)(fast + 16928);
-    float *const critic_weight_0 = (float *)(fast + 23072);
-    float *const actor_weight_0 = (float *)(fast + 24096);
-    float *const sigmoid_0 = (float *)(fast + 53024);
-    float *const sub_1 = (float *)(fast + 61216);
-    float *const sub_2 = (float *)(fast + 65312);
-    float *const sub_3 = (float *)(fast + 74528);
-    float *const truncated_1 = (float *)(fast + 79648);
-    float *const next_value_1 = (float *)(fast + 79904);
-    float *const reward_0 = (float *)(fast + 80160);
-    float *const action_1 = (float *)(fast + 80416);
-    float *const log_prob_1 = (float *)(fast + 80672);
-    float *const value_0 = (float *)(fast + 80928);
+    float *const encoder_weight_0 = (float *)(fast + 2576);
+    float *const memory_1_gates_weight_0 = (float *)(fast + 10768);
+    float *const memory_2_gates_weight_0 = (float *)(fast + 16912);
+    float *const critic_weight_0 = (float *)(fast + 23056);
+    float *const actor_weight_0 = (float *)(fast + 24080);
+    float *const sigmoid_0 = (float *)(fast + 53008);
+    float *const gap_0 = (float *)(fast + 61200);
+    float *const gap_1 = (float *)(fast + 65296);
+    float *const gap_2 = (float *)(fast + 74512);
+    float *const gap_3 = (float *)(fast + 78608);
     const TbTile tile = tile_at(0);
     tb_fetch_weights<Block, 8192>(encoder_weight_0, encoder_weight_packed_0);
     tb_fetch_weights<Block, 6144>(memory_1_gates_weight_0, memory_1_gates_weight_packed_0);
@@ -1081,14 +1162,14 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             float setting_clip_2[1];
             tb_by_feature(at, setting_clip_2, [=](int f) { f = 0; return setting_clip_0[f]; });
             if (at.thread == 0) *setting_clip_1 = setting_clip_2[0];
+            float sub_1[1];
             float add_1[1];
-            float sub_4[1];
             TB_EACH(i, 1) {
+                sub_1[i] = 1.0f - setting_clip_2[i];
                 add_1[i] = 1.0f + setting_clip_2[i];
-                sub_4[i] = 1.0f - setting_clip_2[i];
             }
+            if (at.thread == 0) *sub_0 = sub_1[0];
             if (at.thread == 0) *add_0 = add_1[0];
-            if (at.thread == 0) *sub_0 = sub_4[0];
             float setting_lambda_1[1];
             tb_by_feature(at, setting_lambda_1, [=](int f) { f = 0; return setting_lambda_0[f]; });
             float mul_1[1];
@@ -1104,11 +1185,6 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 d_all_miss_1[i] = d_div_0 / 16384.0f;
             }
             if (at.thread == 0) *d_all_miss_0 = d_all_miss_1[0];
-            float d_miss_1[1];
-            TB_EACH(i, 1) {
-                d_miss_1[i] = d_all_miss_1[i] * 0.5f;
-            }
-            if (at.thread == 0) *d_miss_0 = d_miss_1[0];
             float setting_entropy_coef_1[1];
             tb_by_feature(at, setting_entropy_coef_1, [=](int f) { f = 0; return setting_entropy_coef_0[f]; });
             float d_sum_1[1];
@@ -1152,7 +1228,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16}, row, TB_PICKED_ROW); });
+            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16, 1, 1}, row, TB_PICKED_ROW); });
             tb_barrier();
         }
         {
@@ -1206,37 +1282,36 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 tb_save(at, sigmoid_0, sigmoid_2);
                 float view_0[16];
                 tb_load(at, view_0, starts_1, [=](int f) { f = 0; return f; });
-                float origin_0[16];
-                tb_read(at, origin_0, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                float memory_1_state_1_1[16];
+                tb_read(at, memory_1_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_0[16];
                 TB_EACH(i, 16) {
                     const_0[i] = 0.0f;
                 }
                 float earlier_0[16];
-                tb_scan<1, TB_AFFINE, false>(at, earlier_0, origin_0, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_274 = tb_where(view_0[i], const_0[i], state), slope_274 = tb_where(view_0[i], 0.0f, slope);
-                    const float state_286 = candidate_0[i] - state_274, slope_286 = 0.0f - slope_274;
-                    const float state_288 = tb_fma(sigmoid_2[i], state_286, state_274), slope_288 = tb_fma(sigmoid_2[i], slope_286, slope_274);
-                    state = state_288, slope = slope_288;
+                tb_scan<1, TB_AFFINE, false>(at, earlier_0, memory_1_state_1_1, nullptr, [&](int i, float &state, float &slope) {
+                    const float state_311 = tb_where(view_0[i], const_0[i], state), slope_311 = tb_where(view_0[i], 0.0f, slope);
+                    const float state_323 = candidate_0[i] - state_311, slope_323 = 0.0f - slope_311;
+                    const float state_325 = tb_fma(sigmoid_2[i], state_323, state_311), slope_325 = tb_fma(sigmoid_2[i], slope_323, slope_311);
+                    state = state_325, slope = slope_325;
                 });
-                float sub_5[16];
-                float sub_6[16];
+                float gap_4[16];
+                float gap_5[16];
                 TB_EACH(i, 16) {
                     const float memory_0 = tb_where(view_0[i], 0.0f, earlier_0[i]);
-                    sub_5[i] = candidate_0[i] - memory_0;
-                    const float state_0 = tb_fma(sigmoid_2[i], sub_5[i], memory_0);
-                    sub_6[i] = state_0 - encoder_1[i];
-                    output_2[i] = tb_fma(sigmoid_1[i], sub_6[i], encoder_1[i]);
+                    gap_4[i] = candidate_0[i] - memory_0;
+                    const float state_0 = tb_fma(sigmoid_2[i], gap_4[i], memory_0);
+                    gap_5[i] = state_0 - encoder_1[i];
+                    output_2[i] = tb_fma(sigmoid_1[i], gap_5[i], encoder_1[i]);
                 }
-                tb_save_bf16(at, sub_1, sub_5);
-                tb_save_bf16(at, sub_2, sub_6);
+                tb_save_bf16(at, gap_0, gap_4);
+                tb_save_bf16(at, gap_1, gap_5);
                 tb_pack_fragment<true>(at, output_0, 0, output_2);
             }
             tb_barrier();
             float memory_2_gates_0[16] = {};
             float sigmoid_4[16] = {};
             float sigmoid_5[16] = {};
-            float sub_7[16] = {};
             if (const TbFragment<Block, 32, 4, 2, 0> at(tile, t); at.active()) {
                 float memory_2_gates_1[3][16];
                 TB_EACH(i, 16) memory_2_gates_1[0][i] = 0.0f;
@@ -1257,53 +1332,49 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 }
                 float view_1[16];
                 tb_load(at, view_1, starts_1, [=](int f) { f = 0; return f; });
-                float origin_1[16];
-                tb_read(at, origin_1, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                float memory_2_state_1_1[16];
+                tb_read(at, memory_2_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_1[16];
                 TB_EACH(i, 16) {
                     const_1[i] = 0.0f;
                 }
                 float earlier_1[16];
-                tb_scan<1, TB_AFFINE, false>(at, earlier_1, origin_1, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_295 = tb_where(view_1[i], const_1[i], state), slope_295 = tb_where(view_1[i], 0.0f, slope);
-                    const float state_307 = candidate_1[i] - state_295, slope_307 = 0.0f - slope_295;
-                    const float state_309 = tb_fma(sigmoid_5[i], state_307, state_295), slope_309 = tb_fma(sigmoid_5[i], slope_307, slope_295);
-                    state = state_309, slope = slope_309;
+                tb_scan<1, TB_AFFINE, false>(at, earlier_1, memory_2_state_1_1, nullptr, [&](int i, float &state, float &slope) {
+                    const float state_332 = tb_where(view_1[i], const_1[i], state), slope_332 = tb_where(view_1[i], 0.0f, slope);
+                    const float state_344 = candidate_1[i] - state_332, slope_344 = 0.0f - slope_332;
+                    const float state_346 = tb_fma(sigmoid_5[i], state_344, state_332), slope_346 = tb_fma(sigmoid_5[i], slope_344, slope_332);
+                    state = state_346, slope = slope_346;
                 });
-                float sub_8[16];
+                float gap_6[16];
+                float gap_7[16];
                 float output_3[16];
                 TB_EACH(i, 16) {
                     const float memory_1 = tb_where(view_1[i], 0.0f, earlier_1[i]);
-                    sub_7[i] = candidate_1[i] - memory_1;
-                    const float state_1 = tb_fma(sigmoid_5[i], sub_7[i], memory_1);
-                    sub_8[i] = state_1 - output_2[i];
-                    output_3[i] = tb_fma(sigmoid_4[i], sub_8[i], output_2[i]);
+                    gap_6[i] = candidate_1[i] - memory_1;
+                    const float state_1 = tb_fma(sigmoid_5[i], gap_6[i], memory_1);
+                    gap_7[i] = state_1 - output_2[i];
+                    output_3[i] = tb_fma(sigmoid_4[i], gap_7[i], output_2[i]);
                 }
-                tb_save_bf16(at, sub_3, sub_8);
+                tb_save_bf16(at, gap_2, gap_6);
+                tb_save_bf16(at, gap_3, gap_7);
                 tb_pack_fragment<true>(at, output_1, 0, output_3);
             }
             tb_barrier();
             float terminated_1[1] = {};
+            float truncated_1[1] = {};
+            float next_value_1[1] = {};
+            float reward_0[1] = {};
+            float action_1[1] = {};
+            float log_prob_1[1] = {};
+            float value_0[1] = {};
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 tb_read(at, terminated_1, TbArray<TB_FLOATS, 1, 1, true>(terminated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                float truncated_2[1];
-                tb_read(at, truncated_2, TbArray<TB_FLOATS, 1, 1, true>(truncated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_save(at, truncated_1, truncated_2);
-                float next_value_2[1];
-                tb_read(at, next_value_2, TbArray<TB_FLOATS, 1, 1, true>(next_value_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_save(at, next_value_1, next_value_2);
-                float reward_1[1];
-                tb_read(at, reward_1, TbArray<TB_FLOATS, 1, 1, true>(field_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_save(at, reward_0, reward_1);
-                float action_2[1];
-                tb_read(at, action_2, TbArray<TB_FLOATS, 1, 1, true>(action_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_save(at, action_1, action_2);
-                float log_prob_2[1];
-                tb_read(at, log_prob_2, TbArray<TB_FLOATS, 1, 1, true>(log_prob_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_save(at, log_prob_1, log_prob_2);
-                float value_1[1];
-                tb_read(at, value_1, TbArray<TB_FLOATS, 1, 1, true>(critic_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_save(at, value_0, value_1);
+                tb_read(at, truncated_1, TbArray<TB_FLOATS, 1, 1, true>(truncated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, next_value_1, TbArray<TB_FLOATS, 1, 1, true>(next_value_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, reward_0, TbArray<TB_FLOATS, 1, 1, true>(field_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, action_1, TbArray<TB_FLOATS, 1, 1, true>(action_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, log_prob_1, TbArray<TB_FLOATS, 1, 1, true>(log_prob_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, value_0, TbArray<TB_FLOATS, 1, 1, true>(critic_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
             }
             if (const TbFragment<Block, 1, 1, 1, 0> at(tile, t); at.active()) {
                 float critic_2[1][8];
@@ -1387,45 +1458,38 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 tb_add_samples(at, summed_3, 0, neg_0, TB_SUM);
                 float iota_0[1];
                 tb_by_feature(at, iota_0, [=](int f) { f = 0; return (float)f; });
-                float action_2[1];
-                tb_restore(at, action_2, action_1);
                 float hit_0[1];
                 float picked_0[1];
                 TB_EACH(i, 1) {
-                    hit_0[i] = tb_eq(action_2[i], iota_0[i]);
+                    hit_0[i] = tb_eq(action_1[i], iota_0[i]);
                     picked_0[i] = tb_where(hit_0[i], log_probs_0[i], 0.0f);
                 }
                 float iota_1[1];
                 tb_by_feature(at, iota_1, [=](int f) { f = 1; return (float)f; });
                 float hit_1[1];
-                float sum_4[1];
+                float found_0[1];
                 TB_EACH(i, 1) {
-                    hit_1[i] = tb_eq(action_2[i], iota_1[i]);
+                    hit_1[i] = tb_eq(action_1[i], iota_1[i]);
                     const float picked_1 = tb_where(hit_1[i], log_probs_1[i], 0.0f);
-                    sum_4[i] = picked_0[i] + picked_1;
+                    found_0[i] = picked_0[i] + picked_1;
                 }
                 float iota_2[1];
                 tb_by_feature(at, iota_2, [=](int f) { f = 2; return (float)f; });
                 float hit_2[1];
-                float sum_5[1];
-                TB_EACH(i, 1) {
-                    hit_2[i] = tb_eq(action_2[i], iota_2[i]);
-                    const float picked_2 = tb_where(hit_2[i], log_probs_2[i], 0.0f);
-                    sum_5[i] = sum_4[i] + picked_2;
-                }
-                float log_prob_2[1];
-                tb_restore(at, log_prob_2, log_prob_1);
                 float ratio_0[1];
-                float sub_9[1];
+                float sub_2[1];
                 float abs_0[1];
                 TB_EACH(i, 1) {
-                    const float log_ratio_0 = sum_5[i] - log_prob_2[i];
+                    hit_2[i] = tb_eq(action_1[i], iota_2[i]);
+                    const float picked_2 = tb_where(hit_2[i], log_probs_2[i], 0.0f);
+                    const float found_1 = found_0[i] + picked_2;
+                    const float log_ratio_0 = found_1 - log_prob_1[i];
                     ratio_0[i] = tb_exp(log_ratio_0);
-                    const float sub_10 = ratio_0[i] - 1.0f;
-                    sub_9[i] = sub_10 - log_ratio_0;
-                    abs_0[i] = tb_abs(sub_10);
+                    const float sub_3 = ratio_0[i] - 1.0f;
+                    sub_2[i] = sub_3 - log_ratio_0;
+                    abs_0[i] = tb_abs(sub_3);
                 }
-                tb_add_samples(at, summed_4, 0, sub_9, TB_SUM);
+                tb_add_samples(at, summed_4, 0, sub_2, TB_SUM);
                 float setting_clip_3[1];
                 tb_by_feature(at, setting_clip_3, [=](int) { return *setting_clip_1; });
                 float lt_3[1];
@@ -1435,15 +1499,13 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 tb_add_samples(at, summed_5, 0, lt_3, TB_SUM);
                 float setting_gamma_3[1];
                 tb_by_feature(at, setting_gamma_3, [=](int) { return *setting_gamma_1; });
-                float truncated_2[1];
-                tb_restore(at, truncated_2, truncated_1);
-                float sub_11[1];
+                float sub_4[1];
                 float squares_0[1];
                 float known_0[1];
                 TB_EACH(i, 1) {
-                    sub_11[i] = 1.0f - truncated_2[i];
+                    sub_4[i] = 1.0f - truncated_1[i];
                     squares_0[i] = 0.0f;
-                    known_0[i] = tb_fma(0.0f, truncated_2[i], 1.0f);
+                    known_0[i] = tb_fma(0.0f, truncated_1[i], 1.0f);
                 }
                 float later_0[1];
                 tb_scan<-1, TB_FORGETS, false>(at, later_0, squares_0, nullptr, [&](int i, float &state, float &slope) {
@@ -1451,7 +1513,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 });
                 float mul_5[1];
                 TB_EACH(i, 1) {
-                    mul_5[i] = sub_11[i] * later_0[i];
+                    mul_5[i] = sub_4[i] * later_0[i];
                 }
                 float critic_4[1];
                 tb_load(at, critic_4, critic_1, [=](int f) { f = 0; return f; });
@@ -1459,30 +1521,25 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 tb_scan<-1, TB_FORGETS, false>(at, later_1, squares_0, nullptr, [&](int i, float &state, float &slope) {
                     state = critic_4[i];
                 });
-                float next_value_2[1];
-                tb_restore(at, next_value_2, next_value_1);
-                float where_3[1];
+                float surprise_0[1];
                 float ended_0[1];
                 TB_EACH(i, 1) {
-                    const float where_4 = tb_where(mul_5[i], later_1[i], next_value_2[i]);
-                    where_3[i] = tb_where(terminated_1[i], 0.0f, where_4);
-                    ended_0[i] = tb_max(terminated_1[i], truncated_2[i]);
-                }
-                float reward_1[1];
-                tb_restore(at, reward_1, reward_0);
-                float surprise_0[1];
-                TB_EACH(i, 1) {
-                    const float fma_0 = tb_fma(setting_gamma_3[i], where_3[i], reward_1[i]);
+                    const float where_3 = tb_where(mul_5[i], later_1[i], next_value_1[i]);
+                    const float where_4 = tb_where(terminated_1[i], 0.0f, where_3);
+                    const float max_0 = tb_max(terminated_1[i], truncated_1[i]);
+                    const float fma_0 = tb_fma(setting_gamma_3[i], where_4, reward_0[i]);
                     surprise_0[i] = fma_0 - critic_4[i];
+                    const float eq_0 = tb_eq(terminated_1[i], terminated_1[i]);
+                    ended_0[i] = tb_where(eq_0, max_0, terminated_1[i]);
                 }
                 float mul_6[1];
                 tb_by_feature(at, mul_6, [=](int) { return *mul_0; });
                 float later_2[1];
                 tb_scan<-1, TB_AFFINE, false>(at, later_2, squares_0, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_372 = state * mul_6[i], slope_372 = slope * mul_6[i];
-                    const float state_373 = tb_where(ended_0[i], squares_0[i], state_372), slope_373 = tb_where(ended_0[i], 0.0f, slope_372);
-                    const float state_374 = surprise_0[i] + state_373, slope_374 = 0.0f + slope_373;
-                    state = state_374, slope = slope_374;
+                    const float state_411 = state * mul_6[i], slope_411 = slope * mul_6[i];
+                    const float state_412 = tb_where(ended_0[i], squares_0[i], state_411), slope_412 = tb_where(ended_0[i], 0.0f, slope_411);
+                    const float state_413 = surprise_0[i] + state_412, slope_413 = 0.0f + slope_412;
+                    state = state_413, slope = slope_413;
                 });
                 float advantage_0[1];
                 TB_EACH(i, 1) {
@@ -1502,86 +1559,100 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 }
                 float usual_value_3[1];
                 tb_by_feature(at, usual_value_3, [=](int) { return *usual_value_1; });
-                float sub_12[1];
+                float sub_5[1];
                 TB_EACH(i, 1) {
-                    sub_12[i] = target_0[i] - usual_value_3[i];
+                    sub_5[i] = target_0[i] - usual_value_3[i];
                 }
-                tb_add_samples(at, summed_1, 0, sub_12, TB_SUM);
+                tb_add_samples(at, summed_1, 0, sub_5, TB_SUM);
                 float mul_9[1];
                 TB_EACH(i, 1) {
-                    mul_9[i] = sub_12[i] * sub_12[i];
+                    mul_9[i] = sub_5[i] * sub_5[i];
                 }
                 tb_add_samples(at, summed_0, 0, mul_9, TB_SUM);
-                float mul_10[1];
+                float loses_0[1];
                 TB_EACH(i, 1) {
-                    mul_10[i] = ratio_0[i] * advantage_0[i];
+                    loses_0[i] = tb_lt(advantage_0[i], 0.0f);
+                }
+                float sub_6[1];
+                tb_by_feature(at, sub_6, [=](int) { return *sub_0; });
+                float lt_4[1];
+                TB_EACH(i, 1) {
+                    lt_4[i] = tb_lt(ratio_0[i], sub_6[i]);
                 }
                 float add_4[1];
                 tb_by_feature(at, add_4, [=](int) { return *add_0; });
-                float sub_13[1];
-                tb_by_feature(at, sub_13, [=](int) { return *sub_0; });
-                float lt_4[1];
-                float lt_5[1];
-                float mul_11[1];
                 float gain_0[1];
+                float d_view_0[1];
+                float d_view_1[1];
+                float d_view_2[1];
                 TB_EACH(i, 1) {
-                    lt_4[i] = tb_lt(ratio_0[i], sub_13[i]);
-                    const float where_6 = tb_where(lt_4[i], sub_13[i], ratio_0[i]);
-                    lt_5[i] = tb_lt(add_4[i], where_6);
-                    const float where_7 = tb_where(lt_5[i], add_4[i], where_6);
-                    mul_11[i] = where_7 * advantage_0[i];
-                    gain_0[i] = tb_min(mul_10[i], mul_11[i]);
+                    const float where_6 = tb_where(loses_0[i], sub_6[i], add_4[i]);
+                    const float lt_5 = tb_lt(add_4[i], ratio_0[i]);
+                    const float clipped_0 = tb_where(loses_0[i], lt_4[i], lt_5);
+                    const float where_7 = tb_where(clipped_0, where_6, ratio_0[i]);
+                    gain_0[i] = where_7 * advantage_0[i];
+                    const float d_where_0 = -6.1035156e-05f * advantage_0[i];
+                    const float d_ratio_0 = tb_where(clipped_0, 0.0f, d_where_0);
+                    const float d_log_ratio_0 = d_ratio_0 * ratio_0[i];
+                    const float d_log_ratio_1 = tb_where(d_ratio_0, d_log_ratio_0, 0.0f);
+                    d_view_0[i] = tb_where(hit_0[i], d_log_ratio_1, 0.0f);
+                    d_view_1[i] = tb_where(hit_1[i], d_log_ratio_1, 0.0f);
+                    d_view_2[i] = tb_where(hit_2[i], d_log_ratio_1, 0.0f);
                 }
                 tb_add_samples(at, all_gain_0, 0, gain_0, TB_SUM);
-                float sub_14[1];
+                float sub_7[1];
                 float miss_0[1];
+                float eq_1[1];
                 TB_EACH(i, 1) {
-                    sub_14[i] = critic_4[i] - target_0[i];
-                    miss_0[i] = sub_14[i] * sub_14[i];
+                    sub_7[i] = critic_4[i] - target_0[i];
+                    miss_0[i] = sub_7[i] * sub_7[i];
+                    eq_1[i] = tb_eq(miss_0[i], miss_0[i]);
                 }
                 float setting_value_clip_3[1];
                 tb_by_feature(at, setting_value_clip_3, [=](int) { return *setting_value_clip_1; });
-                float value_1[1];
-                tb_restore(at, value_1, value_0);
                 float lt_6[1];
                 float lt_7[1];
-                float sub_15[1];
-                float mul_12[1];
+                float sub_8[1];
+                float mul_10[1];
+                float max_1[1];
                 float miss_1[1];
                 TB_EACH(i, 1) {
-                    const float add_5 = value_1[i] + setting_value_clip_3[i];
-                    const float sub_16 = value_1[i] - setting_value_clip_3[i];
-                    lt_6[i] = tb_lt(critic_4[i], sub_16);
-                    const float where_8 = tb_where(lt_6[i], sub_16, critic_4[i]);
+                    const float add_5 = value_0[i] + setting_value_clip_3[i];
+                    const float sub_9 = value_0[i] - setting_value_clip_3[i];
+                    lt_6[i] = tb_lt(critic_4[i], sub_9);
+                    const float where_8 = tb_where(lt_6[i], sub_9, critic_4[i]);
                     lt_7[i] = tb_lt(add_5, where_8);
                     const float where_9 = tb_where(lt_7[i], add_5, where_8);
-                    sub_15[i] = where_9 - target_0[i];
-                    mul_12[i] = sub_15[i] * sub_15[i];
-                    miss_1[i] = tb_max(miss_0[i], mul_12[i]);
+                    sub_8[i] = where_9 - target_0[i];
+                    mul_10[i] = sub_8[i] * sub_8[i];
+                    max_1[i] = tb_max(miss_0[i], mul_10[i]);
+                    miss_1[i] = tb_where(eq_1[i], max_1[i], miss_0[i]);
                 }
                 tb_add_samples(at, all_miss_0, 0, miss_1, TB_SUM);
                 float d_mul_0[1];
-                float d_miss_2[1];
-                float d_miss_3[1];
+                float d_miss_0[1];
+                float d_miss_1[1];
                 TB_EACH(i, 1) {
-                    d_mul_0[i] = tb_eq(mul_12[i], miss_1[i]);
-                    d_miss_2[i] = tb_eq(miss_0[i], mul_12[i]);
-                    d_miss_3[i] = tb_eq(miss_0[i], miss_1[i]);
+                    d_mul_0[i] = tb_eq(mul_10[i], max_1[i]);
+                    d_miss_0[i] = tb_eq(miss_0[i], mul_10[i]);
+                    d_miss_1[i] = tb_eq(miss_0[i], max_1[i]);
                 }
-                float d_miss_4[1];
-                tb_by_feature(at, d_miss_4, [=](int) { return *d_miss_0; });
                 float d_all_miss_2[1];
                 tb_by_feature(at, d_all_miss_2, [=](int) { return *d_all_miss_0; });
                 float d_value_1[1];
                 TB_EACH(i, 1) {
-                    const float d_miss_5 = tb_where(d_miss_2[i], d_miss_4[i], d_all_miss_2[i]);
-                    const float d_mul_1 = tb_where(d_mul_0[i], d_miss_5, 0.0f);
-                    const float d_sub_0 = d_mul_1 * sub_15[i];
+                    const float d_max_0 = tb_where(eq_1[i], d_all_miss_2[i], 0.0f);
+                    const float d_miss_2 = tb_where(eq_1[i], 0.0f, d_all_miss_2[i]);
+                    const float d_miss_3 = d_max_0 * 0.5f;
+                    const float d_miss_4 = tb_where(d_miss_0[i], d_miss_3, d_max_0);
+                    const float d_mul_1 = tb_where(d_mul_0[i], d_miss_4, 0.0f);
+                    const float d_sub_0 = d_mul_1 * sub_8[i];
                     const float d_sub_1 = d_sub_0 + d_sub_0;
-                    const float d_where_0 = tb_where(lt_7[i], 0.0f, d_sub_1);
-                    const float d_value_2 = tb_where(lt_6[i], 0.0f, d_where_0);
-                    const float d_miss_6 = tb_where(d_miss_3[i], d_miss_5, 0.0f);
-                    const float d_sub_2 = d_miss_6 * sub_14[i];
+                    const float d_where_1 = tb_where(lt_7[i], 0.0f, d_sub_1);
+                    const float d_value_2 = tb_where(lt_6[i], 0.0f, d_where_1);
+                    const float d_miss_5 = tb_where(d_miss_1[i], d_miss_4, 0.0f);
+                    const float d_miss_6 = d_miss_2 + d_miss_5;
+                    const float d_sub_2 = d_miss_6 * sub_7[i];
                     const float d_sub_3 = d_sub_2 + d_sub_2;
                     d_value_1[i] = d_value_2 + d_sub_3;
                 }
@@ -1598,64 +1669,48 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 float d_mul_3[1];
                 tb_by_feature(at, d_mul_3, [=](int) { return *d_sum_0; });
                 float d_log_probs_0[1];
-                float d_view_0[1];
-                float d_view_1[1];
-                float d_view_2[1];
+                float d_view_3[1];
                 TB_EACH(i, 1) {
-                    const float d_where_1 = d_mul_3[i] * probability_0[i];
-                    const float d_log_probs_1 = tb_where(lt_0[i], d_where_1, 0.0f);
+                    const float d_where_2 = d_mul_3[i] * probability_0[i];
+                    const float d_log_probs_1 = tb_where(lt_0[i], d_where_2, 0.0f);
                     const float d_log_probs_2 = tb_fma(d_probability_0[i], probability_0[i], d_log_probs_1);
-                    const float d_mul_4 = tb_eq(mul_10[i], gain_0[i]);
-                    const float d_mul_5 = tb_eq(mul_10[i], mul_11[i]);
-                    const float d_mul_6 = tb_where(d_mul_5, -3.0517578e-05f, -6.1035156e-05f);
-                    const float d_mul_7 = tb_where(d_mul_4, d_mul_6, 0.0f);
-                    const float d_mul_8 = tb_eq(mul_11[i], gain_0[i]);
-                    const float d_mul_9 = tb_where(d_mul_8, d_mul_6, 0.0f);
-                    const float d_where_2 = d_mul_9 * advantage_0[i];
-                    const float d_where_3 = tb_where(lt_5[i], 0.0f, d_where_2);
-                    const float d_ratio_0 = tb_where(lt_4[i], 0.0f, d_where_3);
-                    const float d_ratio_1 = tb_fma(d_mul_7, advantage_0[i], d_ratio_0);
-                    const float d_log_ratio_0 = d_ratio_1 * ratio_0[i];
-                    const float d_view_3 = tb_where(hit_0[i], d_log_ratio_0, 0.0f);
-                    d_log_probs_0[i] = d_log_probs_2 + d_view_3;
-                    d_view_0[i] = tb_where(hit_1[i], d_log_ratio_0, 0.0f);
-                    d_view_1[i] = tb_where(hit_2[i], d_log_ratio_0, 0.0f);
-                    d_view_2[i] = 0.0f - d_log_probs_0[i];
+                    d_log_probs_0[i] = d_log_probs_2 + d_view_0[i];
+                    d_view_3[i] = 0.0f - d_log_probs_0[i];
                 }
-                float d_mul_10[1];
-                tb_by_feature(at, d_mul_10, [=](int) { return *d_sum_0; });
+                float d_mul_4[1];
+                tb_by_feature(at, d_mul_4, [=](int) { return *d_sum_0; });
                 float d_probability_1[1];
                 TB_EACH(i, 1) {
-                    d_probability_1[i] = d_mul_10[i] * where_1[i];
+                    d_probability_1[i] = d_mul_4[i] * where_1[i];
                 }
-                float d_mul_11[1];
-                tb_by_feature(at, d_mul_11, [=](int) { return *d_sum_0; });
+                float d_mul_5[1];
+                tb_by_feature(at, d_mul_5, [=](int) { return *d_sum_0; });
                 float d_log_probs_3[1];
                 float d_log_0[1];
                 TB_EACH(i, 1) {
-                    const float d_where_4 = d_mul_11[i] * probability_1[i];
-                    const float d_log_probs_4 = tb_where(lt_1[i], d_where_4, 0.0f);
+                    const float d_where_3 = d_mul_5[i] * probability_1[i];
+                    const float d_log_probs_4 = tb_where(lt_1[i], d_where_3, 0.0f);
                     const float d_log_probs_5 = tb_fma(d_probability_1[i], probability_1[i], d_log_probs_4);
-                    d_log_probs_3[i] = d_log_probs_5 + d_view_0[i];
+                    d_log_probs_3[i] = d_log_probs_5 + d_view_1[i];
                     const float d_view_4 = 0.0f - d_log_probs_3[i];
-                    d_log_0[i] = d_view_2[i] + d_view_4;
+                    d_log_0[i] = d_view_3[i] + d_view_4;
                 }
-                float d_mul_12[1];
-                tb_by_feature(at, d_mul_12, [=](int) { return *d_sum_0; });
+                float d_mul_6[1];
+                tb_by_feature(at, d_mul_6, [=](int) { return *d_sum_0; });
                 float d_probability_2[1];
                 TB_EACH(i, 1) {
-                    d_probability_2[i] = d_mul_12[i] * where_2[i];
+                    d_probability_2[i] = d_mul_6[i] * where_2[i];
                 }
-                float d_mul_13[1];
-                tb_by_feature(at, d_mul_13, [=](int) { return *d_sum_0; });
+                float d_mul_7[1];
+                tb_by_feature(at, d_mul_7, [=](int) { return *d_sum_0; });
                 float d_shifted_1[1];
                 float d_shifted_2[1];
                 float d_shifted_3[1];
                 TB_EACH(i, 1) {
-                    const float d_where_5 = d_mul_13[i] * probability_2[i];
-                    const float d_log_probs_6 = tb_where(lt_2[i], d_where_5, 0.0f);
+                    const float d_where_4 = d_mul_7[i] * probability_2[i];
+                    const float d_log_probs_6 = tb_where(lt_2[i], d_where_4, 0.0f);
                     const float d_log_probs_7 = tb_fma(d_probability_2[i], probability_2[i], d_log_probs_6);
-                    const float d_log_probs_8 = d_log_probs_7 + d_view_1[i];
+                    const float d_log_probs_8 = d_log_probs_7 + d_view_2[i];
                     const float d_view_5 = 0.0f - d_log_probs_8;
                     const float d_log_1 = d_log_0[i] + d_view_5;
                     const float d_sum_2 = d_log_1 / sum_0[i];
@@ -1686,19 +1741,19 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 TB_EACH(i, 16) d_output_3[0][i] = d_output_2[i];
                 tb_multiply<TB_FETCHED_TURNED>(at, d_output_3, d_shifted_0, actor_weight_0);
                 float d_output_4[16];
-                float d_sub_4[16];
+                float d_gap_0[16];
                 float d_highway_0[16];
                 TB_EACH(i, 16) {
                     d_output_4[i] = d_output_3[0][i];
-                    d_sub_4[i] = d_output_4[i] * sigmoid_4[i];
+                    d_gap_0[i] = d_output_4[i] * sigmoid_4[i];
                     d_highway_0[i] = tb_fnma(sigmoid_4[i], sigmoid_4[i], sigmoid_4[i]);
-                    d_output_0[i] = d_output_4[i] - d_sub_4[i];
+                    d_output_0[i] = d_output_4[i] - d_gap_0[i];
                 }
-                float sub_8[16];
-                tb_restore_bf16(at, sub_8, sub_3);
+                float gap_7[16];
+                tb_restore_bf16(at, gap_7, gap_3);
                 float d_highway_1[16];
                 TB_EACH(i, 16) {
-                    const float d_sigmoid_0 = d_output_4[i] * sub_8[i];
+                    const float d_sigmoid_0 = d_output_4[i] * gap_7[i];
                     d_highway_1[i] = d_sigmoid_0 * d_highway_0[i];
                 }
                 tb_pack_fragment<true>(at, d_memory_2_gates_0, 2, d_highway_1);
@@ -1714,18 +1769,23 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 }
                 float d_state_0[16];
                 tb_scan<-1, TB_AFFINE, false>(at, d_state_0, const_2, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_552 = state + d_sub_4[i], slope_552 = slope + 0.0f;
-                    const float state_554 = state_552 * sigmoid_5[i], slope_554 = slope_552 * sigmoid_5[i];
-                    const float state_575 = state_552 - state_554, slope_575 = slope_552 - slope_554;
-                    const float state_576 = tb_where(view_2[i], const_3[i], state_575), slope_576 = tb_where(view_2[i], 0.0f, slope_575);
-                    state = state_576, slope = slope_576;
+                    const float state_590 = state + d_gap_0[i], slope_590 = slope + 0.0f;
+                    const float state_592 = state_590 * sigmoid_5[i], slope_592 = slope_590 * sigmoid_5[i];
+                    const float state_613 = state_590 - state_592, slope_613 = slope_590 - slope_592;
+                    const float state_614 = tb_where(view_2[i], const_3[i], state_613), slope_614 = tb_where(view_2[i], 0.0f, slope_613);
+                    state = state_614, slope = slope_614;
                 });
-                float d_sub_5[16];
+                float d_state_1[16];
+                TB_EACH(i, 16) {
+                    d_state_1[i] = d_state_0[i] + d_gap_0[i];
+                }
+                float gap_6[16];
+                tb_restore_bf16(at, gap_6, gap_2);
+                float d_gap_1[16];
                 float d_gate_0[16];
                 TB_EACH(i, 16) {
-                    const float d_state_1 = d_state_0[i] + d_sub_4[i];
-                    const float d_sigmoid_1 = d_state_1 * sub_7[i];
-                    d_sub_5[i] = d_state_1 * sigmoid_5[i];
+                    const float d_sigmoid_1 = d_state_1[i] * gap_6[i];
+                    d_gap_1[i] = d_state_1[i] * sigmoid_5[i];
                     const float d_gate_1 = tb_fnma(sigmoid_5[i], sigmoid_5[i], sigmoid_5[i]);
                     d_gate_0[i] = d_sigmoid_1 * d_gate_1;
                 }
@@ -1735,8 +1795,8 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     const float le_2 = tb_le(0.0f, memory_2_gates_0[i]);
                     const float sigmoid_7 = tb_quick_sigmoid(memory_2_gates_0[i]);
                     const float d_hidden_1 = tb_fnma(sigmoid_7, sigmoid_7, sigmoid_7);
-                    const float d_sigmoid_2 = tb_where(le_2, 0.0f, d_sub_5[i]);
-                    const float d_add_0 = tb_where(le_2, d_sub_5[i], 0.0f);
+                    const float d_sigmoid_2 = tb_where(le_2, 0.0f, d_gap_1[i]);
+                    const float d_add_0 = tb_where(le_2, d_gap_1[i], 0.0f);
                     d_hidden_0[i] = tb_fma(d_sigmoid_2, d_hidden_1, d_add_0);
                 }
                 tb_pack_fragment<true>(at, d_memory_2_gates_0, 0, d_hidden_0);
@@ -1751,19 +1811,19 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 TB_EACH(i, 16) d_output_5[0][i] = d_output_0[i];
                 tb_multiply<TB_FETCHED_TURNED>(at, d_output_5, d_memory_2_gates_0, memory_2_gates_weight_0);
                 float d_output_6[16];
-                float d_sub_6[16];
+                float d_gap_2[16];
                 float d_highway_2[16];
                 TB_EACH(i, 16) {
                     d_output_6[i] = d_output_5[0][i];
-                    d_sub_6[i] = d_output_6[i] * sigmoid_1[i];
+                    d_gap_2[i] = d_output_6[i] * sigmoid_1[i];
                     d_highway_2[i] = tb_fnma(sigmoid_1[i], sigmoid_1[i], sigmoid_1[i]);
-                    d_encoder_1[i] = d_output_6[i] - d_sub_6[i];
+                    d_encoder_1[i] = d_output_6[i] - d_gap_2[i];
                 }
-                float sub_6[16];
-                tb_restore_bf16(at, sub_6, sub_2);
+                float gap_5[16];
+                tb_restore_bf16(at, gap_5, gap_1);
                 float d_highway_3[16];
                 TB_EACH(i, 16) {
-                    const float d_sigmoid_3 = d_output_6[i] * sub_6[i];
+                    const float d_sigmoid_3 = d_output_6[i] * gap_5[i];
                     d_highway_3[i] = d_sigmoid_3 * d_highway_2[i];
                 }
                 tb_pack_fragment<true>(at, d_memory_1_gates_0, 2, d_highway_3);
@@ -1781,23 +1841,23 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 tb_restore(at, sigmoid_2, sigmoid_0);
                 float d_state_2[16];
                 tb_scan<-1, TB_AFFINE, false>(at, d_state_2, const_4, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_585 = state + d_sub_6[i], slope_585 = slope + 0.0f;
-                    const float state_587 = state_585 * sigmoid_2[i], slope_587 = slope_585 * sigmoid_2[i];
-                    const float state_607 = state_585 - state_587, slope_607 = slope_585 - slope_587;
-                    const float state_608 = tb_where(view_3[i], const_5[i], state_607), slope_608 = tb_where(view_3[i], 0.0f, slope_607);
-                    state = state_608, slope = slope_608;
+                    const float state_623 = state + d_gap_2[i], slope_623 = slope + 0.0f;
+                    const float state_625 = state_623 * sigmoid_2[i], slope_625 = slope_623 * sigmoid_2[i];
+                    const float state_645 = state_623 - state_625, slope_645 = slope_623 - slope_625;
+                    const float state_646 = tb_where(view_3[i], const_5[i], state_645), slope_646 = tb_where(view_3[i], 0.0f, slope_645);
+                    state = state_646, slope = slope_646;
                 });
                 float d_state_3[16];
                 TB_EACH(i, 16) {
-                    d_state_3[i] = d_state_2[i] + d_sub_6[i];
+                    d_state_3[i] = d_state_2[i] + d_gap_2[i];
                 }
-                float sub_5[16];
-                tb_restore_bf16(at, sub_5, sub_1);
-                float d_sub_7[16];
+                float gap_4[16];
+                tb_restore_bf16(at, gap_4, gap_0);
+                float d_gap_3[16];
                 float d_gate_2[16];
                 TB_EACH(i, 16) {
-                    const float d_sigmoid_4 = d_state_3[i] * sub_5[i];
-                    d_sub_7[i] = d_state_3[i] * sigmoid_2[i];
+                    const float d_sigmoid_4 = d_state_3[i] * gap_4[i];
+                    d_gap_3[i] = d_state_3[i] * sigmoid_2[i];
                     const float d_gate_3 = tb_fnma(sigmoid_2[i], sigmoid_2[i], sigmoid_2[i]);
                     d_gate_2[i] = d_sigmoid_4 * d_gate_3;
                 }
@@ -1807,8 +1867,8 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     const float le_3 = tb_le(0.0f, memory_1_gates_0[i]);
                     const float sigmoid_8 = tb_quick_sigmoid(memory_1_gates_0[i]);
                     const float d_hidden_3 = tb_fnma(sigmoid_8, sigmoid_8, sigmoid_8);
-                    const float d_sigmoid_5 = tb_where(le_3, 0.0f, d_sub_7[i]);
-                    const float d_add_1 = tb_where(le_3, d_sub_7[i], 0.0f);
+                    const float d_sigmoid_5 = tb_where(le_3, 0.0f, d_gap_3[i]);
+                    const float d_add_1 = tb_where(le_3, d_gap_3[i], 0.0f);
                     d_hidden_2[i] = tb_fma(d_sigmoid_5, d_hidden_3, d_add_1);
                 }
                 tb_pack_fragment<true>(at, d_memory_1_gates_0, 0, d_hidden_2);
@@ -1875,60 +1935,60 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
 TB_KERNEL(tb_train_4_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11103744); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11103808); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249472); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249536); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 17395200); /* [256][3776] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 17395264); /* [256][3776] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 256, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 10841600); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10841664); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 10857984); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10858048); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 10923520); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10923584); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 10907136); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10907200); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 10890752); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10890816); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const all_advantage_parts_0 = (float *)(arena + 10874368); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const all_advantage_parts_0 = (float *)(arena + 10874432); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const all_gain_parts_0 = (float *)(arena + 10939904); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 10939968); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
-        float *const all_miss_parts_0 = (float *)(arena + 10956288); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const all_miss_parts_0 = (float *)(arena + 10956352); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
-        float *const summed_parts_0 = (float *)(arena + 10825216); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10820160); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 11005440); /* [256][96] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 11005504); /* [256][96] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10972672); /* [256][32] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10972736); /* [256][32] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1938,28 +1998,30 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 85, each a block of 256 threads
- * Cost: 2.59 MFLOP, 10.5 MB, an estimated 5.41 us
+ * Cost: 2.6 MFLOP, 10.5 MB, an estimated 5.41 us
  */
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
-            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
-            metric_learning_rate_0[0] = add_0;
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_0);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_0 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_1 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = add_1;
         }
     } else if (task < 25) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11103744); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 10668544); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1099392); /* [24] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11103808); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 10676800); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         {
@@ -1967,17 +2029,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072)) {
                 const auto read_0 = batch.read(d_memory_2_gates_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_memory_2_gates_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_memory_2_gates_weight_1 * d_memory_2_gates_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_parts_0 + (task - 1), total, TB_SUM);
         }
     } else if (task < 49) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249472); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 10811904); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1099520); /* [24] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249536); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 21302144); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1107776); /* [24] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
         tb_barrier();
         {
@@ -1985,17 +2047,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072)) {
                 const auto read_0 = batch.read(d_memory_1_gates_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_memory_1_gates_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_memory_1_gates_weight_1 * d_memory_1_gates_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_parts_0 + (task - 25), total, TB_SUM);
         }
     } else if (task < 79) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 17395200); /* [256][3776] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
-        float *const d_encoder_weight_0 = (float *)(arena + 21302080); /* [32][118] */
-        float *const squares_parts_0 = (float *)(arena + 1099648); /* [30] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 17395264); /* [256][3776] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 21314432); /* [32][118] */
+        float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 256, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
         tb_barrier();
         {
@@ -2003,17 +2065,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776)) {
                 const auto read_0 = batch.read(d_encoder_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_encoder_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_encoder_weight_1 * d_encoder_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(squares_parts_0 + (task - 49), total, TB_SUM);
         }
     } else if (task < 80) {
-        float *const summed_parts_0 = (float *)(arena + 10841600); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10841664); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -2021,10 +2083,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_approx_kl_0[0] = add_0;
         }
     } else if (task < 81) {
-        float *const summed_parts_0 = (float *)(arena + 10857984); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10858048); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -2032,16 +2094,16 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_clip_fraction_0[0] = add_0;
         }
     } else if (task < 82) {
-        float *const summed_parts_0 = (float *)(arena + 10923520); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10923584); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const summed_parts_1 = (float *)(arena + 10907136); /* [256][16] */
+        float *const summed_parts_1 = (float *)(arena + 10907200); /* [256][16] */
         float *const summed_1 = (float *)(fast + 16);
-        float *const summed_parts_2 = (float *)(arena + 10890752); /* [256][16] */
+        float *const summed_parts_2 = (float *)(arena + 10890816); /* [256][16] */
         float *const summed_2 = (float *)(fast + 32);
-        float *const all_advantage_parts_0 = (float *)(arena + 10874368); /* [256][16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 10874432); /* [256][16] */
         float *const all_advantage_0 = (float *)(fast + 48);
-        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 256, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 256, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -2058,19 +2120,19 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_explained_variance_0[0] = add_0;
         }
     } else if (task < 83) {
-        float *const all_gain_parts_0 = (float *)(arena + 10939904); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 10939968); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 10956288); /* [256][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 10956352); /* [256][16] */
         float *const all_miss_0 = (float *)(fast + 16);
-        float *const summed_parts_0 = (float *)(arena + 10825216); /* [256][16] */
+        float *const summed_parts_0 = (float *)(arena + 10820160); /* [256][16] */
         float *const summed_0 = (float *)(fast + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
-        float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
-        float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
+        float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -2098,10 +2160,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             alarm_1_0[0] = fma_0;
         }
     } else if (task < 84) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 11005440); /* [256][96] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
-        float *const d_actor_weight_0 = (float *)(arena + 1099776); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 1077760);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 11005504); /* [256][96] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1086016);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
@@ -2109,17 +2171,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
                 const auto read_0 = batch.read(d_actor_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_actor_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_actor_weight_1 * d_actor_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 85) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10972672); /* [256][32] */
-        float *const message_0 = (float *)(arena + 21261824); /* [10057] */
-        float *const d_critic_weight_0 = (float *)(arena + 1100160); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 21317184);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10972736); /* [256][32] */
+        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 10836544);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
@@ -2127,8 +2189,8 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
                 const auto read_0 = batch.read(d_critic_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_critic_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_critic_weight_1 * d_critic_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
@@ -2141,7 +2203,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 5, each a block of 256 threads
- * Cost: 7.42 MFLOP, 224 kB, an estimated 11.6 us
+ * Cost: 7.43 MFLOP, 224 kB, an estimated 11.7 us
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -2221,8 +2283,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 2, 4, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_4);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(turn);
@@ -2233,7 +2297,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_2, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_4, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(value_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -2297,9 +2361,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 3, 2, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec rate_0 = value_0 * number_2;
-        const TbVec fnma_0 = tb_fnma(value_0, number_4, number_5);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec rate_0 = value_0 * number_4;
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
@@ -2310,7 +2376,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_3, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_5, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(rate_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -2395,8 +2461,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_4);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
@@ -2407,7 +2475,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_2, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_4, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(value_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -2491,8 +2559,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_4);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
@@ -2503,7 +2573,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_2, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_4, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(value_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -2514,11 +2584,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     };
     {
-        float *const sum_parts_0 = (float *)(arena + 1099392); /* [24] */
+        float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const sum_parts_1 = (float *)(arena + 1099520); /* [24] */
+        float *const sum_parts_1 = (float *)(arena + 1107776); /* [24] */
         float *const sum_1 = (float *)(fast + 4);
-        float *const squares_parts_0 = (float *)(arena + 1099648); /* [30] */
+        float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
         float *const squares_0 = (float *)(fast + 8);
         if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(1)) tb_combine(sum_1, sum_parts_1, 0, 1, 24, 1, TB_SUM);
@@ -2526,69 +2596,72 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
     }
     if (task < 1) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 21302080); /* [32][118] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_encoder_weight_0 = (float *)(arena + 21314432); /* [32][118] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 21317184);
-        float *const sum_4 = (float *)(fast + 15888);
-        float *const fma_0 = (float *)(fast + 16); /* [32][124] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 10836544);
+        float *const squares_1 = (float *)(fast + 15888);
+        float *const x_0 = (float *)(fast + 16); /* [32][124] */
         float *const mul_0 = (float *)(fast + 16); /* [32][124] */
         float *const gram_0 = (float *)(fast + 15888); /* [32][36] */
         float *const polynomial_0 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 15888); /* [32][124] */
+        float *const fma_0 = (float *)(fast + 15888); /* [32][124] */
         float *const gram_1 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_1 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 16); /* [32][124] */
+        float *const fma_1 = (float *)(fast + 16); /* [32][124] */
         float *const gram_2 = (float *)(fast + 15888); /* [32][36] */
         float *const polynomial_2 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 15888); /* [32][124] */
+        float *const fma_2 = (float *)(fast + 15888); /* [32][124] */
         float *const gram_3 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_3 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_4 = (float *)(fast + 16); /* [32][124] */
+        float *const fma_3 = (float *)(fast + 16); /* [32][124] */
         float *const gram_4 = (float *)(fast + 15888); /* [32][36] */
         float *const polynomial_4 = (float *)(fast + 20496); /* [32][36] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
                 const auto read_0 = batch.read(optimizer_encoder_weight_m_0);
                 const auto read_1 = batch.read(d_encoder_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_encoder_weight_m_0, cells_0);
-                batch.write<TbRows<118, 124>>(fma_0, cells_1);
+                batch.write<TbRows<118, 124>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
-                const auto read_0 = batch.read<TbRows<118, 124>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<118, 124>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -2602,95 +2675,98 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product1(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product2(polynomial_0, mul_0, fma_1, 4.0848f);
+        product2(polynomial_0, mul_0, fma_0, 4.0848f);
         tb_barrier();
-        product0(fma_1, gram_1);
+        product0(fma_0, gram_1);
         tb_barrier();
         product1(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product2(polynomial_1, fma_1, fma_2, 3.9505f);
+        product2(polynomial_1, fma_0, fma_1, 3.9505f);
         tb_barrier();
-        product0(fma_2, gram_2);
+        product0(fma_1, gram_2);
         tb_barrier();
         product1(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product2(polynomial_2, fma_2, fma_3, 3.7418f);
+        product2(polynomial_2, fma_1, fma_2, 3.7418f);
         tb_barrier();
-        product0(fma_3, gram_3);
+        product0(fma_2, gram_3);
         tb_barrier();
         product1(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product2(polynomial_3, fma_3, fma_4, 2.8769f);
+        product2(polynomial_3, fma_2, fma_3, 2.8769f);
         tb_barrier();
-        product0(fma_4, gram_4);
+        product0(fma_3, gram_4);
         tb_barrier();
         product1(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product3(polynomial_4, fma_4, run_iteration_0, run_iterations_0, setting_lr_0, encoder_weight_0, encoder_weight_packed_0, 0.5f, 3.1415927f, 2.8366f, 0.0f, 1.0f);
+        product3(polynomial_4, fma_3, run_iteration_0, run_iterations_0, setting_lr_0, encoder_weight_0, encoder_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 2.8366f);
     } else if (task < 2) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 10811904); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 21302144); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 21317184);
-        float *const sum_4 = (float *)(fast + 13840);
-        float *const fma_0 = (float *)(fast + 16); /* [96][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 10836544);
+        float *const squares_1 = (float *)(fast + 13840);
+        float *const x_0 = (float *)(fast + 16); /* [96][36] */
         float *const mul_0 = (float *)(fast + 16); /* [96][36] */
         float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_1 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
         float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_3 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_4 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
         float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1086080); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
                 const auto read_0 = batch.read(optimizer_memory_1_gates_weight_m_0);
                 const auto read_1 = batch.read(d_memory_1_gates_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_1_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -2704,95 +2780,98 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product1(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product5(mul_0, polynomial_0, fma_1, 4.0848f);
+        product5(mul_0, polynomial_0, fma_0, 4.0848f);
         tb_barrier();
-        product4(fma_1, gram_1);
+        product4(fma_0, gram_1);
         tb_barrier();
         product1(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product5(fma_1, polynomial_1, fma_2, 3.9505f);
+        product5(fma_0, polynomial_1, fma_1, 3.9505f);
         tb_barrier();
-        product4(fma_2, gram_2);
+        product4(fma_1, gram_2);
         tb_barrier();
         product1(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product5(fma_2, polynomial_2, fma_3, 3.7418f);
+        product5(fma_1, polynomial_2, fma_2, 3.7418f);
         tb_barrier();
-        product4(fma_3, gram_3);
+        product4(fma_2, gram_3);
         tb_barrier();
         product1(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product5(fma_3, polynomial_3, fma_4, 2.8769f);
+        product5(fma_2, polynomial_3, fma_3, 2.8769f);
         tb_barrier();
-        product4(fma_4, gram_4);
+        product4(fma_3, gram_4);
         tb_barrier();
         product1(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product6(fma_4, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_1_gates_weight_0, memory_1_gates_weight_packed_0, 0.5f, 3.1415927f, 1.7320508f, 2.8366f, 0.0f, 1.0f);
+        product6(fma_3, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_1_gates_weight_0, memory_1_gates_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 1.7320508f, 2.8366f);
     } else if (task < 3) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 10668544); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 10676800); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 21317184);
-        float *const sum_4 = (float *)(fast + 13840);
-        float *const fma_0 = (float *)(fast + 16); /* [96][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 10836544);
+        float *const squares_1 = (float *)(fast + 13840);
+        float *const x_0 = (float *)(fast + 16); /* [96][36] */
         float *const mul_0 = (float *)(fast + 16); /* [96][36] */
         float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_1 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
         float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_3 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_4 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
         float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092224); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
                 const auto read_0 = batch.read(optimizer_memory_2_gates_weight_m_0);
                 const auto read_1 = batch.read(d_memory_2_gates_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_2_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -2806,95 +2885,98 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product1(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product5(mul_0, polynomial_0, fma_1, 4.0848f);
+        product5(mul_0, polynomial_0, fma_0, 4.0848f);
         tb_barrier();
-        product4(fma_1, gram_1);
+        product4(fma_0, gram_1);
         tb_barrier();
         product1(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product5(fma_1, polynomial_1, fma_2, 3.9505f);
+        product5(fma_0, polynomial_1, fma_1, 3.9505f);
         tb_barrier();
-        product4(fma_2, gram_2);
+        product4(fma_1, gram_2);
         tb_barrier();
         product1(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product5(fma_2, polynomial_2, fma_3, 3.7418f);
+        product5(fma_1, polynomial_2, fma_2, 3.7418f);
         tb_barrier();
-        product4(fma_3, gram_3);
+        product4(fma_2, gram_3);
         tb_barrier();
         product1(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product5(fma_3, polynomial_3, fma_4, 2.8769f);
+        product5(fma_2, polynomial_3, fma_3, 2.8769f);
         tb_barrier();
-        product4(fma_4, gram_4);
+        product4(fma_3, gram_4);
         tb_barrier();
         product1(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product6(fma_4, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_2_gates_weight_0, memory_2_gates_weight_packed_0, 0.5f, 3.1415927f, 1.7320508f, 2.8366f, 0.0f, 1.0f);
+        product6(fma_3, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_2_gates_weight_0, memory_2_gates_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 1.7320508f, 2.8366f);
     } else if (task < 4) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 1099776); /* [3][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 21317184);
-        float *const sum_4 = (float *)(fast + 448);
-        float *const fma_0 = (float *)(fast + 16); /* [3][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 10836544);
+        float *const squares_1 = (float *)(fast + 448);
+        float *const x_0 = (float *)(fast + 16); /* [3][36] */
         float *const mul_0 = (float *)(fast + 16); /* [3][36] */
         float *const gram_0 = (float *)(fast + 448); /* [3][3] */
         float *const polynomial_0 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_1 = (float *)(fast + 448); /* [3][36] */
+        float *const fma_0 = (float *)(fast + 448); /* [3][36] */
         float *const gram_1 = (float *)(fast + 16); /* [3][3] */
         float *const polynomial_1 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_2 = (float *)(fast + 16); /* [3][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [3][36] */
         float *const gram_2 = (float *)(fast + 448); /* [3][3] */
         float *const polynomial_2 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_3 = (float *)(fast + 448); /* [3][36] */
+        float *const fma_2 = (float *)(fast + 448); /* [3][36] */
         float *const gram_3 = (float *)(fast + 16); /* [3][3] */
         float *const polynomial_3 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_4 = (float *)(fast + 16); /* [3][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [3][36] */
         float *const gram_4 = (float *)(fast + 448); /* [3][3] */
         float *const polynomial_4 = (float *)(fast + 496); /* [3][3] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 10824192); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
                 const auto read_0 = batch.read(optimizer_actor_weight_m_0);
                 const auto read_1 = batch.read(d_actor_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_actor_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -2908,100 +2990,103 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product8(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product9(polynomial_0, mul_0, fma_1, 4.0848f);
+        product9(polynomial_0, mul_0, fma_0, 4.0848f);
         tb_barrier();
-        product7(fma_1, gram_1);
+        product7(fma_0, gram_1);
         tb_barrier();
         product8(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product9(polynomial_1, fma_1, fma_2, 3.9505f);
+        product9(polynomial_1, fma_0, fma_1, 3.9505f);
         tb_barrier();
-        product7(fma_2, gram_2);
+        product7(fma_1, gram_2);
         tb_barrier();
         product8(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product9(polynomial_2, fma_2, fma_3, 3.7418f);
+        product9(polynomial_2, fma_1, fma_2, 3.7418f);
         tb_barrier();
-        product7(fma_3, gram_3);
+        product7(fma_2, gram_3);
         tb_barrier();
         product8(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product9(polynomial_3, fma_3, fma_4, 2.8769f);
+        product9(polynomial_3, fma_2, fma_3, 2.8769f);
         tb_barrier();
-        product7(fma_4, gram_4);
+        product7(fma_3, gram_4);
         tb_barrier();
         product8(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product10(polynomial_4, fma_4, run_iteration_0, run_iterations_0, setting_lr_0, actor_weight_0, actor_weight_packed_0, 0.5f, 3.1415927f, 2.8366f, 0.0f, 1.0f);
+        product10(polynomial_4, fma_3, run_iteration_0, run_iterations_0, setting_lr_0, actor_weight_0, actor_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 2.8366f);
     } else if (task < 5) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 1100160); /* [1][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 21317184);
-        float *const sum_4 = (float *)(fast + 160);
-        float *const fma_0 = (float *)(fast + 16); /* [1][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 10836544);
+        float *const squares_1 = (float *)(fast + 160);
+        float *const x_0 = (float *)(fast + 16); /* [1][36] */
         float *const mul_0 = (float *)(fast + 16); /* [1][36] */
         float *const gram_0 = (float *)(fast + 160); /* [1][1] */
         float *const matmul_0 = (float *)(fast + 176); /* [1][1] */
         float *const polynomial_0 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_1 = (float *)(fast + 160); /* [1][36] */
+        float *const fma_0 = (float *)(fast + 160); /* [1][36] */
         float *const gram_1 = (float *)(fast + 16); /* [1][1] */
         float *const matmul_1 = (float *)(fast + 32); /* [1][1] */
         float *const polynomial_1 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_2 = (float *)(fast + 16); /* [1][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [1][36] */
         float *const gram_2 = (float *)(fast + 160); /* [1][1] */
         float *const matmul_2 = (float *)(fast + 176); /* [1][1] */
         float *const polynomial_2 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_3 = (float *)(fast + 160); /* [1][36] */
+        float *const fma_2 = (float *)(fast + 160); /* [1][36] */
         float *const gram_3 = (float *)(fast + 16); /* [1][1] */
         float *const matmul_3 = (float *)(fast + 32); /* [1][1] */
         float *const polynomial_3 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_4 = (float *)(fast + 16); /* [1][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [1][36] */
         float *const gram_4 = (float *)(fast + 160); /* [1][1] */
         float *const matmul_4 = (float *)(fast + 176); /* [1][1] */
         float *const polynomial_4 = (float *)(fast + 192); /* [1][1] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1098368); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
                 const auto read_0 = batch.read(optimizer_critic_weight_m_0);
                 const auto read_1 = batch.read(d_critic_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_critic_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -3020,9 +3105,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_0[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_0, mul_0, fma_1, 4.0848f);
+        product13(polynomial_0, mul_0, fma_0, 4.0848f);
         tb_barrier();
-        product11(fma_1, gram_1);
+        product11(fma_0, gram_1);
         tb_barrier();
         product12(gram_1, matmul_1);
         tb_barrier();
@@ -3031,9 +3116,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_1[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_1, fma_1, fma_2, 3.9505f);
+        product13(polynomial_1, fma_0, fma_1, 3.9505f);
         tb_barrier();
-        product11(fma_2, gram_2);
+        product11(fma_1, gram_2);
         tb_barrier();
         product12(gram_2, matmul_2);
         tb_barrier();
@@ -3042,9 +3127,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_2[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_2, fma_2, fma_3, 3.7418f);
+        product13(polynomial_2, fma_1, fma_2, 3.7418f);
         tb_barrier();
-        product11(fma_3, gram_3);
+        product11(fma_2, gram_3);
         tb_barrier();
         product12(gram_3, matmul_3);
         tb_barrier();
@@ -3053,9 +3138,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_3[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_3, fma_3, fma_4, 2.8769f);
+        product13(polynomial_3, fma_2, fma_3, 2.8769f);
         tb_barrier();
-        product11(fma_4, gram_4);
+        product11(fma_3, gram_4);
         tb_barrier();
         product12(gram_4, matmul_4);
         tb_barrier();
@@ -3064,7 +3149,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_4[0] = polynomial_5;
         }
         tb_barrier();
-        product14(polynomial_4, fma_4, run_iteration_0, run_iterations_0, setting_lr_0, critic_weight_0, critic_weight_packed_0, 0.5f, 3.1415927f, 2.8366f, 0.0f, 1.0f);
+        product14(polynomial_4, fma_3, run_iteration_0, run_iterations_0, setting_lr_0, critic_weight_0, critic_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 2.8366f);
     }
     TB_KERNEL_END();
 }
@@ -3079,7 +3164,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(16, 0, 0);
     if (task < 1) {
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
@@ -3087,7 +3172,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 1076800); /* variable */
+        float *const alarm_encoder_weight_0 = (float *)(arena + 1085056); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 4, false, 0, 3776) {
@@ -3106,7 +3191,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1076864); /* variable */
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1085120); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -3125,7 +3210,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1076928); /* variable */
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1085184); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -3144,7 +3229,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 1076672); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 1084928); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -3163,7 +3248,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 1076736); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 1084992); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3197,8 +3282,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -3243,7 +3328,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             evaluate_round_0[0] = 0LL;
         }
@@ -3261,19 +3346,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -3286,31 +3371,31 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 6.61 kB fast, 0 B slow
- * Cost: 798 MFLOP, 1.32 MB, an estimated 82.7 us
+ * Cost: 798 MFLOP, 1.32 MB, an estimated 82.8 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 128) {
     TB_KERNEL_BEGIN(128);
     enum { LANES = 16 };
     TB_TASK_MEMORY(6608, 0, 0);
-    float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    float *const evaluate_greedy_0 = (float *)(arena + 428672); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
-    float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 945472); /* variable [1024][32] */
-    float *const evaluate_log_0 = (float *)(arena + 683328); /* variable [1024][32][2] */
-    float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
+    float *const evaluate_action_0 = (float *)(arena + 429440); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
+    float *const evaluate_log_0 = (float *)(arena + 691584); /* variable [1024][32][2] */
+    float *const evaluate_done_0 = (float *)(arena + 560512); /* variable [1024][32] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
     char *const environments_0 = (char *)(fast + 16);
-    const TbOperandTile<118, 1> obs_0 = {fast + 976};
+    const TbOperandTile<118, 1> raw_0 = {fast + 976};
     const TbOperandTile<32, 1> encoder_0 = {fast + 5328};
     const TbOperandTile<32, 1> output_0 = {fast + 976};
     float *const starts_0 = (float *)(fast + 912);
@@ -3385,7 +3470,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
-                    tb_observe_operand<3>(at, obs_0, environments_0, TB_NONE, (int64_t *)(arena + 1077696), evaluate_round_1 * 32 + t);
+                    tb_observe_operand<3>(at, raw_0, environments_0, TB_NONE, (int64_t *)(arena + 1085952), evaluate_round_1 * 32 + t);
                 }
                 float log_0[1] = {};
                 float log_1[1] = {};
@@ -3472,7 +3557,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                     float encoder_2[1][4];
                     TB_EACH(i, 4) encoder_2[0][i] = 0.0f;
-                    tb_multiply_held(at, encoder_2, obs_0, encoder_weight_0);
+                    tb_multiply_held(at, encoder_2, raw_0, encoder_weight_0);
                     TB_EACH(i, 4) {
                         encoder_1[i] = encoder_2[0][i];
                     }
@@ -3507,12 +3592,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     tb_load(at, view_4, starts_0, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_4[i], 0.0f, earlier_1[i]);
-                        const float sub_0 = candidate_0[i] - memory_0;
-                        const float state_0 = tb_fma(sigmoid_0[i], sub_0, memory_0);
+                        const float gap_0 = candidate_0[i] - memory_0;
+                        const float state_0 = tb_fma(sigmoid_0[i], gap_0, memory_0);
                         state_carry_0[i] = state_0;
                         const float sigmoid_2 = tb_quick_sigmoid(memory_1_gates_1[i]);
-                        const float sub_1 = state_0 - encoder_1[i];
-                        output_2[i] = tb_fma(sigmoid_2, sub_1, encoder_1[i]);
+                        const float gap_1 = state_0 - encoder_1[i];
+                        output_2[i] = tb_fma(sigmoid_2, gap_1, encoder_1[i]);
                     }
                     tb_pack_fragment<false>(at, output_0, 0, output_2);
                 }
@@ -3545,12 +3630,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     float output_3[4];
                     TB_EACH(i, 4) {
                         const float memory_1 = tb_where(view_5[i], 0.0f, earlier_2[i]);
-                        const float sub_2 = candidate_1[i] - memory_1;
-                        const float state_1 = tb_fma(sigmoid_3[i], sub_2, memory_1);
+                        const float gap_2 = candidate_1[i] - memory_1;
+                        const float state_1 = tb_fma(sigmoid_3[i], gap_2, memory_1);
                         state_carry_1[i] = state_1;
                         const float sigmoid_5 = tb_quick_sigmoid(memory_2_gates_1[i]);
-                        const float sub_3 = state_1 - output_2[i];
-                        output_3[i] = tb_fma(sigmoid_5, sub_3, output_2[i]);
+                        const float gap_3 = state_1 - output_2[i];
+                        output_3[i] = tb_fma(sigmoid_5, gap_3, output_2[i]);
                     }
                     tb_pack_fragment<false>(at, output_1, 0, output_3);
                 }
@@ -3632,14 +3717,14 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         const float neg_6 = tb_neg(where_2);
                         const float largest_5 = tb_max(largest_4[i], neg_6);
                         neg_5[i] = tb_neg(largest_5);
-                        const float sub_4 = log_probs_0[i] - log_0[i];
-                        const float sub_5 = log_probs_1[i] - log_1[i];
-                        const float largest_6 = tb_max(sub_4, sub_5);
-                        const float sub_6 = log_probs_2[i] - log_2[i];
-                        const float largest_7 = tb_max(largest_6, sub_6);
-                        lt_3[i] = tb_lt(sub_4, largest_7);
-                        lt_4[i] = tb_lt(sub_5, largest_7);
-                        lt_5[i] = tb_lt(sub_6, largest_7);
+                        const float sub_0 = log_probs_0[i] - log_0[i];
+                        const float sub_1 = log_probs_1[i] - log_1[i];
+                        const float largest_6 = tb_max(sub_0, sub_1);
+                        const float sub_2 = log_probs_2[i] - log_2[i];
+                        const float largest_7 = tb_max(largest_6, sub_2);
+                        lt_3[i] = tb_lt(sub_0, largest_7);
+                        lt_4[i] = tb_lt(sub_1, largest_7);
+                        lt_5[i] = tb_lt(sub_2, largest_7);
                     }
                     float iota_6[1];
                     tb_by_feature(at, iota_6, [=](int f) { f = 0; return (float)f; });
@@ -3667,7 +3752,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         action_1[i] = tb_where(evaluate_greedy_3[i], neg_5[i], action_2);
                     }
                     tb_store(at, action_0, action_1, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 1077696), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 1085952), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_action_0), 0, action_1);
                     float all_1[1];
                     tb_load(at, all_1, all_0, [=](int f) { f = 0; return f; });
@@ -3677,11 +3762,16 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     tb_write(at, TbArray<TB_FLOATS, 2, 2, true>(evaluate_log_0), 0, all_2);
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 1; return f; });
+                    float eq_0[1];
+                    TB_EACH(i, 1) {
+                        eq_0[i] = tb_eq(all_3[i], all_3[i]);
+                    }
                     float all_4[1];
                     tb_load(at, all_4, all_0, [=](int f) { f = 2; return f; });
                     float value_1[1];
                     TB_EACH(i, 1) {
-                        value_1[i] = tb_max(all_3[i], all_4[i]);
+                        const float max_0 = tb_max(all_3[i], all_4[i]);
+                        value_1[i] = tb_where(eq_0[i], max_0, all_3[i]);
                     }
                     tb_store(at, value_0, value_1, [=](int f) { f = 0; return f; });
                     tb_reset(tile, ended_0, environments_0, value_0, run_seed_1, 0x64961d7cu, evaluate_round_1 * 32 + t);
@@ -3738,7 +3828,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -3761,8 +3851,8 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -3807,7 +3897,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
 TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 4) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             TB_BATCHES(batch, 4, 1, false, task * 1024, tb_least(task * 1024 + 1024, 3776)) {
@@ -3822,7 +3912,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 7) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
@@ -3844,7 +3934,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 8) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -3859,7 +3949,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 9) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3892,23 +3982,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1099264); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1107520); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -3920,87 +4010,95 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 64, each a block of 128 threads, divided among up to 64 ranks
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 19.3 kB fast, 0 B slow
- * Cost: 800 MFLOP, 10.4 MB, an estimated 82.9 us
+ * A task's memory: 19.4 kB fast, 0 B slow
+ * Cost: 801 MFLOP, 10.5 MB, an estimated 83.5 us
  */
 TB_KERNEL(tb_train_2_rollout, 128) {
     TB_KERNEL_BEGIN(128);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(19264, 0, 0);
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    TB_TASK_MEMORY(19392, 0, 0);
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const rollout_episode_length_0 = (float *)(arena + 399872); /* variable [1024] */
-    float *const rollout_latest_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_episode_low_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_latest_length_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const rollout_episode_return_0 = (float *)(arena + 403968); /* variable [1024] */
-    float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
+    float *const rollout_episode_low_return_0 = (float *)(arena + 412160); /* variable [1024] */
+    float *const rollout_latest_return_0 = (float *)(arena + 420352); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 1100288); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 1108544); /* [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 1231360); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 1362432); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1493504); /* [1024][32][64], 118 features in bf16 */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1099264); /* [16][16] */
-    float *const critic_0 = (float *)(arena + 9882112); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 10013184); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 10144256); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 10275328); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10406400); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 10537472); /* [1024][32] */
-    float *const all_ended_parts_0 = (float *)(arena + 10668544); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 10672640); /* [64][16] */
-    float *const all_value_parts_0 = (float *)(arena + 10676736); /* [64][16] */
-    float *const next_value_0 = (float *)(arena + 10680832); /* [1024][32] */
-    float *const all_total_parts_0 = (float *)(arena + 10811904); /* [64][16] */
-    float *const finished_parts_0 = (float *)(arena + 10816000); /* [64][16] */
-    float *const all_total_parts_1 = (float *)(arena + 10820096); /* [64][16] */
+    float *const memory_2_state_1_1 = (float *)(arena + 1239616); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 1370688); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1501760); /* [1024][32][64], 118 features in bf16 */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1107520); /* [16][16] */
+    float *const critic_0 = (float *)(arena + 9890368); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 10021440); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10152512); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10283584); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10414656); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 10545728); /* [1024][32] */
+    float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
+    float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
+    float *const next_value_0 = (float *)(arena + 10689088); /* [1024][32] */
+    float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
+    float *const all_length_parts_1 = (float *)(arena + 10824256); /* [64][16] */
+    float *const sum_parts_1 = (float *)(arena + 10828352); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
-    char *const environments_0 = (char *)(fast + 384);
-    const TbOperandTile<118, 1> obs_1 = {fast + 13632};
-    const TbOperandTile<32, 1> encoder_0 = {fast + 17984};
-    const TbOperandTile<32, 1> output_0 = {fast + 13632};
-    float *const starts_1 = (float *)(fast + 13568);
+    char *const environments_0 = (char *)(fast + 512);
+    const TbOperandTile<118, 1> obs_1 = {fast + 13760};
+    const TbOperandTile<32, 1> encoder_0 = {fast + 18112};
+    const TbOperandTile<32, 1> output_0 = {fast + 13760};
+    float *const starts_1 = (float *)(fast + 13696);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
-    const TbOperandTile<32, 1> output_1 = {fast + 14912};
+    const TbOperandTile<32, 1> output_1 = {fast + 15040};
     float state_carry_1[4] = {};
-    float *const action_1 = (float *)(fast + 16192);
-    float *const actor_0 = (float *)(fast + 13632);
+    float *const action_1 = (float *)(fast + 16320);
+    float *const actor_0 = (float *)(fast + 13760);
     float view_0[1] = {};
-    float *const all_0 = (float *)(fast + 14656);
-    float *const used_0 = (float *)(fast + 17984);
-    const TbOperandTile<118, 1> obs_2 = {fast + 13632};
-    const TbOperandTile<32, 1> encoder_1 = {fast + 17984};
-    const TbOperandTile<32, 1> output_2 = {fast + 13632};
-    const TbOperandTile<32, 1> output_3 = {fast + 14912};
-    float *const ended_0 = (float *)(fast + 13568);
-    float *const ended_1 = (float *)(fast + 13632);
+    float *const all_0 = (float *)(fast + 14784);
+    float *const used_0 = (float *)(fast + 18112);
+    const TbOperandTile<118, 1> raw_0 = {fast + 13760};
+    const TbOperandTile<32, 1> encoder_1 = {fast + 18112};
+    const TbOperandTile<32, 1> output_2 = {fast + 13760};
+    const TbOperandTile<32, 1> output_3 = {fast + 15040};
+    float *const ended_0 = (float *)(fast + 13696);
+    float *const ended_1 = (float *)(fast + 13760);
+    float running_carry_1[1] = {};
     float where_carry_0[1] = {};
     float latest_carry_0[1] = {};
+    float running_carry_2[1] = {};
     float where_carry_1[1] = {};
     float latest_carry_1[1] = {};
-    float *const critic_1 = (float *)(fast + 14144);
+    float *const critic_1 = (float *)(fast + 14272);
     float *const all_ended_0 = (float *)(fast + 0);
-    float *const ended_2 = (float *)(fast + 1280);
+    float *const ended_2 = (float *)(fast + 1408);
     float *const sum_0 = (float *)(fast + 64);
-    float *const all_1 = (float *)(fast + 3328);
+    float *const all_1 = (float *)(fast + 3456);
     float *const all_value_0 = (float *)(fast + 128);
-    float *const critic_2 = (float *)(fast + 5376);
+    float *const critic_2 = (float *)(fast + 5504);
     float critic_carry_0[1] = {};
-    float *const all_2 = (float *)(fast + 7424);
-    float *const cut_off_0 = (float *)(fast + 9472);
-    float *const critic_3 = (float *)(fast + 13632);
+    float *const all_2 = (float *)(fast + 7552);
+    float *const cut_off_0 = (float *)(fast + 9600);
+    float *const critic_3 = (float *)(fast + 13760);
     float value_0[1] = {};
-    float *const value_1 = (float *)(fast + 11520);
-    float *const finished_0 = (float *)(fast + 192);
-    float *const all_total_0 = (float *)(fast + 256);
-    float *const all_total_1 = (float *)(fast + 320);
+    float *const value_1 = (float *)(fast + 11648);
+    float *const all_length_0 = (float *)(fast + 192);
+    float *const all_waited_0 = (float *)(fast + 256);
+    float *const sum_1 = (float *)(fast + 320);
+    float *const all_length_1 = (float *)(fast + 384);
+    float *const all_total_0 = (float *)(fast + 448);
     const TbTile tile = tile_at(0);
     {
         const int64_t run_iteration_1 = run_iteration_0[0];
@@ -4010,9 +4108,11 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             tb_fill(at, all_ended_0, 16, 0.0f);
             tb_fill(at, sum_0, 16, 0.0f);
             tb_fill(at, all_value_0, 16, 0.0f);
-            tb_fill(at, finished_0, 16, 0.0f);
+            tb_fill(at, all_length_0, 16, -TB_INFINITY);
+            tb_fill(at, all_waited_0, 16, -TB_INFINITY);
+            tb_fill(at, sum_1, 16, 0.0f);
+            tb_fill(at, all_length_1, 16, 0.0f);
             tb_fill(at, all_total_0, 16, 0.0f);
-            tb_fill(at, all_total_1, 16, 0.0f);
         }
     }
     tb_await_operands();
@@ -4033,17 +4133,23 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 tb_read(at, rollout_running_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0);
                 float rollout_episode_length_1[1];
                 tb_read(at, rollout_episode_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0);
+                float rollout_episode_low_length_1[1];
+                tb_read(at, rollout_episode_low_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0);
                 float rollout_latest_length_1[1];
                 tb_read(at, rollout_latest_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0);
                 float rollout_episode_return_1[1];
                 tb_read(at, rollout_episode_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0);
+                float rollout_episode_low_return_1[1];
+                tb_read(at, rollout_episode_low_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0);
                 float rollout_latest_return_1[1];
                 tb_read(at, rollout_latest_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0);
                 TB_EACH(i, 1) {
                     running_carry_0[i] = rollout_running_1[i];
-                    where_carry_0[i] = rollout_episode_length_1[i];
+                    running_carry_1[i] = rollout_episode_length_1[i];
+                    where_carry_0[i] = rollout_episode_low_length_1[i];
                     latest_carry_0[i] = rollout_latest_length_1[i];
-                    where_carry_1[i] = rollout_episode_return_1[i];
+                    running_carry_2[i] = rollout_episode_return_1[i];
+                    where_carry_1[i] = rollout_episode_low_return_1[i];
                     latest_carry_1[i] = rollout_latest_return_1[i];
                 }
                 float row_0[1];
@@ -4079,7 +4185,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
-                    tb_observe_operand<3>(at, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 1077696), run_iteration_1 * 32 + t);
+                    tb_observe_operand<3>(at, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 1085952), run_iteration_1 * 32 + t);
                 }
                 float log_0[1] = {};
                 float log_1[1] = {};
@@ -4208,12 +4314,12 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_load(at, view_4, starts_1, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_4[i], 0.0f, earlier_1[i]);
-                        const float sub_0 = candidate_0[i] - memory_0;
-                        state_0[i] = tb_fma(sigmoid_0[i], sub_0, memory_0);
+                        const float gap_0 = candidate_0[i] - memory_0;
+                        state_0[i] = tb_fma(sigmoid_0[i], gap_0, memory_0);
                         state_carry_0[i] = state_0[i];
                         const float sigmoid_2 = tb_quick_sigmoid(memory_1_gates_1[i]);
-                        const float sub_1 = state_0[i] - encoder_2[i];
-                        output_4[i] = tb_fma(sigmoid_2, sub_1, encoder_2[i]);
+                        const float gap_1 = state_0[i] - encoder_2[i];
+                        output_4[i] = tb_fma(sigmoid_2, gap_1, encoder_2[i]);
                     }
                     tb_pack_fragment<false>(at, output_0, 0, output_4);
                 }
@@ -4247,12 +4353,12 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     float output_5[4];
                     TB_EACH(i, 4) {
                         const float memory_1 = tb_where(view_5[i], 0.0f, earlier_2[i]);
-                        const float sub_2 = candidate_1[i] - memory_1;
-                        state_1[i] = tb_fma(sigmoid_3[i], sub_2, memory_1);
+                        const float gap_2 = candidate_1[i] - memory_1;
+                        state_1[i] = tb_fma(sigmoid_3[i], gap_2, memory_1);
                         state_carry_1[i] = state_1[i];
                         const float sigmoid_5 = tb_quick_sigmoid(memory_2_gates_1[i]);
-                        const float sub_3 = state_1[i] - output_4[i];
-                        output_5[i] = tb_fma(sigmoid_5, sub_3, output_4[i]);
+                        const float gap_3 = state_1[i] - output_4[i];
+                        output_5[i] = tb_fma(sigmoid_5, gap_3, output_4[i]);
                     }
                     tb_pack_fragment<false>(at, output_1, 0, output_5);
                 }
@@ -4306,21 +4412,21 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         const float shifted_2 = actor_5[i] - largest_1;
                         const float exp_0 = tb_exp(shifted_0);
                         const float exp_1 = tb_exp(shifted_1);
-                        const float sum_1 = exp_0 + exp_1;
+                        const float sum_2 = exp_0 + exp_1;
                         const float exp_2 = tb_exp(shifted_2);
-                        const float sum_2 = sum_1 + exp_2;
-                        const float log_6 = tb_log(sum_2);
+                        const float sum_3 = sum_2 + exp_2;
+                        const float log_6 = tb_log(sum_3);
                         log_probs_0[i] = shifted_0 - log_6;
                         log_probs_1[i] = shifted_1 - log_6;
                         log_probs_2[i] = shifted_2 - log_6;
-                        const float sub_4 = log_probs_0[i] - log_0[i];
-                        const float sub_5 = log_probs_1[i] - log_1[i];
-                        const float largest_2 = tb_max(sub_4, sub_5);
-                        const float sub_6 = log_probs_2[i] - log_2[i];
-                        const float largest_3 = tb_max(largest_2, sub_6);
-                        lt_0[i] = tb_lt(sub_4, largest_3);
-                        lt_1[i] = tb_lt(sub_5, largest_3);
-                        lt_2[i] = tb_lt(sub_6, largest_3);
+                        const float sub_0 = log_probs_0[i] - log_0[i];
+                        const float sub_1 = log_probs_1[i] - log_1[i];
+                        const float largest_2 = tb_max(sub_0, sub_1);
+                        const float sub_2 = log_probs_2[i] - log_2[i];
+                        const float largest_3 = tb_max(largest_2, sub_2);
+                        lt_0[i] = tb_lt(sub_0, largest_3);
+                        lt_1[i] = tb_lt(sub_1, largest_3);
+                        lt_2[i] = tb_lt(sub_2, largest_3);
                     }
                     float iota_3[1];
                     tb_by_feature(at, iota_3, [=](int f) { f = 0; return (float)f; });
@@ -4347,7 +4453,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         action_2[i] = tb_neg(largest_5);
                     }
                     tb_store(at, action_1, action_2, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 1077696), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 1085952), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(action_0), 0, action_2);
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 1; return f; });
@@ -4356,55 +4462,75 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     float all_4[1];
                     tb_load(at, all_4, all_0, [=](int f) { f = 2; return f; });
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(truncated_0), 0, all_4);
-                    float ended_3[1];
-                    float sub_7[1];
-                    TB_EACH(i, 1) {
-                        ended_3[i] = tb_max(all_3[i], all_4[i]);
-                        sub_7[i] = 1.0f - all_3[i];
-                    }
-                    tb_store(at, ended_0, ended_3, [=](int f) { f = 0; return f; });
-                    tb_save(at, ended_2, ended_3, 16, t);
                     float all_5[1];
                     tb_load(at, all_5, all_0, [=](int f) { f = 3; return f; });
                     tb_save(at, all_1, all_5, 16, t);
+                    float ended_3[1];
+                    float sub_3[1];
+                    TB_EACH(i, 1) {
+                        const float eq_0 = tb_eq(all_3[i], all_3[i]);
+                        const float max_0 = tb_max(all_3[i], all_4[i]);
+                        ended_3[i] = tb_where(eq_0, max_0, all_3[i]);
+                        sub_3[i] = 1.0f - all_3[i];
+                    }
+                    tb_store(at, ended_0, ended_3, [=](int f) { f = 0; return f; });
+                    tb_save(at, ended_2, ended_3, 16, t);
+                    float eq_1[1];
+                    TB_EACH(i, 1) {
+                        eq_1[i] = tb_eq(all_4[i], all_4[i]);
+                    }
                     float time_0[1];
                     tb_steps(at, time_0);
                     float used_1[1];
                     TB_EACH(i, 1) {
-                        const float eq_0 = tb_eq(time_0[i], 31.0f);
-                        cut_off_1[i] = tb_max(all_4[i], eq_0);
-                        used_1[i] = cut_off_1[i] * sub_7[i];
+                        const float eq_2 = tb_eq(time_0[i], 31.0f);
+                        const float max_1 = tb_max(all_4[i], eq_2);
+                        cut_off_1[i] = tb_where(eq_1[i], max_1, all_4[i]);
+                        used_1[i] = cut_off_1[i] * sub_3[i];
                     }
                     vote_0 = at.valid(at.lane(0)) && cut_off_1[0] != 0;
                     tb_store(at, used_0, used_1, [=](int f) { f = 0; return f; });
                     tb_save(at, cut_off_0, cut_off_1, 16, t);
-                    float earlier_3[1];
                     TB_EACH(i, 1) {
+                        const float earlier_3 = running_carry_1[i];
                         const float earlier_4 = where_carry_0[i];
-                        const float so_far_0 = earlier_4 + 1.0f;
-                        const float where_3 = tb_where(ended_3[i], 0.0f, so_far_0);
+                        const float owed_0 = earlier_4 + 1.0f;
+                        const float rounded_0 = earlier_3 + owed_0;
+                        const float sub_4 = rounded_0 - earlier_3;
+                        const float low_0 = owed_0 - sub_4;
+                        const float where_3 = tb_where(ended_3[i], 0.0f, low_0);
+                        const float running_0 = tb_where(ended_3[i], 0.0f, rounded_0);
+                        running_carry_1[i] = running_0;
                         where_carry_0[i] = where_3;
                         const float earlier_5 = latest_carry_0[i];
-                        const float latest_0 = tb_where(ended_3[i], so_far_0, earlier_5);
+                        const float latest_0 = tb_where(ended_3[i], rounded_0, earlier_5);
                         latest_carry_0[i] = latest_0;
-                        earlier_3[i] = where_carry_1[i];
                     }
                     float all_6[1];
                     tb_load(at, all_6, all_0, [=](int f) { f = 0; return f; });
                     float field_1[1];
                     TB_EACH(i, 1) {
-                        const float so_far_1 = earlier_3[i] + all_6[i];
-                        const float where_4 = tb_where(ended_3[i], 0.0f, so_far_1);
-                        where_carry_1[i] = where_4;
-                        const float earlier_6 = latest_carry_1[i];
-                        const float latest_1 = tb_where(ended_3[i], so_far_1, earlier_6);
-                        latest_carry_1[i] = latest_1;
                         const float lt_3 = tb_lt(all_6[i], -1.0f);
-                        const float where_5 = tb_where(lt_3, -1.0f, all_6[i]);
-                        const float lt_4 = tb_lt(1.0f, where_5);
-                        field_1[i] = tb_where(lt_4, 1.0f, where_5);
+                        const float where_4 = tb_where(lt_3, -1.0f, all_6[i]);
+                        const float lt_4 = tb_lt(1.0f, where_4);
+                        field_1[i] = tb_where(lt_4, 1.0f, where_4);
                     }
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(field_0), 0, field_1);
+                    TB_EACH(i, 1) {
+                        const float earlier_6 = running_carry_2[i];
+                        const float earlier_7 = where_carry_1[i];
+                        const float owed_1 = earlier_7 + all_6[i];
+                        const float rounded_1 = earlier_6 + owed_1;
+                        const float sub_5 = rounded_1 - earlier_6;
+                        const float low_1 = owed_1 - sub_5;
+                        const float where_5 = tb_where(ended_3[i], 0.0f, low_1);
+                        const float running_1 = tb_where(ended_3[i], 0.0f, rounded_1);
+                        running_carry_2[i] = running_1;
+                        where_carry_1[i] = where_5;
+                        const float earlier_8 = latest_carry_1[i];
+                        const float latest_1 = tb_where(ended_3[i], rounded_1, earlier_8);
+                        latest_carry_1[i] = latest_1;
+                    }
                     float iota_6[1];
                     tb_by_feature(at, iota_6, [=](int f) { f = 0; return (float)f; });
                     float picked_0[1];
@@ -4432,14 +4558,14 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 }
                 if (__syncthreads_or(vote_0)) {
                     if (const TbByLane<Block> at(tile, t); at.active()) {
-                        tb_observe_operand<1>(at, obs_2, environments_0, used_0, (int64_t *)(arena + 1077696), run_iteration_1 * 32 + t);
+                        tb_observe_operand<1>(at, raw_0, environments_0, used_0, (int64_t *)(arena + 1085952), run_iteration_1 * 32 + t);
                     }
                     tb_barrier();
                     float encoder_4[4] = {};
                     if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                         float encoder_5[1][4];
                         TB_EACH(i, 4) encoder_5[0][i] = 0.0f;
-                        tb_multiply_held(at, encoder_5, obs_2, encoder_weight_0);
+                        tb_multiply_held(at, encoder_5, raw_0, encoder_weight_0);
                         TB_EACH(i, 4) {
                             encoder_4[i] = encoder_5[0][i];
                         }
@@ -4463,10 +4589,10 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                             const float add_2 = memory_1_gates_5 + 0.5f;
                             const float sigmoid_8 = tb_quick_sigmoid(memory_1_gates_5);
                             const float candidate_2 = tb_where(le_2, add_2, sigmoid_8);
-                            const float sub_8 = candidate_2 - state_0[i];
-                            const float state_2 = tb_fma(sigmoid_7, sub_8, state_0[i]);
-                            const float sub_9 = state_2 - encoder_4[i];
-                            output_6[i] = tb_fma(sigmoid_6, sub_9, encoder_4[i]);
+                            const float gap_4 = candidate_2 - state_0[i];
+                            const float state_2 = tb_fma(sigmoid_7, gap_4, state_0[i]);
+                            const float gap_5 = state_2 - encoder_4[i];
+                            output_6[i] = tb_fma(sigmoid_6, gap_5, encoder_4[i]);
                         }
                         tb_pack_fragment<false>(at, output_2, 0, output_6);
                     }
@@ -4488,10 +4614,10 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                             const float add_3 = memory_2_gates_5 + 0.5f;
                             const float sigmoid_11 = tb_quick_sigmoid(memory_2_gates_5);
                             const float candidate_3 = tb_where(le_3, add_3, sigmoid_11);
-                            const float sub_10 = candidate_3 - state_1[i];
-                            const float state_3 = tb_fma(sigmoid_10, sub_10, state_1[i]);
-                            const float sub_11 = state_3 - output_6[i];
-                            output_7[i] = tb_fma(sigmoid_9, sub_11, output_6[i]);
+                            const float gap_6 = candidate_3 - state_1[i];
+                            const float state_3 = tb_fma(sigmoid_10, gap_6, state_1[i]);
+                            const float gap_7 = state_3 - output_6[i];
+                            output_7[i] = tb_fma(sigmoid_9, gap_7, output_6[i]);
                         }
                         tb_pack_fragment<false>(at, output_3, 0, output_7);
                     }
@@ -4527,8 +4653,8 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     float ended_4[1];
                     tb_load(at, ended_4, ended_1, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 1) {
-                        const float running_0 = 1.0f - ended_4[i];
-                        running_carry_0[i] = running_0;
+                        const float running_2 = 1.0f - ended_4[i];
+                        running_carry_0[i] = running_2;
                     }
                 }
                 tb_barrier();
@@ -4589,21 +4715,28 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             const int64_t run_seed_1 = run_seed_0[0];
             const int t = 0;
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                float earlier_7[1];
+                float earlier_9[1];
                 TB_EACH(i, 1) {
-                    earlier_7[i] = latest_carry_0[i];
+                    earlier_9[i] = latest_carry_0[i];
                 }
-                tb_add_samples(at, all_total_0, 0, earlier_7, TB_SUM);
+                tb_add_samples(at, all_length_0, 0, earlier_9, TB_LARGEST);
+                tb_add_samples(at, all_length_1, 0, earlier_9, TB_SUM);
                 float lt_5[1];
                 TB_EACH(i, 1) {
-                    lt_5[i] = tb_lt(0.0f, earlier_7[i]);
+                    lt_5[i] = tb_lt(0.0f, earlier_9[i]);
                 }
-                tb_add_samples(at, finished_0, 0, lt_5, TB_SUM);
-                float earlier_8[1];
+                tb_add_samples(at, sum_1, 0, lt_5, TB_SUM);
+                float earlier_10[1];
                 TB_EACH(i, 1) {
-                    earlier_8[i] = latest_carry_1[i];
+                    earlier_10[i] = latest_carry_1[i];
                 }
-                tb_add_samples(at, all_total_1, 0, earlier_8, TB_SUM);
+                tb_add_samples(at, all_total_0, 0, earlier_10, TB_SUM);
+                float waited_0[1];
+                TB_EACH(i, 1) {
+                    const float earlier_11 = running_carry_1[i];
+                    waited_0[i] = tb_where(earlier_9[i], earlier_11, TB_INFINITY);
+                }
+                tb_add_samples(at, all_waited_0, 0, waited_0, TB_LARGEST);
             }
         }
         tb_barrier();
@@ -4615,43 +4748,53 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), environments_0);
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                float earlier_9[1];
-                TB_EACH(i, 1) {
-                    earlier_9[i] = running_carry_0[i];
-                }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_9);
-                float earlier_10[1];
-                TB_EACH(i, 1) {
-                    earlier_10[i] = where_carry_0[i];
-                }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0, earlier_10);
-                float earlier_11[1];
-                TB_EACH(i, 1) {
-                    earlier_11[i] = latest_carry_0[i];
-                }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0, earlier_11);
                 float earlier_12[1];
                 TB_EACH(i, 1) {
-                    earlier_12[i] = where_carry_1[i];
+                    earlier_12[i] = running_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0, earlier_12);
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_12);
                 float earlier_13[1];
                 TB_EACH(i, 1) {
-                    earlier_13[i] = latest_carry_1[i];
+                    earlier_13[i] = running_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0, earlier_13);
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0, earlier_13);
+                float earlier_14[1];
+                TB_EACH(i, 1) {
+                    earlier_14[i] = where_carry_0[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0, earlier_14);
+                float earlier_15[1];
+                TB_EACH(i, 1) {
+                    earlier_15[i] = latest_carry_0[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0, earlier_15);
+                float earlier_16[1];
+                TB_EACH(i, 1) {
+                    earlier_16[i] = running_carry_2[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0, earlier_16);
+                float earlier_17[1];
+                TB_EACH(i, 1) {
+                    earlier_17[i] = where_carry_1[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0, earlier_17);
+                float earlier_18[1];
+                TB_EACH(i, 1) {
+                    earlier_18[i] = latest_carry_1[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0, earlier_18);
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
-                float earlier_14[4];
+                float earlier_19[4];
                 TB_EACH(i, 4) {
-                    earlier_14[i] = state_carry_0[i];
+                    earlier_19[i] = state_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0, earlier_14);
-                float earlier_15[4];
+                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0, earlier_19);
+                float earlier_20[4];
                 TB_EACH(i, 4) {
-                    earlier_15[i] = state_carry_1[i];
+                    earlier_20[i] = state_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0, earlier_15);
+                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0, earlier_20);
             }
         }
         tb_barrier();
@@ -4665,9 +4808,11 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             tb_flush_samples<TbByLane<Block>, 1>(at, 0, all_ended_parts_0 + (size_t)task * 16, all_ended_0, TB_SUM, true);
             tb_flush_samples<TbByLane<Block>, 1>(at, 1, sum_parts_0 + (size_t)task * 16, sum_0, TB_SUM, true);
             tb_flush_samples<TbByLane<Block>, 1>(at, 2, all_value_parts_0 + (size_t)task * 16, all_value_0, TB_SUM, true);
-            tb_flush_samples<TbByLane<Block>, 1>(at, 3, finished_parts_0 + (size_t)task * 16, finished_0, TB_SUM, true);
-            tb_flush_samples<TbByLane<Block>, 1>(at, 4, all_total_parts_0 + (size_t)task * 16, all_total_0, TB_SUM, true);
-            tb_flush_samples<TbByLane<Block>, 1>(at, 5, all_total_parts_1 + (size_t)task * 16, all_total_1, TB_SUM, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 3, all_length_parts_0 + (size_t)task * 16, all_length_0, TB_LARGEST, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 4, all_waited_parts_0 + (size_t)task * 16, all_waited_0, TB_LARGEST, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 5, sum_parts_1 + (size_t)task * 16, sum_1, TB_SUM, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 6, all_length_parts_1 + (size_t)task * 16, all_length_1, TB_SUM, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 7, all_total_parts_0 + (size_t)task * 16, all_total_0, TB_SUM, true);
         }
     }
     TB_KERNEL_END();
@@ -4676,35 +4821,43 @@ TB_KERNEL(tb_train_2_rollout, 128) {
 /*
  * Spec lines: 23, 25
  * Cut: ranks exchange its results
- * Tasks: 6, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 6 FLOP, 24.6 kB, an estimated 2.27 us
+ * Tasks: 8, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 8 FLOP, 32.8 kB, an estimated 2.27 us
  */
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 10816000); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 10811904); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 1, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 10820096); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 2, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 10668544); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 3, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 10672640); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_length_parts_0 = (float *)(arena + 10824256); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 4, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_value_parts_0 = (float *)(arena + 10676736); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 5, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 5, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 7) {
+        float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 6, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
+    } else if (task < 8) {
+        float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 7, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -4713,20 +4866,20 @@ TB_KERNEL(tb_train_2_subtotals_64, 256) {
  * Spec lines: 17-18, 23, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 9, each a block of 256 threads
- * Cost: 392 FLOP, 87.3 kB, an estimated 2.8 us
+ * Cost: 535 FLOP, 95.5 kB, an estimated 2.8 us
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(48, 0, 0);
+    TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -4738,37 +4891,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 10816000); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 10811904); /* [64][16] */
-        float *const all_total_0 = (float *)(fast + 16);
-        float *const all_total_parts_1 = (float *)(arena + 10820096); /* [64][16] */
-        float *const all_total_1 = (float *)(fast + 32);
-        float *const metric_mean_length_0 = (float *)(arena + 1077440); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1077504); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(finished_0, finished_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
-        tb_barrier();
-        TB_ONE_ELEMENT(f, 3) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
-            metric_mean_length_0[0] = add_0;
-        }
-        TB_ONE_ELEMENT(f, 4) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_1[0]) / tb_splat(finished_0[0]));
-            metric_mean_return_0[0] = add_0;
-        }
-    } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 10668544); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
+        float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 10672640); /* [64][16] */
+        float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
         float *const sum_0 = (float *)(fast + 16);
-        float *const metric_episodes_0 = (float *)(arena + 1077248); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1077184); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        float *const metric_episodes_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085440); /* variable */
+        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 2) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -4779,36 +4910,82 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             const TbVec add_0 = 0.0f + summed_0;
             metric_env_score_0[0] = add_0;
         }
-    } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 10676736); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
+    } else if (task < 3) {
+        float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
         float *const all_value_0 = (float *)(fast + 0);
-        float *const usual_value_0 = (float *)(arena + 1077824);
-        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        float *const usual_value_0 = (float *)(arena + 1086080);
+        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
             usual_value_0[0] = usual_value_1;
         }
+    } else if (task < 4) {
+        float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_0 = (float *)(fast + 0);
+        float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
+        float *const all_waited_0 = (float *)(fast + 16);
+        float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
+        float *const sum_0 = (float *)(fast + 32);
+        float *const all_length_parts_1 = (float *)(arena + 10824256); /* [64][16] */
+        float *const all_length_1 = (float *)(fast + 48);
+        float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
+        float *const all_total_0 = (float *)(fast + 64);
+        float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
+        float *const where_0 = (float *)(fast + 80);
+        float *const metric_mean_length_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085760); /* variable */
+        if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        if (tb_is_warp(3)) tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        if (tb_is_warp(4)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        tb_barrier();
+        TB_ONE_ELEMENT(f, 5) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            where_0[0] = where_1;
+        }
+        TB_ONE_ELEMENT(f, 6) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_length_1[0]) / finished_0);
+            metric_mean_length_0[0] = add_0;
+        }
+        TB_ONE_ELEMENT(f, 7) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / finished_0);
+            metric_mean_return_0[0] = add_0;
+        }
+        tb_barrier();
+        TB_ONE_ELEMENT(f, 8) {
+            const TbVec where_1 = tb_splat(where_0[0]);
+            rollout_longest_0[0] = where_1;
+        }
     } else if (task < 5) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 6) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1086080); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 7) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092224); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1098368); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 9) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 10824192); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -4826,56 +5003,56 @@ TB_KERNEL(tb_train_3_tensors, 256) {
 TB_KERNEL(tb_train_4_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 64 };
-    TB_TASK_MEMORY(84768, 0, 0);
-    float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
-    float *const usual_value_0 = (float *)(arena + 1077824);
-    float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
-    float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
-    float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-    float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const obs_0 = (float *)(arena + 1493504); /* [1024][32][64], 118 features in bf16 */
-    float *const starts_0 = (float *)(arena + 1362432); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1086080); /* [96][16] */
-    float *const memory_1_state_1_0 = (float *)(arena + 1100288); /* [1024][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092224); /* [96][16] */
-    float *const memory_2_state_1_0 = (float *)(arena + 1231360); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 10144256); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 10275328); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10680832); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10406400); /* [1024][32] */
-    float *const action_0 = (float *)(arena + 10013184); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 10537472); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9882112); /* [1024][32][1] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1098368); /* [16][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 10824192); /* [16][16] */
-    float *const summed_parts_0 = (float *)(arena + 10668544); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 10811904); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 10825216); /* [128][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 10833408); /* [128][16] */
-    float *const summed_parts_3 = (float *)(arena + 10841600); /* [128][16] */
-    float *const summed_parts_4 = (float *)(arena + 10849792); /* [128][16] */
-    float *const summed_parts_5 = (float *)(arena + 10857984); /* [128][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 10866176); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 10874368); /* [128][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10882560); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10898944); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10948096); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12520960); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 14093824); /* [128][3776] */
+    TB_TASK_MEMORY(84752, 0, 0);
+    float *const setting_gamma_0 = (float *)(arena + 428992); /* variable */
+    float *const usual_value_0 = (float *)(arena + 1086080);
+    float *const setting_value_clip_0 = (float *)(arena + 429312); /* variable */
+    float *const setting_clip_0 = (float *)(arena + 428864); /* variable */
+    float *const setting_lambda_0 = (float *)(arena + 429056); /* variable */
+    float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
+    float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+    float *const obs_0 = (float *)(arena + 1501760); /* [1024][32][64], 118 features in bf16 */
+    float *const starts_0 = (float *)(arena + 1370688); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
+    float *const memory_1_state_1_0 = (float *)(arena + 1108544); /* [1024][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
+    float *const memory_2_state_1_0 = (float *)(arena + 1239616); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10152512); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10283584); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10689088); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10414656); /* [1024][32] */
+    float *const action_0 = (float *)(arena + 10021440); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 10545728); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9890368); /* [1024][32][1] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
+    float *const summed_parts_0 = (float *)(arena + 10676800); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 10820160); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 10828352); /* [128][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 10841664); /* [128][16] */
+    float *const summed_parts_3 = (float *)(arena + 10849856); /* [128][16] */
+    float *const summed_parts_4 = (float *)(arena + 10858048); /* [128][16] */
+    float *const summed_parts_5 = (float *)(arena + 10866240); /* [128][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 10874432); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 10882624); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10890816); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10907200); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10956352); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12529216); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 14102080); /* [128][3776] */
     using Block = TbBlock<8, 2, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 2, 2}; };
-    const TbOperandTile<118, 1> obs_1 = {fast + 25120};
+    const TbOperandTile<118, 1> obs_1 = {fast + 25104};
     int *const shuffle_0 = (int *)(fast + 2304);
-    const TbOperandTile<32, 1> encoder_0 = {fast + 42528};
-    const TbOperandTile<32, 1> output_0 = {fast + 47904};
-    float *const starts_1 = (float *)(fast + 47648);
-    const TbOperandTile<32, 1> output_1 = {fast + 53024};
+    const TbOperandTile<32, 1> encoder_0 = {fast + 42512};
+    const TbOperandTile<32, 1> output_0 = {fast + 47888};
+    float *const starts_1 = (float *)(fast + 47632);
+    const TbOperandTile<32, 1> output_1 = {fast + 53008};
     float *const summed_0 = (float *)(fast + 0);
-    float *const critic_1 = (float *)(fast + 58912);
+    float *const critic_1 = (float *)(fast + 58896);
     float *const setting_gamma_1 = (float *)(fast + 2432);
     float *const mul_0 = (float *)(fast + 2448);
     float *const usual_value_1 = (float *)(fast + 2464);
@@ -4883,33 +5060,32 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
     float *const summed_2 = (float *)(fast + 512);
     float *const all_advantage_0 = (float *)(fast + 768);
     float *const all_gain_0 = (float *)(fast + 1024);
-    float *const actor_0 = (float *)(fast + 58144);
-    float *const add_0 = (float *)(fast + 2480);
-    float *const sub_0 = (float *)(fast + 2496);
+    float *const actor_0 = (float *)(fast + 58128);
+    float *const sub_0 = (float *)(fast + 2480);
+    float *const add_0 = (float *)(fast + 2496);
     float *const all_miss_0 = (float *)(fast + 1280);
     float *const setting_value_clip_1 = (float *)(fast + 2512);
     float *const summed_3 = (float *)(fast + 1536);
     float *const summed_4 = (float *)(fast + 1792);
     float *const summed_5 = (float *)(fast + 2048);
     float *const setting_clip_1 = (float *)(fast + 2528);
-    const TbOperandTile<1, 1> d_value_0 = {fast + 71456};
-    float *const d_miss_0 = (float *)(fast + 2544);
-    float *const d_all_miss_0 = (float *)(fast + 2560);
+    const TbOperandTile<1, 1> d_value_0 = {fast + 71440};
+    float *const d_all_miss_0 = (float *)(fast + 2544);
     float d_critic_weight_0[4] = {};
-    const TbOperandTile<3, 1> d_shifted_0 = {fast + 74528};
-    float *const d_sum_0 = (float *)(fast + 2576);
+    const TbOperandTile<3, 1> d_shifted_0 = {fast + 74512};
+    float *const d_sum_0 = (float *)(fast + 2560);
     float d_actor_weight_0[4] = {};
-    const TbOperandTile<32, 3> d_memory_2_gates_0 = {fast + 58144};
+    const TbOperandTile<32, 3> d_memory_2_gates_0 = {fast + 58128};
     float d_memory_2_gates_weight_0[12] = {};
-    const TbOperandTile<32, 3> d_memory_1_gates_0 = {fast + 71456};
+    const TbOperandTile<32, 3> d_memory_1_gates_0 = {fast + 71440};
     float d_memory_1_gates_weight_0[12] = {};
-    const TbOperandTile<32, 1> d_encoder_0 = {fast + 47648};
+    const TbOperandTile<32, 1> d_encoder_0 = {fast + 47632};
     float d_encoder_weight_0[16] = {};
-    float *const encoder_weight_0 = (float *)(fast + 2592);
-    float *const memory_1_gates_weight_0 = (float *)(fast + 10784);
-    float *const memory_2_gates_weight_0 = (float *)(fast + 16928);
-    float *const critic_weight_0 = (float *)(fast + 23072);
-    float *const actor_weight_0 = (float *)(fast + 24096);
+    float *const encoder_weight_0 = (float *)(fast + 2576);
+    float *const memory_1_gates_weight_0 = (float *)(fast + 10768);
+    float *const memory_2_gates_weight_0 = (float *)(fast + 16912);
+    float *const critic_weight_0 = (float *)(fast + 23056);
+    float *const actor_weight_0 = (float *)(fast + 24080);
     const TbTile tile = tile_at(0);
     tb_fetch_weights<Block, 8192>(encoder_weight_0, encoder_weight_packed_0);
     tb_fetch_weights<Block, 6144>(memory_1_gates_weight_0, memory_1_gates_weight_packed_0);
@@ -4945,14 +5121,14 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             float setting_clip_2[1];
             tb_by_feature(at, setting_clip_2, [=](int f) { f = 0; return setting_clip_0[f]; });
             if (at.thread == 0) *setting_clip_1 = setting_clip_2[0];
-            float add_1[1];
             float sub_1[1];
+            float add_1[1];
             TB_EACH(i, 1) {
-                add_1[i] = 1.0f + setting_clip_2[i];
                 sub_1[i] = 1.0f - setting_clip_2[i];
+                add_1[i] = 1.0f + setting_clip_2[i];
             }
-            if (at.thread == 0) *add_0 = add_1[0];
             if (at.thread == 0) *sub_0 = sub_1[0];
+            if (at.thread == 0) *add_0 = add_1[0];
             float setting_lambda_1[1];
             tb_by_feature(at, setting_lambda_1, [=](int f) { f = 0; return setting_lambda_0[f]; });
             float mul_1[1];
@@ -4968,11 +5144,6 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 d_all_miss_1[i] = d_div_0 / 16384.0f;
             }
             if (at.thread == 0) *d_all_miss_0 = d_all_miss_1[0];
-            float d_miss_1[1];
-            TB_EACH(i, 1) {
-                d_miss_1[i] = d_all_miss_1[i] * 0.5f;
-            }
-            if (at.thread == 0) *d_miss_0 = d_miss_1[0];
             float setting_entropy_coef_1[1];
             tb_by_feature(at, setting_entropy_coef_1, [=](int f) { f = 0; return setting_entropy_coef_0[f]; });
             float d_sum_1[1];
@@ -5016,7 +5187,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16}, row, TB_PICKED_ROW); });
+            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16, 1, 1}, row, TB_PICKED_ROW); });
             tb_barrier();
         }
         {
@@ -5048,8 +5219,8 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             float memory_1_gates_0[8] = {};
             float sigmoid_0[8] = {};
             float sigmoid_1[8] = {};
-            float sub_2[8] = {};
-            float sub_3[8] = {};
+            float gap_0[8] = {};
+            float gap_1[8] = {};
             float output_2[8] = {};
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float memory_1_gates_1[3][8];
@@ -5071,25 +5242,25 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 }
                 float view_0[8];
                 tb_load(at, view_0, starts_1, [=](int f) { f = 0; return f; });
-                float origin_0[8];
-                tb_read(at, origin_0, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                float memory_1_state_1_1[8];
+                tb_read(at, memory_1_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_0[8];
                 TB_EACH(i, 8) {
                     const_0[i] = 0.0f;
                 }
                 float earlier_0[8];
-                tb_scan<1, TB_AFFINE, false>(at, earlier_0, origin_0, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_274 = tb_where(view_0[i], const_0[i], state), slope_274 = tb_where(view_0[i], 0.0f, slope);
-                    const float state_286 = candidate_0[i] - state_274, slope_286 = 0.0f - slope_274;
-                    const float state_288 = tb_fma(sigmoid_1[i], state_286, state_274), slope_288 = tb_fma(sigmoid_1[i], slope_286, slope_274);
-                    state = state_288, slope = slope_288;
+                tb_scan<1, TB_AFFINE, false>(at, earlier_0, memory_1_state_1_1, nullptr, [&](int i, float &state, float &slope) {
+                    const float state_311 = tb_where(view_0[i], const_0[i], state), slope_311 = tb_where(view_0[i], 0.0f, slope);
+                    const float state_323 = candidate_0[i] - state_311, slope_323 = 0.0f - slope_311;
+                    const float state_325 = tb_fma(sigmoid_1[i], state_323, state_311), slope_325 = tb_fma(sigmoid_1[i], slope_323, slope_311);
+                    state = state_325, slope = slope_325;
                 });
                 TB_EACH(i, 8) {
                     const float memory_0 = tb_where(view_0[i], 0.0f, earlier_0[i]);
-                    sub_2[i] = candidate_0[i] - memory_0;
-                    const float state_0 = tb_fma(sigmoid_1[i], sub_2[i], memory_0);
-                    sub_3[i] = state_0 - encoder_1[i];
-                    output_2[i] = tb_fma(sigmoid_0[i], sub_3[i], encoder_1[i]);
+                    gap_0[i] = candidate_0[i] - memory_0;
+                    const float state_0 = tb_fma(sigmoid_1[i], gap_0[i], memory_0);
+                    gap_1[i] = state_0 - encoder_1[i];
+                    output_2[i] = tb_fma(sigmoid_0[i], gap_1[i], encoder_1[i]);
                 }
                 tb_pack_fragment<true>(at, output_0, 0, output_2);
             }
@@ -5097,8 +5268,8 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             float memory_2_gates_0[8] = {};
             float sigmoid_3[8] = {};
             float sigmoid_4[8] = {};
-            float sub_4[8] = {};
-            float sub_5[8] = {};
+            float gap_2[8] = {};
+            float gap_3[8] = {};
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float memory_2_gates_1[3][8];
                 TB_EACH(i, 8) memory_2_gates_1[0][i] = 0.0f;
@@ -5119,26 +5290,26 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 }
                 float view_1[8];
                 tb_load(at, view_1, starts_1, [=](int f) { f = 0; return f; });
-                float origin_1[8];
-                tb_read(at, origin_1, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                float memory_2_state_1_1[8];
+                tb_read(at, memory_2_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_1[8];
                 TB_EACH(i, 8) {
                     const_1[i] = 0.0f;
                 }
                 float earlier_1[8];
-                tb_scan<1, TB_AFFINE, false>(at, earlier_1, origin_1, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_295 = tb_where(view_1[i], const_1[i], state), slope_295 = tb_where(view_1[i], 0.0f, slope);
-                    const float state_307 = candidate_1[i] - state_295, slope_307 = 0.0f - slope_295;
-                    const float state_309 = tb_fma(sigmoid_4[i], state_307, state_295), slope_309 = tb_fma(sigmoid_4[i], slope_307, slope_295);
-                    state = state_309, slope = slope_309;
+                tb_scan<1, TB_AFFINE, false>(at, earlier_1, memory_2_state_1_1, nullptr, [&](int i, float &state, float &slope) {
+                    const float state_332 = tb_where(view_1[i], const_1[i], state), slope_332 = tb_where(view_1[i], 0.0f, slope);
+                    const float state_344 = candidate_1[i] - state_332, slope_344 = 0.0f - slope_332;
+                    const float state_346 = tb_fma(sigmoid_4[i], state_344, state_332), slope_346 = tb_fma(sigmoid_4[i], slope_344, slope_332);
+                    state = state_346, slope = slope_346;
                 });
                 float output_3[8];
                 TB_EACH(i, 8) {
                     const float memory_1 = tb_where(view_1[i], 0.0f, earlier_1[i]);
-                    sub_4[i] = candidate_1[i] - memory_1;
-                    const float state_1 = tb_fma(sigmoid_4[i], sub_4[i], memory_1);
-                    sub_5[i] = state_1 - output_2[i];
-                    output_3[i] = tb_fma(sigmoid_3[i], sub_5[i], output_2[i]);
+                    gap_2[i] = candidate_1[i] - memory_1;
+                    const float state_1 = tb_fma(sigmoid_4[i], gap_2[i], memory_1);
+                    gap_3[i] = state_1 - output_2[i];
+                    output_3[i] = tb_fma(sigmoid_3[i], gap_3[i], output_2[i]);
                 }
                 tb_pack_fragment<true>(at, output_1, 0, output_3);
             }
@@ -5261,29 +5432,29 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 float iota_1[1];
                 tb_by_feature(at, iota_1, [=](int f) { f = 1; return (float)f; });
                 float hit_1[1];
-                float sum_4[1];
+                float found_0[1];
                 TB_EACH(i, 1) {
                     hit_1[i] = tb_eq(action_1[i], iota_1[i]);
                     const float picked_1 = tb_where(hit_1[i], log_probs_1[i], 0.0f);
-                    sum_4[i] = picked_0[i] + picked_1;
+                    found_0[i] = picked_0[i] + picked_1;
                 }
                 float iota_2[1];
                 tb_by_feature(at, iota_2, [=](int f) { f = 2; return (float)f; });
                 float hit_2[1];
                 float ratio_0[1];
-                float sub_6[1];
+                float sub_2[1];
                 float abs_0[1];
                 TB_EACH(i, 1) {
                     hit_2[i] = tb_eq(action_1[i], iota_2[i]);
                     const float picked_2 = tb_where(hit_2[i], log_probs_2[i], 0.0f);
-                    const float sum_5 = sum_4[i] + picked_2;
-                    const float log_ratio_0 = sum_5 - log_prob_1[i];
+                    const float found_1 = found_0[i] + picked_2;
+                    const float log_ratio_0 = found_1 - log_prob_1[i];
                     ratio_0[i] = tb_exp(log_ratio_0);
-                    const float sub_7 = ratio_0[i] - 1.0f;
-                    sub_6[i] = sub_7 - log_ratio_0;
-                    abs_0[i] = tb_abs(sub_7);
+                    const float sub_3 = ratio_0[i] - 1.0f;
+                    sub_2[i] = sub_3 - log_ratio_0;
+                    abs_0[i] = tb_abs(sub_3);
                 }
-                tb_add_samples(at, summed_4, 0, sub_6, TB_SUM);
+                tb_add_samples(at, summed_4, 0, sub_2, TB_SUM);
                 float setting_clip_3[1];
                 tb_by_feature(at, setting_clip_3, [=](int) { return *setting_clip_1; });
                 float lt_3[1];
@@ -5293,11 +5464,11 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 tb_add_samples(at, summed_5, 0, lt_3, TB_SUM);
                 float setting_gamma_3[1];
                 tb_by_feature(at, setting_gamma_3, [=](int) { return *setting_gamma_1; });
-                float sub_8[1];
+                float sub_4[1];
                 float squares_0[1];
                 float known_0[1];
                 TB_EACH(i, 1) {
-                    sub_8[i] = 1.0f - truncated_1[i];
+                    sub_4[i] = 1.0f - truncated_1[i];
                     squares_0[i] = 0.0f;
                     known_0[i] = tb_fma(0.0f, truncated_1[i], 1.0f);
                 }
@@ -5307,7 +5478,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 });
                 float mul_5[1];
                 TB_EACH(i, 1) {
-                    mul_5[i] = sub_8[i] * later_0[i];
+                    mul_5[i] = sub_4[i] * later_0[i];
                 }
                 float critic_4[1];
                 tb_load(at, critic_4, critic_1, [=](int f) { f = 0; return f; });
@@ -5315,23 +5486,25 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 tb_scan<-1, TB_FORGETS, false>(at, later_1, squares_0, nullptr, [&](int i, float &state, float &slope) {
                     state = critic_4[i];
                 });
-                float ended_0[1];
                 float surprise_0[1];
+                float ended_0[1];
                 TB_EACH(i, 1) {
                     const float where_3 = tb_where(mul_5[i], later_1[i], next_value_1[i]);
                     const float where_4 = tb_where(terminated_1[i], 0.0f, where_3);
-                    ended_0[i] = tb_max(terminated_1[i], truncated_1[i]);
+                    const float max_0 = tb_max(terminated_1[i], truncated_1[i]);
                     const float fma_0 = tb_fma(setting_gamma_3[i], where_4, reward_0[i]);
                     surprise_0[i] = fma_0 - critic_4[i];
+                    const float eq_0 = tb_eq(terminated_1[i], terminated_1[i]);
+                    ended_0[i] = tb_where(eq_0, max_0, terminated_1[i]);
                 }
                 float mul_6[1];
                 tb_by_feature(at, mul_6, [=](int) { return *mul_0; });
                 float later_2[1];
                 tb_scan<-1, TB_AFFINE, false>(at, later_2, squares_0, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_372 = state * mul_6[i], slope_372 = slope * mul_6[i];
-                    const float state_373 = tb_where(ended_0[i], squares_0[i], state_372), slope_373 = tb_where(ended_0[i], 0.0f, slope_372);
-                    const float state_374 = surprise_0[i] + state_373, slope_374 = 0.0f + slope_373;
-                    state = state_374, slope = slope_374;
+                    const float state_411 = state * mul_6[i], slope_411 = slope * mul_6[i];
+                    const float state_412 = tb_where(ended_0[i], squares_0[i], state_411), slope_412 = tb_where(ended_0[i], 0.0f, slope_411);
+                    const float state_413 = surprise_0[i] + state_412, slope_413 = 0.0f + slope_412;
+                    state = state_413, slope = slope_413;
                 });
                 float advantage_0[1];
                 TB_EACH(i, 1) {
@@ -5351,84 +5524,100 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 }
                 float usual_value_3[1];
                 tb_by_feature(at, usual_value_3, [=](int) { return *usual_value_1; });
-                float sub_9[1];
+                float sub_5[1];
                 TB_EACH(i, 1) {
-                    sub_9[i] = target_0[i] - usual_value_3[i];
+                    sub_5[i] = target_0[i] - usual_value_3[i];
                 }
-                tb_add_samples(at, summed_1, 0, sub_9, TB_SUM);
+                tb_add_samples(at, summed_1, 0, sub_5, TB_SUM);
                 float mul_9[1];
                 TB_EACH(i, 1) {
-                    mul_9[i] = sub_9[i] * sub_9[i];
+                    mul_9[i] = sub_5[i] * sub_5[i];
                 }
                 tb_add_samples(at, summed_0, 0, mul_9, TB_SUM);
-                float mul_10[1];
+                float loses_0[1];
                 TB_EACH(i, 1) {
-                    mul_10[i] = ratio_0[i] * advantage_0[i];
+                    loses_0[i] = tb_lt(advantage_0[i], 0.0f);
+                }
+                float sub_6[1];
+                tb_by_feature(at, sub_6, [=](int) { return *sub_0; });
+                float lt_4[1];
+                TB_EACH(i, 1) {
+                    lt_4[i] = tb_lt(ratio_0[i], sub_6[i]);
                 }
                 float add_4[1];
                 tb_by_feature(at, add_4, [=](int) { return *add_0; });
-                float sub_10[1];
-                tb_by_feature(at, sub_10, [=](int) { return *sub_0; });
-                float lt_4[1];
-                float lt_5[1];
-                float mul_11[1];
                 float gain_0[1];
+                float d_view_0[1];
+                float d_view_1[1];
+                float d_view_2[1];
                 TB_EACH(i, 1) {
-                    lt_4[i] = tb_lt(ratio_0[i], sub_10[i]);
-                    const float where_6 = tb_where(lt_4[i], sub_10[i], ratio_0[i]);
-                    lt_5[i] = tb_lt(add_4[i], where_6);
-                    const float where_7 = tb_where(lt_5[i], add_4[i], where_6);
-                    mul_11[i] = where_7 * advantage_0[i];
-                    gain_0[i] = tb_min(mul_10[i], mul_11[i]);
+                    const float where_6 = tb_where(loses_0[i], sub_6[i], add_4[i]);
+                    const float lt_5 = tb_lt(add_4[i], ratio_0[i]);
+                    const float clipped_0 = tb_where(loses_0[i], lt_4[i], lt_5);
+                    const float where_7 = tb_where(clipped_0, where_6, ratio_0[i]);
+                    gain_0[i] = where_7 * advantage_0[i];
+                    const float d_where_0 = -6.1035156e-05f * advantage_0[i];
+                    const float d_ratio_0 = tb_where(clipped_0, 0.0f, d_where_0);
+                    const float d_log_ratio_0 = d_ratio_0 * ratio_0[i];
+                    const float d_log_ratio_1 = tb_where(d_ratio_0, d_log_ratio_0, 0.0f);
+                    d_view_0[i] = tb_where(hit_0[i], d_log_ratio_1, 0.0f);
+                    d_view_1[i] = tb_where(hit_1[i], d_log_ratio_1, 0.0f);
+                    d_view_2[i] = tb_where(hit_2[i], d_log_ratio_1, 0.0f);
                 }
                 tb_add_samples(at, all_gain_0, 0, gain_0, TB_SUM);
-                float sub_11[1];
+                float sub_7[1];
                 float miss_0[1];
+                float eq_1[1];
                 TB_EACH(i, 1) {
-                    sub_11[i] = critic_4[i] - target_0[i];
-                    miss_0[i] = sub_11[i] * sub_11[i];
+                    sub_7[i] = critic_4[i] - target_0[i];
+                    miss_0[i] = sub_7[i] * sub_7[i];
+                    eq_1[i] = tb_eq(miss_0[i], miss_0[i]);
                 }
                 float setting_value_clip_3[1];
                 tb_by_feature(at, setting_value_clip_3, [=](int) { return *setting_value_clip_1; });
                 float lt_6[1];
                 float lt_7[1];
-                float sub_12[1];
-                float mul_12[1];
+                float sub_8[1];
+                float mul_10[1];
+                float max_1[1];
                 float miss_1[1];
                 TB_EACH(i, 1) {
                     const float add_5 = value_0[i] + setting_value_clip_3[i];
-                    const float sub_13 = value_0[i] - setting_value_clip_3[i];
-                    lt_6[i] = tb_lt(critic_4[i], sub_13);
-                    const float where_8 = tb_where(lt_6[i], sub_13, critic_4[i]);
+                    const float sub_9 = value_0[i] - setting_value_clip_3[i];
+                    lt_6[i] = tb_lt(critic_4[i], sub_9);
+                    const float where_8 = tb_where(lt_6[i], sub_9, critic_4[i]);
                     lt_7[i] = tb_lt(add_5, where_8);
                     const float where_9 = tb_where(lt_7[i], add_5, where_8);
-                    sub_12[i] = where_9 - target_0[i];
-                    mul_12[i] = sub_12[i] * sub_12[i];
-                    miss_1[i] = tb_max(miss_0[i], mul_12[i]);
+                    sub_8[i] = where_9 - target_0[i];
+                    mul_10[i] = sub_8[i] * sub_8[i];
+                    max_1[i] = tb_max(miss_0[i], mul_10[i]);
+                    miss_1[i] = tb_where(eq_1[i], max_1[i], miss_0[i]);
                 }
                 tb_add_samples(at, all_miss_0, 0, miss_1, TB_SUM);
                 float d_mul_0[1];
-                float d_miss_2[1];
-                float d_miss_3[1];
+                float d_miss_0[1];
+                float d_miss_1[1];
                 TB_EACH(i, 1) {
-                    d_mul_0[i] = tb_eq(mul_12[i], miss_1[i]);
-                    d_miss_2[i] = tb_eq(miss_0[i], mul_12[i]);
-                    d_miss_3[i] = tb_eq(miss_0[i], miss_1[i]);
+                    d_mul_0[i] = tb_eq(mul_10[i], max_1[i]);
+                    d_miss_0[i] = tb_eq(miss_0[i], mul_10[i]);
+                    d_miss_1[i] = tb_eq(miss_0[i], max_1[i]);
                 }
-                float d_miss_4[1];
-                tb_by_feature(at, d_miss_4, [=](int) { return *d_miss_0; });
                 float d_all_miss_2[1];
                 tb_by_feature(at, d_all_miss_2, [=](int) { return *d_all_miss_0; });
                 float d_value_1[1];
                 TB_EACH(i, 1) {
-                    const float d_miss_5 = tb_where(d_miss_2[i], d_miss_4[i], d_all_miss_2[i]);
-                    const float d_mul_1 = tb_where(d_mul_0[i], d_miss_5, 0.0f);
-                    const float d_sub_0 = d_mul_1 * sub_12[i];
+                    const float d_max_0 = tb_where(eq_1[i], d_all_miss_2[i], 0.0f);
+                    const float d_miss_2 = tb_where(eq_1[i], 0.0f, d_all_miss_2[i]);
+                    const float d_miss_3 = d_max_0 * 0.5f;
+                    const float d_miss_4 = tb_where(d_miss_0[i], d_miss_3, d_max_0);
+                    const float d_mul_1 = tb_where(d_mul_0[i], d_miss_4, 0.0f);
+                    const float d_sub_0 = d_mul_1 * sub_8[i];
                     const float d_sub_1 = d_sub_0 + d_sub_0;
-                    const float d_where_0 = tb_where(lt_7[i], 0.0f, d_sub_1);
-                    const float d_value_2 = tb_where(lt_6[i], 0.0f, d_where_0);
-                    const float d_miss_6 = tb_where(d_miss_3[i], d_miss_5, 0.0f);
-                    const float d_sub_2 = d_miss_6 * sub_11[i];
+                    const float d_where_1 = tb_where(lt_7[i], 0.0f, d_sub_1);
+                    const float d_value_2 = tb_where(lt_6[i], 0.0f, d_where_1);
+                    const float d_miss_5 = tb_where(d_miss_1[i], d_miss_4, 0.0f);
+                    const float d_miss_6 = d_miss_2 + d_miss_5;
+                    const float d_sub_2 = d_miss_6 * sub_7[i];
                     const float d_sub_3 = d_sub_2 + d_sub_2;
                     d_value_1[i] = d_value_2 + d_sub_3;
                 }
@@ -5445,64 +5634,48 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 float d_mul_3[1];
                 tb_by_feature(at, d_mul_3, [=](int) { return *d_sum_0; });
                 float d_log_probs_0[1];
-                float d_view_0[1];
-                float d_view_1[1];
-                float d_view_2[1];
+                float d_view_3[1];
                 TB_EACH(i, 1) {
-                    const float d_where_1 = d_mul_3[i] * probability_0[i];
-                    const float d_log_probs_1 = tb_where(lt_0[i], d_where_1, 0.0f);
+                    const float d_where_2 = d_mul_3[i] * probability_0[i];
+                    const float d_log_probs_1 = tb_where(lt_0[i], d_where_2, 0.0f);
                     const float d_log_probs_2 = tb_fma(d_probability_0[i], probability_0[i], d_log_probs_1);
-                    const float d_mul_4 = tb_eq(mul_10[i], gain_0[i]);
-                    const float d_mul_5 = tb_eq(mul_10[i], mul_11[i]);
-                    const float d_mul_6 = tb_where(d_mul_5, -3.0517578e-05f, -6.1035156e-05f);
-                    const float d_mul_7 = tb_where(d_mul_4, d_mul_6, 0.0f);
-                    const float d_mul_8 = tb_eq(mul_11[i], gain_0[i]);
-                    const float d_mul_9 = tb_where(d_mul_8, d_mul_6, 0.0f);
-                    const float d_where_2 = d_mul_9 * advantage_0[i];
-                    const float d_where_3 = tb_where(lt_5[i], 0.0f, d_where_2);
-                    const float d_ratio_0 = tb_where(lt_4[i], 0.0f, d_where_3);
-                    const float d_ratio_1 = tb_fma(d_mul_7, advantage_0[i], d_ratio_0);
-                    const float d_log_ratio_0 = d_ratio_1 * ratio_0[i];
-                    const float d_view_3 = tb_where(hit_0[i], d_log_ratio_0, 0.0f);
-                    d_log_probs_0[i] = d_log_probs_2 + d_view_3;
-                    d_view_0[i] = tb_where(hit_1[i], d_log_ratio_0, 0.0f);
-                    d_view_1[i] = tb_where(hit_2[i], d_log_ratio_0, 0.0f);
-                    d_view_2[i] = 0.0f - d_log_probs_0[i];
+                    d_log_probs_0[i] = d_log_probs_2 + d_view_0[i];
+                    d_view_3[i] = 0.0f - d_log_probs_0[i];
                 }
-                float d_mul_10[1];
-                tb_by_feature(at, d_mul_10, [=](int) { return *d_sum_0; });
+                float d_mul_4[1];
+                tb_by_feature(at, d_mul_4, [=](int) { return *d_sum_0; });
                 float d_probability_1[1];
                 TB_EACH(i, 1) {
-                    d_probability_1[i] = d_mul_10[i] * where_1[i];
+                    d_probability_1[i] = d_mul_4[i] * where_1[i];
                 }
-                float d_mul_11[1];
-                tb_by_feature(at, d_mul_11, [=](int) { return *d_sum_0; });
+                float d_mul_5[1];
+                tb_by_feature(at, d_mul_5, [=](int) { return *d_sum_0; });
                 float d_log_probs_3[1];
                 float d_log_0[1];
                 TB_EACH(i, 1) {
-                    const float d_where_4 = d_mul_11[i] * probability_1[i];
-                    const float d_log_probs_4 = tb_where(lt_1[i], d_where_4, 0.0f);
+                    const float d_where_3 = d_mul_5[i] * probability_1[i];
+                    const float d_log_probs_4 = tb_where(lt_1[i], d_where_3, 0.0f);
                     const float d_log_probs_5 = tb_fma(d_probability_1[i], probability_1[i], d_log_probs_4);
-                    d_log_probs_3[i] = d_log_probs_5 + d_view_0[i];
+                    d_log_probs_3[i] = d_log_probs_5 + d_view_1[i];
                     const float d_view_4 = 0.0f - d_log_probs_3[i];
-                    d_log_0[i] = d_view_2[i] + d_view_4;
+                    d_log_0[i] = d_view_3[i] + d_view_4;
                 }
-                float d_mul_12[1];
-                tb_by_feature(at, d_mul_12, [=](int) { return *d_sum_0; });
+                float d_mul_6[1];
+                tb_by_feature(at, d_mul_6, [=](int) { return *d_sum_0; });
                 float d_probability_2[1];
                 TB_EACH(i, 1) {
-                    d_probability_2[i] = d_mul_12[i] * where_2[i];
+                    d_probability_2[i] = d_mul_6[i] * where_2[i];
                 }
-                float d_mul_13[1];
-                tb_by_feature(at, d_mul_13, [=](int) { return *d_sum_0; });
+                float d_mul_7[1];
+                tb_by_feature(at, d_mul_7, [=](int) { return *d_sum_0; });
                 float d_shifted_1[1];
                 float d_shifted_2[1];
                 float d_shifted_3[1];
                 TB_EACH(i, 1) {
-                    const float d_where_5 = d_mul_13[i] * probability_2[i];
-                    const float d_log_probs_6 = tb_where(lt_2[i], d_where_5, 0.0f);
+                    const float d_where_4 = d_mul_7[i] * probability_2[i];
+                    const float d_log_probs_6 = tb_where(lt_2[i], d_where_4, 0.0f);
                     const float d_log_probs_7 = tb_fma(d_probability_2[i], probability_2[i], d_log_probs_6);
-                    const float d_log_probs_8 = d_log_probs_7 + d_view_1[i];
+                    const float d_log_probs_8 = d_log_probs_7 + d_view_2[i];
                     const float d_view_5 = 0.0f - d_log_probs_8;
                     const float d_log_1 = d_log_0[i] + d_view_5;
                     const float d_sum_2 = d_log_1 / sum_0[i];
@@ -5532,14 +5705,14 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 float d_output_3[1][8];
                 TB_EACH(i, 8) d_output_3[0][i] = d_output_2[i];
                 tb_multiply<TB_FETCHED_TURNED>(at, d_output_3, d_shifted_0, actor_weight_0);
-                float d_sub_4[8];
+                float d_gap_0[8];
                 float d_highway_0[8];
                 TB_EACH(i, 8) {
                     const float d_output_4 = d_output_3[0][i];
-                    d_sub_4[i] = d_output_4 * sigmoid_3[i];
+                    d_gap_0[i] = d_output_4 * sigmoid_3[i];
                     const float d_highway_1 = tb_fnma(sigmoid_3[i], sigmoid_3[i], sigmoid_3[i]);
-                    d_output_0[i] = d_output_4 - d_sub_4[i];
-                    const float d_sigmoid_0 = d_output_4 * sub_5[i];
+                    d_output_0[i] = d_output_4 - d_gap_0[i];
+                    const float d_sigmoid_0 = d_output_4 * gap_3[i];
                     d_highway_0[i] = d_sigmoid_0 * d_highway_1;
                 }
                 tb_pack_fragment<true>(at, d_memory_2_gates_0, 2, d_highway_0);
@@ -5555,18 +5728,18 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 }
                 float d_state_0[8];
                 tb_scan<-1, TB_AFFINE, false>(at, d_state_0, const_2, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_552 = state + d_sub_4[i], slope_552 = slope + 0.0f;
-                    const float state_554 = state_552 * sigmoid_4[i], slope_554 = slope_552 * sigmoid_4[i];
-                    const float state_575 = state_552 - state_554, slope_575 = slope_552 - slope_554;
-                    const float state_576 = tb_where(view_2[i], const_3[i], state_575), slope_576 = tb_where(view_2[i], 0.0f, slope_575);
-                    state = state_576, slope = slope_576;
+                    const float state_590 = state + d_gap_0[i], slope_590 = slope + 0.0f;
+                    const float state_592 = state_590 * sigmoid_4[i], slope_592 = slope_590 * sigmoid_4[i];
+                    const float state_613 = state_590 - state_592, slope_613 = slope_590 - slope_592;
+                    const float state_614 = tb_where(view_2[i], const_3[i], state_613), slope_614 = tb_where(view_2[i], 0.0f, slope_613);
+                    state = state_614, slope = slope_614;
                 });
-                float d_sub_5[8];
+                float d_gap_1[8];
                 float d_gate_0[8];
                 TB_EACH(i, 8) {
-                    const float d_state_1 = d_state_0[i] + d_sub_4[i];
-                    const float d_sigmoid_1 = d_state_1 * sub_4[i];
-                    d_sub_5[i] = d_state_1 * sigmoid_4[i];
+                    const float d_state_1 = d_state_0[i] + d_gap_0[i];
+                    const float d_sigmoid_1 = d_state_1 * gap_2[i];
+                    d_gap_1[i] = d_state_1 * sigmoid_4[i];
                     const float d_gate_1 = tb_fnma(sigmoid_4[i], sigmoid_4[i], sigmoid_4[i]);
                     d_gate_0[i] = d_sigmoid_1 * d_gate_1;
                 }
@@ -5576,8 +5749,8 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                     const float le_2 = tb_le(0.0f, memory_2_gates_0[i]);
                     const float sigmoid_6 = tb_quick_sigmoid(memory_2_gates_0[i]);
                     const float d_hidden_1 = tb_fnma(sigmoid_6, sigmoid_6, sigmoid_6);
-                    const float d_sigmoid_2 = tb_where(le_2, 0.0f, d_sub_5[i]);
-                    const float d_add_0 = tb_where(le_2, d_sub_5[i], 0.0f);
+                    const float d_sigmoid_2 = tb_where(le_2, 0.0f, d_gap_1[i]);
+                    const float d_add_0 = tb_where(le_2, d_gap_1[i], 0.0f);
                     d_hidden_0[i] = tb_fma(d_sigmoid_2, d_hidden_1, d_add_0);
                 }
                 tb_pack_fragment<true>(at, d_memory_2_gates_0, 0, d_hidden_0);
@@ -5591,14 +5764,14 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 float d_output_5[1][8];
                 TB_EACH(i, 8) d_output_5[0][i] = d_output_0[i];
                 tb_multiply<TB_FETCHED_TURNED>(at, d_output_5, d_memory_2_gates_0, memory_2_gates_weight_0);
-                float d_sub_6[8];
+                float d_gap_2[8];
                 float d_highway_2[8];
                 TB_EACH(i, 8) {
                     const float d_output_6 = d_output_5[0][i];
-                    d_sub_6[i] = d_output_6 * sigmoid_0[i];
+                    d_gap_2[i] = d_output_6 * sigmoid_0[i];
                     const float d_highway_3 = tb_fnma(sigmoid_0[i], sigmoid_0[i], sigmoid_0[i]);
-                    d_encoder_1[i] = d_output_6 - d_sub_6[i];
-                    const float d_sigmoid_3 = d_output_6 * sub_3[i];
+                    d_encoder_1[i] = d_output_6 - d_gap_2[i];
+                    const float d_sigmoid_3 = d_output_6 * gap_1[i];
                     d_highway_2[i] = d_sigmoid_3 * d_highway_3;
                 }
                 tb_pack_fragment<true>(at, d_memory_1_gates_0, 2, d_highway_2);
@@ -5614,18 +5787,18 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 }
                 float d_state_2[8];
                 tb_scan<-1, TB_AFFINE, false>(at, d_state_2, const_4, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_585 = state + d_sub_6[i], slope_585 = slope + 0.0f;
-                    const float state_587 = state_585 * sigmoid_1[i], slope_587 = slope_585 * sigmoid_1[i];
-                    const float state_607 = state_585 - state_587, slope_607 = slope_585 - slope_587;
-                    const float state_608 = tb_where(view_3[i], const_5[i], state_607), slope_608 = tb_where(view_3[i], 0.0f, slope_607);
-                    state = state_608, slope = slope_608;
+                    const float state_623 = state + d_gap_2[i], slope_623 = slope + 0.0f;
+                    const float state_625 = state_623 * sigmoid_1[i], slope_625 = slope_623 * sigmoid_1[i];
+                    const float state_645 = state_623 - state_625, slope_645 = slope_623 - slope_625;
+                    const float state_646 = tb_where(view_3[i], const_5[i], state_645), slope_646 = tb_where(view_3[i], 0.0f, slope_645);
+                    state = state_646, slope = slope_646;
                 });
-                float d_sub_7[8];
+                float d_gap_3[8];
                 float d_gate_2[8];
                 TB_EACH(i, 8) {
-                    const float d_state_3 = d_state_2[i] + d_sub_6[i];
-                    const float d_sigmoid_4 = d_state_3 * sub_2[i];
-                    d_sub_7[i] = d_state_3 * sigmoid_1[i];
+                    const float d_state_3 = d_state_2[i] + d_gap_2[i];
+                    const float d_sigmoid_4 = d_state_3 * gap_0[i];
+                    d_gap_3[i] = d_state_3 * sigmoid_1[i];
                     const float d_gate_3 = tb_fnma(sigmoid_1[i], sigmoid_1[i], sigmoid_1[i]);
                     d_gate_2[i] = d_sigmoid_4 * d_gate_3;
                 }
@@ -5635,8 +5808,8 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                     const float le_3 = tb_le(0.0f, memory_1_gates_0[i]);
                     const float sigmoid_7 = tb_quick_sigmoid(memory_1_gates_0[i]);
                     const float d_hidden_3 = tb_fnma(sigmoid_7, sigmoid_7, sigmoid_7);
-                    const float d_sigmoid_5 = tb_where(le_3, 0.0f, d_sub_7[i]);
-                    const float d_add_1 = tb_where(le_3, d_sub_7[i], 0.0f);
+                    const float d_sigmoid_5 = tb_where(le_3, 0.0f, d_gap_3[i]);
+                    const float d_add_1 = tb_where(le_3, d_gap_3[i], 0.0f);
                     d_hidden_2[i] = tb_fma(d_sigmoid_5, d_hidden_3, d_add_1);
                 }
                 tb_pack_fragment<true>(at, d_memory_1_gates_0, 0, d_hidden_2);
@@ -5703,60 +5876,60 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
 TB_KERNEL(tb_train_4_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10948096); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10956352); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12520960); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12529216); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 14093824); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 14102080); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 10811904); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10820160); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 10825216); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10828352); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 10857984); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10866240); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 10849792); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10858048); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 10841600); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10849856); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const all_advantage_parts_0 = (float *)(arena + 10833408); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const all_advantage_parts_0 = (float *)(arena + 10841664); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const all_gain_parts_0 = (float *)(arena + 10866176); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 10874432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
-        float *const all_miss_parts_0 = (float *)(arena + 10874368); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const all_miss_parts_0 = (float *)(arena + 10882624); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
-        float *const summed_parts_0 = (float *)(arena + 10668544); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10676800); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10898944); /* [128][96] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10907200); /* [128][96] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10882560); /* [128][32] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10890816); /* [128][32] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -5766,28 +5939,30 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 85, each a block of 256 threads
- * Cost: 1.31 MFLOP, 5.3 MB, an estimated 7.47 us
+ * Cost: 1.32 MFLOP, 5.3 MB, an estimated 7.47 us
  */
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
-            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
-            metric_learning_rate_0[0] = add_0;
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_0);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_0 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_1 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = add_1;
         }
     } else if (task < 25) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10948096); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 16067392); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1099392); /* [24] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10956352); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 16075648); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         {
@@ -5795,17 +5970,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072)) {
                 const auto read_0 = batch.read(d_memory_2_gates_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_memory_2_gates_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_memory_2_gates_weight_1 * d_memory_2_gates_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_parts_0 + (task - 1), total, TB_SUM);
         }
     } else if (task < 49) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12520960); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16079680); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1099520); /* [24] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12529216); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16087936); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1107776); /* [24] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
         tb_barrier();
         {
@@ -5813,17 +5988,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072)) {
                 const auto read_0 = batch.read(d_memory_1_gates_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_memory_1_gates_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_memory_1_gates_weight_1 * d_memory_1_gates_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_parts_0 + (task - 25), total, TB_SUM);
         }
     } else if (task < 79) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 14093824); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
-        float *const d_encoder_weight_0 = (float *)(arena + 16091968); /* [32][118] */
-        float *const squares_parts_0 = (float *)(arena + 1099648); /* [30] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 14102080); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 16100224); /* [32][118] */
+        float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
         tb_barrier();
         {
@@ -5831,17 +6006,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776)) {
                 const auto read_0 = batch.read(d_encoder_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_encoder_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_encoder_weight_1 * d_encoder_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(squares_parts_0 + (task - 49), total, TB_SUM);
         }
     } else if (task < 80) {
-        float *const summed_parts_0 = (float *)(arena + 10811904); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10820160); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -5849,10 +6024,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_approx_kl_0[0] = add_0;
         }
     } else if (task < 81) {
-        float *const summed_parts_0 = (float *)(arena + 10825216); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10828352); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -5860,16 +6035,16 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_clip_fraction_0[0] = add_0;
         }
     } else if (task < 82) {
-        float *const summed_parts_0 = (float *)(arena + 10857984); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10866240); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const summed_parts_1 = (float *)(arena + 10849792); /* [128][16] */
+        float *const summed_parts_1 = (float *)(arena + 10858048); /* [128][16] */
         float *const summed_1 = (float *)(fast + 16);
-        float *const summed_parts_2 = (float *)(arena + 10841600); /* [128][16] */
+        float *const summed_parts_2 = (float *)(arena + 10849856); /* [128][16] */
         float *const summed_2 = (float *)(fast + 32);
-        float *const all_advantage_parts_0 = (float *)(arena + 10833408); /* [128][16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 10841664); /* [128][16] */
         float *const all_advantage_0 = (float *)(fast + 48);
-        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -5886,19 +6061,19 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_explained_variance_0[0] = add_0;
         }
     } else if (task < 83) {
-        float *const all_gain_parts_0 = (float *)(arena + 10866176); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 10874432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 10874368); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 10882624); /* [128][16] */
         float *const all_miss_0 = (float *)(fast + 16);
-        float *const summed_parts_0 = (float *)(arena + 10668544); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 10676800); /* [128][16] */
         float *const summed_0 = (float *)(fast + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
-        float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
-        float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
+        float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -5926,10 +6101,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             alarm_1_0[0] = fma_0;
         }
     } else if (task < 84) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10898944); /* [128][96] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
-        float *const d_actor_weight_0 = (float *)(arena + 1099776); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 1077760);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10907200); /* [128][96] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1086016);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
@@ -5937,17 +6112,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
                 const auto read_0 = batch.read(d_actor_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_actor_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_actor_weight_1 * d_actor_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 85) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10882560); /* [128][32] */
-        float *const message_0 = (float *)(arena + 16027136); /* [10057] */
-        float *const d_critic_weight_0 = (float *)(arena + 1100160); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 10676736);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10890816); /* [128][32] */
+        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 10684992);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
@@ -5955,8 +6130,8 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
                 const auto read_0 = batch.read(d_critic_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_critic_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_critic_weight_1 * d_critic_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
@@ -5969,7 +6144,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 5, each a block of 256 threads
- * Cost: 7.42 MFLOP, 224 kB, an estimated 12 us
+ * Cost: 7.43 MFLOP, 224 kB, an estimated 12 us
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -6049,8 +6224,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 8, 2, 2, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_4);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(turn);
@@ -6061,7 +6238,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_2, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_4, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(value_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -6125,9 +6302,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 3, 1, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec rate_0 = value_0 * number_2;
-        const TbVec fnma_0 = tb_fnma(value_0, number_4, number_5);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec rate_0 = value_0 * number_4;
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
@@ -6138,7 +6317,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_3, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_5, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(rate_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -6223,8 +6402,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_4);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
@@ -6235,7 +6416,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_2, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_4, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(value_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -6319,8 +6500,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_4);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
@@ -6331,7 +6514,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_2, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_4, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(value_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -6342,11 +6525,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     };
     {
-        float *const sum_parts_0 = (float *)(arena + 1099392); /* [24] */
+        float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const sum_parts_1 = (float *)(arena + 1099520); /* [24] */
+        float *const sum_parts_1 = (float *)(arena + 1107776); /* [24] */
         float *const sum_1 = (float *)(fast + 4);
-        float *const squares_parts_0 = (float *)(arena + 1099648); /* [30] */
+        float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
         float *const squares_0 = (float *)(fast + 8);
         if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(1)) tb_combine(sum_1, sum_parts_1, 0, 1, 24, 1, TB_SUM);
@@ -6354,69 +6537,72 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
     }
     if (task < 1) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 16091968); /* [32][118] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_encoder_weight_0 = (float *)(arena + 16100224); /* [32][118] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 10676736);
-        float *const sum_4 = (float *)(fast + 15888);
-        float *const fma_0 = (float *)(fast + 16); /* [32][124] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 10684992);
+        float *const squares_1 = (float *)(fast + 15888);
+        float *const x_0 = (float *)(fast + 16); /* [32][124] */
         float *const mul_0 = (float *)(fast + 16); /* [32][124] */
         float *const gram_0 = (float *)(fast + 15888); /* [32][36] */
         float *const polynomial_0 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 15888); /* [32][124] */
+        float *const fma_0 = (float *)(fast + 15888); /* [32][124] */
         float *const gram_1 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_1 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 16); /* [32][124] */
+        float *const fma_1 = (float *)(fast + 16); /* [32][124] */
         float *const gram_2 = (float *)(fast + 15888); /* [32][36] */
         float *const polynomial_2 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 15888); /* [32][124] */
+        float *const fma_2 = (float *)(fast + 15888); /* [32][124] */
         float *const gram_3 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_3 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_4 = (float *)(fast + 16); /* [32][124] */
+        float *const fma_3 = (float *)(fast + 16); /* [32][124] */
         float *const gram_4 = (float *)(fast + 15888); /* [32][36] */
         float *const polynomial_4 = (float *)(fast + 20496); /* [32][36] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
                 const auto read_0 = batch.read(optimizer_encoder_weight_m_0);
                 const auto read_1 = batch.read(d_encoder_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_encoder_weight_m_0, cells_0);
-                batch.write<TbRows<118, 124>>(fma_0, cells_1);
+                batch.write<TbRows<118, 124>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
-                const auto read_0 = batch.read<TbRows<118, 124>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<118, 124>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -6430,95 +6616,98 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product1(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product2(polynomial_0, mul_0, fma_1, 4.0848f);
+        product2(polynomial_0, mul_0, fma_0, 4.0848f);
         tb_barrier();
-        product0(fma_1, gram_1);
+        product0(fma_0, gram_1);
         tb_barrier();
         product1(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product2(polynomial_1, fma_1, fma_2, 3.9505f);
+        product2(polynomial_1, fma_0, fma_1, 3.9505f);
         tb_barrier();
-        product0(fma_2, gram_2);
+        product0(fma_1, gram_2);
         tb_barrier();
         product1(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product2(polynomial_2, fma_2, fma_3, 3.7418f);
+        product2(polynomial_2, fma_1, fma_2, 3.7418f);
         tb_barrier();
-        product0(fma_3, gram_3);
+        product0(fma_2, gram_3);
         tb_barrier();
         product1(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product2(polynomial_3, fma_3, fma_4, 2.8769f);
+        product2(polynomial_3, fma_2, fma_3, 2.8769f);
         tb_barrier();
-        product0(fma_4, gram_4);
+        product0(fma_3, gram_4);
         tb_barrier();
         product1(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product3(polynomial_4, fma_4, run_iteration_0, run_iterations_0, setting_lr_0, encoder_weight_0, encoder_weight_packed_0, 0.5f, 3.1415927f, 2.8366f, 0.0f, 1.0f);
+        product3(polynomial_4, fma_3, run_iteration_0, run_iterations_0, setting_lr_0, encoder_weight_0, encoder_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 2.8366f);
     } else if (task < 2) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16079680); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16087936); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 10676736);
-        float *const sum_4 = (float *)(fast + 13840);
-        float *const fma_0 = (float *)(fast + 16); /* [96][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 10684992);
+        float *const squares_1 = (float *)(fast + 13840);
+        float *const x_0 = (float *)(fast + 16); /* [96][36] */
         float *const mul_0 = (float *)(fast + 16); /* [96][36] */
         float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_1 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
         float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_3 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_4 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
         float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1086080); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
                 const auto read_0 = batch.read(optimizer_memory_1_gates_weight_m_0);
                 const auto read_1 = batch.read(d_memory_1_gates_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_1_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -6532,95 +6721,98 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product1(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product5(mul_0, polynomial_0, fma_1, 4.0848f);
+        product5(mul_0, polynomial_0, fma_0, 4.0848f);
         tb_barrier();
-        product4(fma_1, gram_1);
+        product4(fma_0, gram_1);
         tb_barrier();
         product1(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product5(fma_1, polynomial_1, fma_2, 3.9505f);
+        product5(fma_0, polynomial_1, fma_1, 3.9505f);
         tb_barrier();
-        product4(fma_2, gram_2);
+        product4(fma_1, gram_2);
         tb_barrier();
         product1(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product5(fma_2, polynomial_2, fma_3, 3.7418f);
+        product5(fma_1, polynomial_2, fma_2, 3.7418f);
         tb_barrier();
-        product4(fma_3, gram_3);
+        product4(fma_2, gram_3);
         tb_barrier();
         product1(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product5(fma_3, polynomial_3, fma_4, 2.8769f);
+        product5(fma_2, polynomial_3, fma_3, 2.8769f);
         tb_barrier();
-        product4(fma_4, gram_4);
+        product4(fma_3, gram_4);
         tb_barrier();
         product1(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product6(fma_4, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_1_gates_weight_0, memory_1_gates_weight_packed_0, 0.5f, 3.1415927f, 1.7320508f, 2.8366f, 0.0f, 1.0f);
+        product6(fma_3, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_1_gates_weight_0, memory_1_gates_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 1.7320508f, 2.8366f);
     } else if (task < 3) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 16067392); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 16075648); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 10676736);
-        float *const sum_4 = (float *)(fast + 13840);
-        float *const fma_0 = (float *)(fast + 16); /* [96][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 10684992);
+        float *const squares_1 = (float *)(fast + 13840);
+        float *const x_0 = (float *)(fast + 16); /* [96][36] */
         float *const mul_0 = (float *)(fast + 16); /* [96][36] */
         float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_1 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
         float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_3 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_4 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
         float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092224); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
                 const auto read_0 = batch.read(optimizer_memory_2_gates_weight_m_0);
                 const auto read_1 = batch.read(d_memory_2_gates_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_2_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -6634,95 +6826,98 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product1(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product5(mul_0, polynomial_0, fma_1, 4.0848f);
+        product5(mul_0, polynomial_0, fma_0, 4.0848f);
         tb_barrier();
-        product4(fma_1, gram_1);
+        product4(fma_0, gram_1);
         tb_barrier();
         product1(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product5(fma_1, polynomial_1, fma_2, 3.9505f);
+        product5(fma_0, polynomial_1, fma_1, 3.9505f);
         tb_barrier();
-        product4(fma_2, gram_2);
+        product4(fma_1, gram_2);
         tb_barrier();
         product1(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product5(fma_2, polynomial_2, fma_3, 3.7418f);
+        product5(fma_1, polynomial_2, fma_2, 3.7418f);
         tb_barrier();
-        product4(fma_3, gram_3);
+        product4(fma_2, gram_3);
         tb_barrier();
         product1(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product5(fma_3, polynomial_3, fma_4, 2.8769f);
+        product5(fma_2, polynomial_3, fma_3, 2.8769f);
         tb_barrier();
-        product4(fma_4, gram_4);
+        product4(fma_3, gram_4);
         tb_barrier();
         product1(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product6(fma_4, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_2_gates_weight_0, memory_2_gates_weight_packed_0, 0.5f, 3.1415927f, 1.7320508f, 2.8366f, 0.0f, 1.0f);
+        product6(fma_3, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_2_gates_weight_0, memory_2_gates_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 1.7320508f, 2.8366f);
     } else if (task < 4) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 1099776); /* [3][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 10676736);
-        float *const sum_4 = (float *)(fast + 448);
-        float *const fma_0 = (float *)(fast + 16); /* [3][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 10684992);
+        float *const squares_1 = (float *)(fast + 448);
+        float *const x_0 = (float *)(fast + 16); /* [3][36] */
         float *const mul_0 = (float *)(fast + 16); /* [3][36] */
         float *const gram_0 = (float *)(fast + 448); /* [3][3] */
         float *const polynomial_0 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_1 = (float *)(fast + 448); /* [3][36] */
+        float *const fma_0 = (float *)(fast + 448); /* [3][36] */
         float *const gram_1 = (float *)(fast + 16); /* [3][3] */
         float *const polynomial_1 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_2 = (float *)(fast + 16); /* [3][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [3][36] */
         float *const gram_2 = (float *)(fast + 448); /* [3][3] */
         float *const polynomial_2 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_3 = (float *)(fast + 448); /* [3][36] */
+        float *const fma_2 = (float *)(fast + 448); /* [3][36] */
         float *const gram_3 = (float *)(fast + 16); /* [3][3] */
         float *const polynomial_3 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_4 = (float *)(fast + 16); /* [3][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [3][36] */
         float *const gram_4 = (float *)(fast + 448); /* [3][3] */
         float *const polynomial_4 = (float *)(fast + 496); /* [3][3] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 10824192); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
                 const auto read_0 = batch.read(optimizer_actor_weight_m_0);
                 const auto read_1 = batch.read(d_actor_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_actor_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -6736,100 +6931,103 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product8(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product9(polynomial_0, mul_0, fma_1, 4.0848f);
+        product9(polynomial_0, mul_0, fma_0, 4.0848f);
         tb_barrier();
-        product7(fma_1, gram_1);
+        product7(fma_0, gram_1);
         tb_barrier();
         product8(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product9(polynomial_1, fma_1, fma_2, 3.9505f);
+        product9(polynomial_1, fma_0, fma_1, 3.9505f);
         tb_barrier();
-        product7(fma_2, gram_2);
+        product7(fma_1, gram_2);
         tb_barrier();
         product8(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product9(polynomial_2, fma_2, fma_3, 3.7418f);
+        product9(polynomial_2, fma_1, fma_2, 3.7418f);
         tb_barrier();
-        product7(fma_3, gram_3);
+        product7(fma_2, gram_3);
         tb_barrier();
         product8(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product9(polynomial_3, fma_3, fma_4, 2.8769f);
+        product9(polynomial_3, fma_2, fma_3, 2.8769f);
         tb_barrier();
-        product7(fma_4, gram_4);
+        product7(fma_3, gram_4);
         tb_barrier();
         product8(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product10(polynomial_4, fma_4, run_iteration_0, run_iterations_0, setting_lr_0, actor_weight_0, actor_weight_packed_0, 0.5f, 3.1415927f, 2.8366f, 0.0f, 1.0f);
+        product10(polynomial_4, fma_3, run_iteration_0, run_iterations_0, setting_lr_0, actor_weight_0, actor_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 2.8366f);
     } else if (task < 5) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 1100160); /* [1][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 10676736);
-        float *const sum_4 = (float *)(fast + 160);
-        float *const fma_0 = (float *)(fast + 16); /* [1][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 10684992);
+        float *const squares_1 = (float *)(fast + 160);
+        float *const x_0 = (float *)(fast + 16); /* [1][36] */
         float *const mul_0 = (float *)(fast + 16); /* [1][36] */
         float *const gram_0 = (float *)(fast + 160); /* [1][1] */
         float *const matmul_0 = (float *)(fast + 176); /* [1][1] */
         float *const polynomial_0 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_1 = (float *)(fast + 160); /* [1][36] */
+        float *const fma_0 = (float *)(fast + 160); /* [1][36] */
         float *const gram_1 = (float *)(fast + 16); /* [1][1] */
         float *const matmul_1 = (float *)(fast + 32); /* [1][1] */
         float *const polynomial_1 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_2 = (float *)(fast + 16); /* [1][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [1][36] */
         float *const gram_2 = (float *)(fast + 160); /* [1][1] */
         float *const matmul_2 = (float *)(fast + 176); /* [1][1] */
         float *const polynomial_2 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_3 = (float *)(fast + 160); /* [1][36] */
+        float *const fma_2 = (float *)(fast + 160); /* [1][36] */
         float *const gram_3 = (float *)(fast + 16); /* [1][1] */
         float *const matmul_3 = (float *)(fast + 32); /* [1][1] */
         float *const polynomial_3 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_4 = (float *)(fast + 16); /* [1][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [1][36] */
         float *const gram_4 = (float *)(fast + 160); /* [1][1] */
         float *const matmul_4 = (float *)(fast + 176); /* [1][1] */
         float *const polynomial_4 = (float *)(fast + 192); /* [1][1] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1098368); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
                 const auto read_0 = batch.read(optimizer_critic_weight_m_0);
                 const auto read_1 = batch.read(d_critic_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_critic_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -6848,9 +7046,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_0[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_0, mul_0, fma_1, 4.0848f);
+        product13(polynomial_0, mul_0, fma_0, 4.0848f);
         tb_barrier();
-        product11(fma_1, gram_1);
+        product11(fma_0, gram_1);
         tb_barrier();
         product12(gram_1, matmul_1);
         tb_barrier();
@@ -6859,9 +7057,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_1[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_1, fma_1, fma_2, 3.9505f);
+        product13(polynomial_1, fma_0, fma_1, 3.9505f);
         tb_barrier();
-        product11(fma_2, gram_2);
+        product11(fma_1, gram_2);
         tb_barrier();
         product12(gram_2, matmul_2);
         tb_barrier();
@@ -6870,9 +7068,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_2[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_2, fma_2, fma_3, 3.7418f);
+        product13(polynomial_2, fma_1, fma_2, 3.7418f);
         tb_barrier();
-        product11(fma_3, gram_3);
+        product11(fma_2, gram_3);
         tb_barrier();
         product12(gram_3, matmul_3);
         tb_barrier();
@@ -6881,9 +7079,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_3[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_3, fma_3, fma_4, 2.8769f);
+        product13(polynomial_3, fma_2, fma_3, 2.8769f);
         tb_barrier();
-        product11(fma_4, gram_4);
+        product11(fma_3, gram_4);
         tb_barrier();
         product12(gram_4, matmul_4);
         tb_barrier();
@@ -6892,7 +7090,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_4[0] = polynomial_5;
         }
         tb_barrier();
-        product14(polynomial_4, fma_4, run_iteration_0, run_iterations_0, setting_lr_0, critic_weight_0, critic_weight_packed_0, 0.5f, 3.1415927f, 2.8366f, 0.0f, 1.0f);
+        product14(polynomial_4, fma_3, run_iteration_0, run_iterations_0, setting_lr_0, critic_weight_0, critic_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 2.8366f);
     }
     TB_KERNEL_END();
 }
@@ -6907,7 +7105,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(16, 0, 0);
     if (task < 1) {
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
@@ -6915,7 +7113,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 1076800); /* variable */
+        float *const alarm_encoder_weight_0 = (float *)(arena + 1085056); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 4, false, 0, 3776) {
@@ -6934,7 +7132,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1076864); /* variable */
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1085120); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -6953,7 +7151,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1076928); /* variable */
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1085184); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -6972,7 +7170,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 1076672); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 1084928); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -6991,7 +7189,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 1076736); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 1084992); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -7025,8 +7223,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -7071,7 +7269,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             evaluate_round_0[0] = 0LL;
         }
@@ -7089,19 +7287,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -7114,31 +7312,31 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
  * A task's memory: 6.61 kB fast, 0 B slow
- * Cost: 798 MFLOP, 1.32 MB, an estimated 71.8 us
+ * Cost: 798 MFLOP, 1.32 MB, an estimated 71.9 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 128) {
     TB_KERNEL_BEGIN(128);
     enum { LANES = 16 };
     TB_TASK_MEMORY(6608, 0, 0);
-    float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+    float *const evaluate_greedy_0 = (float *)(arena + 428672); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1085952); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1092096); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1098240); /* [16][16] */
-    float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 945472); /* variable [1024][32] */
-    float *const evaluate_log_0 = (float *)(arena + 683328); /* variable [1024][32][2] */
-    float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
+    float *const evaluate_action_0 = (float *)(arena + 429440); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
+    float *const evaluate_log_0 = (float *)(arena + 691584); /* variable [1024][32][2] */
+    float *const evaluate_done_0 = (float *)(arena + 560512); /* variable [1024][32] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
     char *const environments_0 = (char *)(fast + 16);
-    const TbOperandTile<118, 1> obs_0 = {fast + 976};
+    const TbOperandTile<118, 1> raw_0 = {fast + 976};
     const TbOperandTile<32, 1> encoder_0 = {fast + 5328};
     const TbOperandTile<32, 1> output_0 = {fast + 976};
     float *const starts_0 = (float *)(fast + 912);
@@ -7213,7 +7411,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
-                    tb_observe_operand<3>(at, obs_0, environments_0, TB_NONE, (int64_t *)(arena + 1077696), evaluate_round_1 * 32 + t);
+                    tb_observe_operand<3>(at, raw_0, environments_0, TB_NONE, (int64_t *)(arena + 1085952), evaluate_round_1 * 32 + t);
                 }
                 float log_0[1] = {};
                 float log_1[1] = {};
@@ -7300,7 +7498,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                     float encoder_2[1][4];
                     TB_EACH(i, 4) encoder_2[0][i] = 0.0f;
-                    tb_multiply_held(at, encoder_2, obs_0, encoder_weight_0);
+                    tb_multiply_held(at, encoder_2, raw_0, encoder_weight_0);
                     TB_EACH(i, 4) {
                         encoder_1[i] = encoder_2[0][i];
                     }
@@ -7335,12 +7533,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     tb_load(at, view_4, starts_0, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_4[i], 0.0f, earlier_1[i]);
-                        const float sub_0 = candidate_0[i] - memory_0;
-                        const float state_0 = tb_fma(sigmoid_0[i], sub_0, memory_0);
+                        const float gap_0 = candidate_0[i] - memory_0;
+                        const float state_0 = tb_fma(sigmoid_0[i], gap_0, memory_0);
                         state_carry_0[i] = state_0;
                         const float sigmoid_2 = tb_quick_sigmoid(memory_1_gates_1[i]);
-                        const float sub_1 = state_0 - encoder_1[i];
-                        output_2[i] = tb_fma(sigmoid_2, sub_1, encoder_1[i]);
+                        const float gap_1 = state_0 - encoder_1[i];
+                        output_2[i] = tb_fma(sigmoid_2, gap_1, encoder_1[i]);
                     }
                     tb_pack_fragment<false>(at, output_0, 0, output_2);
                 }
@@ -7373,12 +7571,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     float output_3[4];
                     TB_EACH(i, 4) {
                         const float memory_1 = tb_where(view_5[i], 0.0f, earlier_2[i]);
-                        const float sub_2 = candidate_1[i] - memory_1;
-                        const float state_1 = tb_fma(sigmoid_3[i], sub_2, memory_1);
+                        const float gap_2 = candidate_1[i] - memory_1;
+                        const float state_1 = tb_fma(sigmoid_3[i], gap_2, memory_1);
                         state_carry_1[i] = state_1;
                         const float sigmoid_5 = tb_quick_sigmoid(memory_2_gates_1[i]);
-                        const float sub_3 = state_1 - output_2[i];
-                        output_3[i] = tb_fma(sigmoid_5, sub_3, output_2[i]);
+                        const float gap_3 = state_1 - output_2[i];
+                        output_3[i] = tb_fma(sigmoid_5, gap_3, output_2[i]);
                     }
                     tb_pack_fragment<false>(at, output_1, 0, output_3);
                 }
@@ -7460,14 +7658,14 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         const float neg_6 = tb_neg(where_2);
                         const float largest_5 = tb_max(largest_4[i], neg_6);
                         neg_5[i] = tb_neg(largest_5);
-                        const float sub_4 = log_probs_0[i] - log_0[i];
-                        const float sub_5 = log_probs_1[i] - log_1[i];
-                        const float largest_6 = tb_max(sub_4, sub_5);
-                        const float sub_6 = log_probs_2[i] - log_2[i];
-                        const float largest_7 = tb_max(largest_6, sub_6);
-                        lt_3[i] = tb_lt(sub_4, largest_7);
-                        lt_4[i] = tb_lt(sub_5, largest_7);
-                        lt_5[i] = tb_lt(sub_6, largest_7);
+                        const float sub_0 = log_probs_0[i] - log_0[i];
+                        const float sub_1 = log_probs_1[i] - log_1[i];
+                        const float largest_6 = tb_max(sub_0, sub_1);
+                        const float sub_2 = log_probs_2[i] - log_2[i];
+                        const float largest_7 = tb_max(largest_6, sub_2);
+                        lt_3[i] = tb_lt(sub_0, largest_7);
+                        lt_4[i] = tb_lt(sub_1, largest_7);
+                        lt_5[i] = tb_lt(sub_2, largest_7);
                     }
                     float iota_6[1];
                     tb_by_feature(at, iota_6, [=](int f) { f = 0; return (float)f; });
@@ -7495,7 +7693,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         action_1[i] = tb_where(evaluate_greedy_3[i], neg_5[i], action_2);
                     }
                     tb_store(at, action_0, action_1, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 1077696), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 1085952), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_action_0), 0, action_1);
                     float all_1[1];
                     tb_load(at, all_1, all_0, [=](int f) { f = 0; return f; });
@@ -7505,11 +7703,16 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     tb_write(at, TbArray<TB_FLOATS, 2, 2, true>(evaluate_log_0), 0, all_2);
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 1; return f; });
+                    float eq_0[1];
+                    TB_EACH(i, 1) {
+                        eq_0[i] = tb_eq(all_3[i], all_3[i]);
+                    }
                     float all_4[1];
                     tb_load(at, all_4, all_0, [=](int f) { f = 2; return f; });
                     float value_1[1];
                     TB_EACH(i, 1) {
-                        value_1[i] = tb_max(all_3[i], all_4[i]);
+                        const float max_0 = tb_max(all_3[i], all_4[i]);
+                        value_1[i] = tb_where(eq_0[i], max_0, all_3[i]);
                     }
                     tb_store(at, value_0, value_1, [=](int f) { f = 0; return f; });
                     tb_reset(tile, ended_0, environments_0, value_0, run_seed_1, 0x64961d7cu, evaluate_round_1 * 32 + t);
@@ -7566,7 +7769,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -7589,8 +7792,8 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -7635,7 +7838,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
 TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 4) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             TB_BATCHES(batch, 4, 1, false, task * 1024, tb_least(task * 1024 + 1024, 3776)) {
@@ -7650,7 +7853,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 7) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
@@ -7672,7 +7875,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 8) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -7687,7 +7890,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 9) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -7719,23 +7922,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094144); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102400); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106432); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114688); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1118720); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1126976); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1120768); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1129024); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -7747,67 +7950,77 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=32 threads=256 tasks=128
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 15.7 kB fast, 9.22 kB slow
- * Cost: 825 MFLOP, 21.3 MB, an estimated 214 us
+ * A task's memory: 16.1 kB fast, 9.22 kB slow
+ * Cost: 826 MFLOP, 21.3 MB, an estimated 216 us
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(15680, 18211328, 9216);
+    TB_TASK_MEMORY(16064, 18235968, 9216);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     float *const rollout_episode_length_0 = (float *)(arena + 399872); /* variable [1024] */
-    float *const rollout_latest_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_episode_low_length_0 = (float *)(arena + 408064); /* variable [1024] */
+    float *const rollout_latest_length_0 = (float *)(arena + 416256); /* variable [1024] */
     float *const rollout_episode_return_0 = (float *)(arena + 403968); /* variable [1024] */
-    float *const rollout_latest_return_0 = (float *)(arena + 412160); /* variable [1024] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const starts_0 = (float *)(arena + 1122816); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][128] */
-    float *const obs_0 = (float *)(arena + 1253888); /* [1024][32][120], 118 features */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094144); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106432); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1118720); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1120768); /* [16][32] */
-    float *const critic_0 = (float *)(arena + 16982528); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 17113600); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 17244672); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17375744); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17506816); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17637888); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17768960); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17900032); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 18031104); /* [1024][32] */
-    float *const finished_parts_0 = (float *)(arena + 18162176); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 18170368); /* [128][16] */
-    float *const all_total_parts_1 = (float *)(arena + 18178560); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 18186752); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 18194944); /* [128][16] */
-    float *const all_value_parts_0 = (float *)(arena + 18203136); /* [128][16] */
+    float *const rollout_episode_low_return_0 = (float *)(arena + 412160); /* variable [1024] */
+    float *const rollout_latest_return_0 = (float *)(arena + 420352); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+    float *const starts_0 = (float *)(arena + 1131072); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][128] */
+    float *const obs_0 = (float *)(arena + 1262144); /* [1024][32][120], 118 features */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102400); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114688); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1126976); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1129024); /* [16][32] */
+    float *const critic_0 = (float *)(arena + 16990784); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 17121856); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17252928); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17384000); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17515072); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17646144); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17777216); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17908288); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 18039360); /* [1024][32] */
+    float *const all_length_parts_0 = (float *)(arena + 18170432); /* [128][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 18178624); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 18186816); /* [128][16] */
+    float *const all_length_parts_1 = (float *)(arena + 18195008); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 18203200); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 18211392); /* [128][16] */
+    float *const sum_parts_1 = (float *)(arena + 18219584); /* [128][16] */
+    float *const all_value_parts_0 = (float *)(arena + 18227776); /* [128][16] */
     char *const env_state_near_0 = (char *)(fast + 14016);
-    float *const finished_0 = (float *)(fast + 14592); /* [1][LANES], permuted */
-    float *const all_total_0 = (float *)(fast + 14656); /* [1][LANES], permuted */
-    float *const all_total_1 = (float *)(fast + 14720); /* [1][LANES], permuted */
-    float *const all_ended_0 = (float *)(fast + 14784); /* [1][LANES], permuted */
-    float *const sum_0 = (float *)(fast + 14848); /* [1][LANES], permuted */
-    float *const all_value_0 = (float *)(fast + 14912); /* [1][LANES], permuted */
+    float *const all_length_0 = (float *)(fast + 14592); /* [1][LANES], permuted */
+    float *const all_waited_0 = (float *)(fast + 14656); /* [1][LANES], permuted */
+    float *const sum_0 = (float *)(fast + 14720); /* [1][LANES], permuted */
+    float *const all_length_1 = (float *)(fast + 14784); /* [1][LANES], permuted */
+    float *const all_total_0 = (float *)(fast + 14848); /* [1][LANES], permuted */
+    float *const all_ended_0 = (float *)(fast + 14912); /* [1][LANES], permuted */
+    float *const sum_1 = (float *)(fast + 14976); /* [1][LANES], permuted */
+    float *const all_value_0 = (float *)(fast + 15040); /* [1][LANES], permuted */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const memory_1_state_1_2 = (float *)(fast + 3776); /* [32][LANES], permuted */
     float *const memory_2_state_1_2 = (float *)(fast + 4800); /* [32][LANES], permuted */
     float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const running_carry_0 = (float *)(fast + 14976); /* [1][LANES], permuted */
-    float *const where_carry_0 = (float *)(fast + 15040); /* [1][LANES], permuted */
-    float *const latest_carry_0 = (float *)(fast + 15104); /* [1][LANES], permuted */
-    float *const where_carry_1 = (float *)(fast + 15168); /* [1][LANES], permuted */
-    float *const latest_carry_1 = (float *)(fast + 15232); /* [1][LANES], permuted */
+    float *const rollout_episode_low_length_1 = (float *)(fast + 128); /* [1][LANES], permuted */
+    float *const rollout_latest_length_1 = (float *)(fast + 192); /* [1][LANES], permuted */
+    float *const rollout_episode_return_1 = (float *)(fast + 256); /* [1][LANES], permuted */
+    float *const rollout_episode_low_return_1 = (float *)(fast + 320); /* [1][LANES], permuted */
+    float *const rollout_latest_return_1 = (float *)(fast + 384); /* [1][LANES], permuted */
+    float *const running_carry_0 = (float *)(fast + 15104); /* [1][LANES], permuted */
+    float *const running_carry_1 = (float *)(fast + 15168); /* [1][LANES], permuted */
+    float *const where_carry_0 = (float *)(fast + 15232); /* [1][LANES], permuted */
+    float *const latest_carry_0 = (float *)(fast + 15296); /* [1][LANES], permuted */
+    float *const running_carry_2 = (float *)(fast + 15360); /* [1][LANES], permuted */
+    float *const where_carry_1 = (float *)(fast + 15424); /* [1][LANES], permuted */
+    float *const latest_carry_1 = (float *)(fast + 15488); /* [1][LANES], permuted */
     float *const state_carry_0 = (float *)(fast + 5824); /* [32][LANES], permuted */
     float *const state_carry_1 = (float *)(fast + 6848); /* [32][LANES], permuted */
-    float *const starts_1 = (float *)(fast + 15296); /* [1][LANES], permuted */
+    float *const starts_1 = (float *)(fast + 15552); /* [1][LANES], permuted */
     float *const random_0 = (float *)(fast + 14464); /* [3][LANES], permuted */
     float *const obs_1 = (float *)(fast + 0); /* [118][LANES], permuted */
     float *const encoder_0 = (float *)(fast + 7872); /* [32][LANES], permuted */
@@ -7821,7 +8034,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const state_1 = (float *)(fast + 12992); /* [32][LANES], permuted */
     float *const actor_0 = (float *)(fast + 0); /* [3][LANES], permuted */
     float *const largest_0 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const sum_1 = (float *)(fast + 320); /* [1][LANES], permuted */
+    float *const sum_2 = (float *)(fast + 320); /* [1][LANES], permuted */
     float *const shifted_0 = (float *)(fast + 128); /* [3][LANES], permuted */
     float *const log_0 = (float *)(fast + 384); /* [1][LANES], permuted */
     float *const largest_1 = (float *)(fast + 448); /* [1][LANES], permuted */
@@ -7830,14 +8043,16 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const largest_2 = (float *)(fast + 128); /* [1][LANES], permuted */
     float *const action_1 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_where_0 = (float *)(fast + 15360); /* [1][LANES], permuted */
-    float *const total_0 = (float *)(fast + 15424); /* [1][LANES], permuted */
-    float *const last_where_1 = (float *)(fast + 15488); /* [1][LANES], permuted */
-    float *const total_1 = (float *)(fast + 15552); /* [1][LANES], permuted */
+    float *const running_0 = (float *)(fast + 15616); /* [1][LANES], permuted */
+    float *const last_where_0 = (float *)(fast + 15680); /* [1][LANES], permuted */
+    float *const length_0 = (float *)(fast + 15744); /* [1][LANES], permuted */
+    float *const last_running_0 = (float *)(fast + 15808); /* [1][LANES], permuted */
+    float *const last_where_1 = (float *)(fast + 15872); /* [1][LANES], permuted */
+    float *const total_0 = (float *)(fast + 15936); /* [1][LANES], permuted */
     float *const used_0 = (float *)(fast + 7872); /* [1][LANES], permuted */
     float *const truncated_1 = (float *)(fast + 7936); /* [1][LANES], permuted */
     float *const field_1 = (float *)(fast + 8000); /* [1][LANES], permuted */
-    float *const obs_2 = (float *)(fast + 0); /* [118][LANES], permuted */
+    float *const raw_0 = (float *)(fast + 0); /* [118][LANES], permuted */
     float *const encoder_1 = (float *)(fast + 7872); /* [32][LANES], permuted */
     float *const memory_1_gates_1 = (float *)(fast + 0); /* [96][LANES], permuted */
     float *const output_2 = (float *)(fast + 9920); /* [32][LANES], permuted */
@@ -7845,7 +8060,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const output_3 = (float *)(fast + 7872); /* [32][LANES], permuted */
     float *const critic_1 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const last_running_0 = (float *)(fast + 15616); /* [1][LANES], permuted */
+    float *const last_running_1 = (float *)(fast + 16000); /* [1][LANES], permuted */
     float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const next_value_1 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const value_0 = (float *)(slow + 4096); /* [32][1][LANES], permuted */
@@ -7863,11 +8078,13 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         TB_CELLS(f, 1) {
-            TB_CELL(finished_0, 0) = tb_splat(0.0f);
-            TB_CELL(all_total_0, 0) = tb_splat(0.0f);
-            TB_CELL(all_total_1, 0) = tb_splat(0.0f);
-            TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_length_0, 0) = tb_splat(-TB_INFINITY);
+            TB_CELL(all_waited_0, 0) = tb_splat(-TB_INFINITY);
             TB_CELL(sum_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_length_1, 0) = tb_splat(0.0f);
+            TB_CELL(all_total_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
+            TB_CELL(sum_1, 0) = tb_splat(0.0f);
             TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
         tb_barrier();
@@ -7875,20 +8092,26 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_read(tile, memory_1_state_1_2, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_2, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_low_length_1, rollout_episode_low_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_low_return_1, rollout_episode_low_return_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 1, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
             const TbVec rollout_episode_length_2 = TB_CELL(rollout_episode_length_1, 0);
+            const TbVec rollout_episode_low_length_2 = TB_CELL(rollout_episode_low_length_1, 0);
             const TbVec rollout_latest_length_2 = TB_CELL(rollout_latest_length_1, 0);
             const TbVec rollout_episode_return_2 = TB_CELL(rollout_episode_return_1, 0);
+            const TbVec rollout_episode_low_return_2 = TB_CELL(rollout_episode_low_return_1, 0);
             const TbVec rollout_latest_return_2 = TB_CELL(rollout_latest_return_1, 0);
             TB_CELL(running_carry_0, 0) = rollout_running_2;
-            TB_CELL(where_carry_0, 0) = rollout_episode_length_2;
+            TB_CELL(running_carry_1, 0) = rollout_episode_length_2;
+            TB_CELL(where_carry_0, 0) = rollout_episode_low_length_2;
             TB_CELL(latest_carry_0, 0) = rollout_latest_length_2;
-            TB_CELL(where_carry_1, 0) = rollout_episode_return_2;
+            TB_CELL(running_carry_2, 0) = rollout_episode_return_2;
+            TB_CELL(where_carry_1, 0) = rollout_episode_low_return_2;
             TB_CELL(latest_carry_1, 0) = rollout_latest_return_2;
         }
         TB_CELLS(f, 32) {
@@ -7916,7 +8139,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 1085952), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -7928,9 +8151,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_2 - encoder_2, encoder_2);
+                const TbVec gap_1 = state_2 - encoder_2;
+                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), gap_1, encoder_2);
                 TB_CELL(last_state_0, f) = state_2;
                 TB_CELL(output_0, f) = output_4;
                 TB_CELL(state_0, f) = state_2;
@@ -7943,9 +8168,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
-                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec output_4 = TB_CELL(output_0, f);
-                const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_2 - output_4, output_4);
+                const TbVec gap_1 = state_2 - output_4;
+                const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), gap_1, output_4);
                 TB_CELL(last_state_1, f) = state_2;
                 TB_CELL(output_1, f) = output_5;
                 TB_CELL(state_1, f) = state_2;
@@ -7975,11 +8202,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                     TB_CELL(shifted_0, f) = shifted_1;
                     total += tb_exp(shifted_1);
                 }
-                TB_CELL(sum_1, i) = total;
+                TB_CELL(sum_2, i) = total;
             }
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec log_1 = tb_log(TB_CELL(sum_1, 0));
+                const TbVec log_1 = tb_log(TB_CELL(sum_2, 0));
                 TB_CELL(log_0, 0) = log_1;
             }
             tb_barrier();
@@ -8013,7 +8240,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 1077696), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 1085952), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -8030,30 +8257,42 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELLS(f, 1) {
                 const TbVec terminated_2 = TB_CELL(all_0_t, 1);
                 const TbVec truncated_2 = TB_CELL(all_0_t, 2);
-                const TbVec ended_2 = tb_max(terminated_2, truncated_2);
-                const TbVec cut_off_1 = tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec ended_2 = tb_where(tb_eq(terminated_2, terminated_2), tb_max(terminated_2, truncated_2), terminated_2);
+                const TbVec cut_off_1 = tb_where(tb_eq(truncated_2, truncated_2), tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f))), truncated_2);
                 const TbVec used_1 = cut_off_1 * (1.0f - terminated_2);
-                const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
-                const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
-                const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
+                const TbVec earlier_0 = TB_CELL(running_carry_1, 0);
+                const TbVec owed_0 = TB_CELL(where_carry_0, 0) + 1.0f;
+                const TbVec rounded_0 = earlier_0 + owed_0;
+                const TbVec running_1 = tb_where(ended_2, tb_splat(0.0f), rounded_0);
+                const TbVec low_0 = owed_0 - (rounded_0 - earlier_0);
+                const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), low_0);
+                const TbVec latest_0 = tb_where(ended_2, rounded_0, TB_CELL(latest_carry_0, 0));
+                const TbVec earlier_1 = TB_CELL(running_carry_2, 0);
                 const TbVec reward_0 = TB_CELL(all_0_t, 0);
-                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + reward_0;
-                const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
-                const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
+                const TbVec owed_1 = TB_CELL(where_carry_1, 0) + reward_0;
+                const TbVec rounded_1 = earlier_1 + owed_1;
+                const TbVec running_2 = tb_where(ended_2, tb_splat(0.0f), rounded_1);
+                const TbVec low_1 = owed_1 - (rounded_1 - earlier_1);
+                const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), low_1);
+                const TbVec latest_1 = tb_where(ended_2, rounded_1, TB_CELL(latest_carry_1, 0));
                 const TbVec where_2 = tb_where(tb_lt(reward_0, tb_splat(-1.0f)), tb_splat(-1.0f), reward_0);
                 const TbVec field_2 = tb_where(tb_lt(tb_splat(1.0f), where_2), tb_splat(1.0f), where_2);
                 TB_CELL(cut_off_0_t, 0) = cut_off_1;
+                TB_CELL(running_0, 0) = running_1;
                 TB_CELL(last_where_0, 0) = where_0;
-                TB_CELL(total_0, 0) = latest_0;
+                TB_CELL(length_0, 0) = latest_0;
+                TB_CELL(last_running_0, 0) = running_2;
                 TB_CELL(last_where_1, 0) = where_1;
-                TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(total_0, 0) = latest_1;
                 TB_CELL(used_0, 0) = used_1;
                 TB_CELL(terminated_1_t, 0) = terminated_2;
                 TB_CELL(truncated_1, 0) = truncated_2;
                 TB_CELL(field_1, 0) = field_2;
                 TB_CELL(ended_1_t, 0) = ended_2;
+                TB_CELL(running_carry_1, 0) = running_1;
                 TB_CELL(where_carry_0, 0) = where_0;
                 TB_CELL(latest_carry_0, 0) = latest_0;
+                TB_CELL(running_carry_2, 0) = running_2;
                 TB_CELL(where_carry_1, 0) = where_1;
                 TB_CELL(latest_carry_1, 0) = latest_1;
             }
@@ -8061,14 +8300,14 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 1077696), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, raw_0, env_state_near_0, used_0, (int64_t *)(arena + 1085952), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
             tb_write(tile, field_0, field_1, 1, 1, t, 32);
             tb_barrier();
             if (any_cut_off_0_t) {
-                tb_matmul(tile, encoder_1, obs_2, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+                tb_matmul(tile, encoder_1, raw_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -8080,9 +8319,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_2 = TB_CELL(state_0, f);
-                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec gap_0 = candidate_0 - state_2;
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)), gap_0, state_2);
                     const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                    const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), state_3 - encoder_2, encoder_2);
+                    const TbVec gap_1 = state_3 - encoder_2;
+                    const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), gap_1, encoder_2);
                     TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
@@ -8096,9 +8337,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_2 = TB_CELL(state_1, f);
-                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)), candidate_0 - state_2, state_2);
+                    const TbVec gap_0 = candidate_0 - state_2;
+                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)), gap_0, state_2);
                     const TbVec output_4 = TB_CELL(output_2, f);
-                    const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), state_3 - output_4, output_4);
+                    const TbVec gap_1 = state_3 - output_4;
+                    const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), gap_1, output_4);
                     TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
@@ -8117,9 +8360,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_reset(tile, ended_0, env_state_near_0, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
-                TB_CELL(last_running_0, 0) = running_0;
-                TB_CELL(running_carry_0, 0) = running_0;
+                const TbVec running_1 = 1.0f - TB_CELL(ended_0, 0);
+                TB_CELL(last_running_1, 0) = running_1;
+                TB_CELL(running_carry_0, 0) = running_1;
             }
             tb_barrier();
         }
@@ -8142,7 +8385,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec all_1 = TB_CELL(all_0_t, 3);
                 const TbVec critic_3 = TB_CELL(critic_2_t, 0);
                 TB_CELL(all_ended_0, 0) += ended_2;
-                TB_CELL(sum_0, 0) += all_1;
+                TB_CELL(sum_1, 0) += all_1;
                 TB_CELL(all_value_0, 0) += critic_3;
                 TB_CELL(next_value_1, 0) = next_value_2;
             }
@@ -8156,28 +8399,35 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
         }
         TB_CELLS(f, 1) {
-            const TbVec total_2 = TB_CELL(total_0, 0);
-            const TbVec lt_0 = tb_lt(tb_splat(0.0f), total_2);
-            const TbVec total_3 = TB_CELL(total_1, 0);
-            TB_CELL(finished_0, 0) += lt_0;
-            TB_CELL(all_total_0, 0) += total_2;
-            TB_CELL(all_total_1, 0) += total_3;
+            const TbVec length_1 = TB_CELL(length_0, 0);
+            const TbVec waited_0 = tb_where(length_1, TB_CELL(running_0, 0), tb_splat(TB_INFINITY));
+            const TbVec lt_0 = tb_lt(tb_splat(0.0f), length_1);
+            const TbVec total_1 = TB_CELL(total_0, 0);
+            TB_CELL(all_length_0, 0) = tb_max(TB_CELL(all_length_0, 0), length_1);
+            TB_CELL(all_waited_0, 0) = tb_max(TB_CELL(all_waited_0, 0), waited_0);
+            TB_CELL(sum_0, 0) += lt_0;
+            TB_CELL(all_length_1, 0) += length_1;
+            TB_CELL(all_total_0, 0) += total_1;
         }
         tb_barrier();
         tb_write(tile, memory_1_state_1_1, memory_1_state_1_2, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_1, memory_2_state_1_2, 32, 32, 0, 1);
         tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
-        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 1, 0, 1);
-        tb_write(tile, rollout_latest_return_0, total_1, 1, 1, 0, 1);
-        tb_across(tile, finished_parts_0 + (size_t)task * 16, finished_0, 1, TB_SUM);
-        tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
-        tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
-        tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_write(tile, rollout_running_0, last_running_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_length_0, running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_low_length_0, last_where_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_length_0, length_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_return_0, last_running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_low_return_0, last_where_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_return_0, total_0, 1, 1, 0, 1);
+        tb_across(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
+        tb_across(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
         tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_across(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
+        tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
+        tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_across(tile, sum_parts_1 + (size_t)task * 16, sum_1, 1, TB_SUM);
         tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
         tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
@@ -8189,35 +8439,43 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 /*
  * Spec lines: 23, 25
  * Cut: ranks exchange its results
- * Tasks: 6, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 12 FLOP, 49.2 kB, an estimated 2.27 us
+ * Tasks: 8, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 16 FLOP, 65.6 kB, an estimated 2.28 us
  */
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 18162176); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_ended_parts_0 = (float *)(arena + 18211392); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 18170368); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 18219584); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 1, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 18178560); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_value_parts_0 = (float *)(arena + 18227776); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 2, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 18186752); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 18186816); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 3, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const sum_parts_0 = (float *)(arena + 18194944); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 4, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_length_parts_0 = (float *)(arena + 18195008); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 4, all_length_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_value_parts_0 = (float *)(arena + 18203136); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        tb_subtotal(message_0 + 5, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_total_parts_0 = (float *)(arena + 18203200); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 5, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 7) {
+        float *const all_length_parts_0 = (float *)(arena + 18170432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 6, all_length_parts_0, 0, 1, 128, 16, TB_LARGEST, loops.rank, loops.ranks);
+    } else if (task < 8) {
+        float *const all_waited_parts_0 = (float *)(arena + 18178624); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        tb_subtotal(message_0 + 7, all_waited_parts_0, 0, 1, 128, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -8226,20 +8484,20 @@ TB_KERNEL(tb_train_2_subtotals_64, 256) {
  * Spec lines: 17-18, 23, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 13, each a block of 256 threads
- * Cost: 776 FLOP, 163 kB, an estimated 5.81 us
+ * Cost: 1.05 kFLOP, 180 kB, an estimated 5.81 us
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(48, 0, 0);
+    TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -8251,37 +8509,15 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 18162176); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
-        float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 18170368); /* [128][16] */
-        float *const all_total_0 = (float *)(fast + 16);
-        float *const all_total_parts_1 = (float *)(arena + 18178560); /* [128][16] */
-        float *const all_total_1 = (float *)(fast + 32);
-        float *const metric_mean_length_0 = (float *)(arena + 1077440); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1077504); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(finished_0, finished_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
-        tb_barrier();
-        TB_ONE_ELEMENT(f, 3) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
-            metric_mean_length_0[0] = add_0;
-        }
-        TB_ONE_ELEMENT(f, 4) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_1[0]) / tb_splat(finished_0[0]));
-            metric_mean_return_0[0] = add_0;
-        }
-    } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 18186752); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
+        float *const all_ended_parts_0 = (float *)(arena + 18211392); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const sum_parts_0 = (float *)(arena + 18194944); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 18219584); /* [128][16] */
         float *const sum_0 = (float *)(fast + 16);
-        float *const metric_episodes_0 = (float *)(arena + 1077248); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1077184); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        float *const metric_episodes_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085440); /* variable */
+        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 2) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -8292,52 +8528,98 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             const TbVec add_0 = 0.0f + summed_0;
             metric_env_score_0[0] = add_0;
         }
-    } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 18203136); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1077760); /* [6] */
+    } else if (task < 3) {
+        float *const all_value_parts_0 = (float *)(arena + 18227776); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
         float *const all_value_0 = (float *)(fast + 0);
-        float *const usual_value_0 = (float *)(arena + 1077824);
-        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        float *const usual_value_0 = (float *)(arena + 1086080);
+        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
             usual_value_0[0] = usual_value_1;
         }
+    } else if (task < 4) {
+        float *const all_length_parts_0 = (float *)(arena + 18170432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_0 = (float *)(fast + 0);
+        float *const all_waited_parts_0 = (float *)(arena + 18178624); /* [128][16] */
+        float *const all_waited_0 = (float *)(fast + 16);
+        float *const sum_parts_0 = (float *)(arena + 18186816); /* [128][16] */
+        float *const sum_0 = (float *)(fast + 32);
+        float *const all_length_parts_1 = (float *)(arena + 18195008); /* [128][16] */
+        float *const all_length_1 = (float *)(fast + 48);
+        float *const all_total_parts_0 = (float *)(arena + 18203200); /* [128][16] */
+        float *const all_total_0 = (float *)(fast + 64);
+        float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
+        float *const where_0 = (float *)(fast + 80);
+        float *const metric_mean_length_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085760); /* variable */
+        if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 128, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 128, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        if (tb_is_warp(3)) tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        if (tb_is_warp(4)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        tb_barrier();
+        TB_ONE_ELEMENT(f, 5) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            where_0[0] = where_1;
+        }
+        TB_ONE_ELEMENT(f, 6) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_length_1[0]) / finished_0);
+            metric_mean_length_0[0] = add_0;
+        }
+        TB_ONE_ELEMENT(f, 7) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / finished_0);
+            metric_mean_return_0[0] = add_0;
+        }
+        tb_barrier();
+        TB_ONE_ELEMENT(f, 8) {
+            const TbVec where_1 = tb_splat(where_0[0]);
+            rollout_longest_0[0] = where_1;
+        }
     } else if (task < 5) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 6) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094272); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102528); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 7) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106560); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114816); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 8) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1118848); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1127104); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 9) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 18211328); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 18235968); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 10) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 18213376); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 18238016); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 11) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 18215424); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 18240064); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 12) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 18217472); /* [32][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 18242112); /* [32][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 13) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 18229760); /* [32][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 18254400); /* [32][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -8355,50 +8637,50 @@ TB_KERNEL(tb_train_3_tensors, 256) {
 TB_KERNEL(tb_train_4_minibatch, 128) {
     TB_KERNEL_BEGIN(128);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(47232, 0, 0);
-    float *const setting_gamma_0 = (float *)(arena + 420736); /* variable */
-    float *const setting_lambda_0 = (float *)(arena + 420800); /* variable */
-    float *const setting_clip_0 = (float *)(arena + 420608); /* variable */
-    float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-    float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17900032); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 18031104); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 1122816); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1253888); /* [1024][32][120], 118 features */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094272); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106560); /* [96][32] */
-    float *const action_0 = (float *)(arena + 17113600); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 17244672); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17375744); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17506816); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17637888); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17768960); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16982528); /* [1024][32][1] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1118848); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 18211328); /* [16][32] */
-    float *const usual_value_0 = (float *)(arena + 1077824);
-    float *const setting_value_clip_0 = (float *)(arena + 421056); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 18213376); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 18162176); /* [256][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 18215424); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 18242048); /* [256][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 18217472); /* [32][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18340352); /* [256][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 18229760); /* [32][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21486080); /* [256][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 24631808); /* [256][3776] */
-    float *const summed_parts_0 = (float *)(arena + 18194944); /* [256][16] */
-    float *const summed_parts_1 = (float *)(arena + 28498432); /* [256][16] */
-    float *const summed_parts_2 = (float *)(arena + 28514816); /* [256][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 28531200); /* [256][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 28547584); /* [256][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 28563968); /* [256][16] */
-    float *const summed_parts_3 = (float *)(arena + 28580352); /* [256][16] */
-    float *const summed_parts_4 = (float *)(arena + 28596736); /* [256][16] */
-    float *const summed_parts_5 = (float *)(arena + 28613120); /* [256][16] */
+    TB_TASK_MEMORY(47168, 0, 0);
+    float *const setting_gamma_0 = (float *)(arena + 428992); /* variable */
+    float *const setting_lambda_0 = (float *)(arena + 429056); /* variable */
+    float *const setting_clip_0 = (float *)(arena + 428864); /* variable */
+    float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
+    float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+    float *const memory_1_state_1_0 = (float *)(arena + 17908288); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 18039360); /* [1024][32] */
+    float *const starts_0 = (float *)(arena + 1131072); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1262144); /* [1024][32][120], 118 features */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102528); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114816); /* [96][32] */
+    float *const action_0 = (float *)(arena + 17121856); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17252928); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17384000); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17515072); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17646144); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17777216); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16990784); /* [1024][32][1] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1127104); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 18235968); /* [16][32] */
+    float *const usual_value_0 = (float *)(arena + 1086080);
+    float *const setting_value_clip_0 = (float *)(arena + 429312); /* variable */
+    float *const critic_weight_packed_1 = (float *)(arena + 18238016); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 18170432); /* [256][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 18240064); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 18266688); /* [256][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 18242112); /* [32][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18364992); /* [256][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 18254400); /* [32][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21510720); /* [256][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 24656448); /* [256][3776] */
+    float *const summed_parts_0 = (float *)(arena + 18203200); /* [256][16] */
+    float *const summed_parts_1 = (float *)(arena + 18219584); /* [256][16] */
+    float *const summed_parts_2 = (float *)(arena + 28523072); /* [256][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 28539456); /* [256][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 28555840); /* [256][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 28572224); /* [256][16] */
+    float *const summed_parts_3 = (float *)(arena + 28588608); /* [256][16] */
+    float *const summed_parts_4 = (float *)(arena + 28604992); /* [256][16] */
+    float *const summed_parts_5 = (float *)(arena + 28621376); /* [256][16] */
     float *const summed_0 = (float *)(fast + 45952); /* [1][LANES], permuted */
     float *const summed_1 = (float *)(fast + 46016); /* [1][LANES], permuted */
     float *const summed_2 = (float *)(fast + 46080); /* [1][LANES], permuted */
@@ -8410,18 +8692,17 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const summed_5 = (float *)(fast + 46464); /* [1][LANES], permuted */
     float *const squares_0 = (float *)(fast + 6144); /* [1][LANES], permuted */
     float *const mul_0 = (float *)(fast + 46528); /* [1][LANES], permuted */
-    float *const d_miss_0 = (float *)(fast + 46592); /* [1][LANES], permuted */
-    float *const d_all_miss_0 = (float *)(fast + 46656); /* [1][LANES], permuted */
+    float *const d_all_miss_0 = (float *)(fast + 46592); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(fast + 46656); /* [1][LANES], permuted */
     float *const add_0 = (float *)(fast + 46720); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 46784); /* [1][LANES], permuted */
-    float *const d_sum_0 = (float *)(fast + 46848); /* [1][LANES], permuted */
+    float *const d_sum_0 = (float *)(fast + 46784); /* [1][LANES], permuted */
     float *const const_0 = (float *)(fast + 0); /* [32][LANES], permuted */
-    float *const shuffle_0 = (float *)(fast + 46912); /* [1][LANES], permuted */
-    float *const origin_0 = (float *)(fast + 2048); /* [32][LANES], permuted */
-    float *const origin_1 = (float *)(fast + 4096); /* [32][LANES], permuted */
-    float *const known_carries_0 = (float *)(fast + 47040);
-    float *const critic_carries_0 = (float *)(fast + 47104);
-    float *const advantage_carries_0 = (float *)(fast + 47168);
+    float *const shuffle_0 = (float *)(fast + 46848); /* [1][LANES], permuted */
+    float *const memory_1_state_1_1 = (float *)(fast + 2048); /* [32][LANES], permuted */
+    float *const memory_2_state_1_1 = (float *)(fast + 4096); /* [32][LANES], permuted */
+    float *const known_carries_0 = (float *)(fast + 46976);
+    float *const critic_carries_0 = (float *)(fast + 47040);
+    float *const advantage_carries_0 = (float *)(fast + 47104);
     float *const d_earlier_carries_0 = (float *)(fast + 44416);
     float *const d_earlier_carries_1 = (float *)(fast + 44800);
     float *const state_carries_0 = (float *)(fast + 45184);
@@ -8438,7 +8719,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const sigmoid_1 = (float *)(fast + 6144); /* [32][LANES], permuted */
     float *const candidate_1 = (float *)(fast + 8192); /* [32][LANES], permuted */
     float *const earlier_1 = (float *)(fast + 0); /* [32][LANES], permuted */
-    float *const starts_2 = (float *)(fast + 46976); /* [1][LANES], permuted */
+    float *const starts_2 = (float *)(fast + 46912); /* [1][LANES], permuted */
     float *const obs_2 = (float *)(fast + 0); /* [118][LANES], permuted */
     float *const action_1 = (float *)(fast + 34176); /* [1][LANES], permuted */
     float *const log_prob_1 = (float *)(fast + 34240); /* [1][LANES], permuted */
@@ -8471,11 +8752,11 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const ended_0 = (float *)(fast + 20480); /* [1][LANES], permuted */
     float *const log_0 = (float *)(fast + 19840); /* [1][LANES], permuted */
     float *const later_2 = (float *)(fast + 19904); /* [1][LANES], permuted */
-    float *const sum_1 = (float *)(fast + 22848); /* [1][LANES], permuted */
+    float *const found_0 = (float *)(fast + 22848); /* [1][LANES], permuted */
     float *const hit_0 = (float *)(fast + 22080); /* [3][LANES], permuted */
     float *const advantage_0 = (float *)(fast + 22912); /* [1][LANES], permuted */
     float *const d_value_0 = (float *)(fast + 22976); /* [1][LANES], permuted */
-    float *const sum_2 = (float *)(fast + 23104); /* [1][LANES], permuted */
+    float *const sum_1 = (float *)(fast + 23104); /* [1][LANES], permuted */
     float *const where_0 = (float *)(fast + 22272); /* [3][LANES], permuted */
     float *const probability_0 = (float *)(fast + 22464); /* [3][LANES], permuted */
     float *const lt_0 = (float *)(fast + 22656); /* [3][LANES], permuted */
@@ -8486,14 +8767,14 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const d_sum_1 = (float *)(fast + 22080); /* [1][LANES], permuted */
     float *const d_shifted_0 = (float *)(fast + 34176); /* [3][LANES], permuted */
     float *const d_output_1 = (float *)(fast + 21888); /* [32][LANES], permuted */
-    float *const d_sub_0 = (float *)(fast + 34176); /* [32][LANES], permuted */
+    float *const d_gap_0 = (float *)(fast + 34176); /* [32][LANES], permuted */
     float *const sigmoid_4 = (float *)(fast + 36224); /* [32][LANES], permuted */
     float *const d_output_2 = (float *)(fast + 38272); /* [32][LANES], permuted */
     float *const sigmoid_5 = (float *)(fast + 40320); /* [32][LANES], permuted */
     float *const d_state_0 = (float *)(fast + 42368); /* [32][LANES], permuted */
     float *const d_memory_2_gates_0 = (float *)(fast + 19840); /* [96][LANES], permuted */
     float *const d_output_3 = (float *)(fast + 13696); /* [32][LANES], permuted */
-    float *const d_sub_1 = (float *)(fast + 19840); /* [32][LANES], permuted */
+    float *const d_gap_1 = (float *)(fast + 19840); /* [32][LANES], permuted */
     float *const sigmoid_6 = (float *)(fast + 21888); /* [32][LANES], permuted */
     float *const d_output_4 = (float *)(fast + 23936); /* [32][LANES], permuted */
     float *const sigmoid_7 = (float *)(fast + 30080); /* [32][LANES], permuted */
@@ -8531,31 +8812,29 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             const TbVec sub_1 = 1.0f - setting_clip_1;
             const TbVec add_1 = 1.0f + setting_clip_1;
             const TbVec d_all_miss_1 = (tb_splat(setting_value_coef_0[0]) * 0.5f) / 16384.0f;
-            const TbVec d_miss_1 = d_all_miss_1 * 0.5f;
             const TbVec d_sum_2 = 0.0f - ((-1.0f * tb_splat(setting_entropy_coef_0[0])) / 16384.0f);
             TB_CELL(squares_0, 0) = tb_splat(0.0f);
             TB_CELL(mul_0, 0) = mul_1;
-            TB_CELL(d_miss_0, 0) = d_miss_1;
             TB_CELL(d_all_miss_0, 0) = d_all_miss_1;
-            TB_CELL(add_0, 0) = add_1;
             TB_CELL(sub_0, 0) = sub_1;
+            TB_CELL(add_0, 0) = add_1;
             TB_CELL(d_sum_0, 0) = d_sum_2;
         }
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
-        tb_read(tile, origin_0, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_read(tile, origin_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_first_lanes(tile, known_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, advantage_carries_0 + 2, squares_0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 64, const_0, 32);
         tb_first_lanes(tile, d_earlier_carries_1 + 64, const_0, 32);
         tb_barrier();
-        tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
-        tb_first_lanes(tile, state_carries_1 + 0, origin_1, 32);
+        tb_first_lanes(tile, state_carries_0 + 0, memory_1_state_1_1, 32);
+        tb_first_lanes(tile, state_carries_1 + 0, memory_2_state_1_1, 32);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 16; t += 16) {
@@ -8584,7 +8863,8 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
                         const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        const TbVec gap_0 = steps_1[i] - memory_0;
+                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
                         carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
@@ -8595,9 +8875,11 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
+                const TbVec gap_0 = TB_CELL(candidate_0, f) - memory_0;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), gap_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_0 - encoder_2, encoder_2);
+                const TbVec gap_1 = state_0 - encoder_2;
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), gap_1, encoder_2);
                 TB_CELL(output_0, f) = output_3;
             }
             tb_barrier();
@@ -8621,7 +8903,8 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
                         const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        const TbVec gap_0 = steps_1[i] - memory_0;
+                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
                         carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
@@ -8684,7 +8967,8 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
                         const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        const TbVec gap_0 = steps_1[i] - memory_0;
+                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
                         carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
@@ -8695,9 +8979,11 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_2, f), TB_CELL(candidate_2, f) - memory_0, memory_0);
+                const TbVec gap_0 = TB_CELL(candidate_2, f) - memory_0;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_2, f), gap_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), state_0 - encoder_2, encoder_2);
+                const TbVec gap_1 = state_0 - encoder_2;
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), gap_1, encoder_2);
                 TB_CELL(output_1, f) = output_3;
             }
             tb_barrier();
@@ -8721,7 +9007,8 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
                         const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_4);
-                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        const TbVec gap_0 = steps_1[i] - memory_0;
+                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
                         carry_0_steps[i] = earlier_4;
                         carry_0 = state_0;
                     }
@@ -8732,9 +9019,11 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_3, f), TB_CELL(candidate_3, f) - memory_0, memory_0);
+                const TbVec gap_0 = TB_CELL(candidate_3, f) - memory_0;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_3, f), gap_0, memory_0);
                 const TbVec output_3 = TB_CELL(output_1, f);
-                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), state_0 - output_3, output_3);
+                const TbVec gap_1 = state_0 - output_3;
+                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), gap_1, output_3);
                 TB_CELL(output_2, f) = output_4;
             }
             tb_barrier();
@@ -8782,7 +9071,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             TB_CELLS(f, 1) {
                 const TbVec terminated_2 = TB_CELL(terminated_1, 0);
                 const TbVec truncated_2 = TB_CELL(truncated_1, 0);
-                const TbVec ended_1 = tb_max(terminated_2, truncated_2);
+                const TbVec ended_1 = tb_where(tb_eq(terminated_2, terminated_2), tb_max(terminated_2, truncated_2), terminated_2);
                 const TbVec where_1 = tb_where((1.0f - truncated_2) * TB_CELL(later_0, 0), TB_CELL(later_1, 0), TB_CELL(next_value_1, 0));
                 const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_2, tb_splat(0.0f), where_1), TB_CELL(reward_0, 0));
                 const TbVec surprise_1 = fma_0 - TB_CELL(critic_1, 0);
@@ -8824,7 +9113,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     TB_CELL(hit_0, f) = hit_1;
                     total += picked_0;
                 }
-                TB_CELL(sum_1, i) = total;
+                TB_CELL(found_0, i) = total;
             }
             TB_CELLS(f, 1) {
                 const TbVec critic_2 = TB_CELL(critic_1, 0);
@@ -8836,6 +9125,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 const TbVec mul_2 = advantage_1 * advantage_1;
                 const TbVec sub_2 = critic_2 - target_0;
                 const TbVec miss_0 = sub_2 * sub_2;
+                const TbVec eq_0 = tb_eq(miss_0, miss_0);
                 const TbVec value_1 = TB_CELL(value_0, 0);
                 const TbVec setting_value_clip_1 = tb_splat(setting_value_clip_0[0]);
                 const TbVec add_1 = value_1 + setting_value_clip_1;
@@ -8845,13 +9135,16 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 const TbVec lt_2 = tb_lt(add_1, where_2);
                 const TbVec sub_4 = tb_where(lt_2, add_1, where_2) - target_0;
                 const TbVec mul_3 = sub_4 * sub_4;
-                const TbVec miss_1 = tb_max(miss_0, mul_3);
-                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, mul_3), TB_CELL(d_miss_0, 0), TB_CELL(d_all_miss_0, 0));
-                const TbVec d_sub_2 = tb_where(tb_eq(mul_3, miss_1), d_miss_1, tb_splat(0.0f)) * sub_4;
-                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_2 + d_sub_2));
-                const TbVec d_miss_2 = tb_where(tb_eq(miss_0, miss_1), d_miss_1, tb_splat(0.0f));
-                const TbVec d_sub_3 = d_miss_2 * sub_2;
-                const TbVec d_value_2 = d_value_1 + (d_sub_3 + d_sub_3);
+                const TbVec max_0 = tb_max(miss_0, mul_3);
+                const TbVec miss_1 = tb_where(eq_0, max_0, miss_0);
+                const TbVec d_all_miss_1 = TB_CELL(d_all_miss_0, 0);
+                const TbVec d_max_0 = tb_where(eq_0, d_all_miss_1, tb_splat(0.0f));
+                const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_3), d_max_0 * 0.5f, d_max_0);
+                const TbVec d_sub_0 = tb_where(tb_eq(mul_3, max_0), d_miss_0, tb_splat(0.0f)) * sub_4;
+                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_0 + d_sub_0));
+                const TbVec d_miss_1 = tb_where(eq_0, tb_splat(0.0f), d_all_miss_1) + tb_where(tb_eq(miss_0, max_0), d_miss_0, tb_splat(0.0f));
+                const TbVec d_sub_1 = d_miss_1 * sub_2;
+                const TbVec d_value_2 = d_value_1 + (d_sub_1 + d_sub_1);
                 TB_CELL(summed_0, 0) += mul_1;
                 TB_CELL(summed_1, 0) += sub_1;
                 TB_CELL(summed_2, 0) += mul_2;
@@ -8874,34 +9167,29 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     TB_CELL(lt_0, f) = lt_1;
                     total += probability_1 * where_1;
                 }
-                TB_CELL(sum_2, i) = total;
+                TB_CELL(sum_1, i) = total;
             }
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec log_ratio_0 = TB_CELL(sum_1, 0) - TB_CELL(log_prob_1, 0);
-                const TbVec ratio_0 = tb_exp(log_ratio_0);
                 const TbVec advantage_1 = TB_CELL(advantage_0, 0);
-                const TbVec mul_1 = ratio_0 * advantage_1;
-                const TbVec add_1 = TB_CELL(add_0, 0);
+                const TbVec loses_0 = tb_lt(advantage_1, tb_splat(0.0f));
+                const TbVec log_ratio_0 = TB_CELL(found_0, 0) - TB_CELL(log_prob_1, 0);
+                const TbVec ratio_0 = tb_exp(log_ratio_0);
                 const TbVec sub_1 = TB_CELL(sub_0, 0);
-                const TbVec lt_1 = tb_lt(ratio_0, sub_1);
-                const TbVec where_1 = tb_where(lt_1, sub_1, ratio_0);
-                const TbVec lt_2 = tb_lt(add_1, where_1);
-                const TbVec mul_2 = tb_where(lt_2, add_1, where_1) * advantage_1;
-                const TbVec gain_0 = tb_min(mul_1, mul_2);
-                const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
+                const TbVec add_1 = TB_CELL(add_0, 0);
+                const TbVec clipped_0 = tb_where(loses_0, tb_lt(ratio_0, sub_1), tb_lt(add_1, ratio_0));
+                const TbVec where_1 = tb_where(clipped_0, tb_where(loses_0, sub_1, add_1), ratio_0);
+                const TbVec gain_0 = where_1 * advantage_1;
+                const TbVec neg_0 = tb_neg(TB_CELL(sum_1, 0));
                 const TbVec sub_2 = ratio_0 - 1.0f;
                 const TbVec sub_3 = sub_2 - log_ratio_0;
-                const TbVec lt_3 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
-                const TbVec d_mul_0 = tb_where(tb_eq(mul_1, mul_2), tb_splat(-3.0517578e-05f), tb_splat(-6.1035156e-05f));
-                const TbVec d_where_0 = tb_where(tb_eq(mul_2, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_1;
-                const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)), advantage_1, d_ratio_0);
-                const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
+                const TbVec lt_1 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
+                const TbVec d_ratio_0 = tb_where(clipped_0, tb_splat(0.0f), -6.1035156e-05f * advantage_1);
+                const TbVec d_log_ratio_1 = tb_where(d_ratio_0, d_ratio_0 * ratio_0, tb_splat(0.0f));
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_3, 0) += neg_0;
                 TB_CELL(summed_4, 0) += sub_3;
-                TB_CELL(summed_5, 0) += lt_3;
+                TB_CELL(summed_5, 0) += lt_1;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
@@ -8940,9 +9228,9 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             TB_CELLS(f, 32) {
                 const TbVec d_output_5 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
                 const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f));
-                const TbVec d_sub_2 = d_output_5 * sigmoid_8;
+                const TbVec d_gap_2 = d_output_5 * sigmoid_8;
                 const TbVec sigmoid_9 = tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f));
-                TB_CELL(d_sub_0, f) = d_sub_2;
+                TB_CELL(d_gap_0, f) = d_gap_2;
                 TB_CELL(sigmoid_4, f) = sigmoid_9;
                 TB_CELL(d_output_2, f) = d_output_5;
                 TB_CELL(sigmoid_5, f) = sigmoid_8;
@@ -8952,7 +9240,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     TB_READ_QUAD(steps_0, starts_2, 0, false);
-                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_1, d_gap_0, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_4, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
@@ -8974,15 +9262,15 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
                 const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
-                const TbVec sub_1 = candidate_4 - memory_0;
-                const TbVec state_0 = tb_fma(sigmoid_8, sub_1, memory_0);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_2, f) * (state_0 - TB_CELL(output_1, f));
+                const TbVec gap_0 = candidate_4 - memory_0;
+                const TbVec state_0 = tb_fma(sigmoid_8, gap_0, memory_0);
+                const TbVec gap_1 = state_0 - TB_CELL(output_1, f);
                 const TbVec sigmoid_10 = TB_CELL(sigmoid_5, f);
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_10 * (1.0f - sigmoid_10));
-                const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
-                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_8 * (1.0f - sigmoid_8));
-                const TbVec d_sub_2 = d_state_2 * sigmoid_8;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_9 * (1.0f - sigmoid_9), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * gap_1) * (sigmoid_10 * (1.0f - sigmoid_10));
+                const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_gap_0, f);
+                const TbVec d_gate_0 = (d_state_2 * gap_0) * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_gap_2 = d_state_2 * sigmoid_8;
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_2), sigmoid_9 * (1.0f - sigmoid_9), tb_where(le_0, d_gap_2, tb_splat(0.0f)));
                 TB_CELL(d_memory_2_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_2_gates_0, 32 + f) = d_gate_0;
                 TB_CELL(d_memory_2_gates_0, f) = d_hidden_0;
@@ -8992,11 +9280,11 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             tb_accumulate(tile, d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_0, output_1, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_output_5 = (TB_CELL(d_output_2, f) - TB_CELL(d_sub_0, f)) + TB_CELL(d_output_3, f);
+                const TbVec d_output_5 = (TB_CELL(d_output_2, f) - TB_CELL(d_gap_0, f)) + TB_CELL(d_output_3, f);
                 const TbVec sigmoid_8 = tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f));
-                const TbVec d_sub_2 = d_output_5 * sigmoid_8;
+                const TbVec d_gap_2 = d_output_5 * sigmoid_8;
                 const TbVec sigmoid_9 = tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f));
-                TB_CELL(d_sub_1, f) = d_sub_2;
+                TB_CELL(d_gap_1, f) = d_gap_2;
                 TB_CELL(sigmoid_6, f) = sigmoid_9;
                 TB_CELL(d_output_4, f) = d_output_5;
                 TB_CELL(sigmoid_7, f) = sigmoid_8;
@@ -9006,7 +9294,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     TB_READ_QUAD(steps_0, starts_2, 0, false);
-                    TB_READ_QUAD(steps_1, d_sub_1, f, true);
+                    TB_READ_QUAD(steps_1, d_gap_1, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_6, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
@@ -9028,15 +9316,15 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
                 const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
-                const TbVec sub_1 = candidate_4 - memory_0;
-                const TbVec state_0 = tb_fma(sigmoid_8, sub_1, memory_0);
-                const TbVec d_sigmoid_0 = TB_CELL(d_output_4, f) * (state_0 - TB_CELL(encoder_1, f));
+                const TbVec gap_0 = candidate_4 - memory_0;
+                const TbVec state_0 = tb_fma(sigmoid_8, gap_0, memory_0);
+                const TbVec gap_1 = state_0 - TB_CELL(encoder_1, f);
                 const TbVec sigmoid_10 = TB_CELL(sigmoid_7, f);
-                const TbVec d_highway_0 = d_sigmoid_0 * (sigmoid_10 * (1.0f - sigmoid_10));
-                const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_sub_1, f);
-                const TbVec d_gate_0 = (d_state_2 * sub_1) * (sigmoid_8 * (1.0f - sigmoid_8));
-                const TbVec d_sub_2 = d_state_2 * sigmoid_8;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_2), sigmoid_9 * (1.0f - sigmoid_9), tb_where(le_0, d_sub_2, tb_splat(0.0f)));
+                const TbVec d_highway_0 = (TB_CELL(d_output_4, f) * gap_1) * (sigmoid_10 * (1.0f - sigmoid_10));
+                const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_gap_1, f);
+                const TbVec d_gate_0 = (d_state_2 * gap_0) * (sigmoid_8 * (1.0f - sigmoid_8));
+                const TbVec d_gap_2 = d_state_2 * sigmoid_8;
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_2), sigmoid_9 * (1.0f - sigmoid_9), tb_where(le_0, d_gap_2, tb_splat(0.0f)));
                 TB_CELL(d_memory_1_gates_0, 64 + f) = d_highway_0;
                 TB_CELL(d_memory_1_gates_0, 32 + f) = d_gate_0;
                 TB_CELL(d_memory_1_gates_0, f) = d_hidden_0;
@@ -9046,7 +9334,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             tb_accumulate(tile, d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_0, encoder_1, 96, 1, 32);
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec d_encoder_2 = (TB_CELL(d_output_4, f) - TB_CELL(d_sub_1, f)) + TB_CELL(d_encoder_0, f);
+                const TbVec d_encoder_2 = (TB_CELL(d_output_4, f) - TB_CELL(d_gap_1, f)) + TB_CELL(d_encoder_0, f);
                 TB_CELL(d_encoder_1, f) = d_encoder_2;
             }
             tb_barrier();
@@ -9081,60 +9369,60 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
 TB_KERNEL(tb_train_4_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18340352); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18364992); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21486080); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21510720); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 24631808); /* [256][3776] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 24656448); /* [256][3776] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 256, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 28596736); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28604992); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 28613120); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28621376); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 18194944); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 18203200); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 28498432); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 18219584); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 28514816); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28523072); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const all_advantage_parts_0 = (float *)(arena + 28531200); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const all_advantage_parts_0 = (float *)(arena + 28539456); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const all_gain_parts_0 = (float *)(arena + 28547584); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 28555840); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
-        float *const all_miss_parts_0 = (float *)(arena + 28563968); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const all_miss_parts_0 = (float *)(arena + 28572224); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
-        float *const summed_parts_0 = (float *)(arena + 28580352); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28588608); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 18242048); /* [256][96] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 18266688); /* [256][96] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 18162176); /* [256][32] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 18170432); /* [256][32] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -9144,28 +9432,30 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
  * Spec lines: 17-18, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 85, each a block of 256 threads
- * Cost: 2.59 MFLOP, 10.5 MB, an estimated 12.6 us
+ * Cost: 2.6 MFLOP, 10.5 MB, an estimated 12.6 us
  */
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1077376); /* variable */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
-            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
-            metric_learning_rate_0[0] = add_0;
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_0);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_0 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_1 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = add_1;
         }
     } else if (task < 25) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18340352); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 28669760); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1120896); /* [24] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18364992); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 28678016); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1129152); /* [24] */
         tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         {
@@ -9173,17 +9463,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072)) {
                 const auto read_0 = batch.read(d_memory_2_gates_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_memory_2_gates_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_memory_2_gates_weight_1 * d_memory_2_gates_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_parts_0 + (task - 1), total, TB_SUM);
         }
     } else if (task < 49) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21486080); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 28682048); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1121024); /* [24] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21510720); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 28690304); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1129280); /* [24] */
         tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
         tb_barrier();
         {
@@ -9191,17 +9481,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072)) {
                 const auto read_0 = batch.read(d_memory_1_gates_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_memory_1_gates_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_memory_1_gates_weight_1 * d_memory_1_gates_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_parts_0 + (task - 25), total, TB_SUM);
         }
     } else if (task < 79) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 24631808); /* [256][3776] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
-        float *const d_encoder_weight_0 = (float *)(arena + 28694336); /* [32][118] */
-        float *const squares_parts_0 = (float *)(arena + 1121152); /* [30] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 24656448); /* [256][3776] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 28702592); /* [32][118] */
+        float *const squares_parts_0 = (float *)(arena + 1129408); /* [30] */
         tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 256, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
         tb_barrier();
         {
@@ -9209,17 +9499,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776)) {
                 const auto read_0 = batch.read(d_encoder_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_encoder_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_encoder_weight_1 * d_encoder_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(squares_parts_0 + (task - 49), total, TB_SUM);
         }
     } else if (task < 80) {
-        float *const summed_parts_0 = (float *)(arena + 28596736); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28604992); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 1076992); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -9227,10 +9517,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_approx_kl_0[0] = add_0;
         }
     } else if (task < 81) {
-        float *const summed_parts_0 = (float *)(arena + 28613120); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28621376); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1077056); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -9238,16 +9528,16 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_clip_fraction_0[0] = add_0;
         }
     } else if (task < 82) {
-        float *const summed_parts_0 = (float *)(arena + 18194944); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 18203200); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const summed_parts_1 = (float *)(arena + 28498432); /* [256][16] */
+        float *const summed_parts_1 = (float *)(arena + 18219584); /* [256][16] */
         float *const summed_1 = (float *)(fast + 16);
-        float *const summed_parts_2 = (float *)(arena + 28514816); /* [256][16] */
+        float *const summed_parts_2 = (float *)(arena + 28523072); /* [256][16] */
         float *const summed_2 = (float *)(fast + 32);
-        float *const all_advantage_parts_0 = (float *)(arena + 28531200); /* [256][16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 28539456); /* [256][16] */
         float *const all_advantage_0 = (float *)(fast + 48);
-        float *const metric_explained_variance_0 = (float *)(arena + 1077312); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 256, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 256, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -9264,19 +9554,19 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_explained_variance_0[0] = add_0;
         }
     } else if (task < 83) {
-        float *const all_gain_parts_0 = (float *)(arena + 28547584); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 28555840); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 28563968); /* [256][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 28572224); /* [256][16] */
         float *const all_miss_0 = (float *)(fast + 16);
-        float *const summed_parts_0 = (float *)(arena + 28580352); /* [256][16] */
+        float *const summed_parts_0 = (float *)(arena + 28588608); /* [256][16] */
         float *const summed_0 = (float *)(fast + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 1077568); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1077632); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1077120); /* variable */
-        float *const setting_entropy_coef_0 = (float *)(arena + 420672); /* variable */
-        float *const setting_value_coef_0 = (float *)(arena + 421120); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1076608); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
+        float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -9304,10 +9594,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             alarm_1_0[0] = fma_0;
         }
     } else if (task < 84) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 18242048); /* [256][96] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
-        float *const d_actor_weight_0 = (float *)(arena + 1121280); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 1077760);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 18266688); /* [256][96] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 1129536); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1086016);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
@@ -9315,17 +9605,17 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
                 const auto read_0 = batch.read(d_actor_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_actor_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_actor_weight_1 * d_actor_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 85) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 18162176); /* [256][32] */
-        float *const message_0 = (float *)(arena + 28629504); /* [10057] */
-        float *const d_critic_weight_0 = (float *)(arena + 1121664); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 1121792);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 18170432); /* [256][32] */
+        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 1129920); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 1130048);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
@@ -9333,8 +9623,8 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
                 const auto read_0 = batch.read(d_critic_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_critic_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_critic_weight_1 * d_critic_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
@@ -9347,7 +9637,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it needs sum, from other tasks of the kernel before
  * Tasks: 5, each a block of 256 threads
- * Cost: 7.42 MFLOP, 275 kB, an estimated 20.8 us
+ * Cost: 7.43 MFLOP, 275 kB, an estimated 20.8 us
  */
 TB_KERNEL(tb_train_6_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -9427,8 +9717,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<118, 124>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 8, 2, 2, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_4);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<32, 32, 118, TB_IN_FP32, Left, Right, Warps> product(turn);
@@ -9439,7 +9731,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_2, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_4, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(value_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -9504,9 +9796,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 3, 1, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec rate_0 = value_0 * number_2;
-        const TbVec fnma_0 = tb_fnma(value_0, number_4, number_5);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec rate_0 = value_0 * number_4;
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<96, 32, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
@@ -9518,7 +9812,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_1;
                 TB_CELLS_OF(batch) cells_2;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_3, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_5, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(rate_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -9606,8 +9900,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_4);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
@@ -9619,7 +9915,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_1;
                 TB_CELLS_OF(batch) cells_2;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_2, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_4, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(value_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -9706,8 +10002,10 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
-        const TbVec value_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0) * tb_splat(buffer_2[0]);
-        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_4);
+        const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
+        const TbVec far_0 = tb_le(number_0, fma_0);
+        const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
+        const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
@@ -9719,7 +10017,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                 TB_CELLS_OF(batch) cells_1;
                 TB_CELLS_OF(batch) cells_2;
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec direction_0 = tb_fma(number_2, read_0[i], TB_PRODUCT_CELL(product, i));
+                    const TbVec direction_0 = tb_fma(number_4, read_0[i], TB_PRODUCT_CELL(product, i));
                     const TbVec fnma_1 = tb_fnma(value_0, direction_0, read_1[i] * fnma_0);
                     cells_0[i] = fnma_1;
                     cells_1[i] = fnma_1;
@@ -9732,11 +10030,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     };
     {
-        float *const sum_parts_0 = (float *)(arena + 1120896); /* [24] */
+        float *const sum_parts_0 = (float *)(arena + 1129152); /* [24] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const sum_parts_1 = (float *)(arena + 1121024); /* [24] */
+        float *const sum_parts_1 = (float *)(arena + 1129280); /* [24] */
         float *const sum_1 = (float *)(fast + 4);
-        float *const squares_parts_0 = (float *)(arena + 1121152); /* [30] */
+        float *const squares_parts_0 = (float *)(arena + 1129408); /* [30] */
         float *const squares_0 = (float *)(fast + 8);
         if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(1)) tb_combine(sum_1, sum_parts_1, 0, 1, 24, 1, TB_SUM);
@@ -9744,69 +10042,72 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
     }
     if (task < 1) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 28694336); /* [32][118] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_encoder_weight_0 = (float *)(arena + 28702592); /* [32][118] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 1121792);
-        float *const sum_4 = (float *)(fast + 15888);
-        float *const fma_0 = (float *)(fast + 16); /* [32][124] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 1130048);
+        float *const squares_1 = (float *)(fast + 15888);
+        float *const x_0 = (float *)(fast + 16); /* [32][124] */
         float *const mul_0 = (float *)(fast + 16); /* [32][124] */
         float *const gram_0 = (float *)(fast + 15888); /* [32][36] */
         float *const polynomial_0 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 15888); /* [32][124] */
+        float *const fma_0 = (float *)(fast + 15888); /* [32][124] */
         float *const gram_1 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_1 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 16); /* [32][124] */
+        float *const fma_1 = (float *)(fast + 16); /* [32][124] */
         float *const gram_2 = (float *)(fast + 15888); /* [32][36] */
         float *const polynomial_2 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 15888); /* [32][124] */
+        float *const fma_2 = (float *)(fast + 15888); /* [32][124] */
         float *const gram_3 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_3 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_4 = (float *)(fast + 16); /* [32][124] */
+        float *const fma_3 = (float *)(fast + 16); /* [32][124] */
         float *const gram_4 = (float *)(fast + 15888); /* [32][36] */
         float *const polynomial_4 = (float *)(fast + 20496); /* [32][36] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077888); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][128] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
                 const auto read_0 = batch.read(optimizer_encoder_weight_m_0);
                 const auto read_1 = batch.read(d_encoder_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_encoder_weight_m_0, cells_0);
-                batch.write<TbRows<118, 124>>(fma_0, cells_1);
+                batch.write<TbRows<118, 124>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
-                const auto read_0 = batch.read<TbRows<118, 124>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<118, 124>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -9820,96 +10121,99 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product1(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product2(polynomial_0, mul_0, fma_1, 4.0848f);
+        product2(polynomial_0, mul_0, fma_0, 4.0848f);
         tb_barrier();
-        product0(fma_1, gram_1);
+        product0(fma_0, gram_1);
         tb_barrier();
         product1(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product2(polynomial_1, fma_1, fma_2, 3.9505f);
+        product2(polynomial_1, fma_0, fma_1, 3.9505f);
         tb_barrier();
-        product0(fma_2, gram_2);
+        product0(fma_1, gram_2);
         tb_barrier();
         product1(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product2(polynomial_2, fma_2, fma_3, 3.7418f);
+        product2(polynomial_2, fma_1, fma_2, 3.7418f);
         tb_barrier();
-        product0(fma_3, gram_3);
+        product0(fma_2, gram_3);
         tb_barrier();
         product1(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product2(polynomial_3, fma_3, fma_4, 2.8769f);
+        product2(polynomial_3, fma_2, fma_3, 2.8769f);
         tb_barrier();
-        product0(fma_4, gram_4);
+        product0(fma_3, gram_4);
         tb_barrier();
         product1(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product3(polynomial_4, fma_4, run_iteration_0, run_iterations_0, setting_lr_0, encoder_weight_0, encoder_weight_packed_0, 0.5f, 3.1415927f, 2.8366f, 0.0f, 1.0f);
+        product3(polynomial_4, fma_3, run_iteration_0, run_iterations_0, setting_lr_0, encoder_weight_0, encoder_weight_packed_0, 0.5f, 3.1415927f, 1.0f, 0.0f, 2.8366f);
     } else if (task < 2) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 28682048); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 28690304); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 1121792);
-        float *const sum_4 = (float *)(fast + 13840);
-        float *const fma_0 = (float *)(fast + 16); /* [96][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 1130048);
+        float *const squares_1 = (float *)(fast + 13840);
+        float *const x_0 = (float *)(fast + 16); /* [96][36] */
         float *const mul_0 = (float *)(fast + 16); /* [96][36] */
         float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_1 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
         float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_3 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_4 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
         float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094272); /* [96][32] */
-        float *const memory_1_gates_weight_packed_1 = (float *)(arena + 18229760); /* [32][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102528); /* [96][32] */
+        float *const memory_1_gates_weight_packed_1 = (float *)(arena + 18254400); /* [32][96] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
                 const auto read_0 = batch.read(optimizer_memory_1_gates_weight_m_0);
                 const auto read_1 = batch.read(d_memory_1_gates_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_1_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -9923,96 +10227,99 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product1(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product5(mul_0, polynomial_0, fma_1, 4.0848f);
+        product5(mul_0, polynomial_0, fma_0, 4.0848f);
         tb_barrier();
-        product4(fma_1, gram_1);
+        product4(fma_0, gram_1);
         tb_barrier();
         product1(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product5(fma_1, polynomial_1, fma_2, 3.9505f);
+        product5(fma_0, polynomial_1, fma_1, 3.9505f);
         tb_barrier();
-        product4(fma_2, gram_2);
+        product4(fma_1, gram_2);
         tb_barrier();
         product1(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product5(fma_2, polynomial_2, fma_3, 3.7418f);
+        product5(fma_1, polynomial_2, fma_2, 3.7418f);
         tb_barrier();
-        product4(fma_3, gram_3);
+        product4(fma_2, gram_3);
         tb_barrier();
         product1(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product5(fma_3, polynomial_3, fma_4, 2.8769f);
+        product5(fma_2, polynomial_3, fma_3, 2.8769f);
         tb_barrier();
-        product4(fma_4, gram_4);
+        product4(fma_3, gram_4);
         tb_barrier();
         product1(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product6(fma_4, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_1_gates_weight_0, memory_1_gates_weight_packed_0, memory_1_gates_weight_packed_1, 0.5f, 3.1415927f, 1.7320508f, 2.8366f, 0.0f, 1.0f);
+        product6(fma_3, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_1_gates_weight_0, memory_1_gates_weight_packed_0, memory_1_gates_weight_packed_1, 0.5f, 3.1415927f, 1.0f, 0.0f, 1.7320508f, 2.8366f);
     } else if (task < 3) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 28669760); /* [96][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 28678016); /* [96][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 1121792);
-        float *const sum_4 = (float *)(fast + 13840);
-        float *const fma_0 = (float *)(fast + 16); /* [96][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 1130048);
+        float *const squares_1 = (float *)(fast + 13840);
+        float *const x_0 = (float *)(fast + 16); /* [96][36] */
         float *const mul_0 = (float *)(fast + 16); /* [96][36] */
         float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_1 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
         float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 13840); /* [96][36] */
+        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
         float *const gram_3 = (float *)(fast + 16); /* [32][36] */
         float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_4 = (float *)(fast + 16); /* [96][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
         float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
         float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106560); /* [96][32] */
-        float *const memory_2_gates_weight_packed_1 = (float *)(arena + 18217472); /* [32][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114816); /* [96][32] */
+        float *const memory_2_gates_weight_packed_1 = (float *)(arena + 18242112); /* [32][96] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
                 const auto read_0 = batch.read(optimizer_memory_2_gates_weight_m_0);
                 const auto read_1 = batch.read(d_memory_2_gates_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_2_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -10026,96 +10333,99 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product1(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product5(mul_0, polynomial_0, fma_1, 4.0848f);
+        product5(mul_0, polynomial_0, fma_0, 4.0848f);
         tb_barrier();
-        product4(fma_1, gram_1);
+        product4(fma_0, gram_1);
         tb_barrier();
         product1(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product5(fma_1, polynomial_1, fma_2, 3.9505f);
+        product5(fma_0, polynomial_1, fma_1, 3.9505f);
         tb_barrier();
-        product4(fma_2, gram_2);
+        product4(fma_1, gram_2);
         tb_barrier();
         product1(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product5(fma_2, polynomial_2, fma_3, 3.7418f);
+        product5(fma_1, polynomial_2, fma_2, 3.7418f);
         tb_barrier();
-        product4(fma_3, gram_3);
+        product4(fma_2, gram_3);
         tb_barrier();
         product1(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product5(fma_3, polynomial_3, fma_4, 2.8769f);
+        product5(fma_2, polynomial_3, fma_3, 2.8769f);
         tb_barrier();
-        product4(fma_4, gram_4);
+        product4(fma_3, gram_4);
         tb_barrier();
         product1(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product6(fma_4, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_2_gates_weight_0, memory_2_gates_weight_packed_0, memory_2_gates_weight_packed_1, 0.5f, 3.1415927f, 1.7320508f, 2.8366f, 0.0f, 1.0f);
+        product6(fma_3, polynomial_4, run_iteration_0, run_iterations_0, setting_lr_0, memory_2_gates_weight_0, memory_2_gates_weight_packed_0, memory_2_gates_weight_packed_1, 0.5f, 3.1415927f, 1.0f, 0.0f, 1.7320508f, 2.8366f);
     } else if (task < 4) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 1121280); /* [3][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_actor_weight_0 = (float *)(arena + 1129536); /* [3][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 1121792);
-        float *const sum_4 = (float *)(fast + 448);
-        float *const fma_0 = (float *)(fast + 16); /* [3][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 1130048);
+        float *const squares_1 = (float *)(fast + 448);
+        float *const x_0 = (float *)(fast + 16); /* [3][36] */
         float *const mul_0 = (float *)(fast + 16); /* [3][36] */
         float *const gram_0 = (float *)(fast + 448); /* [3][3] */
         float *const polynomial_0 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_1 = (float *)(fast + 448); /* [3][36] */
+        float *const fma_0 = (float *)(fast + 448); /* [3][36] */
         float *const gram_1 = (float *)(fast + 16); /* [3][3] */
         float *const polynomial_1 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_2 = (float *)(fast + 16); /* [3][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [3][36] */
         float *const gram_2 = (float *)(fast + 448); /* [3][3] */
         float *const polynomial_2 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_3 = (float *)(fast + 448); /* [3][36] */
+        float *const fma_2 = (float *)(fast + 448); /* [3][36] */
         float *const gram_3 = (float *)(fast + 16); /* [3][3] */
         float *const polynomial_3 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_4 = (float *)(fast + 16); /* [3][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [3][36] */
         float *const gram_4 = (float *)(fast + 448); /* [3][3] */
         float *const polynomial_4 = (float *)(fast + 496); /* [3][3] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1118848); /* [16][32] */
-        float *const actor_weight_packed_1 = (float *)(arena + 18215424); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1127104); /* [16][32] */
+        float *const actor_weight_packed_1 = (float *)(arena + 18240064); /* [32][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
                 const auto read_0 = batch.read(optimizer_actor_weight_m_0);
                 const auto read_1 = batch.read(d_actor_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_actor_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -10129,101 +10439,104 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         tb_barrier();
         product8(gram_0, polynomial_0, 2.927f, -6.8946f);
         tb_barrier();
-        product9(polynomial_0, mul_0, fma_1, 4.0848f);
+        product9(polynomial_0, mul_0, fma_0, 4.0848f);
         tb_barrier();
-        product7(fma_1, gram_1);
+        product7(fma_0, gram_1);
         tb_barrier();
         product8(gram_1, polynomial_1, 2.6377f, -6.3029f);
         tb_barrier();
-        product9(polynomial_1, fma_1, fma_2, 3.9505f);
+        product9(polynomial_1, fma_0, fma_1, 3.9505f);
         tb_barrier();
-        product7(fma_2, gram_2);
+        product7(fma_1, gram_2);
         tb_barrier();
         product8(gram_2, polynomial_2, 2.3037f, -5.5913f);
         tb_barrier();
-        product9(polynomial_2, fma_2, fma_3, 3.7418f);
+        product9(polynomial_2, fma_1, fma_2, 3.7418f);
         tb_barrier();
-        product7(fma_3, gram_3);
+        product7(fma_2, gram_3);
         tb_barrier();
         product8(gram_3, polynomial_3, 1.2046f, -3.1427f);
         tb_barrier();
-        product9(polynomial_3, fma_3, fma_4, 2.8769f);
+        product9(polynomial_3, fma_2, fma_3, 2.8769f);
         tb_barrier();
-        product7(fma_4, gram_4);
+        product7(fma_3, gram_4);
         tb_barrier();
         product8(gram_4, polynomial_4, 1.2012f, -3.0525f);
         tb_barrier();
-        product10(polynomial_4, fma_4, run_iteration_0, run_iterations_0, setting_lr_0, actor_weight_0, actor_weight_packed_0, actor_weight_packed_1, 0.5f, 3.1415927f, 2.8366f, 0.0f, 1.0f);
+        product10(polynomial_4, fma_3, run_iteration_0, run_iterations_0, setting_lr_0, actor_weight_0, actor_weight_packed_0, actor_weight_packed_1, 0.5f, 3.1415927f, 1.0f, 0.0f, 2.8366f);
     } else if (task < 5) {
-        float *const setting_momentum_0 = (float *)(arena + 420992); /* variable */
+        float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 1121664); /* [1][32] */
-        float *const setting_max_grad_norm_0 = (float *)(arena + 420928); /* variable */
+        float *const d_critic_weight_0 = (float *)(arena + 1129920); /* [1][32] */
+        float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(fast + 8);
         float *const sum_0 = (float *)(fast + 4);
         float *const sum_1 = (float *)(fast + 0);
-        float *const sum_2 = (float *)(arena + 1077760);
-        float *const sum_3 = (float *)(arena + 1121792);
-        float *const sum_4 = (float *)(fast + 160);
-        float *const fma_0 = (float *)(fast + 16); /* [1][36] */
+        float *const sum_2 = (float *)(arena + 1086016);
+        float *const sum_3 = (float *)(arena + 1130048);
+        float *const squares_1 = (float *)(fast + 160);
+        float *const x_0 = (float *)(fast + 16); /* [1][36] */
         float *const mul_0 = (float *)(fast + 16); /* [1][36] */
         float *const gram_0 = (float *)(fast + 160); /* [1][1] */
         float *const matmul_0 = (float *)(fast + 176); /* [1][1] */
         float *const polynomial_0 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_1 = (float *)(fast + 160); /* [1][36] */
+        float *const fma_0 = (float *)(fast + 160); /* [1][36] */
         float *const gram_1 = (float *)(fast + 16); /* [1][1] */
         float *const matmul_1 = (float *)(fast + 32); /* [1][1] */
         float *const polynomial_1 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_2 = (float *)(fast + 16); /* [1][36] */
+        float *const fma_1 = (float *)(fast + 16); /* [1][36] */
         float *const gram_2 = (float *)(fast + 160); /* [1][1] */
         float *const matmul_2 = (float *)(fast + 176); /* [1][1] */
         float *const polynomial_2 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_3 = (float *)(fast + 160); /* [1][36] */
+        float *const fma_2 = (float *)(fast + 160); /* [1][36] */
         float *const gram_3 = (float *)(fast + 16); /* [1][1] */
         float *const matmul_3 = (float *)(fast + 32); /* [1][1] */
         float *const polynomial_3 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_4 = (float *)(fast + 16); /* [1][36] */
+        float *const fma_3 = (float *)(fast + 16); /* [1][36] */
         float *const gram_4 = (float *)(fast + 160); /* [1][1] */
         float *const matmul_4 = (float *)(fast + 176); /* [1][1] */
         float *const polynomial_4 = (float *)(fast + 192); /* [1][1] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 420480); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 420864); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 18211328); /* [16][32] */
-        float *const critic_weight_packed_1 = (float *)(arena + 18213376); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 18235968); /* [16][32] */
+        float *const critic_weight_packed_1 = (float *)(arena + 18238016); /* [32][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
                 const auto read_0 = batch.read(optimizer_critic_weight_m_0);
                 const auto read_1 = batch.read(d_critic_weight_0);
                 const TbVec setting_momentum_1 = tb_splat(setting_momentum_0[0]);
-                const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
-                const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
-                const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
-                const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
-                const TbVec div_0 = tb_splat(setting_max_grad_norm_0[0]) / (tb_sqrt(squares_4) + 1e-06f);
-                const TbVec scale_0 = tb_min(tb_splat(1.0f), div_0);
+                const TbVec squares_2 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
+                const TbVec squares_3 = squares_2 + tb_splat(sum_1[0]);
+                const TbVec squares_4 = squares_3 + tb_splat(sum_2[0]);
+                const TbVec squares_5 = squares_4 + tb_splat(sum_3[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_5, tb_sqrt(squares_5) * 1048576.0f);
+                const TbVec scale_0 = tb_min(tb_splat(1.0f), tb_splat(setting_max_grad_norm_0[0]) / (fma_4 + 1e-06f));
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec gradient_0 = read_1[i] * scale_0;
                     const TbVec fma_5 = tb_fma(setting_momentum_1, read_0[i], gradient_0);
-                    const TbVec fma_6 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec x_1 = tb_fma(setting_momentum_1, fma_5, gradient_0);
+                    const TbVec mul_1 = x_1 * 9.536743e-07f;
                     cells_0[i] = fma_5;
-                    cells_1[i] = fma_6;
-                    if (batch.has(i)) total = tb_reduce_pair(total, fma_6 * fma_6, TB_SUM);
+                    cells_1[i] = x_1;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_critic_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(fma_0, cells_1);
+                batch.write<TbRows<32, 36>>(x_0, cells_1);
             }
-            tb_total(sum_4, total, TB_SUM);
+            tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(fma_0);
-                const TbVec div_0 = 1.0f / tb_max(tb_sqrt(tb_splat(sum_4[0])), tb_splat(1e-07f));
+                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const TbVec squares_2 = tb_splat(squares_1[0]);
+                const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
+                const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec mul_1 = read_0[i] * div_0;
@@ -10242,9 +10555,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_0[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_0, mul_0, fma_1, 4.0848f);
+        product13(polynomial_0, mul_0, fma_0, 4.0848f);
         tb_barrier();
-        product11(fma_1, gram_1);
+        product11(fma_0, gram_1);
         tb_barrier();
         product12(gram_1, matmul_1);
         tb_barrier();
@@ -10253,9 +10566,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_1[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_1, fma_1, fma_2, 3.9505f);
+        product13(polynomial_1, fma_0, fma_1, 3.9505f);
         tb_barrier();
-        product11(fma_2, gram_2);
+        product11(fma_1, gram_2);
         tb_barrier();
         product12(gram_2, matmul_2);
         tb_barrier();
@@ -10264,9 +10577,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_2[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_2, fma_2, fma_3, 3.7418f);
+        product13(polynomial_2, fma_1, fma_2, 3.7418f);
         tb_barrier();
-        product11(fma_3, gram_3);
+        product11(fma_2, gram_3);
         tb_barrier();
         product12(gram_3, matmul_3);
         tb_barrier();
@@ -10275,9 +10588,9 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_3[0] = polynomial_5;
         }
         tb_barrier();
-        product13(polynomial_3, fma_3, fma_4, 2.8769f);
+        product13(polynomial_3, fma_2, fma_3, 2.8769f);
         tb_barrier();
-        product11(fma_4, gram_4);
+        product11(fma_3, gram_4);
         tb_barrier();
         product12(gram_4, matmul_4);
         tb_barrier();
@@ -10286,7 +10599,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             polynomial_4[0] = polynomial_5;
         }
         tb_barrier();
-        product14(polynomial_4, fma_4, run_iteration_0, run_iterations_0, setting_lr_0, critic_weight_0, critic_weight_packed_0, critic_weight_packed_1, 0.5f, 3.1415927f, 2.8366f, 0.0f, 1.0f);
+        product14(polynomial_4, fma_3, run_iteration_0, run_iterations_0, setting_lr_0, critic_weight_0, critic_weight_packed_0, critic_weight_packed_1, 0.5f, 3.1415927f, 1.0f, 0.0f, 2.8366f);
     }
     TB_KERNEL_END();
 }
@@ -10301,7 +10614,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(16, 0, 0);
     if (task < 1) {
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 420352); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
@@ -10309,7 +10622,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 1076800); /* variable */
+        float *const alarm_encoder_weight_0 = (float *)(arena + 1085056); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 4, false, 0, 3776) {
@@ -10328,7 +10641,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1076864); /* variable */
+        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1085120); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -10347,7 +10660,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1076928); /* variable */
+        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1085184); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -10366,7 +10679,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 1076672); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 1084928); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -10385,7 +10698,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 1076736); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 1084992); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -10419,8 +10732,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -10465,7 +10778,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             evaluate_round_0[0] = 0LL;
         }
@@ -10483,19 +10796,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094144); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102400); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106432); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114688); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1118720); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1126976); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -10515,20 +10828,20 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(10688, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1077760); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094144); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1106432); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1118720); /* [16][32] */
-    float *const evaluate_greedy_0 = (float *)(arena + 420416); /* variable */
-    float *const evaluate_action_0 = (float *)(arena + 421184); /* variable [1024][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 945472); /* variable [1024][32] */
-    float *const evaluate_done_0 = (float *)(arena + 552256); /* variable [1024][32] */
-    float *const evaluate_log_0 = (float *)(arena + 683328); /* variable [1024][32][2] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102400); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114688); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1126976); /* [16][32] */
+    float *const evaluate_greedy_0 = (float *)(arena + 428672); /* variable */
+    float *const evaluate_action_0 = (float *)(arena + 429440); /* variable [1024][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
+    float *const evaluate_done_0 = (float *)(arena + 560512); /* variable [1024][32] */
+    float *const evaluate_log_0 = (float *)(arena + 691584); /* variable [1024][32][2] */
     char *const env_state_near_0 = (char *)(fast + 9920);
     float *const rollout_running_1 = (float *)(fast + 2048); /* [1][LANES], permuted */
     float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES], permuted */
@@ -10538,7 +10851,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const state_carry_1 = (float *)(fast + 4800); /* [32][LANES], permuted */
     float *const starts_0 = (float *)(fast + 10560); /* [1][LANES], permuted */
     float *const random_0 = (float *)(fast + 10368); /* [3][LANES], permuted */
-    float *const obs_0 = (float *)(fast + 0); /* [118][LANES], permuted */
+    float *const raw_0 = (float *)(fast + 0); /* [118][LANES], permuted */
     float *const encoder_0 = (float *)(fast + 5824); /* [32][LANES], permuted */
     float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES], permuted */
     float *const last_state_0 = (float *)(fast + 6848); /* [32][LANES], permuted */
@@ -10598,9 +10911,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 1077696), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, raw_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 1085952), evaluate_round_0[0] * 32 + t);
             tb_barrier();
-            tb_matmul(tile, encoder_0, obs_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+            tb_matmul(tile, encoder_0, raw_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
             tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
@@ -10608,9 +10921,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), state_0 - encoder_1, encoder_1);
+                const TbVec gap_1 = state_0 - encoder_1;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), gap_1, encoder_1);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -10622,9 +10937,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec output_2 = TB_CELL(output_0, f);
-                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), state_0 - output_2, output_2);
+                const TbVec gap_1 = state_0 - output_2;
+                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), gap_1, output_2);
                 TB_CELL(last_state_1, f) = state_0;
                 TB_CELL(output_1, f) = output_3;
                 TB_CELL(state_carry_1, f) = state_0;
@@ -10710,12 +11027,13 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 1077696), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 1085952), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec all_1 = TB_CELL(all_0, 0);
-                const TbVec value_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
+                const TbVec all_2 = TB_CELL(all_0, 1);
+                const TbVec value_1 = tb_where(tb_eq(all_2, all_2), tb_max(all_2, TB_CELL(all_0, 2)), all_2);
                 const TbVec value_2 = TB_CELL(all_0, 3);
                 TB_CELL(join_0, 0) = value_2;
                 TB_CELL(join_0, 1) = value_1;
@@ -10754,7 +11072,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1076544); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -10777,8 +11095,8 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 416256); /* variable [1024] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -10823,7 +11141,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
 TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 4) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         {
             TB_BATCHES(batch, 4, 1, false, task * 1024, tb_least(task * 1024 + 1024, 3776)) {
@@ -10838,7 +11156,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 7) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         {
@@ -10860,7 +11178,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 8) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -10875,7 +11193,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 9) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 420544); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {

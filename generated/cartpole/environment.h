@@ -24,6 +24,7 @@
 
 /* clang-format off */
 #define OBS_SIZE 4
+#define OBS_BF16
 #define ACTIONS { 2 } /* push left, push right */
 /* clang-format on */
 
@@ -105,6 +106,7 @@ static void env_draw(const Env *env, Canvas *canvas) {
 #undef env_draw
 #undef ENV_LIMIT
 #undef OBS_SIZE
+#undef OBS_BF16
 #undef ACTIONS
 #undef GRAVITY
 #undef POLE_MASS

@@ -16,25 +16,25 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 187200); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 189312); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 189504); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 191616); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 191680); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 193216); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 193792); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 195328); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -48,61 +48,71 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Tasks: 16, divided among up to 16 ranks
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=32 threads=1 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 23.7 kB fast, 14.3 kB slow
- * Cost: 30.2 MFLOP, 434 kB, an estimated 152 us
+ * A task's memory: 24.1 kB fast, 14.3 kB slow
+ * Cost: 30.3 MFLOP, 440 kB, an estimated 153 us
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(23680, 0, 14336);
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    TB_TASK_MEMORY(24064, 0, 14336);
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     float *const rollout_episode_length_0 = (float *)(arena + 78656); /* variable [256] */
-    float *const rollout_latest_length_0 = (float *)(arena + 80704); /* variable [256] */
+    float *const rollout_episode_low_length_0 = (float *)(arena + 80704); /* variable [256] */
+    float *const rollout_latest_length_0 = (float *)(arena + 82752); /* variable [256] */
     float *const rollout_episode_return_0 = (float *)(arena + 79680); /* variable [256] */
-    float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+    float *const rollout_episode_low_return_0 = (float *)(arena + 81728); /* variable [256] */
+    float *const rollout_latest_return_0 = (float *)(arena + 83776); /* variable [256] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const starts_0 = (float *)(arena + 200384); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 193216); /* [112][16] */
-    float *const obs_0 = (float *)(arena + 233152); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+    float *const starts_0 = (float *)(arena + 202496); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 195328); /* [112][16] */
+    float *const obs_0 = (float *)(arena + 235264); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 187200); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 189504); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 189312); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 191616); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 364224); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 396992); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 429760); /* [256][32] */
-    float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 462528); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 495296); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 191680); /* [16][16] */
-    float *const all_total_parts_0 = (float *)(arena + 528064); /* [16][16] */
-    float *const all_total_parts_1 = (float *)(arena + 529088); /* [16][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 530112); /* [16][16] */
-    float *const all_value_parts_0 = (float *)(arena + 531136); /* [16][16] */
-    float *const finished_0 = (float *)(fast + 22656); /* [1][LANES] */
-    float *const all_total_0 = (float *)(fast + 22720); /* [1][LANES] */
-    float *const all_total_1 = (float *)(fast + 22784); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(fast + 22848); /* [1][LANES] */
-    float *const all_value_0 = (float *)(fast + 22912); /* [1][LANES] */
+    float *const value_0 = (float *)(arena + 366336); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 399104); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 431872); /* [256][32] */
+    float *const setting_gamma_0 = (float *)(arena + 86144); /* variable */
+    float *const advantage_0 = (float *)(arena + 464640); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 497408); /* [256][32] */
+    float *const all_length_parts_0 = (float *)(arena + 193792); /* [16][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 530176); /* [16][16] */
+    float *const sum_parts_0 = (float *)(arena + 531200); /* [16][16] */
+    float *const all_length_parts_1 = (float *)(arena + 532224); /* [16][16] */
+    float *const all_total_parts_0 = (float *)(arena + 533248); /* [16][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 534272); /* [16][16] */
+    float *const all_value_parts_0 = (float *)(arena + 535296); /* [16][16] */
+    float *const all_length_0 = (float *)(fast + 22656); /* [1][LANES] */
+    float *const all_waited_0 = (float *)(fast + 22720); /* [1][LANES] */
+    float *const sum_0 = (float *)(fast + 22784); /* [1][LANES] */
+    float *const all_length_1 = (float *)(fast + 22848); /* [1][LANES] */
+    float *const all_total_0 = (float *)(fast + 22912); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(fast + 22976); /* [1][LANES] */
+    float *const all_value_0 = (float *)(fast + 23040); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const body_2_1_state_1_2 = (float *)(fast + 12288); /* [32][LANES] */
     float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES] */
-    float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES] */
-    float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 22976); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 23040); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 23104); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 23168); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 23232); /* [1][LANES] */
+    float *const rollout_episode_low_length_1 = (float *)(fast + 128); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(fast + 192); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(fast + 256); /* [1][LANES] */
+    float *const rollout_episode_low_return_1 = (float *)(fast + 320); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(fast + 384); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(fast + 23104); /* [1][LANES] */
+    float *const running_carry_1 = (float *)(fast + 23168); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(fast + 23232); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(fast + 23296); /* [1][LANES] */
+    float *const running_carry_2 = (float *)(fast + 23360); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(fast + 23424); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(fast + 23488); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 23296); /* [1][LANES] */
+    float *const starts_1 = (float *)(fast + 23552); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 22528); /* [2][LANES] */
     float *const obs_1 = (float *)(fast + 6144); /* [4][LANES] */
     float *const body_1_0 = (float *)(fast + 16384); /* [32][LANES] */
@@ -115,7 +125,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const critic_0 = (float *)(fast + 2176); /* [1][LANES] */
     float *const largest_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const outputs_0 = (float *)(fast + 0); /* [2][LANES] */
-    float *const sum_0 = (float *)(fast + 320); /* [1][LANES] */
+    float *const sum_1 = (float *)(fast + 320); /* [1][LANES] */
     float *const shifted_0 = (float *)(fast + 128); /* [2][LANES] */
     float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
     float *const largest_1 = (float *)(fast + 448); /* [1][LANES] */
@@ -124,19 +134,21 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const largest_2 = (float *)(fast + 128); /* [1][LANES] */
     float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
     float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 23360); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 23424); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 23488); /* [1][LANES] */
-    float *const total_1 = (float *)(fast + 23552); /* [1][LANES] */
+    float *const running_0 = (float *)(fast + 23616); /* [1][LANES] */
+    float *const last_where_0 = (float *)(fast + 23680); /* [1][LANES] */
+    float *const length_0 = (float *)(fast + 23744); /* [1][LANES] */
+    float *const last_running_0 = (float *)(fast + 23808); /* [1][LANES] */
+    float *const last_where_1 = (float *)(fast + 23872); /* [1][LANES] */
+    float *const total_0 = (float *)(fast + 23936); /* [1][LANES] */
     float *const used_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const obs_2 = (float *)(fast + 6144); /* [4][LANES] */
+    float *const raw_0 = (float *)(fast + 6144); /* [4][LANES] */
     float *const body_1_1 = (float *)(fast + 16384); /* [32][LANES] */
     float *const matmul_1 = (float *)(fast + 0); /* [96][LANES] */
     float *const add_1 = (float *)(fast + 6144); /* [96][LANES] */
     float *const output_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const critic_1 = (float *)(fast + 2048); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 23616); /* [1][LANES] */
+    float *const last_running_1 = (float *)(fast + 24000); /* [1][LANES] */
     float *const value_carry_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const mul_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -153,9 +165,11 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, nth == 0);
         const int start = 0;
         TB_CELLS(f, 1) {
-            TB_CELL(finished_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_length_0, 0) = tb_splat(-TB_INFINITY);
+            TB_CELL(all_waited_0, 0) = tb_splat(-TB_INFINITY);
+            TB_CELL(sum_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_length_1, 0) = tb_splat(0.0f);
             TB_CELL(all_total_0, 0) = tb_splat(0.0f);
-            TB_CELL(all_total_1, 0) = tb_splat(0.0f);
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
             TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
@@ -163,20 +177,26 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, body_2_1_state_1_2, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_low_length_1, rollout_episode_low_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_low_return_1, rollout_episode_low_return_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 1, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
             const TbVec rollout_episode_length_2 = TB_CELL(rollout_episode_length_1, 0);
+            const TbVec rollout_episode_low_length_2 = TB_CELL(rollout_episode_low_length_1, 0);
             const TbVec rollout_latest_length_2 = TB_CELL(rollout_latest_length_1, 0);
             const TbVec rollout_episode_return_2 = TB_CELL(rollout_episode_return_1, 0);
+            const TbVec rollout_episode_low_return_2 = TB_CELL(rollout_episode_low_return_1, 0);
             const TbVec rollout_latest_return_2 = TB_CELL(rollout_latest_return_1, 0);
             TB_CELL(running_carry_0, 0) = rollout_running_2;
-            TB_CELL(where_carry_0, 0) = rollout_episode_length_2;
+            TB_CELL(running_carry_1, 0) = rollout_episode_length_2;
+            TB_CELL(where_carry_0, 0) = rollout_episode_low_length_2;
             TB_CELL(latest_carry_0, 0) = rollout_latest_length_2;
-            TB_CELL(where_carry_1, 0) = rollout_episode_return_2;
+            TB_CELL(running_carry_2, 0) = rollout_episode_return_2;
+            TB_CELL(where_carry_1, 0) = rollout_episode_low_return_2;
             TB_CELL(latest_carry_1, 0) = rollout_latest_return_2;
         }
         TB_CELLS(f, 32) {
@@ -201,7 +221,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 183680), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 185792), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
@@ -217,9 +237,11 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_1 - x_0, x_0);
+                const TbVec gap_1 = state_1 - x_0;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), gap_1, x_0);
                 TB_CELL(last_state_0, f) = state_1;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_0, f) = state_1;
@@ -254,12 +276,12 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                     TB_CELL(shifted_0, f) = shifted_1;
                     total += tb_exp(shifted_1);
                 }
-                TB_CELL(sum_0, i) = total;
+                TB_CELL(sum_1, i) = total;
             }
             tb_write(tile, value_0, value_2_t, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
+                const TbVec log_1 = tb_log(TB_CELL(sum_1, 0));
                 TB_CELL(log_0, 0) = log_1;
             }
             tb_barrier();
@@ -293,7 +315,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 183680), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 185792), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -310,24 +332,36 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELLS(f, 1) {
                 const TbVec terminated_0 = TB_CELL(all_0_t, 1);
                 const TbVec truncated_0 = TB_CELL(all_0_t, 2);
-                const TbVec ended_2 = tb_max(terminated_0, truncated_0);
-                const TbVec cut_off_1 = tb_max(truncated_0, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec ended_2 = tb_where(tb_eq(terminated_0, terminated_0), tb_max(terminated_0, truncated_0), terminated_0);
+                const TbVec cut_off_1 = tb_where(tb_eq(truncated_0, truncated_0), tb_max(truncated_0, tb_eq(tb_splat(t), tb_splat(31.0f))), truncated_0);
                 const TbVec used_1 = cut_off_1 * (1.0f - terminated_0);
-                const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
-                const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
-                const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
-                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + TB_CELL(all_0_t, 0);
-                const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
-                const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
+                const TbVec earlier_0 = TB_CELL(running_carry_1, 0);
+                const TbVec owed_0 = TB_CELL(where_carry_0, 0) + 1.0f;
+                const TbVec rounded_0 = earlier_0 + owed_0;
+                const TbVec running_1 = tb_where(ended_2, tb_splat(0.0f), rounded_0);
+                const TbVec low_0 = owed_0 - (rounded_0 - earlier_0);
+                const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), low_0);
+                const TbVec latest_0 = tb_where(ended_2, rounded_0, TB_CELL(latest_carry_0, 0));
+                const TbVec earlier_1 = TB_CELL(running_carry_2, 0);
+                const TbVec owed_1 = TB_CELL(where_carry_1, 0) + TB_CELL(all_0_t, 0);
+                const TbVec rounded_1 = earlier_1 + owed_1;
+                const TbVec running_2 = tb_where(ended_2, tb_splat(0.0f), rounded_1);
+                const TbVec low_1 = owed_1 - (rounded_1 - earlier_1);
+                const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), low_1);
+                const TbVec latest_1 = tb_where(ended_2, rounded_1, TB_CELL(latest_carry_1, 0));
                 TB_CELL(cut_off_0_t, 0) = cut_off_1;
+                TB_CELL(running_0, 0) = running_1;
                 TB_CELL(last_where_0, 0) = where_0;
-                TB_CELL(total_0, 0) = latest_0;
+                TB_CELL(length_0, 0) = latest_0;
+                TB_CELL(last_running_0, 0) = running_2;
                 TB_CELL(last_where_1, 0) = where_1;
-                TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(total_0, 0) = latest_1;
                 TB_CELL(used_0, 0) = used_1;
                 TB_CELL(ended_1_t, 0) = ended_2;
+                TB_CELL(running_carry_1, 0) = running_1;
                 TB_CELL(where_carry_0, 0) = where_0;
                 TB_CELL(latest_carry_0, 0) = latest_0;
+                TB_CELL(running_carry_2, 0) = running_2;
                 TB_CELL(where_carry_1, 0) = where_1;
                 TB_CELL(latest_carry_1, 0) = latest_1;
             }
@@ -335,12 +369,12 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 183680), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 185792), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
-                tb_matmul(tile, body_1_1, obs_2, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
-                tb_matmul(tile, matmul_1, obs_2, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
+                tb_matmul(tile, body_1_1, raw_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+                tb_matmul(tile, matmul_1, raw_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -355,9 +389,11 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                     const TbVec hidden_0 = TB_CELL(add_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_1 = TB_CELL(state_0, f);
-                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 32 + f)), candidate_0 - state_1, state_1);
+                    const TbVec gap_0 = candidate_0 - state_1;
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 32 + f)), gap_0, state_1);
                     const TbVec x_0 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
-                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 64 + f)), state_2 - x_0, x_0);
+                    const TbVec gap_1 = state_2 - x_0;
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 64 + f)), gap_1, x_0);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -377,9 +413,9 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
-                TB_CELL(last_running_0, 0) = running_0;
-                TB_CELL(running_carry_0, 0) = running_0;
+                const TbVec running_1 = 1.0f - TB_CELL(ended_0, 0);
+                TB_CELL(last_running_1, 0) = running_1;
+                TB_CELL(running_carry_0, 0) = running_1;
             }
             tb_barrier();
         }
@@ -405,7 +441,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(all_0_t, 0) * 0.05f);
                 const TbVec value_3 = TB_CELL(value_2_t, 0);
                 const TbVec surprise_0 = fma_0 - value_3;
-                const TbVec ended_3 = tb_max(terminated_0, TB_CELL(all_0_t, 2));
+                const TbVec ended_3 = tb_where(tb_eq(terminated_0, terminated_0), tb_max(terminated_0, TB_CELL(all_0_t, 2)), terminated_0);
                 const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_2 = surprise_0 + where_1;
                 TB_CELL(all_ended_0, 0) += ended_2;
@@ -423,24 +459,31 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
         }
         TB_CELLS(f, 1) {
-            const TbVec total_2 = TB_CELL(total_0, 0);
-            const TbVec lt_0 = tb_lt(tb_splat(0.0f), total_2);
-            const TbVec total_3 = TB_CELL(total_1, 0);
-            TB_CELL(finished_0, 0) += lt_0;
-            TB_CELL(all_total_0, 0) += total_2;
-            TB_CELL(all_total_1, 0) += total_3;
+            const TbVec length_1 = TB_CELL(length_0, 0);
+            const TbVec waited_0 = tb_where(length_1, TB_CELL(running_0, 0), tb_splat(TB_INFINITY));
+            const TbVec lt_0 = tb_lt(tb_splat(0.0f), length_1);
+            const TbVec total_1 = TB_CELL(total_0, 0);
+            TB_CELL(all_length_0, 0) = tb_max(TB_CELL(all_length_0, 0), length_1);
+            TB_CELL(all_waited_0, 0) = tb_max(TB_CELL(all_waited_0, 0), waited_0);
+            TB_CELL(sum_0, 0) += lt_0;
+            TB_CELL(all_length_1, 0) += length_1;
+            TB_CELL(all_total_0, 0) += total_1;
         }
         tb_barrier();
         tb_write(tile, body_2_1_state_1_1, body_2_1_state_1_2, 32, 32, 0, 1);
         tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
-        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 1, 0, 1);
-        tb_write(tile, rollout_latest_return_0, total_1, 1, 1, 0, 1);
-        tb_across(tile, finished_parts_0 + (size_t)task * 16, finished_0, 1, TB_SUM);
+        tb_write(tile, rollout_running_0, last_running_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_length_0, running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_low_length_0, last_where_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_length_0, length_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_return_0, last_running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_low_return_0, last_where_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_return_0, total_0, 1, 1, 0, 1);
+        tb_across(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
+        tb_across(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
+        tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_across(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
         tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
-        tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
@@ -451,31 +494,39 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 /*
  * Spec lines: 18, 20
  * Cut: ranks exchange its results
- * Tasks: 5, run by each of up to 16 ranks
- * Cost: 5 FLOP, 5.44 kB, an estimated 1 us
+ * Tasks: 7, run by each of up to 16 ranks
+ * Cost: 7 FLOP, 7.62 kB, an estimated 1 us
  */
 TB_KERNEL(tb_train_2_subtotals_16, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 191680); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [80] */
-        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_ended_parts_0 = (float *)(arena + 534272); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 528064); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [80] */
-        tb_subtotal(message_0 + 16, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_value_parts_0 = (float *)(arena + 535296); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        tb_subtotal(message_0 + 16, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 529088); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [80] */
-        tb_subtotal(message_0 + 32, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 531200); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        tb_subtotal(message_0 + 32, sum_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 530112); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [80] */
-        tb_subtotal(message_0 + 48, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_length_parts_0 = (float *)(arena + 532224); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        tb_subtotal(message_0 + 48, all_length_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_value_parts_0 = (float *)(arena + 531136); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [80] */
-        tb_subtotal(message_0 + 64, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_total_parts_0 = (float *)(arena + 533248); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        tb_subtotal(message_0 + 64, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 6) {
+        float *const all_length_parts_0 = (float *)(arena + 193792); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        tb_subtotal(message_0 + 80, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
+    } else if (task < 7) {
+        float *const all_waited_parts_0 = (float *)(arena + 530176); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        tb_subtotal(message_0 + 96, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -484,19 +535,19 @@ TB_KERNEL(tb_train_2_subtotals_16, 1) {
  * Spec lines: 18, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 4
- * Cost: 86 FLOP, 5.21 kB, an estimated 1.01 us
+ * Cost: 133 FLOP, 7.29 kB, an estimated 1.03 us
  */
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -508,48 +559,72 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             alarm_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 191680); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [80] */
-        float *const finished_0 = (float *)(arena + 184064);
-        float *const all_total_parts_0 = (float *)(arena + 528064); /* [16][16] */
-        float *const all_total_0 = (float *)(arena + 184128);
-        float *const all_total_parts_1 = (float *)(arena + 529088); /* [16][16] */
-        float *const all_total_1 = (float *)(arena + 184192);
-        float *const metric_mean_length_0 = (float *)(arena + 183424); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 183488); /* variable */
-        tb_combine_shared(finished_0, finished_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
-        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
-        tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 32, loops.ranks, 16);
-        tb_barrier();
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
-            metric_mean_length_0[0] = tb_first(add_0);
-        }
-        TB_ELEMENTS(f, 0, 1) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_1[0]) / tb_splat(finished_0[0]));
-            metric_mean_return_0[0] = tb_first(add_0);
-        }
-    } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 530112); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [80] */
-        float *const all_ended_0 = (float *)(arena + 184256);
-        float *const metric_episodes_0 = (float *)(arena + 183232); /* variable */
-        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 48, loops.ranks, 16);
+        float *const all_ended_parts_0 = (float *)(arena + 534272); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        float *const all_ended_0 = (float *)(arena + 186304);
+        float *const metric_episodes_0 = (float *)(arena + 185344); /* variable */
+        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
             metric_episodes_0[0] = tb_first(add_0);
         }
-    } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 531136); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [80] */
-        float *const all_value_0 = (float *)(arena + 184320);
-        float *const usual_value_0 = (float *)(arena + 184384);
-        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 64, loops.ranks, 16);
+    } else if (task < 3) {
+        float *const all_value_parts_0 = (float *)(arena + 535296); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        float *const all_value_0 = (float *)(arena + 186368);
+        float *const usual_value_0 = (float *)(arena + 186432);
+        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 8192.0f;
             usual_value_0[0] = tb_first(usual_value_1);
+        }
+    } else if (task < 4) {
+        float *const all_length_parts_0 = (float *)(arena + 193792); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        float *const all_length_0 = (float *)(arena + 186496);
+        float *const all_waited_parts_0 = (float *)(arena + 530176); /* [16][16] */
+        float *const all_waited_0 = (float *)(arena + 186560);
+        float *const sum_parts_0 = (float *)(arena + 531200); /* [16][16] */
+        float *const sum_0 = (float *)(arena + 186624);
+        float *const all_length_parts_1 = (float *)(arena + 532224); /* [16][16] */
+        float *const all_length_1 = (float *)(arena + 186688);
+        float *const all_total_parts_0 = (float *)(arena + 533248); /* [16][16] */
+        float *const all_total_0 = (float *)(arena + 186752);
+        float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
+        float *const where_0 = (float *)(arena + 186816);
+        float *const metric_mean_length_0 = (float *)(arena + 185536); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 185600); /* variable */
+        tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 80, loops.ranks, 16);
+        tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 96, loops.ranks, 16);
+        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 32, loops.ranks, 16);
+        tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 48, loops.ranks, 16);
+        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 64, loops.ranks, 16);
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            where_0[0] = tb_first(where_1);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_length_1[0]) / finished_0);
+            metric_mean_length_0[0] = tb_first(add_0);
+        }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / finished_0);
+            metric_mean_return_0[0] = tb_first(add_0);
+        }
+        tb_barrier();
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec where_1 = tb_splat(where_0[0]);
+            rollout_longest_0[0] = tb_first(where_1);
         }
     }
     TB_KERNEL_END();
@@ -568,10 +643,10 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
     TB_TASK_MEMORY(576, 0, 0);
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 462528); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 184448); /* [16][16] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    float *const advantage_0 = (float *)(arena + 464640); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 186496); /* [16][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] in [1][48] */
     float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] in [1][48] */
     float *const advantage_1 = (float *)(fast + 384); /* [1][LANES] in [1][48] */
@@ -586,7 +661,7 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -613,8 +688,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
 TB_KERNEL(tb_train_4_subtotals_16, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 184448); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 186496); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [16] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -629,9 +704,9 @@ TB_KERNEL(tb_train_4_subtotals_16, 1) {
 TB_KERNEL(tb_train_5_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 184448); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [16] */
-        float *const all_advantage_0 = (float *)(arena + 183808);
+        float *const all_advantage_parts_0 = (float *)(arena + 186496); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 185920);
         tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
     }
     TB_KERNEL_END();
@@ -643,27 +718,30 @@ TB_KERNEL(tb_train_5_tensors, 1) {
  * Tasks: 16, divided among up to 16 ranks
  * Schedule: values=tiles axis=time lanes=32 weights=streamed frugal=0 threads=1 tasks=16
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 960 B fast, 0 B slow
- * Cost: 4.16 kFLOP, 17.4 kB, an estimated 3.79 us
+ * A task's memory: 1.15 kB fast, 0 B slow
+ * Cost: 4.16 kFLOP, 18.5 kB, an estimated 3.85 us
  */
 TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(960, 0, 0);
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 183808);
-    float *const advantage_0 = (float *)(arena + 462528); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 184448); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 192640); /* [16][16] */
-    float *const summed_0 = (float *)(fast + 0); /* [1][LANES] in [1][48] */
-    float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] in [1][48] */
-    float *const div_0 = (float *)(fast + 384); /* [1][LANES] in [1][48] */
-    float *const advantage_1 = (float *)(fast + 576); /* [1][LANES] in [1][48] */
-    float *const centred_1 = (float *)(fast + 768); /* [1][LANES] in [1][48] */
+    TB_TASK_MEMORY(1152, 0, 0);
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    float *const all_advantage_0 = (float *)(arena + 185920);
+    float *const advantage_0 = (float *)(arena + 464640); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 186496); /* [64][32] */
+    float *const all_centred_parts_0 = (float *)(arena + 194688); /* [16][16] */
+    float *const summed_parts_0 = (float *)(arena + 195712); /* [16][16] */
+    float *const all_centred_0 = (float *)(fast + 0); /* [1][LANES] in [1][48] */
+    float *const summed_0 = (float *)(fast + 192); /* [1][LANES] in [1][48] */
+    float *const shuffle_0 = (float *)(fast + 384); /* [1][LANES] in [1][48] */
+    float *const div_0 = (float *)(fast + 576); /* [1][LANES] in [1][48] */
+    float *const advantage_1 = (float *)(fast + 768); /* [1][LANES] in [1][48] */
+    float *const centred_1 = (float *)(fast + 960); /* [1][LANES] in [1][48] */
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
+        TB_CELL(all_centred_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_0, 0) = tb_splat(0.0f);
     }
     tb_barrier();
@@ -672,7 +750,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -685,6 +763,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
             TB_CELLS(f, 1) {
                 const TbVec centred_2 = TB_CELL(advantage_1, 0) - TB_CELL(div_0, 0);
                 const TbVec mul_0 = centred_2 * centred_2;
+                TB_CELL(all_centred_0, 0) += centred_2;
                 TB_CELL(summed_0, 0) += mul_0;
                 TB_CELL(centred_1, 0) = centred_2;
             }
@@ -693,6 +772,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
             tb_barrier();
         }
     }
+    tb_across(tile, all_centred_parts_0 + (size_t)task * 16, all_centred_0, 1, TB_SUM);
     tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
     tb_barrier();
     TB_KERNEL_END();
@@ -701,15 +781,19 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
 /*
  * Spec lines: 20
  * Cut: ranks exchange its results
- * Tasks: 1, run by each of up to 16 ranks
- * Cost: 1 FLOP, 1.09 kB, an estimated 1 us
+ * Tasks: 2, run by each of up to 16 ranks
+ * Cost: 2 FLOP, 2.18 kB, an estimated 1 us
  */
 TB_KERNEL(tb_train_6_subtotals_16, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 192640); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [16] */
-        tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_centred_parts_0 = (float *)(arena + 194688); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [32] */
+        tb_subtotal(message_0 + 0, all_centred_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 195712); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [32] */
+        tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -717,46 +801,51 @@ TB_KERNEL(tb_train_6_subtotals_16, 1) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 8
- * Cost: 30.7 kFLOP, 38.7 kB, an estimated 3.85 us
+ * Tasks: 9
+ * Cost: 30.8 kFLOP, 39.7 kB, an estimated 3.85 us
  */
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 183872); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 196736); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 192640); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [16] */
-        float *const summed_0 = (float *)(arena + 184256);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
+        float *const all_centred_parts_0 = (float *)(arena + 194688); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [32] */
+        float *const all_centred_0 = (float *)(arena + 185856);
+        tb_combine_shared(all_centred_0, all_centred_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
     } else if (task < 3) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 193664); /* [48][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
+        float *const summed_parts_0 = (float *)(arena + 195712); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [32] */
+        float *const summed_0 = (float *)(arena + 186112);
+        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
     } else if (task < 4) {
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 196736); /* [18][32] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 197120); /* [48][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 5) {
-        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 528064); /* [17][32] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 200192); /* [18][32] */
+        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 530240); /* [48][16] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
+        float *const critic_weight_packed_0 = (float *)(arena + 530176); /* [17][32] */
+        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 7) {
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 533312); /* [48][16] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 532352); /* [48][16] */
+        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 8) {
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 535424); /* [48][16] */
+        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
+    } else if (task < 9) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 536384); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 537920); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 538496); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 540032); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -771,50 +860,51 @@ TB_KERNEL(tb_train_7_tensors, 1) {
  * Schedule: values=tiles axis=time lanes=32 weights=streamed frugal=0 threads=1 tasks=8
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
  * A task's memory: 115 kB fast, 0 B slow
- * Cost: 12.6 MFLOP, 140 kB, an estimated 65.5 us
+ * Cost: 12.6 MFLOP, 140 kB, an estimated 65.6 us
  */
 TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(114560, 0, 0);
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 184256);
-    float *const body_2_1_state_1_0 = (float *)(arena + 495296); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 184448); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 200384); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 233152); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 396992); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 429760); /* [256][32] */
-    float *const value_0 = (float *)(arena + 364224); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 462528); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 193664); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 537920); /* [112][16] */
-    float *const usual_value_0 = (float *)(arena + 184384);
-    float *const body_2_1_gates_0 = (float *)(arena + 183872); /* [96] */
+    TB_TASK_MEMORY(114752, 0, 0);
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    float *const all_centred_0 = (float *)(arena + 185856);
+    float *const summed_0 = (float *)(arena + 186112);
+    float *const body_2_1_state_1_0 = (float *)(arena + 497408); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 186496); /* [64][32] */
+    float *const starts_0 = (float *)(arena + 202496); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 235264); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 399104); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 431872); /* [256][32] */
+    float *const value_0 = (float *)(arena + 366336); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 464640); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 197120); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 540032); /* [112][16] */
+    float *const usual_value_0 = (float *)(arena + 186432);
+    float *const body_2_1_gates_0 = (float *)(arena + 196736); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 196736); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 528064); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 200192); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 530176); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 530240); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 192640); /* [8][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 533312); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 545088); /* [8][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 547136); /* [8][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 551232); /* [8][384] */
-    float *const summed_parts_0 = (float *)(arena + 199040); /* [8][16] */
-    float *const summed_parts_1 = (float *)(arena + 199552); /* [8][16] */
-    float *const summed_parts_2 = (float *)(arena + 536384); /* [8][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 536896); /* [8][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 537408); /* [8][16] */
-    float *const summed_parts_3 = (float *)(arena + 563520); /* [8][16] */
-    float *const summed_parts_4 = (float *)(arena + 564032); /* [8][16] */
-    float *const summed_parts_5 = (float *)(arena + 564544); /* [8][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 565056); /* [8][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 565568); /* [8][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 566080); /* [8][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 569152); /* [8][32] */
+    float *const critic_weight_packed_1 = (float *)(arena + 532352); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 194688); /* [8][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 535424); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 547200); /* [8][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 549248); /* [8][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553344); /* [8][384] */
+    float *const summed_parts_0 = (float *)(arena + 195712); /* [8][16] */
+    float *const summed_parts_1 = (float *)(arena + 196224); /* [8][16] */
+    float *const summed_parts_2 = (float *)(arena + 538496); /* [8][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 539008); /* [8][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 539520); /* [8][16] */
+    float *const summed_parts_3 = (float *)(arena + 565632); /* [8][16] */
+    float *const summed_parts_4 = (float *)(arena + 566144); /* [8][16] */
+    float *const summed_parts_5 = (float *)(arena + 566656); /* [8][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 567168); /* [8][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 567680); /* [8][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 568192); /* [8][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 571264); /* [8][32] */
     float *const summed_1 = (float *)(fast + 112256); /* [1][LANES] in [1][48] */
     float *const summed_2 = (float *)(fast + 112448); /* [1][LANES] in [1][48] */
     float *const summed_3 = (float *)(fast + 112640); /* [1][LANES] in [1][48] */
@@ -829,12 +919,13 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     float *const d_body_1_bias_0 = (float *)(fast + 55296); /* [32][LANES] in [32][48] */
     float *const const_0 = (float *)(fast + 18432); /* [32][LANES] in [32][48] */
     float *const shuffle_0 = (float *)(fast + 113984); /* [1][LANES] in [1][48] */
-    float *const add_0 = (float *)(fast + 114176); /* [1][LANES] in [1][48] */
-    float *const origin_0 = (float *)(fast + 24576); /* [32][LANES] in [32][48] */
+    float *const rest_0 = (float *)(fast + 114176); /* [1][LANES] in [1][48] */
+    float *const add_0 = (float *)(fast + 114368); /* [1][LANES] in [1][48] */
+    float *const body_2_1_state_1_1 = (float *)(fast + 24576); /* [32][LANES] in [32][48] */
     float *const d_earlier_carries_0 = (float *)(fast + 111744);
     float *const state_carries_0 = (float *)(fast + 112000);
     float *const centred_1 = (float *)(fast + 92160); /* [1][LANES] in [1][48] */
-    float *const starts_1 = (float *)(fast + 114368); /* [1][LANES] in [1][48] */
+    float *const starts_1 = (float *)(fast + 114560); /* [1][LANES] in [1][48] */
     float *const obs_1 = (float *)(fast + 110592); /* [4][LANES] in [4][48] */
     float *const action_1 = (float *)(fast + 92352); /* [1][LANES] in [1][48] */
     float *const log_prob_1 = (float *)(fast + 92544); /* [1][LANES] in [1][48] */
@@ -860,9 +951,9 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     float *const exp_0 = (float *)(fast + 31488); /* [2][LANES] in [2][48] */
     float *const d_output_0 = (float *)(fast + 18432); /* [32][LANES] in [32][48] */
     float *const log_0 = (float *)(fast + 33216); /* [1][LANES] in [1][48] */
-    float *const sum_1 = (float *)(fast + 33408); /* [1][LANES] in [1][48] */
+    float *const found_0 = (float *)(fast + 33408); /* [1][LANES] in [1][48] */
     float *const hit_0 = (float *)(fast + 30720); /* [2][LANES] in [2][48] */
-    float *const sum_2 = (float *)(fast + 33600); /* [1][LANES] in [1][48] */
+    float *const sum_1 = (float *)(fast + 33600); /* [1][LANES] in [1][48] */
     float *const where_0 = (float *)(fast + 31872); /* [2][LANES] in [2][48] */
     float *const probability_0 = (float *)(fast + 32256); /* [2][LANES] in [2][48] */
     float *const lt_0 = (float *)(fast + 32640); /* [2][LANES] in [2][48] */
@@ -872,7 +963,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     float *const d_sum_0 = (float *)(fast + 30720); /* [1][LANES] in [1][48] */
     float *const d_shifted_0 = (float *)(fast + 92160); /* [2][LANES] in [2][48] */
     float *const d_output_1 = (float *)(fast + 30720); /* [32][LANES] in [32][48] */
-    float *const d_sub_0 = (float *)(fast + 92160); /* [32][LANES] in [32][48] */
+    float *const d_gap_0 = (float *)(fast + 92160); /* [32][LANES] in [32][48] */
     float *const d_x_0 = (float *)(fast + 24576); /* [32][LANES] in [32][48] */
     float *const d_output_2 = (float *)(fast + 98304); /* [32][LANES] in [32][48] */
     float *const d_state_0 = (float *)(fast + 104448); /* [32][LANES] in [32][48] */
@@ -912,18 +1003,19 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
-            const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
-            const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
-            const TbVec add_2 = tb_sqrt(where_1) + 1e-08f;
+            const TbVec rest_1 = tb_splat(all_centred_0[0]) / 2048.0f;
+            const TbVec variance_0 = tb_max(tb_splat(0.0f), tb_fnma(rest_1, rest_1, tb_splat(summed_0[0]) / 2048.0f));
+            const TbVec add_2 = tb_sqrt(tb_max(tb_splat(1e-36f), variance_0)) + 1e-08f;
+            TB_CELL(rest_0, 0) = rest_1;
             TB_CELL(add_0, 0) = add_2;
         }
         tb_barrier();
-        tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
         tb_barrier();
-        tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
+        tb_first_lanes(tile, state_carries_0 + 0, body_2_1_state_1_1, 32);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -974,7 +1066,8 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_1 = carry_0;
                         const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_1);
-                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        const TbVec gap_0 = steps_1[i] - memory_0;
+                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
                         carry_0_steps[i] = earlier_1;
                         carry_0 = state_0;
                     }
@@ -986,9 +1079,11 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             TB_CELLS(f, 32) {
                 const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(add_1, 64 + f));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), TB_CELL(candidate_0, f) - memory_0, memory_0);
+                const TbVec gap_0 = TB_CELL(candidate_0, f) - memory_0;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec output_1 = tb_fma(sigmoid_3, state_0 - x_0, x_0);
+                const TbVec gap_1 = state_0 - x_0;
+                const TbVec output_1 = tb_fma(sigmoid_3, gap_1, x_0);
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(sigmoid_2, f) = sigmoid_3;
             }
@@ -1012,6 +1107,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec target_1 = TB_CELL(target_0, 0);
                 const TbVec sub_0 = value_2 - target_1;
                 const TbVec miss_0 = sub_0 * sub_0;
+                const TbVec eq_0 = tb_eq(miss_0, miss_0);
                 const TbVec value_3 = TB_CELL(value_1, 0);
                 const TbVec add_2 = value_3 + 0.2f;
                 const TbVec sub_1 = value_3 - 0.2f;
@@ -1020,13 +1116,15 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec lt_2 = tb_lt(add_2, where_1);
                 const TbVec sub_2 = tb_where(lt_2, add_2, where_1) - target_1;
                 const TbVec mul_0 = sub_2 * sub_2;
-                const TbVec miss_1 = tb_max(miss_0, mul_0);
-                const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
-                const TbVec d_sub_1 = tb_where(tb_eq(mul_0, miss_1), d_miss_0, tb_splat(0.0f)) * sub_2;
-                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_1 + d_sub_1));
-                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, miss_1), d_miss_0, tb_splat(0.0f));
-                const TbVec d_sub_2 = d_miss_1 * sub_0;
-                const TbVec d_value_2 = d_value_1 + (d_sub_2 + d_sub_2);
+                const TbVec max_0 = tb_max(miss_0, mul_0);
+                const TbVec miss_1 = tb_where(eq_0, max_0, miss_0);
+                const TbVec d_max_0 = tb_where(eq_0, tb_splat(0.00012207031f), tb_splat(0.0f));
+                const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), d_max_0 * 0.5f, d_max_0);
+                const TbVec d_sub_0 = tb_where(tb_eq(mul_0, max_0), d_miss_0, tb_splat(0.0f)) * sub_2;
+                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_0 + d_sub_0));
+                const TbVec d_miss_1 = tb_where(eq_0, tb_splat(0.0f), tb_splat(0.00012207031f)) + tb_where(tb_eq(miss_0, max_0), d_miss_0, tb_splat(0.0f));
+                const TbVec d_sub_1 = d_miss_1 * sub_0;
+                const TbVec d_value_2 = d_value_1 + (d_sub_1 + d_sub_1);
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(d_critic_bias_0, 0) += d_value_2;
                 TB_CELL(d_value_0, 0) = d_value_2;
@@ -1064,7 +1162,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                     TB_CELL(hit_0, f) = hit_1;
                     total += picked_0;
                 }
-                TB_CELL(sum_1, i) = total;
+                TB_CELL(found_0, i) = total;
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
@@ -1080,32 +1178,27 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                     TB_CELL(lt_0, f) = lt_1;
                     total += probability_1 * where_1;
                 }
-                TB_CELL(sum_2, i) = total;
+                TB_CELL(sum_1, i) = total;
             }
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec log_ratio_0 = TB_CELL(sum_1, 0) - TB_CELL(log_prob_1, 0);
+                const TbVec advantage_2 = (TB_CELL(centred_1, 0) - TB_CELL(rest_0, 0)) / TB_CELL(add_0, 0);
+                const TbVec loses_0 = tb_lt(advantage_2, tb_splat(0.0f));
+                const TbVec log_ratio_0 = TB_CELL(found_0, 0) - TB_CELL(log_prob_1, 0);
                 const TbVec ratio_0 = tb_exp(log_ratio_0);
-                const TbVec advantage_2 = TB_CELL(centred_1, 0) / TB_CELL(add_0, 0);
-                const TbVec mul_0 = ratio_0 * advantage_2;
-                const TbVec lt_1 = tb_lt(ratio_0, tb_splat(0.8f));
-                const TbVec where_1 = tb_where(lt_1, tb_splat(0.8f), ratio_0);
-                const TbVec lt_2 = tb_lt(tb_splat(1.2f), where_1);
-                const TbVec mul_1 = tb_where(lt_2, tb_splat(1.2f), where_1) * advantage_2;
-                const TbVec gain_0 = tb_min(mul_0, mul_1);
-                const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
+                const TbVec clipped_0 = tb_where(loses_0, tb_lt(ratio_0, tb_splat(0.8f)), tb_lt(tb_splat(1.2f), ratio_0));
+                const TbVec where_1 = tb_where(clipped_0, tb_where(loses_0, tb_splat(0.8f), tb_splat(1.2f)), ratio_0);
+                const TbVec gain_0 = where_1 * advantage_2;
+                const TbVec neg_0 = tb_neg(TB_CELL(sum_1, 0));
                 const TbVec sub_0 = ratio_0 - 1.0f;
                 const TbVec sub_1 = sub_0 - log_ratio_0;
-                const TbVec lt_3 = tb_lt(tb_splat(0.2f), tb_abs(sub_0));
-                const TbVec d_mul_0 = tb_where(tb_eq(mul_0, mul_1), tb_splat(-0.00024414062f), tb_splat(-0.00048828125f));
-                const TbVec d_where_0 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_2;
-                const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_0, gain_0), d_mul_0, tb_splat(0.0f)), advantage_2, d_ratio_0);
-                const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
+                const TbVec lt_1 = tb_lt(tb_splat(0.2f), tb_abs(sub_0));
+                const TbVec d_ratio_0 = tb_where(clipped_0, tb_splat(0.0f), -0.00048828125f * advantage_2);
+                const TbVec d_log_ratio_1 = tb_where(d_ratio_0, d_ratio_0 * ratio_0, tb_splat(0.0f));
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_4, 0) += neg_0;
                 TB_CELL(summed_5, 0) += sub_1;
-                TB_CELL(summed_6, 0) += lt_3;
+                TB_CELL(summed_6, 0) += lt_1;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_barrier();
@@ -1141,10 +1234,10 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec d_sub_1 = d_output_3 * TB_CELL(sigmoid_2, f);
-                const TbVec d_x_1 = d_output_3 - d_sub_1;
+                const TbVec d_gap_1 = d_output_3 * TB_CELL(sigmoid_2, f);
+                const TbVec d_x_1 = d_output_3 - d_gap_1;
                 TB_CELL(d_body_1_bias_0, f) += d_x_1;
-                TB_CELL(d_sub_0, f) = d_sub_1;
+                TB_CELL(d_gap_0, f) = d_gap_1;
                 TB_CELL(d_x_0, f) = d_x_1;
                 TB_CELL(d_output_2, f) = d_output_3;
             }
@@ -1153,7 +1246,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     TB_READ_QUAD(steps_0, starts_1, 0, false);
-                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_1, d_gap_0, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_0, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
@@ -1176,15 +1269,16 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec sigmoid_4 = TB_CELL(sigmoid_1, f);
                 const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec sub_0 = candidate_1 - memory_0;
-                const TbVec state_0 = tb_fma(sigmoid_3, sub_0, memory_0);
+                const TbVec gap_0 = candidate_1 - memory_0;
+                const TbVec state_0 = tb_fma(sigmoid_3, gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec gap_1 = state_0 - x_0;
                 const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
-                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - x_0)) * (sigmoid_5 * (1.0f - sigmoid_5));
-                const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
-                const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_3 * (1.0f - sigmoid_3));
-                const TbVec d_sub_1 = d_state_1 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_1), sigmoid_4 * (1.0f - sigmoid_4), tb_where(le_0, d_sub_1, tb_splat(0.0f)));
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * gap_1) * (sigmoid_5 * (1.0f - sigmoid_5));
+                const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_gap_0, f);
+                const TbVec d_gate_0 = (d_state_1 * gap_0) * (sigmoid_3 * (1.0f - sigmoid_3));
+                const TbVec d_gap_1 = d_state_1 * sigmoid_3;
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_1), sigmoid_4 * (1.0f - sigmoid_4), tb_where(le_0, d_gap_1, tb_splat(0.0f)));
                 TB_CELL(d_add_0, 64 + f) = d_highway_0;
                 TB_CELL(d_add_0, 32 + f) = d_gate_0;
                 TB_CELL(d_add_0, f) = d_hidden_0;
@@ -1227,68 +1321,68 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
 TB_KERNEL(tb_train_8_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 564032); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 566144); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 564544); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 566656); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 199040); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 195712); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 32, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 199552); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 196224); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 48, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 536384); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 538496); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_gain_parts_0 = (float *)(arena + 536896); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const all_gain_parts_0 = (float *)(arena + 539008); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 80, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_miss_parts_0 = (float *)(arena + 537408); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const all_miss_parts_0 = (float *)(arena + 539520); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 96, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const summed_parts_0 = (float *)(arena + 563520); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 565632); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 112, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 565056); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 567168); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 128, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 192640); /* [8][32] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 194688); /* [8][32] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 144, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 565568); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 567680); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 176, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 545088); /* [8][64] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 547200); /* [8][64] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 192, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 566080); /* [8][96] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 568192); /* [8][96] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 256, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 14) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 551232); /* [8][384] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553344); /* [8][384] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 352, d_body_2_1_gates_parts_0, 0, 384, 8, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 15) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 569152); /* [8][32] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 571264); /* [8][32] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 736, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 16) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 547136); /* [8][128] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 549248); /* [8][128] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
         tb_subtotal(message_0 + 768, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1298,27 +1392,29 @@ TB_KERNEL(tb_train_8_subtotals_8, 1) {
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 6
- * Cost: 128 kFLOP, 191 kB, an estimated 10.5 us
+ * Cost: 132 kFLOP, 191 kB, an estimated 10.6 us
  */
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
-            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
-            metric_learning_rate_0[0] = tb_first(add_0);
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_0);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_0 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_1 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = tb_first(add_1);
         }
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 564032); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
-        float *const summed_0 = (float *)(arena + 183744);
-        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 566144); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const summed_0 = (float *)(arena + 185856);
+        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1326,10 +1422,10 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 564544); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
-        float *const summed_0 = (float *)(arena + 183872);
-        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 566656); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const summed_0 = (float *)(arena + 185984);
+        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1337,15 +1433,15 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 199040); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
-        float *const summed_0 = (float *)(arena + 183936);
-        float *const summed_parts_1 = (float *)(arena + 199552); /* [8][16] */
-        float *const summed_1 = (float *)(arena + 184000);
-        float *const summed_parts_2 = (float *)(arena + 536384); /* [8][16] */
-        float *const summed_2 = (float *)(arena + 184064);
-        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
-        float *const all_advantage_0 = (float *)(arena + 183808);
+        float *const summed_parts_0 = (float *)(arena + 195712); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const summed_0 = (float *)(arena + 186048);
+        float *const summed_parts_1 = (float *)(arena + 196224); /* [8][16] */
+        float *const summed_1 = (float *)(arena + 186112);
+        float *const summed_parts_2 = (float *)(arena + 538496); /* [8][16] */
+        float *const summed_2 = (float *)(arena + 186176);
+        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
+        float *const all_advantage_0 = (float *)(arena + 185920);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
         tb_combine_shared(summed_1, summed_parts_1, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
         tb_combine_shared(summed_2, summed_parts_2, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
@@ -1361,17 +1457,17 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_explained_variance_0[0] = tb_first(add_0);
         }
     } else if (task < 5) {
-        float *const all_gain_parts_0 = (float *)(arena + 536896); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
-        float *const all_gain_0 = (float *)(arena + 184128);
-        float *const all_miss_parts_0 = (float *)(arena + 537408); /* [8][16] */
-        float *const all_miss_0 = (float *)(arena + 184192);
-        float *const summed_parts_0 = (float *)(arena + 563520); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 184256);
-        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
+        float *const all_gain_parts_0 = (float *)(arena + 539008); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const all_gain_0 = (float *)(arena + 186240);
+        float *const all_miss_parts_0 = (float *)(arena + 539520); /* [8][16] */
+        float *const all_miss_0 = (float *)(arena + 186304);
+        float *const summed_parts_0 = (float *)(arena + 565632); /* [8][16] */
+        float *const summed_0 = (float *)(arena + 186368);
+        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 80, loops.ranks, 8);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 96, loops.ranks, 8);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 112, loops.ranks, 8);
@@ -1398,58 +1494,58 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             alarm_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 565056); /* [8][16] */
-        float *const message_0 = (float *)(arena + 184448); /* [896] */
-        float *const d_critic_bias_0 = (float *)(arena + 184320); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 192640); /* [8][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 188032); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 565568); /* [8][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 188160); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 545088); /* [8][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 188224); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 566080); /* [8][96] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 188480); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 551232); /* [8][384] */
-        float *const d_body_2_1_gates_1 = (float *)(arena + 188864); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 569152); /* [8][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 190400); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 547136); /* [8][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 190528); /* [32][4] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 567168); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const d_critic_bias_0 = (float *)(arena + 190080); /* [1] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 194688); /* [8][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 190144); /* [1][32] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 567680); /* [8][16] */
+        float *const d_actor_bias_0 = (float *)(arena + 190272); /* [2] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 547200); /* [8][64] */
+        float *const d_actor_weight_0 = (float *)(arena + 190336); /* [2][32] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 568192); /* [8][96] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 190592); /* [96] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 553344); /* [8][384] */
+        float *const d_body_2_1_gates_1 = (float *)(arena + 190976); /* [4][96] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 571264); /* [8][32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 192512); /* [32] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 549248); /* [8][128] */
+        float *const d_body_1_weight_0 = (float *)(arena + 192640); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 191040);
+        int64_t *const add_0 = (int64_t *)(arena + 193152);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 191104);
+        int64_t *const add_1 = (int64_t *)(arena + 193216);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 191168);
+        int64_t *const add_2 = (int64_t *)(arena + 193280);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 191232);
+        int64_t *const add_3 = (int64_t *)(arena + 193344);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 191296);
+        int64_t *const add_4 = (int64_t *)(arena + 193408);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 191360);
+        int64_t *const add_5 = (int64_t *)(arena + 193472);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 191424);
+        int64_t *const add_6 = (int64_t *)(arena + 193536);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const d_body_1_bias_1 = (float *)(arena + 191488); /* [1][32] */
+        float *const d_body_1_bias_1 = (float *)(arena + 193600); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 570176); /* [96][32] */
-        float *const d_body_1_weight_1 = (float *)(arena + 191616); /* [32][4] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 572288); /* [96][32] */
+        float *const d_body_1_weight_1 = (float *)(arena + 193728); /* [32][4] */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 582464); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 192128);
-        float *const sum_1 = (float *)(arena + 192192);
-        float *const sum_2 = (float *)(arena + 192256);
-        float *const squares_0 = (float *)(arena + 192320);
-        float *const d_body_1_weight_2 = (float *)(arena + 193664); /* [32][4] */
-        float *const sum_3 = (float *)(arena + 192384);
-        float *const d_body_1_bias_2 = (float *)(arena + 192448); /* [32] */
-        float *const sum_4 = (float *)(arena + 192576);
-        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 594752); /* [96][32] */
+        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 584576); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 194240);
+        float *const sum_1 = (float *)(arena + 194304);
+        float *const sum_2 = (float *)(arena + 194368);
+        float *const squares_0 = (float *)(arena + 194432);
+        float *const d_body_1_weight_2 = (float *)(arena + 196736); /* [32][4] */
+        float *const sum_3 = (float *)(arena + 194496);
+        float *const d_body_1_bias_2 = (float *)(arena + 194560); /* [32] */
+        float *const sum_4 = (float *)(arena + 197248);
+        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 596864); /* [96][32] */
         float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
         float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
         float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
         float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
@@ -1464,9 +1560,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(arena + 194176); /* [1] */
+        float *const fma_0 = (float *)(arena + 197312); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(arena + 194240); /* [1] */
+        float *const fma_1 = (float *)(arena + 197376); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 128, loops.ranks, 8);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 144, loops.ranks, 8);
@@ -1512,24 +1608,24 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
-                const TbVec d_actor_weight_1 = TB_RUN(d_actor_weight_0, f);
-                total += tb_below(f, 64, d_actor_weight_1 * d_actor_weight_1, 0.0f);
+                const TbVec mul_0 = TB_RUN(d_actor_weight_0, f) * 9.536743e-07f;
+                total += tb_below(f, 64, mul_0 * mul_0, 0.0f);
             }
             tb_total(sum_0, total, TB_SUM);
         }
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 2) {
-                const TbVec d_actor_bias_1 = TB_RUN(d_actor_bias_0, f);
-                total += tb_below(f, 2, d_actor_bias_1 * d_actor_bias_1, 0.0f);
+                const TbVec mul_0 = TB_RUN(d_actor_bias_0, f) * 9.536743e-07f;
+                total += tb_below(f, 2, mul_0 * mul_0, 0.0f);
             }
             tb_total(sum_1, total, TB_SUM);
         }
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
-                const TbVec d_critic_weight_1 = TB_RUN(d_critic_weight_0, f);
-                total += tb_below(f, 32, d_critic_weight_1 * d_critic_weight_1, 0.0f);
+                const TbVec mul_0 = TB_RUN(d_critic_weight_0, f) * 9.536743e-07f;
+                total += tb_below(f, 32, mul_0 * mul_0, 0.0f);
             }
             tb_total(sum_2, total, TB_SUM);
         }
@@ -1538,8 +1634,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 128) {
                 const TbVec d_body_1_weight_3 = TB_RUN(d_body_1_weight_1, f) + TB_RUN(d_body_1_weight_0, f);
+                const TbVec mul_0 = d_body_1_weight_3 * 9.536743e-07f;
                 TB_RUN(d_body_1_weight_2, f) = d_body_1_weight_3;
-                total += tb_below(f, 128, d_body_1_weight_3 * d_body_1_weight_3, 0.0f);
+                total += tb_below(f, 128, mul_0 * mul_0, 0.0f);
             }
             tb_total(squares_0, total, TB_SUM);
         }
@@ -1547,8 +1644,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
                 const TbVec d_body_1_bias_3 = TB_RUN(d_body_1_bias_1, f) + TB_RUN(d_body_1_bias_0, f);
+                const TbVec mul_0 = d_body_1_bias_3 * 9.536743e-07f;
                 TB_RUN(d_body_1_bias_2, f) = d_body_1_bias_3;
-                total += tb_below(f, 32, d_body_1_bias_3 * d_body_1_bias_3, 0.0f);
+                total += tb_below(f, 32, mul_0 * mul_0, 0.0f);
             }
             tb_total(sum_3, total, TB_SUM);
         }
@@ -1556,255 +1654,281 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
                 const TbVec d_body_2_1_gates_weight_3 = TB_RUN(d_body_2_1_gates_weight_0, f) + TB_RUN(d_body_2_1_gates_weight_1, f);
+                const TbVec mul_0 = d_body_2_1_gates_weight_3 * 9.536743e-07f;
                 TB_RUN(d_body_2_1_gates_weight_2, f) = d_body_2_1_gates_weight_3;
-                total += tb_below(f, 3072, d_body_2_1_gates_weight_3 * d_body_2_1_gates_weight_3, 0.0f);
+                total += tb_below(f, 3072, mul_0 * mul_0, 0.0f);
             }
             tb_total(sum_4, total, TB_SUM);
         }
         tb_barrier();
         {
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
-            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+            const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_3 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_3);
+            const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_3 - far_0);
+            const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
-            const TbVec mul_0 = 0.5f * float_0;
-            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec mul_1 = 0.5f * float_0;
+            const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+            const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
             TB_RUNS(f, 0, 128) {
                 const TbVec gradient_0 = TB_RUN(d_body_1_weight_2, f) * scale_0;
                 const TbVec optimizer_body_1_weight_m_1 = TB_RUN(optimizer_body_1_weight_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_1_weight_m_1, optimizer_body_1_weight_m_1);
-                const TbVec optimizer_body_1_weight_v_1 = TB_RUN(optimizer_body_1_weight_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_body_1_weight_v_1, optimizer_body_1_weight_v_1);
-                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
-                const TbVec sub_0 = (TB_RUN(body_1_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
-                TB_RUN(optimizer_body_1_weight_m_0, f) = fma_3;
-                TB_RUN(optimizer_body_1_weight_v_0, f) = fma_4;
+                const TbVec gap_0 = gradient_0 - optimizer_body_1_weight_m_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.1f), gap_0, optimizer_body_1_weight_m_1);
+                const TbVec fma_5 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * TB_RUN(optimizer_body_1_weight_v_0, f));
+                const TbVec deviation_0 = tb_fma(tb_sqrt(fma_5), div_1, tb_splat(1e-08f));
+                const TbVec sub_0 = (TB_RUN(body_1_weight_0, f) * fnma_0) - ((rate_0 * fma_4) / deviation_0);
+                TB_RUN(optimizer_body_1_weight_m_0, f) = fma_4;
+                TB_RUN(optimizer_body_1_weight_v_0, f) = fma_5;
                 TB_RUN(body_1_weight_0, f) = sub_0;
             }
         }
         {
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
-            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+            const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_3 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_3);
+            const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_3 - far_0);
+            const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-            const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_body_1_bias_step_0[0] + 1LL));
-            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_body_1_bias_step_0[0] + 1LL));
+            const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+            const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
             TB_RUNS(f, 0, 32) {
                 const TbVec gradient_0 = TB_RUN(d_body_1_bias_2, f) * scale_0;
                 const TbVec optimizer_body_1_bias_m_1 = TB_RUN(optimizer_body_1_bias_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_1_bias_m_1, optimizer_body_1_bias_m_1);
-                const TbVec optimizer_body_1_bias_v_1 = TB_RUN(optimizer_body_1_bias_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_body_1_bias_v_1, optimizer_body_1_bias_v_1);
-                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
-                const TbVec sub_0 = (TB_RUN(body_1_bias_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
-                TB_RUN(optimizer_body_1_bias_m_0, f) = fma_3;
-                TB_RUN(optimizer_body_1_bias_v_0, f) = fma_4;
+                const TbVec gap_0 = gradient_0 - optimizer_body_1_bias_m_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.1f), gap_0, optimizer_body_1_bias_m_1);
+                const TbVec fma_5 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * TB_RUN(optimizer_body_1_bias_v_0, f));
+                const TbVec deviation_0 = tb_fma(tb_sqrt(fma_5), div_1, tb_splat(1e-08f));
+                const TbVec sub_0 = (TB_RUN(body_1_bias_0, f) * fnma_0) - ((rate_0 * fma_4) / deviation_0);
+                TB_RUN(optimizer_body_1_bias_m_0, f) = fma_4;
+                TB_RUN(optimizer_body_1_bias_v_0, f) = fma_5;
                 TB_RUN(body_1_bias_0, f) = sub_0;
             }
         }
         {
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
-            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+            const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_3 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_3);
+            const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_3 - far_0);
+            const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
-            const TbVec mul_0 = 0.5f * float_0;
-            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec mul_1 = 0.5f * float_0;
+            const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+            const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
             TB_RUNS(f, 0, 3072) {
                 const TbVec gradient_0 = TB_RUN(d_body_2_1_gates_weight_2, f) * scale_0;
                 const TbVec optimizer_body_2_1_gates_weight_m_1 = TB_RUN(optimizer_body_2_1_gates_weight_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_2_1_gates_weight_m_1, optimizer_body_2_1_gates_weight_m_1);
-                const TbVec optimizer_body_2_1_gates_weight_v_1 = TB_RUN(optimizer_body_2_1_gates_weight_v_0, f);
-                const TbVec sub_0 = (gradient_0 * gradient_0) - optimizer_body_2_1_gates_weight_v_1;
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), sub_0, optimizer_body_2_1_gates_weight_v_1);
-                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
-                const TbVec sub_1 = (TB_RUN(body_2_1_gates_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
-                TB_RUN(optimizer_body_2_1_gates_weight_m_0, f) = fma_3;
-                TB_RUN(optimizer_body_2_1_gates_weight_v_0, f) = fma_4;
-                TB_RUN(body_2_1_gates_weight_0, f) = sub_1;
+                const TbVec gap_0 = gradient_0 - optimizer_body_2_1_gates_weight_m_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.1f), gap_0, optimizer_body_2_1_gates_weight_m_1);
+                const TbVec fma_5 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * TB_RUN(optimizer_body_2_1_gates_weight_v_0, f));
+                const TbVec deviation_0 = tb_fma(tb_sqrt(fma_5), div_1, tb_splat(1e-08f));
+                const TbVec sub_0 = (TB_RUN(body_2_1_gates_weight_0, f) * fnma_0) - ((rate_0 * fma_4) / deviation_0);
+                TB_RUN(optimizer_body_2_1_gates_weight_m_0, f) = fma_4;
+                TB_RUN(optimizer_body_2_1_gates_weight_v_0, f) = fma_5;
+                TB_RUN(body_2_1_gates_weight_0, f) = sub_0;
             }
         }
         {
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
-            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+            const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_3 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_3);
+            const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_3 - far_0);
+            const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
-            const TbVec mul_0 = 0.5f * float_0;
-            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec mul_1 = 0.5f * float_0;
+            const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+            const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
             TB_RUNS(f, 0, 64) {
                 const TbVec gradient_0 = TB_RUN(d_actor_weight_0, f) * scale_0;
                 const TbVec optimizer_actor_weight_m_1 = TB_RUN(optimizer_actor_weight_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_actor_weight_m_1, optimizer_actor_weight_m_1);
-                const TbVec optimizer_actor_weight_v_1 = TB_RUN(optimizer_actor_weight_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_actor_weight_v_1, optimizer_actor_weight_v_1);
-                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
-                const TbVec sub_0 = (TB_RUN(actor_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
-                TB_RUN(optimizer_actor_weight_m_0, f) = fma_3;
-                TB_RUN(optimizer_actor_weight_v_0, f) = fma_4;
+                const TbVec gap_0 = gradient_0 - optimizer_actor_weight_m_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.1f), gap_0, optimizer_actor_weight_m_1);
+                const TbVec fma_5 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * TB_RUN(optimizer_actor_weight_v_0, f));
+                const TbVec deviation_0 = tb_fma(tb_sqrt(fma_5), div_1, tb_splat(1e-08f));
+                const TbVec sub_0 = (TB_RUN(actor_weight_0, f) * fnma_0) - ((rate_0 * fma_4) / deviation_0);
+                TB_RUN(optimizer_actor_weight_m_0, f) = fma_4;
+                TB_RUN(optimizer_actor_weight_v_0, f) = fma_5;
                 TB_RUN(actor_weight_0, f) = sub_0;
             }
         }
         {
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
-            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+            const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_3 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_3);
+            const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_3 - far_0);
+            const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-            const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_actor_bias_step_0[0] + 1LL));
-            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_actor_bias_step_0[0] + 1LL));
+            const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+            const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
             TB_RUNS(f, 0, 2) {
                 const TbVec gradient_0 = TB_RUN(d_actor_bias_0, f) * scale_0;
                 const TbVec optimizer_actor_bias_m_1 = TB_RUN(optimizer_actor_bias_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_actor_bias_m_1, optimizer_actor_bias_m_1);
-                const TbVec optimizer_actor_bias_v_1 = TB_RUN(optimizer_actor_bias_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_actor_bias_v_1, optimizer_actor_bias_v_1);
-                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
-                const TbVec sub_0 = (TB_RUN(actor_bias_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
-                TB_RUN(optimizer_actor_bias_m_0, f) = fma_3;
-                TB_RUN(optimizer_actor_bias_v_0, f) = fma_4;
+                const TbVec gap_0 = gradient_0 - optimizer_actor_bias_m_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.1f), gap_0, optimizer_actor_bias_m_1);
+                const TbVec fma_5 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * TB_RUN(optimizer_actor_bias_v_0, f));
+                const TbVec deviation_0 = tb_fma(tb_sqrt(fma_5), div_1, tb_splat(1e-08f));
+                const TbVec sub_0 = (TB_RUN(actor_bias_0, f) * fnma_0) - ((rate_0 * fma_4) / deviation_0);
+                TB_RUN(optimizer_actor_bias_m_0, f) = fma_4;
+                TB_RUN(optimizer_actor_bias_v_0, f) = fma_5;
                 TB_RUN(actor_bias_0, f) = sub_0;
             }
         }
         {
-            const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
-            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+            const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-            const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec fma_3 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_3);
+            const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_3 - far_0);
+            const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec float_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
-            const TbVec mul_0 = 0.5f * float_0;
-            const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+            const TbVec mul_1 = 0.5f * float_0;
+            const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-            const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-            const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+            const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+            const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
             TB_RUNS(f, 0, 32) {
                 const TbVec gradient_0 = TB_RUN(d_critic_weight_0, f) * scale_0;
                 const TbVec optimizer_critic_weight_m_1 = TB_RUN(optimizer_critic_weight_m_0, f);
-                const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_weight_m_1, optimizer_critic_weight_m_1);
-                const TbVec optimizer_critic_weight_v_1 = TB_RUN(optimizer_critic_weight_v_0, f);
-                const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_weight_v_1, optimizer_critic_weight_v_1);
-                const TbVec deviation_0 = tb_sqrt(fma_4 / div_1) + 1e-08f;
-                const TbVec sub_0 = (TB_RUN(critic_weight_0, f) * fnma_0) - ((rate_0 * fma_3) / deviation_0);
-                TB_RUN(optimizer_critic_weight_m_0, f) = fma_3;
-                TB_RUN(optimizer_critic_weight_v_0, f) = fma_4;
+                const TbVec gap_0 = gradient_0 - optimizer_critic_weight_m_1;
+                const TbVec fma_4 = tb_fma(tb_splat(0.1f), gap_0, optimizer_critic_weight_m_1);
+                const TbVec fma_5 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * TB_RUN(optimizer_critic_weight_v_0, f));
+                const TbVec deviation_0 = tb_fma(tb_sqrt(fma_5), div_1, tb_splat(1e-08f));
+                const TbVec sub_0 = (TB_RUN(critic_weight_0, f) * fnma_0) - ((rate_0 * fma_4) / deviation_0);
+                TB_RUN(optimizer_critic_weight_m_0, f) = fma_4;
+                TB_RUN(optimizer_critic_weight_v_0, f) = fma_5;
                 TB_RUN(critic_weight_0, f) = sub_0;
             }
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec mul_0 = d_critic_bias_1 * 9.536743e-07f;
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
-            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+            const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
             const TbVec gradient_0 = d_critic_bias_1 * scale_0;
             const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
-            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
-            fma_0[0] = tb_first(fma_2);
+            const TbVec gap_0 = gradient_0 - optimizer_critic_bias_m_1;
+            const TbVec fma_3 = tb_fma(tb_splat(0.1f), gap_0, optimizer_critic_bias_m_1);
+            fma_0[0] = tb_first(fma_3);
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec mul_0 = d_critic_bias_1 * 9.536743e-07f;
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
-            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+            const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
             const TbVec gradient_0 = d_critic_bias_1 * scale_0;
-            const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
-            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
-            fma_1[0] = tb_first(fma_2);
+            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * tb_splat(optimizer_critic_bias_v_0[0]));
+            fma_1[0] = tb_first(fma_3);
         }
         TB_ELEMENTS(f, 0, 1) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
             const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_2);
+            const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_2 - far_0);
+            const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
             const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_critic_bias_step_0[0] + 1LL));
             const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+            const TbVec mul_2 = d_critic_bias_1 * 9.536743e-07f;
             const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_3[0]);
             const TbVec squares_2 = squares_1 + tb_splat(sum_4[0]);
             const TbVec squares_3 = squares_2 + tb_splat(sum_0[0]);
             const TbVec squares_4 = squares_3 + tb_splat(sum_1[0]);
             const TbVec squares_5 = squares_4 + tb_splat(sum_2[0]);
-            const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+            const TbVec squares_6 = tb_fma(mul_2, mul_2, squares_5);
+            const TbVec fma_3 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+            const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_3 + 1e-06f));
             const TbVec gradient_0 = d_critic_bias_1 * scale_0;
             const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
-            const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
-            const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
-            const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
+            const TbVec gap_0 = gradient_0 - optimizer_critic_bias_m_1;
+            const TbVec mul_3 = rate_0 * tb_fma(tb_splat(0.1f), gap_0, optimizer_critic_bias_m_1);
+            const TbVec fma_4 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * tb_splat(optimizer_critic_bias_v_0[0]));
             const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
-            const TbVec deviation_0 = tb_sqrt(fma_4 / ((2.0f * half_1) / (half_1 - 1.0f))) + 1e-08f;
-            const TbVec sub_0 = mul_0 - ((rate_0 * fma_3) / deviation_0);
+            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_4), 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f)), tb_splat(1e-08f));
+            const TbVec sub_0 = mul_0 - (mul_3 / deviation_0);
             critic_bias_0[0] = tb_first(sub_0);
         }
         tb_barrier();
@@ -1857,22 +1981,22 @@ TB_KERNEL(tb_train_9_tensors, 1) {
 TB_KERNEL(tb_train_10_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const alarm_critic_bias_0 = (float *)(arena + 182912); /* variable */
+        float *const alarm_critic_bias_0 = (float *)(arena + 185024); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
             alarm_critic_bias_0[0] = tb_first(mul_0);
         }
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const sum_0 = (float *)(arena + 183744);
-        float *const alarm_body_1_weight_0 = (float *)(arena + 182784); /* variable */
+        float *const sum_0 = (float *)(arena + 185856);
+        float *const alarm_body_1_weight_0 = (float *)(arena + 184896); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 128) {
@@ -1887,8 +2011,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const sum_0 = (float *)(arena + 183808);
-        float *const alarm_body_1_bias_0 = (float *)(arena + 182720); /* variable */
+        float *const sum_0 = (float *)(arena + 185920);
+        float *const alarm_body_1_bias_0 = (float *)(arena + 184832); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -1903,8 +2027,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 183872);
-        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 182848); /* variable */
+        float *const sum_0 = (float *)(arena + 185984);
+        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 184960); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -1919,8 +2043,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const sum_0 = (float *)(arena + 183936);
-        float *const alarm_actor_weight_0 = (float *)(arena + 182656); /* variable */
+        float *const sum_0 = (float *)(arena + 186048);
+        float *const alarm_actor_weight_0 = (float *)(arena + 184768); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
@@ -1935,8 +2059,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-        float *const sum_0 = (float *)(arena + 184000);
-        float *const alarm_actor_bias_0 = (float *)(arena + 182592); /* variable */
+        float *const sum_0 = (float *)(arena + 186112);
+        float *const alarm_actor_bias_0 = (float *)(arena + 184704); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 2) {
@@ -1951,8 +2075,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const sum_0 = (float *)(arena + 184064);
-        float *const alarm_critic_weight_0 = (float *)(arena + 182976); /* variable */
+        float *const sum_0 = (float *)(arena + 186176);
+        float *const alarm_critic_weight_0 = (float *)(arena + 185088); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -1983,8 +2107,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     enum { LANES = 16 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -2029,7 +2153,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             evaluate_round_0[0] = 0LL;
         }
@@ -2048,21 +2172,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 187200); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 189312); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 189504); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 191040); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 191616); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 193152); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -2083,28 +2207,28 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
     TB_TASK_MEMORY(18752, 0, 0);
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 191040); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 193152); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 187200); /* [18][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 189312); /* [18][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-    float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
-    float *const evaluate_action_0 = (float *)(arena + 84160); /* variable [256][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 149696); /* variable [256][32] */
-    float *const evaluate_done_0 = (float *)(arena + 116928); /* variable [256][32] */
+    float *const evaluate_greedy_0 = (float *)(arena + 85952); /* variable */
+    float *const evaluate_action_0 = (float *)(arena + 86272); /* variable [256][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 151808); /* variable [256][32] */
+    float *const evaluate_done_0 = (float *)(arena + 119040); /* variable [256][32] */
     float *const rollout_running_1 = (float *)(fast + 2048); /* [1][LANES] */
     float *const body_2_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
     float *const running_carry_0 = (float *)(fast + 18560); /* [1][LANES] */
     float *const state_carry_0 = (float *)(fast + 12288); /* [32][LANES] */
     float *const starts_0 = (float *)(fast + 18624); /* [1][LANES] */
     float *const random_0 = (float *)(fast + 18432); /* [2][LANES] */
-    float *const obs_0 = (float *)(fast + 6144); /* [4][LANES] */
+    float *const raw_0 = (float *)(fast + 6144); /* [4][LANES] */
     float *const body_1_0 = (float *)(fast + 14336); /* [32][LANES] */
     float *const matmul_0 = (float *)(fast + 0); /* [96][LANES] */
     float *const add_0 = (float *)(fast + 6144); /* [96][LANES] */
@@ -2124,7 +2248,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const largest_4 = (float *)(fast + 192); /* [1][LANES] */
     float *const action_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const all_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const max_0 = (float *)(fast + 192); /* [1][LANES] */
+    float *const where_0 = (float *)(fast + 192); /* [1][LANES] */
     float *const view_0 = (float *)(fast + 256); /* [1][LANES] */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const last_running_0 = (float *)(fast + 18688); /* [1][LANES] */
@@ -2157,10 +2281,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 183680), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 185792), evaluate_round_0[0] * 32 + t);
             tb_barrier();
-            tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
-            tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
+            tb_matmul(tile, body_1_0, raw_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_matmul(tile, matmul_0, raw_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 96) {
                 const TbVec add_1 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
@@ -2171,9 +2295,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_0 - x_0, x_0);
+                const TbVec gap_1 = state_0 - x_0;
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), gap_1, x_0);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -2239,8 +2365,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
-                    total = tb_max(total, tb_neg(where_0));
+                    const TbVec where_1 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
+                    total = tb_max(total, tb_neg(where_1));
                 }
                 TB_CELL(largest_3, i) = total;
             }
@@ -2249,8 +2375,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec where_0 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
-                    total = tb_max(total, tb_neg(where_0));
+                    const TbVec where_1 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
+                    total = tb_max(total, tb_neg(where_1));
                 }
                 TB_CELL(largest_4, i) = total;
             }
@@ -2261,19 +2387,20 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 183680), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 185792), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec all_1 = TB_CELL(all_0, 0);
-                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(max_0, 0) = max_1;
+                const TbVec all_2 = TB_CELL(all_0, 1);
+                const TbVec where_1 = tb_where(tb_eq(all_2, all_2), tb_max(all_2, TB_CELL(all_0, 2)), all_2);
+                TB_CELL(where_0, 0) = where_1;
                 TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), where_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, where_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2298,7 +2425,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
 TB_KERNEL(tb_evaluate_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -2321,8 +2448,8 @@ TB_KERNEL(tb_init_1_rollout, 1) {
     enum { LANES = 16 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
@@ -2367,7 +2494,7 @@ TB_KERNEL(tb_init_1_rollout, 1) {
 TB_KERNEL(tb_init_2_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -2378,7 +2505,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             }
         }
     } else if (task < 2) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -2389,7 +2516,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             }
         }
     } else if (task < 3) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -2400,7 +2527,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             }
         }
     } else if (task < 4) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -2411,7 +2538,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             }
         }
     } else if (task < 5) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -2422,7 +2549,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             }
         }
     } else if (task < 6) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         {
             const int64_t run_seed_1 = run_seed_0[0];
@@ -2433,7 +2560,7 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             }
         }
     } else if (task < 7) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec random_0 = tb_random(run_seed_0[0], 0x1bae7fd1u, 0LL, tb_splat(0), tb_splat(0.0f), tb_splat(0.0f));

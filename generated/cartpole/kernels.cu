@@ -66,26 +66,26 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0, task - 0);
     } else if (task < 13) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 14) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 185152); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 187264); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 15) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 186176); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 188288); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 16) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 1536);
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 187200); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 189312); /* [96][8] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -99,86 +99,94 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 16, each a block of 128 threads, divided among up to 16 ranks
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 17.7 kB fast, 0 B slow
- * Cost: 28.2 MFLOP, 426 kB, an estimated 73.3 us
+ * A task's memory: 17.8 kB fast, 0 B slow
+ * Cost: 28.3 MFLOP, 432 kB, an estimated 74.2 us
  */
 TB_KERNEL(tb_train_2_rollout, 128) {
     TB_KERNEL_BEGIN(128);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(17712, 0, 0);
+    TB_TASK_MEMORY(17840, 0, 0);
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+    float *const setting_gamma_0 = (float *)(arena + 86144); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const rollout_episode_length_0 = (float *)(arena + 78656); /* variable [256] */
-    float *const rollout_latest_length_0 = (float *)(arena + 80704); /* variable [256] */
+    float *const rollout_episode_low_length_0 = (float *)(arena + 80704); /* variable [256] */
+    float *const rollout_latest_length_0 = (float *)(arena + 82752); /* variable [256] */
     float *const rollout_episode_return_0 = (float *)(arena + 79680); /* variable [256] */
-    float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
+    float *const rollout_episode_low_return_0 = (float *)(arena + 81728); /* variable [256] */
+    float *const rollout_latest_return_0 = (float *)(arena + 83776); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 190272); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 223040); /* [256][32][4] */
-    float *const starts_0 = (float *)(arena + 354112); /* [256][32] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 192384); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 225152); /* [256][32][4] */
+    float *const starts_0 = (float *)(arena + 356224); /* [256][32] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 187200); /* [96][8] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 185152); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 186176); /* [16][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 189312); /* [96][8] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 187264); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 188288); /* [16][16] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-    float *const value_0 = (float *)(arena + 386880); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 419648); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 452416); /* [256][32] */
-    float *const all_ended_parts_0 = (float *)(arena + 485184); /* [16][16] */
-    float *const all_value_parts_0 = (float *)(arena + 486208); /* [16][16] */
-    float *const advantage_0 = (float *)(arena + 487232); /* [256][32] */
-    float *const all_total_parts_0 = (float *)(arena + 520000); /* [16][16] */
-    float *const finished_parts_0 = (float *)(arena + 521024); /* [16][16] */
-    float *const all_total_parts_1 = (float *)(arena + 522048); /* [16][16] */
+    float *const value_0 = (float *)(arena + 388992); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 421760); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 454528); /* [256][32] */
+    float *const all_ended_parts_0 = (float *)(arena + 487296); /* [16][16] */
+    float *const all_value_parts_0 = (float *)(arena + 488320); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 489344); /* [256][32] */
+    float *const all_length_parts_0 = (float *)(arena + 522112); /* [16][16] */
+    float *const all_length_parts_1 = (float *)(arena + 523136); /* [16][16] */
+    float *const sum_parts_0 = (float *)(arena + 524160); /* [16][16] */
+    float *const all_total_parts_0 = (float *)(arena + 525184); /* [16][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 526208); /* [16][16] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
-    char *const environments_0 = (char *)(fast + 368);
-    float *const obs_1 = (float *)(fast + 15088);
-    const TbOperandTile<4, 1> obs_2 = {fast + 16368};
-    const TbOperandTile<32, 1> output_0 = {fast + 15088};
-    float *const starts_1 = (float *)(fast + 17136);
+    char *const environments_0 = (char *)(fast + 496);
+    float *const obs_1 = (float *)(fast + 15216);
+    const TbOperandTile<4, 1> obs_2 = {fast + 16496};
+    const TbOperandTile<32, 1> output_0 = {fast + 15216};
+    float *const starts_1 = (float *)(fast + 17264);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
-    float *const action_1 = (float *)(fast + 17072);
-    float *const actor_0 = (float *)(fast + 16368);
+    float *const action_1 = (float *)(fast + 17200);
+    float *const actor_0 = (float *)(fast + 16496);
     float view_0[1] = {};
-    float *const all_0 = (float *)(fast + 16880);
-    float *const used_0 = (float *)(fast + 17136);
-    float *const obs_3 = (float *)(fast + 15088);
-    const TbOperandTile<4, 1> obs_4 = {fast + 16368};
-    const TbOperandTile<32, 1> output_1 = {fast + 15088};
-    float *const ended_0 = (float *)(fast + 15024);
-    float *const ended_1 = (float *)(fast + 15344);
+    float *const all_0 = (float *)(fast + 17008);
+    float *const used_0 = (float *)(fast + 17264);
+    float *const raw_0 = (float *)(fast + 15216);
+    const TbOperandTile<4, 1> raw_1 = {fast + 16496};
+    const TbOperandTile<32, 1> output_1 = {fast + 15216};
+    float *const ended_0 = (float *)(fast + 15152);
+    float *const ended_1 = (float *)(fast + 15472);
+    float running_carry_1[1] = {};
     float where_carry_0[1] = {};
     float latest_carry_0[1] = {};
+    float running_carry_2[1] = {};
     float where_carry_1[1] = {};
     float latest_carry_1[1] = {};
-    float *const critic_0 = (float *)(fast + 17200);
-    float *const critic_bias_1 = (float *)(fast + 320);
+    float *const critic_0 = (float *)(fast + 17328);
+    float *const critic_bias_1 = (float *)(fast + 448);
     float *const all_ended_0 = (float *)(fast + 0);
-    float *const ended_2 = (float *)(fast + 688);
+    float *const ended_2 = (float *)(fast + 816);
     float *const all_value_0 = (float *)(fast + 64);
-    float *const value_1 = (float *)(fast + 2736);
+    float *const value_1 = (float *)(fast + 2864);
     float value_carry_0[1] = {};
     float advantage_carry_0[1] = {};
-    float *const setting_gamma_1 = (float *)(fast + 336);
-    float *const all_1 = (float *)(fast + 4784);
-    float *const cut_off_0 = (float *)(fast + 6832);
-    float *const critic_1 = (float *)(fast + 16368);
+    float *const setting_gamma_1 = (float *)(fast + 464);
+    float *const all_1 = (float *)(fast + 4912);
+    float *const cut_off_0 = (float *)(fast + 6960);
+    float *const critic_1 = (float *)(fast + 16496);
     float value_2[1] = {};
-    float *const value_3 = (float *)(fast + 8880);
-    float *const all_2 = (float *)(fast + 10928);
-    float *const all_3 = (float *)(fast + 12976);
-    float *const mul_0 = (float *)(fast + 352);
-    float *const finished_0 = (float *)(fast + 128);
-    float *const all_total_0 = (float *)(fast + 192);
-    float *const all_total_1 = (float *)(fast + 256);
+    float *const value_3 = (float *)(fast + 9008);
+    float *const all_2 = (float *)(fast + 11056);
+    float *const all_3 = (float *)(fast + 13104);
+    float *const mul_0 = (float *)(fast + 480);
+    float *const all_length_0 = (float *)(fast + 128);
+    float *const all_waited_0 = (float *)(fast + 192);
+    float *const sum_0 = (float *)(fast + 256);
+    float *const all_length_1 = (float *)(fast + 320);
+    float *const all_total_0 = (float *)(fast + 384);
     const TbTile tile = tile_at(0);
     {
         const int64_t run_iteration_1 = run_iteration_0[0];
@@ -187,9 +195,11 @@ TB_KERNEL(tb_train_2_rollout, 128) {
         if (const Block at(tile, t); true) {
             tb_fill(at, all_ended_0, 16, 0.0f);
             tb_fill(at, all_value_0, 16, 0.0f);
-            tb_fill(at, finished_0, 16, 0.0f);
+            tb_fill(at, all_length_0, 16, -TB_INFINITY);
+            tb_fill(at, all_waited_0, 16, -TB_INFINITY);
+            tb_fill(at, sum_0, 16, 0.0f);
+            tb_fill(at, all_length_1, 16, 0.0f);
             tb_fill(at, all_total_0, 16, 0.0f);
-            tb_fill(at, all_total_1, 16, 0.0f);
         }
         if (const TbByLane<Block> at(tile, t); at.active()) {
             float critic_bias_2[1];
@@ -223,17 +233,23 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 tb_read(at, rollout_running_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0);
                 float rollout_episode_length_1[1];
                 tb_read(at, rollout_episode_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0);
+                float rollout_episode_low_length_1[1];
+                tb_read(at, rollout_episode_low_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0);
                 float rollout_latest_length_1[1];
                 tb_read(at, rollout_latest_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0);
                 float rollout_episode_return_1[1];
                 tb_read(at, rollout_episode_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0);
+                float rollout_episode_low_return_1[1];
+                tb_read(at, rollout_episode_low_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0);
                 float rollout_latest_return_1[1];
                 tb_read(at, rollout_latest_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0);
                 TB_EACH(i, 1) {
                     running_carry_0[i] = rollout_running_1[i];
-                    where_carry_0[i] = rollout_episode_length_1[i];
+                    running_carry_1[i] = rollout_episode_length_1[i];
+                    where_carry_0[i] = rollout_episode_low_length_1[i];
                     latest_carry_0[i] = rollout_latest_length_1[i];
-                    where_carry_1[i] = rollout_episode_return_1[i];
+                    running_carry_2[i] = rollout_episode_return_1[i];
+                    where_carry_1[i] = rollout_episode_low_return_1[i];
                     latest_carry_1[i] = rollout_latest_return_1[i];
                 }
                 float row_0[1];
@@ -264,23 +280,23 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 float log_0[1] = {};
                 float log_1[1] = {};
                 if (const TbByLane<Block> at(tile, t); at.active()) {
-                    tb_observe(tile, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 183680), run_iteration_1 * 32 + t);
+                    tb_observe(tile, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 185792), run_iteration_1 * 32 + t);
+                    float obs_3[1];
+                    tb_load(at, obs_3, obs_1, [=](int f) { f = 0; return f; });
+                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 0, obs_3);
+                    float obs_4[1];
+                    tb_load(at, obs_4, obs_1, [=](int f) { f = 1; return f; });
+                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 1, obs_4);
                     float obs_5[1];
-                    tb_load(at, obs_5, obs_1, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 0, obs_5);
+                    tb_load(at, obs_5, obs_1, [=](int f) { f = 2; return f; });
+                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 2, obs_5);
                     float obs_6[1];
-                    tb_load(at, obs_6, obs_1, [=](int f) { f = 1; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 1, obs_6);
-                    float obs_7[1];
-                    tb_load(at, obs_7, obs_1, [=](int f) { f = 2; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 2, obs_7);
-                    float obs_8[1];
-                    tb_load(at, obs_8, obs_1, [=](int f) { f = 3; return f; });
+                    tb_load(at, obs_6, obs_1, [=](int f) { f = 3; return f; });
                     TB_EACH(i, 1) {
-                        const float features[] = {obs_5[i], obs_6[i], obs_7[i], obs_8[i]};
+                        const float features[] = {obs_3[i], obs_4[i], obs_5[i], obs_6[i]};
                         tb_pack_line<false>(at, obs_2, at.lane(i), features);
                     }
-                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 3, obs_8);
+                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 3, obs_6);
                     float starts_2[1];
                     TB_EACH(i, 1) {
                         const float value_4 = 0.0f;
@@ -373,8 +389,8 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     float sigmoid_2[4];
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_3[i], 0.0f, earlier_1[i]);
-                        const float sub_0 = candidate_0[i] - memory_0;
-                        state_0[i] = tb_fma(sigmoid_0[i], sub_0, memory_0);
+                        const float gap_0 = candidate_0[i] - memory_0;
+                        state_0[i] = tb_fma(sigmoid_0[i], gap_0, memory_0);
                         state_carry_0[i] = state_0[i];
                         sigmoid_2[i] = tb_quick_sigmoid(add_0[i]);
                     }
@@ -386,8 +402,8 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     float output_2[4];
                     TB_EACH(i, 4) {
                         const float x_0 = body_1_0[0][i];
-                        const float sub_1 = state_0[i] - x_0;
-                        output_2[i] = tb_fma(sigmoid_2[i], sub_1, x_0);
+                        const float gap_1 = state_0[i] - x_0;
+                        output_2[i] = tb_fma(sigmoid_2[i], gap_1, x_0);
                     }
                     tb_pack_fragment<false>(at, output_0, 0, output_2);
                 }
@@ -447,15 +463,15 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         const float shifted_1 = outputs_1 - largest_0;
                         const float exp_0 = tb_exp(shifted_0);
                         const float exp_1 = tb_exp(shifted_1);
-                        const float sum_0 = exp_0 + exp_1;
-                        const float log_4 = tb_log(sum_0);
+                        const float sum_1 = exp_0 + exp_1;
+                        const float log_4 = tb_log(sum_1);
                         log_probs_0[i] = shifted_0 - log_4;
                         log_probs_1[i] = shifted_1 - log_4;
-                        const float sub_2 = log_probs_0[i] - log_0[i];
-                        const float sub_3 = log_probs_1[i] - log_1[i];
-                        const float largest_1 = tb_max(sub_2, sub_3);
-                        lt_0[i] = tb_lt(sub_2, largest_1);
-                        lt_1[i] = tb_lt(sub_3, largest_1);
+                        const float sub_0 = log_probs_0[i] - log_0[i];
+                        const float sub_1 = log_probs_1[i] - log_1[i];
+                        const float largest_1 = tb_max(sub_0, sub_1);
+                        lt_0[i] = tb_lt(sub_0, largest_1);
+                        lt_1[i] = tb_lt(sub_1, largest_1);
                     }
                     float iota_2[1];
                     tb_by_feature(at, iota_2, [=](int f) { f = 0; return (float)f; });
@@ -474,7 +490,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         action_2[i] = tb_neg(largest_2);
                     }
                     tb_store(at, action_1, action_2, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 183680), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 185792), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(action_0), 0, action_2);
                     float all_4[1];
                     tb_load(at, all_4, all_0, [=](int f) { f = 1; return f; });
@@ -486,38 +502,57 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_load(at, all_6, all_0, [=](int f) { f = 2; return f; });
                     tb_save(at, all_3, all_6, 16, t);
                     float ended_3[1];
-                    float sub_4[1];
+                    float sub_2[1];
                     TB_EACH(i, 1) {
-                        ended_3[i] = tb_max(all_4[i], all_6[i]);
-                        sub_4[i] = 1.0f - all_4[i];
+                        const float eq_0 = tb_eq(all_4[i], all_4[i]);
+                        const float max_0 = tb_max(all_4[i], all_6[i]);
+                        ended_3[i] = tb_where(eq_0, max_0, all_4[i]);
+                        sub_2[i] = 1.0f - all_4[i];
                     }
                     tb_store(at, ended_0, ended_3, [=](int f) { f = 0; return f; });
                     tb_save(at, ended_2, ended_3, 16, t);
+                    float eq_1[1];
+                    TB_EACH(i, 1) {
+                        eq_1[i] = tb_eq(all_6[i], all_6[i]);
+                    }
                     float time_0[1];
                     tb_steps(at, time_0);
                     float used_1[1];
                     TB_EACH(i, 1) {
-                        const float eq_0 = tb_eq(time_0[i], 31.0f);
-                        cut_off_1[i] = tb_max(all_6[i], eq_0);
-                        used_1[i] = cut_off_1[i] * sub_4[i];
+                        const float eq_2 = tb_eq(time_0[i], 31.0f);
+                        const float max_1 = tb_max(all_6[i], eq_2);
+                        cut_off_1[i] = tb_where(eq_1[i], max_1, all_6[i]);
+                        used_1[i] = cut_off_1[i] * sub_2[i];
                     }
                     vote_0 = at.valid(at.lane(0)) && cut_off_1[0] != 0;
                     tb_store(at, used_0, used_1, [=](int f) { f = 0; return f; });
                     tb_save(at, cut_off_0, cut_off_1, 16, t);
                     TB_EACH(i, 1) {
-                        const float earlier_2 = where_carry_0[i];
-                        const float so_far_0 = earlier_2 + 1.0f;
-                        const float where_2 = tb_where(ended_3[i], 0.0f, so_far_0);
+                        const float earlier_2 = running_carry_1[i];
+                        const float earlier_3 = where_carry_0[i];
+                        const float owed_0 = earlier_3 + 1.0f;
+                        const float rounded_0 = earlier_2 + owed_0;
+                        const float sub_3 = rounded_0 - earlier_2;
+                        const float low_0 = owed_0 - sub_3;
+                        const float where_2 = tb_where(ended_3[i], 0.0f, low_0);
+                        const float running_0 = tb_where(ended_3[i], 0.0f, rounded_0);
+                        running_carry_1[i] = running_0;
                         where_carry_0[i] = where_2;
-                        const float earlier_3 = latest_carry_0[i];
-                        const float latest_0 = tb_where(ended_3[i], so_far_0, earlier_3);
+                        const float earlier_4 = latest_carry_0[i];
+                        const float latest_0 = tb_where(ended_3[i], rounded_0, earlier_4);
                         latest_carry_0[i] = latest_0;
-                        const float earlier_4 = where_carry_1[i];
-                        const float so_far_1 = earlier_4 + all_5[i];
-                        const float where_3 = tb_where(ended_3[i], 0.0f, so_far_1);
+                        const float earlier_5 = running_carry_2[i];
+                        const float earlier_6 = where_carry_1[i];
+                        const float owed_1 = earlier_6 + all_5[i];
+                        const float rounded_1 = earlier_5 + owed_1;
+                        const float sub_4 = rounded_1 - earlier_5;
+                        const float low_1 = owed_1 - sub_4;
+                        const float where_3 = tb_where(ended_3[i], 0.0f, low_1);
+                        const float running_1 = tb_where(ended_3[i], 0.0f, rounded_1);
+                        running_carry_2[i] = running_1;
                         where_carry_1[i] = where_3;
-                        const float earlier_5 = latest_carry_1[i];
-                        const float latest_1 = tb_where(ended_3[i], so_far_1, earlier_5);
+                        const float earlier_7 = latest_carry_1[i];
+                        const float latest_1 = tb_where(ended_3[i], rounded_1, earlier_7);
                         latest_carry_1[i] = latest_1;
                     }
                     float iota_4[1];
@@ -539,18 +574,18 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 }
                 if (__syncthreads_or(vote_0)) {
                     if (const TbByLane<Block> at(tile, t); at.active()) {
-                        tb_observe(tile, obs_3, environments_0, used_0, (int64_t *)(arena + 183680), run_iteration_1 * 32 + t);
-                        float obs_9[1];
-                        tb_load(at, obs_9, obs_3, [=](int f) { f = 0; return f; });
-                        float obs_10[1];
-                        tb_load(at, obs_10, obs_3, [=](int f) { f = 1; return f; });
-                        float obs_11[1];
-                        tb_load(at, obs_11, obs_3, [=](int f) { f = 2; return f; });
-                        float obs_12[1];
-                        tb_load(at, obs_12, obs_3, [=](int f) { f = 3; return f; });
+                        tb_observe(tile, raw_0, environments_0, used_0, (int64_t *)(arena + 185792), run_iteration_1 * 32 + t);
+                        float raw_2[1];
+                        tb_load(at, raw_2, raw_0, [=](int f) { f = 0; return f; });
+                        float raw_3[1];
+                        tb_load(at, raw_3, raw_0, [=](int f) { f = 1; return f; });
+                        float raw_4[1];
+                        tb_load(at, raw_4, raw_0, [=](int f) { f = 2; return f; });
+                        float raw_5[1];
+                        tb_load(at, raw_5, raw_0, [=](int f) { f = 3; return f; });
                         TB_EACH(i, 1) {
-                            const float features[] = {obs_9[i], obs_10[i], obs_11[i], obs_12[i]};
-                            tb_pack_line<false>(at, obs_4, at.lane(i), features);
+                            const float features[] = {raw_2[i], raw_3[i], raw_4[i], raw_5[i]};
+                            tb_pack_line<false>(at, raw_1, at.lane(i), features);
                         }
                     }
                     tb_barrier();
@@ -565,7 +600,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         TB_EACH(i, 4) matmul_1[0][i] = body_2_1_gates_5[i];
                         TB_EACH(i, 4) matmul_1[1][i] = body_2_1_gates_6[i];
                         TB_EACH(i, 4) matmul_1[2][i] = body_2_1_gates_7[i];
-                        tb_multiply_held(at, matmul_1, obs_4, body_2_1_gates_1);
+                        tb_multiply_held(at, matmul_1, raw_1, body_2_1_gates_1);
                         float sigmoid_3[4];
                         float state_1[4];
                         TB_EACH(i, 4) {
@@ -578,19 +613,19 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                             const float add_7 = add_4 + 0.5f;
                             const float sigmoid_5 = tb_quick_sigmoid(add_4);
                             const float candidate_1 = tb_where(le_1, add_7, sigmoid_5);
-                            const float sub_5 = candidate_1 - state_0[i];
-                            state_1[i] = tb_fma(sigmoid_4, sub_5, state_0[i]);
+                            const float gap_2 = candidate_1 - state_0[i];
+                            state_1[i] = tb_fma(sigmoid_4, gap_2, state_0[i]);
                         }
                         float body_1_bias_2[4];
                         tb_by_feature(at, body_1_bias_2, [=](int f) { return body_1_bias_0[f]; });
                         float body_1_1[1][4];
                         TB_EACH(i, 4) body_1_1[0][i] = body_1_bias_2[i];
-                        tb_multiply_held(at, body_1_1, obs_4, body_1_weight_0);
+                        tb_multiply_held(at, body_1_1, raw_1, body_1_weight_0);
                         float output_3[4];
                         TB_EACH(i, 4) {
                             const float x_1 = body_1_1[0][i];
-                            const float sub_6 = state_1[i] - x_1;
-                            output_3[i] = tb_fma(sigmoid_3[i], sub_6, x_1);
+                            const float gap_3 = state_1[i] - x_1;
+                            output_3[i] = tb_fma(sigmoid_3[i], gap_3, x_1);
                         }
                         tb_pack_fragment<false>(at, output_1, 0, output_3);
                     }
@@ -629,8 +664,8 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     float ended_4[1];
                     tb_load(at, ended_4, ended_1, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 1) {
-                        const float running_0 = 1.0f - ended_4[i];
-                        running_carry_0[i] = running_0;
+                        const float running_2 = 1.0f - ended_4[i];
+                        running_carry_0[i] = running_2;
                     }
                 }
             }
@@ -686,16 +721,19 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         float all_8[1];
                         tb_restore(at, all_8, all_2, 16, t);
                         float surprise_0[1];
+                        float eq_3[1];
                         TB_EACH(i, 1) {
                             const float mul_2 = all_8[i] * 0.05f;
                             const float fma_0 = tb_fma(setting_gamma_3[i], where_4[i], mul_2);
                             surprise_0[i] = fma_0 - value_9[i];
+                            eq_3[i] = tb_eq(all_7[i], all_7[i]);
                         }
                         float all_9[1];
                         tb_restore(at, all_9, all_3, 16, t);
                         float ended_6[1];
                         TB_EACH(i, 1) {
-                            ended_6[i] = tb_max(all_7[i], all_9[i]);
+                            const float max_2 = tb_max(all_7[i], all_9[i]);
+                            ended_6[i] = tb_where(eq_3[i], max_2, all_7[i]);
                         }
                         float mul_3[1];
                         tb_by_feature(at, mul_3, [=](int) { return *mul_0; });
@@ -717,21 +755,28 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             const int64_t run_seed_1 = run_seed_0[0];
             const int t = 0;
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                float earlier_6[1];
+                float earlier_8[1];
                 TB_EACH(i, 1) {
-                    earlier_6[i] = latest_carry_0[i];
+                    earlier_8[i] = latest_carry_0[i];
                 }
-                tb_add_samples(at, all_total_0, 0, earlier_6, TB_SUM);
+                tb_add_samples(at, all_length_0, 0, earlier_8, TB_LARGEST);
+                tb_add_samples(at, all_length_1, 0, earlier_8, TB_SUM);
                 float lt_2[1];
                 TB_EACH(i, 1) {
-                    lt_2[i] = tb_lt(0.0f, earlier_6[i]);
+                    lt_2[i] = tb_lt(0.0f, earlier_8[i]);
                 }
-                tb_add_samples(at, finished_0, 0, lt_2, TB_SUM);
-                float earlier_7[1];
+                tb_add_samples(at, sum_0, 0, lt_2, TB_SUM);
+                float earlier_9[1];
                 TB_EACH(i, 1) {
-                    earlier_7[i] = latest_carry_1[i];
+                    earlier_9[i] = latest_carry_1[i];
                 }
-                tb_add_samples(at, all_total_1, 0, earlier_7, TB_SUM);
+                tb_add_samples(at, all_total_0, 0, earlier_9, TB_SUM);
+                float waited_0[1];
+                TB_EACH(i, 1) {
+                    const float earlier_10 = running_carry_1[i];
+                    waited_0[i] = tb_where(earlier_8[i], earlier_10, TB_INFINITY);
+                }
+                tb_add_samples(at, all_waited_0, 0, waited_0, TB_LARGEST);
             }
         }
         tb_barrier();
@@ -743,38 +788,48 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), environments_0);
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                float earlier_8[1];
-                TB_EACH(i, 1) {
-                    earlier_8[i] = running_carry_0[i];
-                }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_8);
-                float earlier_9[1];
-                TB_EACH(i, 1) {
-                    earlier_9[i] = where_carry_0[i];
-                }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0, earlier_9);
-                float earlier_10[1];
-                TB_EACH(i, 1) {
-                    earlier_10[i] = latest_carry_0[i];
-                }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0, earlier_10);
                 float earlier_11[1];
                 TB_EACH(i, 1) {
-                    earlier_11[i] = where_carry_1[i];
+                    earlier_11[i] = running_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0, earlier_11);
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_11);
                 float earlier_12[1];
                 TB_EACH(i, 1) {
-                    earlier_12[i] = latest_carry_1[i];
+                    earlier_12[i] = running_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0, earlier_12);
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0, earlier_12);
+                float earlier_13[1];
+                TB_EACH(i, 1) {
+                    earlier_13[i] = where_carry_0[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0, earlier_13);
+                float earlier_14[1];
+                TB_EACH(i, 1) {
+                    earlier_14[i] = latest_carry_0[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0, earlier_14);
+                float earlier_15[1];
+                TB_EACH(i, 1) {
+                    earlier_15[i] = running_carry_2[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0, earlier_15);
+                float earlier_16[1];
+                TB_EACH(i, 1) {
+                    earlier_16[i] = where_carry_1[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0, earlier_16);
+                float earlier_17[1];
+                TB_EACH(i, 1) {
+                    earlier_17[i] = latest_carry_1[i];
+                }
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0, earlier_17);
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
-                float earlier_13[4];
+                float earlier_18[4];
                 TB_EACH(i, 4) {
-                    earlier_13[i] = state_carry_0[i];
+                    earlier_18[i] = state_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(body_2_1_state_1_0), 0, earlier_13);
+                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(body_2_1_state_1_0), 0, earlier_18);
             }
         }
         tb_barrier();
@@ -787,9 +842,11 @@ TB_KERNEL(tb_train_2_rollout, 128) {
         if (const Block at(tile, t); true) {
             tb_flush_samples<TbByLane<Block>, 1>(at, 0, all_ended_parts_0 + (size_t)task * 16, all_ended_0, TB_SUM, true);
             tb_flush_samples<TbByLane<Block>, 1>(at, 1, all_value_parts_0 + (size_t)task * 16, all_value_0, TB_SUM, true);
-            tb_flush_samples<TbByLane<Block>, 1>(at, 2, finished_parts_0 + (size_t)task * 16, finished_0, TB_SUM, true);
-            tb_flush_samples<TbByLane<Block>, 1>(at, 3, all_total_parts_0 + (size_t)task * 16, all_total_0, TB_SUM, true);
-            tb_flush_samples<TbByLane<Block>, 1>(at, 4, all_total_parts_1 + (size_t)task * 16, all_total_1, TB_SUM, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 2, all_length_parts_0 + (size_t)task * 16, all_length_0, TB_LARGEST, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 3, all_waited_parts_0 + (size_t)task * 16, all_waited_0, TB_LARGEST, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 4, sum_parts_0 + (size_t)task * 16, sum_0, TB_SUM, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 5, all_length_parts_1 + (size_t)task * 16, all_length_1, TB_SUM, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 6, all_total_parts_0 + (size_t)task * 16, all_total_0, TB_SUM, true);
         }
     }
     TB_KERNEL_END();
@@ -798,31 +855,39 @@ TB_KERNEL(tb_train_2_rollout, 128) {
 /*
  * Spec lines: 18, 20
  * Cut: ranks exchange its results
- * Tasks: 5, each a block of 256 threads, run by each of up to 16 ranks
- * Cost: 5 FLOP, 5.14 kB, an estimated 2.35 us
+ * Tasks: 7, each a block of 256 threads, run by each of up to 16 ranks
+ * Cost: 7 FLOP, 7.2 kB, an estimated 2.35 us
  */
 TB_KERNEL(tb_train_2_subtotals_16, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 521024); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_ended_parts_0 = (float *)(arena + 487296); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 520000); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_value_parts_0 = (float *)(arena + 488320); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 1, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 522048); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 524160); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 2, sum_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 485184); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_length_parts_0 = (float *)(arena + 523136); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 3, all_length_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_value_parts_0 = (float *)(arena + 486208); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        tb_subtotal(message_0 + 4, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_total_parts_0 = (float *)(arena + 525184); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 4, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 6) {
+        float *const all_length_parts_0 = (float *)(arena + 522112); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 5, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
+    } else if (task < 7) {
+        float *const all_waited_parts_0 = (float *)(arena + 526208); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 6, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -831,20 +896,20 @@ TB_KERNEL(tb_train_2_subtotals_16, 256) {
  * Spec lines: 18, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 4, each a block of 256 threads
- * Cost: 86 FLOP, 5.17 kB, an estimated 2.4 us
+ * Cost: 133 FLOP, 7.22 kB, an estimated 2.7 us
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(48, 0, 0);
+    TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -856,48 +921,72 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 521024); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 520000); /* [16][16] */
-        float *const all_total_0 = (float *)(fast + 16);
-        float *const all_total_parts_1 = (float *)(arena + 522048); /* [16][16] */
-        float *const all_total_1 = (float *)(fast + 32);
-        float *const metric_mean_length_0 = (float *)(arena + 183424); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 183488); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(finished_0, finished_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
-        if (tb_is_warp(1)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 1, loops.ranks, 16);
-        if (tb_is_warp(2)) tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 2, loops.ranks, 16);
-        tb_barrier();
-        TB_ONE_ELEMENT(f, 3) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
-            metric_mean_length_0[0] = add_0;
-        }
-        TB_ONE_ELEMENT(f, 4) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_1[0]) / tb_splat(finished_0[0]));
-            metric_mean_return_0[0] = add_0;
-        }
-    } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 485184); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 487296); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const metric_episodes_0 = (float *)(arena + 183232); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 3, loops.ranks, 16);
+        float *const metric_episodes_0 = (float *)(arena + 185344); /* variable */
+        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
             metric_episodes_0[0] = add_0;
         }
-    } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 486208); /* [16][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
+    } else if (task < 3) {
+        float *const all_value_parts_0 = (float *)(arena + 488320); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
         float *const all_value_0 = (float *)(fast + 0);
-        float *const usual_value_0 = (float *)(arena + 183808);
-        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 4, loops.ranks, 16);
+        float *const usual_value_0 = (float *)(arena + 185920);
+        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 1, loops.ranks, 16);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 8192.0f;
             usual_value_0[0] = usual_value_1;
+        }
+    } else if (task < 4) {
+        float *const all_length_parts_0 = (float *)(arena + 522112); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_length_0 = (float *)(fast + 0);
+        float *const all_waited_parts_0 = (float *)(arena + 526208); /* [16][16] */
+        float *const all_waited_0 = (float *)(fast + 16);
+        float *const sum_parts_0 = (float *)(arena + 524160); /* [16][16] */
+        float *const sum_0 = (float *)(fast + 32);
+        float *const all_length_parts_1 = (float *)(arena + 523136); /* [16][16] */
+        float *const all_length_1 = (float *)(fast + 48);
+        float *const all_total_parts_0 = (float *)(arena + 525184); /* [16][16] */
+        float *const all_total_0 = (float *)(fast + 64);
+        float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
+        float *const where_0 = (float *)(fast + 80);
+        float *const metric_mean_length_0 = (float *)(arena + 185536); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 185600); /* variable */
+        if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 5, loops.ranks, 16);
+        if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 6, loops.ranks, 16);
+        if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 2, loops.ranks, 16);
+        if (tb_is_warp(3)) tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 3, loops.ranks, 16);
+        if (tb_is_warp(4)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 4, loops.ranks, 16);
+        tb_barrier();
+        TB_ONE_ELEMENT(f, 5) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            where_0[0] = where_1;
+        }
+        TB_ONE_ELEMENT(f, 6) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_length_1[0]) / finished_0);
+            metric_mean_length_0[0] = add_0;
+        }
+        TB_ONE_ELEMENT(f, 7) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / finished_0);
+            metric_mean_return_0[0] = add_0;
+        }
+        tb_barrier();
+        TB_ONE_ELEMENT(f, 8) {
+            const TbVec where_1 = tb_splat(where_0[0]);
+            rollout_longest_0[0] = where_1;
         }
     }
     TB_KERNEL_END();
@@ -916,10 +1005,10 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_KERNEL_BEGIN(32);
     enum { LANES = 32 };
     TB_TASK_MEMORY(384, 0, 0);
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 487232); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [64][16] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    float *const advantage_0 = (float *)(arena + 489344); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const shuffle_0 = (float *)(fast + 128); /* [1][LANES], permuted */
     float *const advantage_1 = (float *)(fast + 256); /* [1][LANES], permuted */
@@ -934,7 +1023,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -961,8 +1050,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_4_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [1] */
+        float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [1] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -977,9 +1066,9 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [1] */
-        float *const all_advantage_0 = (float *)(arena + 187968);
+        float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [1] */
+        float *const all_advantage_0 = (float *)(arena + 190080);
         if (tb_is_warp(0)) tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     }
     TB_KERNEL_END();
@@ -988,76 +1077,117 @@ TB_KERNEL(tb_train_5_tensors, 256) {
 /*
  * Spec lines: 20
  * Cut: every tile reads all_advantage, which the kernel before computes
- * Tasks: 64, each a block of 32 threads, divided among up to 64 ranks
- * Schedule: values=tiles axis=time lanes=32 weights=streamed frugal=0 threads=32 tasks=64
- * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 640 B fast, 0 B slow
- * Cost: 4.16 kFLOP, 20.5 kB, an estimated 4.03 us
+ * Tasks: 32, each a block of 64 threads, divided among up to 32 ranks
+ * Schedule: values=registers axis=time lanes=64 weights=resident frugal=0 warps=2 groups=2 width=4 rows=0 recomputed=0 threads=64 tasks=32
+ * Tiles: 32, each 2 segments in chunks of 32 steps of a minibatch of 64 by 32
+ * A task's memory: 656 B fast, 0 B slow
+ * Cost: 4.16 kFLOP, 20.5 kB, an estimated 4.23 us
  */
-TB_KERNEL(tb_train_6_minibatch, 32) {
-    TB_KERNEL_BEGIN(32);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(640, 0, 0);
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 187968);
-    float *const advantage_0 = (float *)(arena + 487232); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 520000); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-    float *const summed_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const shuffle_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const div_0 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const advantage_1 = (float *)(fast + 384); /* [1][LANES], permuted */
-    float *const centred_1 = (float *)(fast + 512); /* [1][LANES], permuted */
-
-    const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
-    TB_CELLS(f, 1) {
-        TB_CELL(summed_0, 0) = tb_splat(0.0f);
+TB_KERNEL(tb_train_6_minibatch, 64) {
+    TB_KERNEL_BEGIN(64);
+    enum { LANES = 64 };
+    TB_TASK_MEMORY(656, 0, 0);
+    float *const all_advantage_0 = (float *)(arena + 190080);
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    float *const advantage_0 = (float *)(arena + 489344); /* [256][32] */
+    float *const all_centred_parts_0 = (float *)(arena + 185984); /* [32][16] */
+    float *const centred_0 = (float *)(arena + 522112); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 188032); /* [32][16] */
+    using Block = TbBlock<2, 2, 32, 32, TB_ALONG_TIME, false>;
+    auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 2, 2}; };
+    float *const all_centred_0 = (float *)(fast + 0);
+    int *const shuffle_0 = (int *)(fast + 512);
+    float *const div_0 = (float *)(fast + 640);
+    float *const summed_0 = (float *)(fast + 256);
+    const TbTile tile = tile_at(0);
+    {
+        const int64_t index_0 = loops.index[0];
+        const int64_t run_seed_1 = run_seed_0[0];
+        const int64_t run_iteration_1 = run_iteration_0[0];
+        const int t = 0;
+        if (const Block at(tile, t); true) {
+            tb_fill(at, all_centred_0, 64, 0.0f);
+            tb_fill(at, summed_0, 64, 0.0f);
+        }
+        if (const TbByLane<Block> at(tile, t); at.active()) {
+            float all_advantage_1[1];
+            tb_by_feature(at, all_advantage_1, [=](int f) { f = 0; return all_advantage_0[f]; });
+            float div_1[1];
+            TB_EACH(i, 1) {
+                div_1[i] = all_advantage_1[i] / 2048.0f;
+            }
+            if (at.thread == 0) *div_0 = div_1[0];
+        }
     }
+    tb_await_operands();
     tb_barrier();
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
         const int index = first + nth;
-        const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
-        const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
-        TB_CELLS(f, 1) {
-            const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
-            TB_CELL(div_0, 0) = div_1;
+        const TbTile tile = tile_at(index);
+        if (nth % 16 == 0) {
+            const int64_t index_0 = loops.index[0];
+            const int64_t run_seed_1 = run_seed_0[0];
+            const int64_t run_iteration_1 = run_iteration_0[0];
+            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4, 1, 1}, row, TB_PICKED_ROW); });
+            tb_barrier();
+        }
+        {
+            const int64_t index_0 = loops.index[0];
+            const int64_t run_seed_1 = run_seed_0[0];
+            const int64_t run_iteration_1 = run_iteration_0[0];
+            const int t = 0;
+            if (const TbByLane<Block> at(tile, t); at.active()) {
+                float advantage_1[1];
+                tb_read(at, advantage_1, TbArray<TB_FLOATS, 1, 1, true>(advantage_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                float div_2[1];
+                tb_by_feature(at, div_2, [=](int) { return *div_0; });
+                float centred_1[1];
+                TB_EACH(i, 1) {
+                    centred_1[i] = advantage_1[i] - div_2[i];
+                }
+                tb_add_samples(at, all_centred_0, 0, centred_1, TB_SUM);
+                tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(centred_0), 0, centred_1);
+                float mul_0[1];
+                TB_EACH(i, 1) {
+                    mul_0[i] = centred_1[i] * centred_1[i];
+                }
+                tb_add_samples(at, summed_0, 0, mul_0, TB_SUM);
+            }
         }
         tb_barrier();
-        TB_ROLLED
-        for (int t = start; t < start + 32; t += 32) {
-            tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
-            tb_barrier();
-            TB_CELLS(f, 1) {
-                const TbVec centred_2 = TB_CELL(advantage_1, 0) - TB_CELL(div_0, 0);
-                const TbVec mul_0 = centred_2 * centred_2;
-                TB_CELL(summed_0, 0) += mul_0;
-                TB_CELL(centred_1, 0) = centred_2;
-            }
-            tb_barrier();
-            tb_write(tile, centred_0, centred_1, 1, 1, t, 32);
-            tb_barrier();
+    }
+    {
+        const int64_t index_0 = loops.index[0];
+        const int64_t run_seed_1 = run_seed_0[0];
+        const int64_t run_iteration_1 = run_iteration_0[0];
+        const int t = 0;
+        const int task = loops.first_task + tb_block_index();
+        if (const Block at(tile, t); true) {
+            tb_flush_samples<TbByLane<Block>, 1>(at, 0, all_centred_parts_0 + (size_t)task * 16, all_centred_0, TB_SUM, true);
+            tb_flush_samples<TbByLane<Block>, 1>(at, 1, summed_parts_0 + (size_t)task * 16, summed_0, TB_SUM, true);
         }
     }
-    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
-    tb_barrier();
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 20
  * Cut: ranks exchange its results
- * Tasks: 1, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 1 FLOP, 4.1 kB, an estimated 2.35 us
+ * Tasks: 2, each a block of 256 threads, run by each of up to 32 ranks
+ * Cost: 2 FLOP, 4.1 kB, an estimated 2.35 us
  */
-TB_KERNEL(tb_train_6_subtotals_64, 256) {
+TB_KERNEL(tb_train_6_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [1] */
-        tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_centred_parts_0 = (float *)(arena + 185984); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        tb_subtotal(message_0 + 0, all_centred_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 188032); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        tb_subtotal(message_0 + 1, summed_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1065,7 +1195,7 @@ TB_KERNEL(tb_train_6_subtotals_64, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 17, each a block of 256 threads
+ * Tasks: 18, each a block of 256 threads
  * Cost: 30.8 kFLOP, 23.9 kB, an estimated 2.98 us
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
@@ -1120,31 +1250,36 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 188032); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0, task - 0);
     } else if (task < 13) {
-        float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [1] */
-        float *const summed_0 = (float *)(arena + 188416);
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        float *const all_centred_parts_0 = (float *)(arena + 185984); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        float *const all_centred_0 = (float *)(arena + 190528);
+        if (tb_is_warp(0)) tb_combine_shared(all_centred_0, all_centred_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
     } else if (task < 14) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 188480); /* [32][8] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
+        float *const summed_parts_0 = (float *)(arena + 188032); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        float *const summed_0 = (float *)(arena + 190592);
+        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
     } else if (task < 15) {
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 485184); /* [16][16] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 190656); /* [32][8] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 16) {
-        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 486208); /* [16][16] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 487296); /* [16][16] */
+        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 17) {
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 488320); /* [16][16] */
+        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+    } else if (task < 18) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 1536);
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 528192); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 530304); /* [96][8] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -1159,83 +1294,85 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Schedule: values=registers axis=time lanes=32 weights=resident frugal=0 warps=4 groups=1 width=4 rows=0 recomputed=0 threads=128 tasks=64
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
  * A task's memory: 24.8 kB fast, 0 B slow
- * Cost: 12.2 MFLOP, 326 kB, an estimated 7.71 us
+ * Cost: 12.2 MFLOP, 326 kB, an estimated 7.75 us
  */
 TB_KERNEL(tb_train_8_minibatch, 128) {
     TB_KERNEL_BEGIN(128);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(24752, 0, 0);
-    float *const usual_value_0 = (float *)(arena + 183808);
+    TB_TASK_MEMORY(24768, 0, 0);
+    float *const usual_value_0 = (float *)(arena + 185920);
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const summed_0 = (float *)(arena + 188416);
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const obs_0 = (float *)(arena + 223040); /* [256][32][4] */
-    float *const starts_0 = (float *)(arena + 354112); /* [256][32] */
-    float *const value_0 = (float *)(arena + 386880); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 487232); /* [256][32] */
-    float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 531264); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 535360); /* [64][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 188032); /* [96] */
+    float *const all_centred_0 = (float *)(arena + 190528);
+    float *const summed_0 = (float *)(arena + 190592);
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    float *const obs_0 = (float *)(arena + 225152); /* [256][32][4] */
+    float *const starts_0 = (float *)(arena + 356224); /* [256][32] */
+    float *const value_0 = (float *)(arena + 388992); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 489344); /* [256][32] */
+    float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 533376); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 537472); /* [64][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 528192); /* [96][8] */
-    float *const body_2_1_state_1_0 = (float *)(arena + 190272); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 188480); /* [32][8] */
-    float *const action_0 = (float *)(arena + 419648); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 452416); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 520000); /* [64][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 485184); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 486208); /* [16][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 530304); /* [96][8] */
+    float *const body_2_1_state_1_0 = (float *)(arena + 192384); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 190656); /* [32][8] */
+    float *const centred_0 = (float *)(arena + 522112); /* [64][32] */
+    float *const action_0 = (float *)(arena + 421760); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 454528); /* [256][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 487296); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 488320); /* [16][16] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-    float *const all_miss_parts_0 = (float *)(arena + 539456); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 543552); /* [64][16] */
-    float *const summed_parts_3 = (float *)(arena + 547648); /* [64][16] */
-    float *const summed_parts_4 = (float *)(arena + 551744); /* [64][16] */
-    float *const summed_parts_5 = (float *)(arena + 555840); /* [64][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 559936); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 564032); /* [64][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 568128); /* [64][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 576320); /* [64][64] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 592704); /* [64][32] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 600896); /* [64][96] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 625472); /* [64][384] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 723776); /* [64][128] */
+    float *const all_miss_parts_0 = (float *)(arena + 541568); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 545664); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 549760); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 553856); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 557952); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 562048); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 566144); /* [64][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 570240); /* [64][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 578432); /* [64][64] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 594816); /* [64][32] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603008); /* [64][96] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 627584); /* [64][384] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 725888); /* [64][128] */
     using Block = TbBlock<4, 1, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 1, 1}; };
-    const TbOperandTile<4, 1> obs_1 = {fast + 8240};
+    const TbOperandTile<4, 1> obs_1 = {fast + 8256};
     int *const shuffle_0 = (int *)(fast + 640);
-    const TbOperandTile<32, 1> output_0 = {fast + 9904};
-    float *const starts_1 = (float *)(fast + 9776);
+    const TbOperandTile<32, 1> output_0 = {fast + 9920};
+    float *const starts_1 = (float *)(fast + 9792);
     float *const summed_1 = (float *)(fast + 768);
     float *const usual_value_1 = (float *)(fast + 2048);
     float *const summed_2 = (float *)(fast + 896);
     float *const summed_3 = (float *)(fast + 1024);
     float *const all_gain_0 = (float *)(fast + 1152);
-    float *const actor_0 = (float *)(fast + 12464);
-    float *const add_0 = (float *)(fast + 2064);
+    float *const rest_0 = (float *)(fast + 2064);
+    float *const add_0 = (float *)(fast + 2080);
+    float *const actor_0 = (float *)(fast + 12480);
     float *const all_miss_0 = (float *)(fast + 1280);
-    float *const critic_0 = (float *)(fast + 12720);
-    float *const critic_bias_1 = (float *)(fast + 2080);
+    float *const critic_0 = (float *)(fast + 12736);
+    float *const critic_bias_1 = (float *)(fast + 2096);
     float *const summed_4 = (float *)(fast + 1408);
     float *const summed_5 = (float *)(fast + 1536);
     float *const summed_6 = (float *)(fast + 1664);
     float *const d_critic_bias_0 = (float *)(fast + 1792);
-    const TbOperandTile<1, 1> d_value_0 = {fast + 21680};
+    const TbOperandTile<1, 1> d_value_0 = {fast + 21696};
     float d_critic_weight_0[4] = {};
     float *const d_actor_bias_0 = (float *)(fast + 384);
-    const TbOperandTile<2, 1> d_shifted_0 = {fast + 23216};
+    const TbOperandTile<2, 1> d_shifted_0 = {fast + 23232};
     float d_actor_weight_0[4] = {};
     float *const d_body_2_1_gates_0 = (float *)(fast + 0);
-    const TbOperandTile<32, 3> d_add_0 = {fast + 12464};
+    const TbOperandTile<32, 3> d_add_0 = {fast + 12480};
     float d_body_2_1_gates_1[12] = {};
     float *const d_body_1_bias_0 = (float *)(fast + 1920);
-    const TbOperandTile<32, 1> d_x_0 = {fast + 19120};
+    const TbOperandTile<32, 1> d_x_0 = {fast + 19136};
     float d_body_1_weight_0[4] = {};
-    float *const body_2_1_gates_1 = (float *)(fast + 2096);
-    float *const body_1_weight_0 = (float *)(fast + 5168);
-    float *const actor_weight_0 = (float *)(fast + 6192);
-    float *const critic_weight_0 = (float *)(fast + 7216);
+    float *const body_2_1_gates_1 = (float *)(fast + 2112);
+    float *const body_1_weight_0 = (float *)(fast + 5184);
+    float *const actor_weight_0 = (float *)(fast + 6208);
+    float *const critic_weight_0 = (float *)(fast + 7232);
     const TbTile tile = tile_at(0);
     tb_fetch_weights<Block, 3072>(body_2_1_gates_1, body_2_1_gates_packed_0);
     tb_fetch_weights<Block, 1024>(body_1_weight_0, body_1_weight_packed_0);
@@ -1267,14 +1404,22 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
             float critic_bias_2[1];
             tb_by_feature(at, critic_bias_2, [=](int f) { f = 0; return critic_bias_0[f]; });
             if (at.thread == 0) *critic_bias_1 = critic_bias_2[0];
+            float all_centred_1[1];
+            tb_by_feature(at, all_centred_1, [=](int f) { f = 0; return all_centred_0[f]; });
+            float rest_1[1];
+            TB_EACH(i, 1) {
+                rest_1[i] = all_centred_1[i] / 2048.0f;
+            }
+            if (at.thread == 0) *rest_0 = rest_1[0];
             float summed_7[1];
             tb_by_feature(at, summed_7, [=](int f) { f = 0; return summed_0[f]; });
             float add_1[1];
             TB_EACH(i, 1) {
                 const float div_0 = summed_7[i] / 2048.0f;
-                const float lt_0 = tb_lt(div_0, 1e-36f);
-                const float where_0 = tb_where(lt_0, 1e-36f, div_0);
-                const float sqrt_0 = tb_sqrt(where_0);
+                const float fnma_0 = tb_fnma(rest_1[i], rest_1[i], div_0);
+                const float variance_0 = tb_max(0.0f, fnma_0);
+                const float max_0 = tb_max(1e-36f, variance_0);
+                const float sqrt_0 = tb_sqrt(max_0);
                 add_1[i] = sqrt_0 + 1e-08f;
             }
             if (at.thread == 0) *add_0 = add_1[0];
@@ -1310,7 +1455,7 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 32>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4}, row, TB_PICKED_ROW); });
+            tb_draw<Block, 32>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4, 1, 1}, row, TB_PICKED_ROW); });
             tb_barrier();
         }
         {
@@ -1364,8 +1509,8 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
             float add_2[8] = {};
             float sigmoid_0[8] = {};
             float sigmoid_1[8] = {};
-            float sub_1[8] = {};
-            float sub_2[8] = {};
+            float gap_0[8] = {};
+            float gap_1[8] = {};
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float body_2_1_gates_2[8];
                 tb_by_feature(at, body_2_1_gates_2, [=](int f) { return body_2_1_gates_0[f]; });
@@ -1392,24 +1537,24 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                 }
                 float view_0[8];
                 tb_load(at, view_0, starts_1, [=](int f) { f = 0; return f; });
-                float origin_0[8];
-                tb_read(at, origin_0, TbArray<TB_FLOATS, 32, 32, false>(body_2_1_state_1_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
+                float body_2_1_state_1_1[8];
+                tb_read(at, body_2_1_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(body_2_1_state_1_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
                 float const_0[8];
                 TB_EACH(i, 8) {
                     const_0[i] = 0.0f;
                 }
                 float earlier_0[8];
-                tb_scan<1, TB_AFFINE, false>(at, earlier_0, origin_0, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_235 = tb_where(view_0[i], const_0[i], state), slope_235 = tb_where(view_0[i], 0.0f, slope);
-                    const float state_251 = candidate_0[i] - state_235, slope_251 = 0.0f - slope_235;
-                    const float state_253 = tb_fma(sigmoid_1[i], state_251, state_235), slope_253 = tb_fma(sigmoid_1[i], slope_251, slope_235);
-                    state = state_253, slope = slope_253;
+                tb_scan<1, TB_AFFINE, false>(at, earlier_0, body_2_1_state_1_1, nullptr, [&](int i, float &state, float &slope) {
+                    const float state_272 = tb_where(view_0[i], const_0[i], state), slope_272 = tb_where(view_0[i], 0.0f, slope);
+                    const float state_288 = candidate_0[i] - state_272, slope_288 = 0.0f - slope_272;
+                    const float state_290 = tb_fma(sigmoid_1[i], state_288, state_272), slope_290 = tb_fma(sigmoid_1[i], slope_288, slope_272);
+                    state = state_290, slope = slope_290;
                 });
                 float state_0[8];
                 TB_EACH(i, 8) {
                     const float memory_0 = tb_where(view_0[i], 0.0f, earlier_0[i]);
-                    sub_1[i] = candidate_0[i] - memory_0;
-                    state_0[i] = tb_fma(sigmoid_1[i], sub_1[i], memory_0);
+                    gap_0[i] = candidate_0[i] - memory_0;
+                    state_0[i] = tb_fma(sigmoid_1[i], gap_0[i], memory_0);
                 }
                 float body_1_bias_1[8];
                 tb_by_feature(at, body_1_bias_1, [=](int f) { return body_1_bias_0[f]; });
@@ -1419,19 +1564,19 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                 float output_1[8];
                 TB_EACH(i, 8) {
                     const float x_0 = body_1_0[0][i];
-                    sub_2[i] = state_0[i] - x_0;
-                    output_1[i] = tb_fma(sigmoid_0[i], sub_2[i], x_0);
+                    gap_1[i] = state_0[i] - x_0;
+                    output_1[i] = tb_fma(sigmoid_0[i], gap_1[i], x_0);
                 }
                 tb_pack_fragment<true>(at, output_0, 0, output_1);
             }
             tb_barrier();
+            float centred_1[1] = {};
             float action_1[1] = {};
             float log_prob_1[1] = {};
-            float centred_1[1] = {};
             if (const TbByLane<Block> at(tile, t); at.active()) {
+                tb_read(at, centred_1, TbArray<TB_FLOATS, 1, 1, true>(centred_0), 0);
                 tb_read(at, action_1, TbArray<TB_FLOATS, 1, 1, true>(action_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
                 tb_read(at, log_prob_1, TbArray<TB_FLOATS, 1, 1, true>(log_prob_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
-                tb_read(at, centred_1, TbArray<TB_FLOATS, 1, 1, true>(centred_0), 0);
             }
             if (const TbFragment<Block, 2, 1, 1, 0> at(tile, t); at.active()) {
                 float actor_1[1][8];
@@ -1459,41 +1604,49 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                 tb_load(at, critic_3, critic_0, [=](int f) { f = 0; return f; });
                 float critic_bias_3[1];
                 tb_by_feature(at, critic_bias_3, [=](int) { return *critic_bias_1; });
-                float sub_3[1];
+                float sub_1[1];
                 float miss_0[1];
+                float eq_0[1];
+                float lt_0[1];
                 float lt_1[1];
-                float lt_2[1];
-                float sub_4[1];
+                float sub_2[1];
                 float mul_2[1];
+                float max_1[1];
                 float miss_1[1];
                 TB_EACH(i, 1) {
                     const float value_2 = critic_3[i] + critic_bias_3[i];
-                    sub_3[i] = value_2 - target_0[i];
-                    miss_0[i] = sub_3[i] * sub_3[i];
+                    sub_1[i] = value_2 - target_0[i];
+                    miss_0[i] = sub_1[i] * sub_1[i];
+                    eq_0[i] = tb_eq(miss_0[i], miss_0[i]);
                     const float add_6 = value_1[i] + 0.2f;
-                    const float sub_5 = value_1[i] - 0.2f;
-                    lt_1[i] = tb_lt(value_2, sub_5);
-                    const float where_1 = tb_where(lt_1[i], sub_5, value_2);
-                    lt_2[i] = tb_lt(add_6, where_1);
-                    const float where_2 = tb_where(lt_2[i], add_6, where_1);
-                    sub_4[i] = where_2 - target_0[i];
-                    mul_2[i] = sub_4[i] * sub_4[i];
-                    miss_1[i] = tb_max(miss_0[i], mul_2[i]);
+                    const float sub_3 = value_1[i] - 0.2f;
+                    lt_0[i] = tb_lt(value_2, sub_3);
+                    const float where_0 = tb_where(lt_0[i], sub_3, value_2);
+                    lt_1[i] = tb_lt(add_6, where_0);
+                    const float where_1 = tb_where(lt_1[i], add_6, where_0);
+                    sub_2[i] = where_1 - target_0[i];
+                    mul_2[i] = sub_2[i] * sub_2[i];
+                    max_1[i] = tb_max(miss_0[i], mul_2[i]);
+                    miss_1[i] = tb_where(eq_0[i], max_1[i], miss_0[i]);
                 }
                 tb_add_samples(at, all_miss_0, 0, miss_1, TB_SUM);
                 float d_value_1[1];
                 TB_EACH(i, 1) {
-                    const float d_mul_0 = tb_eq(mul_2[i], miss_1[i]);
+                    const float d_mul_0 = tb_eq(mul_2[i], max_1[i]);
                     const float d_miss_0 = tb_eq(miss_0[i], mul_2[i]);
-                    const float d_miss_1 = tb_where(d_miss_0, 6.1035156e-05f, 0.00012207031f);
-                    const float d_mul_1 = tb_where(d_mul_0, d_miss_1, 0.0f);
-                    const float d_sub_0 = d_mul_1 * sub_4[i];
+                    const float d_miss_1 = tb_eq(miss_0[i], max_1[i]);
+                    const float d_max_0 = tb_where(eq_0[i], 0.00012207031f, 0.0f);
+                    const float d_miss_2 = tb_where(eq_0[i], 0.0f, 0.00012207031f);
+                    const float d_miss_3 = d_max_0 * 0.5f;
+                    const float d_miss_4 = tb_where(d_miss_0, d_miss_3, d_max_0);
+                    const float d_mul_1 = tb_where(d_mul_0, d_miss_4, 0.0f);
+                    const float d_sub_0 = d_mul_1 * sub_2[i];
                     const float d_sub_1 = d_sub_0 + d_sub_0;
-                    const float d_where_0 = tb_where(lt_2[i], 0.0f, d_sub_1);
-                    const float d_value_2 = tb_where(lt_1[i], 0.0f, d_where_0);
-                    const float d_miss_2 = tb_eq(miss_0[i], miss_1[i]);
-                    const float d_miss_3 = tb_where(d_miss_2, d_miss_1, 0.0f);
-                    const float d_sub_2 = d_miss_3 * sub_3[i];
+                    const float d_where_0 = tb_where(lt_1[i], 0.0f, d_sub_1);
+                    const float d_value_2 = tb_where(lt_0[i], 0.0f, d_where_0);
+                    const float d_miss_5 = tb_where(d_miss_1, d_miss_4, 0.0f);
+                    const float d_miss_6 = d_miss_2 + d_miss_5;
+                    const float d_sub_2 = d_miss_6 * sub_1[i];
                     const float d_sub_3 = d_sub_2 + d_sub_2;
                     d_value_1[i] = d_value_2 + d_sub_3;
                 }
@@ -1520,10 +1673,10 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                 float log_probs_0[1];
                 float log_probs_1[1];
                 float probability_0[1];
-                float lt_3[1];
+                float lt_2[1];
                 float d_probability_0[1];
                 float probability_1[1];
-                float lt_4[1];
+                float lt_3[1];
                 float neg_0[1];
                 float d_probability_1[1];
                 TB_EACH(i, 1) {
@@ -1538,17 +1691,17 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                     log_probs_0[i] = shifted_0 - log_0;
                     log_probs_1[i] = shifted_1 - log_0;
                     probability_0[i] = tb_exp(log_probs_0[i]);
-                    lt_3[i] = tb_lt(0.0f, probability_0[i]);
-                    const float where_3 = tb_where(lt_3[i], log_probs_0[i], 0.0f);
-                    const float mul_3 = probability_0[i] * where_3;
-                    d_probability_0[i] = 4.8828124e-06f * where_3;
+                    lt_2[i] = tb_lt(0.0f, probability_0[i]);
+                    const float where_2 = tb_where(lt_2[i], log_probs_0[i], 0.0f);
+                    const float mul_3 = probability_0[i] * where_2;
+                    d_probability_0[i] = 4.8828124e-06f * where_2;
                     probability_1[i] = tb_exp(log_probs_1[i]);
-                    lt_4[i] = tb_lt(0.0f, probability_1[i]);
-                    const float where_4 = tb_where(lt_4[i], log_probs_1[i], 0.0f);
-                    const float mul_4 = probability_1[i] * where_4;
+                    lt_3[i] = tb_lt(0.0f, probability_1[i]);
+                    const float where_3 = tb_where(lt_3[i], log_probs_1[i], 0.0f);
+                    const float mul_4 = probability_1[i] * where_3;
                     const float sum_1 = mul_3 + mul_4;
                     neg_0[i] = tb_neg(sum_1);
-                    d_probability_1[i] = 4.8828124e-06f * where_4;
+                    d_probability_1[i] = 4.8828124e-06f * where_3;
                 }
                 tb_add_samples(at, summed_4, 0, neg_0, TB_SUM);
                 float iota_0[1];
@@ -1563,65 +1716,61 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                 tb_by_feature(at, iota_1, [=](int f) { f = 1; return (float)f; });
                 float hit_1[1];
                 float ratio_0[1];
-                float sub_6[1];
-                float lt_5[1];
+                float sub_4[1];
+                float lt_4[1];
                 TB_EACH(i, 1) {
                     hit_1[i] = tb_eq(action_1[i], iota_1[i]);
                     const float picked_1 = tb_where(hit_1[i], log_probs_1[i], 0.0f);
-                    const float sum_2 = picked_0[i] + picked_1;
-                    const float log_ratio_0 = sum_2 - log_prob_1[i];
+                    const float found_0 = picked_0[i] + picked_1;
+                    const float log_ratio_0 = found_0 - log_prob_1[i];
                     ratio_0[i] = tb_exp(log_ratio_0);
-                    const float sub_7 = ratio_0[i] - 1.0f;
-                    sub_6[i] = sub_7 - log_ratio_0;
-                    const float abs_0 = tb_abs(sub_7);
-                    lt_5[i] = tb_lt(0.2f, abs_0);
+                    const float sub_5 = ratio_0[i] - 1.0f;
+                    sub_4[i] = sub_5 - log_ratio_0;
+                    const float abs_0 = tb_abs(sub_5);
+                    lt_4[i] = tb_lt(0.2f, abs_0);
                 }
-                tb_add_samples(at, summed_5, 0, sub_6, TB_SUM);
-                tb_add_samples(at, summed_6, 0, lt_5, TB_SUM);
+                tb_add_samples(at, summed_5, 0, sub_4, TB_SUM);
+                tb_add_samples(at, summed_6, 0, lt_4, TB_SUM);
+                float rest_2[1];
+                tb_by_feature(at, rest_2, [=](int) { return *rest_0; });
+                float sub_6[1];
+                TB_EACH(i, 1) {
+                    sub_6[i] = centred_1[i] - rest_2[i];
+                }
                 float add_7[1];
                 tb_by_feature(at, add_7, [=](int) { return *add_0; });
-                float advantage_2[1];
-                float mul_5[1];
-                float lt_6[1];
-                float lt_7[1];
-                float mul_6[1];
                 float gain_0[1];
+                float d_view_0[1];
+                float d_view_1[1];
                 TB_EACH(i, 1) {
-                    advantage_2[i] = centred_1[i] / add_7[i];
-                    mul_5[i] = ratio_0[i] * advantage_2[i];
-                    lt_6[i] = tb_lt(ratio_0[i], 0.8f);
-                    const float where_5 = tb_where(lt_6[i], 0.8f, ratio_0[i]);
-                    lt_7[i] = tb_lt(1.2f, where_5);
-                    const float where_6 = tb_where(lt_7[i], 1.2f, where_5);
-                    mul_6[i] = where_6 * advantage_2[i];
-                    gain_0[i] = tb_min(mul_5[i], mul_6[i]);
+                    const float advantage_2 = sub_6[i] / add_7[i];
+                    const float loses_0 = tb_lt(advantage_2, 0.0f);
+                    const float lt_5 = tb_lt(ratio_0[i], 0.8f);
+                    const float lt_6 = tb_lt(1.2f, ratio_0[i]);
+                    const float clipped_0 = tb_where(loses_0, lt_5, lt_6);
+                    const float where_4 = tb_where(loses_0, 0.8f, 1.2f);
+                    const float where_5 = tb_where(clipped_0, where_4, ratio_0[i]);
+                    gain_0[i] = where_5 * advantage_2;
+                    const float d_where_1 = -0.00048828125f * advantage_2;
+                    const float d_ratio_0 = tb_where(clipped_0, 0.0f, d_where_1);
+                    const float d_log_ratio_0 = d_ratio_0 * ratio_0[i];
+                    const float d_log_ratio_1 = tb_where(d_ratio_0, d_log_ratio_0, 0.0f);
+                    d_view_0[i] = tb_where(hit_0[i], d_log_ratio_1, 0.0f);
+                    d_view_1[i] = tb_where(hit_1[i], d_log_ratio_1, 0.0f);
                 }
                 tb_add_samples(at, all_gain_0, 0, gain_0, TB_SUM);
                 float d_shifted_1[1];
                 float d_shifted_2[1];
                 TB_EACH(i, 1) {
-                    const float d_where_1 = 4.8828124e-06f * probability_0[i];
-                    const float d_log_probs_0 = tb_where(lt_3[i], d_where_1, 0.0f);
+                    const float d_where_2 = 4.8828124e-06f * probability_0[i];
+                    const float d_log_probs_0 = tb_where(lt_2[i], d_where_2, 0.0f);
                     const float d_log_probs_1 = tb_fma(d_probability_0[i], probability_0[i], d_log_probs_0);
-                    const float d_mul_2 = tb_eq(mul_5[i], gain_0[i]);
-                    const float d_mul_3 = tb_eq(mul_5[i], mul_6[i]);
-                    const float d_mul_4 = tb_where(d_mul_3, -0.00024414062f, -0.00048828125f);
-                    const float d_mul_5 = tb_where(d_mul_2, d_mul_4, 0.0f);
-                    const float d_mul_6 = tb_eq(mul_6[i], gain_0[i]);
-                    const float d_mul_7 = tb_where(d_mul_6, d_mul_4, 0.0f);
-                    const float d_where_2 = d_mul_7 * advantage_2[i];
-                    const float d_where_3 = tb_where(lt_7[i], 0.0f, d_where_2);
-                    const float d_ratio_0 = tb_where(lt_6[i], 0.0f, d_where_3);
-                    const float d_ratio_1 = tb_fma(d_mul_5, advantage_2[i], d_ratio_0);
-                    const float d_log_ratio_0 = d_ratio_1 * ratio_0[i];
-                    const float d_view_0 = tb_where(hit_0[i], d_log_ratio_0, 0.0f);
-                    const float d_log_probs_2 = d_log_probs_1 + d_view_0;
-                    const float d_view_1 = tb_where(hit_1[i], d_log_ratio_0, 0.0f);
+                    const float d_log_probs_2 = d_log_probs_1 + d_view_0[i];
                     const float d_view_2 = 0.0f - d_log_probs_2;
-                    const float d_where_4 = 4.8828124e-06f * probability_1[i];
-                    const float d_log_probs_3 = tb_where(lt_4[i], d_where_4, 0.0f);
+                    const float d_where_3 = 4.8828124e-06f * probability_1[i];
+                    const float d_log_probs_3 = tb_where(lt_3[i], d_where_3, 0.0f);
                     const float d_log_probs_4 = tb_fma(d_probability_1[i], probability_1[i], d_log_probs_3);
-                    const float d_log_probs_5 = d_log_probs_4 + d_view_1;
+                    const float d_log_probs_5 = d_log_probs_4 + d_view_1[i];
                     const float d_view_3 = 0.0f - d_log_probs_5;
                     const float d_log_0 = d_view_2 + d_view_3;
                     const float d_sum_0 = d_log_0 / sum_0[i];
@@ -1652,20 +1801,20 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                 TB_EACH(i, 8) d_output_2[0][i] = d_output_1[i];
                 tb_multiply<TB_FETCHED_TURNED>(at, d_output_2, d_shifted_0, actor_weight_0);
                 float d_output_3[8];
-                float d_sub_4[8];
+                float d_gap_0[8];
                 float d_highway_0[8];
                 float d_x_1[8];
                 TB_EACH(i, 8) {
                     d_output_3[i] = d_output_2[0][i];
-                    d_sub_4[i] = d_output_3[i] * sigmoid_0[i];
+                    d_gap_0[i] = d_output_3[i] * sigmoid_0[i];
                     d_highway_0[i] = tb_fnma(sigmoid_0[i], sigmoid_0[i], sigmoid_0[i]);
-                    d_x_1[i] = d_output_3[i] - d_sub_4[i];
+                    d_x_1[i] = d_output_3[i] - d_gap_0[i];
                 }
                 tb_add_samples(at, d_body_1_bias_0, 0, d_x_1, TB_SUM);
                 tb_pack_fragment<true>(at, d_x_0, 0, d_x_1);
                 float d_highway_1[8];
                 TB_EACH(i, 8) {
-                    const float d_sigmoid_0 = d_output_3[i] * sub_2[i];
+                    const float d_sigmoid_0 = d_output_3[i] * gap_1[i];
                     d_highway_1[i] = d_sigmoid_0 * d_highway_0[i];
                 }
                 tb_add_samples(at, d_body_2_1_gates_0, 2, d_highway_1, TB_SUM);
@@ -1682,18 +1831,18 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                 }
                 float d_state_0[8];
                 tb_scan<-1, TB_AFFINE, false>(at, d_state_0, const_1, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_482 = state + d_sub_4[i], slope_482 = slope + 0.0f;
-                    const float state_484 = state_482 * sigmoid_1[i], slope_484 = slope_482 * sigmoid_1[i];
-                    const float state_513 = state_482 - state_484, slope_513 = slope_482 - slope_484;
-                    const float state_514 = tb_where(view_1[i], const_2[i], state_513), slope_514 = tb_where(view_1[i], 0.0f, slope_513);
-                    state = state_514, slope = slope_514;
+                    const float state_524 = state + d_gap_0[i], slope_524 = slope + 0.0f;
+                    const float state_526 = state_524 * sigmoid_1[i], slope_526 = slope_524 * sigmoid_1[i];
+                    const float state_555 = state_524 - state_526, slope_555 = slope_524 - slope_526;
+                    const float state_556 = tb_where(view_1[i], const_2[i], state_555), slope_556 = tb_where(view_1[i], 0.0f, slope_555);
+                    state = state_556, slope = slope_556;
                 });
-                float d_sub_5[8];
+                float d_gap_1[8];
                 float d_gate_0[8];
                 TB_EACH(i, 8) {
-                    const float d_state_1 = d_state_0[i] + d_sub_4[i];
-                    const float d_sigmoid_1 = d_state_1 * sub_1[i];
-                    d_sub_5[i] = d_state_1 * sigmoid_1[i];
+                    const float d_state_1 = d_state_0[i] + d_gap_0[i];
+                    const float d_sigmoid_1 = d_state_1 * gap_0[i];
+                    d_gap_1[i] = d_state_1 * sigmoid_1[i];
                     const float d_gate_1 = tb_fnma(sigmoid_1[i], sigmoid_1[i], sigmoid_1[i]);
                     d_gate_0[i] = d_sigmoid_1 * d_gate_1;
                 }
@@ -1704,8 +1853,8 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                     const float le_1 = tb_le(0.0f, add_2[i]);
                     const float sigmoid_3 = tb_quick_sigmoid(add_2[i]);
                     const float d_hidden_1 = tb_fnma(sigmoid_3, sigmoid_3, sigmoid_3);
-                    const float d_sigmoid_2 = tb_where(le_1, 0.0f, d_sub_5[i]);
-                    const float d_add_1 = tb_where(le_1, d_sub_5[i], 0.0f);
+                    const float d_sigmoid_2 = tb_where(le_1, 0.0f, d_gap_1[i]);
+                    const float d_add_1 = tb_where(le_1, d_gap_1[i], 0.0f);
                     d_hidden_0[i] = tb_fma(d_sigmoid_2, d_hidden_1, d_add_1);
                 }
                 tb_add_samples(at, d_body_2_1_gates_0, 0, d_hidden_0, TB_SUM);
@@ -1764,68 +1913,68 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
 TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 543552); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 545664); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 600896); /* [64][96] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603008); /* [64][96] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 1, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 625472); /* [64][384] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 627584); /* [64][384] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 97, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 592704); /* [64][32] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 594816); /* [64][32] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 481, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 723776); /* [64][128] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 725888); /* [64][128] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 513, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const summed_parts_0 = (float *)(arena + 551744); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 553856); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 641, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const summed_parts_0 = (float *)(arena + 555840); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 557952); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 642, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const summed_parts_0 = (float *)(arena + 535360); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 537472); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 643, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const summed_parts_0 = (float *)(arena + 531264); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 533376); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 644, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 645, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const all_gain_parts_0 = (float *)(arena + 559936); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const all_gain_parts_0 = (float *)(arena + 562048); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 646, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const all_miss_parts_0 = (float *)(arena + 539456); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const all_miss_parts_0 = (float *)(arena + 541568); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 647, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const summed_parts_0 = (float *)(arena + 547648); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 549760); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 648, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 14) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 576320); /* [64][64] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 578432); /* [64][64] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 649, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 15) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 564032); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 566144); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 713, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 16) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 568128); /* [64][32] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 570240); /* [64][32] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         tb_subtotal(message_0 + 715, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1835,60 +1984,62 @@ TB_KERNEL(tb_train_8_subtotals_64, 256) {
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 22, each a block of 256 threads
- * Cost: 48.1 kFLOP, 233 kB, an estimated 2.96 us
+ * Cost: 48.2 kFLOP, 233 kB, an estimated 2.96 us
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(48, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
-            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
-            metric_learning_rate_0[0] = add_0;
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_0);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_0 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_1 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = add_1;
         }
     } else if (task < 2) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 543552); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
-        float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 545664); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
         if (tb_is_warp(0)) tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 3) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 600896); /* [64][96] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 188032); /* [96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603008); /* [64][96] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
         tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 1, loops.ranks, 64);
     } else if (task < 5) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 625472); /* [64][384] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 188416); /* [4][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 627584); /* [64][384] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 190528); /* [4][96] */
         tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, (task - 3) * 256, tb_least((task - 3) * 256 + 256, 384), 64, 384, TB_SUM, message_0 + 97, loops.ranks, 64);
     } else if (task < 6) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 592704); /* [64][32] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
-        float *const d_body_1_bias_0 = (float *)(arena + 189952); /* [32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 594816); /* [64][32] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_body_1_bias_0 = (float *)(arena + 192064); /* [32] */
         tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 481, loops.ranks, 64);
     } else if (task < 7) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 723776); /* [64][128] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
-        float *const d_body_1_weight_0 = (float *)(arena + 485184); /* [32][4] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 725888); /* [64][128] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_body_1_weight_0 = (float *)(arena + 487296); /* [32][4] */
         tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 513, loops.ranks, 64);
     } else if (task < 8) {
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 190080);
+        int64_t *const add_0 = (int64_t *)(arena + 192192);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = (optimizer_critic_bias_step_0[0] + 1LL);
             add_0[0] = add_1;
         }
     } else if (task < 9) {
-        float *const summed_parts_0 = (float *)(arena + 551744); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 553856); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 641, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -1896,10 +2047,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_approx_kl_0[0] = add_0;
         }
     } else if (task < 10) {
-        float *const summed_parts_0 = (float *)(arena + 555840); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 557952); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 642, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -1907,15 +2058,15 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_clip_fraction_0[0] = add_0;
         }
     } else if (task < 11) {
-        float *const summed_parts_0 = (float *)(arena + 535360); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 537472); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const summed_parts_1 = (float *)(arena + 531264); /* [64][16] */
+        float *const summed_parts_1 = (float *)(arena + 533376); /* [64][16] */
         float *const summed_1 = (float *)(fast + 16);
-        float *const summed_parts_2 = (float *)(arena + 183872); /* [64][16] */
+        float *const summed_parts_2 = (float *)(arena + 185984); /* [64][16] */
         float *const summed_2 = (float *)(fast + 32);
-        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
-        float *const all_advantage_0 = (float *)(arena + 187968);
+        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
+        float *const all_advantage_0 = (float *)(arena + 190080);
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 643, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 644, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 645, loops.ranks, 64);
@@ -1931,17 +2082,17 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_explained_variance_0[0] = add_0;
         }
     } else if (task < 12) {
-        float *const all_gain_parts_0 = (float *)(arena + 559936); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
+        float *const all_gain_parts_0 = (float *)(arena + 562048); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 539456); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 541568); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 16);
-        float *const summed_parts_0 = (float *)(arena + 547648); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 549760); /* [64][16] */
         float *const summed_0 = (float *)(fast + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 646, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 647, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 648, loops.ranks, 64);
@@ -1968,10 +2119,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             alarm_1_0[0] = fma_0;
         }
     } else if (task < 13) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 576320); /* [64][64] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
-        float *const d_actor_weight_0 = (float *)(arena + 485696); /* [2][32] */
-        float *const sum_0 = (float *)(arena + 190144);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 578432); /* [64][64] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_actor_weight_0 = (float *)(arena + 487808); /* [2][32] */
+        float *const sum_0 = (float *)(arena + 192256);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 649, loops.ranks, 64);
         tb_barrier();
         {
@@ -1979,17 +2130,17 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 64) {
                 const auto read_0 = batch.read(d_actor_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_actor_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_actor_weight_1 * d_actor_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 14) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 564032); /* [64][16] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
-        float *const d_actor_bias_0 = (float *)(arena + 190208); /* [2] */
-        float *const sum_0 = (float *)(arena + 485952);
+        float *const d_actor_bias_parts_0 = (float *)(arena + 566144); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_actor_bias_0 = (float *)(arena + 192320); /* [2] */
+        float *const sum_0 = (float *)(arena + 488064);
         tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 713, loops.ranks, 64);
         tb_barrier();
         {
@@ -1997,17 +2148,17 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
                 const auto read_0 = batch.read(d_actor_bias_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_actor_bias_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_actor_bias_1 * d_actor_bias_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 15) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 568128); /* [64][32] */
-        float *const message_0 = (float *)(arena + 520000); /* [747] */
-        float *const d_critic_weight_0 = (float *)(arena + 486016); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 486144);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 570240); /* [64][32] */
+        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_critic_weight_0 = (float *)(arena + 488128); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 488256);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 715, loops.ranks, 64);
         tb_barrier();
         {
@@ -2015,16 +2166,16 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
                 const auto read_0 = batch.read(d_critic_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_critic_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_critic_weight_1 * d_critic_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 16) {
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const optimizer_body_1_weight_step_1 = (int64_t *)(arena + 486208);
-        int64_t *const add_0 = (int64_t *)(arena + 486272);
+        int64_t *const optimizer_body_1_weight_step_1 = (int64_t *)(arena + 488320);
+        int64_t *const add_0 = (int64_t *)(arena + 488384);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_1_weight_step_0[0];
             optimizer_body_1_weight_step_1[0] = add_1;
@@ -2040,8 +2191,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 17) {
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const optimizer_body_1_bias_step_1 = (int64_t *)(arena + 486336);
-        int64_t *const add_0 = (int64_t *)(arena + 486400);
+        int64_t *const optimizer_body_1_bias_step_1 = (int64_t *)(arena + 488448);
+        int64_t *const add_0 = (int64_t *)(arena + 488512);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_1_bias_step_0[0];
             optimizer_body_1_bias_step_1[0] = add_1;
@@ -2057,8 +2208,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 18) {
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const optimizer_body_2_1_gates_weight_step_1 = (int64_t *)(arena + 486464);
-        int64_t *const add_0 = (int64_t *)(arena + 486528);
+        int64_t *const optimizer_body_2_1_gates_weight_step_1 = (int64_t *)(arena + 488576);
+        int64_t *const add_0 = (int64_t *)(arena + 488640);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_2_1_gates_weight_step_0[0];
             optimizer_body_2_1_gates_weight_step_1[0] = add_1;
@@ -2074,8 +2225,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 19) {
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const optimizer_actor_weight_step_1 = (int64_t *)(arena + 486592);
-        int64_t *const add_0 = (int64_t *)(arena + 486656);
+        int64_t *const optimizer_actor_weight_step_1 = (int64_t *)(arena + 488704);
+        int64_t *const add_0 = (int64_t *)(arena + 488768);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_actor_weight_step_0[0];
             optimizer_actor_weight_step_1[0] = add_1;
@@ -2091,8 +2242,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 20) {
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const optimizer_actor_bias_step_1 = (int64_t *)(arena + 486720);
-        int64_t *const add_0 = (int64_t *)(arena + 486784);
+        int64_t *const optimizer_actor_bias_step_1 = (int64_t *)(arena + 488832);
+        int64_t *const add_0 = (int64_t *)(arena + 488896);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_actor_bias_step_0[0];
             optimizer_actor_bias_step_1[0] = add_1;
@@ -2108,8 +2259,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 21) {
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const optimizer_critic_weight_step_1 = (int64_t *)(arena + 486848);
-        int64_t *const add_0 = (int64_t *)(arena + 486912);
+        int64_t *const optimizer_critic_weight_step_1 = (int64_t *)(arena + 488960);
+        int64_t *const add_0 = (int64_t *)(arena + 489024);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_critic_weight_step_0[0];
             optimizer_critic_weight_step_1[0] = add_1;
@@ -2124,7 +2275,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             optimizer_critic_weight_step_0[0] = add_1;
         }
     } else if (task < 22) {
-        float *const task_counts_0 = (float *)(arena + 486976); /* [2] */
+        float *const task_counts_0 = (float *)(arena + 489088); /* [2] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
                 TB_CELLS_OF(batch) cells_0;
@@ -2142,7 +2293,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Spec lines: 12-13, 20
  * Cut: it needs add, from other tasks of the kernel before
  * Tasks: 56, each a block of 256 threads
- * Cost: 122 kFLOP, 159 kB, an estimated 7.8 us
+ * Cost: 125 kFLOP, 159 kB, an estimated 7.76 us
  */
 TB_KERNEL(tb_train_10_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -2236,50 +2387,50 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
     };
     {
-        float *const counters = (float *)(arena + 486976);
+        float *const counters = (float *)(arena + 489088);
         const int task = tb_take_task(counters);
         if (task < 42) {
             {
-                float *const task_counts_0 = (float *)(arena + 486976); /* [2] */
+                float *const task_counts_0 = (float *)(arena + 489088); /* [2] */
                 tb_await_tasks(task_counts_0, 0);
                 tb_barrier();
             }
             if (task < 4) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 188032); /* [96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
                 float *const staging_0 = (float *)(fast + 0);
-                float *const d_body_1_bias_0 = (float *)(arena + 183872); /* [1][32] */
+                float *const d_body_1_bias_0 = (float *)(arena + 185984); /* [1][32] */
                 product0(d_body_2_1_gates_0, body_2_1_gates_weight_0, staging_0, d_body_1_bias_0, task - 0);
             } else if (task < 16) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 188032); /* [96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
                 float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
                 float *const staging_0 = (float *)(fast + 0);
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 520000); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 522112); /* [96][32] */
                 product1(d_body_2_1_gates_0, body_1_bias_0, staging_0, d_body_2_1_gates_weight_0, task - 4);
             } else if (task < 18) {
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-                float *const d_body_2_1_gates_0 = (float *)(arena + 188416); /* [4][96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 190528); /* [4][96] */
                 float *const staging_0 = (float *)(fast + 0);
-                float *const d_body_1_weight_0 = (float *)(arena + 184000); /* [32][4] */
+                float *const d_body_1_weight_0 = (float *)(arena + 186112); /* [32][4] */
                 product2(body_2_1_gates_weight_0, d_body_2_1_gates_0, staging_0, d_body_1_weight_0, task - 16);
             } else if (task < 42) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 188416); /* [4][96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 190528); /* [4][96] */
                 float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
                 float *const staging_0 = (float *)(fast + 0);
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 532288); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 534400); /* [96][32] */
                 product3(d_body_2_1_gates_0, body_1_weight_0, staging_0, d_body_2_1_gates_weight_0, task - 18);
             }
         } else if (task < 47) {
             {
-                float *const task_counts_0 = (float *)(arena + 486976); /* [2] */
+                float *const task_counts_0 = (float *)(arena + 489088); /* [2] */
                 tb_await_tasks(task_counts_0, 42);
                 tb_barrier();
             }
             if (task < 43) {
-                float *const d_body_1_weight_0 = (float *)(arena + 184000); /* [32][4] */
-                float *const d_body_1_weight_1 = (float *)(arena + 485184); /* [32][4] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const d_body_1_weight_2 = (float *)(arena + 184576); /* [32][4] */
+                float *const d_body_1_weight_0 = (float *)(arena + 186112); /* [32][4] */
+                float *const d_body_1_weight_1 = (float *)(arena + 487296); /* [32][4] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const d_body_1_weight_2 = (float *)(arena + 186688); /* [32][4] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -2288,18 +2439,19 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         TB_CELLS_OF(batch) cells_0;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec d_body_1_weight_3 = read_0[i] + read_1[i];
+                            const TbVec mul_0 = d_body_1_weight_3 * 9.536743e-07f;
                             cells_0[i] = d_body_1_weight_3;
-                            if (batch.has(i)) total = tb_reduce_pair(total, d_body_1_weight_3 * d_body_1_weight_3, TB_SUM);
+                            if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                         }
                         batch.write(d_body_1_weight_2, cells_0);
                     }
                     tb_total(squares_0, total, TB_SUM);
                 }
             } else if (task < 44) {
-                float *const d_body_1_bias_0 = (float *)(arena + 183872); /* [1][32] */
-                float *const d_body_1_bias_1 = (float *)(arena + 189952); /* [32] */
-                float *const sum_0 = (float *)(arena + 185088);
-                float *const d_body_1_bias_2 = (float *)(arena + 185152); /* [32] */
+                float *const d_body_1_bias_0 = (float *)(arena + 185984); /* [1][32] */
+                float *const d_body_1_bias_1 = (float *)(arena + 192064); /* [32] */
+                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_body_1_bias_2 = (float *)(arena + 187264); /* [32] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -2308,18 +2460,19 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         TB_CELLS_OF(batch) cells_0;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec d_body_1_bias_3 = read_0[i] + read_1[i];
+                            const TbVec mul_0 = d_body_1_bias_3 * 9.536743e-07f;
                             cells_0[i] = d_body_1_bias_3;
-                            if (batch.has(i)) total = tb_reduce_pair(total, d_body_1_bias_3 * d_body_1_bias_3, TB_SUM);
+                            if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                         }
                         batch.write(d_body_1_bias_2, cells_0);
                     }
                     tb_total(sum_0, total, TB_SUM);
                 }
             } else if (task < 47) {
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 520000); /* [96][32] */
-                float *const d_body_2_1_gates_weight_1 = (float *)(arena + 532288); /* [96][32] */
-                float *const sum_parts_0 = (float *)(arena + 185280); /* [3] */
-                float *const d_body_2_1_gates_weight_2 = (float *)(arena + 544576); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 522112); /* [96][32] */
+                float *const d_body_2_1_gates_weight_1 = (float *)(arena + 534400); /* [96][32] */
+                float *const sum_parts_0 = (float *)(arena + 187392); /* [3] */
+                float *const d_body_2_1_gates_weight_2 = (float *)(arena + 546688); /* [96][32] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 4, 1, true, (task - 44) * 1024, tb_least((task - 44) * 1024 + 1024, 3072)) {
@@ -2328,8 +2481,9 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         TB_CELLS_OF(batch) cells_0;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec d_body_2_1_gates_weight_3 = read_0[i] + read_1[i];
+                            const TbVec mul_0 = d_body_2_1_gates_weight_3 * 9.536743e-07f;
                             cells_0[i] = d_body_2_1_gates_weight_3;
-                            if (batch.has(i)) total = tb_reduce_pair(total, d_body_2_1_gates_weight_3 * d_body_2_1_gates_weight_3, TB_SUM);
+                            if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                         }
                         batch.write(d_body_2_1_gates_weight_2, cells_0);
                     }
@@ -2338,8 +2492,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             }
         } else if (task < 56) {
             {
-                float *const task_counts_0 = (float *)(arena + 486976); /* [2] */
-                float *const sum_parts_0 = (float *)(arena + 185280); /* [3] */
+                float *const task_counts_0 = (float *)(arena + 489088); /* [2] */
+                float *const sum_parts_0 = (float *)(arena + 187392); /* [3] */
                 float *const sum_0 = (float *)(fast + 0);
                 tb_await_tasks(task_counts_0, 47);
                 tb_barrier();
@@ -2347,58 +2501,61 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 tb_barrier();
             }
             if (task < 48) {
-                float *const d_body_1_weight_0 = (float *)(arena + 184576); /* [32][4] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_body_1_weight_0 = (float *)(arena + 186688); /* [32][4] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 190144);
-                float *const sum_3 = (float *)(arena + 485952);
-                float *const sum_4 = (float *)(arena + 486144);
+                float *const sum_2 = (float *)(arena + 192256);
+                float *const sum_3 = (float *)(arena + 488064);
+                float *const sum_4 = (float *)(arena + 488256);
                 float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
                 float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
                 float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 486208);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 488320);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 128) {
                         const auto read_0 = batch.read(d_body_1_weight_0);
                         const auto read_1 = batch.read(optimizer_body_1_weight_m_0);
                         const auto read_2 = batch.read(optimizer_body_1_weight_v_0);
                         const auto read_3 = batch.read(body_1_weight_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
                         const TbVec float_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
-                        const TbVec mul_0 = 0.5f * float_0;
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_body_1_weight_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_1_weight_m_1, optimizer_body_1_weight_m_1);
-                            const TbVec optimizer_body_1_weight_v_1 = read_2[i];
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_body_1_weight_v_1, optimizer_body_1_weight_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
+                            const TbVec gap_0 = gradient_0 - optimizer_body_1_weight_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_body_1_weight_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
                             cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_body_1_weight_m_0, cells_0);
@@ -2407,57 +2564,60 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 49) {
-                float *const d_body_1_bias_0 = (float *)(arena + 185152); /* [32] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_body_1_bias_0 = (float *)(arena + 187264); /* [32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 190144);
-                float *const sum_3 = (float *)(arena + 485952);
-                float *const sum_4 = (float *)(arena + 486144);
+                float *const sum_2 = (float *)(arena + 192256);
+                float *const sum_3 = (float *)(arena + 488064);
+                float *const sum_4 = (float *)(arena + 488256);
                 float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
                 float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
                 float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 486336);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 488448);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
                         const auto read_0 = batch.read(d_body_1_bias_0);
                         const auto read_1 = batch.read(optimizer_body_1_bias_m_0);
                         const auto read_2 = batch.read(optimizer_body_1_bias_v_0);
                         const auto read_3 = batch.read(body_1_bias_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_body_1_bias_step_0[0] + 1LL));
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_body_1_bias_step_0[0] + 1LL));
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_body_1_bias_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_1_bias_m_1, optimizer_body_1_bias_m_1);
-                            const TbVec optimizer_body_1_bias_v_1 = read_2[i];
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_body_1_bias_v_1, optimizer_body_1_bias_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
+                            const TbVec gap_0 = gradient_0 - optimizer_body_1_bias_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_body_1_bias_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
                             cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_body_1_bias_m_0, cells_0);
@@ -2466,60 +2626,62 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 52) {
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 544576); /* [96][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 546688); /* [96][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 190144);
-                float *const sum_3 = (float *)(arena + 485952);
-                float *const sum_4 = (float *)(arena + 486144);
+                float *const sum_2 = (float *)(arena + 192256);
+                float *const sum_3 = (float *)(arena + 488064);
+                float *const sum_4 = (float *)(arena + 488256);
                 float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
                 float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 486464);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 488576);
                 {
                     TB_BATCHES(batch, 4, 1, true, (task - 49) * 1024, tb_least((task - 49) * 1024 + 1024, 3072)) {
                         const auto read_0 = batch.read(d_body_2_1_gates_weight_0);
                         const auto read_1 = batch.read(optimizer_body_2_1_gates_weight_m_0);
                         const auto read_2 = batch.read(optimizer_body_2_1_gates_weight_v_0);
                         const auto read_3 = batch.read(body_2_1_gates_weight_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
                         const TbVec float_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
-                        const TbVec mul_0 = 0.5f * float_0;
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_body_2_1_gates_weight_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_2_1_gates_weight_m_1, optimizer_body_2_1_gates_weight_m_1);
-                            const TbVec optimizer_body_2_1_gates_weight_v_1 = read_2[i];
-                            const TbVec sub_0 = (gradient_0 * gradient_0) - optimizer_body_2_1_gates_weight_v_1;
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), sub_0, optimizer_body_2_1_gates_weight_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_1 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
-                            cells_2[i] = sub_1;
+                            const TbVec gap_0 = gradient_0 - optimizer_body_2_1_gates_weight_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_body_2_1_gates_weight_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
+                            cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_body_2_1_gates_weight_m_0, cells_0);
                         batch.write(optimizer_body_2_1_gates_weight_v_0, cells_1);
@@ -2527,58 +2689,61 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 53) {
-                float *const d_actor_weight_0 = (float *)(arena + 485696); /* [2][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_actor_weight_0 = (float *)(arena + 487808); /* [2][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 190144);
-                float *const sum_3 = (float *)(arena + 485952);
-                float *const sum_4 = (float *)(arena + 486144);
+                float *const sum_2 = (float *)(arena + 192256);
+                float *const sum_3 = (float *)(arena + 488064);
+                float *const sum_4 = (float *)(arena + 488256);
                 float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
                 float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
                 float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 486592);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 488704);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 64) {
                         const auto read_0 = batch.read(d_actor_weight_0);
                         const auto read_1 = batch.read(optimizer_actor_weight_m_0);
                         const auto read_2 = batch.read(optimizer_actor_weight_v_0);
                         const auto read_3 = batch.read(actor_weight_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
                         const TbVec float_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
-                        const TbVec mul_0 = 0.5f * float_0;
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_actor_weight_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_actor_weight_m_1, optimizer_actor_weight_m_1);
-                            const TbVec optimizer_actor_weight_v_1 = read_2[i];
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_actor_weight_v_1, optimizer_actor_weight_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
+                            const TbVec gap_0 = gradient_0 - optimizer_actor_weight_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_actor_weight_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
                             cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_actor_weight_m_0, cells_0);
@@ -2587,57 +2752,60 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 54) {
-                float *const d_actor_bias_0 = (float *)(arena + 190208); /* [2] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_actor_bias_0 = (float *)(arena + 192320); /* [2] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 190144);
-                float *const sum_3 = (float *)(arena + 485952);
-                float *const sum_4 = (float *)(arena + 486144);
+                float *const sum_2 = (float *)(arena + 192256);
+                float *const sum_3 = (float *)(arena + 488064);
+                float *const sum_4 = (float *)(arena + 488256);
                 float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
                 float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
                 float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 486720);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 488832);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 2) {
                         const auto read_0 = batch.read(d_actor_bias_0);
                         const auto read_1 = batch.read(optimizer_actor_bias_m_0);
                         const auto read_2 = batch.read(optimizer_actor_bias_v_0);
                         const auto read_3 = batch.read(actor_bias_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_actor_bias_step_0[0] + 1LL));
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_actor_bias_step_0[0] + 1LL));
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_actor_bias_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_actor_bias_m_1, optimizer_actor_bias_m_1);
-                            const TbVec optimizer_actor_bias_v_1 = read_2[i];
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_actor_bias_v_1, optimizer_actor_bias_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
+                            const TbVec gap_0 = gradient_0 - optimizer_actor_bias_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_actor_bias_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
                             cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_actor_bias_m_0, cells_0);
@@ -2646,58 +2814,61 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 55) {
-                float *const d_critic_weight_0 = (float *)(arena + 486016); /* [1][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_critic_weight_0 = (float *)(arena + 488128); /* [1][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 190144);
-                float *const sum_3 = (float *)(arena + 485952);
-                float *const sum_4 = (float *)(arena + 486144);
+                float *const sum_2 = (float *)(arena + 192256);
+                float *const sum_3 = (float *)(arena + 488064);
+                float *const sum_4 = (float *)(arena + 488256);
                 float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
                 float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
                 float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 486848);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 488960);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
                         const auto read_0 = batch.read(d_critic_weight_0);
                         const auto read_1 = batch.read(optimizer_critic_weight_m_0);
                         const auto read_2 = batch.read(optimizer_critic_weight_v_0);
                         const auto read_3 = batch.read(critic_weight_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
                         const TbVec float_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
-                        const TbVec mul_0 = 0.5f * float_0;
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_critic_weight_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_weight_m_1, optimizer_critic_weight_m_1);
-                            const TbVec optimizer_critic_weight_v_1 = read_2[i];
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_weight_v_1, optimizer_critic_weight_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
+                            const TbVec gap_0 = gradient_0 - optimizer_critic_weight_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_critic_weight_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
                             cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_critic_weight_m_0, cells_0);
@@ -2706,75 +2877,83 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 56) {
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 190144);
-                float *const sum_3 = (float *)(arena + 485952);
-                float *const sum_4 = (float *)(arena + 486144);
+                float *const sum_2 = (float *)(arena + 192256);
+                float *const sum_3 = (float *)(arena + 488064);
+                float *const sum_4 = (float *)(arena + 488256);
                 float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
                 float *const fma_0 = (float *)(fast + 16); /* [1] */
                 float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
                 float *const fma_1 = (float *)(fast + 32); /* [1] */
                 float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
                 int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-                int64_t *const add_0 = (int64_t *)(arena + 190080);
+                int64_t *const add_0 = (int64_t *)(arena + 192192);
                 TB_ONE_ELEMENT(f, 0) {
                     const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                    const TbVec mul_0 = d_critic_bias_1 * 9.536743e-07f;
                     const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                     const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                     const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                     const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                     const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                    const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                    const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                    const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
                     const TbVec gradient_0 = d_critic_bias_1 * scale_0;
                     const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
-                    const TbVec fma_2 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
-                    fma_0[0] = fma_2;
+                    const TbVec gap_0 = gradient_0 - optimizer_critic_bias_m_1;
+                    const TbVec fma_3 = tb_fma(tb_splat(0.1f), gap_0, optimizer_critic_bias_m_1);
+                    fma_0[0] = fma_3;
                 }
                 TB_ONE_ELEMENT(f, 1) {
                     const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                    const TbVec mul_0 = d_critic_bias_1 * 9.536743e-07f;
                     const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                     const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                     const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                     const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                     const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                    const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                    const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                    const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
                     const TbVec gradient_0 = d_critic_bias_1 * scale_0;
-                    const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
-                    const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
-                    fma_1[0] = fma_2;
+                    const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * tb_splat(optimizer_critic_bias_v_0[0]));
+                    fma_1[0] = fma_3;
                 }
                 TB_ONE_ELEMENT(f, 2) {
                     const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
                     const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                    const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+                    const TbVec far_0 = tb_le(tb_splat(0.5f), fma_2);
+                    const TbVec add_1 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_2 - far_0);
+                    const TbVec value_0 = add_1 * tb_splat(setting_lr_0[0]);
                     const TbVec mul_0 = tb_splat(critic_bias_0[0]) * tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
                     const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_critic_bias_step_0[0] + 1LL));
                     const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                     const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
                     const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                    const TbVec mul_2 = d_critic_bias_1 * 9.536743e-07f;
                     const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                     const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                     const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                     const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                     const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                    const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                    const TbVec squares_6 = tb_fma(mul_2, mul_2, squares_5);
+                    const TbVec fma_3 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_3 + 1e-06f));
                     const TbVec gradient_0 = d_critic_bias_1 * scale_0;
                     const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
-                    const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
-                    const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
-                    const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
+                    const TbVec gap_0 = gradient_0 - optimizer_critic_bias_m_1;
+                    const TbVec mul_3 = rate_0 * tb_fma(tb_splat(0.1f), gap_0, optimizer_critic_bias_m_1);
+                    const TbVec fma_4 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * tb_splat(optimizer_critic_bias_v_0[0]));
                     const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
-                    const TbVec deviation_0 = tb_sqrt(fma_4 / ((2.0f * half_1) / (half_1 - 1.0f))) + 1e-08f;
-                    const TbVec sub_0 = mul_0 - ((rate_0 * fma_3) / deviation_0);
+                    const TbVec deviation_0 = tb_fma(tb_sqrt(fma_4), 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f)), tb_splat(1e-08f));
+                    const TbVec sub_0 = mul_0 - (mul_3 / deviation_0);
                     critic_bias_0[0] = sub_0;
                 }
                 tb_barrier();
@@ -2807,14 +2986,14 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(16, 0, 0);
     if (task < 1) {
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const alarm_critic_bias_0 = (float *)(arena + 182912); /* variable */
+        float *const alarm_critic_bias_0 = (float *)(arena + 185024); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
             alarm_critic_bias_0[0] = mul_0;
@@ -2822,7 +3001,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_weight_0 = (float *)(arena + 182784); /* variable */
+        float *const alarm_body_1_weight_0 = (float *)(arena + 184896); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -2841,7 +3020,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_bias_0 = (float *)(arena + 182720); /* variable */
+        float *const alarm_body_1_bias_0 = (float *)(arena + 184832); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -2860,7 +3039,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 182848); /* variable */
+        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 184960); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -2879,7 +3058,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 182656); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 184768); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 64) {
@@ -2898,7 +3077,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_bias_0 = (float *)(arena + 182592); /* variable */
+        float *const alarm_actor_bias_0 = (float *)(arena + 184704); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
@@ -2917,7 +3096,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 182976); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 185088); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -2951,8 +3130,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -2997,7 +3176,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             evaluate_round_0[0] = 0LL;
         }
@@ -3063,22 +3242,22 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0, task - 0);
     } else if (task < 13) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 14) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 185152); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 187264); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 15) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 1536);
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 186176); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 188288); /* [96][8] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -3093,32 +3272,32 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 3.6 kB fast, 0 B slow
- * Cost: 27.5 MFLOP, 182 kB, an estimated 62.2 us
+ * Cost: 27.5 MFLOP, 182 kB, an estimated 62.4 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 128) {
     TB_KERNEL_BEGIN(128);
     enum { LANES = 16 };
     TB_TASK_MEMORY(3600, 0, 0);
-    float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+    float *const evaluate_greedy_0 = (float *)(arena + 85952); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 186176); /* [96][8] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 185152); /* [16][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 188288); /* [96][8] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 187264); /* [16][16] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-    float *const evaluate_action_0 = (float *)(arena + 84160); /* variable [256][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 149696); /* variable [256][32] */
-    float *const evaluate_done_0 = (float *)(arena + 116928); /* variable [256][32] */
+    float *const evaluate_action_0 = (float *)(arena + 86272); /* variable [256][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 151808); /* variable [256][32] */
+    float *const evaluate_done_0 = (float *)(arena + 119040); /* variable [256][32] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
     char *const environments_0 = (char *)(fast + 16);
-    float *const obs_0 = (float *)(fast + 2960);
-    const TbOperandTile<4, 1> obs_1 = {fast + 1616};
+    float *const raw_0 = (float *)(fast + 2960);
+    const TbOperandTile<4, 1> raw_1 = {fast + 1616};
     const TbOperandTile<32, 1> output_0 = {fast + 336};
     float *const starts_0 = (float *)(fast + 2384);
     float running_carry_0[1] = {};
@@ -3128,7 +3307,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
     float *const actor_0 = (float *)(fast + 2448);
     float view_0[1] = {};
     float *const all_0 = (float *)(fast + 3216);
-    float *const max_0 = (float *)(fast + 3472);
+    float *const where_0 = (float *)(fast + 3472);
     float *const ended_0 = (float *)(fast + 3536);
     const TbTile tile = tile_at(0);
     {
@@ -3186,24 +3365,24 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 float log_0[1] = {};
                 float log_1[1] = {};
                 if (const TbByLane<Block> at(tile, t); at.active()) {
-                    tb_observe(tile, obs_0, environments_0, TB_NONE, (int64_t *)(arena + 183680), evaluate_round_1 * 32 + t);
+                    tb_observe(tile, raw_0, environments_0, TB_NONE, (int64_t *)(arena + 185792), evaluate_round_1 * 32 + t);
                     float starts_1[1];
                     TB_EACH(i, 1) {
                         const float earlier_0 = running_carry_0[i];
                         starts_1[i] = 1.0f - earlier_0;
                     }
                     tb_store(at, starts_0, starts_1, [=](int f) { f = 0; return f; });
-                    float obs_2[1];
-                    tb_load(at, obs_2, obs_0, [=](int f) { f = 0; return f; });
-                    float obs_3[1];
-                    tb_load(at, obs_3, obs_0, [=](int f) { f = 1; return f; });
-                    float obs_4[1];
-                    tb_load(at, obs_4, obs_0, [=](int f) { f = 2; return f; });
-                    float obs_5[1];
-                    tb_load(at, obs_5, obs_0, [=](int f) { f = 3; return f; });
+                    float raw_2[1];
+                    tb_load(at, raw_2, raw_0, [=](int f) { f = 0; return f; });
+                    float raw_3[1];
+                    tb_load(at, raw_3, raw_0, [=](int f) { f = 1; return f; });
+                    float raw_4[1];
+                    tb_load(at, raw_4, raw_0, [=](int f) { f = 2; return f; });
+                    float raw_5[1];
+                    tb_load(at, raw_5, raw_0, [=](int f) { f = 3; return f; });
                     TB_EACH(i, 1) {
-                        const float features[] = {obs_2[i], obs_3[i], obs_4[i], obs_5[i]};
-                        tb_pack_line<false>(at, obs_1, at.lane(i), features);
+                        const float features[] = {raw_2[i], raw_3[i], raw_4[i], raw_5[i]};
+                        tb_pack_line<false>(at, raw_1, at.lane(i), features);
                     }
                     float random_0[1];
                     tb_steps(at, random_0);
@@ -3268,7 +3447,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     TB_EACH(i, 4) matmul_0[0][i] = body_2_1_gates_2[i];
                     TB_EACH(i, 4) matmul_0[1][i] = body_2_1_gates_3[i];
                     TB_EACH(i, 4) matmul_0[2][i] = body_2_1_gates_4[i];
-                    tb_multiply_held(at, matmul_0, obs_1, body_2_1_gates_1);
+                    tb_multiply_held(at, matmul_0, raw_1, body_2_1_gates_1);
                     float add_0[4];
                     float sigmoid_0[4];
                     float candidate_0[4];
@@ -3288,8 +3467,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     float sigmoid_2[4];
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_3[i], 0.0f, earlier_1[i]);
-                        const float sub_0 = candidate_0[i] - memory_0;
-                        state_0[i] = tb_fma(sigmoid_0[i], sub_0, memory_0);
+                        const float gap_0 = candidate_0[i] - memory_0;
+                        state_0[i] = tb_fma(sigmoid_0[i], gap_0, memory_0);
                         state_carry_0[i] = state_0[i];
                         sigmoid_2[i] = tb_quick_sigmoid(add_0[i]);
                     }
@@ -3297,12 +3476,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     tb_by_feature(at, body_1_bias_1, [=](int f) { return body_1_bias_0[f]; });
                     float body_1_0[1][4];
                     TB_EACH(i, 4) body_1_0[0][i] = body_1_bias_1[i];
-                    tb_multiply_held(at, body_1_0, obs_1, body_1_weight_0);
+                    tb_multiply_held(at, body_1_0, raw_1, body_1_weight_0);
                     float output_1[4];
                     TB_EACH(i, 4) {
                         const float x_0 = body_1_0[0][i];
-                        const float sub_1 = state_0[i] - x_0;
-                        output_1[i] = tb_fma(sigmoid_2[i], sub_1, x_0);
+                        const float gap_1 = state_0[i] - x_0;
+                        output_1[i] = tb_fma(sigmoid_2[i], gap_1, x_0);
                     }
                     tb_pack_fragment<false>(at, output_0, 0, output_1);
                 }
@@ -3356,8 +3535,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     tb_by_feature(at, iota_2, [=](int f) { f = 0; return (float)f; });
                     float neg_2[1];
                     TB_EACH(i, 1) {
-                        const float where_0 = tb_where(lt_0[i], TB_INFINITY, iota_2[i]);
-                        neg_2[i] = tb_neg(where_0);
+                        const float where_1 = tb_where(lt_0[i], TB_INFINITY, iota_2[i]);
+                        neg_2[i] = tb_neg(where_1);
                     }
                     float iota_3[1];
                     tb_by_feature(at, iota_3, [=](int f) { f = 1; return (float)f; });
@@ -3365,50 +3544,55 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     float lt_2[1];
                     float lt_3[1];
                     TB_EACH(i, 1) {
-                        const float where_1 = tb_where(lt_1[i], TB_INFINITY, iota_3[i]);
-                        const float neg_4 = tb_neg(where_1);
+                        const float where_2 = tb_where(lt_1[i], TB_INFINITY, iota_3[i]);
+                        const float neg_4 = tb_neg(where_2);
                         const float largest_2 = tb_max(neg_2[i], neg_4);
                         neg_3[i] = tb_neg(largest_2);
-                        const float sub_2 = log_probs_0[i] - log_0[i];
-                        const float sub_3 = log_probs_1[i] - log_1[i];
-                        const float largest_3 = tb_max(sub_2, sub_3);
-                        lt_2[i] = tb_lt(sub_2, largest_3);
-                        lt_3[i] = tb_lt(sub_3, largest_3);
+                        const float sub_0 = log_probs_0[i] - log_0[i];
+                        const float sub_1 = log_probs_1[i] - log_1[i];
+                        const float largest_3 = tb_max(sub_0, sub_1);
+                        lt_2[i] = tb_lt(sub_0, largest_3);
+                        lt_3[i] = tb_lt(sub_1, largest_3);
                     }
                     float iota_4[1];
                     tb_by_feature(at, iota_4, [=](int f) { f = 0; return (float)f; });
                     float neg_5[1];
                     TB_EACH(i, 1) {
-                        const float where_2 = tb_where(lt_2[i], TB_INFINITY, iota_4[i]);
-                        neg_5[i] = tb_neg(where_2);
+                        const float where_3 = tb_where(lt_2[i], TB_INFINITY, iota_4[i]);
+                        neg_5[i] = tb_neg(where_3);
                     }
                     float iota_5[1];
                     tb_by_feature(at, iota_5, [=](int f) { f = 1; return (float)f; });
                     float action_1[1];
                     TB_EACH(i, 1) {
-                        const float where_3 = tb_where(lt_3[i], TB_INFINITY, iota_5[i]);
-                        const float neg_6 = tb_neg(where_3);
+                        const float where_4 = tb_where(lt_3[i], TB_INFINITY, iota_5[i]);
+                        const float neg_6 = tb_neg(where_4);
                         const float largest_4 = tb_max(neg_5[i], neg_6);
                         const float action_2 = tb_neg(largest_4);
                         action_1[i] = tb_where(evaluate_greedy_3[i], neg_3[i], action_2);
                     }
                     tb_store(at, action_0, action_1, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 183680), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 185792), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_action_0), 0, action_1);
                     float all_1[1];
                     tb_load(at, all_1, all_0, [=](int f) { f = 0; return f; });
                     tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_reward_0), 0, all_1);
                     float all_2[1];
                     tb_load(at, all_2, all_0, [=](int f) { f = 1; return f; });
+                    float eq_0[1];
+                    TB_EACH(i, 1) {
+                        eq_0[i] = tb_eq(all_2[i], all_2[i]);
+                    }
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 2; return f; });
-                    float max_1[1];
+                    float where_5[1];
                     TB_EACH(i, 1) {
-                        max_1[i] = tb_max(all_2[i], all_3[i]);
+                        const float max_0 = tb_max(all_2[i], all_3[i]);
+                        where_5[i] = tb_where(eq_0[i], max_0, all_2[i]);
                     }
-                    tb_store(at, max_0, max_1, [=](int f) { f = 0; return f; });
-                    tb_reset(tile, ended_0, environments_0, max_0, run_seed_1, 0x64961d7cu, evaluate_round_1 * 32 + t);
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_done_0), 0, max_1);
+                    tb_store(at, where_0, where_5, [=](int f) { f = 0; return f; });
+                    tb_reset(tile, ended_0, environments_0, where_0, run_seed_1, 0x64961d7cu, evaluate_round_1 * 32 + t);
+                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_done_0), 0, where_5);
                     float ended_1[1];
                     tb_load(at, ended_1, ended_0, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 1) {
@@ -3455,7 +3639,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -3478,8 +3662,8 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -3524,7 +3708,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
 TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -3539,7 +3723,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 2) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3554,7 +3738,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 5) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         {
             TB_BATCHES(batch, 4, 1, true, (task - 2) * 1024, tb_least((task - 2) * 1024 + 1024, 3072)) {
@@ -3569,7 +3753,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 6) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 64) {
@@ -3584,7 +3768,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 7) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
@@ -3599,7 +3783,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 8) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3614,7 +3798,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 9) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec random_0 = tb_random(run_seed_0[0], 0x1bae7fd1u, 0LL, tb_splat(0), tb_splat(0.0f), tb_splat(0.0f));
@@ -3688,26 +3872,26 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 188288); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 188224); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 190336); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 1536);
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 190272); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 192384); /* [96][16] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -3721,62 +3905,72 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 32, each a block of 256 threads, divided among up to 32 ranks
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=32 threads=256 tasks=32
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 12.5 kB fast, 7.17 kB slow
- * Cost: 30.2 MFLOP, 1.1 MB, an estimated 107 us
+ * A task's memory: 12.9 kB fast, 7.17 kB slow
+ * Cost: 30.3 MFLOP, 1.11 MB, an estimated 109 us
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(12544, 534336, 7168);
+    TB_TASK_MEMORY(12928, 540544, 7168);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     float *const rollout_episode_length_0 = (float *)(arena + 78656); /* variable [256] */
-    float *const rollout_latest_length_0 = (float *)(arena + 80704); /* variable [256] */
+    float *const rollout_episode_low_length_0 = (float *)(arena + 80704); /* variable [256] */
+    float *const rollout_latest_length_0 = (float *)(arena + 82752); /* variable [256] */
     float *const rollout_episode_return_0 = (float *)(arena + 79680); /* variable [256] */
-    float *const rollout_latest_return_0 = (float *)(arena + 81728); /* variable [256] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const starts_0 = (float *)(arena + 196416); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 190272); /* [96][16] */
-    float *const obs_0 = (float *)(arena + 229184); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+    float *const rollout_episode_low_return_0 = (float *)(arena + 81728); /* variable [256] */
+    float *const rollout_latest_return_0 = (float *)(arena + 83776); /* variable [256] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    float *const starts_0 = (float *)(arena + 198528); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 192384); /* [96][16] */
+    float *const obs_0 = (float *)(arena + 231296); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 188224); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 188288); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 190336); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 360256); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 393024); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 425792); /* [256][32] */
-    float *const setting_gamma_0 = (float *)(arena + 84032); /* variable */
-    float *const advantage_0 = (float *)(arena + 458560); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 491328); /* [256][32] */
-    float *const finished_parts_0 = (float *)(arena + 524096); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 526144); /* [32][16] */
-    float *const all_total_parts_1 = (float *)(arena + 528192); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 530240); /* [32][16] */
-    float *const all_value_parts_0 = (float *)(arena + 532288); /* [32][16] */
+    float *const value_0 = (float *)(arena + 362368); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 395136); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 427904); /* [256][32] */
+    float *const setting_gamma_0 = (float *)(arena + 86144); /* variable */
+    float *const advantage_0 = (float *)(arena + 460672); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 493440); /* [256][32] */
+    float *const all_length_parts_0 = (float *)(arena + 526208); /* [32][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 528256); /* [32][16] */
+    float *const sum_parts_0 = (float *)(arena + 530304); /* [32][16] */
+    float *const all_length_parts_1 = (float *)(arena + 532352); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 534400); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 536448); /* [32][16] */
+    float *const all_value_parts_0 = (float *)(arena + 538496); /* [32][16] */
     char *const env_state_near_0 = (char *)(fast + 11264);
-    float *const finished_0 = (float *)(fast + 11520); /* [1][LANES], permuted */
-    float *const all_total_0 = (float *)(fast + 11584); /* [1][LANES], permuted */
-    float *const all_total_1 = (float *)(fast + 11648); /* [1][LANES], permuted */
-    float *const all_ended_0 = (float *)(fast + 11712); /* [1][LANES], permuted */
-    float *const all_value_0 = (float *)(fast + 11776); /* [1][LANES], permuted */
+    float *const all_length_0 = (float *)(fast + 11520); /* [1][LANES], permuted */
+    float *const all_waited_0 = (float *)(fast + 11584); /* [1][LANES], permuted */
+    float *const sum_0 = (float *)(fast + 11648); /* [1][LANES], permuted */
+    float *const all_length_1 = (float *)(fast + 11712); /* [1][LANES], permuted */
+    float *const all_total_0 = (float *)(fast + 11776); /* [1][LANES], permuted */
+    float *const all_ended_0 = (float *)(fast + 11840); /* [1][LANES], permuted */
+    float *const all_value_0 = (float *)(fast + 11904); /* [1][LANES], permuted */
     float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const body_2_1_state_1_2 = (float *)(fast + 6144); /* [32][LANES], permuted */
     float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const rollout_latest_length_1 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const rollout_episode_return_1 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const rollout_latest_return_1 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const running_carry_0 = (float *)(fast + 11840); /* [1][LANES], permuted */
-    float *const where_carry_0 = (float *)(fast + 11904); /* [1][LANES], permuted */
-    float *const latest_carry_0 = (float *)(fast + 11968); /* [1][LANES], permuted */
-    float *const where_carry_1 = (float *)(fast + 12032); /* [1][LANES], permuted */
-    float *const latest_carry_1 = (float *)(fast + 12096); /* [1][LANES], permuted */
+    float *const rollout_episode_low_length_1 = (float *)(fast + 128); /* [1][LANES], permuted */
+    float *const rollout_latest_length_1 = (float *)(fast + 192); /* [1][LANES], permuted */
+    float *const rollout_episode_return_1 = (float *)(fast + 256); /* [1][LANES], permuted */
+    float *const rollout_episode_low_return_1 = (float *)(fast + 320); /* [1][LANES], permuted */
+    float *const rollout_latest_return_1 = (float *)(fast + 384); /* [1][LANES], permuted */
+    float *const running_carry_0 = (float *)(fast + 11968); /* [1][LANES], permuted */
+    float *const running_carry_1 = (float *)(fast + 12032); /* [1][LANES], permuted */
+    float *const where_carry_0 = (float *)(fast + 12096); /* [1][LANES], permuted */
+    float *const latest_carry_0 = (float *)(fast + 12160); /* [1][LANES], permuted */
+    float *const running_carry_2 = (float *)(fast + 12224); /* [1][LANES], permuted */
+    float *const where_carry_1 = (float *)(fast + 12288); /* [1][LANES], permuted */
+    float *const latest_carry_1 = (float *)(fast + 12352); /* [1][LANES], permuted */
     float *const state_carry_0 = (float *)(fast + 7168); /* [32][LANES], permuted */
-    float *const starts_1 = (float *)(fast + 12160); /* [1][LANES], permuted */
+    float *const starts_1 = (float *)(fast + 12416); /* [1][LANES], permuted */
     float *const random_0 = (float *)(fast + 11456); /* [2][LANES], permuted */
     float *const obs_1 = (float *)(fast + 3072); /* [4][LANES], permuted */
     float *const body_1_0 = (float *)(fast + 8192); /* [32][LANES], permuted */
@@ -3789,7 +3983,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const critic_0 = (float *)(fast + 1088); /* [1][LANES], permuted */
     float *const largest_0 = (float *)(fast + 128); /* [1][LANES], permuted */
     float *const outputs_0 = (float *)(fast + 0); /* [2][LANES], permuted */
-    float *const sum_0 = (float *)(fast + 192); /* [1][LANES], permuted */
+    float *const sum_1 = (float *)(fast + 192); /* [1][LANES], permuted */
     float *const shifted_0 = (float *)(fast + 64); /* [2][LANES], permuted */
     float *const log_0 = (float *)(fast + 256); /* [1][LANES], permuted */
     float *const largest_1 = (float *)(fast + 192); /* [1][LANES], permuted */
@@ -3798,19 +3992,21 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const largest_2 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const action_1 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_where_0 = (float *)(fast + 12224); /* [1][LANES], permuted */
-    float *const total_0 = (float *)(fast + 12288); /* [1][LANES], permuted */
-    float *const last_where_1 = (float *)(fast + 12352); /* [1][LANES], permuted */
-    float *const total_1 = (float *)(fast + 12416); /* [1][LANES], permuted */
+    float *const running_0 = (float *)(fast + 12480); /* [1][LANES], permuted */
+    float *const last_where_0 = (float *)(fast + 12544); /* [1][LANES], permuted */
+    float *const length_0 = (float *)(fast + 12608); /* [1][LANES], permuted */
+    float *const last_running_0 = (float *)(fast + 12672); /* [1][LANES], permuted */
+    float *const last_where_1 = (float *)(fast + 12736); /* [1][LANES], permuted */
+    float *const total_0 = (float *)(fast + 12800); /* [1][LANES], permuted */
     float *const used_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const obs_2 = (float *)(fast + 3072); /* [4][LANES], permuted */
+    float *const raw_0 = (float *)(fast + 3072); /* [4][LANES], permuted */
     float *const body_1_1 = (float *)(fast + 8192); /* [32][LANES], permuted */
     float *const matmul_1 = (float *)(fast + 0); /* [96][LANES], permuted */
     float *const add_1 = (float *)(fast + 3072); /* [96][LANES], permuted */
     float *const output_1 = (float *)(fast + 0); /* [32][LANES], permuted */
     float *const critic_1 = (float *)(fast + 1024); /* [1][LANES], permuted */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const last_running_0 = (float *)(fast + 12480); /* [1][LANES], permuted */
+    float *const last_running_1 = (float *)(fast + 12864); /* [1][LANES], permuted */
     float *const value_carry_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const mul_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -3829,9 +4025,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_copy_environments(tile, env_state_near_0, tb_env_of_lane(env_state_0, tile.first));
         tb_barrier();
         TB_CELLS(f, 1) {
-            TB_CELL(finished_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_length_0, 0) = tb_splat(-TB_INFINITY);
+            TB_CELL(all_waited_0, 0) = tb_splat(-TB_INFINITY);
+            TB_CELL(sum_0, 0) = tb_splat(0.0f);
+            TB_CELL(all_length_1, 0) = tb_splat(0.0f);
             TB_CELL(all_total_0, 0) = tb_splat(0.0f);
-            TB_CELL(all_total_1, 0) = tb_splat(0.0f);
             TB_CELL(all_ended_0, 0) = tb_splat(0.0f);
             TB_CELL(all_value_0, 0) = tb_splat(0.0f);
         }
@@ -3839,20 +4037,26 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, body_2_1_state_1_2, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_low_length_1, rollout_episode_low_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_episode_return_1, rollout_episode_return_0, TB_NONE, 1, 1, 0, 1);
+        tb_read(tile, rollout_episode_low_return_1, rollout_episode_low_return_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_return_1, rollout_latest_return_0, TB_NONE, 1, 1, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
             const TbVec rollout_episode_length_2 = TB_CELL(rollout_episode_length_1, 0);
+            const TbVec rollout_episode_low_length_2 = TB_CELL(rollout_episode_low_length_1, 0);
             const TbVec rollout_latest_length_2 = TB_CELL(rollout_latest_length_1, 0);
             const TbVec rollout_episode_return_2 = TB_CELL(rollout_episode_return_1, 0);
+            const TbVec rollout_episode_low_return_2 = TB_CELL(rollout_episode_low_return_1, 0);
             const TbVec rollout_latest_return_2 = TB_CELL(rollout_latest_return_1, 0);
             TB_CELL(running_carry_0, 0) = rollout_running_2;
-            TB_CELL(where_carry_0, 0) = rollout_episode_length_2;
+            TB_CELL(running_carry_1, 0) = rollout_episode_length_2;
+            TB_CELL(where_carry_0, 0) = rollout_episode_low_length_2;
             TB_CELL(latest_carry_0, 0) = rollout_latest_length_2;
-            TB_CELL(where_carry_1, 0) = rollout_episode_return_2;
+            TB_CELL(running_carry_2, 0) = rollout_episode_return_2;
+            TB_CELL(where_carry_1, 0) = rollout_episode_low_return_2;
             TB_CELL(latest_carry_1, 0) = rollout_latest_return_2;
         }
         TB_CELLS(f, 32) {
@@ -3877,7 +4081,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 183680), run_iteration_0[0] * 32 + t);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 185792), run_iteration_0[0] * 32 + t);
             tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
@@ -3893,9 +4097,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_1 - x_0, x_0);
+                const TbVec gap_1 = state_1 - x_0;
+                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), gap_1, x_0);
                 TB_CELL(last_state_0, f) = state_1;
                 TB_CELL(output_0, f) = output_2;
                 TB_CELL(state_0, f) = state_1;
@@ -3930,12 +4136,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                     TB_CELL(shifted_0, f) = shifted_1;
                     total += tb_exp(shifted_1);
                 }
-                TB_CELL(sum_0, i) = total;
+                TB_CELL(sum_1, i) = total;
             }
             tb_write(tile, value_0, value_2_t, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
+                const TbVec log_1 = tb_log(TB_CELL(sum_1, 0));
                 TB_CELL(log_0, 0) = log_1;
             }
             tb_barrier();
@@ -3969,7 +4175,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 183680), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 185792), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -3986,24 +4192,36 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELLS(f, 1) {
                 const TbVec terminated_0 = TB_CELL(all_0_t, 1);
                 const TbVec truncated_0 = TB_CELL(all_0_t, 2);
-                const TbVec ended_2 = tb_max(terminated_0, truncated_0);
-                const TbVec cut_off_1 = tb_max(truncated_0, tb_eq(tb_splat(t), tb_splat(31.0f)));
+                const TbVec ended_2 = tb_where(tb_eq(terminated_0, terminated_0), tb_max(terminated_0, truncated_0), terminated_0);
+                const TbVec cut_off_1 = tb_where(tb_eq(truncated_0, truncated_0), tb_max(truncated_0, tb_eq(tb_splat(t), tb_splat(31.0f))), truncated_0);
                 const TbVec used_1 = cut_off_1 * (1.0f - terminated_0);
-                const TbVec so_far_0 = TB_CELL(where_carry_0, 0) + 1.0f;
-                const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), so_far_0);
-                const TbVec latest_0 = tb_where(ended_2, so_far_0, TB_CELL(latest_carry_0, 0));
-                const TbVec so_far_1 = TB_CELL(where_carry_1, 0) + TB_CELL(all_0_t, 0);
-                const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), so_far_1);
-                const TbVec latest_1 = tb_where(ended_2, so_far_1, TB_CELL(latest_carry_1, 0));
+                const TbVec earlier_0 = TB_CELL(running_carry_1, 0);
+                const TbVec owed_0 = TB_CELL(where_carry_0, 0) + 1.0f;
+                const TbVec rounded_0 = earlier_0 + owed_0;
+                const TbVec running_1 = tb_where(ended_2, tb_splat(0.0f), rounded_0);
+                const TbVec low_0 = owed_0 - (rounded_0 - earlier_0);
+                const TbVec where_0 = tb_where(ended_2, tb_splat(0.0f), low_0);
+                const TbVec latest_0 = tb_where(ended_2, rounded_0, TB_CELL(latest_carry_0, 0));
+                const TbVec earlier_1 = TB_CELL(running_carry_2, 0);
+                const TbVec owed_1 = TB_CELL(where_carry_1, 0) + TB_CELL(all_0_t, 0);
+                const TbVec rounded_1 = earlier_1 + owed_1;
+                const TbVec running_2 = tb_where(ended_2, tb_splat(0.0f), rounded_1);
+                const TbVec low_1 = owed_1 - (rounded_1 - earlier_1);
+                const TbVec where_1 = tb_where(ended_2, tb_splat(0.0f), low_1);
+                const TbVec latest_1 = tb_where(ended_2, rounded_1, TB_CELL(latest_carry_1, 0));
                 TB_CELL(cut_off_0_t, 0) = cut_off_1;
+                TB_CELL(running_0, 0) = running_1;
                 TB_CELL(last_where_0, 0) = where_0;
-                TB_CELL(total_0, 0) = latest_0;
+                TB_CELL(length_0, 0) = latest_0;
+                TB_CELL(last_running_0, 0) = running_2;
                 TB_CELL(last_where_1, 0) = where_1;
-                TB_CELL(total_1, 0) = latest_1;
+                TB_CELL(total_0, 0) = latest_1;
                 TB_CELL(used_0, 0) = used_1;
                 TB_CELL(ended_1_t, 0) = ended_2;
+                TB_CELL(running_carry_1, 0) = running_1;
                 TB_CELL(where_carry_0, 0) = where_0;
                 TB_CELL(latest_carry_0, 0) = latest_0;
+                TB_CELL(running_carry_2, 0) = running_2;
                 TB_CELL(where_carry_1, 0) = where_1;
                 TB_CELL(latest_carry_1, 0) = latest_1;
             }
@@ -4011,12 +4229,12 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, obs_2, env_state_near_0, used_0, (int64_t *)(arena + 183680), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, raw_0, env_state_near_0, used_0, (int64_t *)(arena + 185792), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
-                tb_matmul(tile, body_1_1, obs_2, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
-                tb_matmul(tile, matmul_1, obs_2, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
+                tb_matmul(tile, body_1_1, raw_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+                tb_matmul(tile, matmul_1, raw_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
                 tb_barrier();
             }
             if (any_cut_off_0_t) {
@@ -4031,9 +4249,11 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                     const TbVec hidden_0 = TB_CELL(add_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                     const TbVec state_1 = TB_CELL(state_0, f);
-                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 32 + f)), candidate_0 - state_1, state_1);
+                    const TbVec gap_0 = candidate_0 - state_1;
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 32 + f)), gap_0, state_1);
                     const TbVec x_0 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
-                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 64 + f)), state_2 - x_0, x_0);
+                    const TbVec gap_1 = state_2 - x_0;
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 64 + f)), gap_1, x_0);
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
@@ -4053,9 +4273,9 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_reset(tile, ended_0, env_state_near_0, ended_1_t, run_seed_0[0], 0x4a61ee8bu, run_iteration_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
-                TB_CELL(last_running_0, 0) = running_0;
-                TB_CELL(running_carry_0, 0) = running_0;
+                const TbVec running_1 = 1.0f - TB_CELL(ended_0, 0);
+                TB_CELL(last_running_1, 0) = running_1;
+                TB_CELL(running_carry_0, 0) = running_1;
             }
             tb_barrier();
         }
@@ -4081,7 +4301,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec fma_0 = tb_fma(tb_splat(setting_gamma_0[0]), tb_where(terminated_0, tb_splat(0.0f), next_value_0), TB_CELL(all_0_t, 0) * 0.05f);
                 const TbVec value_3 = TB_CELL(value_2_t, 0);
                 const TbVec surprise_0 = fma_0 - value_3;
-                const TbVec ended_3 = tb_max(terminated_0, TB_CELL(all_0_t, 2));
+                const TbVec ended_3 = tb_where(tb_eq(terminated_0, terminated_0), tb_max(terminated_0, TB_CELL(all_0_t, 2)), terminated_0);
                 const TbVec where_1 = tb_where(ended_3, tb_splat(0.0f), TB_CELL(advantage_carry_0, 0) * TB_CELL(mul_0, 0));
                 const TbVec advantage_2 = surprise_0 + where_1;
                 TB_CELL(all_ended_0, 0) += ended_2;
@@ -4099,24 +4319,31 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
         }
         TB_CELLS(f, 1) {
-            const TbVec total_2 = TB_CELL(total_0, 0);
-            const TbVec lt_0 = tb_lt(tb_splat(0.0f), total_2);
-            const TbVec total_3 = TB_CELL(total_1, 0);
-            TB_CELL(finished_0, 0) += lt_0;
-            TB_CELL(all_total_0, 0) += total_2;
-            TB_CELL(all_total_1, 0) += total_3;
+            const TbVec length_1 = TB_CELL(length_0, 0);
+            const TbVec waited_0 = tb_where(length_1, TB_CELL(running_0, 0), tb_splat(TB_INFINITY));
+            const TbVec lt_0 = tb_lt(tb_splat(0.0f), length_1);
+            const TbVec total_1 = TB_CELL(total_0, 0);
+            TB_CELL(all_length_0, 0) = tb_max(TB_CELL(all_length_0, 0), length_1);
+            TB_CELL(all_waited_0, 0) = tb_max(TB_CELL(all_waited_0, 0), waited_0);
+            TB_CELL(sum_0, 0) += lt_0;
+            TB_CELL(all_length_1, 0) += length_1;
+            TB_CELL(all_total_0, 0) += total_1;
         }
         tb_barrier();
         tb_write(tile, body_2_1_state_1_1, body_2_1_state_1_2, 32, 32, 0, 1);
         tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
-        tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_episode_length_0, last_where_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_latest_length_0, total_0, 1, 1, 0, 1);
-        tb_write(tile, rollout_episode_return_0, last_where_1, 1, 1, 0, 1);
-        tb_write(tile, rollout_latest_return_0, total_1, 1, 1, 0, 1);
-        tb_across(tile, finished_parts_0 + (size_t)task * 16, finished_0, 1, TB_SUM);
+        tb_write(tile, rollout_running_0, last_running_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_length_0, running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_low_length_0, last_where_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_length_0, length_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_return_0, last_running_0, 1, 1, 0, 1);
+        tb_write(tile, rollout_episode_low_return_0, last_where_1, 1, 1, 0, 1);
+        tb_write(tile, rollout_latest_return_0, total_0, 1, 1, 0, 1);
+        tb_across(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
+        tb_across(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
+        tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_across(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
         tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
-        tb_across(tile, all_total_parts_1 + (size_t)task * 16, all_total_1, 1, TB_SUM);
         tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
         tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
@@ -4129,31 +4356,39 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 /*
  * Spec lines: 18, 20
  * Cut: ranks exchange its results
- * Tasks: 5, each a block of 256 threads, run by each of up to 32 ranks
- * Cost: 5 FLOP, 10.3 kB, an estimated 2.27 us
+ * Tasks: 7, each a block of 256 threads, run by each of up to 32 ranks
+ * Cost: 7 FLOP, 14.4 kB, an estimated 2.27 us
  */
 TB_KERNEL(tb_train_2_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const finished_parts_0 = (float *)(arena + 524096); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        tb_subtotal(message_0 + 0, finished_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_ended_parts_0 = (float *)(arena + 536448); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_total_parts_0 = (float *)(arena + 526144); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        tb_subtotal(message_0 + 1, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_value_parts_0 = (float *)(arena + 538496); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 1, all_value_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_total_parts_0 = (float *)(arena + 528192); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        tb_subtotal(message_0 + 2, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const sum_parts_0 = (float *)(arena + 530304); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 2, sum_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_ended_parts_0 = (float *)(arena + 530240); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        tb_subtotal(message_0 + 3, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_length_parts_0 = (float *)(arena + 532352); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 3, all_length_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_value_parts_0 = (float *)(arena + 532288); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        tb_subtotal(message_0 + 4, all_value_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_total_parts_0 = (float *)(arena + 534400); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 4, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 6) {
+        float *const all_length_parts_0 = (float *)(arena + 526208); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 5, all_length_parts_0, 0, 1, 32, 16, TB_LARGEST, loops.rank, loops.ranks);
+    } else if (task < 7) {
+        float *const all_waited_parts_0 = (float *)(arena + 528256); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        tb_subtotal(message_0 + 6, all_waited_parts_0, 0, 1, 32, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -4162,20 +4397,20 @@ TB_KERNEL(tb_train_2_subtotals_32, 256) {
  * Spec lines: 18, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 4, each a block of 256 threads
- * Cost: 166 FLOP, 10.3 kB, an estimated 2.32 us
+ * Cost: 245 FLOP, 14.4 kB, an estimated 2.55 us
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
-    TB_TASK_MEMORY(48, 0, 0);
+    TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -4187,48 +4422,72 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             alarm_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
-        float *const finished_parts_0 = (float *)(arena + 524096); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
-        float *const finished_0 = (float *)(fast + 0);
-        float *const all_total_parts_0 = (float *)(arena + 526144); /* [32][16] */
-        float *const all_total_0 = (float *)(fast + 16);
-        float *const all_total_parts_1 = (float *)(arena + 528192); /* [32][16] */
-        float *const all_total_1 = (float *)(fast + 32);
-        float *const metric_mean_length_0 = (float *)(arena + 183424); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 183488); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(finished_0, finished_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
-        if (tb_is_warp(1)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
-        if (tb_is_warp(2)) tb_combine_shared(all_total_1, all_total_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
-        tb_barrier();
-        TB_ONE_ELEMENT(f, 3) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / tb_splat(finished_0[0]));
-            metric_mean_length_0[0] = add_0;
-        }
-        TB_ONE_ELEMENT(f, 4) {
-            const TbVec add_0 = 0.0f + (tb_splat(all_total_1[0]) / tb_splat(finished_0[0]));
-            metric_mean_return_0[0] = add_0;
-        }
-    } else if (task < 3) {
-        float *const all_ended_parts_0 = (float *)(arena + 530240); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
+        float *const all_ended_parts_0 = (float *)(arena + 536448); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const metric_episodes_0 = (float *)(arena + 183232); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 3, loops.ranks, 32);
+        float *const metric_episodes_0 = (float *)(arena + 185344); /* variable */
+        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
             metric_episodes_0[0] = add_0;
         }
-    } else if (task < 4) {
-        float *const all_value_parts_0 = (float *)(arena + 532288); /* [32][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [5] */
+    } else if (task < 3) {
+        float *const all_value_parts_0 = (float *)(arena + 538496); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
         float *const all_value_0 = (float *)(fast + 0);
-        float *const usual_value_0 = (float *)(arena + 183808);
-        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 4, loops.ranks, 32);
+        float *const usual_value_0 = (float *)(arena + 185920);
+        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 8192.0f;
             usual_value_0[0] = usual_value_1;
+        }
+    } else if (task < 4) {
+        float *const all_length_parts_0 = (float *)(arena + 526208); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_length_0 = (float *)(fast + 0);
+        float *const all_waited_parts_0 = (float *)(arena + 528256); /* [32][16] */
+        float *const all_waited_0 = (float *)(fast + 16);
+        float *const sum_parts_0 = (float *)(arena + 530304); /* [32][16] */
+        float *const sum_0 = (float *)(fast + 32);
+        float *const all_length_parts_1 = (float *)(arena + 532352); /* [32][16] */
+        float *const all_length_1 = (float *)(fast + 48);
+        float *const all_total_parts_0 = (float *)(arena + 534400); /* [32][16] */
+        float *const all_total_0 = (float *)(fast + 64);
+        float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
+        float *const where_0 = (float *)(fast + 80);
+        float *const metric_mean_length_0 = (float *)(arena + 185536); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 185600); /* variable */
+        if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 32, 16, TB_LARGEST, message_0 + 5, loops.ranks, 32);
+        if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 32, 16, TB_LARGEST, message_0 + 6, loops.ranks, 32);
+        if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
+        if (tb_is_warp(3)) tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 3, loops.ranks, 32);
+        if (tb_is_warp(4)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 4, loops.ranks, 32);
+        tb_barrier();
+        TB_ONE_ELEMENT(f, 5) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            where_0[0] = where_1;
+        }
+        TB_ONE_ELEMENT(f, 6) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_length_1[0]) / finished_0);
+            metric_mean_length_0[0] = add_0;
+        }
+        TB_ONE_ELEMENT(f, 7) {
+            const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
+            const TbVec where_1 = tb_where(tb_eq(rollout_longest_1, rollout_longest_1), tb_max(rollout_longest_1, tb_splat(all_length_0[0])), rollout_longest_1);
+            const TbVec finished_0 = tb_where(tb_le(tb_splat(all_waited_0[0]), 2.0f * where_1), tb_splat(sum_0[0]), tb_splat(TB_NAN));
+            const TbVec add_0 = 0.0f + (tb_splat(all_total_0[0]) / finished_0);
+            metric_mean_return_0[0] = add_0;
+        }
+        tb_barrier();
+        TB_ONE_ELEMENT(f, 8) {
+            const TbVec where_1 = tb_splat(where_0[0]);
+            rollout_longest_0[0] = where_1;
         }
     }
     TB_KERNEL_END();
@@ -4247,10 +4506,10 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_KERNEL_BEGIN(32);
     enum { LANES = 32 };
     TB_TASK_MEMORY(384, 0, 0);
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const advantage_0 = (float *)(arena + 458560); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [64][16] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    float *const advantage_0 = (float *)(arena + 460672); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
     float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const shuffle_0 = (float *)(fast + 128); /* [1][LANES], permuted */
     float *const advantage_1 = (float *)(fast + 256); /* [1][LANES], permuted */
@@ -4265,7 +4524,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -4292,8 +4551,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_4_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [1] */
+        float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [1] */
         tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -4308,9 +4567,9 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [1] */
-        float *const all_advantage_0 = (float *)(arena + 187968);
+        float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [1] */
+        float *const all_advantage_0 = (float *)(arena + 190080);
         if (tb_is_warp(0)) tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     }
     TB_KERNEL_END();
@@ -4320,29 +4579,32 @@ TB_KERNEL(tb_train_5_tensors, 256) {
  * Spec lines: 20
  * Cut: every tile reads all_advantage, which the kernel before computes
  * Tasks: 64, each a block of 32 threads, divided among up to 64 ranks
- * Schedule: values=tiles axis=time lanes=32 weights=streamed frugal=0 threads=32 tasks=64
- * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 640 B fast, 0 B slow
- * Cost: 4.16 kFLOP, 20.5 kB, an estimated 3.59 us
+ * Schedule: values=tiles axis=time lanes=16 weights=streamed frugal=0 threads=32 tasks=64
+ * Tiles: 64, each a segment in chunks of 16 steps of a minibatch of 64 by 32
+ * A task's memory: 384 B fast, 0 B slow
+ * Cost: 4.16 kFLOP, 24.6 kB, an estimated 3.96 us
  */
 TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_KERNEL_BEGIN(32);
-    enum { LANES = 32 };
-    TB_TASK_MEMORY(640, 0, 0);
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 187968);
-    float *const advantage_0 = (float *)(arena + 458560); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 188032); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-    float *const summed_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    enum { LANES = 16 };
+    TB_TASK_MEMORY(384, 0, 0);
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    float *const all_advantage_0 = (float *)(arena + 190080);
+    float *const advantage_0 = (float *)(arena + 460672); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 190144); /* [64][32] */
+    float *const all_centred_parts_0 = (float *)(arena + 185984); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
+    float *const all_centred_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const summed_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const shuffle_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const div_0 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const advantage_1 = (float *)(fast + 384); /* [1][LANES], permuted */
-    float *const centred_1 = (float *)(fast + 512); /* [1][LANES], permuted */
+    float *const div_0 = (float *)(fast + 192); /* [1][LANES], permuted */
+    float *const advantage_1 = (float *)(fast + 256); /* [1][LANES], permuted */
+    float *const centred_1 = (float *)(fast + 320); /* [1][LANES], permuted */
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
+        TB_CELL(all_centred_0, 0) = tb_splat(0.0f);
         TB_CELL(summed_0, 0) = tb_splat(0.0f);
     }
     tb_barrier();
@@ -4351,19 +4613,20 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
         }
         tb_barrier();
         TB_ROLLED
-        for (int t = start; t < start + 32; t += 32) {
+        for (int t = start; t < start + 32; t += 16) {
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec centred_2 = TB_CELL(advantage_1, 0) - TB_CELL(div_0, 0);
                 const TbVec mul_0 = centred_2 * centred_2;
+                TB_CELL(all_centred_0, 0) += centred_2;
                 TB_CELL(summed_0, 0) += mul_0;
                 TB_CELL(centred_1, 0) = centred_2;
             }
@@ -4372,6 +4635,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
             tb_barrier();
         }
     }
+    tb_across(tile, all_centred_parts_0 + (size_t)task * 16, all_centred_0, 1, TB_SUM);
     tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
     tb_barrier();
     TB_KERNEL_END();
@@ -4380,15 +4644,19 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 /*
  * Spec lines: 20
  * Cut: ranks exchange its results
- * Tasks: 1, each a block of 256 threads, run by each of up to 64 ranks
- * Cost: 1 FLOP, 4.1 kB, an estimated 2.27 us
+ * Tasks: 2, each a block of 256 threads, run by each of up to 64 ranks
+ * Cost: 2 FLOP, 8.2 kB, an estimated 2.27 us
  */
 TB_KERNEL(tb_train_6_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [1] */
-        tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_centred_parts_0 = (float *)(arena + 185984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        tb_subtotal(message_0 + 0, all_centred_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+    } else if (task < 2) {
+        float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        tb_subtotal(message_0 + 1, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -4396,8 +4664,8 @@ TB_KERNEL(tb_train_6_subtotals_64, 256) {
 /*
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 8, each a block of 256 threads
- * Cost: 30.8 kFLOP, 34.2 kB, an estimated 3.52 us
+ * Tasks: 9, each a block of 256 threads
+ * Cost: 30.8 kFLOP, 38.3 kB, an estimated 3.52 us
  */
 TB_KERNEL(tb_train_7_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -4452,39 +4720,44 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 524096); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 530304); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 183744); /* [1] */
-        float *const summed_0 = (float *)(arena + 196224);
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        float *const all_centred_parts_0 = (float *)(arena + 185984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        float *const all_centred_0 = (float *)(arena + 198336);
+        if (tb_is_warp(0)) tb_combine_shared(all_centred_0, all_centred_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 3) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 524480); /* [32][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
+        float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        float *const summed_0 = (float *)(arena + 198400);
+        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
     } else if (task < 4) {
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 526528); /* [16][32] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 530688); /* [32][16] */
+        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 5) {
-        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 528576); /* [16][32] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 532736); /* [16][32] */
+        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 530624); /* [32][16] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
+        float *const critic_weight_packed_0 = (float *)(arena + 534784); /* [16][32] */
+        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 7) {
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 532672); /* [32][16] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
+        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 536832); /* [32][16] */
+        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 8) {
+        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 538880); /* [32][16] */
+        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
+    } else if (task < 9) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 1536);
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 534720); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 540928); /* [96][16] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -4498,51 +4771,52 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Tasks: 64, each a block of 256 threads, divided among up to 64 ranks
  * Schedule: values=tiles axis=time lanes=16 weights=streamed frugal=0 threads=256 tasks=64
  * Tiles: 64, each a segment in chunks of 16 steps of a minibatch of 64 by 32
- * A task's memory: 36.7 kB fast, 0 B slow
+ * A task's memory: 36.8 kB fast, 0 B slow
  * Cost: 18.4 MFLOP, 336 kB, an estimated 19.2 us
  */
 TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(36736, 0, 0);
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-    float *const summed_0 = (float *)(arena + 196224);
-    float *const body_2_1_state_1_0 = (float *)(arena + 491328); /* [256][32] */
-    float *const starts_0 = (float *)(arena + 196416); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 229184); /* [256][32][4] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 534720); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 524096); /* [96] */
-    float *const centred_0 = (float *)(arena + 188032); /* [64][32] */
-    float *const action_0 = (float *)(arena + 393024); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 425792); /* [256][32] */
-    float *const value_0 = (float *)(arena + 360256); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 458560); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 524480); /* [32][16] */
-    float *const usual_value_0 = (float *)(arena + 183808);
+    TB_TASK_MEMORY(36800, 0, 0);
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+    float *const all_centred_0 = (float *)(arena + 198336);
+    float *const summed_0 = (float *)(arena + 198400);
+    float *const body_2_1_state_1_0 = (float *)(arena + 493440); /* [256][32] */
+    float *const starts_0 = (float *)(arena + 198528); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 231296); /* [256][32][4] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 540928); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 530304); /* [96] */
+    float *const centred_0 = (float *)(arena + 190144); /* [64][32] */
+    float *const action_0 = (float *)(arena + 395136); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 427904); /* [256][32] */
+    float *const value_0 = (float *)(arena + 362368); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 460672); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 530688); /* [32][16] */
+    float *const usual_value_0 = (float *)(arena + 185920);
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 526528); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 528576); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 532736); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 534784); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 530624); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 540864); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 532672); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 549056); /* [64][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 565440); /* [64][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 598208); /* [64][384] */
-    float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 696512); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 700608); /* [64][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 704704); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 708800); /* [64][16] */
-    float *const summed_parts_3 = (float *)(arena + 712896); /* [64][16] */
-    float *const summed_parts_4 = (float *)(arena + 716992); /* [64][16] */
-    float *const summed_parts_5 = (float *)(arena + 721088); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 725184); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 729280); /* [64][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 733376); /* [64][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 757952); /* [64][32] */
+    float *const critic_weight_packed_1 = (float *)(arena + 536832); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 547072); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 538880); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 555264); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 571648); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604416); /* [64][384] */
+    float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 526208); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 702720); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 706816); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 710912); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 715008); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 719104); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 723200); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 727296); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 731392); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 735488); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 760064); /* [64][32] */
     float *const summed_1 = (float *)(fast + 35968); /* [1][LANES], permuted */
     float *const summed_2 = (float *)(fast + 36032); /* [1][LANES], permuted */
     float *const summed_3 = (float *)(fast + 36096); /* [1][LANES], permuted */
@@ -4557,8 +4831,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const d_body_1_bias_0 = (float *)(fast + 18432); /* [32][LANES], permuted */
     float *const const_0 = (float *)(fast + 6144); /* [32][LANES], permuted */
     float *const shuffle_0 = (float *)(fast + 36544); /* [1][LANES], permuted */
-    float *const add_0 = (float *)(fast + 36608); /* [1][LANES], permuted */
-    float *const origin_0 = (float *)(fast + 8192); /* [32][LANES], permuted */
+    float *const rest_0 = (float *)(fast + 36608); /* [1][LANES], permuted */
+    float *const add_0 = (float *)(fast + 36672); /* [1][LANES], permuted */
+    float *const body_2_1_state_1_1 = (float *)(fast + 8192); /* [32][LANES], permuted */
     float *const d_earlier_carries_0 = (float *)(fast + 34816);
     float *const state_carries_0 = (float *)(fast + 35200);
     float *const starts_1 = (float *)(fast + 20480); /* [1][LANES], permuted */
@@ -4569,7 +4844,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const candidate_0 = (float *)(fast + 8192); /* [32][LANES], permuted */
     float *const earlier_0 = (float *)(fast + 10240); /* [32][LANES], permuted */
     float *const centred_1 = (float *)(fast + 24576); /* [1][LANES], permuted */
-    float *const starts_2 = (float *)(fast + 36672); /* [1][LANES], permuted */
+    float *const starts_2 = (float *)(fast + 36736); /* [1][LANES], permuted */
     float *const obs_2 = (float *)(fast + 35584); /* [4][LANES], permuted */
     float *const action_1 = (float *)(fast + 24640); /* [1][LANES], permuted */
     float *const log_prob_1 = (float *)(fast + 24704); /* [1][LANES], permuted */
@@ -4593,9 +4868,9 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const exp_0 = (float *)(fast + 8448); /* [2][LANES], permuted */
     float *const d_output_0 = (float *)(fast + 6144); /* [32][LANES], permuted */
     float *const log_0 = (float *)(fast + 9024); /* [1][LANES], permuted */
-    float *const sum_1 = (float *)(fast + 9088); /* [1][LANES], permuted */
+    float *const found_0 = (float *)(fast + 9088); /* [1][LANES], permuted */
     float *const hit_0 = (float *)(fast + 8192); /* [2][LANES], permuted */
-    float *const sum_2 = (float *)(fast + 9152); /* [1][LANES], permuted */
+    float *const sum_1 = (float *)(fast + 9152); /* [1][LANES], permuted */
     float *const where_0 = (float *)(fast + 8576); /* [2][LANES], permuted */
     float *const probability_0 = (float *)(fast + 8704); /* [2][LANES], permuted */
     float *const lt_0 = (float *)(fast + 8832); /* [2][LANES], permuted */
@@ -4605,7 +4880,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const d_sum_0 = (float *)(fast + 8192); /* [1][LANES], permuted */
     float *const d_shifted_0 = (float *)(fast + 24576); /* [2][LANES], permuted */
     float *const d_output_1 = (float *)(fast + 8192); /* [32][LANES], permuted */
-    float *const d_sub_0 = (float *)(fast + 24576); /* [32][LANES], permuted */
+    float *const d_gap_0 = (float *)(fast + 24576); /* [32][LANES], permuted */
     float *const sigmoid_2 = (float *)(fast + 26624); /* [32][LANES], permuted */
     float *const d_x_0 = (float *)(fast + 10240); /* [32][LANES], permuted */
     float *const d_output_2 = (float *)(fast + 28672); /* [32][LANES], permuted */
@@ -4647,18 +4922,19 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
         TB_CELLS(f, 1) {
-            const TbVec div_0 = tb_splat(summed_0[0]) / 2048.0f;
-            const TbVec where_1 = tb_where(tb_lt(div_0, tb_splat(1e-36f)), tb_splat(1e-36f), div_0);
-            const TbVec add_3 = tb_sqrt(where_1) + 1e-08f;
+            const TbVec rest_1 = tb_splat(all_centred_0[0]) / 2048.0f;
+            const TbVec variance_0 = tb_max(tb_splat(0.0f), tb_fnma(rest_1, rest_1, tb_splat(summed_0[0]) / 2048.0f));
+            const TbVec add_3 = tb_sqrt(tb_max(tb_splat(1e-36f), variance_0)) + 1e-08f;
+            TB_CELL(rest_0, 0) = rest_1;
             TB_CELL(add_0, 0) = add_3;
         }
         tb_barrier();
-        tb_read(tile, origin_0, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_first_lanes(tile, d_earlier_carries_0 + 64, const_0, 32);
         tb_barrier();
-        tb_first_lanes(tile, state_carries_0 + 0, origin_0, 32);
+        tb_first_lanes(tile, state_carries_0 + 0, body_2_1_state_1_1, 32);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 16; t += 16) {
@@ -4690,7 +4966,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
                         const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
-                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        const TbVec gap_0 = steps_1[i] - memory_0;
+                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
                         carry_0_steps[i] = earlier_2;
                         carry_0 = state_0;
                     }
@@ -4747,7 +5024,8 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
                         const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
-                        const TbVec state_0 = tb_fma(steps_0[i], steps_1[i] - memory_0, memory_0);
+                        const TbVec gap_0 = steps_1[i] - memory_0;
+                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
                         carry_0_steps[i] = earlier_2;
                         carry_0 = state_0;
                     }
@@ -4758,9 +5036,11 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_1, f), TB_CELL(candidate_1, f) - memory_0, memory_0);
+                const TbVec gap_0 = TB_CELL(candidate_1, f) - memory_0;
+                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_1, f), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), state_0 - x_0, x_0);
+                const TbVec gap_1 = state_0 - x_0;
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_2, 64 + f)), gap_1, x_0);
                 TB_CELL(output_0, f) = output_1;
             }
             tb_barrier();
@@ -4783,6 +5063,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec target_1 = TB_CELL(target_0, 0);
                 const TbVec sub_0 = value_2 - target_1;
                 const TbVec miss_0 = sub_0 * sub_0;
+                const TbVec eq_0 = tb_eq(miss_0, miss_0);
                 const TbVec value_3 = TB_CELL(value_1, 0);
                 const TbVec add_3 = value_3 + 0.2f;
                 const TbVec sub_1 = value_3 - 0.2f;
@@ -4791,13 +5072,15 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec lt_2 = tb_lt(add_3, where_1);
                 const TbVec sub_2 = tb_where(lt_2, add_3, where_1) - target_1;
                 const TbVec mul_0 = sub_2 * sub_2;
-                const TbVec miss_1 = tb_max(miss_0, mul_0);
-                const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), tb_splat(6.1035156e-05f), tb_splat(0.00012207031f));
-                const TbVec d_sub_1 = tb_where(tb_eq(mul_0, miss_1), d_miss_0, tb_splat(0.0f)) * sub_2;
-                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_1 + d_sub_1));
-                const TbVec d_miss_1 = tb_where(tb_eq(miss_0, miss_1), d_miss_0, tb_splat(0.0f));
-                const TbVec d_sub_2 = d_miss_1 * sub_0;
-                const TbVec d_value_2 = d_value_1 + (d_sub_2 + d_sub_2);
+                const TbVec max_0 = tb_max(miss_0, mul_0);
+                const TbVec miss_1 = tb_where(eq_0, max_0, miss_0);
+                const TbVec d_max_0 = tb_where(eq_0, tb_splat(0.00012207031f), tb_splat(0.0f));
+                const TbVec d_miss_0 = tb_where(tb_eq(miss_0, mul_0), d_max_0 * 0.5f, d_max_0);
+                const TbVec d_sub_0 = tb_where(tb_eq(mul_0, max_0), d_miss_0, tb_splat(0.0f)) * sub_2;
+                const TbVec d_value_1 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_sub_0 + d_sub_0));
+                const TbVec d_miss_1 = tb_where(eq_0, tb_splat(0.0f), tb_splat(0.00012207031f)) + tb_where(tb_eq(miss_0, max_0), d_miss_0, tb_splat(0.0f));
+                const TbVec d_sub_1 = d_miss_1 * sub_0;
+                const TbVec d_value_2 = d_value_1 + (d_sub_1 + d_sub_1);
                 TB_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(d_critic_bias_0, 0) += d_value_2;
                 TB_CELL(d_value_0, 0) = d_value_2;
@@ -4835,7 +5118,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                     TB_CELL(hit_0, f) = hit_1;
                     total += picked_0;
                 }
-                TB_CELL(sum_1, i) = total;
+                TB_CELL(found_0, i) = total;
             }
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
@@ -4851,32 +5134,27 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                     TB_CELL(lt_0, f) = lt_1;
                     total += probability_1 * where_1;
                 }
-                TB_CELL(sum_2, i) = total;
+                TB_CELL(sum_1, i) = total;
             }
             tb_barrier();
             TB_CELLS(f, 1) {
-                const TbVec log_ratio_0 = TB_CELL(sum_1, 0) - TB_CELL(log_prob_1, 0);
+                const TbVec advantage_2 = (TB_CELL(centred_1, 0) - TB_CELL(rest_0, 0)) / TB_CELL(add_0, 0);
+                const TbVec loses_0 = tb_lt(advantage_2, tb_splat(0.0f));
+                const TbVec log_ratio_0 = TB_CELL(found_0, 0) - TB_CELL(log_prob_1, 0);
                 const TbVec ratio_0 = tb_exp(log_ratio_0);
-                const TbVec advantage_2 = TB_CELL(centred_1, 0) / TB_CELL(add_0, 0);
-                const TbVec mul_0 = ratio_0 * advantage_2;
-                const TbVec lt_1 = tb_lt(ratio_0, tb_splat(0.8f));
-                const TbVec where_1 = tb_where(lt_1, tb_splat(0.8f), ratio_0);
-                const TbVec lt_2 = tb_lt(tb_splat(1.2f), where_1);
-                const TbVec mul_1 = tb_where(lt_2, tb_splat(1.2f), where_1) * advantage_2;
-                const TbVec gain_0 = tb_min(mul_0, mul_1);
-                const TbVec neg_0 = tb_neg(TB_CELL(sum_2, 0));
+                const TbVec clipped_0 = tb_where(loses_0, tb_lt(ratio_0, tb_splat(0.8f)), tb_lt(tb_splat(1.2f), ratio_0));
+                const TbVec where_1 = tb_where(clipped_0, tb_where(loses_0, tb_splat(0.8f), tb_splat(1.2f)), ratio_0);
+                const TbVec gain_0 = where_1 * advantage_2;
+                const TbVec neg_0 = tb_neg(TB_CELL(sum_1, 0));
                 const TbVec sub_0 = ratio_0 - 1.0f;
                 const TbVec sub_1 = sub_0 - log_ratio_0;
-                const TbVec lt_3 = tb_lt(tb_splat(0.2f), tb_abs(sub_0));
-                const TbVec d_mul_0 = tb_where(tb_eq(mul_0, mul_1), tb_splat(-0.00024414062f), tb_splat(-0.00048828125f));
-                const TbVec d_where_0 = tb_where(tb_eq(mul_1, gain_0), d_mul_0, tb_splat(0.0f)) * advantage_2;
-                const TbVec d_ratio_0 = tb_where(lt_1, tb_splat(0.0f), tb_where(lt_2, tb_splat(0.0f), d_where_0));
-                const TbVec d_ratio_1 = tb_fma(tb_where(tb_eq(mul_0, gain_0), d_mul_0, tb_splat(0.0f)), advantage_2, d_ratio_0);
-                const TbVec d_log_ratio_1 = d_ratio_1 * ratio_0;
+                const TbVec lt_1 = tb_lt(tb_splat(0.2f), tb_abs(sub_0));
+                const TbVec d_ratio_0 = tb_where(clipped_0, tb_splat(0.0f), -0.00048828125f * advantage_2);
+                const TbVec d_log_ratio_1 = tb_where(d_ratio_0, d_ratio_0 * ratio_0, tb_splat(0.0f));
                 TB_CELL(all_gain_0, 0) += gain_0;
                 TB_CELL(summed_4, 0) += neg_0;
                 TB_CELL(summed_5, 0) += sub_1;
-                TB_CELL(summed_6, 0) += lt_3;
+                TB_CELL(summed_6, 0) += lt_1;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_barrier();
@@ -4913,11 +5191,11 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             TB_CELLS(f, 32) {
                 const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
                 const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(add_2, 64 + f));
-                const TbVec d_sub_1 = d_output_3 * sigmoid_4;
+                const TbVec d_gap_1 = d_output_3 * sigmoid_4;
                 const TbVec sigmoid_5 = tb_sigmoid(TB_CELL(add_2, 32 + f));
-                const TbVec d_x_1 = d_output_3 - d_sub_1;
+                const TbVec d_x_1 = d_output_3 - d_gap_1;
                 TB_CELL(d_body_1_bias_0, f) += d_x_1;
-                TB_CELL(d_sub_0, f) = d_sub_1;
+                TB_CELL(d_gap_0, f) = d_gap_1;
                 TB_CELL(sigmoid_2, f) = sigmoid_5;
                 TB_CELL(d_x_0, f) = d_x_1;
                 TB_CELL(d_output_2, f) = d_output_3;
@@ -4928,7 +5206,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
                     TB_READ_QUAD(steps_0, starts_2, 0, false);
-                    TB_READ_QUAD(steps_1, d_sub_0, f, true);
+                    TB_READ_QUAD(steps_1, d_gap_0, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_2, f, true);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, -1) {
@@ -4951,15 +5229,16 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec sigmoid_5 = tb_sigmoid(hidden_0);
                 const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_5);
                 const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
-                const TbVec sub_0 = candidate_2 - memory_0;
-                const TbVec state_0 = tb_fma(sigmoid_4, sub_0, memory_0);
+                const TbVec gap_0 = candidate_2 - memory_0;
+                const TbVec state_0 = tb_fma(sigmoid_4, gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
+                const TbVec gap_1 = state_0 - x_0;
                 const TbVec sigmoid_6 = TB_CELL(sigmoid_3, f);
-                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * (state_0 - x_0)) * (sigmoid_6 * (1.0f - sigmoid_6));
-                const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_sub_0, f);
-                const TbVec d_gate_0 = (d_state_1 * sub_0) * (sigmoid_4 * (1.0f - sigmoid_4));
-                const TbVec d_sub_1 = d_state_1 * sigmoid_4;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_sub_1), sigmoid_5 * (1.0f - sigmoid_5), tb_where(le_0, d_sub_1, tb_splat(0.0f)));
+                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * gap_1) * (sigmoid_6 * (1.0f - sigmoid_6));
+                const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_gap_0, f);
+                const TbVec d_gate_0 = (d_state_1 * gap_0) * (sigmoid_4 * (1.0f - sigmoid_4));
+                const TbVec d_gap_1 = d_state_1 * sigmoid_4;
+                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_1), sigmoid_5 * (1.0f - sigmoid_5), tb_where(le_0, d_gap_1, tb_splat(0.0f)));
                 TB_CELL(d_add_0, 64 + f) = d_highway_0;
                 TB_CELL(d_add_0, 32 + f) = d_gate_0;
                 TB_CELL(d_add_0, f) = d_hidden_0;
@@ -5002,68 +5281,68 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 725184); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 727296); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 733376); /* [64][96] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 735488); /* [64][96] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 1, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 598208); /* [64][384] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604416); /* [64][384] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 97, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 757952); /* [64][32] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 760064); /* [64][32] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 481, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 565440); /* [64][128] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 571648); /* [64][128] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 513, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const summed_parts_0 = (float *)(arena + 716992); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 719104); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 641, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const summed_parts_0 = (float *)(arena + 721088); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 723200); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 642, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 643, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const summed_parts_0 = (float *)(arena + 696512); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 644, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const summed_parts_0 = (float *)(arena + 700608); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 702720); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 645, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const all_gain_parts_0 = (float *)(arena + 704704); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const all_gain_parts_0 = (float *)(arena + 706816); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 646, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const all_miss_parts_0 = (float *)(arena + 708800); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const all_miss_parts_0 = (float *)(arena + 710912); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 647, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const summed_parts_0 = (float *)(arena + 712896); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 715008); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 648, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 14) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 549056); /* [64][64] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 555264); /* [64][64] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 649, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 15) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 729280); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 731392); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 713, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 16) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 540864); /* [64][32] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 547072); /* [64][32] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         tb_subtotal(message_0 + 715, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -5073,60 +5352,62 @@ TB_KERNEL(tb_train_8_subtotals_64, 256) {
  * Spec lines: 12-13, 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 22, each a block of 256 threads
- * Cost: 48.1 kFLOP, 233 kB, an estimated 2.76 us
+ * Cost: 48.2 kFLOP, 233 kB, an estimated 2.76 us
  */
 TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(48, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 183360); /* variable */
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-        int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-        float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+        int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+        float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
             const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-            const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
-            const TbVec add_0 = tb_splat(metric_learning_rate_0[0]) + value_0;
-            metric_learning_rate_0[0] = add_0;
+            const TbVec far_0 = tb_le(tb_splat(0.5f), fma_0);
+            const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_0 - far_0);
+            const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
+            const TbVec add_1 = tb_splat(metric_learning_rate_0[0]) + value_0;
+            metric_learning_rate_0[0] = add_1;
         }
     } else if (task < 2) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 725184); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
-        float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 727296); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
         if (tb_is_warp(0)) tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 3) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 733376); /* [64][96] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 191040); /* [96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 735488); /* [64][96] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
         tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 1, loops.ranks, 64);
     } else if (task < 5) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 598208); /* [64][384] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 191424); /* [4][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604416); /* [64][384] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 193536); /* [4][96] */
         tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, (task - 3) * 256, tb_least((task - 3) * 256 + 256, 384), 64, 384, TB_SUM, message_0 + 97, loops.ranks, 64);
     } else if (task < 6) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 757952); /* [64][32] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
-        float *const d_body_1_bias_0 = (float *)(arena + 192960); /* [32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 760064); /* [64][32] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_body_1_bias_0 = (float *)(arena + 195072); /* [32] */
         tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 481, loops.ranks, 64);
     } else if (task < 7) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 565440); /* [64][128] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
-        float *const d_body_1_weight_0 = (float *)(arena + 193088); /* [32][4] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 571648); /* [64][128] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_body_1_weight_0 = (float *)(arena + 195200); /* [32][4] */
         tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 513, loops.ranks, 64);
     } else if (task < 8) {
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 193600);
+        int64_t *const add_0 = (int64_t *)(arena + 195712);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = (optimizer_critic_bias_step_0[0] + 1LL);
             add_0[0] = add_1;
         }
     } else if (task < 9) {
-        float *const summed_parts_0 = (float *)(arena + 716992); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 719104); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 183040); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 641, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -5134,10 +5415,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_approx_kl_0[0] = add_0;
         }
     } else if (task < 10) {
-        float *const summed_parts_0 = (float *)(arena + 721088); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 723200); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 183104); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 642, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -5145,15 +5426,15 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_clip_fraction_0[0] = add_0;
         }
     } else if (task < 11) {
-        float *const summed_parts_0 = (float *)(arena + 183872); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const summed_parts_1 = (float *)(arena + 696512); /* [64][16] */
+        float *const summed_parts_1 = (float *)(arena + 526208); /* [64][16] */
         float *const summed_1 = (float *)(fast + 16);
-        float *const summed_parts_2 = (float *)(arena + 700608); /* [64][16] */
+        float *const summed_parts_2 = (float *)(arena + 702720); /* [64][16] */
         float *const summed_2 = (float *)(fast + 32);
-        float *const metric_explained_variance_0 = (float *)(arena + 183296); /* variable */
-        float *const all_advantage_0 = (float *)(arena + 187968);
+        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
+        float *const all_advantage_0 = (float *)(arena + 190080);
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 643, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 644, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 645, loops.ranks, 64);
@@ -5169,17 +5450,17 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_explained_variance_0[0] = add_0;
         }
     } else if (task < 12) {
-        float *const all_gain_parts_0 = (float *)(arena + 704704); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
+        float *const all_gain_parts_0 = (float *)(arena + 706816); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const all_gain_0 = (float *)(fast + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 708800); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 710912); /* [64][16] */
         float *const all_miss_0 = (float *)(fast + 16);
-        float *const summed_parts_0 = (float *)(arena + 712896); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 715008); /* [64][16] */
         float *const summed_0 = (float *)(fast + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 183552); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 183616); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 183168); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 182528); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
+        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 646, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 647, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 648, loops.ranks, 64);
@@ -5206,10 +5487,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             alarm_1_0[0] = fma_0;
         }
     } else if (task < 13) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 549056); /* [64][64] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
-        float *const d_actor_weight_0 = (float *)(arena + 193664); /* [2][32] */
-        float *const sum_0 = (float *)(arena + 193920);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 555264); /* [64][64] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_actor_weight_0 = (float *)(arena + 195776); /* [2][32] */
+        float *const sum_0 = (float *)(arena + 196032);
         tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 649, loops.ranks, 64);
         tb_barrier();
         {
@@ -5217,17 +5498,17 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 64) {
                 const auto read_0 = batch.read(d_actor_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_actor_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_actor_weight_1 * d_actor_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 14) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 729280); /* [64][16] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
-        float *const d_actor_bias_0 = (float *)(arena + 193984); /* [2] */
-        float *const sum_0 = (float *)(arena + 194048);
+        float *const d_actor_bias_parts_0 = (float *)(arena + 731392); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_actor_bias_0 = (float *)(arena + 196096); /* [2] */
+        float *const sum_0 = (float *)(arena + 196160);
         tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 713, loops.ranks, 64);
         tb_barrier();
         {
@@ -5235,17 +5516,17 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
                 const auto read_0 = batch.read(d_actor_bias_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_actor_bias_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_actor_bias_1 * d_actor_bias_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 15) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 540864); /* [64][32] */
-        float *const message_0 = (float *)(arena + 188032); /* [747] */
-        float *const d_critic_weight_0 = (float *)(arena + 194112); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 194240);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 547072); /* [64][32] */
+        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_critic_weight_0 = (float *)(arena + 196224); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 196352);
         tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 715, loops.ranks, 64);
         tb_barrier();
         {
@@ -5253,16 +5534,16 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
                 const auto read_0 = batch.read(d_critic_weight_0);
                 TB_EACH_CELL(batch, i, f) {
-                    const TbVec d_critic_weight_1 = read_0[i];
-                    if (batch.has(i)) total = tb_reduce_pair(total, d_critic_weight_1 * d_critic_weight_1, TB_SUM);
+                    const TbVec mul_0 = read_0[i] * 9.536743e-07f;
+                    if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                 }
             }
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 16) {
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const optimizer_body_1_weight_step_1 = (int64_t *)(arena + 194304);
-        int64_t *const add_0 = (int64_t *)(arena + 194368);
+        int64_t *const optimizer_body_1_weight_step_1 = (int64_t *)(arena + 196416);
+        int64_t *const add_0 = (int64_t *)(arena + 196480);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_1_weight_step_0[0];
             optimizer_body_1_weight_step_1[0] = add_1;
@@ -5278,8 +5559,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 17) {
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const optimizer_body_1_bias_step_1 = (int64_t *)(arena + 194432);
-        int64_t *const add_0 = (int64_t *)(arena + 194496);
+        int64_t *const optimizer_body_1_bias_step_1 = (int64_t *)(arena + 196544);
+        int64_t *const add_0 = (int64_t *)(arena + 196608);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_1_bias_step_0[0];
             optimizer_body_1_bias_step_1[0] = add_1;
@@ -5295,8 +5576,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 18) {
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const optimizer_body_2_1_gates_weight_step_1 = (int64_t *)(arena + 194560);
-        int64_t *const add_0 = (int64_t *)(arena + 194624);
+        int64_t *const optimizer_body_2_1_gates_weight_step_1 = (int64_t *)(arena + 196672);
+        int64_t *const add_0 = (int64_t *)(arena + 196736);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_2_1_gates_weight_step_0[0];
             optimizer_body_2_1_gates_weight_step_1[0] = add_1;
@@ -5312,8 +5593,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 19) {
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const optimizer_actor_weight_step_1 = (int64_t *)(arena + 194688);
-        int64_t *const add_0 = (int64_t *)(arena + 194752);
+        int64_t *const optimizer_actor_weight_step_1 = (int64_t *)(arena + 196800);
+        int64_t *const add_0 = (int64_t *)(arena + 196864);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_actor_weight_step_0[0];
             optimizer_actor_weight_step_1[0] = add_1;
@@ -5329,8 +5610,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 20) {
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const optimizer_actor_bias_step_1 = (int64_t *)(arena + 194816);
-        int64_t *const add_0 = (int64_t *)(arena + 194880);
+        int64_t *const optimizer_actor_bias_step_1 = (int64_t *)(arena + 196928);
+        int64_t *const add_0 = (int64_t *)(arena + 196992);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_actor_bias_step_0[0];
             optimizer_actor_bias_step_1[0] = add_1;
@@ -5346,8 +5627,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 21) {
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const optimizer_critic_weight_step_1 = (int64_t *)(arena + 194944);
-        int64_t *const add_0 = (int64_t *)(arena + 195008);
+        int64_t *const optimizer_critic_weight_step_1 = (int64_t *)(arena + 197056);
+        int64_t *const add_0 = (int64_t *)(arena + 197120);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_critic_weight_step_0[0];
             optimizer_critic_weight_step_1[0] = add_1;
@@ -5362,7 +5643,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             optimizer_critic_weight_step_0[0] = add_1;
         }
     } else if (task < 22) {
-        float *const task_counts_0 = (float *)(arena + 195072); /* [2] */
+        float *const task_counts_0 = (float *)(arena + 197184); /* [2] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
                 TB_CELLS_OF(batch) cells_0;
@@ -5380,7 +5661,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
  * Spec lines: 12-13, 20
  * Cut: it needs add, from other tasks of the kernel before
  * Tasks: 56, each a block of 256 threads
- * Cost: 122 kFLOP, 159 kB, an estimated 6.55 us
+ * Cost: 125 kFLOP, 159 kB, an estimated 6.53 us
  */
 TB_KERNEL(tb_train_10_tensors, 256) {
     TB_KERNEL_BEGIN(256);
@@ -5474,50 +5755,50 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
     };
     {
-        float *const counters = (float *)(arena + 195072);
+        float *const counters = (float *)(arena + 197184);
         const int task = tb_take_task(counters);
         if (task < 42) {
             {
-                float *const task_counts_0 = (float *)(arena + 195072); /* [2] */
+                float *const task_counts_0 = (float *)(arena + 197184); /* [2] */
                 tb_await_tasks(task_counts_0, 0);
                 tb_barrier();
             }
             if (task < 4) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 191040); /* [96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
                 float *const staging_0 = (float *)(fast + 0);
-                float *const d_body_1_bias_0 = (float *)(arena + 183872); /* [1][32] */
+                float *const d_body_1_bias_0 = (float *)(arena + 185984); /* [1][32] */
                 product0(d_body_2_1_gates_0, body_2_1_gates_weight_0, staging_0, d_body_1_bias_0, task - 0);
             } else if (task < 16) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 191040); /* [96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
                 float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
                 float *const staging_0 = (float *)(fast + 0);
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 524096); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 526208); /* [96][32] */
                 product1(d_body_2_1_gates_0, body_1_bias_0, staging_0, d_body_2_1_gates_weight_0, task - 4);
             } else if (task < 18) {
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-                float *const d_body_2_1_gates_0 = (float *)(arena + 191424); /* [4][96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 193536); /* [4][96] */
                 float *const staging_0 = (float *)(fast + 0);
-                float *const d_body_1_weight_0 = (float *)(arena + 184000); /* [32][4] */
+                float *const d_body_1_weight_0 = (float *)(arena + 186112); /* [32][4] */
                 product2(body_2_1_gates_weight_0, d_body_2_1_gates_0, staging_0, d_body_1_weight_0, task - 16);
             } else if (task < 42) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 191424); /* [4][96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 193536); /* [4][96] */
                 float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
                 float *const staging_0 = (float *)(fast + 0);
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 536384); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 538496); /* [96][32] */
                 product3(d_body_2_1_gates_0, body_1_weight_0, staging_0, d_body_2_1_gates_weight_0, task - 18);
             }
         } else if (task < 47) {
             {
-                float *const task_counts_0 = (float *)(arena + 195072); /* [2] */
+                float *const task_counts_0 = (float *)(arena + 197184); /* [2] */
                 tb_await_tasks(task_counts_0, 42);
                 tb_barrier();
             }
             if (task < 43) {
-                float *const d_body_1_weight_0 = (float *)(arena + 184000); /* [32][4] */
-                float *const d_body_1_weight_1 = (float *)(arena + 193088); /* [32][4] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const d_body_1_weight_2 = (float *)(arena + 184576); /* [32][4] */
+                float *const d_body_1_weight_0 = (float *)(arena + 186112); /* [32][4] */
+                float *const d_body_1_weight_1 = (float *)(arena + 195200); /* [32][4] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const d_body_1_weight_2 = (float *)(arena + 186688); /* [32][4] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -5526,18 +5807,19 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         TB_CELLS_OF(batch) cells_0;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec d_body_1_weight_3 = read_0[i] + read_1[i];
+                            const TbVec mul_0 = d_body_1_weight_3 * 9.536743e-07f;
                             cells_0[i] = d_body_1_weight_3;
-                            if (batch.has(i)) total = tb_reduce_pair(total, d_body_1_weight_3 * d_body_1_weight_3, TB_SUM);
+                            if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                         }
                         batch.write(d_body_1_weight_2, cells_0);
                     }
                     tb_total(squares_0, total, TB_SUM);
                 }
             } else if (task < 44) {
-                float *const d_body_1_bias_0 = (float *)(arena + 183872); /* [1][32] */
-                float *const d_body_1_bias_1 = (float *)(arena + 192960); /* [32] */
-                float *const sum_0 = (float *)(arena + 185088);
-                float *const d_body_1_bias_2 = (float *)(arena + 185152); /* [32] */
+                float *const d_body_1_bias_0 = (float *)(arena + 185984); /* [1][32] */
+                float *const d_body_1_bias_1 = (float *)(arena + 195072); /* [32] */
+                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_body_1_bias_2 = (float *)(arena + 187264); /* [32] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -5546,18 +5828,19 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         TB_CELLS_OF(batch) cells_0;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec d_body_1_bias_3 = read_0[i] + read_1[i];
+                            const TbVec mul_0 = d_body_1_bias_3 * 9.536743e-07f;
                             cells_0[i] = d_body_1_bias_3;
-                            if (batch.has(i)) total = tb_reduce_pair(total, d_body_1_bias_3 * d_body_1_bias_3, TB_SUM);
+                            if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                         }
                         batch.write(d_body_1_bias_2, cells_0);
                     }
                     tb_total(sum_0, total, TB_SUM);
                 }
             } else if (task < 47) {
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 524096); /* [96][32] */
-                float *const d_body_2_1_gates_weight_1 = (float *)(arena + 536384); /* [96][32] */
-                float *const sum_parts_0 = (float *)(arena + 185280); /* [3] */
-                float *const d_body_2_1_gates_weight_2 = (float *)(arena + 548672); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 526208); /* [96][32] */
+                float *const d_body_2_1_gates_weight_1 = (float *)(arena + 538496); /* [96][32] */
+                float *const sum_parts_0 = (float *)(arena + 187392); /* [3] */
+                float *const d_body_2_1_gates_weight_2 = (float *)(arena + 550784); /* [96][32] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 4, 1, true, (task - 44) * 1024, tb_least((task - 44) * 1024 + 1024, 3072)) {
@@ -5566,8 +5849,9 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         TB_CELLS_OF(batch) cells_0;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec d_body_2_1_gates_weight_3 = read_0[i] + read_1[i];
+                            const TbVec mul_0 = d_body_2_1_gates_weight_3 * 9.536743e-07f;
                             cells_0[i] = d_body_2_1_gates_weight_3;
-                            if (batch.has(i)) total = tb_reduce_pair(total, d_body_2_1_gates_weight_3 * d_body_2_1_gates_weight_3, TB_SUM);
+                            if (batch.has(i)) total = tb_reduce_pair(total, mul_0 * mul_0, TB_SUM);
                         }
                         batch.write(d_body_2_1_gates_weight_2, cells_0);
                     }
@@ -5576,8 +5860,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             }
         } else if (task < 56) {
             {
-                float *const task_counts_0 = (float *)(arena + 195072); /* [2] */
-                float *const sum_parts_0 = (float *)(arena + 185280); /* [3] */
+                float *const task_counts_0 = (float *)(arena + 197184); /* [2] */
+                float *const sum_parts_0 = (float *)(arena + 187392); /* [3] */
                 float *const sum_0 = (float *)(fast + 0);
                 tb_await_tasks(task_counts_0, 47);
                 tb_barrier();
@@ -5585,58 +5869,61 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 tb_barrier();
             }
             if (task < 48) {
-                float *const d_body_1_weight_0 = (float *)(arena + 184576); /* [32][4] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_body_1_weight_0 = (float *)(arena + 186688); /* [32][4] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 193920);
-                float *const sum_3 = (float *)(arena + 194048);
-                float *const sum_4 = (float *)(arena + 194240);
+                float *const sum_2 = (float *)(arena + 196032);
+                float *const sum_3 = (float *)(arena + 196160);
+                float *const sum_4 = (float *)(arena + 196352);
                 float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
                 float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
                 float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 194304);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 196416);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 128) {
                         const auto read_0 = batch.read(d_body_1_weight_0);
                         const auto read_1 = batch.read(optimizer_body_1_weight_m_0);
                         const auto read_2 = batch.read(optimizer_body_1_weight_v_0);
                         const auto read_3 = batch.read(body_1_weight_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
                         const TbVec float_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
-                        const TbVec mul_0 = 0.5f * float_0;
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_body_1_weight_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_1_weight_m_1, optimizer_body_1_weight_m_1);
-                            const TbVec optimizer_body_1_weight_v_1 = read_2[i];
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_body_1_weight_v_1, optimizer_body_1_weight_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
+                            const TbVec gap_0 = gradient_0 - optimizer_body_1_weight_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_body_1_weight_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
                             cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_body_1_weight_m_0, cells_0);
@@ -5645,57 +5932,60 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 49) {
-                float *const d_body_1_bias_0 = (float *)(arena + 185152); /* [32] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_body_1_bias_0 = (float *)(arena + 187264); /* [32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 193920);
-                float *const sum_3 = (float *)(arena + 194048);
-                float *const sum_4 = (float *)(arena + 194240);
+                float *const sum_2 = (float *)(arena + 196032);
+                float *const sum_3 = (float *)(arena + 196160);
+                float *const sum_4 = (float *)(arena + 196352);
                 float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
                 float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
                 float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 194432);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 196544);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
                         const auto read_0 = batch.read(d_body_1_bias_0);
                         const auto read_1 = batch.read(optimizer_body_1_bias_m_0);
                         const auto read_2 = batch.read(optimizer_body_1_bias_v_0);
                         const auto read_3 = batch.read(body_1_bias_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_body_1_bias_step_0[0] + 1LL));
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_body_1_bias_step_0[0] + 1LL));
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_body_1_bias_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_1_bias_m_1, optimizer_body_1_bias_m_1);
-                            const TbVec optimizer_body_1_bias_v_1 = read_2[i];
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_body_1_bias_v_1, optimizer_body_1_bias_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
+                            const TbVec gap_0 = gradient_0 - optimizer_body_1_bias_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_body_1_bias_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
                             cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_body_1_bias_m_0, cells_0);
@@ -5704,60 +5994,62 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 52) {
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 548672); /* [96][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 550784); /* [96][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 193920);
-                float *const sum_3 = (float *)(arena + 194048);
-                float *const sum_4 = (float *)(arena + 194240);
+                float *const sum_2 = (float *)(arena + 196032);
+                float *const sum_3 = (float *)(arena + 196160);
+                float *const sum_4 = (float *)(arena + 196352);
                 float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
                 float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 194560);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 196672);
                 {
                     TB_BATCHES(batch, 4, 1, true, (task - 49) * 1024, tb_least((task - 49) * 1024 + 1024, 3072)) {
                         const auto read_0 = batch.read(d_body_2_1_gates_weight_0);
                         const auto read_1 = batch.read(optimizer_body_2_1_gates_weight_m_0);
                         const auto read_2 = batch.read(optimizer_body_2_1_gates_weight_v_0);
                         const auto read_3 = batch.read(body_2_1_gates_weight_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
                         const TbVec float_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
-                        const TbVec mul_0 = 0.5f * float_0;
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_body_2_1_gates_weight_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_body_2_1_gates_weight_m_1, optimizer_body_2_1_gates_weight_m_1);
-                            const TbVec optimizer_body_2_1_gates_weight_v_1 = read_2[i];
-                            const TbVec sub_0 = (gradient_0 * gradient_0) - optimizer_body_2_1_gates_weight_v_1;
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), sub_0, optimizer_body_2_1_gates_weight_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_1 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
-                            cells_2[i] = sub_1;
+                            const TbVec gap_0 = gradient_0 - optimizer_body_2_1_gates_weight_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_body_2_1_gates_weight_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
+                            cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_body_2_1_gates_weight_m_0, cells_0);
                         batch.write(optimizer_body_2_1_gates_weight_v_0, cells_1);
@@ -5765,58 +6057,61 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 53) {
-                float *const d_actor_weight_0 = (float *)(arena + 193664); /* [2][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_actor_weight_0 = (float *)(arena + 195776); /* [2][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 193920);
-                float *const sum_3 = (float *)(arena + 194048);
-                float *const sum_4 = (float *)(arena + 194240);
+                float *const sum_2 = (float *)(arena + 196032);
+                float *const sum_3 = (float *)(arena + 196160);
+                float *const sum_4 = (float *)(arena + 196352);
                 float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
                 float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
                 float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 194688);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 196800);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 64) {
                         const auto read_0 = batch.read(d_actor_weight_0);
                         const auto read_1 = batch.read(optimizer_actor_weight_m_0);
                         const auto read_2 = batch.read(optimizer_actor_weight_v_0);
                         const auto read_3 = batch.read(actor_weight_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
                         const TbVec float_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
-                        const TbVec mul_0 = 0.5f * float_0;
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_actor_weight_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_actor_weight_m_1, optimizer_actor_weight_m_1);
-                            const TbVec optimizer_actor_weight_v_1 = read_2[i];
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_actor_weight_v_1, optimizer_actor_weight_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
+                            const TbVec gap_0 = gradient_0 - optimizer_actor_weight_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_actor_weight_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
                             cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_actor_weight_m_0, cells_0);
@@ -5825,57 +6120,60 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 54) {
-                float *const d_actor_bias_0 = (float *)(arena + 193984); /* [2] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_actor_bias_0 = (float *)(arena + 196096); /* [2] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 193920);
-                float *const sum_3 = (float *)(arena + 194048);
-                float *const sum_4 = (float *)(arena + 194240);
+                float *const sum_2 = (float *)(arena + 196032);
+                float *const sum_3 = (float *)(arena + 196160);
+                float *const sum_4 = (float *)(arena + 196352);
                 float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
                 float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
                 float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 194816);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 196928);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 2) {
                         const auto read_0 = batch.read(d_actor_bias_0);
                         const auto read_1 = batch.read(optimizer_actor_bias_m_0);
                         const auto read_2 = batch.read(optimizer_actor_bias_v_0);
                         const auto read_3 = batch.read(actor_bias_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec mul_0 = 0.5f * tb_splat((float)(optimizer_actor_bias_step_0[0] + 1LL));
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_actor_bias_step_0[0] + 1LL));
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_actor_bias_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_actor_bias_m_1, optimizer_actor_bias_m_1);
-                            const TbVec optimizer_actor_bias_v_1 = read_2[i];
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_actor_bias_v_1, optimizer_actor_bias_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
+                            const TbVec gap_0 = gradient_0 - optimizer_actor_bias_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_actor_bias_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
                             cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_actor_bias_m_0, cells_0);
@@ -5884,58 +6182,61 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 55) {
-                float *const d_critic_weight_0 = (float *)(arena + 194112); /* [1][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_critic_weight_0 = (float *)(arena + 196224); /* [1][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 193920);
-                float *const sum_3 = (float *)(arena + 194048);
-                float *const sum_4 = (float *)(arena + 194240);
+                float *const sum_2 = (float *)(arena + 196032);
+                float *const sum_3 = (float *)(arena + 196160);
+                float *const sum_4 = (float *)(arena + 196352);
                 float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
                 float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
                 float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
-                int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 194944);
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
+                int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 197056);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
                         const auto read_0 = batch.read(d_critic_weight_0);
                         const auto read_1 = batch.read(optimizer_critic_weight_m_0);
                         const auto read_2 = batch.read(optimizer_critic_weight_v_0);
                         const auto read_3 = batch.read(critic_weight_0);
-                        const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                        const TbVec mul_0 = tb_splat(d_critic_bias_0[0]) * 9.536743e-07f;
                         const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                         const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                         const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                         const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                         const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                        const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                        const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                        const TbVec fma_0 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                        const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_0 + 1e-06f));
                         const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
-                        const TbVec fma_0 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                        const TbVec value_0 = fma_0 * tb_splat(setting_lr_0[0]);
+                        const TbVec fma_1 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
+                        const TbVec far_0 = tb_le(tb_splat(0.5f), fma_1);
+                        const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
+                        const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
                         const TbVec float_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
-                        const TbVec mul_0 = 0.5f * float_0;
-                        const TbVec half_0 = tb_tanh(mul_0 * -0.105360515f);
+                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
-                        const TbVec half_1 = tb_tanh(mul_0 * -0.0010005003f);
-                        const TbVec div_1 = (2.0f * half_1) / (half_1 - 1.0f);
+                        const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
+                        const TbVec div_1 = 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f));
                         TB_CELLS_OF(batch) cells_0;
                         TB_CELLS_OF(batch) cells_1;
                         TB_CELLS_OF(batch) cells_2;
                         TB_EACH_CELL(batch, i, f) {
                             const TbVec gradient_0 = read_0[i] * scale_0;
                             const TbVec optimizer_critic_weight_m_1 = read_1[i];
-                            const TbVec fma_1 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_weight_m_1, optimizer_critic_weight_m_1);
-                            const TbVec optimizer_critic_weight_v_1 = read_2[i];
-                            const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_weight_v_1, optimizer_critic_weight_v_1);
-                            const TbVec deviation_0 = tb_sqrt(fma_2 / div_1) + 1e-08f;
-                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_1) / deviation_0);
-                            cells_0[i] = fma_1;
-                            cells_1[i] = fma_2;
+                            const TbVec gap_0 = gradient_0 - optimizer_critic_weight_m_1;
+                            const TbVec fma_2 = tb_fma(tb_splat(0.1f), gap_0, optimizer_critic_weight_m_1);
+                            const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * read_2[i]);
+                            const TbVec deviation_0 = tb_fma(tb_sqrt(fma_3), div_1, tb_splat(1e-08f));
+                            const TbVec sub_0 = (read_3[i] * fnma_0) - ((rate_0 * fma_2) / deviation_0);
+                            cells_0[i] = fma_2;
+                            cells_1[i] = fma_3;
                             cells_2[i] = sub_0;
                         }
                         batch.write(optimizer_critic_weight_m_0, cells_0);
@@ -5944,75 +6245,83 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 56) {
-                float *const d_critic_bias_0 = (float *)(arena + 183744); /* [1] */
-                float *const squares_0 = (float *)(arena + 184512);
-                float *const sum_0 = (float *)(arena + 185088);
+                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+                float *const squares_0 = (float *)(arena + 186624);
+                float *const sum_0 = (float *)(arena + 187200);
                 float *const sum_1 = (float *)(fast + 0);
-                float *const sum_2 = (float *)(arena + 193920);
-                float *const sum_3 = (float *)(arena + 194048);
-                float *const sum_4 = (float *)(arena + 194240);
+                float *const sum_2 = (float *)(arena + 196032);
+                float *const sum_3 = (float *)(arena + 196160);
+                float *const sum_4 = (float *)(arena + 196352);
                 float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
                 float *const fma_0 = (float *)(fast + 16); /* [1] */
                 float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
                 float *const fma_1 = (float *)(fast + 32); /* [1] */
                 float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-                int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
-                int64_t *const run_iterations_0 = (int64_t *)(arena + 83904); /* variable */
-                float *const setting_lr_0 = (float *)(arena + 84096); /* variable */
+                int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
+                int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
+                float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
                 int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-                int64_t *const add_0 = (int64_t *)(arena + 193600);
+                int64_t *const add_0 = (int64_t *)(arena + 195712);
                 TB_ONE_ELEMENT(f, 0) {
                     const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                    const TbVec mul_0 = d_critic_bias_1 * 9.536743e-07f;
                     const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                     const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                     const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                     const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                     const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                    const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                    const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                    const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
                     const TbVec gradient_0 = d_critic_bias_1 * scale_0;
                     const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
-                    const TbVec fma_2 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
-                    fma_0[0] = fma_2;
+                    const TbVec gap_0 = gradient_0 - optimizer_critic_bias_m_1;
+                    const TbVec fma_3 = tb_fma(tb_splat(0.1f), gap_0, optimizer_critic_bias_m_1);
+                    fma_0[0] = fma_3;
                 }
                 TB_ONE_ELEMENT(f, 1) {
                     const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                    const TbVec mul_0 = d_critic_bias_1 * 9.536743e-07f;
                     const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                     const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                     const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                     const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                     const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                    const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                    const TbVec squares_6 = tb_fma(mul_0, mul_0, squares_5);
+                    const TbVec fma_2 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_2 + 1e-06f));
                     const TbVec gradient_0 = d_critic_bias_1 * scale_0;
-                    const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
-                    const TbVec fma_2 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
-                    fma_1[0] = fma_2;
+                    const TbVec fma_3 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * tb_splat(optimizer_critic_bias_v_0[0]));
+                    fma_1[0] = fma_3;
                 }
                 TB_ONE_ELEMENT(f, 2) {
                     const TbVec div_0 = tb_splat((float)run_iteration_0[0]) / tb_splat((float)run_iterations_0[0]);
                     const TbVec fma_2 = tb_fma(tb_splat(0.5f), tb_cos(3.1415927f * div_0), tb_splat(0.5f));
-                    const TbVec value_0 = fma_2 * tb_splat(setting_lr_0[0]);
+                    const TbVec far_0 = tb_le(tb_splat(0.5f), fma_2);
+                    const TbVec add_1 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_2 - far_0);
+                    const TbVec value_0 = add_1 * tb_splat(setting_lr_0[0]);
                     const TbVec mul_0 = tb_splat(critic_bias_0[0]) * tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
                     const TbVec mul_1 = 0.5f * tb_splat((float)(optimizer_critic_bias_step_0[0] + 1LL));
                     const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                     const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
                     const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
+                    const TbVec mul_2 = d_critic_bias_1 * 9.536743e-07f;
                     const TbVec squares_1 = tb_splat(squares_0[0]) + tb_splat(sum_0[0]);
                     const TbVec squares_2 = squares_1 + tb_splat(sum_1[0]);
                     const TbVec squares_3 = squares_2 + tb_splat(sum_2[0]);
                     const TbVec squares_4 = squares_3 + tb_splat(sum_3[0]);
                     const TbVec squares_5 = squares_4 + tb_splat(sum_4[0]);
-                    const TbVec squares_6 = tb_fma(d_critic_bias_1, d_critic_bias_1, squares_5);
-                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (tb_sqrt(squares_6) + 1e-06f));
+                    const TbVec squares_6 = tb_fma(mul_2, mul_2, squares_5);
+                    const TbVec fma_3 = tb_fma(tb_splat(0.0f), squares_6, tb_sqrt(squares_6) * 1048576.0f);
+                    const TbVec scale_0 = tb_min(tb_splat(1.0f), 0.5f / (fma_3 + 1e-06f));
                     const TbVec gradient_0 = d_critic_bias_1 * scale_0;
                     const TbVec optimizer_critic_bias_m_1 = tb_splat(optimizer_critic_bias_m_0[0]);
-                    const TbVec fma_3 = tb_fma(tb_splat(0.1f), gradient_0 - optimizer_critic_bias_m_1, optimizer_critic_bias_m_1);
-                    const TbVec optimizer_critic_bias_v_1 = tb_splat(optimizer_critic_bias_v_0[0]);
-                    const TbVec fma_4 = tb_fma(tb_splat(0.001f), (gradient_0 * gradient_0) - optimizer_critic_bias_v_1, optimizer_critic_bias_v_1);
+                    const TbVec gap_0 = gradient_0 - optimizer_critic_bias_m_1;
+                    const TbVec mul_3 = rate_0 * tb_fma(tb_splat(0.1f), gap_0, optimizer_critic_bias_m_1);
+                    const TbVec fma_4 = tb_fma(0.001f * gradient_0, gradient_0, 0.999f * tb_splat(optimizer_critic_bias_v_0[0]));
                     const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
-                    const TbVec deviation_0 = tb_sqrt(fma_4 / ((2.0f * half_1) / (half_1 - 1.0f))) + 1e-08f;
-                    const TbVec sub_0 = mul_0 - ((rate_0 * fma_3) / deviation_0);
+                    const TbVec deviation_0 = tb_fma(tb_sqrt(fma_4), 1.0f / tb_sqrt((2.0f * half_1) / (half_1 - 1.0f)), tb_splat(1e-08f));
+                    const TbVec sub_0 = mul_0 - (mul_3 / deviation_0);
                     critic_bias_0[0] = sub_0;
                 }
                 tb_barrier();
@@ -6045,14 +6354,14 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(16, 0, 0);
     if (task < 1) {
-        int64_t *const run_iteration_0 = (int64_t *)(arena + 83776); /* variable */
+        int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_0 = (run_iteration_0[0] + 1LL);
             run_iteration_0[0] = add_0;
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const alarm_critic_bias_0 = (float *)(arena + 182912); /* variable */
+        float *const alarm_critic_bias_0 = (float *)(arena + 185024); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
             alarm_critic_bias_0[0] = mul_0;
@@ -6060,7 +6369,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_weight_0 = (float *)(arena + 182784); /* variable */
+        float *const alarm_body_1_weight_0 = (float *)(arena + 184896); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -6079,7 +6388,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_bias_0 = (float *)(arena + 182720); /* variable */
+        float *const alarm_body_1_bias_0 = (float *)(arena + 184832); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -6098,7 +6407,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 182848); /* variable */
+        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 184960); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -6117,7 +6426,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 182656); /* variable */
+        float *const alarm_actor_weight_0 = (float *)(arena + 184768); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 64) {
@@ -6136,7 +6445,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_bias_0 = (float *)(arena + 182592); /* variable */
+        float *const alarm_actor_bias_0 = (float *)(arena + 184704); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
@@ -6155,7 +6464,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 182976); /* variable */
+        float *const alarm_critic_weight_0 = (float *)(arena + 185088); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -6189,8 +6498,8 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -6235,7 +6544,7 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
 TB_KERNEL(tb_evaluate_start_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             evaluate_round_0[0] = 0LL;
         }
@@ -6302,22 +6611,22 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 188288); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(fast + 1536);
         float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 188224); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 190336); /* [96][16] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -6332,27 +6641,27 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=32 threads=256 tasks=32
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
  * A task's memory: 9.66 kB fast, 0 B slow
- * Cost: 28.7 MFLOP, 187 kB, an estimated 70.1 us
+ * Cost: 28.7 MFLOP, 187 kB, an estimated 70.2 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
     TB_TASK_MEMORY(9664, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
-    float *const body_1_weight_packed_0 = (float *)(arena + 184128); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 188224); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 183744); /* [96] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 190336); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 186176); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 188288); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-    float *const evaluate_greedy_0 = (float *)(arena + 83840); /* variable */
-    float *const evaluate_action_0 = (float *)(arena + 84160); /* variable [256][32] */
-    float *const evaluate_reward_0 = (float *)(arena + 149696); /* variable [256][32] */
-    float *const evaluate_done_0 = (float *)(arena + 116928); /* variable [256][32] */
+    float *const evaluate_greedy_0 = (float *)(arena + 85952); /* variable */
+    float *const evaluate_action_0 = (float *)(arena + 86272); /* variable [256][32] */
+    float *const evaluate_reward_0 = (float *)(arena + 151808); /* variable [256][32] */
+    float *const evaluate_done_0 = (float *)(arena + 119040); /* variable [256][32] */
     char *const env_state_near_0 = (char *)(fast + 9216);
     float *const rollout_running_1 = (float *)(fast + 1024); /* [1][LANES], permuted */
     float *const body_2_1_state_1_1 = (float *)(fast + 0); /* [32][LANES], permuted */
@@ -6360,7 +6669,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const state_carry_0 = (float *)(fast + 6144); /* [32][LANES], permuted */
     float *const starts_0 = (float *)(fast + 9536); /* [1][LANES], permuted */
     float *const random_0 = (float *)(fast + 9408); /* [2][LANES], permuted */
-    float *const obs_0 = (float *)(fast + 3072); /* [4][LANES], permuted */
+    float *const raw_0 = (float *)(fast + 3072); /* [4][LANES], permuted */
     float *const body_1_0 = (float *)(fast + 7168); /* [32][LANES], permuted */
     float *const matmul_0 = (float *)(fast + 0); /* [96][LANES], permuted */
     float *const add_0 = (float *)(fast + 3072); /* [96][LANES], permuted */
@@ -6380,7 +6689,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const largest_4 = (float *)(fast + 256); /* [1][LANES], permuted */
     float *const action_0 = (float *)(fast + 128); /* [1][LANES], permuted */
     float *const all_0 = (float *)(fast + 0); /* [3][LANES], permuted */
-    float *const max_0 = (float *)(fast + 128); /* [1][LANES], permuted */
+    float *const where_0 = (float *)(fast + 128); /* [1][LANES], permuted */
     float *const view_0 = (float *)(fast + 192); /* [1][LANES], permuted */
     float *const ended_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const last_running_0 = (float *)(fast + 9600); /* [1][LANES], permuted */
@@ -6415,10 +6724,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 183680), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, raw_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 185792), evaluate_round_0[0] * 32 + t);
             tb_barrier();
-            tb_matmul(tile, body_1_0, obs_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
-            tb_matmul(tile, matmul_0, obs_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
+            tb_matmul(tile, body_1_0, raw_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
+            tb_matmul(tile, matmul_0, raw_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             tb_barrier();
             TB_CELLS(f, 96) {
                 const TbVec add_1 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
@@ -6429,9 +6738,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
                 const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), candidate_0 - memory_0, memory_0);
+                const TbVec gap_0 = candidate_0 - memory_0;
+                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), state_0 - x_0, x_0);
+                const TbVec gap_1 = state_0 - x_0;
+                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), gap_1, x_0);
                 TB_CELL(last_state_0, f) = state_0;
                 TB_CELL(output_0, f) = output_1;
                 TB_CELL(state_carry_0, f) = state_0;
@@ -6497,8 +6808,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec where_0 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
-                    total = tb_max(total, tb_neg(where_0));
+                    const TbVec where_1 = tb_where(tb_lt(TB_CELL(sub_0, f), TB_CELL(largest_1, 0)), tb_splat(TB_INFINITY), tb_splat(f));
+                    total = tb_max(total, tb_neg(where_1));
                 }
                 TB_CELL(largest_3, i) = total;
             }
@@ -6507,8 +6818,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec where_0 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
-                    total = tb_max(total, tb_neg(where_0));
+                    const TbVec where_1 = tb_where(tb_lt(TB_CELL(log_probs_0, f), TB_CELL(largest_2, 0)), tb_splat(TB_INFINITY), tb_splat(f));
+                    total = tb_max(total, tb_neg(where_1));
                 }
                 TB_CELL(largest_4, i) = total;
             }
@@ -6519,19 +6830,20 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 183680), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 185792), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec all_1 = TB_CELL(all_0, 0);
-                const TbVec max_1 = tb_max(TB_CELL(all_0, 1), TB_CELL(all_0, 2));
-                TB_CELL(max_0, 0) = max_1;
+                const TbVec all_2 = TB_CELL(all_0, 1);
+                const TbVec where_1 = tb_where(tb_eq(all_2, all_2), tb_max(all_2, TB_CELL(all_0, 2)), all_2);
+                TB_CELL(where_0, 0) = where_1;
                 TB_CELL(view_0, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, env_state_near_0, max_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
+            tb_reset(tile, ended_0, env_state_near_0, where_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_done_0, max_0, 1, 1, t, 32);
+            tb_write(tile, evaluate_done_0, where_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -6558,7 +6870,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
 TB_KERNEL(tb_evaluate_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const evaluate_round_0 = (int64_t *)(arena + 182464); /* variable */
+        int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_0 = (evaluate_round_0[0] + 1LL);
             evaluate_round_0[0] = add_0;
@@ -6581,8 +6893,8 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     enum { LANES = 8 };
     TB_TASK_MEMORY(192, 0, 0);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 82752); /* variable [256] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
     float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
     float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
@@ -6627,7 +6939,7 @@ TB_KERNEL(tb_init_1_rollout, 32) {
 TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -6642,7 +6954,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 2) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -6657,7 +6969,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 5) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         {
             TB_BATCHES(batch, 4, 1, true, (task - 2) * 1024, tb_least((task - 2) * 1024 + 1024, 3072)) {
@@ -6672,7 +6984,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 6) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 64) {
@@ -6687,7 +6999,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 7) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
@@ -6702,7 +7014,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 8) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -6717,7 +7029,7 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             }
         }
     } else if (task < 9) {
-        int64_t *const run_seed_0 = (int64_t *)(arena + 83968); /* variable */
+        int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec random_0 = tb_random(run_seed_0[0], 0x1bae7fd1u, 0LL, tb_splat(0), tb_splat(0.0f), tb_splat(0.0f));
