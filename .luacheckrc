@@ -4,7 +4,7 @@ exclude_files = { "build", "runs" }
 
 -- The spec language is whatever globals specs/lib defines or declares.
 local library = {}
-local sources = io.popen("cat specs/lib/*.lua 2>/dev/null")
+local sources = io.popen("cat specs/lib/*.lua specs/lib/*/*.lua 2>/dev/null")
 for line in sources:lines() do
   local names = line:match("^function ([%w_]+)%(") or line:match("^([%w_, ]+) =") or ""
   if names:find("^[%a_]") and not names:find("^local ") and not names:find("^for ") then
@@ -20,6 +20,7 @@ local spec = { globals = library, allow_defined = true, ignore = { "131" } }
 files["specs/*.lua"] = spec
 files["specs/template/*.lua"] = spec
 files["tests/**/*.lua"] = spec
+files["tests/runner/*.lua"] = { allow_defined = false }
 files["docs/**/*.lua"] = spec
 files["specs/lib"] = { globals = { "core", (table.unpack or unpack)(library) } }
 files["specs/lib/*.d.lua"] = { unused_args = false }

@@ -31,7 +31,7 @@ if not os.getenv("TABULA_CALLED_FROM") then
   os.exit(2)
 end
 
-package.path = ".build/?.lua"
+package.path = ".build/?.lua;.ci/?.lua;tests/runner/?.lua"
 local install = require("install")
 local shell = require("shell")
 local targets = require("targets")

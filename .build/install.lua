@@ -8,7 +8,10 @@ local join = shell.join
 
 local install = {}
 
-local SHIPPED = { "specs", "codegen/prelude", "runtime/include", "docs", "README.md", "LICENSE" }
+local SHIPPED = {
+  "specs", "codegen/prelude", "codegen/report/page", "runtime/include", "runtime/python",
+  "docs", "README.md", "LICENSE",
+}
 
 ---@param failure string
 ---@param ... string|string[]

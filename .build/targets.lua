@@ -7,7 +7,7 @@ local targets = {}
 
 local toolkit, why_no_toolkit = require("toolkit")()
 targets.toolkit, targets.why_no_toolkit = toolkit, why_no_toolkit
-targets.source_folders = { ".build", "codegen", "runtime", "specs", "tests" }
+targets.source_folders = { ".build", ".ci", "codegen", "runtime", "specs", "tests" }
 targets.checkout = join(targets.source_folders, "build.lua", "docs", "generated", "README.md", "LICENSE")
 
 local compiler_name = os.getenv("CC") or ""
@@ -42,7 +42,7 @@ local system_libraries = { "-lm", "-ldl", "-lpthread" }
 ---@param source string
 ---@return string[]
 function targets.flags(source)
-  if source:find("^runtime/") then return join(common, "-O2", "-fPIC", "-Iruntime/include") end
+  if source:find("^runtime/") then return join(common, "-O2", "-fPIC", "-Iruntime", "-Iruntime/include") end
   if source:find("^tests/gpusim/[^/]*$") then return join(common, simulator_flags) end
   if source:find("^tests/bench/") then return join(common, codegen_flags, "-march=native", "-ffp-contract=fast") end
   if source:find("^tests/") or source:find("^specs/") then return join(common, test_flags) end
@@ -117,7 +117,7 @@ local codegen_sources = filter(filter(sources, "^codegen/", "^codegen/prelude/")
 local libraries = join(archive("build/lib/libcodegen.a", codegen_sources), runtime_libraries, lua)
 
 targets.product = { link("build/bin/tabula", join(objects({ "codegen/command/main.c" }), libraries), {}) }
-targets.portable = { link("build/bin/lua", join(objects({ ".build/runner.c" }), lua), {}) }
+targets.portable = { link("build/bin/lua", join(objects({ "tests/runner/runner.c" }), lua), {}) }
 targets.ceiling = { link("build/bench/ceiling", join(objects({ "tests/bench/ceiling.c" }), runtime_libraries), {}) }
 targets.simulator = {}
 if toolkit then

@@ -7,9 +7,9 @@
 #include <tabula/ranks.h>
 
 #include "emit/emit.h"
+#include "emit/program.h"
 #include "front/trace.h"
 #include "ir/probe.h"
-#include "plan/program.h"
 #include "schedule/plan_file.h"
 
 static const char *const stages[] = {"all", "trace", "grad", "state", "simplify", "loops", "plan", "emit"};

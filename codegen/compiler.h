@@ -4,8 +4,8 @@
 
 #include <tabula/program.h>
 
-#include "base.h"
-#include "environment.h"
+#include "base/base.h"
+#include "env/environment.h"
 
 /* A run folder has this file if its environment is on the host, and so may need files that the folder does not keep. */
 #define TB_ORIGIN_FILE "origin.json"

@@ -7,8 +7,8 @@
 #include <tabula/options.h>
 #include <tabula/sources.h>
 
-#include "../compiler.h"
-#include "process.h"
+#include "base/process.h"
+#include "compiler.h"
 #include "target/target.h"
 
 /* Exits with `status` and the message, unless the status is TB_OK. */

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include <tabula/gym.h>
-#include <tabula/survey.h>
+#include <tabula/system_info.h>
 
+#include "base/toolchain.h"
 #include "command.h"
-#include "toolchain.h"
 
 /* What it printed, or else why it failed. */
 static bool runs(TbWords words, const char *more, TbError *said) {

@@ -8,7 +8,7 @@
 #include <tabula/output.h>
 
 #include "command.h"
-#include "tables.h"
+#include "emit/tables.h"
 
 static _Noreturn void train(const TbOptions *options) {
     if (options->jobs || options->trial_timeout || options->metric)

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/toolchain.h"
 #include "command.h"
-#include "toolchain.h"
 
 /* Gives 0 or an errno. It never opens a file that exists, and leaves none half written. */
 static int create(const char *path, const char *text) {

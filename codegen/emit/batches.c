@@ -1,5 +1,5 @@
 /* Prints a GPU's loops over tensors, and its products of tensors with the loops that finish them.
- * <tabula/cuda_batches.h> and <tabula/cuda_product.h> describe the calls. */
+ * <tabula/cuda/batches.h> and <tabula/cuda/product.h> describe the calls. */
 #include "printer.h"
 
 static const char *yes_no(bool value) { return value ? "true" : "false"; }

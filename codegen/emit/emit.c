@@ -223,9 +223,9 @@ const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor targ
     TB_EACH(plan, plans)
         if (cpu && plan->machine.processor == target && plan->machine.precision == TB_PRECISION_BF16)
             tb_line(&printer, "#define TB_BF16 1");
-    tb_line(&printer, "#include <tabula/%s.h>", cpu ? "cpu" : "cuda");
+    tb_line(&printer, "#include <tabula/%s>", cpu ? "cpu/cpu.h" : "cuda/cuda.h");
     if (tb_is_hosted(graph))
-        tb_line(&printer, "\n#include <tabula/tile_mail.h>");
+        tb_line(&printer, "\n#include <tabula/tile_staging.h>");
     else if (graph->environment)
         tb_line(&printer, "\n#include \"environment.h\"\n\n#include <tabula/tile_env.h>");
     TB_EACH(plan, plans) {

@@ -1,5 +1,5 @@
 /* Prints each step that is a call to a primitive. <tabula/tile.h> describes them. */
-#include <tabula/mail.h>
+#include <tabula/staging.h>
 
 #include "plan/gradients.h"
 #include "printer.h"

@@ -7,8 +7,8 @@
 
 #include <tabula/sources.h>
 
-#include "../gym/gym.h"
-#include "../puffer/puffer.h"
+#include "env/gym/gym.h"
+#include "env/puffer/puffer.h"
 #include "tracer.h"
 
 static bool is_file(const char *path) {
@@ -153,7 +153,7 @@ static void push_json(lua_State *lua, json_t *value) {
     }
 }
 
-/* The fields of an Environment, in specs/lib/environment.lua. */
+/* The fields of an Environment, in specs/lib/rl/environment.lua. */
 static void push_facts(lua_State *lua, const TbEnvironment *environment) {
     lua_newtable(lua);
     set_integer(lua, "state_bytes", (lua_Integer)environment->state_bytes);

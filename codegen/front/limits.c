@@ -1,7 +1,7 @@
 /* Turns an option that is a formula of settings into a TbLimit, and holds this run's values and a sweep's to it. */
 #include <string.h>
 
-#include "sweep/space.h"
+#include "search_space.h"
 #include "tracer.h"
 
 typedef struct {

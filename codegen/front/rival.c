@@ -1,4 +1,5 @@
-/* The part of the `core` table that copies a step of another spec's policy into this graph: see specs/lib/rival.lua. */
+/* The part of the `core` table that copies a step of another spec's policy into this graph: see specs/lib/rl/rival.lua.
+ */
 #include "tracer.h"
 
 /* Its inputs before those that it carries from step to step. */

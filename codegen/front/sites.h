@@ -11,7 +11,7 @@
 #ifndef TABULA_FRONT_SITES_H
 #define TABULA_FRONT_SITES_H
 
-#include "base.h"
+#include "base/base.h"
 
 typedef enum { TB_TOKEN_WORD, TB_TOKEN_NUMBER, TB_TOKEN_STRING, TB_TOKEN_SYMBOL, TB_TOKEN_END } TbTokenKind;
 

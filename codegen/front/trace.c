@@ -46,8 +46,10 @@ static int require_module(lua_State *lua) {
     const char *name = luaL_checkstring(lua, 1);
     if (field(lua, TB_KEY_MODULES, name) != LUA_TNIL) return 1;
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_MODULES);
-    const char *source = read_source(tb_format("%s/" TB_LIBRARY_FOLDER "%s.lua", tb_tracer(lua)->options->root, name));
-    push_chunk(lua, source, tb_format("=" TB_LIBRARY_FOLDER "%s.lua", name), TB_KEY_LIBRARY);
+    const char *path = tb_format(TB_LIBRARY_FOLDER "%s.lua", luaL_gsub(lua, name, ".", "/"));
+    lua_pop(lua, 1);
+    const char *source = read_source(tb_format("%s/%s", tb_tracer(lua)->options->root, path));
+    push_chunk(lua, source, tb_format("=%s", path), TB_KEY_LIBRARY);
     lua_call(lua, 0, 1);
     if (lua_isnil(lua, -1)) {
         lua_pop(lua, 1);

@@ -69,7 +69,7 @@ typedef struct {
 static inline TbTracer *tb_tracer(lua_State *lua) { return *(TbTracer **)lua_getextraspace(lua); }
 static inline TbGraph *tb_graph_of(lua_State *lua) { return tb_tracer(lua)->graph; }
 
-/* places.c: keeps graph->place at the spec's line, and names nodes after the locals that hold them */
+/* locations.c: keeps graph->place at the spec's line, and names nodes after the locals that hold them */
 void tb_follow_places(lua_State *lua);
 const char *tb_called_function(lua_State *lua); /* "NAME: ", or "" */
 int tb_lua_place(lua_State *lua);

@@ -1,7 +1,7 @@
 /* Builders for operations on rows and time, for random numbers, and for calls to the environment. */
 #include <string.h>
 
-#include <tabula/mail.h>
+#include <tabula/staging.h>
 
 #include "ir.h"
 

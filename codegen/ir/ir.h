@@ -13,7 +13,7 @@
 #include <tabula/plan.h>
 
 #include "compiler.h"
-#include "environment.h"
+#include "env/environment.h"
 #include "ops.h"
 #include "shape.h"
 
@@ -159,7 +159,7 @@ typedef struct TbGraph {
     TbVar *iteration, *iterations, *seed, *greedy, *round, *fault;
     const TbEnvironment *environment;
     const char *origin;               /* the text of origin.json, if the environment is on the host */
-    TbVar *inbox, *last_box, *outbox; /* with environments on the host: see <tabula/mail.h> */
+    TbVar *inbox, *last_box, *outbox; /* with environments on the host: see <tabula/staging.h> */
     TbPorts inputs, outputs;
     double steps;
     TbHyper *steps_hyper;
@@ -322,8 +322,8 @@ typedef TbStores TbGradients;
 TbGradients tb_gradients(TbGraph *graph, TbNode *loss); /* one for each parameter reached, oldest first */
 bool *tb_active_nodes(TbGraph *graph, TbNode *loss);    /* by id: on a differentiable path from a parameter to it */
 
-/* alarms.c. Parameters get theirs once they have names. Suspects, by id, are the values that lead to an alarm and are
- * not infinite by design. */
+/* non_finite.c. Parameters get theirs once they have names. Suspects, by id, are the values that lead to an alarm and
+ * are not infinite by design. */
 void tb_add_loss_alarm(TbGraph *graph, TbNode *loss);
 void tb_add_parameter_alarms(TbGraph *graph);
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef TABULA_IR_SHAPE_H
 #define TABULA_IR_SHAPE_H
 
-#include "base.h"
+#include "base/base.h"
 
 /* Indices travel as floats, which are exact up to TB_MAX_SIZE. */
 enum { TB_RANK = 6, TB_MAX_SIZE = 1 << 24 };

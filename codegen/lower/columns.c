@@ -1,6 +1,6 @@
 /* What is particular to column kernels. A task takes a few segments and a few columns of each stripe, and streams its
  * products' operands from the arena. */
-#include "fragments.h"
+#include "lower/fragments/fragments.h"
 
 enum {
     MOST_STRIPES = 8, /* of the streamed products that a thread has registers for at once */

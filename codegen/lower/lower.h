@@ -8,7 +8,7 @@
 /* packs.c */
 TbBuffer *tb_packed(TbPlanner *planner, const TbNode *matmul, int stage);
 
-/* fuse.c and terms.c: turn the nodes of one section into fused loops */
+/* fuse.c and expressions.c: turn the nodes of one section into fused loops */
 typedef struct {
     TbStep *step;
     const TbNode *root;
@@ -104,7 +104,7 @@ void tb_start_sums(TbLowering *lowering);
 TbSection *tb_end_section(const TbLowering *lowering, TbKernelPlan *kernel, TbScope scope);
 void tb_add_fetches(TbLowering *lowering, TbKernelPlan *kernel);
 
-/* sweeps.c and segments.c: a kernel's sections, with rows in the lanes or with steps in them */
+/* time_passes.c and segments.c: a kernel's sections, with rows in the lanes or with steps in them */
 void tb_lower_sweeps(TbLowering *lowering, TbKernelPlan *kernel, int last);
 bool tb_steps_are_independent(const TbLowering *lowering);
 void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last);

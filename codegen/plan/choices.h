@@ -2,7 +2,7 @@
 #ifndef TABULA_PLAN_CHOICES_H
 #define TABULA_PLAN_CHOICES_H
 
-#include "base.h"
+#include "base/base.h"
 
 typedef struct {
     const char *words;

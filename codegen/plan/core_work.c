@@ -1,4 +1,4 @@
-/* What the steps of a tile cost a CPU's core, as the primitives in <tabula/cpu.h> do them. */
+/* What the steps of a tile cost a CPU's core, as the primitives in <tabula/cpu/cpu.h> do them. */
 #include <math.h>
 
 #include "planner.h"

@@ -21,7 +21,7 @@ typedef struct {
     TbMap combine; /* COPY, or how it joins what the buffer holds */
 } TbOutput;
 
-/* How a GPU's block takes a product of tensors, as in <tabula/cuda_product.h>. */
+/* How a GPU's block takes a product of tensors, as in <tabula/cuda/product.h>. */
 typedef struct {
     int down, across;  /* its warps, over a tile of the result */
     int tall, wide;    /* each warp's blocks of 16 x 8 */

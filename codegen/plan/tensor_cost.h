@@ -7,7 +7,7 @@
 /* One launch of a kernel that has no rows, without the launch's own cost. */
 double tb_tensor_seconds(const TbKernelPlan *kernel, const TbTarget *target);
 
-/* The rest is for GPUs. The sizes are those of <tabula/cuda_batches.h> and <tabula/cuda_sums.h>. */
+/* The rest is for GPUs. The sizes are those of <tabula/cuda/batches.h> and <tabula/cuda/sums.h>. */
 enum { TB_TENSOR_THREADS = 256, TB_PARTS_IN_FLIGHT = 18 };
 
 /* A loop's body. */

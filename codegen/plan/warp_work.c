@@ -1,5 +1,5 @@
 /* What the steps of a tile cost a GPU's block. Each is so many jobs, which its warps take in turn, as the primitives in
- * <tabula/cuda.h> deal them. A level overlaps its busiest pipe with one warp's way through its jobs. */
+ * <tabula/cuda/cuda.h> deal them. A level overlaps its busiest pipe with one warp's way through its jobs. */
 #include <math.h>
 
 #include "planner.h"

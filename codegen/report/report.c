@@ -54,7 +54,7 @@ static void append_data(TbText *page, const json_t *data) {
 }
 
 static const char *part_named(const char *name) {
-    return tb_read_own(tb_format("%s/codegen/prelude/report/%s", tb_root(), name), NULL);
+    return tb_read_own(tb_format("%s/codegen/report/page/%s", tb_root(), name), NULL);
 }
 
 /* In page.html, {{data}} stands for the JSON and {{NAME}} for a file beside it. What is pasted is not searched. */

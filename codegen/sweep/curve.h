@@ -4,7 +4,7 @@
 
 #include <tabula/scores.h>
 
-#include "base.h"
+#include "base/base.h"
 
 static inline double tb_rung_share(int rung) { return (rung + 1) / 4.0; }
 

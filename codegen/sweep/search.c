@@ -1,4 +1,4 @@
-/* The search. All of it works on places in the unit cube; see space.h. */
+/* The search. All of it works on places in the unit cube; see search_space.h. */
 #include "search.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #ifndef TABULA_SWEEP_SEARCH_H
 #define TABULA_SWEEP_SEARCH_H
 
-#include "space.h"
+#include "front/search_space.h"
 
 /* The points that are chosen without looking at any result. */
 enum { TB_OPENING_TRIALS = 10 };

@@ -6,7 +6,7 @@
 
 #include <tabula/host.h>
 
-#include "command/process.h"
+#include "base/process.h"
 
 /* In a child, because no process that is forked after the driver has started can use it. */
 static int count_gpus(const void *unused) {

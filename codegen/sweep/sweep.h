@@ -5,7 +5,7 @@
 
 #include "command/command.h"
 #include "curve.h"
-#include "space.h"
+#include "front/search_space.h"
 
 typedef enum { TB_TRIAL_WAITING, TB_TRIAL_RUNNING, TB_TRIAL_OK, TB_TRIAL_PRUNED, TB_TRIAL_FAILED } TbTrialStatus;
 

@@ -5,7 +5,7 @@
 
 #include <tabula/program.h>
 
-#include "base.h"
+#include "base/base.h"
 
 enum { TB_WARP = 32 };
 

@@ -2,8 +2,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "command/parts.h"
-#include "command/toolchain.h"
+#include "base/toolchain.h"
+#include "link/parts.h"
 #include "support/harness.h"
 
 #define SMALL "specs/cartpole.lua envs=16 horizon=8 hidden=16 layers=1 minibatch=64"

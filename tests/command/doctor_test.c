@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "command/toolchain.h"
+#include "base/toolchain.h"
 #include "support/harness.h"
 
 #define NO_PYTHON "TABULA_PYTHON=absent-python "

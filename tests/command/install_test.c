@@ -6,7 +6,7 @@
 
 #include <tabula/options.h>
 
-#include "command/toolchain.h"
+#include "base/toolchain.h"
 #include "support/harness.h"
 
 #define MUST(...) tb_assert_status(tb_test_run(TB_ON_CPU, __VA_ARGS__), 0)
@@ -58,9 +58,9 @@ static void an_installation_works_after_a_move(void **state) {
     MUST("env -C %s '%s/bin/tabula' gen breakout -o source", work, moved);
     assert_string_equal(listing(moved), files);
 
-    MUST("rm '%s/lib/tabula/specs/lib/ppo.lua'", moved);
+    MUST("rm '%s/lib/tabula/specs/lib/rl/ppo.lua'", moved);
     TbTestRun run = tb_test_run(TB_ON_CPU, "'%s/bin/tabula' gen breakout -o %s/source", moved, work);
-    tb_assert_contains(run.errors, "a new place/lib/tabula/specs/lib/ppo.lua");
+    tb_assert_contains(run.errors, "a new place/lib/tabula/specs/lib/rl/ppo.lua");
 
     tb_test_write(tb_format("%s/lib/tabula/specs", moved), "stale.lua", "");
     MUST("chmod -R a-w '%s/lib/tabula'", moved);

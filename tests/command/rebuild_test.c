@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "command/toolchain.h"
+#include "base/toolchain.h"
 #include "support/harness.h"
 
 static bool differ(TbKey first, TbKey second) { return memcmp(&first, &second, sizeof first) != 0; }

@@ -5,7 +5,7 @@
 #include <tabula/files.h>
 #include <tabula/options.h>
 
-#include "command/process.h"
+#include "base/process.h"
 #include "support/harness.h"
 
 /* What follows "tabula " on each indented line. */

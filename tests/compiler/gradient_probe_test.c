@@ -55,8 +55,8 @@ static void a_policy_that_cannot_be_replayed_fails(void **state) {
 /* Only the gradient of the sine needs a cosine. */
 static void a_gradient_that_is_a_little_wrong_fails(void **state) {
     (void)state;
-    const char *fault =
-        tb_test_write(tb_test_folder(), "fault.h", "#include <tabula/cpu.h>\n#define tb_cos(x) (tb_cos(x) * 1.03f)\n");
+    const char *fault = tb_test_write(tb_test_folder(), "fault.h",
+                                      "#include <tabula/cpu/cpu.h>\n#define tb_cos(x) (tb_cos(x) * 1.03f)\n");
     TbTestRun run =
         tb_test_tabula(TB_ON_CPU, "'TABULA_CFLAGS=-O0 -include %s' check %s", fault, tb_test_spec(WAVES, NULL));
     tb_assert_status(run, 1);
@@ -68,7 +68,7 @@ static void a_gradient_that_is_a_little_wrong_fails(void **state) {
 static void a_gradient_that_is_missing_fails(void **state) {
     (void)state;
     const char *fault =
-        tb_test_write(tb_test_folder(), "fault.h", "#include <tabula/cpu.h>\n#define tb_cos(x) ((x) * 0.0f)\n");
+        tb_test_write(tb_test_folder(), "fault.h", "#include <tabula/cpu/cpu.h>\n#define tb_cos(x) ((x) * 0.0f)\n");
     TbTestRun run =
         tb_test_tabula(TB_ON_CPU, "'TABULA_CFLAGS=-O0 -include %s' check %s", fault, tb_test_spec(WAVES, NULL));
     tb_assert_status(run, 1);

@@ -1,5 +1,5 @@
 /* Products and reductions without rows, on one task and on many: their results against the oracle, and their cost. */
-#include "command/process.h"
+#include "base/process.h"
 #include "oracle/oracle.h"
 #include "plan/cost.h"
 #include "plan/tensor_cost.h"

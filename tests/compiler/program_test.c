@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "command/process.h"
+#include "base/process.h"
 #include "oracle/oracle.h"
 #include "plan/plan.h"
 #include "support/graph.h"

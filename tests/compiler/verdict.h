@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "command/process.h"
+#include "base/process.h"
 #include "front/trace.h"
 #include "support/harness.h"
 

@@ -8,7 +8,7 @@
 #include <tabula/files.h>
 #include <unistd.h>
 
-#include "command/process.h"
+#include "base/process.h"
 #include "read.h"
 #include "support/harness.h"
 

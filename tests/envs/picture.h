@@ -2,7 +2,7 @@
 #ifndef TABULA_TEST_PICTURE_H
 #define TABULA_TEST_PICTURE_H
 
-#include "base.h"
+#include "base/base.h"
 
 enum { NIGHT = 0x14181f, WHITE = 0xe8ecf1, YELLOW = 0xf2b134, BLUE = 0x4f9cf9, RED = 0xe5534b, GREEN = 0x4cc38a };
 

@@ -2,7 +2,7 @@
 #ifndef TABULA_TEST_READ_H
 #define TABULA_TEST_READ_H
 
-#include "environment.h"
+#include "env/environment.h"
 
 /* `parameter` may be NULL. */
 static inline const TbEnvironment *read_with(const char *path, const TbEnvParameter *parameter, TbPlace place) {

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "../../runtime/watch.h"
-#include "command/process.h"
+#include "../../runtime/envs/watch.h"
+#include "base/process.h"
 #include "support/harness.h"
 
 /* The values of `how` in crash.h. */

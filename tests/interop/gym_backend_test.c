@@ -6,7 +6,7 @@
 
 #include <tabula/gym.h>
 
-#include "gym/modules.h"
+#include "env/gym/modules.h"
 #include "python.h"
 #include "support/movie.h"
 

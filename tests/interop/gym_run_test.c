@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "command/process.h"
+#include "base/process.h"
 #include "python.h"
 
 #define COUNTER "tests/interop/counter.lua"

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "command/toolchain.h"
+#include "base/toolchain.h"
 #include "support/harness.h"
 
 static const char SPEC[] = "tests/specs/resume_lstm.lua envs=256 minibatch=1024 accumulate=2";

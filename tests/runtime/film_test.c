@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <tabula/film.h>
+#include <tabula/recording.h>
 
 #include "support/movie.h"
 #include "support/toy.h"

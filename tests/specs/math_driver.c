@@ -1,11 +1,11 @@
-/* Holds <tabula/cpu_math.h> to the errors that it states, against libm in float64, on whichever instruction set this is
+/* Holds <tabula/cpu/math.h> to the errors that it states, against libm in float64, on whichever instruction set this is
  * compiled for. It prints the width of its vectors, then the first few misses, and exits with 1 if there were any. */
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include <tabula/cpu.h>
+#include <tabula/cpu/cpu.h>
 
 static const double STATED = 1e-6;
 static int misses;

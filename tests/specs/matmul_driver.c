@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include <tabula/cpu.h>
+#include <tabula/cpu/cpu.h>
 
 #define EACH(name, ...)                                                                 \
     for (const int *name##_at = (const int[]){__VA_ARGS__, 0}; *name##_at; name##_at++) \

@@ -2,7 +2,7 @@
 #ifndef TABULA_TEST_GRAPH_H
 #define TABULA_TEST_GRAPH_H
 
-#include "command/process.h"
+#include "base/process.h"
 #include "front/trace.h"
 
 /* `settings` are overrides, with spaces between. */

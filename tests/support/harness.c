@@ -10,7 +10,7 @@
 
 #include <tabula/checkpoint.h>
 
-#include "command/process.h"
+#include "base/process.h"
 
 /* cmocka's own messages are cut at a kilobyte, and its `fail` is not marked as never returning. */
 static _Noreturn void TB_PRINTF(3) fail_at(const char *file, int line, const char *format, ...) {

@@ -21,7 +21,7 @@
 
 #include <tabula/program.h>
 
-#include "base.h"
+#include "base/base.h"
 
 typedef enum { TB_ON_CPU, TB_ON_CUDA } TbTestDevice;
 

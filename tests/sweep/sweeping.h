@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "command/toolchain.h"
+#include "base/toolchain.h"
 #include "support/harness.h"
 
 /* Builds in a moment. Its `height` after iteration n is n * (rate + 0.01 * noise), for a draw of `noise` in [0, 1). */

@@ -3,8 +3,8 @@
  * One of Tabula's environments is a *group* of seats. It is one of PufferLib's, or several if those are packed. */
 #include <tabula/backend.h>
 #include <tabula/env_call.h>
-#include <tabula/mail.h>
 #include <tabula/random.h>
+#include <tabula/staging.h>
 
 #include "puffer_calls.h"
 

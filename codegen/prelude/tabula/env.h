@@ -2,7 +2,7 @@
 #ifndef TABULA_ENV_H
 #define TABULA_ENV_H
 
-#include <tabula/env_libc.h>
+#include <tabula/env/libc.h>
 #include <tabula/random.h>
 
 enum { TB_MOST_ACTIONS = 32 };

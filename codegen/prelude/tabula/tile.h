@@ -1,6 +1,6 @@
-/* The primitives of generated kernels. <tabula/cpu.h> and <tabula/cuda.h> each supply all that is listed here, and this
- * file holds what they share. Every thread of a task calls a primitive, and a barrier follows before its result is
- * read.
+/* The primitives of generated kernels. <tabula/cpu/cpu.h> and <tabula/cuda/cuda.h> each supply all that is listed here,
+ * and this file holds what they share. Every thread of a task calls a primitive, and a barrier follows before its
+ * result is read.
  *
  * Kernels    TB_KERNEL(name, threads), TB_KERNEL_BEGIN(threads), TB_KERNEL_END(), tb_barrier()
  *            TB_TASK_MEMORY(fast_bytes, slow_offset, slow_bytes) declares `fast` and `slow`
@@ -14,7 +14,7 @@
  *            TB_READ_QUAD(quad, buffer, feature, varies) declares a TbQuad, the four values from lane r on, and
  *            TB_WRITE_QUAD(buffer, quad) stores one at feature f
  * Tiles      tb_read(tile, out, array, picks, features, pitch, t, steps)   from rows `picks`, or its own for TB_NONE
- *            tb_write(tile, array, in, features, pitch, t, steps)           <tabula/cuda_halves.h> has both for bf16
+ *            tb_write(tile, array, in, features, pitch, t, steps)           <tabula/cuda/bf16.h> has both for bf16
  *            tb_matmul(tile, out, in, packed, m, k, n, where)   [m][n][lanes] = [m][k][lanes] times packed [k][n]
  *            tb_contract(tile, part, a, b, m, k, n, steps)      [m][n] += [steps][k][m][lanes] times the like with n
  *            TB_SUMS(sums, part, m, n), tb_accumulate(tile, sums, a, b, m, k, n), tb_flush(tile, part, sums, m, n)
@@ -25,9 +25,9 @@
  *            A bf16 plan also has those of <tabula/cuda/gradient.h> and <tabula/cuda/fragment.h>
  * Tensors    tb_pack(packed, matrix, begin, end, k, n, transposed)  columns begin to end of a [k][n] matrix
  *            tb_product(out, a, b, begin, end, m, k, n, a_transposed, b_transposed)   rows begin to end
- *            A GPU has those of <tabula/cuda_product.h> and <tabula/cuda_batches.h> in place of it and of runs
+ *            A GPU has those of <tabula/cuda/product.h> and <tabula/cuda/batches.h> in place of it and of runs
  *            tb_combine(out, parts, begin, end, count, stride, how) over `count` parts, in a fixed order
- *            <tabula/subtotals.h> builds on it for sums that ranks share
+ *            <tabula/partial_sums.h> builds on it for sums that ranks share
  *            tb_below(f, size, v, otherwise) masks a run's lanes, and tb_total(out, v, how) reduces a task's runs
  *
  * A tile may have fewer rows or steps than lanes. The other lanes hold arbitrary numbers, which never

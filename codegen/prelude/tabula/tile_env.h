@@ -110,7 +110,7 @@ TB_INLINE void tb_observe(TbTile tile, float *out, char *envs, const float *last
 }
 
 #ifdef __CUDACC_RTC__
-#include <tabula/env_staged.h>
+#include <tabula/env/staged.h>
 #endif
 
 /* The lane of an environment's first agent steps it, for them all. */

@@ -6,8 +6,8 @@
 #ifndef TABULA_BACKEND_H
 #define TABULA_BACKEND_H
 
-#include <tabula/film.h>
 #include <tabula/program.h>
+#include <tabula/recording.h>
 #include <tabula/status.h>
 
 /* The values of Outcome in <tabula/env.h>. */

@@ -48,7 +48,7 @@ typedef enum {
     TB_ROLE_EVAL_LOG,    /* likewise, [seats, horizon, env_metric_count + 1]: sums, and how many episodes they are of */
     TB_ROLE_EPISODE,     /* state that belongs to the episodes under way, and is zero before one */
     TB_ROLE_SAVED_ENVS,  /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
-    TB_ROLE_INBOX,       /* scratch, F32 [seats, pitch], like the next two: see <tabula/mail.h> */
+    TB_ROLE_INBOX,       /* scratch, F32 [seats, pitch], like the next two: see <tabula/staging.h> */
     TB_ROLE_LAST_BOX,
     TB_ROLE_OUTBOX,
 } TbRole;
@@ -141,7 +141,7 @@ typedef struct {
 
 /* What a kernel asks of environments on the host. Streams are those of their random numbers. */
 typedef struct {
-    int steps; /* if not 0, the kernel is a rollout that is launched steps + 1 times: see <tabula/mail.h> */
+    int steps; /* if not 0, the kernel is a rollout that is launched steps + 1 times: see <tabula/staging.h> */
     uint32_t step_stream, reset_stream;
 } TbHostCalls;
 

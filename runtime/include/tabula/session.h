@@ -8,8 +8,8 @@
 #define TABULA_SESSION_H
 
 #include <tabula/checkpoint.h>
-#include <tabula/film.h>
 #include <tabula/program.h>
+#include <tabula/recording.h>
 #include <tabula/status.h>
 
 typedef enum { TB_DEVICE_AUTO, TB_DEVICE_CPU, TB_DEVICE_CUDA } TbDeviceChoice;

@@ -6,7 +6,7 @@
 #define TABULA_CUDA_FRAGMENT_H
 
 #include <tabula/cuda/activations.h>
-#include <tabula/cuda_halves.h>
+#include <tabula/cuda/bf16.h>
 
 #define TB_EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 

@@ -1,4 +1,4 @@
-/* Moves values between the arena's arrays and registers or operands. <tabula/cuda_halves.h> describes the formats. */
+/* Moves values between the arena's arrays and registers or operands. <tabula/cuda/bf16.h> describes the formats. */
 #ifndef TABULA_CUDA_FRAGMENT_ARRAYS_H
 #define TABULA_CUDA_FRAGMENT_ARRAYS_H
 

@@ -3,7 +3,7 @@
 #ifndef TABULA_CUDA_GRADIENT_H
 #define TABULA_CUDA_GRADIENT_H
 
-#include <tabula/cuda_mma.h>
+#include <tabula/cuda/mma.h>
 
 /* A stage is made of slabs, each with 64 features of 32 samples, of which every thread copies one piece of 16 bytes.
  * A sample's eight pieces are permuted against bank conflicts. The planner has these sizes too. */

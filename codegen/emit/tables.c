@@ -1,0 +1,381 @@
+/* Prints tables.c and main.c. Fields that are zero are left out where zero means "none". */
+#include "tables.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include <tabula/limits.h>
+#include <tabula/maps.h>
+#include <tabula/number.h>
+#include <tabula/plan.h>
+
+#include "base/base.h"
+
+/* An array that has been printed. Plans may share theirs. */
+typedef struct {
+    const void *items;
+    int count;
+    const char *name;
+} Array;
+
+typedef struct {
+    TbText text;
+    TB_LIST(Array) arrays;
+} Printer;
+
+static void print_literal(TbText *text, const char *bytes, size_t size) {
+    tb_append(text, "\"", 1);
+    for (size_t i = 0; i < size; i++) {
+        char letter = bytes[i];
+        bool trigraph = letter == '?' && i > 0 && bytes[i - 1] == '?';
+        if (letter == '\n')
+            tb_print(text, "\\n%s", i + 1 < size ? "\"\n    \"" : "");
+        else if (letter == '"' || letter == '\\' || trigraph)
+            tb_print(text, "\\%c", letter);
+        else if (letter < ' ' || letter > '~')
+            tb_print(text, "\\%03o", (unsigned char)letter);
+        else
+            tb_append(text, &letter, 1);
+    }
+    tb_append(text, "\"", 1);
+}
+
+const char *tb_quoted(const char *string) {
+    TbText text = {0};
+    print_literal(&text, string, strlen(string));
+    return text.data;
+}
+
+static const char *number(double value) {
+    if (isnan(value)) return "NAN";
+    if (isinf(value)) return value > 0 ? "INFINITY" : "-INFINITY";
+    return value == 0 && signbit(value) ? "-0.0" : tb_format("%s", tb_show_exact(value).text);
+}
+
+static const char *role_name(TbRole role) {
+#define NAME(role) \
+    case role: return #role
+    switch (role) {
+        NAME(TB_ROLE_NONE);
+        NAME(TB_ROLE_PARAMETER);
+        NAME(TB_ROLE_ITERATION);
+        NAME(TB_ROLE_ITERATIONS);
+        NAME(TB_ROLE_SEED);
+        NAME(TB_ROLE_GREEDY);
+        NAME(TB_ROLE_VERSUS);
+        NAME(TB_ROLE_RIVAL);
+        NAME(TB_ROLE_SETTING);
+        NAME(TB_ROLE_METRIC);
+        NAME(TB_ROLE_FAULT);
+        NAME(TB_ROLE_ALARM);
+        NAME(TB_ROLE_INDEX);
+        NAME(TB_ROLE_EVAL_INDEX);
+        NAME(TB_ROLE_EVAL_REWARD);
+        NAME(TB_ROLE_EVAL_DONE);
+        NAME(TB_ROLE_EVAL_ACTION);
+        NAME(TB_ROLE_EVAL_LOG);
+        NAME(TB_ROLE_EPISODE);
+        NAME(TB_ROLE_SAVED_ENVS);
+        NAME(TB_ROLE_INBOX);
+        NAME(TB_ROLE_LAST_BOX);
+        NAME(TB_ROLE_OUTBOX);
+    }
+#undef NAME
+    tb_bug("a row has the unknown role %d", role);
+}
+
+static const char *name_of(const Printer *printer, const void *items, int count) {
+    TB_EACH(array, printer->arrays)
+        if (array.items == items && array.count == count) return array.name;
+    return count ? NULL : "NULL";
+}
+
+/* Starts an array's definition, unless it is empty or has been printed. */
+static bool open_array(Printer *printer, const char *type, const char *name, const void *items, int count) {
+    if (name_of(printer, items, count)) return false;
+    TB_PUSH(printer->arrays, (Array){items, count, name});
+    tb_print(&printer->text, "\nstatic const %s %s[] = {\n", type, name);
+    return true;
+}
+
+static void print_rows(Printer *printer, const char *name, const TbRow *rows, int count) {
+    if (!open_array(printer, "TbRow", name, rows, count)) return;
+    TbText *text = &printer->text;
+    for (const TbRow *row = rows; row < rows + count; row++) {
+        tb_print(text, "    {.name = %s, .kind = TB_%s", tb_quoted(row->name), tb_upper(tb_kind_name(row->kind)));
+        if (row->role != TB_ROLE_NONE) tb_print(text, ", .role = %s", role_name(row->role));
+        if (row->per_env) tb_print(text, ", .per_env = true");
+        if (row->line) tb_print(text, ", .line = %d", row->line);
+        if (row->copy_of) tb_print(text, ", .copy_of = %s", tb_quoted(row->copy_of));
+        if (row->raw_place) tb_print(text, ", .raw_place = %" PRId64, row->raw_place);
+        if (row->travel) tb_print(text, ", .travel = TB_POLICY_%s", row->travel == TB_POLICY_READS ? "READS" : "KEEPS");
+        if (row->meant) tb_print(text, ", .meant = %u", row->meant);
+        tb_print(text, ",\n     .dtype = TB_%s", tb_dtype_name(row->dtype));
+        if (row->rank) tb_print(text, ", .rank = %d, .shape = {", row->rank);
+        for (int axis = 0; axis < row->rank; axis++)
+            tb_print(text, "%" PRId64 "%s", row->shape[axis], axis + 1 < row->rank ? ", " : "}");
+        tb_print(text, ", .offset = %zu, .bytes = %zu},\n", row->offset, row->bytes);
+    }
+    tb_print(text, "};\n");
+}
+
+static void print_settings(Printer *printer, const TbSetting *settings, int count) {
+    static const char *const types[] = {[TB_SETTING_FLOAT] = "FLOAT",
+                                        [TB_SETTING_INTEGER] = "INTEGER",
+                                        [TB_SETTING_BOOLEAN] = "BOOLEAN",
+                                        [TB_SETTING_STRING] = "STRING"};
+    if (!open_array(printer, "TbSetting", "settings", settings, count)) return;
+    for (const TbSetting *setting = settings; setting < settings + count; setting++) {
+        bool is_text = setting->type == TB_SETTING_STRING;
+        tb_print(&printer->text, "    {.name = %s, .type = TB_SETTING_%s, .%s = %s, .row = %d},\n",
+                 tb_quoted(setting->name), types[setting->type], is_text ? "text" : "number",
+                 is_text ? tb_quoted(setting->text) : number(setting->number), setting->row);
+    }
+    tb_print(&printer->text, "};\n");
+}
+
+static const char *term_text(const TbLimitTerm *term) {
+    if (term->kind == TB_LIMIT_NUMBER) return tb_format("TB_LIMIT_NUMBER, .number = %s", number(term->number));
+    if (term->kind == TB_LIMIT_SETTING) return tb_format("TB_LIMIT_SETTING, .index = %d", term->index);
+    if (term->kind != TB_LIMIT_MAP)
+        return term->kind == TB_LIMIT_ITERATION ? "TB_LIMIT_ITERATION" : "TB_LIMIT_ITERATIONS";
+    return tb_format("TB_LIMIT_MAP, .index = TB_MAP_%s, .arguments = {%d, %d, %d}", tb_upper(tb_maps[term->index].name),
+                     term->arguments[0], term->arguments[1], term->arguments[2]);
+}
+
+static void print_limits(Printer *printer, const TbLimit *limits, int count) {
+    if (!open_array(printer, "TbLimit", "limits", limits, count)) return;
+    TbText *text = &printer->text;
+    for (const TbLimit *limit = limits; limit < limits + count; limit++) {
+        tb_print(text, "    {.rule = %s, .line = %d,\n", tb_quoted(limit->rule), limit->line);
+        tb_print(text, "     .low = %s, .high = %s, .holds_low = %d, .holds_high = %d, .term_count = %d,\n",
+                 number(limit->low), number(limit->high), limit->holds_low, limit->holds_high, limit->term_count);
+        tb_print(text, "     .terms = (const TbLimitTerm[]){");
+        for (int i = 0; i < limit->term_count; i++)
+            tb_print(text, "%s{.kind = %s}", i ? ",\n                               " : "",
+                     term_text(&limit->terms[i]));
+        tb_print(text, "}},\n");
+    }
+    tb_print(text, "};\n");
+}
+
+static void print_metrics(Printer *printer, const TbMetric *metrics, int count) {
+    if (!open_array(printer, "TbMetric", "metrics", metrics, count)) return;
+    for (const TbMetric *metric = metrics; metric < metrics + count; metric++)
+        tb_print(&printer->text, "    {.name = %s, .tag = %s, .row = %d, .count = %" PRId64 "%s},\n",
+                 tb_quoted(metric->name), tb_quoted(metric->tag), metric->row, metric->count,
+                 metric->tally ? tb_format(", .tally = %d", metric->tally) : "");
+    tb_print(&printer->text, "};\n");
+}
+
+static void print_exchanges(Printer *printer, const char *name, const TbKernel *kernel) {
+    static const char *const kinds[] = {"SUM", "LARGEST", "GATHER"};
+    if (!open_array(printer, "TbExchange", name, kernel->exchanges, kernel->exchange_count)) return;
+    for (const TbExchange *at = kernel->exchanges; at < kernel->exchanges + kernel->exchange_count; at++)
+        tb_print(&printer->text, "    {.kind = TB_EXCHANGE_%s, .offset = %zu, .bytes = %zu, .fewest_ranks = %d},\n",
+                 kinds[at->kind], at->offset, at->bytes, at->fewest_ranks);
+    tb_print(&printer->text, "};\n");
+}
+
+static const char *calls_text(TbHostCalls calls) {
+    return tb_format("{.steps = %d, .step_stream = 0x%08x, .reset_stream = 0x%08x}", calls.steps, calls.step_stream,
+                     calls.reset_stream);
+}
+
+static void print_kernels(Printer *printer, const char *name, const TbPlan *plan) {
+    TbText *text = &printer->text;
+    const TbKernel *kernels = plan->kernels, *end = kernels + plan->kernel_count;
+    bool on_cpu = plan->target == TB_CPU;
+    for (const TbKernel *kernel = kernels; kernel < end; kernel++)
+        print_exchanges(printer, tb_format("%s_%d_exchanges", name, (int)(kernel - kernels)), kernel);
+    if (on_cpu) tb_print(text, "\n");
+    for (const TbKernel *kernel = kernels; on_cpu && kernel < end; kernel++)
+        tb_print(text, "TbCpuKernel %s;\n", kernel->name);
+    if (!open_array(printer, "TbKernel", name, kernels, plan->kernel_count)) return;
+    for (const TbKernel *kernel = kernels; kernel < end; kernel++) {
+        tb_print(text, "    {.name = %s", tb_quoted(kernel->name));
+        if (on_cpu) tb_print(text, ", .function = %s", kernel->name);
+        tb_print(text, ",\n     .tasks = %d", kernel->tasks);
+        if (kernel->threads) tb_print(text, ", .threads = %d", kernel->threads);
+        if (kernel->shared_bytes) tb_print(text, ", .shared_bytes = %zu", kernel->shared_bytes);
+        if (kernel->rows_per_task) tb_print(text, ", .rows_per_task = %d", kernel->rows_per_task);
+        if (kernel->every) tb_print(text, ", .every = %d", kernel->every);
+        tb_print(text, ", .flops = %s, .bytes = %s", number(kernel->flops), number(kernel->bytes));
+        if (kernel->sample_bytes > 0) tb_print(text, ", .sample_bytes = %s", number(kernel->sample_bytes));
+        if (kernel->shares) tb_print(text, ", .shares = %d", kernel->shares);
+        if (kernel->subtotals) tb_print(text, ", .subtotals = true");
+        if (kernel->exchange_count)
+            tb_print(text, ",\n     .exchanges = %s, .exchange_count = %d",
+                     name_of(printer, kernel->exchanges, kernel->exchange_count), kernel->exchange_count);
+        if (kernel->suspect_count)
+            tb_print(text, ",\n     .suspect_count = %d, .suspects = (const int[]){", kernel->suspect_count);
+        for (int i = 0; i < kernel->suspect_count; i++)
+            tb_print(text, "%d%s", kernel->suspects[i], i + 1 < kernel->suspect_count ? ", " : "}");
+        if (kernel->host.steps) tb_print(text, ",\n     .host = %s", calls_text(kernel->host));
+        if (kernel->reason) tb_print(text, ",\n     .reason = %s", tb_quoted(kernel->reason));
+        tb_print(text, "},\n");
+    }
+    tb_print(text, "};\n");
+}
+
+static void print_launches(TbText *text, const TbPlan *plan, const TbLaunch *launches, int count, int indent) {
+    for (int i = 0; i < count; i++) {
+        const TbLaunch *launch = &launches[i];
+        if (launch->kernel >= 0) {
+            tb_print(text, "%*s{.kernel = %d}, /* %s */\n", indent, "", launch->kernel,
+                     plan->kernels[launch->kernel].name);
+            continue;
+        }
+        tb_print(text, "%*s{.kernel = -1, .count = %d, .length = %d},\n", indent, "", launch->count, launch->length);
+        print_launches(text, plan, launch + 1, launch->length, indent + 4);
+        i += launch->length;
+    }
+}
+
+static void print_plan_arrays(Printer *printer, const TbProgram *program, const TbPlan *plan) {
+    const char *prefix = plan->target == TB_CPU ? "cpu" : tb_format("sm%d", plan->min_arch);
+    prefix = tb_format("%s_%s", prefix, tb_precision_name(plan->precision));
+    int twins = 0;
+    for (const TbPlan *other = program->plans; other < plan; other++)
+        twins +=
+            other->target == plan->target && other->precision == plan->precision && other->min_arch == plan->min_arch;
+    if (twins) prefix = tb_format("%s_%d", prefix, twins + 1);
+
+    print_rows(printer, tb_format("%s_rows", prefix), plan->rows, plan->row_count);
+    print_kernels(printer, tb_format("%s_kernels", prefix), plan);
+    for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++) {
+        const TbLaunchList *schedule = &plan->entries[entry];
+        const char *name = tb_format("%s_%s", prefix, tb_entry_name(entry));
+        if (!open_array(printer, "TbLaunch", name, schedule->launches, schedule->count)) continue;
+        print_launches(&printer->text, plan, schedule->launches, schedule->count, 4);
+        tb_print(&printer->text, "};\n");
+    }
+}
+
+static void print_plan(Printer *printer, const TbPlan *plan) {
+    TbText *text = &printer->text;
+    tb_print(text, "    {\n        .target = TB_%s, .precision = TB_PRECISION_%s, .min_arch = %d,\n",
+             tb_upper(tb_target_name(plan->target)), tb_upper(tb_precision_name(plan->precision)), plan->min_arch);
+    if (plan->ranks > 1) tb_print(text, "        .ranks = %d,\n", plan->ranks);
+    tb_print(text, "        .rows = %s, .row_count = %d,\n", name_of(printer, plan->rows, plan->row_count),
+             plan->row_count);
+    tb_print(text, "        .arena_bytes = %zu, .workspace_bytes = %zu,\n", plan->arena_bytes, plan->workspace_bytes);
+    tb_print(text, "        .kernels = %s, .kernel_count = %d,\n", name_of(printer, plan->kernels, plan->kernel_count),
+             plan->kernel_count);
+    for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++) {
+        const TbLaunchList *schedule = &plan->entries[entry];
+        tb_print(text, "        .entries[TB_ENTRY_%s] = {%s, %d},\n", tb_upper(tb_entry_name(entry)),
+                 name_of(printer, schedule->launches, schedule->count), schedule->count);
+    }
+    tb_print(text, "    },\n");
+}
+
+static void print_host_env(TbText *text, const TbEnvShape *shape) {
+    tb_print(text, "\nstatic const TbEnvShape host_env = {\n");
+    tb_print(text, "    .agents = %d, .obs_size = %d, .byte_observations = %d,\n    ", shape->agents, shape->obs_size,
+             shape->byte_observations);
+    for (int i = 0; i < shape->head_count; i++)
+        tb_print(text, "%s%d%s", i ? "" : ".heads = (const int[]){", shape->heads[i],
+                 i + 1 < shape->head_count ? ", " : "}, ");
+    tb_print(text, ".head_count = %d, .continuous = %d, .metric_count = %d,\n", shape->head_count, shape->continuous,
+             shape->metric_count);
+    tb_print(text, "    .masks = %d, .turns = %d, .respawns = %d, .saved_bytes = %zu,\n", shape->masks, shape->turns,
+             shape->respawns, shape->saved_bytes);
+    if (shape->scores) tb_print(text, "    .scores = true,\n");
+    for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
+        if (shape->start_streams[entry])
+            tb_print(text, "    .start_streams[TB_ENTRY_%s] = 0x%08x,\n", tb_upper(tb_entry_name(entry)),
+                     shape->start_streams[entry]);
+    tb_print(text, "};\n");
+}
+
+static const TbEnvShape *shape_on_host(const TbProgram *program) {
+    return program->host_env ? program->host_env : program->replayed_env;
+}
+
+const char *tb_print_tables(const TbProgram *program) {
+    Printer printer = {0};
+    TbText *text = &printer.text;
+    tb_print(
+        text,
+        "/* Generated by Tabula: the state table, the kernels and their schedules. See tabula/program.h. */\n"
+        "#include <math.h>\n\n#include <tabula/limits.h>\n#include <tabula/maps.h>\n#include <tabula/program.h>\n");
+    print_rows(&printer, "rows", program->rows, program->row_count);
+    print_settings(&printer, program->settings, program->setting_count);
+    print_limits(&printer, program->limits, program->limit_count);
+    print_metrics(&printer, program->metrics, program->metric_count);
+    if (shape_on_host(program)) print_host_env(text, shape_on_host(program));
+    /* The CPU's come first, so that an array it shares with another plan has the functions. */
+    for (TbProcessor target = TB_CPU; target <= TB_CUDA; target++)
+        for (int i = 0; i < program->plan_count; i++)
+            if (program->plans[i].target == target) print_plan_arrays(&printer, program, &program->plans[i]);
+    tb_print(text, "\nstatic const TbPlan plans[] = {\n");
+    for (int i = 0; i < program->plan_count; i++) print_plan(&printer, &program->plans[i]);
+    tb_print(text, "};\n\nconst TbProgram tb_program = {\n    .name = %s,\n", tb_quoted(program->name));
+    tb_print(text, "    .rows = rows, .row_count = %d,\n", program->row_count);
+    tb_print(text, "    .state_bytes = %zu, .shared_bytes = %zu,\n", program->state_bytes, program->shared_bytes);
+    tb_print(text, "    .settings = %s, .setting_count = %d,\n",
+             name_of(&printer, program->settings, program->setting_count), program->setting_count);
+    if (program->limit_count) tb_print(text, "    .limits = limits, .limit_count = %d,\n", program->limit_count);
+    if (program->lacks_mode) tb_print(text, "    .lacks_mode = true,\n");
+    tb_print(text, "    .metrics = %s, .metric_count = %d,\n",
+             name_of(&printer, program->metrics, program->metric_count), program->metric_count);
+    if (program->env_metric_count)
+        tb_print(text, "    .env_metric_count = %d, .env_metrics = (const char *const[]){", program->env_metric_count);
+    for (int i = 0; i < program->env_metric_count; i++)
+        tb_print(text, "%s%s", tb_quoted(program->env_metrics[i]), i + 1 < program->env_metric_count ? ", " : "},\n");
+    tb_print(text, "    .steps = %s, .steps_setting = %d, .steps_per_iteration = %" PRId64 ",\n",
+             number(program->steps), program->steps_setting, program->steps_per_iteration);
+    tb_print(text, "    .agents = %d, .most_ranks = %d,\n", program->agents, program->most_ranks);
+    if (program->has_rival_spec) tb_print(text, "    .has_rival_spec = true,\n");
+    if (program->tuned_for) tb_print(text, "    .tuned_for = %s,\n", tb_quoted(program->tuned_for));
+    if (program->not_for_gpu) tb_print(text, "    .not_for_gpu = %s,\n", tb_quoted(program->not_for_gpu));
+    if (program->host_env) tb_print(text, "    .host_env = &host_env,\n");
+    if (program->replayed_env)
+        tb_print(text, "    .replayed_env = &host_env,\n    .replayed_calls = %s,\n",
+                 calls_text(program->replayed_calls));
+    tb_print(text, "    .plans = plans, .plan_count = %d,\n};\n", program->plan_count);
+    return text->data;
+}
+
+static void print_files(Printer *printer, const char *name, const TbFile *files, int count) {
+    if (!open_array(printer, "TbFile", name, files, count)) return;
+    for (const TbFile *file = files; file < files + count; file++) {
+        tb_print(&printer->text, "    {.name = %s, .size = %zu, .text =\n    ", tb_quoted(file->name), file->size);
+        print_literal(&printer->text, file->text, file->size);
+        tb_print(&printer->text, "},\n");
+    }
+    tb_print(&printer->text, "};\n");
+}
+
+const char *tb_print_main(const TbProgram *program) {
+    Printer printer = {0};
+    tb_print(&printer.text,
+             "#include <tabula/backend.h>\n#include <tabula/cpu_features.h>\n#include <tabula/main.h>\n\n"
+             "extern const TbProgram tb_program;\n");
+    print_files(&printer, "sources", program->sources, program->source_count);
+    print_files(&printer, "cuda_files", program->cuda_files, program->cuda_file_count);
+    tb_print(
+        &printer.text,
+        "\nstatic const TbProgram linked = {\n"
+        "    .sources = %s, .source_count = %d,\n"
+        "    .cuda_files = %s, .cuda_file_count = %d,\n"
+        "    .cpu_features = TB_COMPILED_FEATURES,\n"
+        "    .backend = %s,\n"
+        "};\n\n"
+        "int main(int count, char **arguments) { return tb_main_linked(&tb_program, &linked, count, arguments); }\n",
+        name_of(&printer, program->sources, program->source_count), program->source_count,
+        name_of(&printer, program->cuda_files, program->cuda_file_count), program->cuda_file_count,
+        shape_on_host(program) ? "&tb_env_backend" : "NULL");
+    return printer.text.data;
+}
+
+const char *tb_print_environment_tester(const TbEnvShape *shape) {
+    TbText text = {0};
+    tb_print(&text, "#include <tabula/env_check.h>\n");
+    print_host_env(&text, shape);
+    tb_print(&text, "\nint main(int count, char **arguments) {\n"
+                    "    return tb_env_check_main(&host_env, &tb_env_backend, count, arguments);\n}\n");
+    return text.data;
+}

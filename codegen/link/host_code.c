@@ -1,0 +1,125 @@
+/* The code may include any file, so it is preprocessed at every start, and cached by the result. */
+#include "host_code.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/toolchain.h"
+
+#include <tabula/activity.h>
+
+typedef TB_LIST(TbProcess) Steps;
+
+static TbProcess compiler_step(const TbHostCode *host, const char *flags, const char *source, const char *action) {
+    TbWords words = tb_host_compiler();
+    tb_split_words(&words, flags);
+    TB_EACH(flag, host->flags) TB_PUSH(words, flag);
+    TB_PUSH(words, tb_format("-I%s/codegen/prelude", tb_root()));
+    TB_PUSH(words, tb_format("-I%s/runtime/include", tb_root()));
+    tb_split_words(&words, getenv("TABULA_CFLAGS"));
+    tb_split_words(&words, action);
+    TB_PUSH(words, source);
+    TB_PUSH(words, NULL);
+    return (TbProcess){.arguments = words.items, .folder = tb_scratch()};
+}
+
+static void run_all(Steps steps, const char *failure) {
+    tb_process_run(steps.items, steps.count);
+    tb_activity_end(); /* before any message */
+    TB_EACH(step, steps) {
+        const char *said = tb_string(&step.errors);
+        if (step.status == TB_NOT_STARTED || strstr(said, "No space left"))
+            tb_give_up(TB_NO_RESOURCE, "'%s' failed: %s", step.arguments[0], said);
+        if (step.status != 0) tb_give_up(TB_BAD_INPUT, "%s:\n%.6000s", failure, said);
+    }
+}
+
+static void run_tool(TbWords words) {
+    Steps steps = {0};
+    TB_PUSH(words, NULL);
+    TB_PUSH(steps, (TbProcess){.arguments = words.items, .folder = tb_scratch()});
+    run_all(steps, "the environment's files do not link");
+}
+
+/* An environment may define a name as plain as `init` or `random`, so all but one become local. */
+static void make_object(const TbHostCode *host, TbWords sources, const char *flags) {
+    Steps steps = {0};
+    TbWords merge = tb_host_compiler(), hide = tb_host_objcopy();
+    tb_split_words(&merge, "-r -nostdlib -fno-sanitize=all -o host.o");
+    TB_EACH(source, sources) {
+        TB_PUSH(merge, tb_format("host_%d.o", source_at));
+        TB_PUSH(steps, compiler_step(host, flags, source, tb_format("-c -fno-lto -o host_%d.o", source_at)));
+    }
+    run_all(steps, "the environment does not compile");
+    /* Archives join them, to call them back and to have their names hidden too. */
+    TB_PUSH(merge, "-Wl,--start-group");
+    TB_EACH(word, host->libraries)
+        if (*word == '/' && strcmp(word + strlen(word) - 2, ".a") == 0) TB_PUSH(merge, word);
+    TB_PUSH(merge, "-Wl,--end-group");
+    run_tool(merge);
+    tb_split_words(&hide, "--keep-global-symbol=tb_env_backend host.o");
+    run_tool(hide);
+}
+
+TbHostObject tb_host_object(const TbCompiled *compiled, TbKey shared, const char *flags) {
+    const TbHostCode *host = compiled->host;
+    if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
+    tb_write_text(tb_scratch(), "backend.c", host->text);
+    TbWords sources = {0};
+    TB_PUSH(sources, "backend.c");
+    TB_EACH(source, host->sources) TB_PUSH(sources, source);
+
+    Steps steps = {0};
+    TB_EACH(source, sources) TB_PUSH(steps, compiler_step(host, flags, source, "-E -fno-working-directory"));
+    run_all(steps, "the environment does not compile");
+    TbHostObject made = {tb_format("%s/host.o", tb_scratch()), shared};
+    TB_EACH(flag, host->flags) tb_key_add_text(&made.key, flag);
+    TB_EACH(step, steps) tb_key_add_text(&made.key, tb_string(&step.output));
+    TB_EACH(word, host->libraries) {
+        tb_key_add_text(&made.key, word);
+        tb_key_add_stamp(&made.key, word);
+    }
+    tb_key_add_libraries(&made.key, (TbWords){host->libraries.items, host->libraries.count});
+    tb_key_add_words(&made.key, tb_host_objcopy());
+
+    size_t size = 0;
+    TbError error;
+    char *bytes = tb_cache_get("object", made.key, &size);
+    if (bytes) {
+        TbStatus status = tb_file_write(made.object, bytes, size, TB_WRITE_PLAIN, &error);
+        free(bytes);
+        tb_require(status, &error);
+    } else {
+        tb_activity_begin("compiling the environment of %s", compiled->program.name);
+        make_object(host, sources, flags);
+        const char *object = tb_read_file(made.object, &size);
+        if (!object) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", made.object, strerror(errno));
+        tb_cache_put("object", made.key, object, size);
+    }
+    return made;
+}
+
+void tb_blame_link_failure(const TbHostCode *host, const char *said) {
+    static const char no_library[] = "cannot find -l", no_symbol[] = ": undefined reference to ";
+    const char *at = strstr(said, no_library);
+    if (at && host->place.file)
+        tb_fail(host->place, "cannot find the library '%.*s'; install it, or give the path of its .a or .so file",
+                (int)strcspn(at + strlen(no_library), ":\n"), at + strlen(no_library));
+    if ((at = strstr(said, no_symbol))) {
+        /* The line is "[LINKER: ]FILE:LINE[:(SECTION)]: undefined reference to `NAME'". */
+        const char *file = at, *name = at + strlen(no_symbol) + 1;
+        while (file > said && file[-1] != '\n' && strncmp(file, ": /", 3) != 0) file--;
+        file += *file == ':' ? 2 : 0;
+        int length = (int)strcspn(file, ":");
+        TbPlace place = {tb_format("%.*s", length, file), (int)strtol(file + length + 1, NULL, 10)};
+        if (host->place.file)
+            tb_fail(place.line && tb_path_exists(place.file) ? place : host->place,
+                    "'%.*s' is defined nowhere; name its file in Env's option 'sources' or 'libraries'",
+                    (int)strcspn(name, "'\n"), name);
+    }
+    if (strstr(said, "undefined") || strstr(said, "cannot find"))
+        tb_give_up(TB_BAD_INPUT, "the environment needs a function or a library that is missing:\n%.6000s", said);
+    if (strstr(said, "file format not recognized") || strstr(said, "file in wrong format"))
+        tb_fail(host->place, "one of the environment's libraries is not a library for this machine:\n%.6000s", said);
+}

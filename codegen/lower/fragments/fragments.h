@@ -1,0 +1,94 @@
+/* What the files that lower a kernel to registers share. fragments.c has the order in which they run. */
+#ifndef TABULA_LOWER_FRAGMENTS_H
+#define TABULA_LOWER_FRAGMENTS_H
+
+#include "lower/tensors.h"
+
+/* How a member of the kernel is laid out. */
+typedef struct {
+    int period;    /* of its stripes; 0 if it is narrow */
+    bool in_place; /* a view or a join that only names stripes anew */
+    int uses;
+    const TbNode *guard; /* under which it is skipped */
+    TbCell *cell;        /* that serves all passes: its picks, its scalar or its columns of weights */
+    TbCell **carries;    /* by stripe: a shift's */
+} TbStriping;
+
+/* What one pass has of a member. */
+typedef struct {
+    TbOperation **stripes;
+    TbCell *tile, *operand;
+} TbBuilt;
+
+typedef struct {
+    TbLowering *lowering;
+    TbFragmentKernel *kernel;
+    const TbRegisterLayout *whole, *lanes;
+    TbStriping *stripings; /* by place among the members */
+    TbBuilt **built;       /* by pass, and then likewise */
+    int pass;              /* being built */
+    TbOperation *last_call;
+    TbCell *ring; /* that streamed products share */
+    bool refused;
+} TbFragments;
+
+/* A section's pass follows the one that comes before the task's tiles. */
+enum { TB_OPENING_PASS = 0 };
+static inline int tb_pass_at(int position) { return position + 1; }
+
+static inline int tb_member_index(const TbFragments *fragments, const TbNode *node) {
+    return fragments->lowering->planner->positions[node->id];
+}
+static inline TbStriping *tb_striping(const TbFragments *fragments, const TbNode *node) {
+    return &fragments->stripings[tb_member_index(fragments, node)];
+}
+
+/* slices.c */
+bool tb_suits_fragments(const TbLowering *lowering);
+void tb_find_stripes(TbFragments *fragments);
+int tb_stripe_count(const TbFragments *fragments, const TbNode *node);
+const TbRegisterLayout *tb_layout_of(TbFragments *fragments, const TbNode *node);
+const TbRegisterLayout *tb_stripe_layout(TbFragments *fragments, int period);
+const TbRegisterLayout *tb_narrow_product_layout(TbFragments *fragments, const TbNode *matmul);
+const TbRegisterLayout *tb_add_layout(TbFragments *fragments, TbRegisterLayout layout);
+
+/* fragments/values.c: each gives what the current pass has of a node, and builds it when it is first asked for */
+TbOperation *tb_value(TbFragments *fragments, const TbNode *node, int stripe, const TbRegisterLayout *layout);
+TbCell *tb_tile_of(TbFragments *fragments, const TbNode *node);
+TbCell *tb_operand_of(TbFragments *fragments, const TbNode *node);
+TbBuilt *tb_built(TbFragments *fragments, const TbNode *node);
+TbOperation *tb_add_operation(TbFragments *fragments, TbOperation operation, TbOperation *arg);
+TbOperation *tb_constant(TbFragments *fragments, const TbNode *node, const TbRegisterLayout *layout, double number);
+TbCell *tb_add_cell(TbFragments *fragments, TbCell cell);
+TbCell *tb_own_cell(TbFragments *fragments, const TbNode *node, const TbRegisterLayout *layout);
+TbCell *tb_new_tile(TbFragments *fragments, const TbNode *node, int features);
+TbCell *tb_new_operand(TbFragments *fragments, const TbNode *node);
+TbOperation *tb_save(TbFragments *fragments, TbCell *cell, TbOperation *value);
+TbOperation *tb_restore(TbFragments *fragments, TbCell *cell);
+
+/* time.c: what passes from step to step, and from pass to pass */
+TbOperation *tb_shifted(TbFragments *fragments, const TbNode *shift, int stripe);
+TbOperation *tb_last_value(TbFragments *fragments, const TbNode *last, int stripe);
+TbOperation *tb_from_earlier_pass(TbFragments *fragments, const TbNode *node, int stripe); /* NULL to compute it */
+void tb_advance_shift(TbFragments *fragments, const TbNode *shift);
+TbOperation *tb_read_ahead(TbFragments *fragments, TbOperation read); /* NULL to read it now */
+bool tb_can_scan(const TbLowering *lowering);
+
+/* columns.c */
+void tb_find_rounded_reads(TbLowering *lowering);
+void tb_stream_product(TbFragments *fragments, TbOperation *product);
+void tb_size_ring(TbFragments *fragments); /* once the passes are ordered */
+
+/* fragments/effects.c: builds the passes from what the kernel must leave behind */
+void tb_build_passes(TbFragments *fragments, int last);
+
+/* fragments/order.c: makes a pass's phases, regions and instructions */
+void tb_order_pass(TbFragments *fragments, TbPass *pass);
+bool tb_is_private(const TbFragments *fragments, const TbOperation *operation); /* it keeps to its own lane */
+
+/* sort.c: orders a region's instructions so that few values are live at once */
+void tb_sort_region(TbRegion *region);
+/* fragments/memory.c: gives each value and cell a home. False if the kernel does not fit */
+bool tb_find_homes(TbFragments *fragments, TbKernelPlan *plan);
+
+#endif

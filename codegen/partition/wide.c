@@ -1,0 +1,180 @@
+/* Cuts a block whose weights are too many for one GPU block into a kernel for each layer.
+ *
+ * A large matmul begins a column kernel, and whatever follows it feature by feature joins it. When its result is cut
+ * into equal slices, as gates are, a task takes the same columns of each, and the slices' length is the kernel's
+ * period. Large weight gradients share one kernel at the end, and the rest goes to ordinary row kernels. */
+#include "plan/planner.h"
+
+enum { MOST_STRIPES = 4 }; /* that begin in one kernel */
+
+static int divisor(int a, int b) { return b ? divisor(b, a % b) : a; }
+
+static bool is_slice(const TbView *view) {
+    TbView moved = *view;
+    moved.offset = 0;
+    return tb_view_is_identity(&moved, tb_shape_size(view->shape));
+}
+
+static bool is_aligned(const TbView *view, int period) {
+    return is_slice(view) && view->offset % period == 0 && tb_shape_size(view->shape) % period == 0;
+}
+
+bool tb_keeps_columns(const TbNode *view, int period) {
+    int whole = tb_size(tb_arg(view, 0));
+    return whole == 1 ? tb_size(view) % period == 0 : whole % period == 0 && is_aligned(view->views, period);
+}
+
+/* By node id: the greatest length that divides every slice taken of it, or of what is mapped from it. 0 for none. */
+static int *find_cuts(const TbGraph *graph, const TbBlock *block) {
+    int *cuts = TB_NEW(int, graph->nodes.count);
+    for (int at = block->nodes.count - 1; at >= 0; at--) {
+        const TbNode *node = block->nodes.items[at];
+        int cut = node->op == TB_OP_MAP ? cuts[node->id] : 0;
+        if (node->op == TB_OP_VIEW && is_slice(node->views)) cut = divisor(tb_size(node), node->views->offset);
+        TB_EACH(arg, node->args) cuts[arg->id] = divisor(cuts[arg->id], cut);
+    }
+    return cuts;
+}
+
+/* The period of the kernel that `node` may begin, or 0. A shallow matmul's operand must never be taken for stripes. */
+static int own_period(const TbNode *node, const int *cuts) {
+    if (node->op != TB_OP_MATMUL || !node->timed || node->m > 1 || node->guard || node->group->direction) return 0;
+    if (node->domain->steps == 1) return 0;
+    int period = divisor(node->n, cuts[node->id]);
+    if (period > TB_SHALLOW && node->n / period <= MOST_STRIPES) return period;
+    return node->n > TB_SHALLOW ? node->n : 0;
+}
+
+static bool is_plain_gradient(const TbNode *node) {
+    return node->op == TB_OP_CONTRACT && node->k == 1 && tb_arg(node, 0)->timed && tb_arg(node, 1)->timed;
+}
+
+static bool is_large_gradient(const TbNode *node) {
+    return is_plain_gradient(node) && node->m > TB_SHALLOW && node->n > TB_SHALLOW;
+}
+
+/* A thin one would need a kernel for itself alone, if it follows a recurrence that runs backwards. */
+static bool joins_large_gradients(const TbPlanner *planner, const TbNode *node) {
+    TB_EACH(arg, node->args)
+        if (is_plain_gradient(node) && planner->apart[arg->id] && arg->group->direction < 0) return true;
+    return is_large_gradient(node);
+}
+
+static bool is_stored_in_variable(const TbNode *node) {
+    TB_EACH(store, node->block->stores)
+        if (store.value == node && node->domain) return true;
+    return false;
+}
+
+static bool can_follow(const TbNode *node, int period) {
+    if (tb_size(node) % period || node->guard || is_stored_in_variable(node)) return false;
+    if (node->op == TB_OP_ACROSS) return tb_arg(node, 0)->timed;
+    if (!node->timed) return false;
+    if (node->op == TB_OP_MAP || node->op == TB_OP_SHIFT) return true;
+    if (node->group->direction) return false;
+    bool aligned = node->op == TB_OP_JOIN;
+    for (int i = 0; aligned && i < node->args.count; i++) aligned = is_aligned(&node->views[i], period);
+    return aligned || (node->op == TB_OP_VIEW && tb_keeps_columns(node, period));
+}
+
+/* The period of the one kernel that has the group's latest arguments, if the group can join it. */
+static int followed_period(const TbPlanner *planner, const TbGroup *group) {
+    int latest = -1, period = 0;
+    TB_EACH(node, group->nodes)
+        TB_EACH(arg, node->args) {
+            if (arg->block != node->block || arg->group == group) continue;
+            int stage = planner->stage[arg->id] + tb_crosses_rows(arg);
+            int own = arg->domain ? planner->period[arg->id] : 0;
+            if (stage > latest || (stage == latest && own != period)) period = stage > latest ? own : 0;
+            latest = tb_larger(latest, stage);
+        }
+    TB_EACH(node, group->nodes)
+        if (period && !can_follow(node, period)) period = 0;
+    return period;
+}
+
+bool tb_is_streamed(const TbPlanner *planner, const TbNode *node) {
+    int period = planner->period[node->id];
+    return period == TB_ALL_ROWS || (period && node->op == TB_OP_MATMUL && node->k > TB_SHALLOW);
+}
+
+/* The stripes of the streamed matmuls that a kernel has so far. */
+int tb_stripes_at(const TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int period) {
+    int stripes = 0;
+    TB_EACH(node, block->nodes)
+        if (node->domain == domain && planner->stage[node->id] == stage && planner->period[node->id] == period &&
+            tb_is_streamed(planner, node))
+            stripes += node->n / period;
+    return stripes;
+}
+
+static bool in_same_kernel(const TbPlanner *planner, const TbNode *a, const TbNode *b) {
+    return a->block == b->block && planner->stage[a->id] == planner->stage[b->id] &&
+           planner->period[a->id] == planner->period[b->id];
+}
+
+/* A gradient's kernel computes a layer's gates again from its input, which costs less than writing and reading them.
+ * It does not do so for what is in memory anyway, for a matmul that is no wider than its input, or for a gradient. */
+static void choose_what_to_keep(TbPlanner *planner, const TbBlock *block) {
+    bool *kept = planner->kept, *from_gradient = TB_NEW(bool, planner->graph->nodes.count);
+    TB_EACH(node, block->nodes)
+        TB_EACH(arg, node->args) {
+            bool multiplies = node->op == TB_OP_MATMUL || node->op == TB_OP_CONTRACT;
+            kept[arg->id] |= multiplies || (!node->adjoint && !in_same_kernel(planner, node, arg));
+        }
+    TB_EACH(group, block->groups) {
+        bool gradient = false, any = false;
+        TB_EACH(node, group->nodes) {
+            gradient |= node->op == TB_OP_MATMUL && node->adjoint;
+            TB_EACH(arg, node->args) gradient |= from_gradient[arg->id];
+            any |= kept[node->id] || (node->op == TB_OP_MATMUL && node->n <= node->k);
+        }
+        TB_EACH(node, group->nodes) {
+            from_gradient[node->id] = gradient;
+            kept[node->id] = gradient || any;
+        }
+    }
+}
+
+static bool sums_gradient_products(const TbPlanner *planner, const TbNode *node) {
+    if (node->op != TB_OP_MAP || node->map != TB_MAP_ADD) return node->op == TB_OP_MATMUL && node->adjoint;
+    return !node->group->direction && (planner->apart[tb_arg(node, 0)->id] || planner->apart[tb_arg(node, 1)->id]);
+}
+
+bool tb_recurs_through_matmul(const TbGroup *group) {
+    bool multiplies = false;
+    TB_EACH(node, group->nodes) {
+        if (tb_calls_environment(node)) return false;
+        multiplies |= node->op == TB_OP_MATMUL;
+    }
+    return multiplies && group->direction;
+}
+
+bool tb_has_large_gradient(const TbBlock *block) {
+    TB_EACH(node, block->nodes)
+        if (is_large_gradient(node)) return true;
+    return false;
+}
+
+/* Gives each unit its kind of kernel, and its earliest stage. Units that may not move later become eager. */
+void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits units, TbGap *gap) {
+    const int *cuts = find_cuts(planner->graph, block);
+    bool by_layers = planner->cuts[block->id] >= TB_CUTS_LAYERS;
+    for (TbUnit *unit = units.items; unit < units.items + units.count; unit++) {
+        const TbNode *first = unit->nodes.items[0];
+        int period = !by_layers || is_stored_in_variable(first) ? 0 : own_period(first, cuts);
+        if (joins_large_gradients(planner, first)) period = TB_ALL_ROWS;
+        if (!period && by_layers) period = followed_period(planner, first->group);
+        TB_EACH(node, unit->nodes) planner->period[node->id] = period;
+        bool apart = period > 0 ? planner->cuts[block->id] == TB_CUTS_PRODUCTS && sums_gradient_products(planner, first)
+                                : by_layers && tb_recurs_through_matmul(first->group);
+        TB_EACH(node, unit->nodes) planner->apart[node->id] = apart;
+        unit->least = tb_earliest_place(planner, *unit, gap, planner->stage);
+        while (period > 0 && tb_is_streamed(planner, first) &&
+               tb_stripes_at(planner, block, unit->least, first->domain, period) + first->n / period > MOST_STRIPES)
+            unit->least += 2;
+        TB_EACH(node, unit->nodes) planner->stage[node->id] = unit->least;
+        unit->eager |= period > 0 || (!period && tb_crosses_rows(first));
+    }
+    if (by_layers) choose_what_to_keep(planner, block);
+}

@@ -1,0 +1,193 @@
+/* The primitives of <tabula/tile.h> on a CPU. One thread runs a task, and a tile's lanes are those of its
+ * vectors, so a value of one feature fills them as well as a value of a thousand. */
+#ifndef TABULA_CPU_H
+#define TABULA_CPU_H
+
+#include <tabula/portable.h>
+#include <tabula/program.h>
+
+#define TB_ELEMENTS(f, begin, end) for (int f = (begin); f < (end); f++)
+#define TB_RUNS(f, begin, end) for (int f = (begin); f < (end); f += TB_LANES)
+#define TB_RUN(buffer, f) (*(TbVec *)&(buffer)[f])
+#define TB_CELLS(f, features) TB_ELEMENTS(f, 0, features) for (int r = 0; r < LANES; r += TB_LANES)
+#define TB_CELL(buffer, f) (*(TbVec *)&(buffer)[tb_cell(LANES, f, r)])
+#define TB_LANE_FEATURES(f, count) TB_ELEMENTS(f, 0, count)
+
+/* A tile's lanes are a multiple of TB_WIDTH, which is a cache line. Its features are an odd number of lines apart, or
+ * a strip of them would crowd into a few sets of the cache. */
+enum { TB_WIDTH = 16 };
+TB_INLINE int tb_pitch(int lanes) { return lanes | TB_WIDTH; }
+TB_INLINE int tb_cell(int lanes, int f, int r) { return f * tb_pitch(lanes) + r; }
+
+#include <tabula/cpu/matmul.h>
+#include <tabula/cpu/windows.h>
+
+#define TB_KERNEL(name, threads) void name(char *arena, char *workspace, int task, TbLoops loops)
+#define TB_KERNEL_BEGIN(threads)  \
+    enum { THREADS = (threads) }; \
+    const TbFloatMode callers_mode = tb_flushing_mode()
+#define TB_KERNEL_END() tb_restore_mode(callers_mode)
+#define TB_TASK_MEMORY(fast_bytes, slow_offset, slow_bytes) \
+    char *const fast = workspace, *const slow = fast + (fast_bytes)
+
+TB_INLINE void tb_barrier(void) {}
+
+/* In a scan a vector's lanes are features. Those past the last feature repeat it. */
+#define TB_SCANS(f, features) \
+    for (int first_feature = 0, feature_count = (features); first_feature < feature_count; first_feature += TB_LANES)
+#define TB_FEATURE_LANES(statement)                                                                              \
+    TB_UNROLLED                                                                                                  \
+    for (int lane = 0; lane < TB_LANES; lane++) {                                                                \
+        const int f __attribute__((unused)) =                                                                    \
+            feature_count % TB_LANES ? tb_least(first_feature + lane, feature_count - 1) : first_feature + lane; \
+        statement;                                                                                               \
+    }
+#define TB_BY_FEATURE(number)                    \
+    ({                                           \
+        TbVec lanes = {0};                       \
+        TB_FEATURE_LANES(lanes[lane] = (number)) \
+        lanes;                                   \
+    })
+#define TB_SET_FEATURE(place, v) TB_FEATURE_LANES((place) = (v)[lane])
+typedef TbVec TbQuad[4];
+#define TB_READ_QUAD(quad, buffer, feature, varies)                          \
+    TbQuad quad;                                                             \
+    {                                                                        \
+        const float *from[TB_LANES];                                         \
+        TB_FEATURE_LANES(from[lane] = (buffer) + tb_cell(LANES, feature, r)) \
+        if (varies)                                                          \
+            tb_load_turned(quad, from);                                      \
+        else                                                                 \
+            TB_IN_ORDER(step, 4, 1, 1) quad[step] = tb_splat(from[0][step]); \
+    }
+#define TB_WRITE_QUAD(buffer, quad)                                  \
+    {                                                                \
+        float *to[TB_LANES];                                         \
+        TB_FEATURE_LANES(to[lane] = (buffer) + tb_cell(LANES, f, r)) \
+        tb_store_turned(to, quad);                                   \
+    }
+
+/* Copies between a tile's lanes from r on, as many as a vector has, and their rows of an array. */
+TB_INLINE void tb_copy_lanes(TbTile tile, float *cells, float *array, const float *picks, int r, int features,
+                             int pitch, int t, int steps, bool reads) {
+    int valid = tb_least(TB_LANES, tile.valid - r), whole = valid == TB_LANES ? features / 4 * 4 : 0;
+    float *rows[TB_LANES] = {0};
+    for (int lane = 0; lane < valid; lane++)
+        rows[lane] = array + tb_array_offset(tile, picks, r + lane, pitch, t, steps);
+    for (int f = 0; f < whole; f += 4) {
+        float *quads[TB_LANES];
+        TbVec turned[4];
+        TB_UNROLLED
+        for (int lane = 0; lane < TB_LANES; lane++) quads[lane] = rows[lane] + f;
+        if (reads) tb_load_turned(turned, (const float *const *)quads);
+        TB_UNROLLED
+        for (int i = 0; i < 4; i++) {
+            TbVec *cell = (TbVec *)(cells + tb_cell(tile.lanes, f + i, r));
+            if (reads)
+                *cell = turned[i];
+            else
+                turned[i] = *cell;
+        }
+        if (!reads) tb_store_turned(quads, turned);
+    }
+    for (int f = whole; f < features; f++) {
+        float *cell = cells + tb_cell(tile.lanes, f, r);
+        if (reads && valid < TB_LANES) *(TbVec *)cell = tb_splat(0);
+        for (int lane = 0; lane < valid; lane++) {
+            if (reads)
+                cell[lane] = rows[lane][f];
+            else
+                rows[lane][f] = cell[lane];
+        }
+    }
+}
+
+TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *picks, int features, int pitch, int t,
+                         int steps) {
+    const float *row = array + tb_array_offset(tile, picks, 0, pitch, t, steps);
+    if (tile.along == TB_ALONG_TIME && steps == 1) {
+        TB_ELEMENTS(f, 0, features)
+        TB_RUNS(r, 0, tile.lanes) TB_RUN(out, tb_cell(tile.lanes, f, r)) = tb_splat(row[f]);
+    } else if (tile.along == TB_ALONG_TIME && pitch == 1) {
+        int whole = tile.valid / TB_LANES * TB_LANES;
+        TB_RUNS(r, 0, whole) TB_RUN(out, r) = TB_RUN(row, r);
+        TB_ELEMENTS(r, whole, tile.lanes) out[r] = r < tile.valid ? row[r] : 0;
+    } else {
+        TB_RUNS(r, 0, tile.lanes) tb_copy_lanes(tile, out, array, picks, r, features, pitch, t, steps, true);
+    }
+}
+
+TB_OUTLINED void tb_write(TbTile tile, float *array, float *in, int features, int pitch, int t, int steps) {
+    TB_RUNS(r, 0, tile.valid) tb_copy_lanes(tile, in, array, TB_NONE, r, features, pitch, t, steps, false);
+}
+
+TB_OUTLINED void tb_lookup(TbTile tile, float *out, const float *indices, const float *table, int m, int k, int n) {
+    for (int i = 0; i < m; i++)
+        for (int r = 0; r < tile.lanes; r++) {
+            ptrdiff_t row = tb_table_row(indices[tb_cell(tile.lanes, i, r)], k);
+            for (int j = 0; j < n; j++) out[tb_cell(tile.lanes, i * n + j, r)] = row < 0 ? 0 : table[row * n + j];
+        }
+}
+
+TB_OUTLINED void tb_deposit(TbTile tile, float *part, bool *begun, const float *indices, const float *in, int m, int k,
+                            int n, int steps) {
+    if (!*begun) __builtin_memset(part, 0, sizeof *part * m * n);
+    *begun = true;
+    ptrdiff_t pitch = tb_pitch(tile.lanes);
+    for (int slab = 0; slab < steps * k; slab++, indices += pitch, in += n * pitch)
+        for (int r = 0; r < tile.valid; r++) {
+            ptrdiff_t row = tb_table_row(indices[r], m);
+            for (int j = 0; j < n && row >= 0; j++) part[row * n + j] += in[j * pitch + r];
+        }
+}
+
+TB_INLINE TbVec tb_reduce_lanes(TbVec a, TbVec b, TbReduction how) {
+    if (how == TB_SUM) return a + b;
+    return tb_max(a, b);
+}
+
+/* Parts are far apart, so each visit to one takes several cache lines. */
+enum { TB_COMBINED = 8 };
+
+/* The parts are halved for as long as their number is even, so a rank that has an equal range of them has a subtree.
+ * A leaf is summed in order, and pending[i] holds a finished subtree of 2^i leaves. */
+TB_INLINE void tb_combine_runs(int runs, TbVec *out, const float *parts, int count, int stride, TbReduction how) {
+#define TB_EACH_RUN TB_UNROLLED for (int i = 0; i < runs; i++)
+    TbVec pending[32][TB_COMBINED], total[TB_COMBINED] = {0};
+    const int leaves = count & -count, each = count / leaves;
+    for (int leaf = 0, level; leaf < leaves; leaf++) {
+        TB_EACH_RUN total[i] = ((const TbVec *)parts)[i];
+        parts += stride;
+        for (int part = 1; part < each; part++, parts += stride) {
+            TB_EACH_RUN total[i] = tb_reduce_lanes(total[i], ((const TbVec *)parts)[i], how);
+        }
+        for (level = 0; leaf >> level & 1; level++) {
+            TB_EACH_RUN total[i] = tb_reduce_lanes(pending[level][i], total[i], how);
+        }
+        TB_EACH_RUN pending[level][i] = total[i];
+    }
+    TB_EACH_RUN out[i] = total[i];
+#undef TB_EACH_RUN
+}
+
+TB_OUTLINED void tb_combine(float *out, const float *parts, int begin, int end, int count, int stride,
+                            TbReduction how) {
+    for (; begin + TB_COMBINED * TB_LANES <= end; begin += TB_COMBINED * TB_LANES)
+        tb_combine_runs(TB_COMBINED, &TB_RUN(out, begin), parts + begin, count, stride, how);
+    TB_RUNS(f, begin, end) tb_combine_runs(1, &TB_RUN(out, f), parts + f, count, stride, how);
+}
+
+#include <tabula/partial_sums.h>
+
+TB_INLINE TbVec tb_below(int f, int size, TbVec v, float otherwise) {
+    if (size % TB_LANES == 0) return v;
+    return tb_blend(tb_count_from(f) < (float)size, v, tb_splat(otherwise));
+}
+
+TB_INLINE void tb_total(float *out, TbVec v, TbReduction how) {
+    float total = v[0];
+    for (int i = 1; i < TB_LANES; i++) total = tb_reduce_pair(total, v[i], how);
+    *out = total;
+}
+
+#endif

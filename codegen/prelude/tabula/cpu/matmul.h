@@ -1,0 +1,280 @@
+/* Matrix products on a CPU. All are built on one register block: TB_PANEL outputs by TB_WIDTH columns, in which one
+ * operand is read as vectors and the other is broadcast a word at a time. In a tile the columns are its lanes.
+ *
+ * A word is TB_TERMS neighbouring terms of a sum: one float, or a pair of bf16 when the kernels define TB_BF16 as 1. */
+#ifndef TABULA_CPU_MATMUL_H
+#define TABULA_CPU_MATMUL_H
+
+#include <tabula/cpu/bf16.h>
+#include <tabula/cpu/math.h>
+
+enum {
+    TB_TERMS = TB_BF16 ? 2 : 1,
+    TB_VECTORS = TB_WIDTH / TB_LANES,
+    TB_DEPTH = 128,       /* words that a block sums at once, and the most lanes of a tile */
+    TB_NEAR_WORDS = 4096, /* what stays in the first-level cache while the other operand streams by */
+};
+
+typedef TbVec TbSums[TB_PANEL][TB_VECTORS];
+
+TB_INLINE void tb_clear_sums(TbSums sums, int count) {
+    TB_UNROLLED
+    for (int i = 0; i < count * TB_VECTORS; i++) sums[i / TB_VECTORS][i % TB_VECTORS] = tb_splat(0);
+}
+
+/* sums[i][j] += a[i * a_output + k * a_depth] * b[k * b_depth + j], over `depth` values of k. */
+TB_INLINE void tb_multiply(TbSums sums, int count, const float *a, ptrdiff_t a_output, ptrdiff_t a_depth,
+                           const float *b, ptrdiff_t b_depth, int depth, bool in_pairs) {
+    for (int k = 0; k < depth; k++, a += a_depth, b += b_depth) {
+        TbVec columns[TB_VECTORS];
+        TB_UNROLLED
+        for (int j = 0; j < TB_VECTORS; j++) columns[j] = ((const TbVec *)b)[j];
+        TB_UNROLLED
+        for (int i = 0; i < count; i++) {
+            TbVec factor =
+                in_pairs ? (TbVec)((TbBitsVec){0} + ((const TbPair *)a)[i * a_output]) : tb_splat(a[i * a_output]);
+            TB_UNROLLED
+            for (int j = 0; j < TB_VECTORS; j++)
+                sums[i][j] = in_pairs ? tb_dot((TbBitsVec)factor, (TbBitsVec)columns[j], sums[i][j])
+                                      : tb_fma(factor, columns[j], sums[i][j]);
+        }
+    }
+}
+
+TB_INLINE void tb_store_sums(TbSums sums, int count, float *out, ptrdiff_t stride, bool adds) {
+    TB_UNROLLED
+    for (int i = 0; i < count * TB_VECTORS; i++) {
+        TbVec *target = (TbVec *)(out + i / TB_VECTORS * stride) + i % TB_VECTORS;
+        if (adds)
+            *target += sums[i / TB_VECTORS][i % TB_VECTORS];
+        else
+            *target = sums[i / TB_VECTORS][i % TB_VECTORS];
+    }
+}
+
+/* Runs BLOCK(first, count) over `total` outputs, with a constant count so that the sums stay in registers. */
+#define TB_PANELS(first, total, BLOCK)                                          \
+    for (; (first) + TB_PANEL <= (total); (first) += TB_PANEL) BLOCK(TB_PANEL); \
+    for (; TB_PANEL > 4 && (first) + 4 <= (total); (first) += 4) BLOCK(4);      \
+    for (; (first) + 2 <= (total); (first) += 2) BLOCK(2);                      \
+    for (; (first) < (total); (first)++) BLOCK(1)
+
+TB_INLINE int tb_words(int terms) { return (terms + TB_TERMS - 1) / TB_TERMS; }
+
+/* Packed as [panel][word][TB_PANEL], so that a matmul reads its weights in order. */
+TB_OUTLINED void tb_pack(float *packed, const float *matrix, int begin, int end, int k, int n, bool transposed) {
+    ptrdiff_t next_output = transposed ? k : 1, next_term = transposed ? 1 : n;
+    for (int first = begin; first < end; first += TB_PANEL) {
+        float *to = packed + (size_t)first * tb_words(k);
+        int count = tb_least(TB_PANEL, end - first);
+        for (int i = 0; i < k; i += TB_TERMS, to += TB_PANEL)
+            for (int j = 0; j < count; j++) {
+                const float *term = matrix + (first + j) * next_output + i * next_term;
+                if (TB_BF16)
+                    ((TbPair *)to)[j] = tb_round_one(*term) | (i + 1 < k ? tb_round_one(term[next_term]) << 16 : 0);
+                else
+                    to[j] = *term;
+            }
+    }
+}
+
+/* panel[i] = features 2i and 2i + 1 of a strip of a tile, with zero for the second if there is none. */
+TB_INLINE void tb_pair_features(float *panel, const float *in, ptrdiff_t pitch, int features) {
+    for (int f = 0; f < features; f += 2, in += 2 * pitch, panel += TB_WIDTH) {
+        TB_UNROLLED
+        for (int j = 0; j < TB_VECTORS; j++)
+            ((TbBitsVec *)panel)[j] =
+                tb_pairs(((const TbVec *)in)[j], f + 1 < features ? ((const TbVec *)(in + pitch))[j] : tb_splat(0));
+    }
+}
+
+TB_INLINE void tb_matmul_block(int count, float *out, ptrdiff_t pitch, const float *weights, const float *columns,
+                               ptrdiff_t next_word, int depth, bool adds) {
+    TbSums sums;
+    tb_clear_sums(sums, count);
+    tb_multiply(sums, count, weights, 1, TB_PANEL, columns, next_word, depth, TB_BF16);
+    tb_store_sums(sums, count, out, pitch, adds);
+}
+
+/* For one strip of TB_WIDTH lanes. */
+TB_OUTLINED void tb_matmul_strip(float *out, const float *in, ptrdiff_t pitch, const float *packed, int k, int n) {
+    enum { MOST = TB_NEAR_WORDS / TB_WIDTH };
+    _Alignas(64) float panel[TB_BF16 ? TB_NEAR_WORDS : 1];
+    for (int words = tb_words(k), start = 0; start < words; start += MOST) {
+        int depth = tb_least(MOST, words - start), first = 0;
+        const float *columns = in + start * pitch * TB_TERMS;
+        if (TB_BF16) tb_pair_features(panel, columns, pitch, tb_least(2 * MOST, k - 2 * start));
+#define TB_BLOCK(count)                                                                                  \
+    tb_matmul_block(count, out + first * pitch, pitch,                                                   \
+                    packed + ((size_t)(first / TB_PANEL) * words + start) * TB_PANEL + first % TB_PANEL, \
+                    TB_BF16 ? panel : columns, TB_BF16 ? TB_WIDTH : pitch, depth, start > 0)
+        TB_PANELS(first, n, TB_BLOCK);
+#undef TB_BLOCK
+    }
+}
+
+TB_INLINE void tb_matmul(TbTile tile, float *out, const float *in, const float *packed, int m, int k, int n,
+                         TbWeights where) {
+    (void)where;
+    ptrdiff_t pitch = tb_pitch(tile.lanes);
+    for (int i = 0; i < m; i++, in += k * pitch, out += n * pitch) {
+        TB_ROLLED
+        for (int r = 0; r < tile.lanes; r += TB_WIDTH) tb_matmul_strip(out + r, in + r, pitch, packed, k, n);
+    }
+}
+
+/* Where a strip of TB_WIDTH columns of a result goes. At a matrix's edge it has fewer. */
+typedef struct {
+    float *out;
+    ptrdiff_t row_stride, column_stride;
+    int columns;
+    bool adds;
+} TbStrip;
+
+TB_OUTLINED void tb_store_ragged(const TbStrip *strip, const float *block, int first, int count) {
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < strip->columns; j++) {
+            float *target = strip->out + (first + i) * strip->row_stride + j * strip->column_stride;
+            *target = strip->adds ? *target + block[i * TB_WIDTH + j] : block[i * TB_WIDTH + j];
+        }
+}
+
+TB_INLINE void tb_store_strip(const TbStrip *strip, TbSums sums, int first, int count) {
+    if (strip->columns == TB_WIDTH && strip->column_stride == 1) {
+        tb_store_sums(sums, count, strip->out + first * strip->row_stride, strip->row_stride, strip->adds);
+    } else {
+        float block[TB_PANEL * TB_WIDTH];
+        tb_store_sums(sums, count, block, TB_WIDTH, false);
+        tb_store_ragged(strip, block, first, count);
+    }
+}
+
+/* panel[i][j] = from[j * stride + i], for `depth` values of i. Columns from `columns` on become zero. */
+TB_OUTLINED void tb_turn_panel(float *panel, const float *from, ptrdiff_t stride, int depth, int columns) {
+    int j = 0;
+    for (; j + TB_LANES <= columns && depth % 4 == 0; j += TB_LANES)
+        for (int i = 0; i < depth; i += 4) {
+            const float *quads[TB_LANES];
+            TbVec turned[4];
+            TB_UNROLLED
+            for (int lane = 0; lane < TB_LANES; lane++) quads[lane] = from + (j + lane) * stride + i;
+            tb_load_turned(turned, quads);
+            TB_UNROLLED
+            for (int row = 0; row < 4; row++) *(TbVec *)(panel + (ptrdiff_t)(i + row) * TB_WIDTH + j) = turned[row];
+        }
+    for (int rest = j; rest < TB_WIDTH; rest += TB_LANES)
+        for (int i = 0; i < depth; i++) *(TbVec *)(panel + (ptrdiff_t)i * TB_WIDTH + rest) = tb_splat(0);
+    for (; j < columns; j++)
+        for (int i = 0; i < depth; i++) panel[i * TB_WIDTH + j] = from[j * stride + i];
+}
+
+/* Features of a tile, as words along its lanes: word i of feature f of slab s is at[s * slab + f * pitch + i]. */
+typedef struct {
+    const float *at;
+    ptrdiff_t slab, pitch;
+} TbSlabs;
+
+/* The same features from `first` on. In bf16, `count` of them go to `room`, with zeros for lanes that are not valid. */
+TB_INLINE TbSlabs tb_as_words(TbTile tile, float *room, TbSlabs in, int first, int count, int slabs) {
+    in.at += first * in.pitch;
+    if (!TB_BF16) return in;
+    TbHalves *to = (TbHalves *)room;
+    for (int slab = 0; slab < slabs; slab++)
+        for (int f = 0; f < count; f++)
+            for (int r = 0; r < tile.lanes; r += TB_LANES) {
+                TbVec v = *(const TbVec *)(in.at + slab * in.slab + f * in.pitch + r);
+                if (tile.valid < tile.lanes) v = tb_blend(tb_count_from(r) < (float)tile.valid, v, tb_splat(0));
+                *to++ = tb_round(v);
+            }
+    return (TbSlabs){room, count * tile.lanes / 2, tile.lanes / 2};
+}
+
+/* `count` outputs by all the columns of `strips`, whose panels follow one another. */
+TB_INLINE void tb_contract_block(int count, TbTile tile, TbStrip strips, TbSlabs a, const float *panel, int first,
+                                 int slabs) {
+    _Alignas(64) float room[TB_BF16 ? TB_PANEL * TB_DEPTH : 1];
+    a = tb_as_words(tile, room, a, first, count, slabs);
+    for (int column = 0; column < strips.columns; column += TB_WIDTH) {
+        TbStrip strip = strips;
+        strip.out += column * strip.column_stride;
+        strip.columns = tb_least(TB_WIDTH, strips.columns - column);
+        TbSums sums;
+        tb_clear_sums(sums, count);
+        for (int slab = 0; slab < slabs; slab++, panel += (ptrdiff_t)tb_words(tile.lanes) * TB_WIDTH)
+            tb_multiply(sums, count, a.at + slab * a.slab, a.pitch, 1, panel, TB_WIDTH, tb_words(tile.valid), TB_BF16);
+        tb_store_strip(&strip, sums, first, count);
+    }
+}
+
+/* The sum runs along the tile's lanes, so `b` is turned to put its features in the lanes, as much at a time as stays in
+ * the cache. If it has too few features to fill them, the operands change places. */
+TB_OUTLINED void tb_contract(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n, int steps) {
+    _Alignas(64) float panels[TB_NEAR_WORDS], room[TB_BF16 ? TB_WIDTH * TB_DEPTH : 1];
+    bool swapped = n < TB_WIDTH && n < m;
+    int outputs = swapped ? n : m, columns = swapped ? m : n, words = tb_words(tile.lanes);
+    ptrdiff_t pitch = tb_pitch(tile.lanes);
+    TbSlabs broadcast = {swapped ? b : a, outputs * pitch, pitch}, turned = {swapped ? a : b, columns * pitch, pitch};
+    for (int left = k * steps, slabs; (slabs = tb_least(TB_DEPTH / words, left)); left -= slabs) {
+        int most = TB_NEAR_WORDS / (slabs * words * TB_WIDTH) * TB_WIDTH;
+        for (int start = 0; start < columns; start += most) {
+            TbStrip strips = {part + (ptrdiff_t)start * (swapped ? n : 1), swapped ? 1 : n, swapped ? n : 1,
+                              tb_least(most, columns - start), left < k * steps || !tile.opens_task};
+            float *panel = panels;
+            for (int column = 0; column < strips.columns; column += TB_WIDTH) {
+                int count = tb_least(TB_WIDTH, strips.columns - column);
+                TbSlabs from = tb_as_words(tile, room, turned, start + column, count, slabs);
+                for (int slab = 0; slab < slabs; slab++, panel += (ptrdiff_t)words * TB_WIDTH)
+                    tb_turn_panel(panel, from.at + slab * from.slab, from.pitch, words, count);
+            }
+            int first = 0;
+#define TB_BLOCK(count) tb_contract_block(count, tile, strips, broadcast, panels, first, slabs)
+            TB_PANELS(first, outputs, TB_BLOCK);
+#undef TB_BLOCK
+        }
+        broadcast.at += slabs * broadcast.slab;
+        turned.at += slabs * turned.slab;
+    }
+}
+
+/* There are too few registers to keep sums in, so they gather in the part itself. */
+typedef struct {
+    float *part;
+    bool begun;
+} TbPartSums;
+
+#define TB_SUMS(sums, part, m, n) TbPartSums sums[1] = {{part, false}}
+#define tb_flush(tile, part, sums, m, n) (void)(sums)
+
+TB_INLINE void tb_accumulate(TbTile tile, TbPartSums *sums, const float *a, const float *b, int m, int k, int n) {
+    tile.opens_task &= !sums->begun;
+    sums->begun = true;
+    tb_contract(tile, sums->part, a, b, m, k, n, 1);
+}
+
+TB_INLINE void tb_product_block(int count, const TbStrip *strip, const float *a, ptrdiff_t a_output, ptrdiff_t a_depth,
+                                const float *panel, int first, int depth) {
+    TbSums sums;
+    tb_clear_sums(sums, count);
+    tb_multiply(sums, count, a + first * a_output, a_output, a_depth, panel, TB_WIDTH, depth, false);
+    tb_store_strip(strip, sums, first, count);
+}
+
+TB_OUTLINED void tb_product(float *out, const float *a, const float *b, int begin, int end, int m, int k, int n,
+                            bool a_transposed, bool b_transposed) {
+    _Alignas(64) float panel[TB_DEPTH * TB_WIDTH];
+    ptrdiff_t a_output = a_transposed ? 1 : k, a_depth = a_transposed ? m : 1;
+    for (int start = 0; start < k; start += TB_DEPTH)
+        for (int column = 0; column < n; column += TB_WIDTH) {
+            TbStrip strip = {out + column, n, 1, tb_least(TB_WIDTH, n - column), start > 0};
+            int depth = tb_least(TB_DEPTH, k - start), first = begin;
+            if (b_transposed) tb_turn_panel(panel, b + (ptrdiff_t)column * k + start, k, depth, strip.columns);
+            for (int i = 0; i < depth && !b_transposed; i++)
+                for (int j = 0; j < TB_WIDTH; j++)
+                    panel[i * TB_WIDTH + j] = j < strip.columns ? b[(start + i) * n + column + j] : 0;
+#define TB_BLOCK(count) tb_product_block(count, &strip, a + start * a_depth, a_output, a_depth, panel, first, depth)
+            TB_PANELS(first, end, TB_BLOCK);
+#undef TB_BLOCK
+        }
+}
+
+#endif

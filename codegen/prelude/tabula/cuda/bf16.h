@@ -1,0 +1,88 @@
+/* Copies between tiles and arrays of bf16, which have two features to a word. A split array follows each sample's bf16
+ * features, half a pitch on, with the 16 bits that make each an exact float again. */
+#ifndef TABULA_CUDA_HALVES_H
+#define TABULA_CUDA_HALVES_H
+
+#include <tabula/cuda/mma.h>
+
+template <int WORDS> struct alignas(4 * WORDS) TbWords { uint32_t pairs[WORDS]; };
+
+/* Calls `copy(word, r, odd)` for every WORDS words. With four, two neighbouring threads take a sector, and the second
+ * is told to start each pair from its odd feature, which is in another bank. */
+template <int WORDS, typename Copy> TB_INLINE void tb_each_word(TbTile tile, int features, Copy copy) {
+    if (WORDS == 1) return tb_each_sector(tile, tb_parts(features, 2), [=](int word, int r) { copy(word, r, false); });
+    const int pieces = features / 8 * tile.lanes;
+    unsigned thread = tb_thread(tile.threads);
+#pragma unroll 2
+    for (int turn = 0; turn < tb_parts(pieces, tile.threads); turn++) {
+        unsigned i = turn * tile.threads + thread;
+        if (pieces % tile.threads == 0 || i < pieces)
+            copy(i / 2 / tile.lanes * 8 + i % 2 * 4, i / 2 % tile.lanes, i % 2);
+    }
+}
+
+template <int WORDS>
+TB_INLINE void tb_read_words(TbTile tile, float *out, const float *array, const float *picks, int features, int pitch,
+                             int t, int steps, bool split) {
+    tb_each_word<WORDS>(tile, features, [=](int word, int r, bool odd) {
+        TbWords<WORDS> high = {}, low = {};
+        if (r < tile.valid) {
+            const float *from = array + tb_array_offset(tile, picks, r, pitch, t, steps) + word;
+            high = *(const TbWords<WORDS> *)from;
+            if (split) low = *(const TbWords<WORDS> *)(from + pitch / 2);
+        }
+        TB_UNROLLED
+        for (int i = 0; i < 2 * WORDS; i++) {
+            int half = i % 2 ^ odd, f = 2 * word + i / 2 * 2 + half;
+            uint32_t bits = (high.pairs[i / 2] >> 16 * half << 16) + (int16_t)(low.pairs[i / 2] >> 16 * half);
+            if (features % 2 == 0 || f < features) out[tb_cell(tile.lanes, f, r)] = __uint_as_float(bits);
+        }
+    });
+}
+
+/* The low bits are read back as a signed number, so a tie must round away from zero. */
+TB_INLINE float tb_untied(float x) {
+    return __uint_as_float(__float_as_uint(x) | ((__float_as_uint(x) & 0xffff) == 0x8000));
+}
+
+template <int WORDS>
+TB_INLINE void tb_write_words(TbTile tile, float *array, const float *in, int features, int pitch, int t, int steps,
+                              bool split) {
+    tb_each_word<WORDS>(tile, features, [=](int word, int r, bool odd) {
+        TbWords<WORDS> high, low;
+        TB_UNROLLED
+        for (int i = 0; i < WORDS; i++) {
+            int f = 2 * (word + i);
+            float first = in[tb_cell(tile.lanes, f + odd, r)];
+            float second = features % 2 == 0 || f + 1 < features ? in[tb_cell(tile.lanes, f + !odd, r)] : 0.0f;
+            float x = odd ? second : first, y = odd ? first : second;
+            high.pairs[i] = split ? tb_pair(tb_untied(x), tb_untied(y)) : tb_pair(x, y);
+            low.pairs[i] = (__float_as_uint(x) & 0xffff) | __float_as_uint(y) << 16;
+        }
+        if (r >= tile.valid) return;
+        float *to = array + tb_array_offset(tile, TB_NONE, r, pitch, t, steps) + word;
+        *(TbWords<WORDS> *)to = high;
+        if (split) *(TbWords<WORDS> *)(to + pitch / 2) = low;
+    });
+}
+
+TB_INLINE void tb_read_bf16(TbTile tile, float *out, const float *array, const float *picks, int features, int pitch,
+                            int t, int steps, bool split = false) {
+    if (features % 16)
+        tb_read_words<1>(tile, out, array, picks, features, pitch, t, steps, split);
+    else
+        tb_read_words<4>(tile, out, array, picks, features, pitch, t, steps, split);
+}
+
+TB_INLINE void tb_write_bf16(TbTile tile, float *array, const float *in, int features, int pitch, int t, int steps,
+                             bool split = false) {
+    if (features % 16)
+        tb_write_words<1>(tile, array, in, features, pitch, t, steps, split);
+    else
+        tb_write_words<4>(tile, array, in, features, pitch, t, steps, split);
+}
+
+#define tb_read_split(...) tb_read_bf16(__VA_ARGS__, true)
+#define tb_write_split(...) tb_write_bf16(__VA_ARGS__, true)
+
+#endif

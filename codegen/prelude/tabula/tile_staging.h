@@ -1,0 +1,28 @@
+/* What a tile does in place of calling environments that run on the host: it reads and writes the records of
+ * <tabula/staging.h>. Those are arrays with a row for each seat, so tb_read and tb_write do the rest. */
+#ifndef TABULA_TILE_MAIL_H
+#define TABULA_TILE_MAIL_H
+
+TB_INLINE int tb_turn(TbTile tile, const float *inbox, int pitch) { return (int)inbox[(size_t)tile.first * pitch]; }
+
+TB_INLINE void tb_send(TbTile tile, float *outbox, float *actions, int pitch, uint64_t count) {
+    TB_ELEMENTS(i, 0, 2 * tile.valid) {
+        ((uint32_t *)outbox)[(size_t)(tile.first + i / 2) * pitch + i % 2] = (uint32_t)(count >> i % 2 * 32);
+    }
+    tb_write(tile, outbox + 2, actions, pitch - 2, pitch, 0, 1);
+}
+
+TB_INLINE void tb_read_bytes(TbTile tile, float *out, const float *array, int features, int pitch) {
+    TB_ELEMENTS(i, 0, tile.lanes * features) {
+        int r = i / features, f = i % features;
+        const uint8_t *bytes = (const uint8_t *)(array + (size_t)(tile.first + r) * pitch);
+        out[tb_cell(tile.lanes, f, r)] = r < tile.valid ? (float)bytes[f] : 0.0f;
+    }
+}
+
+/* The host resets an environment as soon as its episode ends, so this only passes on where it did. */
+TB_INLINE void tb_note_reset(TbTile tile, float *out, const float *ended) {
+    TB_ELEMENTS(r, 0, tile.lanes) out[r] = ended[r];
+}
+
+#endif

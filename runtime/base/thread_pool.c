@@ -1,0 +1,173 @@
+/* The thread pool. A launch waits for its tasks, not for its threads, so one that is asleep or preempted while idle
+ * delays nothing. */
+#include "thread_pool.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <tabula/host.h>
+
+#include "envs/watch.h"
+
+enum { CACHE_LINE = 128, PAUSES_PER_CLOCK_READ = 32 };
+
+/* Waking a sleeper takes tens of microseconds, so spinning must outlast an ordinary one-task launch. Most of that
+ * time is spent yielding, in case another process wants the core. */
+static const double YIELD_AFTER_SECONDS = 20e-6, SLEEP_AFTER_SECONDS = 500e-6;
+
+/* A counter that threads can wait on. */
+typedef struct {
+    alignas(CACHE_LINE) atomic_uint value;
+    atomic_int sleepers;
+} Signal;
+
+typedef struct {
+    TbPool *pool;
+    pthread_t thread;
+    int index;
+} Worker;
+
+struct TbPool {
+    /* The launch's task count in the high half, and the next task in the low. A claim that succeeds holds the launch
+     * open, so `task` and `context` cannot change under the claimant, however late it came. */
+    alignas(CACHE_LINE) _Atomic uint64_t ticket;
+    TbTask *task;
+    void *context;
+    atomic_uint unfinished;
+    Signal started, finished; /* each counts launches */
+    atomic_bool closing;
+    bool spin;
+    int worker_count;
+    Worker *workers;
+};
+
+static void pause_briefly(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+static bool spin_for_change(Signal *signal, unsigned seen) {
+    double start = 0;
+    for (;;) {
+        for (int i = 0; i < PAUSES_PER_CLOCK_READ; i++) {
+            if (atomic_load(&signal->value) != seen) return true;
+            pause_briefly();
+        }
+        double now = tb_now();
+        if (start == 0) start = now;
+        if (now - start > SLEEP_AFTER_SECONDS) return false;
+        if (now - start > YIELD_AFTER_SECONDS) sched_yield();
+    }
+}
+
+static void await_change(Signal *signal, unsigned seen, bool spin) {
+    if (spin && spin_for_change(signal, seen)) return;
+    atomic_fetch_add(&signal->sleepers, 1);
+    while (atomic_load(&signal->value) == seen)
+        syscall(SYS_futex, &signal->value, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
+    atomic_fetch_sub(&signal->sleepers, 1);
+}
+
+static void announce(Signal *signal, int most_woken) {
+    atomic_fetch_add(&signal->value, 1);
+    if (atomic_load(&signal->sleepers) > 0)
+        syscall(SYS_futex, &signal->value, FUTEX_WAKE_PRIVATE, most_woken, NULL, NULL, 0);
+}
+
+static bool has_task(uint64_t ticket) { return (uint32_t)ticket < ticket >> 32; }
+
+/* Runs tasks until none is left to claim, and says whether that finished the launch. */
+static bool run_tasks(TbPool *pool, int thread) {
+    unsigned done = 0;
+    for (; has_task(atomic_load(&pool->ticket)); done++) {
+        uint64_t ticket = atomic_fetch_add(&pool->ticket, 1);
+        if (!has_task(ticket)) break;
+        pool->task(pool->context, (int)(uint32_t)ticket, thread);
+    }
+    return done > 0 && atomic_fetch_sub(&pool->unfinished, done) == done;
+}
+
+static void *work(void *argument) {
+    const Worker *worker = argument;
+    TbPool *pool = worker->pool;
+    TbWatched watched;
+    tb_watch_join(&watched);
+    for (;;) {
+        unsigned seen = atomic_load(&pool->started.value);
+        if (atomic_load(&pool->closing)) break;
+        if (run_tasks(pool, worker->index)) announce(&pool->finished, 1);
+        await_change(&pool->started, seen, pool->spin);
+    }
+    tb_watch_leave(&watched);
+    return NULL;
+}
+
+void tb_pool_run(TbPool *pool, TbTask *task, void *context, int count) {
+    if (count <= 1 || pool->worker_count == 0) {
+        for (int i = 0; i < count; i++) task(context, i, 0);
+        return;
+    }
+    unsigned seen = atomic_load(&pool->finished.value);
+    pool->task = task;
+    pool->context = context;
+    atomic_store_explicit(&pool->unfinished, (unsigned)count, memory_order_relaxed);
+    atomic_store_explicit(&pool->ticket, (uint64_t)count << 32, memory_order_release);
+    announce(&pool->started, count - 1);
+    if (!run_tasks(pool, 0)) await_change(&pool->finished, seen, pool->spin);
+}
+
+/* Returns 0 or an errno. Workers block signals, which are for the thread that owns the run. */
+static int start_workers(TbPool *pool, int count) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int cause = 0;
+    while (cause == 0 && pool->worker_count < count) {
+        Worker *worker = &pool->workers[pool->worker_count];
+        *worker = (Worker){.pool = pool, .index = pool->worker_count + 1};
+        cause = pthread_create(&worker->thread, NULL, work, worker);
+        pool->worker_count += cause == 0;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return cause;
+}
+
+TbStatus tb_pool_open(int threads, bool spin, TbPool **opened, TbError *error) {
+    TbPool *pool = aligned_alloc(CACHE_LINE, sizeof *pool);
+    Worker *workers = calloc((size_t)threads, sizeof *workers);
+    if (!pool || !workers) {
+        free(pool);
+        free(workers);
+        return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while starting %d threads", threads);
+    }
+    *pool = (TbPool){.spin = spin, .workers = workers};
+    int cause = start_workers(pool, threads - 1);
+    if (cause != 0) {
+        tb_pool_close(pool);
+        return TB_ERROR(error, TB_NO_RESOURCE, "cannot start %d threads: %s", threads, strerror(cause));
+    }
+    *opened = pool;
+    return TB_OK;
+}
+
+void tb_pool_close(TbPool *pool) {
+    if (!pool) return;
+    atomic_store(&pool->closing, true);
+    announce(&pool->started, INT_MAX);
+    for (int i = 0; i < pool->worker_count; i++) pthread_join(pool->workers[i].thread, NULL);
+    free(pool->workers);
+    free(pool);
+}

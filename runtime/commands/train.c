@@ -1,0 +1,298 @@
+/* The `train` command: start or resume, then iterate, log and save until the run is done or must stop. Every rank runs
+ * it, and the lead alone has a folder and prints. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include <tabula/backend.h>
+#include <tabula/host.h>
+#include <tabula/json.h>
+#include <tabula/number.h>
+#include <tabula/plan.h>
+#include <tabula/ranks.h>
+#include <tabula/scores.h>
+
+#include "base/signals.h"
+#include "commands.h"
+#include "next_steps.h"
+#include "profile.h"
+#include "progress.h"
+#include "run/judge.h"
+#include "run/resume.h"
+#include "run/run_folder.h"
+#include "session/divergence.h"
+
+/* By the clock, a save is due after a minute, or later if saving would otherwise take over 1% of the time. */
+static const double LEAST_SECONDS_BETWEEN_SAVES = 60, MOST_SHARE_SAVING = 0.01;
+
+/* Likewise for inspecting the whole state, which is also done before each save. */
+static const double LEAST_SECONDS_BETWEEN_INSPECTIONS = 2, MOST_SHARE_INSPECTING = 0.002;
+
+typedef struct {
+    const TbInvocation *invocation;
+    TbSession session;
+    TbRunFolder folder;
+    TbProgress progress;
+    TbJudge judge;
+    int64_t first_iteration, last_iteration, saved_iteration;
+    double began, seconds; /* when this process's first iteration began, and the time to the end of its latest */
+    double seconds_aside;  /* in scoring since then, which is no part of that time */
+    double save_due, seconds_saving;
+    double inspection_due;
+    double seconds_logging; /* in the logs and in showing progress */
+    int stop_signal;        /* this and the rest are the same on all ranks */
+    bool log_failed;
+    bool save_is_due;
+    bool lacks_score;  /* that --score asks for, since a signal came first */
+    bool found_spoilt; /* by an inspection, and no alarm */
+} Training;
+
+static double step_rate(const Training *training) {
+    const TbSession *session = &training->session;
+    int64_t steps = (session->iteration - training->first_iteration) * session->program->steps_per_iteration;
+    return steps ? (double)steps / training->seconds : 0;
+}
+
+static double run_seconds(const Training *training) { return training->folder.resumed_at.seconds + training->seconds; }
+
+static void log_iteration(Training *training) {
+    double rate = step_rate(training);
+    tb_log_append(&training->folder.log, &training->session, run_seconds(training), rate);
+    tb_progress_update(&training->progress, run_seconds(training), rate);
+    training->seconds_logging += tb_now() - training->began - training->seconds_aside - training->seconds;
+}
+
+static void flush_log(Training *training) {
+    double began = tb_now();
+    tb_log_flush(&training->folder.log);
+    training->seconds_logging += tb_now() - began;
+}
+
+static TbStatus save(Training *training, TbError *error) {
+    double began = tb_now();
+    bool is_new = training->session.iteration > training->saved_iteration;
+    TB_TRY(tb_run_folder_save(&training->folder, &training->session, is_new, error));
+    double ended = tb_now();
+    training->saved_iteration = training->session.iteration;
+    training->seconds_saving += ended - began;
+    training->save_due = ended + fmax(LEAST_SECONDS_BETWEEN_SAVES, (ended - began) / MOST_SHARE_SAVING);
+    return TB_OK;
+}
+
+/* The first iteration from `from` on at which a trial is compared with the others, or else the last. */
+static int64_t next_rung(const Training *training, int64_t from) {
+    for (int rung = 0; rung < TB_RUNGS && training->invocation->options.scoring == TB_SCORE_RUNGS; rung++) {
+        int64_t iteration = tb_rung_iteration(rung, training->session.inputs.iterations);
+        if (iteration >= from && iteration < training->last_iteration) return iteration;
+    }
+    return training->last_iteration;
+}
+
+/* Environments that share globals would feel those of an evaluation, so their checkpoints wait for the end. */
+static TbStatus judge_on_lead(Training *training, TbUrgency urgency, bool is_end, TbError *error) {
+    const TbProgram *program = training->session.program;
+    bool waits = program->host_env && program->backend->not_thread_safe;
+    if (waits && !is_end) return TB_OK;
+    TB_TRY(tb_judge_checkpoint(&training->judge, training->session.iteration, urgency, run_seconds(training), error));
+    return waits ? tb_judge_earlier(&training->judge, run_seconds(training), error) : TB_OK;
+}
+
+/* Of the checkpoint of the session's iteration. One at which a process starts or stops is never passed over. */
+static TbStatus judge(Training *training, TbError *error) {
+    int64_t iteration = training->session.iteration;
+    bool is_last = iteration >= training->last_iteration, is_end = is_last || training->stop_signal;
+    TbUrgency urgency = is_end || iteration == training->first_iteration ? TB_IF_CHOICE : TB_IF_TIME;
+    if (training->judge.is_exact && iteration >= next_rung(training, iteration))
+        urgency = is_last ? TB_ALWAYS : TB_AT_RUNG;
+    double began = tb_now();
+    TbStatus status = TB_ON_LEAD(judge_on_lead(training, urgency, is_end, error), error);
+    if (training->began) training->seconds_aside += tb_now() - began;
+    uint64_t signal = training->judge.was_interrupted ? (uint64_t)tb_stop_signal() : 0;
+    tb_ranks_largest(&signal, 1);
+    if (signal) training->stop_signal = (int)signal;
+    training->lacks_score = signal && urgency == TB_ALWAYS;
+    return status;
+}
+
+static TbStatus inspect(Training *training, TbError *error) {
+    double began = tb_now();
+    TB_TRY(tb_session_inspect(&training->session, error));
+    double ended = tb_now();
+    training->found_spoilt = training->session.diverged;
+    training->inspection_due = ended + fmax(LEAST_SECONDS_BETWEEN_INSPECTIONS, (ended - began) / MOST_SHARE_INSPECTING);
+    return TB_OK;
+}
+
+/* Whether to save or inspect before the next iteration. Ranks have their own clocks and signals, so they decide
+ * together. */
+static bool must_pause(Training *training) {
+    enum { SIGNAL, LOG_FAILED, SAVE_DUE, INSPECTION_DUE, REASONS };
+    const TbSession *session = &training->session;
+    bool unsaved = session->iteration + session->pending > training->saved_iteration;
+    uint64_t reasons[REASONS] = {[SIGNAL] = (uint64_t)tb_stop_signal(),
+                                 [LOG_FAILED] = training->folder.log.status != TB_OK,
+                                 [SAVE_DUE] = !training->folder.every && unsaved && tb_now() >= training->save_due,
+                                 [INSPECTION_DUE] = unsaved && tb_now() >= training->inspection_due};
+    tb_ranks_largest(reasons, REASONS);
+    training->stop_signal = (int)reasons[SIGNAL];
+    training->log_failed = reasons[LOG_FAILED];
+    training->save_is_due = reasons[SIGNAL] || reasons[LOG_FAILED] || reasons[SAVE_DUE];
+    return training->save_is_due || reasons[INSPECTION_DUE];
+}
+
+/* Runs up to iteration `target`, or as far as was under way when it had to pause, or until an iteration diverges. */
+static TbStatus run_until(Training *training, int64_t target, TbError *error) {
+    TbSession *session = &training->session;
+    for (;;) {
+        while (session->iteration + session->pending < target && tb_session_has_room(session)) {
+            if (must_pause(training))
+                target = session->iteration + session->pending;
+            else
+                TB_TRY(tb_session_launch(session, error));
+        }
+        if (session->pending == 0) return TB_OK;
+        TB_TRY(tb_session_collect(session, error));
+        if (session->diverged) return TB_OK;
+        training->seconds = tb_now() - training->began - training->seconds_aside;
+        if (tb_is_lead()) log_iteration(training);
+    }
+}
+
+/* When the log fails the state is still sound, and a checkpoint may still fit. */
+static TbStatus run_and_save(Training *training, TbError *error) {
+    TbSession *session = &training->session;
+    const TbLog *log = &training->folder.log;
+    int64_t every = training->folder.every;
+    while (!training->stop_signal && !training->log_failed && session->iteration < training->last_iteration) {
+        int64_t ahead = next_rung(training, session->iteration + 1) - session->iteration;
+        if (every && every - session->iteration % every < ahead) ahead = every - session->iteration % every;
+        int64_t target = session->iteration + ahead;
+        TB_TRY(run_until(training, target, error));
+        flush_log(training);
+        if (!session->diverged) TB_TRY(inspect(training, error));
+        if (session->diverged) return TB_OK;
+        bool saves = training->save_is_due || session->iteration == target;
+        if (!saves || session->iteration == training->saved_iteration) continue;
+        TB_TRY(save(training, error));
+        if (!training->log_failed) TB_TRY(judge(training, error));
+    }
+    if (log->status != TB_OK) *error = log->failure;
+    return tb_ranks_agree(log->status, error);
+}
+
+static json_t *summarise(const Training *training, uint64_t hash) {
+    const TbSession *session = &training->session;
+    json_t *summary = json_object();
+    tb_json_set(summary, "steps", json_integer(session->iteration * session->program->steps_per_iteration));
+    tb_json_set(summary, "iterations", json_integer(session->iteration));
+    tb_json_set(summary, "sps", tb_json_number(step_rate(training)));
+    tb_json_set(summary, "seconds", tb_json_number(run_seconds(training)));
+    tb_json_set(summary, "startup_s", tb_json_number(training->began - training->invocation->started));
+    tb_json_set(summary, "save_s", tb_json_number(training->seconds_saving));
+    tb_json_set(summary, "score_s", tb_json_number(training->judge.seconds));
+    tb_json_set(summary, "log_s", tb_json_number(training->seconds_logging));
+    tb_json_set(summary, "mean_return", tb_json_number(tb_mean_return(session)));
+    tb_json_set(summary, "device", json_string(tb_target_name(session->plan->target)));
+    tb_json_set(summary, "device_name", tb_json_text(session->device_name));
+    tb_json_set(summary, "arch", json_string(session->arch));
+    tb_json_set(summary, "precision", json_string(tb_precision_name(session->plan->precision)));
+    tb_json_set(summary, "state_hash", tb_json_hash(hash));
+    tb_json_set(summary, "peak_rss_mb", tb_json_number(tb_host_peak_memory() / (1 << 20)));
+    tb_json_set(summary, "run", tb_json_text(training->folder.held.name.text));
+    if (session->kernel_seconds)
+        tb_json_set(summary, "profile", tb_profile_json(session, session->iteration - training->first_iteration));
+    return summary;
+}
+
+static TbStatus report(Training *training, TbError *error) {
+    TbSession *session = &training->session;
+    uint64_t hash = 0;
+    TB_TRY(tb_session_hash(session, &hash, error));
+    if (!tb_is_lead()) return TB_OK;
+    if (session->kernel_seconds) tb_profile_print(session, session->iteration - training->first_iteration);
+    printf("%s after %" PRId64 " steps in %s", session->iteration < session->inputs.iterations ? "stopped" : "done",
+           session->iteration * session->program->steps_per_iteration, tb_show_seconds(run_seconds(training)).text);
+    if (step_rate(training) > 0) printf(" (%s a second)", tb_show_count(step_rate(training)).text);
+    if (!isnan(tb_mean_return(session))) printf(": mean return %.6g", tb_mean_return(session));
+    putchar('\n');
+    tb_print_next_steps(training->invocation, session, tb_folder_follow(&training->folder.held));
+    if (training->invocation->options.json) tb_json_print(summarise(training, hash));
+    return TB_OK;
+}
+
+/* `changes` is NULL for a run that starts. Nothing is written until the state is known to be usable. */
+static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
+    const TbInvocation *invocation = training->invocation;
+    const TbOptions *options = &invocation->options;
+    TbSession *session = &training->session;
+    TbRunFolder *folder = &training->folder;
+    const char *tuned_for = invocation->program->tuned_for;
+    if (tuned_for && strcmp(tuned_for, session->arch) != 0)
+        return TB_ERROR(error, TB_BAD_INPUT, "the plan was tuned for %s, and this device is %s; tune again here",
+                        tuned_for, session->arch);
+    if (changes)
+        TB_TRY(tb_resume(session, folder->found.path.text, options, changes, error));
+    else if (options->init)
+        TB_TRY(tb_session_load_parameters(session, tb_checkpoint_of(options->init).text, options->init_parts, error));
+    if (changes && options->init && tb_is_lead())
+        fprintf(stderr, "tabula: the run has begun, so --init has no effect\n");
+    training->first_iteration = training->saved_iteration = session->iteration;
+    training->last_iteration = session->inputs.iterations;
+    if (options->stop_after != TB_UNSET && options->stop_after < training->last_iteration)
+        training->last_iteration = options->stop_after;
+    training->save_due = tb_now() + LEAST_SECONDS_BETWEEN_SAVES;
+
+    TB_TRY(TB_ON_LEAD(tb_run_folder_open(folder, invocation, session, error), error));
+    training->judge = (TbJudge){session, &folder->held, .is_exact = options->scoring != TB_SCORE_BEST};
+    TB_TRY(judge(training, error));
+    /* The latest checkpoint always has the inputs that the run goes on with, so that it replays what follows. */
+    bool unsaved = !changes || json_object_size(changes) > 0;
+    if (unsaved || session->iteration < training->last_iteration)
+        TB_TRY(TB_ON_LEAD(tb_run_folder_describe(folder, invocation, session, changes, error), error));
+    return unsaved ? save(training, error) : TB_OK;
+}
+
+static TbStatus train(Training *training, bool resumes, TbError *error) {
+    TbSession *session = &training->session;
+    TbRunFolder *folder = &training->folder;
+    tb_ranks_broadcast(&folder->every, sizeof folder->every);
+    json_t *changes = resumes ? json_object() : NULL;
+    if (resumes && !changes) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    TbStatus status = prepare(training, changes, error);
+    json_decref(changes);
+    TB_TRY(status);
+
+    if (tb_is_lead())
+        tb_progress_start(&training->progress, session, training->last_iteration, folder->held.name.text,
+                          run_seconds(training));
+    training->began = tb_now();
+    training->inspection_due = training->began + LEAST_SECONDS_BETWEEN_INSPECTIONS;
+    status = run_and_save(training, error);
+    tb_progress_end(&training->progress);
+    TB_TRY(status);
+    if (!session->diverged) return report(training, error);
+    TbPath latest = tb_checkpoint_of(tb_folder_follow(&folder->held));
+    tb_ranks_broadcast(&latest, sizeof latest); /* ranks that give one message have it printed once */
+    return tb_explain_divergence(session, !training->found_spoilt, latest.text, training->saved_iteration, error);
+}
+
+TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error) {
+    tb_signals_catch();
+    Training training = {.invocation = invocation};
+    TbSessionOptions wanted = tb_session_options(&invocation->options);
+    const char *tuned_for = invocation->program->tuned_for;
+    if (tuned_for && wanted.device == TB_DEVICE_AUTO)
+        wanted.device = strcmp(tuned_for, "cpu") == 0 ? TB_DEVICE_CPU : TB_DEVICE_CUDA;
+    TbStatus status = TB_ON_LEAD(tb_run_folder_claim(&training.folder, invocation, error), error);
+    wanted.will_load = *training.folder.found.path.text;
+    if (status == TB_OK) tb_ranks_broadcast(&wanted.will_load, sizeof wanted.will_load);
+    if (status == TB_OK) status = tb_command_open(&training.session, invocation->program, &wanted, error);
+    if (status == TB_OK) {
+        status = train(&training, wanted.will_load, error);
+        if (training.session.iteration < training.last_iteration || training.lacks_score)
+            *stopped_by = training.stop_signal;
+        status = tb_session_close(&training.session, status, error);
+    }
+    tb_run_folder_close(&training.folder);
+    return status;
+}

@@ -1,0 +1,236 @@
+/* The CPU as a device: the arena is one mapping, and a launch is a run of the thread pool. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include <tabula/cpu_features.h>
+#include <tabula/host.h>
+#include <tabula/number.h>
+
+#include "base/thread_pool.h"
+#include "device.h"
+
+/* Workspaces start on pages of their own, so that no thread's prefetches pull in another's lines. */
+enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
+
+typedef struct {
+    TbDevice device;
+    char *mapping, *arena;
+    size_t first_workspace, workspace_stride;
+    TbSpan posted;
+    TbPool *pool;
+} Cpu;
+
+typedef struct {
+    Cpu *cpu;
+    TbRun run;
+    TbError *error;
+    const TbKernel *kernel;
+    TbLoops loops;
+    double *seconds; /* for each kernel, when timing */
+} Launch;
+
+static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+int tb_own_cpus(void) {
+    int cpus = tb_host_cpus() / tb_rank().cpu_sharers;
+    return cpus > 1 ? cpus : 1;
+}
+
+static TbStatus cpu_start(TbDevice *device, TbSpan posted, TbError *error) {
+    Cpu *cpu = (Cpu *)device;
+    cpu->posted = posted;
+    /* Linux would grant too much and kill the run later. Warming up and evaluating need a second copy of the state. */
+    double needed = (double)device->bytes + (double)device->program->state_bytes, available = tb_host_memory();
+    /* A rank touches only its share of most scratch. */
+    needed -= (double)(device->plan->arena_bytes - device->program->shared_bytes) * (1 - 1.0 / tb_rank().count);
+    needed *= tb_rank().local_count;
+    if (needed > available)
+        return TB_ERROR(error, TB_NO_RESOURCE, "not enough memory: this run needs %s (%.0f bytes), and %s is available",
+                        tb_show_bytes(needed).text, needed, tb_show_bytes(available).text);
+    char *mapping =
+        mmap(NULL, device->bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return TB_ERROR(error, TB_NO_RESOURCE,
+                        "not enough memory: this run needs %s (%.0f bytes), which the system refused",
+                        tb_show_bytes(needed).text, needed);
+    cpu->mapping = mapping;
+    cpu->arena = mapping + (round_up((uintptr_t)mapping, HUGE_PAGE_BYTES) - (uintptr_t)mapping);
+    device->memory = cpu->arena;
+    madvise(cpu->arena, device->bytes, MADV_HUGEPAGE);
+    return tb_pool_open(device->threads, device->threads <= tb_own_cpus(), &cpu->pool, error);
+}
+
+static TbStatus cpu_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
+    (void)error;
+    memcpy(((Cpu *)device)->arena + span.offset, bytes, span.bytes);
+    return TB_OK;
+}
+
+static TbStatus cpu_read(TbDevice *device, TbSpan span, void *bytes, TbError *error) {
+    (void)error;
+    memcpy(bytes, ((Cpu *)device)->arena + span.offset, span.bytes);
+    return TB_OK;
+}
+
+static TbStatus cpu_fill(TbDevice *device, TbSpan span, unsigned char byte, TbError *error) {
+    (void)error;
+    memset(((Cpu *)device)->arena + span.offset, byte, span.bytes);
+    return TB_OK;
+}
+
+static void run_task(void *context, int task, int thread) {
+    const Launch *launch = context;
+    const Cpu *cpu = launch->cpu;
+    char *workspace = cpu->arena + cpu->first_workspace + (size_t)thread * cpu->workspace_stride;
+    launch->kernel->function(cpu->arena, workspace, launch->loops.first_task + task, launch->loops);
+}
+
+typedef struct {
+    Launch launch;
+    int thread;
+} Player;
+
+static TbStatus run_turn(const TbPlay *play, bool with_last, TbError *error) {
+    (void)with_last, (void)error;
+    Player *player = play->context;
+    player->launch.loops.first_task = play->share.first_task;
+    for (int task = 0; task < play->share.tasks; task++) run_task(&player->launch, task, player->thread);
+    return TB_OK;
+}
+
+static float *box_of(const Cpu *cpu, TbRole role) {
+    return (float *)(cpu->arena + tb_row_with_role(cpu->device.program, role)->offset);
+}
+
+/* One thread takes a buffer through its whole rollout, so its tiles and environments stay in that core's cache. */
+static TbStatus play_buffer(void *context, int buffer, int thread, TbError *error) {
+    Player player = {*(Launch *)context, thread};
+    Cpu *cpu = player.launch.cpu;
+    TbWorld *world = tb_world_of(&cpu->device, player.launch.run.entry);
+    TbPlay play = {.world = world,
+                   .kernel = player.launch.kernel,
+                   .share = tb_buffer_share(world, player.launch.kernel, buffer),
+                   .mail = {box_of(cpu, TB_ROLE_INBOX), box_of(cpu, TB_ROLE_LAST_BOX), box_of(cpu, TB_ROLE_OUTBOX)},
+                   .launch = run_turn,
+                   .context = &player};
+    return tb_world_play(&play, error);
+}
+
+static void exchange(char *arena, const TbKernel *kernel) {
+    for (const TbExchange *at = kernel->exchanges; at < kernel->exchanges + kernel->exchange_count; at++) {
+        if (tb_rank().count < at->fewest_ranks) continue;
+        if (at->kind == TB_EXCHANGE_GATHER)
+            tb_ranks_gather(arena + at->offset, at->bytes);
+        else
+            tb_ranks_reduce((float *)(arena + at->offset), at->bytes / sizeof(float), at->kind);
+    }
+}
+
+static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
+    Launch *launch = context;
+    Cpu *cpu = launch->cpu;
+    const TbKernel *kernel = launch->kernel = &cpu->device.plan->kernels[index];
+    launch->loops = loops;
+    if (kernel->host.steps)
+        TB_TRY(tb_each_buffer(cpu->pool, tb_buffers_for(tb_world_of(&cpu->device, launch->run.entry), launch->run.envs),
+                              play_buffer, launch, launch->error));
+    else
+        tb_pool_run(cpu->pool, run_task, launch, tb_tasks_for(kernel, launch->run.envs));
+    if (kernel->exchange_count && tb_is_divided(kernel)) exchange(cpu->arena, kernel);
+    return TB_OK;
+}
+
+static TbStatus cpu_run(TbDevice *device, TbRun run, TbError *error) {
+    return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, launch_kernel,
+                        &(Launch){.cpu = (Cpu *)device, .run = run, .error = error});
+}
+
+static TbStatus cpu_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
+    return launch_kernel(&(Launch){.cpu = (Cpu *)device, .run = TB_WHOLE(TB_ENTRY_TRAIN), .error = error}, kernel,
+                         loops);
+}
+
+static TbStatus time_kernel(void *context, int index, TbLoops loops) {
+    double began = tb_now();
+    TbStatus status = launch_kernel(context, index, loops);
+    ((Launch *)context)->seconds[index] += tb_now() - began;
+    return status;
+}
+
+static TbStatus cpu_time(TbDevice *device, TbRun run, double *seconds, TbError *error) {
+    return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, time_kernel,
+                        &(Launch){.cpu = (Cpu *)device, .run = run, .error = error, .seconds = seconds});
+}
+
+/* With one iteration under way at most, the arena itself is the copy. */
+static TbStatus cpu_post(TbDevice *device, int slot, TbError *error) {
+    (void)device, (void)slot, (void)error;
+    return TB_OK;
+}
+
+static TbStatus cpu_collect(TbDevice *device, int slot, const char **bytes, TbError *error) {
+    (void)slot, (void)error;
+    const Cpu *cpu = (Cpu *)device;
+    *bytes = cpu->arena + cpu->posted.offset;
+    return TB_OK;
+}
+
+static TbStatus cpu_close(TbDevice *device, TbError *error) {
+    (void)error;
+    Cpu *cpu = (Cpu *)device;
+    tb_pool_close(cpu->pool);
+    if (cpu->mapping) munmap(cpu->mapping, device->bytes + HUGE_PAGE_BYTES);
+    free(cpu);
+    return TB_OK;
+}
+
+static void name_cpu(TbDevice *device) {
+    snprintf(device->arch, sizeof device->arch, "cpu");
+    snprintf(device->name, sizeof device->name, "CPU");
+    FILE *facts = fopen("/proc/cpuinfo", "re");
+    if (!facts) return;
+    char line[256];
+    while (fgets(line, sizeof line, facts) && line[0] != '\n') sscanf(line, "model name : %127[^\n]", device->name);
+    fclose(facts);
+}
+
+/* Threads beyond the widest launch would only spin. */
+static int default_threads(const TbPlan *plan) {
+    int widest = 1, cpus = tb_own_cpus();
+    for (int i = 0; i < plan->kernel_count; i++) {
+        int tasks = tb_tasks_for(&plan->kernels[i], TB_ALL_ENVS);
+        if (tasks > widest && !plan->kernels[i].subtotals) widest = tasks;
+    }
+    return widest < cpus ? widest : cpus;
+}
+
+TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error) {
+    static const TbDeviceMethods methods = {.start = cpu_start,
+                                            .write = cpu_write,
+                                            .read = cpu_read,
+                                            .fill = cpu_fill,
+                                            .run = cpu_run,
+                                            .launch = cpu_launch,
+                                            .time = cpu_time,
+                                            .post = cpu_post,
+                                            .collect = cpu_collect,
+                                            .close = cpu_close};
+    const TbPlan *plan = NULL;
+    TB_TRY(tb_plan_choose(program, (TbCapability){.target = TB_CPU}, options->precision, &plan, error));
+    TB_TRY(tb_cpu_require(program->cpu_features, error));
+    Cpu *cpu = calloc(1, sizeof *cpu);
+    if (!cpu) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    int threads = options->threads > 0 ? options->threads : default_threads(plan);
+    cpu->first_workspace = round_up(plan->arena_bytes, PAGE_BYTES);
+    cpu->workspace_stride = round_up(plan->workspace_bytes, PAGE_BYTES);
+    cpu->device = (TbDevice){.methods = &methods,
+                             .program = program,
+                             .plan = plan,
+                             .bytes = cpu->first_workspace + (size_t)threads * cpu->workspace_stride,
+                             .depth = 1,
+                             .threads = threads};
+    name_cpu(&cpu->device);
+    *found = &cpu->device;
+    return TB_OK;
+}

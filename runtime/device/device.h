@@ -1,0 +1,103 @@
+/* What a session needs of a device: one arena, and entries that run on it in the order they were asked for. */
+#ifndef TABULA_DEVICE_H
+#define TABULA_DEVICE_H
+
+#include <tabula/plan.h>
+#include <tabula/ranks.h>
+#include <tabula/session.h>
+
+#include "envs/vector_env.h"
+
+/* For `envs`: launch every task. */
+enum { TB_ALL_ENVS = -1 };
+
+/* A range of the arena. */
+typedef struct {
+    size_t offset, bytes;
+} TbSpan;
+
+static inline TbSpan tb_row_span(const TbRow *row) { return (TbSpan){row->offset, row->bytes}; }
+
+static inline TbSpan tb_padded_span(const TbRow *row) {
+    return (TbSpan){row->offset, (row->bytes + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN};
+}
+
+/* One run of an entry: the kernels that are due in `iteration`, and their tasks that touch the first `envs`
+ * environments. */
+typedef struct {
+    TbEntry entry;
+    int64_t envs, iteration;
+} TbRun;
+
+#define TB_WHOLE(entry) ((TbRun){(entry), TB_ALL_ENVS, TB_ALL_PHASES})
+
+typedef struct {
+    /* Takes what the plan needs: memory, threads, modules. `posted` is the span that `post` copies. */
+    TbStatus (*start)(TbDevice *device, TbSpan posted, TbError *error);
+
+    /* Collective, once every rank has started: links their devices. NULL where MPI is the link. */
+    TbStatus (*connect)(TbDevice *device, TbError *error);
+
+    /* These two wait for earlier work, and are done when they return. */
+    TbStatus (*write)(TbDevice *device, TbSpan span, const void *bytes, TbError *error);
+    TbStatus (*read)(TbDevice *device, TbSpan span, void *bytes, TbError *error);
+
+    /* These may return before the work is done. */
+    TbStatus (*fill)(TbDevice *device, TbSpan span, unsigned char byte, TbError *error);
+    TbStatus (*run)(TbDevice *device, TbRun run, TbError *error);
+
+    /* Like `run`, for one launch of `train`. It is for a process that is the only rank. */
+    TbStatus (*launch)(TbDevice *device, int kernel, TbLoops loops, TbError *error);
+
+    /* Runs an entry to its end, and adds the time of each launch to its kernel's element of `seconds`. */
+    TbStatus (*time)(TbDevice *device, TbRun run, double *seconds, TbError *error);
+
+    /* Records an entry, without running it, for `run` to replay. NULL where there is nothing to gain. */
+    TbStatus (*capture)(TbDevice *device, TbEntry entry, TbError *error);
+
+    /* `post` asks for a copy of the posted span as it will be after the work so far, into one of `depth` slots.
+     * `collect` waits for that copy alone. Its bytes last until the next `run`. */
+    TbStatus (*post)(TbDevice *device, int slot, TbError *error);
+    TbStatus (*collect)(TbDevice *device, int slot, const char **bytes, TbError *error);
+
+    /* Releases everything, however far `start` got, and frees the device. */
+    TbStatus (*close)(TbDevice *device, TbError *error);
+} TbDeviceMethods;
+
+/* The first member of each implementation's own struct. */
+struct TbDevice {
+    const TbDeviceMethods *methods;
+    const TbProgram *program;
+    const TbPlan *plan;
+    const char *memory; /* the arena, once started, if the host can read it in place and no work is ever under way */
+    size_t bytes;       /* the arena, workspaces included */
+    int depth;          /* iterations that can usefully be under way at once */
+    int threads;        /* 0 on a GPU */
+    bool failed;        /* the run has, so `close` must not wait for other ranks */
+    char name[128], arch[16];     /* the latter is "cpu", or such as "sm_90" */
+    TbWorld training, evaluating; /* of environments on the host; planned before `start` */
+};
+
+static inline TbWorld *tb_world_of(TbDevice *device, TbEntry entry) {
+    return entry == TB_ENTRY_TRAIN ? &device->training : &device->evaluating;
+}
+
+/* This rank's share of the machine's CPUs. */
+int tb_own_cpus(void);
+
+/* Like tb_session_restore, for a snapshot since which the environments on the host have not moved. */
+TbStatus tb_session_rewind(TbSession *session, const char *state, TbError *error);
+
+/* Each finds its device and chooses a plan, but takes nothing yet. */
+TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error);
+TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error);
+
+/* How many tasks this rank runs. */
+static inline int tb_tasks_for(const TbKernel *kernel, int64_t envs) {
+    if (tb_is_divided(kernel) && !kernel->subtotals) return kernel->tasks / tb_rank().count;
+    if (envs == TB_ALL_ENVS || kernel->rows_per_task == 0) return kernel->tasks;
+    int64_t needed = (envs + kernel->rows_per_task - 1) / kernel->rows_per_task;
+    return needed < kernel->tasks ? (int)needed : kernel->tasks;
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* Describes the toolkit, the driver and its cards, MPI and NCCL. */
+#include <tabula/system_info.h>
+
+#include <tabula/nvrtc.h>
+
+#include "device/cuda/driver.h"
+#include "device/cuda/nccl.h"
+#include "ranks/mpi.h"
+
+enum { OLDEST_ARCH = 75 };
+
+bool tb_survey_nvrtc(TbError *said) {
+    if (tb_nvrtc_open(said) != TB_OK) return false;
+    tb_error_set(said, "%s", tb_nvrtc_description());
+    return true;
+}
+
+bool tb_survey_driver(TbError *said) {
+    TbDriver driver;
+    int version = 0;
+    if (tb_driver_open(&driver, said) != TB_OK ||
+        tb_driver_check(&driver, "cuDriverGetVersion", driver.DriverGetVersion(&version), said) != TB_OK)
+        return false;
+    if (tb_nvrtc_open(said) == TB_OK && tb_nvrtc_check_driver(version, said) != TB_OK) return false;
+    tb_error_set(said, "for CUDA %d.%d", version / 1000, version % 1000 / 10);
+    return true;
+}
+
+#define CALL(name, ...) tb_driver_check(&driver, "cu" #name, driver.name(__VA_ARGS__), said)
+
+static TbStatus list_gpus(int *usable, TbError *said) {
+    TbDriver driver;
+    int count = 0;
+    if (tb_driver_open(&driver, said) != TB_OK)
+        return TB_ERROR(said, TB_NO_RESOURCE, "none can be seen with no driver");
+    TB_TRY(CALL(Init, 0));
+    TB_TRY(CALL(DeviceGetCount, &count));
+    tb_error_set(said, "the driver shows none");
+    for (int i = 0; i < count; i++) {
+        char name[256];
+        int card = 0, major = 0, minor = 0;
+        TB_TRY(CALL(DeviceGet, &card, i));
+        TB_TRY(CALL(DeviceGetName, name, sizeof name, card));
+        TB_TRY(CALL(DeviceGetAttribute, &major, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, card));
+        TB_TRY(CALL(DeviceGetAttribute, &minor, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, card));
+        bool too_old = 10 * major + minor < OLDEST_ARCH;
+        *usable += !too_old;
+        tb_error_set(said, "%s%s%s (sm_%d%d%s)", i ? said->message : "", i ? ", " : "", name, major, minor,
+                     too_old ? ", too old" : "");
+    }
+    return TB_OK;
+}
+
+bool tb_survey_gpus(TbError *said) {
+    int usable = 0;
+    return list_gpus(&usable, said) == TB_OK && usable > 0;
+}
+
+bool tb_survey_mpi(const char **launcher, TbError *said) {
+    TbMpi mpi;
+    if (tb_mpi_open(&mpi, said) != TB_OK || tb_mpi_find_launcher(launcher, said) != TB_OK) return false;
+    tb_error_set(said, "Open MPI's library and launcher");
+    return true;
+}
+
+bool tb_survey_nccl(TbError *said) {
+    int version = 0;
+    if (tb_nccl_version(&version, said) != TB_OK) return false;
+    tb_error_set(said, "%d.%d.%d", version / 10000, version / 100 % 100, version % 100);
+    return true;
+}

@@ -1,0 +1,205 @@
+/* The checkpoint format: safetensors, with a tensor for each state row and a header that starts
+ *
+ *     {"__metadata__":{"checksum":"<16 hex digits>","format":"tabula","format_version":"2","seed":...
+ *
+ * The checksum is XXH3-64 of every byte after its own digits. */
+#include <tabula/checkpoint.h>
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include <tabula/number.h>
+#include <tabula/plan.h>
+#include <tabula/ranks.h>
+#include <tabula/session.h>
+
+#include "program/fault.h"
+
+static const char OPENING[] = "{\"__metadata__\":{\"checksum\":\"";
+enum { FORMAT_VERSION = 2, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
+
+/* Walks the state rows from the widest type to the narrowest, which leaves each tensor aligned. Start `place` at 0. */
+static const TbRow *next_saved_row(const TbProgram *program, int *place) {
+    while (*place < 4 * program->row_count) {
+        size_t width = (size_t)8 >> (*place / program->row_count);
+        const TbRow *row = &program->rows[(*place)++ % program->row_count];
+        if (row->kind == TB_STATE && tb_dtype_bytes(row->dtype) == width) return row;
+    }
+    return NULL;
+}
+
+/* The names of what --init must take, so that another spec can tell them from an optimizer's rows. */
+static json_t *policy_names(const TbProgram *program) {
+    json_t *names = json_array();
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+        if (row->role == TB_ROLE_PARAMETER || row->travel == TB_POLICY_READS)
+            json_array_append_new(names, tb_json_text(row->name));
+    char *text = tb_json_dump(names, JSON_COMPACT);
+    json_t *string = json_string(text);
+    free(text);
+    return string;
+}
+
+/* The text, to be freed, with zeros for the checksum; or NULL. */
+static char *header_text(const TbSession *session, const char *unlogged) {
+    const TbProgram *program = session->program;
+    char *settings = tb_json_dump(tb_json_settings(program, session->inputs.settings), JSON_COMPACT);
+    json_t *header = json_pack("{s{so ss so so so ss}}", "__metadata__", "checksum", tb_json_hash(0), "format",
+                               "tabula", "format_version", json_sprintf("%d", FORMAT_VERSION), "seed",
+                               json_sprintf("%" PRId64, session->inputs.seed), "total_iterations",
+                               json_sprintf("%" PRId64, session->inputs.iterations), "settings", settings);
+    free(settings);
+    json_t *metadata = json_object_get(header, "__metadata__");
+    tb_json_set(metadata, "policy", policy_names(program));
+    double score = tb_mean_return(session);
+    if (isfinite(score)) tb_json_set(metadata, "mean_return", json_string(tb_show_exact(score).text));
+    for (TbSource source = 0; source < TB_SOURCE_COUNT; source++)
+        if (session->makers.hashes[source])
+            tb_json_set(metadata, tb_source_name(source), tb_json_hash(session->makers.hashes[source]));
+    size_t offset = 0;
+    bool whole = header && (!unlogged || json_object_set_new(metadata, "unlogged", json_string(unlogged)) == 0);
+    const TbRow *row = NULL;
+    for (int place = 0; (row = next_saved_row(program, &place)); offset += row->bytes) {
+        json_t *entry = tb_tensor_entry(tb_dtype_name(row->dtype), row->shape, row->rank, offset, row->bytes);
+        whole &= json_object_set_new(header, row->name, entry) == 0;
+    }
+    char *text = whole ? json_dumps(header, JSON_COMPACT) : NULL;
+    json_decref(header);
+    return text;
+}
+
+static void put(const void *bytes, size_t size, FILE *stream, XXH3_state_t *checksum) {
+    fwrite(bytes, 1, size, stream);
+    XXH3_64bits_update(checksum, bytes, size);
+}
+
+static TbStatus write_file(const TbProgram *program, const char *header, const char *state, XXH3_state_t *checksum,
+                           const char *path, TbError *error) {
+    TbDraft draft;
+    TB_TRY(tb_draft_open(&draft, path, TB_WRITE_DURABLE, error));
+    size_t length = strlen(header), unsummed = sizeof OPENING - 1 + DIGITS;
+    uint64_t padded = (length + 7) / 8 * 8;
+    fwrite(&padded, sizeof padded, 1, draft.stream);
+    fwrite(header, 1, unsummed, draft.stream);
+    XXH3_64bits_reset(checksum);
+    put(header + unsummed, length - unsummed, draft.stream, checksum);
+    put("       ", padded - length, draft.stream, checksum);
+    const TbRow *row = NULL;
+    for (int place = 0; (row = next_saved_row(program, &place));)
+        put(state + row->offset, row->bytes, draft.stream, checksum);
+    if (fseek(draft.stream, DIGITS_AT, SEEK_SET) == 0)
+        fprintf(draft.stream, "%016" PRIx64, XXH3_64bits_digest(checksum));
+    return tb_draft_commit(&draft, error);
+}
+
+TbStatus tb_state_save(const TbSession *session, const char *state, const char *path, const char *unlogged,
+                       TbError *error) {
+    if (tb_state_check(session->program, state, error))
+        return TB_ERROR(error, TB_DIVERGED, "training diverged: %s after iteration %" PRId64 ", so it was not saved",
+                        error->message, session->iteration);
+    char *header = header_text(session, unlogged);
+    XXH3_state_t *checksum = XXH3_createState();
+    TbStatus status = header && checksum ? write_file(session->program, header, state, checksum, path, error)
+                                         : TB_ERROR(error, TB_NO_RESOURCE,
+                                                    "cannot write %s: out of memory, or a name is not UTF-8", path);
+    XXH3_freeState(checksum);
+    free(header);
+    return status;
+}
+
+TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
+    const char *state = NULL;
+    char *copy = NULL;
+    TB_TRY(tb_session_view(session, &state, &copy, error));
+    TbStatus status = TB_ON_LEAD(tb_state_save(session, state, path, NULL, error), error);
+    free(copy);
+    return status;
+}
+
+static bool metadata_count(const TbTensorFile *file, const char *key, int64_t *count) {
+    const char *text = tb_tensors_metadata(file, key);
+    return text && tb_parse_count(text, count);
+}
+
+static bool checksum_holds(const TbTensorFile *file) {
+    size_t summed_from = DIGITS_AT + DIGITS;
+    if (file->size < summed_from) return false;
+    char expected[sizeof OPENING + DIGITS];
+    snprintf(expected, sizeof expected, "%s%016" PRIx64, OPENING,
+             XXH3_64bits(file->bytes + summed_from, file->size - summed_from));
+    /* The size before the header is not summed, but a wrong one moves the data, which must end with the file. */
+    const TbTensor *last = file->tensor_count ? &file->tensors[file->tensor_count - 1] : NULL;
+    return memcmp(file->bytes + sizeof(uint64_t), expected, sizeof expected - 1) == 0 && last &&
+           last->data + last->bytes == file->bytes + file->size;
+}
+
+static TbStatus read_metadata(TbCheckpoint *checkpoint, const char *path, TbError *error) {
+    const TbTensorFile *file = &checkpoint->file;
+    const char *format = tb_tensors_metadata(file, "format"), *settings = tb_tensors_metadata(file, "settings");
+    if (!format || strcmp(format, "tabula") != 0 || !metadata_count(file, "format_version", &checkpoint->version))
+        return TB_ERROR(error, TB_BAD_INPUT, "%s is a safetensors file, but not a Tabula checkpoint", path);
+    checkpoint->newer = checkpoint->version > FORMAT_VERSION;
+    if (checkpoint->newer)
+        return TB_ERROR(error, TB_BAD_INPUT,
+                        "%s is from a newer Tabula: its format is %" PRId64 ", and this one reads %d", path,
+                        checkpoint->version, FORMAT_VERSION);
+    if (!checksum_holds(file)) return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: its checksum does not match", path);
+    checkpoint->settings = settings ? json_loads(settings, 0, NULL) : NULL;
+    if (!json_is_object(checkpoint->settings) || !metadata_count(file, "seed", &checkpoint->seed) ||
+        !metadata_count(file, "total_iterations", &checkpoint->iterations))
+        return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: its metadata is incomplete", path);
+    const char *score = tb_tensors_metadata(file, "mean_return");
+    if (score) tb_parse_number(score, &checkpoint->mean_return);
+    for (TbSource source = 0; source < TB_SOURCE_COUNT; source++) {
+        const char *digits = tb_tensors_metadata(file, tb_source_name(source));
+        if (digits) checkpoint->makers.hashes[source] = strtoull(digits, NULL, 16);
+    }
+    checkpoint->unlogged = tb_tensors_metadata(file, "unlogged");
+    return TB_OK;
+}
+
+TbStatus tb_checkpoint_open(TbCheckpoint *checkpoint, const char *path, TbError *error) {
+    *checkpoint = (TbCheckpoint){.mean_return = NAN};
+    TB_TRY(tb_tensors_open(&checkpoint->file, path, error));
+    TbStatus status = read_metadata(checkpoint, path, error);
+    if (status != TB_OK) tb_checkpoint_close(checkpoint);
+    return status;
+}
+
+void tb_checkpoint_close(TbCheckpoint *checkpoint) {
+    tb_tensors_close(&checkpoint->file);
+    json_decref(checkpoint->settings);
+    checkpoint->settings = NULL;
+}
+
+int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram *program) {
+    const char *name = program ? tb_row_with_role(program, TB_ROLE_ITERATION)->name : "run.iteration";
+    const TbTensor *counter = tb_tensors_find(&checkpoint->file, name);
+    int64_t iteration = -1;
+    if (counter && counter->bytes == sizeof iteration) memcpy(&iteration, counter->data, sizeof iteration);
+    return iteration;
+}
+
+bool tb_checkpoints_match(const TbCheckpoint *a, const TbCheckpoint *b) {
+    return memcmp(a->file.bytes + DIGITS_AT, b->file.bytes + DIGITS_AT, DIGITS) == 0;
+}
+
+const char *tb_checkpoint_other_source(const TbCheckpoint *checkpoint, const char *path, const TbProgram *program) {
+    TbPath folder = tb_run_folder_of(path);
+    int64_t iteration = tb_checkpoint_iteration(checkpoint, program);
+    for (TbSource source = 0; source < TB_SOURCE_COUNT; source++)
+        if (!tb_source_is_own(program, folder.text, source, checkpoint->makers, iteration))
+            return tb_source_name(source);
+    return NULL;
+}
+
+bool tb_checkpoint_predates(const TbCheckpoint *checkpoint, const char *name, TbRole role) {
+    return checkpoint->version == 1 && role != TB_ROLE_PARAMETER && !tb_tensors_find(&checkpoint->file, name);
+}
+
+TbPath tb_checkpoint_of(const char *run) {
+    return tb_is_folder(run) ? tb_path("%s/latest.safetensors", run) : tb_path("%s", run);
+}

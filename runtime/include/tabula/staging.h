@@ -1,0 +1,43 @@
+/* The records through which kernels and environments on the host talk: one for each seat, made of 4-byte words.
+ *
+ *     inbox     | turn | result of the step before | rules | observation |
+ *     last box  |      |                           | rules | observation |   of the state that step led to, unreset
+ *     outbox    | the step's count, 2 words | action |
+ *
+ * A rollout of n steps is launched n + 1 times. Launch `turn` finishes step turn - 1 and chooses the actions of step
+ * `turn`. Results and rules are floats, as in codegen/env/environment.h, and an observation is floats or packed bytes.
+ */
+#ifndef TABULA_MAIL_H
+#define TABULA_MAIL_H
+
+#include <tabula/program.h>
+
+/* Where each part begins, and the words in a record. */
+typedef struct {
+    int result, rules, obs, pitch;
+    int action, out_pitch;
+} TbMailLayout;
+
+static inline bool tb_shape_has_seats(const TbEnvShape *shape) { return shape->agents > 1 || shape->respawns; }
+
+static inline int tb_shape_choices(const TbEnvShape *shape) {
+    int choices = 0;
+    for (int head = 0; head < shape->head_count; head++) choices += shape->heads[head];
+    return choices;
+}
+
+static inline size_t tb_shape_obs_bytes(const TbEnvShape *shape) {
+    return (size_t)shape->obs_size * (shape->byte_observations ? 1 : sizeof(float));
+}
+
+static inline TbMailLayout tb_mail_layout(const TbEnvShape *shape) {
+    TbMailLayout layout = {.result = 1, .action = 2};
+    layout.rules =
+        layout.result + 3 + shape->metric_count + (shape->scores ? 2 : 0) + (tb_shape_has_seats(shape) ? 2 : 0) + 1;
+    layout.obs = layout.rules + 1 + (shape->masks ? tb_shape_choices(shape) : 0);
+    layout.pitch = layout.obs + (int)((tb_shape_obs_bytes(shape) + 3) / 4);
+    layout.out_pitch = layout.action + shape->head_count + shape->continuous;
+    return layout;
+}
+
+#endif

@@ -1,0 +1,214 @@
+/* Plays checkpoints, records their scores and compares them. */
+#include "judge.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <tabula/host.h>
+#include <tabula/plan.h>
+#include <tabula/scores.h>
+
+#include "base/signals.h"
+#include "checkpoint_store.h"
+#include "formats/growing_file.h"
+
+/* Scoring may take two seconds, and beyond that 2% of the run. One evaluation may take half as much. */
+static const double FREE_SECONDS = 2, MOST_SHARE = 0.02;
+
+/* However long it takes, no episode is cut before the commonest time limit. */
+enum { LEAST_LENGTH = 1000 };
+
+/* A rung's score must depend on no clock, so its allowance is in steps: these, and its share of the run's. */
+enum { FREE_RUNG_STEPS = 20000 };
+
+typedef struct {
+    TbPath path;
+    TbCheckpoint checkpoint;
+    bool is_playable; /* this program's spec made it */
+    bool is_scored;
+    double score;         /* NaN if playing gave none */
+    int64_t cut, longest; /* as in TbEvaluation */
+} Candidate;
+
+static void take_score(Candidate *candidate, const json_t *record) {
+    const json_t *score = json_object_get(record, TB_MEAN_RETURN);
+    candidate->is_scored = record != NULL;
+    candidate->score = json_is_number(score) ? json_number_value(score) : NAN;
+    candidate->cut = json_integer_value(json_object_get(record, "cut"));
+    candidate->longest = json_integer_value(json_object_get(record, "longest"));
+}
+
+static json_t *checksum_of(const Candidate *candidate) {
+    return json_string(tb_tensors_metadata(&candidate->checkpoint.file, "checksum"));
+}
+
+/* Both of a pair are scored in the environment that the run has now, so a score from another does not count. Close the
+ * checkpoint whatever the status. */
+static TbStatus open_candidate(const TbJudge *judge, Candidate *candidate, TbPath path, TbError *error) {
+    const TbProgram *program = judge->session->program;
+    const char *folder = judge->folder->place.text;
+    const TbCheckpoint *checkpoint = &candidate->checkpoint;
+    *candidate = (Candidate){.path = path, .score = NAN};
+    TB_TRY(tb_checkpoint_open(&candidate->checkpoint, path.text, error));
+    int64_t iteration = tb_checkpoint_iteration(checkpoint, program);
+    candidate->is_playable = tb_session_fits(judge->session, checkpoint, path.text, &(TbError){0}) == TB_OK &&
+                             tb_source_is_own(program, folder, TB_SOURCE_SPEC, checkpoint->makers, iteration);
+    for (TbSource source = TB_SOURCE_ENV; source < TB_SOURCE_COUNT; source++)
+        if (!tb_source_is_own(program, folder, source, checkpoint->makers, iteration)) return TB_OK;
+    json_t *record = tb_scores_find(folder, "checksum", checksum_of(candidate));
+    take_score(candidate, record);
+    json_decref(record);
+    return TB_OK;
+}
+
+/* It starts a line of its own even after one that a kill has cut. */
+static TbStatus append_record(const char *folder, json_t *record, TbError *error) {
+    char *text = tb_json_dump(json_incref(record), 0), last = '\n';
+    if (!text) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    size_t size = strlen(text);
+    text[size] = '\n';
+    TbGrowingFile file;
+    TbStatus status = tb_growing_open(&file, tb_path("%s/" TB_SCORES_FILE, folder).text, 0, error);
+    if (status == TB_OK && file.bytes > 0 && pread(file.descriptor, &last, 1, file.bytes - 1) == 1 && last != '\n')
+        status = tb_growing_append(&file, "\n", 1, error);
+    if (status == TB_OK) status = tb_growing_append(&file, text, size + 1, error);
+    tb_growing_close(&file);
+    free(text);
+    return status;
+}
+
+static json_t *record_of(const TbProgram *program, const Candidate *candidate, TbEvaluationOptions options,
+                         TbEvaluation result) {
+    json_t *record = json_pack(
+        "{sI so so so sI sI sI}", "iteration", (json_int_t)tb_checkpoint_iteration(&candidate->checkpoint, program),
+        "checksum", checksum_of(candidate), TB_MEAN_RETURN, tb_json_number(result.mean_return), "mean_length",
+        tb_json_number(result.mean_length), "episodes", (json_int_t)result.episodes, "cut", (json_int_t)result.cut,
+        "longest", (json_int_t)result.longest);
+    if (options.versus == TB_VERSUS_RANDOM) tb_json_set(record, "versus", json_string("random"));
+    for (int i = 0; i < program->env_metric_count; i++)
+        tb_json_set(record, tb_path("env/%s", program->env_metrics[i]).text, tb_json_number(options.env_metrics[i]));
+    return record;
+}
+
+/* Against itself, every policy scores 0 in a game whose seats' returns cancel. */
+static bool returns_cancel(const TbProgram *program, TbEvaluation result) {
+    return program->agents > 1 && fabs(result.mean_return) <= 1e-6 * result.std_return;
+}
+
+/* Episodes are cut at `max_length`, or sooner if `seconds` is not 0 and they take longer. */
+static TbStatus play(TbJudge *judge, Candidate *candidate, int64_t max_length, double seconds, TbError *error) {
+    TbSession *session = judge->session;
+    const TbProgram *program = session->program;
+    double env_metrics[program->env_metric_count + 1];
+    for (int i = 0; i < program->env_metric_count; i++) env_metrics[i] = NAN;
+    int64_t agents = program->agents ? program->agents : 1;
+    TbEvaluationOptions options = {.episodes = (TB_USUAL_EPISODES + agents - 1) / agents * agents,
+                                   .max_length = max_length,
+                                   .env_metrics = env_metrics,
+                                   .cuts = true,
+                                   .seconds = seconds,
+                                   .steps = judge->steps,
+                                   .least_length = max_length < TB_USUAL_MAX_LENGTH ? max_length : LEAST_LENGTH};
+    TbEvaluation result;
+    TbStatus status = tb_session_evaluate_saved(session, &candidate->checkpoint, options, &result, error);
+    if (status == TB_OK && returns_cancel(program, result)) {
+        options.versus = TB_VERSUS_RANDOM;
+        status = tb_session_evaluate_saved(session, &candidate->checkpoint, options, &result, error);
+    }
+    if (status == TB_CHECK_FAILED) {
+        judge->was_interrupted = tb_stop_signal() != 0;
+        if (judge->was_interrupted) return TB_OK;
+        fprintf(stderr, "tabula: the checkpoint of iteration %" PRId64 " has no score: %s\n",
+                tb_checkpoint_iteration(&candidate->checkpoint, program), error->message);
+        result = (TbEvaluation){.mean_return = NAN, .mean_length = NAN};
+    } else {
+        TB_TRY(status);
+    }
+    json_t *record = record_of(program, candidate, options, result);
+    take_score(candidate, record);
+    status = append_record(judge->folder->place.text, record, error);
+    json_decref(record);
+    return status;
+}
+
+static TbStatus score(TbJudge *judge, Candidate *candidate, double seconds, TbError *error) {
+    if (candidate->is_scored || !candidate->is_playable || judge->was_interrupted) return TB_OK;
+    return play(judge, candidate, TB_USUAL_MAX_LENGTH, seconds, error);
+}
+
+/* If the other's episodes were cut, so must these be, and at the same length. */
+static TbStatus even_out(TbJudge *judge, Candidate *candidate, const Candidate *other, double seconds, TbError *error) {
+    if (!other->cut || candidate->longest <= other->longest || !candidate->is_playable) return TB_OK;
+    return play(judge, candidate, other->longest, seconds, error);
+}
+
+/* Of two that score the same, or that both have no score, the later wins. A best that can be neither played nor
+ * compared makes way, and is kept. */
+static TbStatus compare(TbJudge *judge, Candidate *next, Candidate *best, double seconds, TbError *error) {
+    if (!next->is_playable && !next->is_scored) return TB_OK;
+    if (!best->is_playable && !best->is_scored) {
+        int64_t iteration = tb_checkpoint_iteration(&best->checkpoint, judge->session->program);
+        TB_TRY(tb_shelf_set_aside(judge->folder, best->path.text, tb_path("until-%" PRId64, iteration).text,
+                                  "the best checkpoint of the earlier spec", error));
+        return tb_file_copy(next->path.text, best->path.text, error);
+    }
+    TB_TRY(score(judge, next, seconds, error));
+    TB_TRY(score(judge, best, seconds, error));
+    TB_TRY(even_out(judge, next, best, seconds, error));
+    TB_TRY(even_out(judge, best, next, seconds, error));
+    const TbProgram *program = judge->session->program;
+    bool is_later =
+        tb_checkpoint_iteration(&next->checkpoint, program) >= tb_checkpoint_iteration(&best->checkpoint, program);
+    bool wins = isnan(best->score) ? is_later || !isnan(next->score)
+                : is_later         ? next->score >= best->score
+                                   : next->score > best->score;
+    return wins && !judge->was_interrupted ? tb_file_copy(next->path.text, best->path.text, error) : TB_OK;
+}
+
+static TbStatus challenge(TbJudge *judge, Candidate *next, double seconds, TbError *error) {
+    TbPath path = tb_shelf_best(judge->folder->place.text);
+    if (!tb_path_exists(path.text)) return tb_file_copy(next->path.text, path.text, error);
+    Candidate best;
+    TbStatus status = tb_folder_explain(judge->folder, open_candidate(judge, &best, path, error), error);
+    if (status == TB_BAD_INPUT) {
+        fprintf(stderr, "tabula: %s\n", error->message);
+        TB_TRY(tb_shelf_set_aside(judge->folder, path.text, "damaged", "the damaged file", error));
+        return tb_file_copy(next->path.text, path.text, error);
+    }
+    if (status == TB_OK && !tb_checkpoints_match(&next->checkpoint, &best.checkpoint))
+        status = compare(judge, next, &best, seconds, error);
+    tb_checkpoint_close(&best.checkpoint);
+    return status;
+}
+
+TbStatus tb_judge_checkpoint(TbJudge *judge, int64_t iteration, TbUrgency urgency, double run_seconds, TbError *error) {
+    const TbSession *session = judge->session;
+    double began = tb_now(), allowed = FREE_SECONDS + MOST_SHARE * run_seconds;
+    if (iteration == 0 || !session->plan->entries[TB_ENTRY_EVALUATE].count) return TB_OK;
+    if (urgency == TB_IF_TIME && judge->seconds > allowed) return TB_OK;
+    double seconds = judge->is_exact ? 0 : allowed / 2;
+    double run_steps = (double)iteration * (double)session->program->steps_per_iteration;
+    judge->steps = urgency == TB_AT_RUNG ? FREE_RUNG_STEPS + (int64_t)(MOST_SHARE * run_steps) : 0;
+    Candidate next;
+    TbStatus status = open_candidate(judge, &next, tb_shelf_kept(judge->folder->place.text, iteration), error);
+    if (status == TB_OK && urgency >= TB_AT_RUNG) status = score(judge, &next, seconds, error);
+    if (status == TB_OK) status = challenge(judge, &next, seconds, error);
+    tb_checkpoint_close(&next.checkpoint);
+    judge->seconds += tb_now() - began;
+    return tb_folder_explain(judge->folder, status, error);
+}
+
+TbStatus tb_judge_earlier(TbJudge *judge, double run_seconds, TbError *error) {
+    TbKept kept;
+    TbStatus status = tb_folder_explain(judge->folder, tb_shelf_list(judge->folder->place.text, &kept, error), error);
+    for (int i = 0; status == TB_OK && i < kept.count && !judge->was_interrupted; i++) {
+        if (kept.iterations[i] >= judge->session->iteration) continue;
+        status = tb_judge_checkpoint(judge, kept.iterations[i], TB_IF_TIME, run_seconds, error);
+        if (status == TB_BAD_INPUT) status = TB_OK; /* a damaged one is no candidate */
+    }
+    free(kept.iterations);
+    return status;
+}

@@ -1,0 +1,171 @@
+/* Finds where a run went wrong: replays it to the iteration that diverged, and then takes that one a launch at a time,
+ * searching each kernel's suspects. Runs repeat exactly, so training itself need not look. Ranks search in step, each
+ * in its own rows. */
+#include "divergence.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <tabula/ranks.h>
+
+#include "base/signals.h"
+#include "device/device.h"
+#include "host_envs.h"
+#include "program/fault.h"
+
+/* It ends with TB_DIVERGED and its finding in `error`, or with TB_OK if it finds nothing. */
+typedef struct {
+    TbSession *session;
+    int *launches; /* of each kernel, so far */
+    TbError *error;
+} Search;
+
+/* Collective. Sets `*bad` as tb_non_finite gives it, for the first rank that has a bad value. */
+static TbStatus examine(const Search *search, const TbRow *row, const char **bad) {
+    TbDevice *device = search->session->device;
+    float *values = malloc(row->bytes + 1);
+    TbStatus status = values ? device->methods->read(device, tb_row_span(row), values, search->error)
+                             : TB_ERROR(search->error, TB_NO_RESOURCE, "out of memory");
+    float first = 0;
+    for (size_t i = 0; values && status == TB_OK && isfinite(first) && i < row->bytes / sizeof(float); i++)
+        first = values[i];
+    free(values);
+    TB_TRY(tb_ranks_agree(status, search->error));
+    uint64_t finding = isfinite(first) ? 0 : (uint64_t)(tb_rank().count - tb_rank().index) << 1 | !!isnan(first);
+    tb_ranks_largest(&finding, 1);
+    *bad = finding ? tb_non_finite(&(float){finding & 1 ? NAN : INFINITY}, 1) : NULL;
+    return TB_OK;
+}
+
+static TbStatus accuse(const Search *search, const TbRow *row, const char *bad, const char *when) {
+    if (tb_is_loss_alarm(row))
+        return TB_ERROR(search->error, TB_DIVERGED,
+                        "the first bad buffer is the loss of spec line %d, which holds %s %s", row->line, bad, when);
+    return TB_ERROR(search->error, TB_DIVERGED, "the first bad buffer is '%s' of spec line %d, which holds %s %s",
+                    row->name, row->line, bad, when);
+}
+
+static bool writes(const TbKernel *kernel, int row) {
+    for (int i = 0; i < kernel->suspect_count; i++)
+        if (kernel->suspects[i] == row) return true;
+    return false;
+}
+
+static int first_writer(const TbPlan *plan, int row) {
+    for (int i = 0; i < plan->kernel_count; i++)
+        if (writes(&plan->kernels[i], row)) return i;
+    return -1;
+}
+
+/* An earlier iteration may have spoilt a variable that no alarm watches, such as a normaliser's. */
+static TbStatus search_state(const Search *search) {
+    const TbProgram *program = search->session->program;
+    for (int i = 0; i < program->row_count; i++) {
+        const char *bad = NULL;
+        if (program->rows[i].kind != TB_STATE || first_writer(search->session->plan, i) < 0) continue;
+        TB_TRY(examine(search, &program->rows[i], &bad));
+        if (bad) return accuse(search, &program->rows[i], bad, "as the iteration begins");
+    }
+    return TB_OK;
+}
+
+/* A rank never writes the others' rows of a variable. */
+static TbStatus clear_scratch_variables(const Search *search) {
+    const TbProgram *program = search->session->program;
+    TbDevice *device = search->session->device;
+    for (int i = 0; i < program->row_count; i++)
+        if (program->rows[i].kind == TB_SCRATCH && first_writer(search->session->plan, i) >= 0)
+            TB_TRY(device->methods->fill(device, tb_row_span(&program->rows[i]), 0, search->error));
+    return TB_OK;
+}
+
+static TbStatus search_launch(void *context, int index, TbLoops loops) {
+    const Search *search = context;
+    const TbSession *session = search->session;
+    TbDevice *device = session->device;
+    const TbKernel *kernel = &session->plan->kernels[index];
+    const int *suspects = kernel->suspects, *end = suspects + kernel->suspect_count;
+    /* Padding, and whatever else a kernel leaves unwritten, holds the bytes of earlier scratch. */
+    for (const int *row = suspects; row < end; row++)
+        if (*row >= session->program->row_count && first_writer(session->plan, *row) == index)
+            TB_TRY(device->methods->fill(device, tb_row_span(tb_row_at(session->program, session->plan, *row)), 0,
+                                         search->error));
+    TB_TRY(device->methods->launch(device, index, loops, search->error));
+    search->launches[index]++;
+    for (const int *suspect = suspects; suspect < end; suspect++) {
+        const TbRow *row = tb_row_at(session->program, session->plan, *suspect);
+        const char *bad = NULL;
+        TB_TRY(examine(search, row, &bad));
+        if (!bad) continue;
+        char when[128];
+        snprintf(when, sizeof when, "after launch %d of %s", search->launches[index], kernel->name);
+        return accuse(search, row, bad, when);
+    }
+    return TB_OK;
+}
+
+/* What a GPU had begun after the bad iteration is dropped, with any fault that it met. */
+static TbStatus go_back(TbSession *session, const char *checkpoint, TbError *error) {
+    TbDevice *device = session->device;
+    const TbRow *fault = tb_row_with_role(session->program, TB_ROLE_FAULT);
+    session->pending = 0;
+    if (fault) TB_TRY(device->methods->fill(device, tb_row_span(fault), 0, error));
+    return tb_session_load(session, checkpoint, error);
+}
+
+static TbStatus iterate_again(TbSession *session, TbError *error) {
+    uint64_t stop = (uint64_t)tb_stop_signal();
+    tb_ranks_largest(&stop, 1);
+    return stop ? TB_ERROR(error, TB_CHECK_FAILED, "a signal stopped it") : tb_session_iterate(session, 1, error);
+}
+
+static TbStatus replay(TbSession *session, const char *checkpoint, int64_t iteration, TbError *error) {
+    TB_TRY(go_back(session, checkpoint, error));
+    while (session->iteration + 1 < iteration) TB_TRY(iterate_again(session, error));
+    const TbPlan *plan = session->plan;
+    Search search = {session, calloc((size_t)plan->kernel_count + 1, sizeof(int)), error};
+    TbStatus status = search.launches ? search_state(&search) : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    if (status == TB_OK) status = clear_scratch_variables(&search);
+    if (status == TB_OK) status = tb_plan_walk(plan, plan->entries[TB_ENTRY_TRAIN], iteration, search_launch, &search);
+    free(search.launches);
+    return status == TB_OK ? TB_ERROR(error, TB_CHECK_FAILED, "this time every buffer was finite") : status;
+}
+
+/* Inspects the state after each iteration, up to the one after which it was found spoilt. */
+static TbStatus replay_to_spoilt_state(TbSession *session, const char *checkpoint, int64_t iteration, TbError *error) {
+    TB_TRY(go_back(session, checkpoint, error));
+    while (session->iteration < iteration) {
+        TB_TRY(iterate_again(session, error));
+        TB_TRY(tb_session_inspect(session, error));
+        if (session->diverged)
+            return TB_ERROR(error, TB_DIVERGED, "it began in iteration %" PRId64 ", after which %s", session->iteration,
+                            session->divergence.message);
+    }
+    return TB_ERROR(error, TB_CHECK_FAILED, "this time every row was finite");
+}
+
+TbStatus tb_explain_divergence(TbSession *session, bool by_alarm, const char *checkpoint, int64_t saved,
+                               TbError *error) {
+    int64_t iteration = session->iteration;
+    TbError alarm = session->divergence, cause;
+    if (tb_is_lead())
+        fprintf(stderr, "tabula: iteration %" PRId64 " diverged; replaying from iteration %" PRId64 " to find where\n",
+                iteration, saved + 1);
+    bool repeats = !tb_loses_episodes(session->program, saved);
+    if ((by_alarm ? replay : replay_to_spoilt_state)(session, checkpoint, iteration, &cause) != TB_DIVERGED)
+        tb_error_set(&cause, "the replay found no first bad buffer: %s", cause.message);
+    if (!repeats)
+        tb_error_set(&cause, "%s\n  the environment cannot save its state, so that replay had other episodes",
+                     cause.message);
+    if (by_alarm)
+        tb_error_set(error, "training diverged in iteration %" PRId64 ": %s", iteration, alarm.message);
+    else
+        tb_error_set(error, "training diverged: %s after iteration %" PRId64, alarm.message, iteration);
+    return TB_ERROR(error, TB_DIVERGED,
+                    "%s\n  %s\n  %s has the state after iteration %" PRId64 ", from which --resume %s", error->message,
+                    cause.message, checkpoint, saved,
+                    repeats ? "replays this, or goes on with other settings"
+                            : "goes on with new episodes, and may not meet this again");
+}

@@ -1,0 +1,336 @@
+/* Starts a program on a device and runs its iterations. Whatever touches the state does so through the table. */
+#include <tabula/session.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include <tabula/number.h>
+#include <tabula/settings.h>
+
+#include "device/device.h"
+#include "host_envs.h"
+#include "program/fault.h"
+#include "sharing.h"
+
+static TbStatus write_row(TbSession *session, const TbRow *row, const void *bytes, TbError *error) {
+    return session->device->methods->write(session->device, tb_row_span(row), bytes, error);
+}
+
+static TbStatus fill(TbSession *session, TbSpan span, unsigned char byte, TbError *error) {
+    return session->device->methods->fill(session->device, span, byte, error);
+}
+
+static TbStatus run(TbSession *session, TbEntry entry, TbError *error) {
+    return session->device->methods->run(session->device, TB_WHOLE(entry), error);
+}
+
+static TbStatus read_iteration(TbSession *session, TbError *error) {
+    const TbRow *row = tb_row_with_role(session->program, TB_ROLE_ITERATION);
+    return session->device->methods->read(session->device, tb_row_span(row), &session->iteration, error);
+}
+
+static TbSpan metrics_span(const TbProgram *program) {
+    size_t start = SIZE_MAX, end = 0;
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (!tb_is_posted(row->role)) continue;
+        if (row->offset < start) start = row->offset;
+        if (row->offset + row->bytes > end) end = row->offset + row->bytes;
+    }
+    return end ? (TbSpan){start, end - start} : (TbSpan){0};
+}
+
+TbStatus tb_session_write_inputs(TbSession *session, TbError *error) {
+    const TbProgram *program = session->program;
+    const TbInputs *inputs = &session->inputs;
+    session->device->training.seed = session->device->evaluating.seed = (uint64_t)inputs->seed;
+    TB_TRY(write_row(session, tb_row_with_role(program, TB_ROLE_SEED), &inputs->seed, error));
+    TB_TRY(write_row(session, tb_row_with_role(program, TB_ROLE_ITERATIONS), &inputs->iterations, error));
+    for (int i = 0; i < program->setting_count; i++) {
+        float value = (float)inputs->settings[i];
+        int row = program->settings[i].row;
+        if (row >= 0) TB_TRY(write_row(session, &program->rows[row], &value, error));
+    }
+    return TB_OK;
+}
+
+static TbStatus resolve_inputs(TbSession *session, const TbSessionOptions *options, TbError *error) {
+    const TbProgram *program = session->program;
+    double *settings = session->inputs.settings = calloc((size_t)program->setting_count + 1, sizeof(double));
+    session->metrics = calloc((size_t)program->metric_count + 1, sizeof(double));
+    if (!settings || !session->metrics) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    for (int i = 0; i < program->metric_count; i++) session->metrics[i] = NAN;
+    for (int i = 0; i < program->setting_count; i++) settings[i] = program->settings[i].number;
+    session->inputs.seed = options->seed;
+    TB_TRY(tb_settings_override(program, options->overrides, options->override_count, settings, error));
+    return tb_settings_iterations(program, settings, options->steps, &session->inputs.iterations, error);
+}
+
+static TbStatus find_gpu(TbSession *session, const TbSessionOptions *options, TbStatus refusal, TbError *error) {
+    if (session->program->not_for_gpu) return TB_ERROR(error, refusal, "%s", session->program->not_for_gpu);
+    return tb_cuda_find(session->program, options, &session->device, error);
+}
+
+/* `auto` passes over a GPU that is absent or unsuitable. One that fails later is an error, not a reason to be slow. */
+static TbStatus find_device(TbSession *session, const TbSessionOptions *options, TbError *error) {
+    const TbProgram *program = session->program;
+    if (options->device == TB_DEVICE_CUDA) return find_gpu(session, options, TB_BAD_INPUT, error);
+    if (options->device == TB_DEVICE_CPU) return tb_cpu_find(program, options, &session->device, error);
+    TbStatus status = find_gpu(session, options, TB_NO_RESOURCE, error);
+    if (status != TB_NO_RESOURCE) return status;
+    session->why_not_cuda = *error;
+    status = tb_cpu_find(program, options, &session->device, error);
+    if (status == TB_OK) return TB_OK;
+    return TB_ERROR(error, status, "%s; CUDA is unusable because %s", error->message, session->why_not_cuda.message);
+}
+
+/* Scratch stays as it was allocated, so that a checking driver can see a read before a write. */
+static TbStatus initialise(TbSession *session, TbError *error) {
+    const TbProgram *program = session->program;
+    TB_TRY(fill(session, (TbSpan){0, program->state_bytes}, 0, error));
+    TB_TRY(fill(session, metrics_span(program), 0, error));
+    for (int i = 0; i < program->row_count; i++)
+        if (program->rows[i].kind == TB_DERIVED) TB_TRY(fill(session, tb_padded_span(&program->rows[i]), 0, error));
+    TB_TRY(tb_session_write_inputs(session, error));
+    TB_TRY(run(session, TB_ENTRY_INIT, error));
+    return read_iteration(session, error);
+}
+
+static TbStatus warm_up(TbSession *session, TbError *error) {
+    for (int i = 0; i < session->warmup; i++) TB_TRY(run(session, TB_ENTRY_TRAIN, error));
+    TB_TRY(fill(session, metrics_span(session->program), 0, error)); /* the run itself may never meet a fault */
+    return tb_session_hash(session, &session->warmed_hash, error);
+}
+
+/* Init runs too seldom to need a graph. */
+static TbStatus capture(TbSession *session, TbError *error) {
+    for (TbEntry entry = TB_ENTRY_TRAIN; entry < TB_ENTRY_COUNT; entry++)
+        if (session->plan->entries[entry].count > 0)
+            TB_TRY(session->device->methods->capture(session->device, entry, error));
+    return TB_OK;
+}
+
+static TbStatus start(TbSession *session, const TbSessionOptions *options, TbError *error) {
+    TB_TRY(tb_ranks_agree(resolve_inputs(session, options, error), error));
+    TB_TRY(tb_ranks_agree(find_device(session, options, error), error));
+    TbDevice *device = session->device;
+    bool graphs = device->methods->capture && !options->no_graphs;
+    session->plan = device->plan;
+    session->device_name = device->name;
+    session->arch = device->arch;
+    session->threads = device->threads;
+    session->warmup = options->warmup == TB_USUAL_WARMUP ? graphs : options->warmup;
+    if (graphs && tb_rank().count > 1 && !session->warmup) session->warmup = 1; /* NCCL connects at its first use */
+    if (options->profile && !(session->kernel_seconds = calloc((size_t)device->plan->kernel_count + 1, sizeof(double))))
+        return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    if (!options->only_evaluates || session->warmup > 0) TB_TRY(tb_check_sharing(session, error));
+    TB_TRY(tb_ranks_agree(tb_hosting_plan(session, options, error), error));
+    TB_TRY(tb_ranks_agree(device->methods->start(device, metrics_span(session->program), error), error));
+    if (tb_rank().count > 1 && device->methods->connect) TB_TRY(device->methods->connect(device, error));
+    TB_TRY(initialise(session, error));
+
+    char *state = NULL;
+    if (session->warmup > 0) TB_TRY(tb_session_snapshot(session, &state, error));
+    TbStatus status = state ? warm_up(session, error) : TB_OK;
+    if (status == TB_OK && graphs) status = capture(session, error);
+    if (status == TB_OK && state) status = tb_session_rewind(session, state, error);
+    free(state);
+    /* Only now, so that warmup cannot step them. */
+    bool begins = !options->only_evaluates && !options->will_load;
+    return status == TB_OK && begins ? tb_hosting_begin(session, error) : status;
+}
+
+TbStatus tb_session_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options,
+                         TbError *error) {
+    *session =
+        (TbSession){.program = program, .all_phases = options->all_phases, .only_evaluates = options->only_evaluates};
+    session->makers = session->own_makers = tb_program_makers(program);
+    TbStatus status = start(session, options, error);
+    if (status != TB_OK) tb_session_close(session, status, error);
+    return status;
+}
+
+TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error) {
+    TbError later;
+    TbStatus closed = TB_OK;
+    tb_ranks_limit_leaving(status, error);
+    TbDevice *device = session->device;
+    if (device) {
+        device->failed = status != TB_OK;
+        tb_world_free(&device->training);
+        tb_world_free(&device->evaluating);
+        closed = device->methods->close(device, status == TB_OK ? error : &later);
+    }
+    free(session->inputs.settings);
+    free(session->metrics);
+    free(session->kernel_seconds);
+    *session = (TbSession){0};
+    return status == TB_OK ? closed : status;
+}
+
+bool tb_session_has_room(const TbSession *session) { return session->pending < session->device->depth; }
+
+TbStatus tb_session_launch(TbSession *session, TbError *error) {
+    TbDevice *device = session->device;
+    TbRun next = {TB_ENTRY_TRAIN, TB_ALL_ENVS, session->iteration + session->pending + 1};
+    if (session->all_phases) next.iteration = TB_ALL_PHASES;
+    TB_TRY(session->kernel_seconds ? device->methods->time(device, next, session->kernel_seconds, error)
+                                   : device->methods->run(device, next, error));
+    TB_TRY(
+        device->methods->post(device, (int)((uint64_t)(session->iteration + session->pending) % device->depth), error));
+    session->pending++;
+    return TB_OK;
+}
+
+TbStatus tb_session_collect(TbSession *session, TbError *error) {
+    const TbProgram *program = session->program;
+    TbDevice *device = session->device;
+    const char *posted = NULL;
+    TB_TRY(device->methods->collect(device, (int)((uint64_t)session->iteration % device->depth), &posted, error));
+    size_t first = metrics_span(program).offset;
+    const TbRow *fault_row = tb_row_with_role(program, TB_ROLE_FAULT);
+    uint64_t fault = 0;
+    if (fault_row) memcpy(&fault, posted + (fault_row->offset - first), sizeof fault);
+    if (fault_row) tb_ranks_largest(&fault, 1);
+    TB_TRY(tb_fault_check(program, fault, "the run", error));
+    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+        if (row->role == TB_ROLE_INDEX)
+            TB_TRY(tb_index_check(program, row, (const float *)(posted + (row->offset - first)), 1,
+                                  session->iteration + 1, error));
+    for (int i = 0; i < program->metric_count; i++) {
+        const TbMetric *metric = &program->metrics[i];
+        float total = 0, tally = 0;
+        memcpy(&total, posted + (program->rows[metric->row].offset - first), sizeof total);
+        if (metric->tally) memcpy(&tally, posted + (program->rows[metric->tally].offset - first), sizeof tally);
+        session->metrics[i] = total / ((double)metric->count + tally);
+    }
+    session->diverged = tb_alarm_check(program, posted, first, &session->divergence);
+    session->makers = session->own_makers;
+    session->pending--;
+    session->iteration++;
+    return TB_OK;
+}
+
+TbStatus tb_session_iterate(TbSession *session, int64_t count, TbError *error) {
+    while (count > 0 || session->pending > 0) {
+        bool launch = count > 0 && tb_session_has_room(session);
+        TB_TRY(launch ? tb_session_launch(session, error) : tb_session_collect(session, error));
+        count -= launch;
+    }
+    return TB_OK;
+}
+
+double tb_mean_return(const TbSession *session) {
+    int index = tb_metric_index(session->program, TB_MEAN_RETURN);
+    return index < 0 ? NAN : session->metrics[index];
+}
+
+void tb_set_mean_return(TbSession *session, double value) {
+    int index = tb_metric_index(session->program, TB_MEAN_RETURN);
+    if (index >= 0) session->metrics[index] = value;
+}
+
+TbStatus tb_session_inspect(TbSession *session, TbError *error) {
+    const char *state = NULL;
+    char *copy = NULL;
+    TB_TRY(tb_session_view(session, &state, &copy, error));
+    session->diverged = tb_state_check(session->program, state, &session->divergence);
+    free(copy);
+    return TB_OK;
+}
+
+TbStatus tb_session_poison(TbSession *session, TbError *error) {
+    const TbProgram *program = session->program;
+    for (int i = 0; i < program->row_count; i++)
+        if (program->rows[i].kind == TB_SCRATCH && program->rows[i].role != TB_ROLE_FAULT)
+            TB_TRY(fill(session, tb_padded_span(&program->rows[i]), 0xff, error));
+    return fill(session, (TbSpan){program->shared_bytes, session->device->bytes - program->shared_bytes}, 0xff, error);
+}
+
+static TbStatus find_row(const TbSession *session, const char *name, size_t size, const TbRow **row, TbError *error) {
+    for (int i = 0; (*row = tb_row_at(session->program, session->plan, i)); i++) {
+        if (strcmp((*row)->name, name) != 0) continue;
+        if ((*row)->bytes == size) return TB_OK;
+        return TB_ERROR(error, TB_BAD_INPUT, "the row '%s' has %zu bytes, not %zu", name, (*row)->bytes, size);
+    }
+    return TB_ERROR(error, TB_BAD_INPUT, "there is no row named '%s'", name);
+}
+
+TbStatus tb_session_read(TbSession *session, const char *name, void *bytes, size_t size, TbError *error) {
+    const TbRow *row = NULL;
+    TB_TRY(find_row(session, name, size, &row, error));
+    return session->device->methods->read(session->device, tb_row_span(row), bytes, error);
+}
+
+TbStatus tb_session_write(TbSession *session, const char *name, const void *bytes, size_t size, TbError *error) {
+    const TbRow *row = NULL;
+    TB_TRY(find_row(session, name, size, &row, error));
+    TB_TRY(write_row(session, row, bytes, error));
+    return read_iteration(session, error);
+}
+
+TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error) {
+    size_t bytes = session->program->state_bytes;
+    char *copy = malloc(bytes);
+    if (!copy)
+        return TB_ERROR(error, TB_NO_RESOURCE, "not enough memory: a copy of the state needs %s",
+                        tb_show_bytes((double)bytes).text);
+    TbStatus status = session->device->methods->read(session->device, (TbSpan){0, bytes}, copy, error);
+    if (status == TB_OK) status = tb_hosting_save(session, copy, error);
+    if (status == TB_OK) status = tb_gather_state(session->program, copy, error);
+    if (status == TB_OK)
+        *state = copy;
+    else
+        free(copy);
+    return status;
+}
+
+TbStatus tb_session_initial_state(TbSession *session, char **state, TbError *error) {
+    char *own = NULL;
+    TB_TRY(tb_session_snapshot(session, &own, error));
+    TbStatus status = fill(session, (TbSpan){0, session->program->state_bytes}, 0, error);
+    if (status == TB_OK) status = run(session, TB_ENTRY_INIT, error);
+    if (status == TB_OK) status = tb_session_snapshot(session, state, error);
+    if (status == TB_OK) status = tb_session_rewind(session, own, error);
+    free(own);
+    return status;
+}
+
+TbStatus tb_session_view(TbSession *session, const char **state, char **copy, TbError *error) {
+    *copy = NULL;
+    if (!session->device->memory || tb_rank().count > 1 || session->program->host_env)
+        TB_TRY(tb_session_snapshot(session, copy, error));
+    *state = *copy ? *copy : session->device->memory;
+    return TB_OK;
+}
+
+TbStatus tb_session_rewind(TbSession *session, const char *state, TbError *error) {
+    TB_TRY(session->device->methods->write(session->device, (TbSpan){0, session->program->state_bytes}, state, error));
+    return read_iteration(session, error);
+}
+
+TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error) {
+    TB_TRY(tb_session_rewind(session, state, error));
+    return tb_hosting_restore(session, state, error);
+}
+
+uint64_t tb_state_hash(const TbProgram *program, const char *state) {
+    uint64_t hash = 0;
+    for (int i = 0; i < program->row_count; i++) {
+        const TbRow *row = &program->rows[i];
+        if (row->kind != TB_STATE) continue;
+        uint64_t chain[] = {hash, XXH3_64bits(state + row->offset, row->bytes)};
+        hash = XXH3_64bits(chain, sizeof chain);
+    }
+    return hash;
+}
+
+TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error) {
+    const char *state = NULL;
+    char *copy = NULL;
+    TB_TRY(tb_session_view(session, &state, &copy, error));
+    *hash = tb_state_hash(session->program, state);
+    free(copy);
+    return TB_OK;
+}

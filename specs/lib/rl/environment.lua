@@ -1,0 +1,100 @@
+-- Environments: C headers that are compiled into the rollout, and those that run on the host.
+local check = require("tensor.check")
+local objects = require("tensor.objects")
+
+---@class Environment
+---@field obs_shape Shape
+---@field heads integer[] Sizes of the discrete action heads.
+---@field choices integer In all the heads together.
+---@field continuous integer Continuous actions, which follow the heads in an action.
+---@field agents integer
+---@field masks boolean Whether it defines HAS_MASK.
+---@field turns boolean HAS_TURNS.
+---@field respawns boolean HAS_RESPAWN.
+---@field scores boolean Whether it is scored on *games*, whose rewards and ends are not those that the learner gets.
+---@field normalizers {observation?: Normalizer, reward?: Normalizer} Gymnasium's wrappers, whose work the rollout does.
+---@field observation_norm? table|Moments Their statistics, once a Rollout has made them.
+---@field reward_norm? Moments
+---@field discounted_return? Tensor
+---@field own_spaces OwnSpaces|false
+---@field metrics string[]
+---@field state_bytes integer
+---@field on_host boolean
+---@field has_picture boolean Whether it is a header with PICTURE.
+---@field state? Tensor Each environment's C struct, once a Rollout has made them.
+
+---A copy with every setting fixed, of what JSON can hold.
+---@param name string
+---@param value any
+---@param depth integer
+---@return any
+local function plain(name, value, depth)
+  if type(value) == "boolean" or type(value) == "string" then return value end
+  if type(value) == "table" and not getmetatable(value) and depth < 8 then
+    local copy = {}
+    for key, item in pairs(value) do
+      local listed = math.type(key) == "integer" and key >= 1 and key <= #value
+      if not listed and (type(key) ~= "string" or #value > 0) then
+        check.fail("the environment's parameter '%s' must be a list, or have only names for keys", name)
+      end
+      copy[key] = plain(name, item, depth + 1)
+    end
+    return copy
+  end
+  local number = core.fix(value)
+  if not number or number ~= number or math.abs(number) == math.huge then
+    check.fail("the environment's parameter '%s' must be a finite number or a boolean, not %s", name,
+      check.describe(value))
+  end
+  return number
+end
+
+---@param name string
+---@param value any
+---@return string
+local function c_literal(name, value)
+  if type(value) == "boolean" then return value and "1" or "0" end
+  if type(value) ~= "number" then
+    check.fail("the environment's parameter '%s' must be a finite number or a boolean, not %s", name,
+      check.describe(value))
+  end
+  return math.type(value) == "integer" and tostring(value) or ("%#.9gf"):format(value)
+end
+
+---The options of each kind of environment, by the prefix of its name.
+local OPTIONS = {
+  header = {
+    host = { "true or false" }, sources = { "a table" }, includes = { "a table" }, libraries = { "a table" },
+    flags = { "a table" },
+  },
+  gym = { mask = { "true or false" }, metrics = { "a table" }, action_limit = { "a number", range = "above 0" } },
+  puffer = {
+    config = { "a string" }, sources = { "a table" }, includes = { "a table" }, libraries = { "a table" },
+    flags = { "a table" },
+  },
+}
+
+---@param name string A shipped environment, or the path of a header, relative to the spec.
+---@param parameters? table<string, any> For a header, `limit = 20` defines ENV_LIMIT as 20.
+---@param options? table
+---@return Environment
+function Env(name, parameters, options)
+  if type(name) ~= "string" or (parameters ~= nil and type(parameters) ~= "table") then
+    check.fail('Env takes a name or a path, then a table of parameters, as in Env("walk.h", { limit = 20 })')
+  end
+  local kind = OPTIONS[name:match("^(%a+):")] or OPTIONS.header
+  local defines, values, chosen = {}, {}, {}
+  for key, value in pairs(parameters or {}) do
+    if type(key) ~= "string" or not key:match("^[%a_][%w_]*$") then
+      check.fail("%s cannot be the name of an environment's parameter", check.describe(key))
+    end
+    values[key] = plain(key, value, 0)
+    if kind == OPTIONS.header then defines[#defines + 1] = { key, c_literal(key, values[key]) } end
+  end
+  for key, value in pairs(check.options("Env", options or {}, kind)) do chosen[key] = plain(key, value, 0) end
+  local env = core.environment(name, defines, values, chosen)
+  env.scores, env.normalizers, env.own_spaces = env.scores or false, env.normalizers or {}, env.own_spaces or false
+  env.choices = 0
+  for _, size in ipairs(env.heads) do env.choices = env.choices + size end
+  return objects.fix(setmetatable(env, { __index = check.strict_index("an Env", {}) }), "an Env")
+end

@@ -1,0 +1,126 @@
+-- One step of a policy on one seat, with named inputs and outputs, for `tabula export`.
+local check = require("tensor.check")
+local context = require("tensor.context")
+local wrappers = require("rl.wrappers")
+
+---A Gymnasium environment's observations and actions, where they differ from a policy's. Each has the numbers of its
+---parts end to end, in the space's order.
+---@class OwnSpaces
+---@field observation {shape: Shape, runs: {size: integer, choices?: integer, start?: integer}[]}
+---@field action {shape: Shape, parts: OwnAction[]}
+
+---Some of a policy's actions, which become centre + radius * action. Each list has a number for each.
+---@class OwnAction
+---@field first integer Counted from 0.
+---@field whole boolean Whether they are then rounded.
+---@field centre number[]
+---@field radius number[]
+---@field low number[]
+---@field high number[]
+
+---Gathers a distribution's traced values by their keys, through any parts that it has.
+---@param holder table
+---@param fields table<string, Tensor[]>
+---@param seen table<table, boolean>
+local function gather_fields(holder, fields, seen)
+  seen[holder] = true
+  local keys = {}
+  for key in next, holder do
+    if type(key) == "string" and key:match("^%a[%w_]*$") or math.type(key) == "integer" then keys[#keys + 1] = key end
+  end
+  table.sort(keys, function(a, b) return type(a) == type(b) and a < b or type(a) < type(b) end)
+  for _, key in ipairs(keys) do
+    local value = rawget(holder, key)
+    if type(key) == "string" and check.is_tensor(value) then
+      fields[key] = fields[key] or {}
+      table.insert(fields[key], reshape(value, -1))
+    elseif type(value) == "table" and not seen[value] and not (getmetatable(value) or {}).__call then
+      gather_fields(value, fields, seen)
+    end
+  end
+end
+
+---What the policy sees of the environment's own observation, as runtime/python/tabula_rl/spaces.py encodes it.
+---@param env Environment
+---@param domain Domain
+---@return Tensor
+local function observe(env, domain)
+  if not env.own_spaces then return core.input("obs", env.obs_shape, domain) end
+  local space = env.own_spaces.observation
+  local own, parts, first = flatten(core.input("obs", space.shape, domain)), {}, 1
+  for i, run in ipairs(space.runs) do
+    local part = own:slice(first, run.size)
+    parts[i] = run.choices and flatten(eq(part:reshape(run.size, 1) - run.start, arange(run.choices))) or part
+    first = first + run.size
+  end
+  return wrappers.observation(env, reshape(parts[2] and concat(parts) or parts[1], env.obs_shape))
+end
+
+---The action as a backend or a header gets it: each head's within its choices, the rest in [-1, 1], and 0 for NaN.
+---@param pi Distribution
+---@param env Environment
+---@param domain Domain
+---@return Tensor
+local function likeliest(pi, env, domain)
+  context.drawing = domain
+  local action, parts = flatten(pi.mode and pi:mode() or pi:sample()), {}
+  context.drawing = nil
+  if env.heads[1] then
+    local chosen = action:slice(1, #env.heads)
+    parts[1] = where(chosen:gt(0), floor(min(chosen, concat(env.heads) - 1)), 0)
+  end
+  if env.continuous > 0 then
+    local values = action:slice(#env.heads + 1, env.continuous)
+    parts[#parts + 1] = where(values:ge(-1), min(values, 1), where(values:lt(-1), -1, 0))
+  end
+  return parts[2] and concat(parts) or parts[1]
+end
+
+---To the nearest whole number, and a tie to the even one, as NumPy's rint.
+---@param x Tensor
+---@return Tensor
+local function round(x)
+  local below = floor(x)
+  local excess, is_odd = x - below, below - 2 * floor(below / 2)
+  return below + where(excess:eq(0.5), is_odd, excess:gt(0.5))
+end
+
+---@param env Environment
+---@param action Tensor
+---@return Tensor
+local function own_action(env, action)
+  if not env.own_spaces then return action end
+  local parts = {}
+  for i, part in ipairs(env.own_spaces.action.parts) do
+    local value = concat(part.centre) + concat(part.radius) * action:slice(part.first + 1, #part.centre)
+    value = min(max(value, concat(part.low)), concat(part.high))
+    parts[i] = part.whole and round(value) or value
+  end
+  return reshape(parts[2] and concat(parts) or parts[1], env.own_spaces.action.shape)
+end
+
+---@param rollout Rollout
+---@param run_policy fun(rollout: Rollout, obs: Tensor, recall: function): Distribution, Tensor
+return function(rollout, run_policy)
+  local env, domain = rollout.env, core.domain(1, 1)
+  local obs = observe(env, domain)
+  local illegal = env.masks and core.input("legal", { env.choices }, domain):eq(0) or nil
+  context.rows[domain] = { count = 1, steps = 1, starts = core.spread(0, domain), origins = {}, illegal = illegal }
+  context.muted = true
+  local pi, value = run_policy(rollout, obs, function(layer, call)
+    local variables, states = rollout._memory[layer][call], {}
+    for i, variable in ipairs(variables) do states[i] = core.input(variable, variable.shape, domain) end
+    return states, function(new)
+      for i, variable in ipairs(variables) do core.output(variable, new[i]) end
+    end
+  end)
+  core.output("action", own_action(env, likeliest(pi, env, domain)))
+  core.output("value", value)
+  local fields, names = {}, {}
+  gather_fields(pi, fields, {})
+  for name in pairs(fields) do names[#names + 1] = name end
+  table.sort(names)
+  local taken = { obs = true, legal = true, noise = true, action = true, value = true }
+  for _, name in ipairs(names) do core.output(taken[name] and "pi_" .. name or name, concat(fields[name])) end
+  context.muted = false
+end

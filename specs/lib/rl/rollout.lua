@@ -1,0 +1,345 @@
+-- The rollout: a policy and its environments, stepping together. The environment closes a cycle through time, so the
+-- same layers that train over whole segments run here a step at a time.
+local actor = require("rl.actor")
+local axes = require("tensor.axes")
+local batch = require("rl.batch")
+local check = require("tensor.check")
+local context = require("tensor.context")
+local episodes = require("rl.episodes")
+local export = require("rl.export")
+local objects = require("tensor.objects")
+local opponents = require("rl.opponents")
+local pool = require("rl.pool")
+local rival = require("rl.rival")
+local turns = require("rl.turns")
+local wrappers = require("rl.wrappers")
+
+---@class Rollout
+---@field env Environment
+---@field policy fun(obs: Tensor): Distribution, Tensor, ...
+---@field envs integer
+---@field rows integer Seats in all the environments. Agent a of environment e is row e * agents + a.
+---@field horizon integer
+---@field opponents? Pool
+---@field reset_memory? boolean Whether recurrent states are zeroed at each horizon, as well as at each episode.
+---@field running Tensor For each seat, 0 if its next step is the first of an episode.
+---@field episode table<string, Tensor> The `return` and `length` so far.
+---@field episode_low table<string, Tensor> What rounding took from those.
+---@field longest Tensor The length of the longest episode that has been logged.
+---@field move table In a game with turns, each seat's latest.
+---@field latest table<string, Tensor> The same of the latest finished episode, whose length is 0 before any.
+---@field _line integer
+---@field _memory table<Recurrent, Tensor[][]> For each layer and each call of it, its variables.
+---@overload fun(): Batch
+local metatable = {}
+
+---@param rollout Rollout
+---@param shape Shape
+---@return Tensor
+local function per_episode(rollout, shape)
+  return core.variable("episode", shape, nil, rollout.rows)
+end
+
+---@param x Tensor
+---@param position integer
+---@return Tensor
+local function element(x, position)
+  return x:slice(position, 1):reshape({})
+end
+
+---@param rollout Rollout
+---@param layer Recurrent
+---@param call integer A layer that the policy calls twice has two sets of states.
+---@return Tensor[]
+local function memory_of(rollout, layer, call)
+  local calls = rollout._memory[layer] or {}
+  rollout._memory[layer] = calls
+  if not calls[call] then
+    calls[call] = {}
+    for i, shape in ipairs(layer.shapes) do
+      calls[call][i] = per_episode(rollout, shape)
+      table.insert(layer.state, calls[call][i])
+    end
+  end
+  return calls[call]
+end
+
+---Runs the policy once, with `recall(layer, call)` supplying each recurrent layer's states.
+---@param rollout Rollout
+---@param obs Tensor
+---@param recall fun(layer: Recurrent, call: integer): Tensor[], fun(states: Tensor[])
+---@return Distribution, Tensor
+local function run_policy(rollout, obs, recall)
+  local domain, calls = core.domain_of(obs) --[[@as Domain]], {}
+  context.rows[domain].recall = function(layer)
+    calls[layer] = (calls[layer] or 0) + 1
+    return recall(layer, calls[layer])
+  end
+  context.acting = true
+  local pi, value = rollout.policy(obs)
+  context.acting = false
+  actor.check_fit(pi, rollout.env, context.rows[domain])
+  local is_value = type(value) == "number" or check.is_tensor(value)
+  if not is_value or axes.size(core.tensor(value).shape) ~= 1 then
+    check.fail("after its distribution the policy must return a value of one number, not %s",
+      is_value and "one of shape " .. check.shape_text(value.shape) or check.describe(value))
+  end
+  return pi, core.spread(core.reshape(value, {}), domain)
+end
+
+---Observes the environments, and tells their rows which seats act and what they may choose.
+---@param env Environment
+---@param after Tensor
+---@param used? Tensor Given if the episodes may be over: where the observation matters.
+---@return Tensor obs
+---@return Tensor raw Before any normalising wrapper.
+local function look(env, after, used)
+  local state, rows = env.state --[[@as Tensor]], context.rows[core.domain_of(after)]
+  if env.masks or env.turns then
+    local rules = core.observe(state, "rules", after, used)
+    rows.valid = env.turns and element(rules, 1) or nil
+    rows.illegal = env.masks and core.name(rules:slice(2, rules.shape[1] - 1), "illegal") or nil
+    after = used and after or rules
+  end
+  local raw = core.observe(state, "observation", after, used)
+  return wrappers.observation(env, raw), raw
+end
+
+---What a step gave each seat.
+---@class Outcome
+---@field all Tensor
+---@field reward Tensor
+---@field terminated Tensor
+---@field truncated Tensor
+---@field ended Tensor Either of those.
+---@field over Tensor Whether the whole environment's episode ended.
+---@field score Tensor What counts towards a return: the reward, unless the environment `scores`.
+---@field game_over Tensor Whether that return is complete.
+---@field frozen? Tensor Whether a bank played the seat.
+---@field lead? Tensor With several agents, the reward less the mean of the others'.
+
+---@param env Environment
+---@param action Tensor
+---@param obs Tensor
+---@return Outcome
+local function step(env, action, obs)
+  local all, extras = core.step(env.state --[[@as Tensor]], action, obs), 3 + #env.metrics
+  local outcome = { all = all, reward = element(all, 1), terminated = element(all, 2), truncated = element(all, 3) }
+  outcome.ended = max(outcome.terminated, outcome.truncated)
+  outcome.over = env.respawns and element(all, extras + 1) or outcome.ended
+  outcome.score = env.scores and element(all, extras + 1) or outcome.reward
+  outcome.game_over = env.scores and element(all, extras + 2) or outcome.ended
+  outcome.lead = env.agents > 1 and element(all, extras + 2) or nil
+  return outcome
+end
+
+---Values the observation that a step led to, before any reset and with the memory from before it.
+---@param rollout Rollout
+---@param outcome Outcome
+---@param cut_off Tensor Where to do so.
+---@param memories table<Recurrent, Tensor[][]> The states after the step.
+---@return Tensor value
+---@return Tensor? acts In a game with turns, whether the seat would move next.
+local function value_last(rollout, outcome, cut_off, memories)
+  local rows, used = context.rows[core.domain_of(cut_off)], cut_off * (1 - outcome.terminated)
+  local valid, illegal = rows.valid, rows.illegal
+  context.muted = true
+  local value = core.guard(cut_off, function()
+    local _, worth = run_policy(rollout, look(rollout.env, outcome.all, used), function(layer, call)
+      if not memories[layer] then
+        check.fail("a recurrent layer is built anew at each call; build it once, outside the policy, in a global")
+      end
+      return memories[layer][(call - 1) % #memories[layer] + 1], function() end
+    end)
+    return worth
+  end)
+  local acts = rollout.env.turns and core.guard(cut_off, function() return rows.valid end) or nil
+  context.muted, rows.valid, rows.illegal = false, valid, illegal
+  return value, acts
+end
+
+---Runs the policy on `obs`, for the learner and for any other `sides`, and moves each seat's memory on.
+---@param rollout Rollout
+---@param obs Tensor
+---@param sides Side[]
+---@return Tensor action
+---@return Distribution pi The learner's, like the value.
+---@return Tensor value
+---@return table<Recurrent, Tensor[][]> memories
+---@return Cell[] cells
+local function act(rollout, obs, sides)
+  local domain, memories, cells = core.domain_of(obs) --[[@as Domain]], {}, {}
+  local rows = context.rows[domain]
+  local pi, value = run_policy(rollout, obs, function(layer, call)
+    local variables, origins = memory_of(rollout, layer, call), {}
+    for i, variable in ipairs(variables) do
+      origins[i] = { variable = variable, state = core.load(variable, domain) }
+    end
+    rows.origins[layer], memories[layer] = rows.origins[layer] or {}, memories[layer] or {}
+    rows.origins[layer][call] = origins
+    local cell = { origins = origins }
+    cell.states, cell.keep = batch.unroll(domain, origins, function(new)
+      memories[layer][call], cell.new = new, new
+      if rollout.reset_memory then return end -- so the variables keep the zeros that they start with
+      for i, variable in ipairs(variables) do core.store(variable, core.last(new[i]), true) end
+    end)
+    cells[#cells + 1] = cell
+    return cell.states, sides[1] and function(new) cell.new = new end or cell.keep
+  end)
+  local action = opponents.act(sides, rollout.env, obs, actor.choose(pi, rollout.env, domain), cells, function(recall)
+    return actor.choose(run_policy(rollout, obs, recall), rollout.env, domain)
+  end)
+  for _, cell in ipairs(sides[1] and cells or {}) do cell.keep(cell.new) end
+  return action, pi, value, memories, cells
+end
+
+---Traces `horizon` steps of every environment.
+---@param rollout Rollout
+---@return table<string, Tensor> fields
+---@return Domain domain
+---@return Outcome outcome Of each step, whoever moved.
+local function play(rollout)
+  core.at(rollout._line)
+  local env, domain = rollout.env, core.domain(rollout.rows, rollout.horizon)
+  local running, set_running = batch.carried(rollout.running, domain)
+  local starts = 1 - running
+  local rows = { count = rollout.rows, steps = rollout.horizon, starts = starts, origins = {} }
+  context.rows[domain] = rows
+
+  local sides, frozen, finish = {}, nil, nil
+  if core.entry() ~= "train" and env.agents > 1 then sides = opponents.rivals(env, domain) end
+  if core.entry() == "train" and rollout.opponents then
+    sides, frozen, finish = pool.seat(rollout.opponents, env, domain, starts)
+  end
+  local obs, raw = look(env, running)
+  if frozen then rows.valid = (rows.valid or 1) * (1 - frozen) end
+  local action, pi, value, memories, cells = act(rollout, obs, sides)
+  local outcome = step(env, action, raw)
+  outcome.frozen = frozen
+  local fields = { obs = obs, action = action }
+  for _, name in ipairs{ "reward", "terminated", "truncated", "lead" } do fields[name] = outcome[name] end
+
+  local last_use = outcome.all
+  if core.entry() == "train" then
+    -- The next step's value is of no use after a time limit, and there is none after the last step.
+    local cut_off = max(outcome.truncated, core.time(domain):eq(rollout.horizon - 1))
+    local final_value, acts_after = value_last(rollout, outcome, cut_off, memories)
+    last_use = final_value + (acts_after or 0)
+    fields.value, fields.log_prob = value, core.spread(core.reshape(pi:log_prob(action), {}), domain)
+    fields.next_value = where(outcome.terminated, 0, where(cut_off, final_value, value:next(0)))
+    if acts_after then turns.fold(rollout.move, fields, cells, cut_off, acts_after) end
+  end
+  local ended = core.reset(env.state --[[@as Tensor]], outcome.over, last_use)
+  set_running(core.name(1 - (env.respawns and max(ended, outcome.ended) or ended), "running"))
+  if finish then finish(outcome) end
+  if core.entry() == "train" then wrappers.learn(env, raw, outcome) end
+  fields.reward = wrappers.reward(env, fields.reward)
+  return fields, domain, outcome
+end
+
+---How many episodes a step's metrics are the sums of.
+---@param env Environment
+---@param outcome Outcome
+---@return Tensor
+local function episodes_logged(env, outcome)
+  return env.on_host and element(outcome.all, outcome.all.shape[1]) or outcome.over
+end
+
+---@param rollout Rollout
+---@param outcome Outcome
+local function log_environment(rollout, outcome)
+  for i, name in ipairs(rollout.env.metrics) do
+    local summed = episodes_logged(rollout.env, outcome)
+    metric("env/" .. name, core.across("add", element(outcome.all, 3 + i)) / core.across("add", summed))
+  end
+end
+
+---Until something is updated, every ratio of new to old probabilities should be 1.
+---@param rollout Rollout
+---@param played Batch
+local function claim_replay(rollout, played)
+  for b in played:minibatches{ size = rollout.rows * rollout.horizon } do
+    local miss = core.reshape(rollout.policy(b.obs):log_prob(b.action), {}) - b.log_prob
+    miss = where(context.rows[core.domain_of(miss)].resumed or 0, 0, miss) -- earlier weights made that move
+    core.claim("replaying the policy on its rollout gives the stored log_prob", amax(abs(miss)))
+  end
+end
+
+---@return Batch
+function metatable:__call()
+  if context.acting or context.muted then check.fail("a rollout cannot run inside a policy or a recurrence") end
+  if core.entry() ~= "train" then check.fail("a rollout can run only inside `train`") end
+  local fields, domain, outcome = play(self)
+  core.at(self._line)
+  episodes.log(self, outcome)
+  log_environment(self, outcome)
+  for name, field in pairs(fields) do fields[name] = detach(core.name(field, name)) end
+  local played = batch.new(domain, fields)
+  if core.probing() then claim_replay(self, played) end
+  return played
+end
+
+---@param rollout Rollout
+local function add_entries(rollout)
+  local function start()
+    core.at(rollout._line)
+    local domain = core.domain(rollout.rows, 1)
+    local all = core.spread(1, domain)
+    core.store(rollout.running, 1 - core.last(core.reset(rollout.env.state, all, all)), true)
+  end
+  core.entries.init, core.entries.evaluate_start = start, start
+
+  function core.entries.export() export(rollout, run_policy) end
+
+  function core.entries.rival() rival.describe(rollout, run_policy) end
+
+  function core.entries.evaluate()
+    local fields, _, outcome = play(rollout)
+    local function report(kind, field)
+      core.store(core.variable(kind, field.shape, nil, rollout.rows, rollout.horizon), field, true)
+    end
+    report("eval_reward", outcome.score)
+    report("eval_done", outcome.game_over)
+    local logged = #rollout.env.metrics
+    if logged > 0 then
+      report("eval_log", concat{ outcome.all:slice(4, logged), episodes_logged(rollout.env, outcome):reshape{ 1 } })
+    end
+    -- The host repeats a fused environment's steps to draw them.
+    if rollout.env.has_picture and not rollout.env.on_host then report("eval_action", fields.action) end
+  end
+end
+
+---@class RolloutOptions
+---@field env Environment
+---@field policy function
+---@field envs integer
+---@field horizon integer
+---@field opponents? Pool
+---@field reset_memory? boolean
+
+---Call the result inside `train` to step `envs` environments `horizon` times and get the batch. `policy(obs)` returns a
+---distribution, a value, and anything more.
+---@param options RolloutOptions
+---@return Rollout
+function Rollout(options)
+  local rollout = check.options("Rollout", options, {
+    env = { "a table", required = true }, policy = { "a function", required = true },
+    envs = { "a number", required = true }, horizon = { "a number", required = true }, opponents = { "a table" },
+    reset_memory = { "true or false" },
+  })
+  local env = rollout.env
+  if not rawget(env, "heads") then check.fail("Rollout's option 'env' must be an Env") end
+  if rawget(env, "state") then check.fail("an Env can serve only one Rollout") end
+  check.callable(rollout.policy, "the policy")
+  rollout.envs, rollout.horizon = check.size(rollout.envs, "envs"), check.size(rollout.horizon, "horizon")
+  rollout.rows = check.size(rollout.envs * env.agents, "the number of seats, envs times agents,")
+  rollout._line, rollout._memory = core.place(), {}
+  env.state = core.environments(rollout.envs)
+  rollout.running = per_episode(rollout, {})
+  rollout.move = { memory = {} }
+  episodes.join(rollout)
+  wrappers.join(rollout)
+  if rollout.opponents then pool.join(rollout.opponents, rollout) end
+  add_entries(rollout)
+  return objects.fix(setmetatable(rollout, metatable --[[@as metatable]]), "a Rollout")
+end

@@ -1,0 +1,58 @@
+-- What a run logs, and the tags under which TensorBoard shows it.
+local check = require("tensor.check")
+local context = require("tensor.context")
+
+local metrics = {}
+
+local LOGGED_ALREADY = {
+  iteration = true, steps = true, seconds = true, sps = true, mean_return = true, mean_length = true, episodes = true,
+}
+
+---CleanRL's, where the rule below would not give them.
+local USUAL_TAGS = {
+  mean_return = "charts/episodic_return",
+  mean_length = "charts/episodic_length",
+  entropy = "losses/entropy",
+  approx_kl = "losses/approx_kl",
+  clip_fraction = "losses/clipfrac",
+  explained_variance = "losses/explained_variance",
+}
+
+---The name that has each tag.
+local owners = { ["charts/SPS"] = "sps" }
+for name, tag in pairs(USUAL_TAGS) do owners[tag] = name end
+
+---@param name string
+---@return string
+local function tag_of(name)
+  local group = name:find("/") and "" or name:find("loss") and "losses/" or "charts/"
+  local tag = USUAL_TAGS[name] or group .. name
+  while (owners[tag] or name) ~= name do tag = tag .. "_" end
+  owners[tag] = name
+  return tag
+end
+
+---Logs a scalar under any name.
+---@param name string
+---@param scalar Tensor
+---@param counts? Tensor 0 if this call is to be left out of the mean.
+function metrics.log(name, scalar, counts) core.metric(name, scalar, tag_of(name), counts) end
+
+---Logs the mean of `x`. Several calls in an iteration, as in a minibatch loop, are averaged, but for those
+---on rows of which none is valid.
+---@param name string
+---@param x Operand
+function metric(name, x)
+  if type(name) ~= "string" or not name:match("^[%g ]+$") or LOGGED_ALREADY[name] then
+    check.fail("a metric needs a name of its own in plain ASCII, not %s", check.describe(name))
+  end
+  if not core.entry() then check.fail("a metric can be logged only inside `train`") end
+  if context.muted or core.entry() ~= "train" then return end
+  local acting = context.acting
+  context.acting = false -- nothing in the policy reads this mean
+  local rows = context.rows[core.domain_of(x)] or context.minibatches[#context.minibatches]
+  metrics.log(name, mean(x), rows and rows.valid and core.across("add", rows.valid):gt(0))
+  context.acting = acting
+end
+
+return metrics
