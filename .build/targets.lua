@@ -35,7 +35,7 @@ if toolkit then
   if toolkit.home ~= "/usr" then common = join(common, "-isystem", toolkit.home .. "/include") end
 end
 local codegen_flags = { "-O2", "-Icodegen", "-Iruntime/include", "-isystem", "/usr/include/lua5.4" }
-local test_flags = join(codegen_flags, "-Itests", "-Icodegen/prelude", "-ffp-contract=off")
+local test_flags = join(codegen_flags, "-Itests", "-Iruntime", "-Icodegen/prelude", "-ffp-contract=off")
 local simulator_flags = { "-O3", "-fPIC", "-march=native", "-ffp-contract=off", "-fvisibility=hidden" }
 local system_libraries = { "-lm", "-ldl", "-lpthread" }
 

@@ -8,9 +8,9 @@
 
 #include "emit/emit.h"
 #include "emit/program.h"
-#include "front/trace.h"
 #include "ir/probe.h"
 #include "schedule/plan_file.h"
+#include "schedule/schedule.h"
 
 static const char *const stages[] = {"all", "trace", "grad", "state", "simplify", "loops", "plan", "emit"};
 
@@ -61,7 +61,7 @@ static const TbMachinePlan *follow_plan_file(const TbCompileOptions *options, co
     const TbPlanFile *file = options->plan;
     if (!file || !file->device) return NULL;
     TbTarget target = tb_plan_file_target(file);
-    bool exact = file->graph && !options->probe;
+    bool exact = file->graph && !options->trace.probe;
     const char *difference = options_difference(options, target);
     if (!difference && exact) difference = tb_spec_difference(file, graph);
     const TbMachinePlan *plan = difference ? NULL : tb_plan_as(graph, target, true, &file->schedule);
@@ -108,7 +108,7 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
     const TbEnvironment *environment = graph->environment;
     if (options->needs_gpu && environment && environment->not_for_gpu.cause)
         tb_fail(environment->not_for_gpu.place, "%s", environment->not_for_gpu.cause);
-    if (options->probe) tb_probe_finish(graph);
+    if (options->trace.probe) tb_probe_finish(graph);
     after_stage(options, "trace", graph, TB_PRINT_FORWARD);
     after_stage(options, "grad", graph, TB_PRINT_ALL);
 
@@ -129,12 +129,12 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
     TbMachinePlans plans = make_plans(options, graph, &description);
     if (dumps(options, "plan")) fputs(description.data, stdout);
 
-    TbCompiled compiled = {.program = tb_make_program(options, graph, plans), .plan_txt = description.data};
+    TbCompiled compiled = {.program = tb_make_program(options->trace.spec, graph, plans), .plan_txt = description.data};
     compiled.graph = graph;
     compiled.plans = plans.items;
     if (options->plan && options->plan->text) tb_keep_plan_file(&compiled.program, options->plan->text);
     if (options->plan && !options->plan_is_kept) compiled.program.tuned_for = options->plan->device;
-    compiled.phases = tb_find_phases(graph, !options->probe);
+    compiled.phases = tb_find_phases(graph, !options->trace.probe);
     compiled.kernels_c = tb_emit(graph, plans, TB_CPU, compiled.program.name);
     compiled.kernels_cu = tb_emit(graph, plans, TB_CUDA, compiled.program.name);
     compiled.environment_h = graph->environment ? graph->environment->wrapped : NULL;
@@ -146,5 +146,5 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
 
 TbCompiled tb_compile(const TbCompileOptions *options) {
     check_stages(options->dump);
-    return compile_graph(options, tb_trace(options));
+    return compile_graph(options, tb_trace(&options->trace));
 }

@@ -152,3 +152,41 @@ void tb_bug(const char *format, ...) {
     fputs("\nThis is a fault in Tabula, not in the spec. Please report it with the spec.\n", stderr);
     exit(70);
 }
+
+void tb_give_up(TbStatus status, const char *format, ...) {
+    TbText message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    tb_vprint(&message, format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    fprintf(stderr, "tabula: %s\n", message.data);
+    exit((int)status);
+}
+
+void tb_require(TbStatus status, const TbError *error) {
+    if (status != TB_OK) tb_give_up(status, "%s", error->message);
+}
+
+void tb_print_literal(TbText *text, const char *bytes, size_t size) {
+    tb_append(text, "\"", 1);
+    for (size_t i = 0; i < size; i++) {
+        char letter = bytes[i];
+        bool trigraph = letter == '?' && i > 0 && bytes[i - 1] == '?';
+        if (letter == '\n')
+            tb_print(text, "\\n%s", i + 1 < size ? "\"\n    \"" : "");
+        else if (letter == '"' || letter == '\\' || trigraph)
+            tb_print(text, "\\%c", letter);
+        else if (letter < ' ' || letter > '~')
+            tb_print(text, "\\%03o", (unsigned char)letter);
+        else
+            tb_append(text, &letter, 1);
+    }
+    tb_append(text, "\"", 1);
+}
+
+const char *tb_quoted(const char *string) {
+    TbText text = {0};
+    tb_print_literal(&text, string, strlen(string));
+    return text.data;
+}

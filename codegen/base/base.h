@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <tabula/status.h>
+
 #define TB_PRINTF(format_index) __attribute__((format(printf, (format_index), (format_index) + 1)))
 #define TB_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -35,6 +37,8 @@ void *tb_grow(void *items, int count, size_t item_bytes);
          item##_at++)                                                                                       \
         for (__typeof__((list).items[0])(item) = (list).items[item##_at]; item##_open; item##_open = 0)
 
+typedef TB_LIST(const char *) TbWords;
+
 /* A growing string, empty when zeroed. */
 typedef struct {
     char *data;
@@ -47,6 +51,10 @@ void tb_vprint(TbText *text, const char *format, va_list arguments);
 const char *tb_string(const TbText *text);
 char *tb_format(const char *format, ...) TB_PRINTF(1);
 const char *tb_upper(const char *text);
+
+/* A C string literal. */
+const char *tb_quoted(const char *string);
+void tb_print_literal(TbText *text, const char *bytes, size_t size);
 
 /* The whole file and a closing zero, or NULL with errno set. `size` may be NULL. */
 char *tb_read_file(const char *path, size_t *size);
@@ -66,6 +74,10 @@ typedef struct {
 
 /* The user's mistake: prints "FILE:LINE: message" and that line of the file, then exits with 2. */
 _Noreturn void tb_fail(TbPlace place, const char *format, ...) TB_PRINTF(2);
+
+/* Exits with `status` and the message, unless the status is TB_OK. */
+void tb_require(TbStatus status, const TbError *error);
+_Noreturn void tb_give_up(TbStatus status, const char *format, ...) TB_PRINTF(2);
 
 /* The compiler's own mistake: says so, then exits with 70. */
 _Noreturn void tb_bug(const char *format, ...) TB_PRINTF(1);

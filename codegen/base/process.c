@@ -11,6 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <tabula/options.h>
+
+#include "own_files.h"
+
 enum { STREAMS = 3 };
 
 typedef struct {
@@ -114,4 +118,20 @@ void tb_split_words(TbWords *words, const char *text) {
         }
         TB_PUSH(*words, tb_string(&word));
     }
+}
+
+const char *tb_shell_line(TbWords words) {
+    char *line = tb_command_line(words.count, (char **)words.items);
+    const char *kept = tb_format("%s", line ? line : "");
+    free(line);
+    return kept;
+}
+
+void tb_become(TbWords words) {
+    TB_PUSH(words, NULL);
+    tb_scratch_remove();
+    fflush(stdout);
+    execv(words.items[0], (char *const *)words.items);
+    tb_give_up(TB_NO_RESOURCE, "cannot run %s: %s; TABULA_CACHE chooses another folder", words.items[0],
+               strerror(errno));
 }

@@ -25,9 +25,13 @@ bool tb_process_run(TbProcess *processes, int count);
  * function's result if it returns; or -1 if there is none. */
 int tb_call_in_child(int (*function)(const void *), const void *argument);
 
-typedef TB_LIST(const char *) TbWords;
-
 /* Appends the words of `text`, which may be NULL, split at white space. Quotes keep a word together. */
 void tb_split_words(TbWords *words, const char *text);
+
+/* The words as a shell would need them. */
+const char *tb_shell_line(TbWords words);
+
+/* Replaces this process by the program that the first word names. There is no closing NULL. */
+_Noreturn void tb_become(TbWords words);
 
 #endif

@@ -106,7 +106,7 @@ static void check_probes_of(const TbOptions *options, TbCompileOptions wanted, c
  * for the CPU. */
 static void check_probes(const TbOptions *options, json_t *results) {
     TbCompileOptions wanted = tb_compile_options(options);
-    wanted.probe = true;
+    wanted.trace.probe = true;
     wanted.precision = TB_PRECISION_AUTO;
     wanted.dump = NULL;
     check_probes_of(options, wanted, "", results);

@@ -43,8 +43,8 @@ static bool is_fixed_alike(const TbHyper *a, const TbHyper *b) {
  */
 static bool can_stand_in(const TbCompileOptions *wanted, const TbGraph *own, const TbCompileOptions *other,
                          const TbGraph *rival) {
-    if (tb_source_hash_of(wanted->spec) != tb_source_hash_of(other->spec) ||
-        wanted->first_edition != other->first_edition || own->hypers.count != rival->hypers.count)
+    if (tb_source_hash_of(wanted->trace.spec) != tb_source_hash_of(other->trace.spec) ||
+        wanted->trace.first_edition != other->trace.first_edition || own->hypers.count != rival->hypers.count)
         return false;
     TB_EACH(hyper, own->hypers)
         if (!is_fixed_alike(hyper, rival->hypers.items[hyper_at])) return false;
@@ -58,8 +58,8 @@ static bool can_stand_in(const TbCompileOptions *wanted, const TbGraph *own, con
 static const TbGraph *trace_rival(const TbOptions *options, const TbCompileOptions *wanted) {
     if (!options->versus || strcmp(options->versus, "random") == 0) return NULL;
     TbCompileOptions other = tb_options_of_run(options, tb_format("%s", tb_checkpoint_of(options->versus).text));
-    other.is_rival = true;
-    const TbGraph *own = tb_trace(wanted), *rival = tb_trace(&other);
+    other.trace.is_rival = true;
+    const TbGraph *own = tb_trace(&wanted->trace), *rival = tb_trace(&other.trace);
     if (!own->environment || own->environment->agents < 2) return NULL; /* the binary says why it cannot play */
     const char *here = seat_text(own->environment),
                *there = seat_text(rival->outputs.count ? rival->environment : NULL);
@@ -71,7 +71,7 @@ static const TbGraph *trace_rival(const TbOptions *options, const TbCompileOptio
 
 static TbCompiled compile(const TbCompileOptions *wanted) {
     TbCompiled compiled = tb_compile_to_run(wanted);
-    compiled.program.has_rival_spec = wanted->rival != NULL;
+    compiled.program.has_rival_spec = wanted->trace.rival != NULL;
     return compiled;
 }
 
@@ -79,7 +79,7 @@ static TbCompiled compile(const TbCompileOptions *wanted) {
  * sources of the `original`, or it would refuse the checkpoint. */
 static void film_with_edited_header(const TbOptions *options, TbCompileOptions wanted, const TbProgram *original,
                                     const char *checkpoint, const char *header) {
-    wanted.environment = header;
+    wanted.trace.environment = header;
     wanted.dump = NULL;
     TbCompiled compiled = compile(&wanted);
     compiled.program.sources = original->sources;
@@ -97,14 +97,14 @@ void tb_evaluate(const TbOptions *options) {
     const char *checkpoint = tb_format("%s", tb_checkpoint_of(options->operand).text);
     const char *folder = tb_format("%s", tb_run_folder_of(checkpoint).text), *header = tb_format("%s/env.h", folder);
     TbCompileOptions wanted = tb_options_of_run(options, checkpoint);
-    wanted.rival = trace_rival(options, &wanted);
-    if (wanted.rival) wanted.plan = NULL; /* it was tuned for another graph */
+    wanted.trace.rival = trace_rival(options, &wanted);
+    if (wanted.trace.rival) wanted.plan = NULL; /* it was tuned for another graph */
     TbCompiled compiled = compile(&wanted);
-    bool is_edited =
-        wanted.environment && strcmp(wanted.environment, header) != 0 && tb_was_edited(folder, TB_SOURCE_ENV);
+    bool is_edited = wanted.trace.environment && strcmp(wanted.trace.environment, header) != 0 &&
+                     tb_was_edited(folder, TB_SOURCE_ENV);
     if (is_edited)
         fprintf(stderr, "tabula: %s has been edited, so it serves only for --gif, and the scores are from %s\n", header,
-                wanted.environment);
+                wanted.trace.environment);
     if (is_edited && options->gif) film_with_edited_header(options, wanted, &compiled.program, checkpoint, header);
     tb_become(words_for(options, &compiled, checkpoint, !is_edited));
 }

@@ -23,8 +23,8 @@ static const char *format_of(const TbOptions *options) {
 void tb_export(const TbOptions *options) {
     const char *format = format_of(options), *path = tb_format("%s", tb_checkpoint_of(options->operand).text);
     TbCompileOptions wanted = tb_options_of_run(options, path);
-    wanted.exports = true;
-    const TbGraph *graph = tb_trace(&wanted);
+    wanted.trace.exports = true;
+    const TbGraph *graph = tb_trace(&wanted.trace);
     if (!graph->outputs.count && strcmp(format, "safetensors") != 0)
         tb_give_up(TB_BAD_INPUT, "this spec has no rollout, so it has no policy; only its parameters can be exported");
     if (graph->environment && graph->environment->not_for_export && strcmp(format, "safetensors") != 0)

@@ -9,6 +9,7 @@
 
 #include "command.h"
 #include "emit/tables.h"
+#include "report/report.h"
 
 static _Noreturn void train(const TbOptions *options) {
     if (options->jobs || options->trial_timeout || options->metric)
@@ -20,7 +21,7 @@ static _Noreturn void train(const TbOptions *options) {
 
 static TbCompileOptions with_floats_baked(const TbOptions *options) {
     TbCompileOptions wanted = tb_compile_options(options);
-    wanted.bake_floats = true;
+    wanted.trace.bake_floats = true;
     return wanted;
 }
 
@@ -62,6 +63,11 @@ static void generate(const TbOptions *options) {
     tb_report_output(options);
 }
 
+static void report(const TbOptions *options) {
+    TbText page = tb_report_page(options);
+    tb_write_output(options, page.data, page.size, TB_WRITE_PLAIN);
+}
+
 static void tell_binary_of_start(int count, char **arguments) {
     setenv(TB_STARTED_VARIABLE, tb_show_exact(tb_now()).text, true);
     setenv(TB_CALLED_AS_VARIABLE, arguments[0], false);
@@ -82,7 +88,7 @@ int main(int count, char **arguments) {
     case TB_COMMAND_SWEEP: return tb_search_settings(&options);
     case TB_COMMAND_EVAL: tb_evaluate(&options);
     case TB_COMMAND_EXPORT: tb_export(&options); break;
-    case TB_COMMAND_REPORT: tb_write_report(&options); break;
+    case TB_COMMAND_REPORT: report(&options); break;
     case TB_COMMAND_BUILD: build(&options); break;
     case TB_COMMAND_GEN: generate(&options); break;
     case TB_COMMAND_EXPLAIN: tb_explain(&options); break;

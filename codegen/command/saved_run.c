@@ -45,14 +45,14 @@ TbCompileOptions tb_options_of_run(const TbOptions *options, const char *path) {
                    folder);
     TbWords saved = saved_overrides(checkpoint.settings);
     TbCompileOptions wanted = tb_compile_options(options);
-    wanted.original_spec = tb_format("%s/spec.lua", folder);
-    wanted.spec = source_of(&checkpoint, path, folder, TB_SOURCE_SPEC);
-    wanted.environment = source_of(&checkpoint, path, folder, TB_SOURCE_ENV);
-    wanted.modules = source_of(&checkpoint, path, folder, TB_SOURCE_MODULES);
+    wanted.trace.original_spec = tb_format("%s/spec.lua", folder);
+    wanted.trace.spec = source_of(&checkpoint, path, folder, TB_SOURCE_SPEC);
+    wanted.trace.environment = source_of(&checkpoint, path, folder, TB_SOURCE_ENV);
+    wanted.trace.modules = source_of(&checkpoint, path, folder, TB_SOURCE_MODULES);
     tb_checkpoint_close(&checkpoint);
-    wanted.first_edition = tb_began_in_first_edition(folder);
+    wanted.trace.first_edition = tb_began_in_first_edition(folder);
     tb_take_kept_plan(&wanted, folder);
-    wanted.overrides = saved.items;
-    wanted.override_count = saved.count;
+    wanted.trace.overrides = saved.items;
+    wanted.trace.override_count = saved.count;
     return wanted;
 }

@@ -9,6 +9,7 @@
 #include "command.h"
 #include "plan/cost.h"
 #include "schedule/plan_file.h"
+#include "schedule/schedule.h"
 
 enum { USUAL_CANDIDATES = 8, ROUNDS = 3, FEWEST_ITERATIONS = 2, MOST_ITERATIONS = 1000, MOST_ALIKE = 2 };
 static const double ROUND_SECONDS = 0.3;

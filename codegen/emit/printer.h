@@ -29,6 +29,8 @@ const char *tb_share_text(const TbKernelPlan *kernel); /* which share of the til
 const char *tb_opens_text(const TbDomain *domain); /* whether the launch begins its sums, or adds to earlier parts' */
 const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials); /* the task's own part */
 bool tb_is_tile(const TbPrinter *printer, const TbBuffer *buffer);
+const char *tb_reduction_text(const TbNode *node);
+void tb_declare(TbPrinter *printer, const TbBuffer *buffer);
 const char *tb_literal(double number);
 const char *tb_index_text(const TbView *view);
 
@@ -49,11 +51,6 @@ const char *tb_integer_text(TbPrinter *printer, const TbTerm *term);
 /* steps.c */
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range);
 const char *tb_box_text(const TbVar *box, int word); /* that word of its first record */
-const char *tb_reduction_text(const TbNode *node);
-
-/* emit.c */
-void tb_declare(TbPrinter *printer, const TbBuffer *buffer);
-TbBuffers tb_section_buffers(const TbSection *section);
 
 /* jobs.c */
 void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel, const TbTarget *target);

@@ -7,6 +7,8 @@
 
 #include <tabula/sources.h>
 
+#include "front/trace.h"
+
 static const TbExchange *exchanges_of(const TbKernelPlan *kernel) {
     TB_LIST(TbExchange) exchanges = {0};
     TB_EACH(passed, kernel->exchanges) {
@@ -179,12 +181,12 @@ static const char *not_for_gpu(const TbEnvironment *environment) {
     return tb_format("%s:%d: %s", place.file, place.line, environment->not_for_gpu.cause);
 }
 
-TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph, TbMachinePlans plans) {
+TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans plans) {
     TB_LIST(TbMetric) metrics = {0};
     TB_EACH(sum, graph->metrics)
         TB_PUSH(metrics, (TbMetric){sum->name, sum->var->row, sum->count, sum->tally ? sum->tally->row : 0, sum->tag});
     TbProgram program = {
-        .name = stem(options->spec),
+        .name = stem(spec),
         .rows = graph->table.items,
         .row_count = graph->table.count,
         .state_bytes = graph->state_bytes,
@@ -203,6 +205,6 @@ TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph,
     add_replay(&program, graph);
     add_settings(&program, graph);
     add_plans(&program, graph, plans);
-    add_sources(&program, options->spec, graph);
+    add_sources(&program, spec, graph);
     return program;
 }

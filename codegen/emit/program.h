@@ -2,10 +2,9 @@
 #ifndef TABULA_PLAN_PROGRAM_H
 #define TABULA_PLAN_PROGRAM_H
 
-#include "compiler.h"
 #include "plan/plan.h"
 
-TbProgram tb_make_program(const TbCompileOptions *options, const TbGraph *graph, TbMachinePlans plans);
+TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans plans);
 
 /* Adds it to the files that a run folder keeps. */
 void tb_keep_plan_file(TbProgram *program, const char *text);

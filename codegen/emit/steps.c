@@ -13,8 +13,6 @@ typedef struct {
     int size;
 } Call;
 
-const char *tb_reduction_text(const TbNode *node) { return node->map == TB_MAP_MAX ? "TB_LARGEST" : "TB_SUM"; }
-
 static const char *sizes(const TbNode *node) { return tb_format("%d, %d, %d", node->m, node->k, node->n); }
 
 /* An array's features and their pitch, which of its steps is meant, and how many each row has. */

@@ -24,29 +24,6 @@ typedef struct {
     TB_LIST(Array) arrays;
 } Printer;
 
-static void print_literal(TbText *text, const char *bytes, size_t size) {
-    tb_append(text, "\"", 1);
-    for (size_t i = 0; i < size; i++) {
-        char letter = bytes[i];
-        bool trigraph = letter == '?' && i > 0 && bytes[i - 1] == '?';
-        if (letter == '\n')
-            tb_print(text, "\\n%s", i + 1 < size ? "\"\n    \"" : "");
-        else if (letter == '"' || letter == '\\' || trigraph)
-            tb_print(text, "\\%c", letter);
-        else if (letter < ' ' || letter > '~')
-            tb_print(text, "\\%03o", (unsigned char)letter);
-        else
-            tb_append(text, &letter, 1);
-    }
-    tb_append(text, "\"", 1);
-}
-
-const char *tb_quoted(const char *string) {
-    TbText text = {0};
-    print_literal(&text, string, strlen(string));
-    return text.data;
-}
-
 static const char *number(double value) {
     if (isnan(value)) return "NAN";
     if (isinf(value)) return value > 0 ? "INFINITY" : "-INFINITY";
@@ -343,7 +320,7 @@ static void print_files(Printer *printer, const char *name, const TbFile *files,
     if (!open_array(printer, "TbFile", name, files, count)) return;
     for (const TbFile *file = files; file < files + count; file++) {
         tb_print(&printer->text, "    {.name = %s, .size = %zu, .text =\n    ", tb_quoted(file->name), file->size);
-        print_literal(&printer->text, file->text, file->size);
+        tb_print_literal(&printer->text, file->text, file->size);
         tb_print(&printer->text, "},\n");
     }
     tb_print(&printer->text, "};\n");

@@ -10,9 +10,6 @@ const char *tb_print_tables(const TbProgram *program);
 /* main.c, which embeds program->sources and program->cuda_files, adds them to tb_program and calls tb_main. */
 const char *tb_print_main(const TbProgram *program);
 
-/* A C string literal. */
-const char *tb_quoted(const char *string);
-
 /* The main.c of the program that <tabula/env_check.h> describes. */
 const char *tb_print_environment_tester(const TbEnvShape *shape);
 

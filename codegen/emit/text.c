@@ -87,3 +87,22 @@ const char *tb_index_text(const TbView *view) {
     }
     return text.size ? text.data : "0";
 }
+
+const char *tb_reduction_text(const TbNode *node) { return node->map == TB_MAP_MAX ? "TB_LARGEST" : "TB_SUM"; }
+
+void tb_declare(TbPrinter *printer, const TbBuffer *buffer) {
+    static const char *const types[] = {[TB_F32] = "float", [TB_I64] = "int64_t", [TB_U8] = "char"};
+    static const char *const bases[] = {[TB_IN_ARENA] = "arena", [TB_IN_FAST] = "fast", [TB_IN_SLOW] = "slow"};
+    TbText shape = {0};
+    for (int axis = 0; axis < buffer->rank; axis++) tb_print(&shape, "[%lld]", (long long)buffer->shape[axis]);
+    if (buffer->per_step) tb_print(&shape, "[%d]", printer->kernel->span);
+    if (tb_is_tile(printer, buffer)) tb_print(&shape, "[%d][LANES]", buffer->features);
+    if (buffer->domain || tb_is_tile(printer, buffer))
+        tb_print(&shape, "%s", tb_layout_text(buffer->layout, buffer->features, printer->kernel->lanes));
+    const char *note =
+        tb_format("%s%s%s", buffer->var ? "variable" : "", buffer->var && shape.size ? " " : "", tb_string(&shape));
+    const char *back = buffer->divided ? tb_format(" - (size_t)loops.rank * %zu", buffer->bytes) : "";
+    tb_line(printer, "%s *const %s = (%s *)(%s + %zu%s);%s", types[buffer->dtype], tb_buffer_name(printer, buffer),
+            types[buffer->dtype], bases[buffer->space], buffer->offset, back,
+            *note ? tb_format(" /* %s */", note) : "");
+}

@@ -105,7 +105,7 @@ typedef struct {
     const char
         *modules;       /* NULL, or the path of a modules.json, if there is one, which stands in for the user's files */
     bool adds_modules;  /* to that file, as a sweep does. Otherwise it is a run's, and no more are kept */
-    bool first_edition; /* as in TbCompileOptions */
+    bool first_edition; /* as in TbTraceOptions */
     TbPlace place;
 } TbEnvRequest;
 

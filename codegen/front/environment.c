@@ -17,7 +17,7 @@ static bool is_file(const char *path) {
 }
 
 static const char *find_header(lua_State *lua, const char *name) {
-    const TbCompileOptions *options = tb_tracer(lua)->options;
+    const TbTraceOptions *options = tb_tracer(lua)->options;
     if (options->environment) return options->environment;
     const char *spec = options->original_spec ? options->original_spec : options->spec;
     const char *slash = strrchr(spec, '/'), *shipped = tb_format("%s/specs/envs", options->root);
@@ -44,7 +44,7 @@ static const char *find_header(lua_State *lua, const char *name) {
 }
 
 static const TbEnvironment *read_header(lua_State *lua, TbEnvRequest request) {
-    const TbCompileOptions *options = tb_tracer(lua)->options;
+    const TbTraceOptions *options = tb_tracer(lua)->options;
     char *flat = tb_format("%s", request.name);
     for (char *slash = flat; (slash = strchr(slash, '/'));) *slash = '%';
     const char *kept = options->kept_environments ? tb_format("%s/env-%s", options->kept_environments, flat) : NULL;
@@ -58,7 +58,7 @@ static const TbEnvironment *read_header(lua_State *lua, TbEnvRequest request) {
 }
 
 /* A run's or a sweep's copy of the Python modules, or NULL. `folder` is the one that the spec came from. */
-static const char *kept_modules(const TbCompileOptions *options, const char *folder) {
+static const char *kept_modules(const TbTraceOptions *options, const char *folder) {
     const char *name = tb_source_name(TB_SOURCE_MODULES);
     if (options->modules) return options->modules;
     if (options->kept_environments) return tb_format("%s/%s", options->kept_environments, name);

@@ -19,7 +19,7 @@ typedef TB_LIST(const char *) Paths;
 static const char *folder_of(const char *path) { return dirname(tb_format("%s", path)); }
 
 /* It exists if the spec is a run folder's copy. */
-static const char *record_path(const TbCompileOptions *options) {
+static const char *record_path(const TbTraceOptions *options) {
     return tb_format("%s/" TB_ORIGIN_FILE, folder_of(options->original_spec ? options->original_spec : options->spec));
 }
 
@@ -33,7 +33,7 @@ static void say_once(const char *message) {
 }
 
 /* If the recorded folder is gone, the project has moved, and the user is most likely in it. */
-const char *tb_spec_folder(const TbCompileOptions *options) {
+const char *tb_spec_folder(const TbTraceOptions *options) {
     const char *record = record_path(options), *folder = folder_of(record);
     json_t *origin = json_load_file(record, 0, NULL);
     const char *recorded = json_string_value(json_object_get(origin, "spec_folder"));
@@ -144,7 +144,7 @@ static void tell_changes(const char *record, json_t *files) {
     json_decref(origin);
 }
 
-const char *tb_origin(const TbCompileOptions *options, const TbEnvironment *environment, const char *folder) {
+const char *tb_origin(const TbTraceOptions *options, const TbEnvironment *environment, const char *folder) {
     if (!environment->host) return NULL;
     json_t *files = checksums(unkept_files(environment, options->root), folder);
     tell_changes(record_path(options), files);

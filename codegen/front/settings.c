@@ -7,7 +7,7 @@
 
 #include "tracer.h"
 
-const char *tb_override_of(const TbCompileOptions *options, const char *name) {
+const char *tb_override_of(const TbTraceOptions *options, const char *name) {
     const char *text = NULL;
     size_t length = strlen(name);
     for (int i = 0; i < options->override_count; i++)

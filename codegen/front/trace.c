@@ -212,7 +212,7 @@ static void *allocate(void *context, void *block, size_t old_bytes, size_t bytes
     return NULL;
 }
 
-static TbGraph *trace_once(const TbCompileOptions *options, TbNames *fixed) {
+static TbGraph *trace_once(const TbTraceOptions *options, TbNames *fixed) {
     TbTracer tracer = {.options = options, .graph = tb_graph_new(), .fixed = fixed};
     int known = fixed->count;
     lua_State *lua = lua_newstate(allocate, &tracer);
@@ -230,7 +230,7 @@ static TbGraph *trace_once(const TbCompileOptions *options, TbNames *fixed) {
 }
 
 /* A float that turns out to be a size was a traced value until then, so the spec runs again with it as a number. */
-TbGraph *tb_trace(const TbCompileOptions *options) {
+TbGraph *tb_trace(const TbTraceOptions *options) {
     for (TbNames fixed = {0};;) {
         int known = fixed.count;
         TbGraph *graph = trace_once(options, &fixed);

@@ -46,7 +46,7 @@ typedef struct {
 typedef TB_LIST(const char *) TbNames;
 
 typedef struct {
-    const TbCompileOptions *options;
+    const TbTraceOptions *options;
     TbGraph *graph;
     TB_LIST(TbFrame) frames;
     TbTokens tokens; /* of the spec */
@@ -104,7 +104,7 @@ void tb_open_core(lua_State *lua);
 extern const luaL_Reg tb_lua_effects[], tb_lua_numbers[], tb_lua_rival[];
 
 /* settings.c */
-const char *tb_override_of(const TbCompileOptions *options, const char *name); /* its value, or NULL */
+const char *tb_override_of(const TbTraceOptions *options, const char *name); /* its value, or NULL */
 int tb_lua_hyper(lua_State *lua);
 int tb_lua_fix(lua_State *lua);
 void tb_read_steps(lua_State *lua);
@@ -122,8 +122,8 @@ int tb_lua_environment(lua_State *lua);
 
 /* origin.c: the folder that the spec's paths start from, and the text of origin.json, or NULL if a run needs none. For
  * a run folder's spec, they say what has moved or changed since the run */
-const char *tb_spec_folder(const TbCompileOptions *options);
-const char *tb_origin(const TbCompileOptions *options, const TbEnvironment *environment, const char *folder);
+const char *tb_spec_folder(const TbTraceOptions *options);
+const char *tb_origin(const TbTraceOptions *options, const TbEnvironment *environment, const char *folder);
 
 /* space.c */
 void tb_read_space(lua_State *lua, struct TbSpace *space);

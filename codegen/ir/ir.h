@@ -12,7 +12,6 @@
 #include <tabula/limits.h>
 #include <tabula/plan.h>
 
-#include "compiler.h"
 #include "env/environment.h"
 #include "ops.h"
 #include "shape.h"
@@ -220,7 +219,7 @@ static inline bool tb_is_hosted(const TbGraph *graph) { return graph->environmen
 
 /* Builders exit through tb_fail, at graph->place, on what a spec can get wrong. */
 
-/* graph.c: nodes, variables and control */
+/* graph.c: nodes and variables */
 TbGraph *tb_graph_new(void);
 TbGraph *tb_graph_without_nodes(const TbGraph *graph); /* its blocks are empty, and it shares all else */
 TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count);
@@ -229,19 +228,24 @@ TbNode *tb_usable(TbGraph *graph, TbNode *node); /* copies a formula into the bl
 TbVar *tb_var(TbGraph *graph, TbDtype dtype, TbShape shape, TbRole role);
 void tb_set_environment(TbGraph *graph, const TbEnvironment *environment);
 TbVar *tb_temporary(TbGraph *graph, TbShape shape);
+void tb_check_chain(const TbNode *node);   /* refuses one that ends too long a path */
+int64_t tb_loop_turns(const TbLoop *loop); /* how often its body runs in one entry; 1 for NULL */
+
+/* stores.c */
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
 void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row); /* ends with the block, as a store does */
 TbVar *tb_posted(TbGraph *graph, const char *name, TbRole role, double start); /* a scalar, anew in each iteration */
 /* Its tag is its name, at first. Unless `counts` is NULL, the value is left out where that is 0. */
 TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *counts);
+
+/* blocks.c */
 void tb_entry_begin(TbGraph *graph, TbEntry entry);
 void tb_entry_end(TbGraph *graph);
 void tb_block_cut(TbGraph *graph);
 TbNode *tb_loop_begin(TbGraph *graph, int count);  /* gives its INDEX */
 TbNode *tb_phase_begin(TbGraph *graph, int every); /* likewise; tb_loop_end ends it */
 void tb_loop_end(TbGraph *graph, TbLoop *loop);
-int64_t tb_loop_turns(const TbLoop *loop); /* how often its body runs in one entry; 1 for NULL */
 
 /* math.c: operations on features */
 TbNode *tb_const(TbGraph *graph, double number, TbShape shape);
@@ -258,7 +262,7 @@ TbNode *tb_reduce(TbGraph *graph, TbMap map, TbNode *x, int m, int k, TbShape sh
 TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool b_transposed);
 TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table);
 
-/* integers.c: counters and whole numbers, of which at least one is a counter */
+/* Likewise for counters and whole numbers, of which at least one is a counter */
 bool tb_are_integers(const TbNode *a, const TbNode *b);
 TbNode *tb_exact_difference(TbGraph *graph, TbNode *a, TbNode *b);
 TbNode *tb_integer_quotient(TbGraph *graph, TbNode *a, TbNode *b); /* rounded down */
@@ -338,11 +342,19 @@ void tb_simplify(TbGraph *graph);    /* simplify.c: drops dead nodes, and those 
 void tb_find_loops(TbGraph *graph);  /* loops.c */
 void tb_check(const TbGraph *graph); /* check.c: exits through tb_bug */
 
+/* A part of `train` that runs in iterations every, 2 * every and so on. */
+typedef struct {
+    int every, line;
+    TB_LIST(const char *) parameters; /* those that it changes */
+} TbPhase;
+typedef TB_LIST(TbPhase) TbPhases;
+
 /* phases.c. The first phase is what every iteration does. With `warn`, it names the parameters that none changes. */
 TbPhases tb_find_phases(const TbGraph *graph, bool warn);
 const TbLoop *tb_phase_of(const TbLoop *loop); /* the phase around it, or NULL */
 
-size_t tb_row_bytes(const TbRow *row); /* from its type and shape */
+int tb_most_ranks(const TbGraph *graph); /* that can share a run */
+size_t tb_row_bytes(const TbRow *row);   /* from its type and shape */
 
 /* print.c */
 const char *tb_identifier(const char *name);

@@ -119,3 +119,16 @@ void tb_state_table(TbGraph *graph) {
         if (var->kind == TB_STATE) graph->state_bytes = graph->shared_bytes;
     }
 }
+
+int tb_most_ranks(const TbGraph *graph) {
+    int most = TB_MAX_SHARDS;
+    bool has_rows = false;
+    TB_EACH(var, graph->vars) most = tb_halvings(var->rows, most);
+    TB_EACH(block, graph->blocks)
+        TB_EACH(node, block->nodes) {
+            if (block->entry != TB_ENTRY_TRAIN || !node->domain) continue;
+            most = tb_smaller(most, node->domain->splits);
+            has_rows = true;
+        }
+    return has_rows ? most : 1;
+}

@@ -10,9 +10,9 @@
 #include <tabula/settings.h>
 
 #include "base/toolchain.h"
-#include "command/command.h"
 #include "emit/tables.h"
 #include "host_code.h"
+#include "link.h"
 #include "parts.h"
 
 static const char KERNEL_FLAGS[] = "-std=gnu11 -O2 -ffp-contract=off -fno-math-errno";
@@ -297,4 +297,24 @@ TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const T
     }
     for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
     return words;
+}
+
+/* The opening comment names the spec's file. Without it, a run folder's copy finds the original's kernels cached. */
+static const char *without_banner(const char *source) {
+    const char *end = strncmp(source, "/*", 2) == 0 ? strstr(source, "*/") : NULL;
+    return end ? end + 2 : source;
+}
+
+TbCompiled tb_compile_to_run(const TbCompileOptions *options) {
+    TbCompiled compiled = tb_compile(options);
+    compiled.kernels_c = without_banner(compiled.kernels_c);
+    compiled.kernels_cu = without_banner(compiled.kernels_cu);
+    TbFiles files = {0}, preludes = tb_headers_in("codegen/prelude");
+    TB_PUSH(files, (TbFile){"kernels.cu", compiled.kernels_cu, strlen(compiled.kernels_cu)});
+    if (compiled.environment_h && !compiled.host)
+        TB_PUSH(files, (TbFile){"environment.h", compiled.environment_h, strlen(compiled.environment_h)});
+    TB_EACH(prelude, preludes) TB_PUSH(files, prelude);
+    compiled.program.cuda_files = files.items;
+    compiled.program.cuda_file_count = files.count;
+    return compiled;
 }

@@ -4,7 +4,7 @@
 
 #include <tabula/cache.h>
 
-#include "command/command.h"
+#include "link.h"
 
 typedef struct {
     const char *object; /* its path */

@@ -1,30 +1,6 @@
 /* Writes the bodies of a section's loops. A value gets a buffer only when a step other than its own reads it. */
 #include "lower.h"
 
-TbBuffer *tb_new_buffer(TbLowering *lowering, const TbNode *node) {
-    TbFacts *facts = tb_facts(lowering, node);
-    TbBuffer *buffer = lowering->domain ? TB_NEW(TbBuffer, 1) : tb_array_of(lowering->planner, node);
-    if (lowering->domain)
-        *buffer = (TbBuffer){.label = tb_node_label(node),
-                             .space = TB_IN_FAST,
-                             .features = tb_size(node),
-                             .timed = node->timed,
-                             .section = facts->held ? facts->position : lowering->position};
-    return facts->buffer = buffer;
-}
-
-/* The buffer that has `node`, which is made an output of its loop if it was not one. */
-TbBuffer *tb_result(TbLowering *lowering, const TbNode *node) {
-    TbFacts *facts = tb_facts(lowering, node);
-    TbBuffer *buffer = facts->buffer;
-    if (!buffer) {
-        buffer = tb_new_buffer(lowering, node);
-        if (facts->term) TB_PUSH(facts->step->outputs, (TbOutput){facts->term, buffer, NULL, TB_MAP_COPY});
-    }
-    if (lowering->domain) buffer->per_step |= buffer->timed && buffer->section != lowering->position;
-    return buffer;
-}
-
 /* The same, but a tensor that is in memory already is read where it is. */
 TbBuffer *tb_operand(TbLowering *lowering, const TbNode *node) {
     TbBuffer *source = tb_facts(lowering, node)->source;

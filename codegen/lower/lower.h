@@ -2,8 +2,54 @@
 #ifndef TABULA_LOWER_LOWER_H
 #define TABULA_LOWER_LOWER_H
 
+#include "partition/partition.h"
 #include "plan/gradients.h"
-#include "plan/planner.h"
+
+/* One way to lay out a row kernel. */
+typedef struct {
+    int lanes;
+    bool along_time;
+    bool resident; /* a task copies its weights to fast memory */
+    bool frugal;   /* loops compute activations again, even when a loop just before had them */
+
+    int span; /* the steps of a tile whose lanes are rows; 0 for all */
+    TbFragmentTiling fragments;
+} TbTiling;
+typedef TB_LIST(TbTiling) TbTilings;
+
+/* What the kernel being lowered knows about a node. */
+typedef struct TbFacts {
+    bool member;
+    bool outside; /* computed by another kernel */
+    bool held;    /* computed once, in section `position`. Any other node is computed again by each loop that uses it */
+    bool may_round; /* to bf16, if it is read from an array */
+    int position;
+    int needed_until; /* the last section that uses it */
+    TbBuffer *source; /* where a leaf is read from: a variable, another kernel's result, or a shift's carry */
+    TbBuffer *buffer; /* where it is written, once some other step needs it */
+    TbStep *step;     /* the step that computes it in section `computed_in` */
+    TbTerm *term;
+    int computed_in;
+    const TbStep *memo_step; /* its term in the step being built */
+    TbTerm *memo;
+    int levels_in;     /* 1 + the section that the next two are for */
+    int joined, apart; /* the first level at which its own loop, and any other step, can have it */
+    int cluster;       /* a union-find link between tensors that meet elementwise */
+} TbFacts;
+
+/* arrays.c: the arena's buffers, made when a kernel first asks for them */
+const bool *tb_find_fp32_uses(const TbGraph *graph, TbPrecision precision);
+TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node);
+TbBuffer *tb_exact_array_of(TbPlanner *planner, const TbNode *node);
+TbBuffer *tb_rounded_array_of(TbPlanner *planner, const TbNode *node);
+void tb_choose_array_formats(TbPlanner *planner);
+TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node);
+TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var);
+TbBuffer *tb_tensor_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader);
+
+/* The arrays and packs that are asked for between these two are forgotten. */
+void tb_begin_trial(TbPlanner *planner);
+void tb_undo_trial(TbPlanner *planner);
 
 /* packs.c */
 TbBuffer *tb_packed(TbPlanner *planner, const TbNode *matmul, int stage);
@@ -109,9 +155,6 @@ void tb_lower_sweeps(TbLowering *lowering, TbKernelPlan *kernel, int last);
 bool tb_steps_are_independent(const TbLowering *lowering);
 void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last);
 bool tb_can_run_along_time(const TbLowering *lowering, bool in_registers);
-
-/* columns.c */
-bool tb_repeats_in_columns(TbLowering *lowering, const TbNode *node);
 
 /* gradients.c: the kernel for a stage's large weight gradients, each summed in about so many parts on each rank */
 TbNodes tb_large_gradients(const TbPlanner *planner, const TbBlock *block, int stage);

@@ -16,11 +16,27 @@ static bool spreads_number(const TbLowering *lowering, const TbNode *node) {
            !node->group->direction;
 }
 
+enum { MOST_STRIPES = 8 }; /* of the streamed products that a thread has registers for at once */
+
+/* Whether a column kernel computes a node that has another home. Matmuls are taken while there are registers. */
+static bool repeats_in_columns(TbLowering *lowering, const TbNode *node) {
+    const TbPlanner *planner = lowering->planner;
+    if (node->block != lowering->block) return false;
+    if (node->op == TB_OP_VIEW && tb_keeps_columns(node, lowering->period)) return true;
+    if (planner->period[node->id] != lowering->period || planner->kept[node->id]) return false;
+    if (!tb_is_streamed(planner, node)) return true;
+    int own = tb_stripes_at(planner, lowering->block, lowering->stage, lowering->domain, lowering->period);
+    int repeated = lowering->repeated_stripes + node->n / lowering->period;
+    if (own + repeated > MOST_STRIPES) return false;
+    lowering->repeated_stripes = repeated;
+    return true;
+}
+
 static bool computes_here(TbLowering *lowering, const TbNode *node) {
     if (at_home(lowering, node)) return true;
     if (node->op == TB_OP_LOAD || tb_crosses_rows(node)) return false;
     if (!node->args.count || node->op == TB_OP_GATHER) return true;
-    if (lowering->period && (node->domain || node->op == TB_OP_VIEW)) return tb_repeats_in_columns(lowering, node);
+    if (lowering->period && (node->domain || node->op == TB_OP_VIEW)) return repeats_in_columns(lowering, node);
     if (node->domain) return node->op == TB_OP_SHUFFLE || (lowering->planner->fuse && spreads_number(lowering, node));
     bool scalar_formula = lowering->planner->fuse && node->op == TB_OP_MAP && tb_size(node) == 1;
     return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);

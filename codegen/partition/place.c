@@ -1,5 +1,5 @@
 /* Places groups of nodes along a line: first each as early as it can be, then each as late as that allows. */
-#include "plan/planner.h"
+#include "partition.h"
 
 int tb_earliest_place(const TbPlanner *planner, TbUnit unit, TbGap *gap, const int *places) {
     int place = unit.least;

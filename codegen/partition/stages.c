@@ -1,6 +1,6 @@
 /* Cuts each block into stages: tensor math, row kernels, tensor math, and so on. Rows move to a later stage only to
  * read a result that crosses rows, to gather from other rows, or between the layers of a wide network. */
-#include "plan/planner.h"
+#include "partition.h"
 
 /* Unfused, a group has a stage of its own, with room before it for packing and after it for combining. */
 enum { UNFUSED_STRIDE = 6, UNFUSED_ROWS = 3 };

@@ -3,7 +3,7 @@
  * A large matmul begins a column kernel, and whatever follows it feature by feature joins it. When its result is cut
  * into equal slices, as gates are, a task takes the same columns of each, and the slices' length is the kernel's
  * period. Large weight gradients share one kernel at the end, and the rest goes to ordinary row kernels. */
-#include "plan/planner.h"
+#include "partition.h"
 
 enum { MOST_STRIPES = 4 }; /* that begin in one kernel */
 

@@ -1,7 +1,7 @@
-/* The arena's buffers, made when a kernel first asks for them, and the buffers that steps touch. */
+/* Makes buffers, and finds those that steps touch. */
 #include <string.h>
 
-#include "planner.h"
+#include "cost.h"
 
 TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape) {
     TbBuffer *buffer = TB_NEW(TbBuffer, 1);
@@ -15,125 +15,6 @@ TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes) {
     *buffer =
         (TbBuffer){.label = label, .space = TB_IN_FAST, .dtype = dtype, .layout.kind = TB_LAYOUT_FLAT, .bytes = bytes};
     return buffer;
-}
-
-static bool reads_in_full(const TbNode *user, int index, const bool *needs_fp32) {
-    if (user->op == TB_OP_GATHER && index == 0) return needs_fp32[user->id];
-    if (tb_calls_environment(user)) return index == 2; /* the others only say what comes first */
-    return user->op != TB_OP_CONTRACT && !(user->op == TB_OP_MATMUL && user->domain && index == 0);
-}
-
-const bool *tb_find_fp32_uses(const TbGraph *graph, TbPrecision precision) {
-    bool *needs_fp32 = TB_NEW(bool, graph->nodes.count);
-    TB_EACH(block, graph->blocks)
-        TB_EACH(store, block->stores) needs_fp32[store.value->id] = true;
-    /* A gather passes on its users' needs, so gathers go last. */
-    for (int gathers = 0; gathers < 2; gathers++)
-        TB_EACH(block, graph->blocks)
-            TB_EACH(node, block->nodes)
-                for (int i = 0; i < node->args.count && (node->op == TB_OP_GATHER) == gathers; i++)
-                    needs_fp32[tb_arg(node, i)->id] |=
-                        precision != TB_PRECISION_BF16 || reads_in_full(node, i, needs_fp32);
-    return needs_fp32;
-}
-
-TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
-    TbBuffer **array = &planner->arrays[node->id];
-    if (planner->on_trial) TB_PUSH(planner->undos, (TbUndo){node, *array, *array ? **array : (TbBuffer){0}});
-    if (*array) return *array;
-    int64_t shape[TB_ROW_RANK];
-    int rank = 0;
-    if (node->domain) shape[rank++] = node->domain->rows;
-    if (node->domain && node->timed) shape[rank++] = node->domain->steps;
-    const TbTarget *target = &planner->plan->machine;
-    bool halved = planner->fuse && !planner->needs_fp32[node->id] && tb_fills_sectors(target, tb_size(node));
-    TbLayout layout = {.pitch = tb_size(node)};
-    if (node->domain) layout = tb_array_layout(target, tb_size(node), halved ? TB_LAYOUT_HALVED : TB_LAYOUT_PLAIN);
-    TbShape features = layout.pitch == tb_size(node) ? node->shape : (TbShape){1, {layout.pitch}};
-    for (int axis = 0; axis < features.rank; axis++) shape[rank++] = features.size[axis];
-    *array = tb_arena_buffer(tb_node_label(node), node->dtype, rank, shape);
-    (*array)->node = node;
-    (*array)->features = tb_size(node);
-    (*array)->layout = layout;
-    (*array)->domain = node->domain;
-    return *array;
-}
-
-void tb_begin_trial(TbPlanner *planner) {
-    planner->on_trial = true;
-    planner->packs_before_trial = planner->packs.count;
-}
-
-void tb_undo_trial(TbPlanner *planner) {
-    while (planner->undos.count) {
-        TbUndo undo = planner->undos.items[--planner->undos.count];
-        planner->arrays[undo.node->id] = undo.array;
-        if (undo.array) *undo.array = undo.was;
-    }
-    planner->packs.count = planner->packs_before_trial;
-    planner->on_trial = false;
-}
-
-/* Whether a variable's rows stay as `load` finds them for the rest of the entry, so that no reader needs a copy. */
-static bool stays_in_place(const TbGraph *graph, const TbNode *load) {
-    TB_EACH(block, graph->blocks)
-        TB_EACH(store, block->stores)
-            if (store.var == load->var && block->entry == load->block->entry && block->id >= load->block->id)
-                return false;
-    return true;
-}
-
-TbBuffer *tb_exact_array_of(TbPlanner *planner, const TbNode *node) {
-    if (node->op == TB_OP_LOAD && stays_in_place(planner->graph, node)) return tb_variable_buffer(planner, node->var);
-    tb_array_of(planner, node)->read_exactly = true;
-    return planner->arrays[node->id];
-}
-
-TbBuffer *tb_rounded_array_of(TbPlanner *planner, const TbNode *node) {
-    tb_array_of(planner, node)->read_rounded = true;
-    return planner->arrays[node->id];
-}
-
-/* Once all its readers are known, an array that some want in bf16 is halved, or split if others want it whole. */
-void tb_choose_array_formats(TbPlanner *planner) {
-    TB_EACH(node, planner->graph->nodes) {
-        TbBuffer *array = planner->arrays[node->id];
-        if (!array || !array->read_rounded || array->layout.kind == TB_LAYOUT_HALVED) continue;
-        TbLayoutKind kind = array->read_exactly ? TB_LAYOUT_SPLIT : TB_LAYOUT_HALVED;
-        array->layout = tb_array_layout(&planner->plan->machine, array->features, kind);
-        array->rank = 2 + node->timed;
-        array->shape[array->rank - 1] = array->layout.pitch;
-    }
-}
-
-/* The first size, the number of tasks, is filled in when the kernel that writes them has its tiles. */
-TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node) {
-    TbBuffer **partials = &planner->partials[node->id];
-    if (!*partials) {
-        int64_t shape[] = {0, tb_round_up(tb_size(node), TB_ALIGN / sizeof(float))};
-        *partials = tb_arena_buffer(tb_format("%s_parts", tb_node_label(node)), TB_F32, 2, shape);
-        (*partials)->features = (int)shape[1];
-    }
-    return *partials;
-}
-
-TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var) {
-    TbBuffer **buffer = &planner->variables[var->id];
-    if (!*buffer) {
-        const TbRow *row = &planner->graph->table.items[var->row];
-        *buffer = tb_arena_buffer(tb_identifier(var->name), var->dtype, row->rank, row->shape);
-        (*buffer)->var = var;
-        (*buffer)->features = (*buffer)->layout.pitch = (int)tb_shape_size(var->shape);
-        (*buffer)->offset = row->offset;
-        (*buffer)->bytes = row->bytes;
-    }
-    return *buffer;
-}
-
-/* A block's stores come last, so it reads variables in place. A later block gets a copy of what it read. */
-TbBuffer *tb_tensor_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader) {
-    bool in_place = node->op == TB_OP_LOAD && (node->block == reader || node->var->kind == TB_DERIVED);
-    return in_place ? tb_variable_buffer(planner, node->var) : tb_array_of(planner, node);
 }
 
 bool tb_has_buffer(TbBuffers buffers, const TbBuffer *buffer) {
@@ -187,4 +68,10 @@ TbBuffers tb_kernel_buffers(const TbKernelPlan *kernel) {
             TB_EACH(buffer, touched) add_once(&buffers, buffer);
         }
     return buffers;
+}
+
+TbBuffers tb_section_buffers(const TbSection *section) {
+    TbKernelPlan alone = {0};
+    TB_PUSH(alone.sections, (TbSection *)section);
+    return tb_kernel_buffers(&alone);
 }

@@ -50,3 +50,9 @@ bool tb_words_agree(const char *words, const char *wanted) {
     }
     return true;
 }
+
+const char *tb_block_name(const TbGraph *graph, const TbBlock *block) {
+    int first = block->id;
+    while (first > 0 && graph->blocks.items[first - 1]->entry == block->entry) first--;
+    return tb_format("%s %d", tb_entry_name(block->entry), block->id - first + 1);
+}

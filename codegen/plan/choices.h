@@ -3,6 +3,7 @@
 #define TABULA_PLAN_CHOICES_H
 
 #include "base/base.h"
+#include "ir/ir.h"
 
 typedef struct {
     const char *words;
@@ -36,5 +37,7 @@ TbCandidates tb_cheapest_first(TbCandidates candidates);
 
 /* Whether the two give the same value to each key that both have. `wanted` may be NULL. */
 bool tb_words_agree(const char *words, const char *wanted);
+
+const char *tb_block_name(const TbGraph *graph, const TbBlock *block); /* as a schedule has it */
 
 #endif

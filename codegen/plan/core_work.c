@@ -1,7 +1,7 @@
 /* What the steps of a tile cost a CPU's core, as the primitives in <tabula/cpu/cpu.h> do them. */
 #include <math.h>
 
-#include "planner.h"
+#include "cost.h"
 
 enum {
     NEAR_BYTES = 32 * 1024, /* of the first-level cache */

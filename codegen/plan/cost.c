@@ -1,8 +1,8 @@
 /* Counts a kernel's arithmetic, and the bytes that it moves to and from main memory. */
 #include <math.h>
 
+#include "cost.h"
 #include "fragments.h"
-#include "planner.h"
 
 /* For one row and step if it has rows, and otherwise in all. */
 double tb_step_flops(const TbStep *step) {
@@ -111,4 +111,29 @@ void tb_count_cost(TbKernelPlan *kernel, const TbTarget *target) {
                 kernel->sample_bytes +=
                     traffic.by_rows / samples_of(kernel->domain ? kernel->domain : traffic.buffer->domain);
         }
+}
+
+void tb_add_work(TbWork *total, TbWork more, double times) {
+    total->instructions += times * more.instructions;
+    total->products += times * more.products;
+    total->special += times * more.special;
+    total->wavefronts += times * more.wavefronts;
+    total->cached_bytes += times * more.cached_bytes;
+    total->workspace_bytes += times * more.workspace_bytes;
+    total->barriers += times * more.barriers;
+    total->cycles += times * more.cycles;
+}
+
+double tb_busiest_pipe(TbWork work, const TbTarget *target) {
+    double units = fmax(work.products * target->mma_cycles, work.special * target->special_cycles);
+    double scheduled = fmax(work.instructions * target->fp32_cycles, units) / target->schedulers;
+    return fmax(scheduled, fmax(work.wavefronts, work.cached_bytes / target->port_bytes));
+}
+
+double tb_overlapped(double a, double b) { return fmax(a, b) + 0.35 * fmin(a, b); }
+
+/* What one kernel leaves for the next is in the cache, as far as half of that holds it. */
+double tb_traffic_seconds(double bytes, const TbTarget *target) {
+    double missed = fmax(0, bytes - (double)target->cache_bytes / 2);
+    return fmax(bytes / target->cache_bandwidth, missed / target->memory_bandwidth);
 }

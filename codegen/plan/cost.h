@@ -9,6 +9,10 @@ double tb_step_flops(const TbStep *step);
 double tb_arena_bytes(const TbBuffer *buffer);        /* before or after it has its place */
 double tb_environment_operations(const TbStep *call); /* a guess, for one environment */
 void tb_count_cost(TbKernelPlan *kernel, const TbTarget *target);
+void tb_add_work(TbWork *total, TbWork more, double times);
+double tb_busiest_pipe(TbWork work, const TbTarget *target); /* its cycles, on one multiprocessor */
+double tb_overlapped(double a, double b); /* two things side by side, which hide most of the shorter */
+double tb_traffic_seconds(double bytes, const TbTarget *target);
 
 /* What one task of a row kernel does. Its tiles may not have been dealt to tasks yet. */
 typedef struct {
@@ -23,15 +27,11 @@ int tb_tile_registers(const TbKernelPlan *kernel, const TbTarget *target);
 int tb_summing_registers(const TbKernelPlan *kernel); /* of a thread, that keep sums from tile to tile */
 
 /* seconds.c */
-void tb_add_work(TbWork *total, TbWork more, double times);
-double tb_busiest_pipe(TbWork work, const TbTarget *target); /* its cycles, on one multiprocessor */
-double tb_overlapped(double a, double b); /* two things side by side, which hide most of the shorter */
 TbTaskWork tb_task_work(const TbKernelPlan *kernel, const TbTarget *target);
 
 /* One launch on one rank. The first is for a row kernel whose work is known, and whose traffic is `bytes`. */
 double tb_launch_seconds(const TbKernelPlan *kernel, TbTaskWork work, double bytes, const TbTarget *target);
 double tb_kernel_seconds(const TbKernelPlan *kernel, const TbTarget *target);
-double tb_traffic_seconds(double bytes, const TbTarget *target);
 
 /* How often a block runs in one run of its entry, on average. */
 double tb_block_runs(const TbBlock *block);

@@ -1,8 +1,8 @@
 /* What the kernel for large weight gradients costs. */
 #include <math.h>
 
+#include "cost.h"
 #include "gradients.h"
-#include "planner.h"
 
 /* With every multiprocessor at work, each has only its part of the cache's bandwidth. */
 static double bytes_a_cycle(const TbTarget *target) {

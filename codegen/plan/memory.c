@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "planner.h"
+#include "cost.h"
 
 static void touch(TbBuffer *buffer, int from, int until) {
     buffer->first = buffer->first ? tb_smaller(buffer->first, from) : from;
@@ -168,4 +168,11 @@ void tb_place_arena_buffers(TbMachinePlan *plan, size_t start) {
         buffer->row = plan->rows.count;
         TB_PUSH(plan->rows, row);
     }
+}
+
+size_t tb_most_fast_bytes(const TbMachinePlan *plan) {
+    size_t most = 0;
+    TB_EACH(kernel, plan->kernels)
+        if (kernel->fast_bytes > most) most = kernel->fast_bytes;
+    return most;
 }

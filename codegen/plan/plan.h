@@ -27,6 +27,13 @@
 #include "step.h"
 #include "target/target.h"
 
+enum {
+    TB_GPU_THREADS = 256,
+    TB_FEWEST_STEPS = 16, /* in a chunk along time */
+    TB_SHALLOW = 32,      /* a matmul with no more terms than this is not worth streaming */
+    TB_ALL_ROWS = -1,     /* the period of a large weight gradient */
+};
+
 typedef enum { TB_FOR_EACH_TILE, TB_BEFORE_TILES, TB_AFTER_TILES } TbScope;
 
 typedef struct {
@@ -80,15 +87,6 @@ typedef struct TbMachinePlan {
     size_t arena_bytes, workspace_bytes;
 } TbMachinePlan;
 
-/* The graph has been through tb_find_loops. Without `fuse`, each node or time loop gets a kernel of its own. */
-TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget machine, bool fuse);
-
-/* The same, but each choice is the cheapest that agrees with `wanted`, if any does. */
-TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget machine, bool fuse, const TbSchedule *wanted);
-
-/* The most ranks that can share a run. */
-int tb_most_ranks(const TbGraph *graph);
-
 size_t tb_most_fast_bytes(const TbMachinePlan *plan);
 
 typedef TB_LIST(const TbMachinePlan *) TbMachinePlans;
@@ -110,8 +108,12 @@ static inline int tb_padded_span(const TbKernelPlan *kernel) {
     return kernel->along_time ? (int)tb_round_up(kernel->span, kernel->lanes) : kernel->span;
 }
 
+/* buffers.c */
+TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape);
+TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes);
 TbAccess tb_step_access(const TbStep *step);
 TbBuffers tb_step_buffers(const TbStep *step);
+TbBuffers tb_section_buffers(const TbSection *section);
 bool tb_has_buffer(TbBuffers buffers, const TbBuffer *buffer);
 bool tb_conflict(TbAccess a, TbAccess b);                /* whether their order matters */
 TbBuffers tb_kernel_buffers(const TbKernelPlan *kernel); /* each once, in order of first use */
@@ -122,5 +124,9 @@ void tb_check_plan(const TbMachinePlan *plan);
 /* A kernel's spec lines, shape and cost, a fact a line, each line begun by `prefix`. */
 void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, const TbTarget *target, const char *prefix);
 void tb_print_plan(TbText *out, const TbMachinePlan *plan);
+
+/* memory.c */
+bool tb_place_tile_buffers(TbKernelPlan *kernel, const TbTarget *target); /* false if some did not fit in fast memory */
+void tb_place_arena_buffers(TbMachinePlan *plan, size_t start);
 
 #endif

@@ -1,28 +1,9 @@
 /* Turns the work of tasks into seconds. A launch overlaps its waves of tasks with its traffic. */
 #include <math.h>
 
+#include "cost.h"
 #include "gradients.h"
-#include "planner.h"
 #include "tensor_cost.h"
-
-void tb_add_work(TbWork *total, TbWork more, double times) {
-    total->instructions += times * more.instructions;
-    total->products += times * more.products;
-    total->special += times * more.special;
-    total->wavefronts += times * more.wavefronts;
-    total->cached_bytes += times * more.cached_bytes;
-    total->workspace_bytes += times * more.workspace_bytes;
-    total->barriers += times * more.barriers;
-    total->cycles += times * more.cycles;
-}
-
-double tb_busiest_pipe(TbWork work, const TbTarget *target) {
-    double units = fmax(work.products * target->mma_cycles, work.special * target->special_cycles);
-    double scheduled = fmax(work.instructions * target->fp32_cycles, units) / target->schedulers;
-    return fmax(scheduled, fmax(work.wavefronts, work.cached_bytes / target->port_bytes));
-}
-
-double tb_overlapped(double a, double b) { return fmax(a, b) + 0.35 * fmin(a, b); }
 
 /* A guard after the environment's step is on how an episode ended, and is taken to hold once in a sweep. One before it
  * is on who plays, and is taken to hold half the time. */
@@ -53,12 +34,6 @@ TbTaskWork tb_task_work(const TbKernelPlan *kernel, const TbTarget *target) {
         tb_add_work(section->scope == TB_FOR_EACH_TILE ? &work.each_tile : &work.once,
                     section_work(kernel, section, target), 1);
     return work;
-}
-
-/* What one kernel leaves for the next is in the cache, as far as half of that holds it. */
-double tb_traffic_seconds(double bytes, const TbTarget *target) {
-    double missed = fmax(0, bytes - (double)target->cache_bytes / 2);
-    return fmax(bytes / target->cache_bandwidth, missed / target->memory_bandwidth);
 }
 
 /* Tasks that share a multiprocessor fill each other's waits, but for a part that this allows for. */

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "planner.h"
+#include "cost.h"
 
 enum {
     WARPS = TB_TENSOR_THREADS / TB_WARP,

@@ -2,7 +2,7 @@
  * <tabula/cuda/cuda.h> deal them. A level overlaps its busiest pipe with one warp's way through its jobs. */
 #include <math.h>
 
-#include "planner.h"
+#include "cost.h"
 
 enum {
     WAVEFRONT_BYTES = 128,

@@ -73,9 +73,9 @@ static TbText page_of(const json_t *data) {
     return page;
 }
 
-void tb_write_report(const TbOptions *options) {
+TbText tb_report_page(const TbOptions *options) {
     json_t *data = data_of(options);
     TbText page = page_of(data);
     json_decref(data);
-    tb_write_output(options, page.data, page.size, TB_WRITE_PLAIN);
+    return page;
 }

@@ -18,6 +18,9 @@ typedef struct {
 
 typedef TB_LIST(TbReportRun) TbReportRuns;
 
+/* report.c: the page for the folders that the options name */
+TbText tb_report_page(const TbOptions *options);
+
 /* runs.c */
 
 /* A regular file's JSON, or NULL. */

@@ -8,9 +8,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <tabula/json.h>
+#include <tabula/program.h>
 #include <tabula/records.h>
 
-#include "command/command.h"
+#include "base/base.h"
 
 typedef struct {
     double mean, low, high, last;

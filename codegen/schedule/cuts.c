@@ -3,12 +3,6 @@
 
 static const char *const CUT_WORDS[TB_CUTS_COUNT] = {"cuts=whole", "cuts=gradients", "cuts=layers", "cuts=products"};
 
-const char *tb_block_name(const TbGraph *graph, const TbBlock *block) {
-    int first = block->id;
-    while (first > 0 && graph->blocks.items[first - 1]->entry == block->entry) first--;
-    return tb_format("%s %d", tb_entry_name(block->entry), block->id - first + 1);
-}
-
 typedef struct {
     const TbBlock *block;
     TbChoice choice;

@@ -113,10 +113,3 @@ TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget machine, bool fu
     }
     return plan;
 }
-
-size_t tb_most_fast_bytes(const TbMachinePlan *plan) {
-    size_t most = 0;
-    TB_EACH(kernel, plan->kernels)
-        if (kernel->fast_bytes > most) most = kernel->fast_bytes;
-    return most;
-}

@@ -7,19 +7,6 @@
 
 enum { PIECE_PARTS = 32768, PIECE_UNIT = 256 };
 
-int tb_most_ranks(const TbGraph *graph) {
-    int most = TB_MAX_SHARDS;
-    bool has_rows = false;
-    TB_EACH(var, graph->vars) most = tb_halvings(var->rows, most);
-    TB_EACH(block, graph->blocks)
-        TB_EACH(node, block->nodes) {
-            if (block->entry != TB_ENTRY_TRAIN || !node->domain) continue;
-            most = tb_smaller(most, node->domain->splits);
-            has_rows = true;
-        }
-    return has_rows ? most : 1;
-}
-
 static int shares_of(const TbKernelPlan *kernel) { return tb_larger(kernel->shares, 1); }
 
 static TbSteps steps_of(const TbKernelPlan *kernel) {

@@ -4,8 +4,11 @@
 
 #include "tensors.h"
 
-/* cuts.c */
-const char *tb_block_name(const TbGraph *graph, const TbBlock *block); /* as a schedule has it */
+/* cuts.c. The graph has been through tb_find_loops. Without `fuse`, each node or time loop gets a kernel of its own. */
+TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget machine, bool fuse);
+
+/* The same, but each choice is the cheapest that agrees with `wanted`, if any does. */
+TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget machine, bool fuse, const TbSchedule *wanted);
 
 /* plan.c: `cuts` is by block id */
 TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget machine, bool fuse, const TbCuts *cuts,

@@ -72,10 +72,10 @@ static bool run_holds(const char *run, const char *name, const char *text) {
 /* For a child, since the user's files may be in any state by now. */
 static int sources_are_as_they_were(const void *argument) {
     const Comparison *comparison = argument;
-    if (!run_holds(comparison->run, "spec.lua", tb_read_file(comparison->options.spec, NULL))) return false;
+    if (!run_holds(comparison->run, "spec.lua", tb_read_file(comparison->options.trace.spec, NULL))) return false;
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    const TbEnvironment *environment = tb_trace(&comparison->options)->environment;
+    const TbEnvironment *environment = tb_trace(&comparison->options.trace)->environment;
     if (environment && environment->modules) return run_holds(comparison->run, "modules.json", environment->modules);
     return !environment || !environment->source || run_holds(comparison->run, "env.h", environment->source);
 }
@@ -91,8 +91,8 @@ static const char *command_for(const TbStudy *study, const TbTrial *trial) {
     const TbOptions *options = study->options;
     TbWords overrides = tb_trial_overrides(study, trial), words = {0};
     Comparison comparison = {tb_compile_options(options), tb_trial_folder(study, trial)};
-    comparison.options.overrides = overrides.items;
-    comparison.options.override_count = overrides.count;
+    comparison.options.trace.overrides = overrides.items;
+    comparison.options.trace.override_count = overrides.count;
     bool unchanged = tb_call_in_child(sources_are_as_they_were, &comparison) == true;
     const char *environment = tb_format("%s/env.h", comparison.run);
 

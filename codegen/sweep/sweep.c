@@ -52,10 +52,10 @@ static const char *check_spec(TbStudy *study, TbSpace *space) {
     const char *text = tb_read_file(options->operand, NULL);
     if (!text) tb_fail((TbPlace){options->operand, 0}, "cannot read it: %s", strerror(errno));
     TbCompileOptions wanted = tb_compile_options(options);
-    wanted.space = space;
+    wanted.trace.space = space;
     if (options->resume && tb_folder_holds(study->folder, "sweep.json"))
-        wanted.kept_environments = tb_study_sources(study);
-    const TbGraph *graph = tb_trace(&wanted);
+        wanted.trace.kept_environments = tb_study_sources(study);
+    const TbGraph *graph = tb_trace(&wanted.trace);
     if (space || options->metric) check_metric(graph, study->metric);
     study->is_played = is_given_by_eval(graph, study->metric);
     if (study->is_played) study->options = with_scoring(options, space ? "rungs" : "end");

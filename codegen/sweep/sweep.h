@@ -3,9 +3,9 @@
 #ifndef TABULA_SWEEP_SWEEP_H
 #define TABULA_SWEEP_SWEEP_H
 
-#include "command/command.h"
 #include "curve.h"
 #include "front/search_space.h"
+#include "link/link.h"
 
 typedef enum { TB_TRIAL_WAITING, TB_TRIAL_RUNNING, TB_TRIAL_OK, TB_TRIAL_PRUNED, TB_TRIAL_FAILED } TbTrialStatus;
 
@@ -79,5 +79,9 @@ int tb_count_trials(const TbStudy *study, TbTrialStatus status);
 
 /* The trials that score better than every faster one, fastest first. So the last is the best. */
 TbTrials tb_front_of(const TbStudy *study);
+
+/* sweep.c: `sweep` and `train --seeds`. Each gives the exit status. */
+int tb_search_settings(const TbOptions *options);
+int tb_train_seeds(const TbOptions *options);
 
 #endif

@@ -88,9 +88,9 @@ static _Noreturn void train(const TbStudy *study, const TbTrial *trial, TbSlot s
     options.override_count = overrides.count;
     TbCompileOptions wanted = tb_compile_options(&options);
     if (!wanted.plan) tb_take_kept_plan(&wanted, tb_trial_folder(study, trial));
-    wanted.spec = study->spec;
-    wanted.original_spec = options.operand;
-    wanted.kept_environments = tb_study_sources(study);
+    wanted.trace.spec = study->spec;
+    wanted.trace.original_spec = options.operand;
+    wanted.trace.kept_environments = tb_study_sources(study);
 
     TbWords words = build(&wanted, &options, scratch);
     TB_PUSH(words, tb_format("--seed=%" PRId64, trial->seed));

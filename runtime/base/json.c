@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include <tabula/files.h>
-#include <tabula/plan.h>
 
 json_t *tb_json_number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
@@ -37,34 +36,6 @@ json_t *tb_json_load(const char *path) {
 }
 
 json_t *tb_json_hash(uint64_t hash) { return json_sprintf("%016" PRIx64, hash); }
-
-static json_t *setting_value(const TbSetting *setting, double number) {
-    if (setting->type == TB_SETTING_STRING) return tb_json_text(setting->text);
-    if (setting->type == TB_SETTING_BOOLEAN) return json_boolean(number != 0);
-    if (setting->type == TB_SETTING_INTEGER && fabs(number) < 0x1p63) return json_integer((json_int_t)number);
-    return tb_json_number(number);
-}
-
-json_t *tb_json_settings(const TbProgram *program, const double *values) {
-    json_t *settings = json_object();
-    for (int i = 0; i < program->setting_count; i++)
-        tb_json_set(settings, program->settings[i].name, setting_value(&program->settings[i], values[i]));
-    return settings;
-}
-
-json_t *tb_json_rows(const TbProgram *program, const TbPlan *plan) {
-    json_t *rows = json_array();
-    const TbRow *row = NULL;
-    for (int i = 0; (row = tb_row_at(program, plan, i)); i++) {
-        json_t *shape = json_array();
-        for (int axis = 0; axis < row->rank; axis++) json_array_append_new(shape, json_integer(row->shape[axis]));
-        json_array_append_new(rows, json_pack("{so ss ss so sI sI sb sb}", "name", tb_json_text(row->name), "kind",
-                                              tb_kind_name(row->kind), "dtype", tb_dtype_name(row->dtype), "shape",
-                                              shape, "offset", (json_int_t)row->offset, "bytes", (json_int_t)row->bytes,
-                                              "parameter", row->role == TB_ROLE_PARAMETER, "per_env", row->per_env));
-    }
-    return rows;
-}
 
 /* Writes the real at `*from` to `to` in fewer digits, if they give the same number. Returns the end of what it wrote.
  */

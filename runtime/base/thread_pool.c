@@ -17,7 +17,7 @@
 
 #include <tabula/host.h>
 
-#include "envs/watch.h"
+#include "watch.h"
 
 enum { CACHE_LINE = 128, PAUSES_PER_CLOCK_READ = 32 };
 

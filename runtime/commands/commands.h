@@ -4,13 +4,6 @@
 
 #include <tabula/options.h>
 
-typedef struct {
-    const TbProgram *program;
-    TbOptions options;
-    const char *command_line; /* as the user typed it */
-    double started;           /* when they did, by tb_now() */
-} TbInvocation;
-
 /* `stopped_by` is set to the signal that ended the run early, if one did. */
 TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error);
 TbStatus tb_command_check(const TbInvocation *invocation, TbError *error);

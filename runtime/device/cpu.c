@@ -205,7 +205,7 @@ static int default_threads(const TbPlan *plan) {
     return widest < cpus ? widest : cpus;
 }
 
-TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error) {
+TbStatus tb_cpu_find(const TbProgram *program, TbPrecision precision, int threads, TbDevice **found, TbError *error) {
     static const TbDeviceMethods methods = {.start = cpu_start,
                                             .write = cpu_write,
                                             .read = cpu_read,
@@ -217,11 +217,11 @@ TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, 
                                             .collect = cpu_collect,
                                             .close = cpu_close};
     const TbPlan *plan = NULL;
-    TB_TRY(tb_plan_choose(program, (TbCapability){.target = TB_CPU}, options->precision, &plan, error));
+    TB_TRY(tb_plan_choose(program, (TbCapability){.target = TB_CPU}, precision, &plan, error));
     TB_TRY(tb_cpu_require(program->cpu_features, error));
     Cpu *cpu = calloc(1, sizeof *cpu);
     if (!cpu) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    int threads = options->threads > 0 ? options->threads : default_threads(plan);
+    if (threads <= 0) threads = default_threads(plan);
     cpu->first_workspace = round_up(plan->arena_bytes, PAGE_BYTES);
     cpu->workspace_stride = round_up(plan->workspace_bytes, PAGE_BYTES);
     cpu->device = (TbDevice){.methods = &methods,

@@ -4,9 +4,10 @@
 
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
-#include <tabula/session.h>
 
 #include "envs/vector_env.h"
+
+typedef struct TbDevice TbDevice;
 
 /* For `envs`: launch every task. */
 enum { TB_ALL_ENVS = -1 };
@@ -85,12 +86,9 @@ static inline TbWorld *tb_world_of(TbDevice *device, TbEntry entry) {
 /* This rank's share of the machine's CPUs. */
 int tb_own_cpus(void);
 
-/* Like tb_session_restore, for a snapshot since which the environments on the host have not moved. */
-TbStatus tb_session_rewind(TbSession *session, const char *state, TbError *error);
-
-/* Each finds its device and chooses a plan, but takes nothing yet. */
-TbStatus tb_cpu_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error);
-TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error);
+/* Each finds its device and chooses a plan, but takes nothing yet. `threads` is 0 for as many as pay. */
+TbStatus tb_cpu_find(const TbProgram *program, TbPrecision precision, int threads, TbDevice **found, TbError *error);
+TbStatus tb_cuda_find(const TbProgram *program, TbPrecision precision, TbDevice **found, TbError *error);
 
 /* How many tasks this rank runs. */
 static inline int tb_tasks_for(const TbKernel *kernel, int64_t envs) {

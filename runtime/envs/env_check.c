@@ -13,8 +13,8 @@
 
 #include <tabula/json.h>
 
+#include "base/watch.h"
 #include "env_trial.h"
-#include "watch.h"
 
 enum { STEPS = 2048, BLANK_STEPS = 256, GARBAGE = 0x42 };
 static const double SECONDS_PLAYING = 2, SECONDS_TIMING = 0.1;

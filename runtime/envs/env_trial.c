@@ -11,7 +11,8 @@
 #include <tabula/host.h>
 #include <tabula/staging.h>
 
-#include "program/fault.h"
+#include "fault.h"
+#include "program/values.h"
 
 enum { MARGIN_BYTES = 4096, MARGIN_VALUE = 0xa5, MOAT_BYTES = 1 << 20, MOST_ARRAYS = 13, SOILED_BYTES = 32 << 10 };
 enum { START_STREAM = 1, STEP_STREAM, RESET_STREAM };

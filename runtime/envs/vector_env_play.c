@@ -5,7 +5,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "program/fault.h"
+#include "fault.h"
+#include "program/values.h"
 #include "vector_env.h"
 
 /* Environments that one of a buffer's helpers takes at once. */

@@ -13,10 +13,6 @@
 
 #include <tabula/number.h>
 #include <tabula/plan.h>
-#include <tabula/ranks.h>
-#include <tabula/session.h>
-
-#include "program/fault.h"
 
 static const char OPENING[] = "{\"__metadata__\":{\"checksum\":\"";
 enum { FORMAT_VERSION = 2, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
@@ -44,23 +40,23 @@ static json_t *policy_names(const TbProgram *program) {
 }
 
 /* The text, to be freed, with zeros for the checksum; or NULL. */
-static char *header_text(const TbSession *session, const char *unlogged) {
-    const TbProgram *program = session->program;
-    char *settings = tb_json_dump(tb_json_settings(program, session->inputs.settings), JSON_COMPACT);
+static char *header_text(const TbProgram *program, TbCheckpointNotes notes) {
+    char *settings = tb_json_dump(tb_json_settings(program, notes.inputs.settings), JSON_COMPACT);
     json_t *header = json_pack("{s{so ss so so so ss}}", "__metadata__", "checksum", tb_json_hash(0), "format",
                                "tabula", "format_version", json_sprintf("%d", FORMAT_VERSION), "seed",
-                               json_sprintf("%" PRId64, session->inputs.seed), "total_iterations",
-                               json_sprintf("%" PRId64, session->inputs.iterations), "settings", settings);
+                               json_sprintf("%" PRId64, notes.inputs.seed), "total_iterations",
+                               json_sprintf("%" PRId64, notes.inputs.iterations), "settings", settings);
     free(settings);
     json_t *metadata = json_object_get(header, "__metadata__");
     tb_json_set(metadata, "policy", policy_names(program));
-    double score = tb_mean_return(session);
-    if (isfinite(score)) tb_json_set(metadata, "mean_return", json_string(tb_show_exact(score).text));
+    if (isfinite(notes.mean_return))
+        tb_json_set(metadata, "mean_return", json_string(tb_show_exact(notes.mean_return).text));
     for (TbSource source = 0; source < TB_SOURCE_COUNT; source++)
-        if (session->makers.hashes[source])
-            tb_json_set(metadata, tb_source_name(source), tb_json_hash(session->makers.hashes[source]));
+        if (notes.makers.hashes[source])
+            tb_json_set(metadata, tb_source_name(source), tb_json_hash(notes.makers.hashes[source]));
     size_t offset = 0;
-    bool whole = header && (!unlogged || json_object_set_new(metadata, "unlogged", json_string(unlogged)) == 0);
+    bool whole =
+        header && (!notes.unlogged || json_object_set_new(metadata, "unlogged", json_string(notes.unlogged)) == 0);
     const TbRow *row = NULL;
     for (int place = 0; (row = next_saved_row(program, &place)); offset += row->bytes) {
         json_t *entry = tb_tensor_entry(tb_dtype_name(row->dtype), row->shape, row->rank, offset, row->bytes);
@@ -95,27 +91,15 @@ static TbStatus write_file(const TbProgram *program, const char *header, const c
     return tb_draft_commit(&draft, error);
 }
 
-TbStatus tb_state_save(const TbSession *session, const char *state, const char *path, const char *unlogged,
-                       TbError *error) {
-    if (tb_state_check(session->program, state, error))
-        return TB_ERROR(error, TB_DIVERGED, "training diverged: %s after iteration %" PRId64 ", so it was not saved",
-                        error->message, session->iteration);
-    char *header = header_text(session, unlogged);
+TbStatus tb_checkpoint_write(const TbProgram *program, const char *state, TbCheckpointNotes notes, const char *path,
+                             TbError *error) {
+    char *header = header_text(program, notes);
     XXH3_state_t *checksum = XXH3_createState();
-    TbStatus status = header && checksum ? write_file(session->program, header, state, checksum, path, error)
+    TbStatus status = header && checksum ? write_file(program, header, state, checksum, path, error)
                                          : TB_ERROR(error, TB_NO_RESOURCE,
                                                     "cannot write %s: out of memory, or a name is not UTF-8", path);
     XXH3_freeState(checksum);
     free(header);
-    return status;
-}
-
-TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
-    const char *state = NULL;
-    char *copy = NULL;
-    TB_TRY(tb_session_view(session, &state, &copy, error));
-    TbStatus status = TB_ON_LEAD(tb_state_save(session, state, path, NULL, error), error);
-    free(copy);
     return status;
 }
 

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include <tabula/number.h>
 #include <tabula/ranks.h>
@@ -162,4 +163,29 @@ void tb_print_rows(FILE *stream, const TbProgram *program, const TbPlan *plan) {
             tb_show_bytes((double)program->state_bytes).text, tb_show_bytes((double)plan->arena_bytes).text);
     if (plan->workspace_bytes) fprintf(stream, ", and %s a thread", tb_show_bytes((double)plan->workspace_bytes).text);
     fputc('\n', stream);
+}
+
+json_t *tb_json_rows(const TbProgram *program, const TbPlan *plan) {
+    json_t *rows = json_array();
+    const TbRow *row = NULL;
+    for (int i = 0; (row = tb_row_at(program, plan, i)); i++) {
+        json_t *shape = json_array();
+        for (int axis = 0; axis < row->rank; axis++) json_array_append_new(shape, json_integer(row->shape[axis]));
+        json_array_append_new(rows, json_pack("{so ss ss so sI sI sb sb}", "name", tb_json_text(row->name), "kind",
+                                              tb_kind_name(row->kind), "dtype", tb_dtype_name(row->dtype), "shape",
+                                              shape, "offset", (json_int_t)row->offset, "bytes", (json_int_t)row->bytes,
+                                              "parameter", row->role == TB_ROLE_PARAMETER, "per_env", row->per_env));
+    }
+    return rows;
+}
+
+uint64_t tb_state_hash(const TbProgram *program, const char *state) {
+    uint64_t hash = 0;
+    for (int i = 0; i < program->row_count; i++) {
+        const TbRow *row = &program->rows[i];
+        if (row->kind != TB_STATE) continue;
+        uint64_t chain[] = {hash, XXH3_64bits(state + row->offset, row->bytes)};
+        hash = XXH3_64bits(chain, sizeof chain);
+    }
+    return hash;
 }

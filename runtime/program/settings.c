@@ -78,3 +78,17 @@ TbStatus tb_settings_iterations(const TbProgram *program, const double *values, 
     *iterations = (steps - 1) / program->steps_per_iteration + 1;
     return TB_OK;
 }
+
+static json_t *setting_value(const TbSetting *setting, double number) {
+    if (setting->type == TB_SETTING_STRING) return tb_json_text(setting->text);
+    if (setting->type == TB_SETTING_BOOLEAN) return json_boolean(number != 0);
+    if (setting->type == TB_SETTING_INTEGER && fabs(number) < 0x1p63) return json_integer((json_int_t)number);
+    return tb_json_number(number);
+}
+
+json_t *tb_json_settings(const TbProgram *program, const double *values) {
+    json_t *settings = json_object();
+    for (int i = 0; i < program->setting_count; i++)
+        tb_json_set(settings, program->settings[i].name, setting_value(&program->settings[i], values[i]));
+    return settings;
+}

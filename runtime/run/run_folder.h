@@ -6,8 +6,9 @@
 #ifndef TABULA_RUN_FOLDER_H
 #define TABULA_RUN_FOLDER_H
 
+#include <tabula/options.h>
+
 #include "checkpoint_store.h"
-#include "commands/commands.h"
 #include "metrics_log.h"
 
 typedef struct {

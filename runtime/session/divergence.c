@@ -13,7 +13,7 @@
 #include "base/signals.h"
 #include "device/device.h"
 #include "host_envs.h"
-#include "program/fault.h"
+#include "program/values.h"
 
 /* It ends with TB_DIVERGED and its finding in `error`, or with TB_OK if it finds nothing. */
 typedef struct {

@@ -6,12 +6,13 @@
 
 #include "base/signals.h"
 #include "device/device.h"
+#include "envs/fault.h"
 #include "episode_stats.h"
-#include "program/fault.h"
 #include "resimulation.h"
 
 static const double SECONDS_AFTER_SIGNAL = 1;
-#include "envs/watch.h"
+#include "base/watch.h"
+#include "program/values.h"
 
 typedef struct {
     TbSession *session;

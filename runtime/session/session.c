@@ -4,14 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 #include <tabula/number.h>
 #include <tabula/settings.h>
 
 #include "device/device.h"
+#include "envs/fault.h"
 #include "host_envs.h"
-#include "program/fault.h"
+#include "program/values.h"
 #include "sharing.h"
 
 static TbStatus write_row(TbSession *session, const TbRow *row, const void *bytes, TbError *error) {
@@ -69,18 +69,19 @@ static TbStatus resolve_inputs(TbSession *session, const TbSessionOptions *optio
 
 static TbStatus find_gpu(TbSession *session, const TbSessionOptions *options, TbStatus refusal, TbError *error) {
     if (session->program->not_for_gpu) return TB_ERROR(error, refusal, "%s", session->program->not_for_gpu);
-    return tb_cuda_find(session->program, options, &session->device, error);
+    return tb_cuda_find(session->program, options->precision, &session->device, error);
 }
 
 /* `auto` passes over a GPU that is absent or unsuitable. One that fails later is an error, not a reason to be slow. */
 static TbStatus find_device(TbSession *session, const TbSessionOptions *options, TbError *error) {
     const TbProgram *program = session->program;
     if (options->device == TB_DEVICE_CUDA) return find_gpu(session, options, TB_BAD_INPUT, error);
-    if (options->device == TB_DEVICE_CPU) return tb_cpu_find(program, options, &session->device, error);
+    if (options->device == TB_DEVICE_CPU)
+        return tb_cpu_find(program, options->precision, options->threads, &session->device, error);
     TbStatus status = find_gpu(session, options, TB_NO_RESOURCE, error);
     if (status != TB_NO_RESOURCE) return status;
     session->why_not_cuda = *error;
-    status = tb_cpu_find(program, options, &session->device, error);
+    status = tb_cpu_find(program, options->precision, options->threads, &session->device, error);
     if (status == TB_OK) return TB_OK;
     return TB_ERROR(error, status, "%s; CUDA is unusable because %s", error->message, session->why_not_cuda.message);
 }
@@ -313,17 +314,6 @@ TbStatus tb_session_rewind(TbSession *session, const char *state, TbError *error
 TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error) {
     TB_TRY(tb_session_rewind(session, state, error));
     return tb_hosting_restore(session, state, error);
-}
-
-uint64_t tb_state_hash(const TbProgram *program, const char *state) {
-    uint64_t hash = 0;
-    for (int i = 0; i < program->row_count; i++) {
-        const TbRow *row = &program->rows[i];
-        if (row->kind != TB_STATE) continue;
-        uint64_t chain[] = {hash, XXH3_64bits(state + row->offset, row->bytes)};
-        hash = XXH3_64bits(chain, sizeof chain);
-    }
-    return hash;
 }
 
 TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error) {

@@ -9,7 +9,7 @@
 
 #include "device/device.h"
 #include "formats/weights.h"
-#include "program/fault.h"
+#include "program/values.h"
 
 enum { LONGEST_LIST = 1200 };
 

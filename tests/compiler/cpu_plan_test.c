@@ -6,7 +6,7 @@
 
 static const TbPlan *yardstick_plan(const char *override) {
     TbCompileOptions options = {
-        .spec = "specs/yardstick.lua", .root = ".", .overrides = &override, .override_count = 1};
+        .trace = {.spec = "specs/yardstick.lua", .root = ".", .overrides = &override, .override_count = 1}};
     const TbPlan *plan = tb_compile(&options).program.plans;
     while (plan->target != TB_CPU) plan++;
     return plan;

@@ -1,6 +1,7 @@
 /* The kernel for large weight gradients agrees with the interpreter, whatever its tiles and parts. */
 #include "oracle/oracle.h"
 #include "plan/plan.h"
+#include "schedule/schedule.h"
 #include "support/graph.h"
 #include "support/harness.h"
 

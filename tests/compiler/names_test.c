@@ -8,14 +8,14 @@
 
 /* `words` are overrides. */
 static TbCompiled compile(const char *spec, const char *words) {
-    TbCompileOptions options = {.spec = tb_test_spec(spec, NULL), .root = ".", .bake_floats = true};
+    TbCompileOptions options = {.trace = {.spec = tb_test_spec(spec, NULL), .root = ".", .bake_floats = true}};
     /* A refusal would end this process, so the command goes first. */
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, "gen %s %s -o %s", options.spec, words, tb_test_path("out")), 0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "gen %s %s -o %s", options.trace.spec, words, tb_test_path("out")), 0);
     TB_LIST(const char *) overrides = {0};
     char *rest = tb_format("%s", words);
     for (const char *word = NULL; *words && (word = strsep(&rest, " "));) TB_PUSH(overrides, word);
-    options.overrides = overrides.items;
-    options.override_count = overrides.count;
+    options.trace.overrides = overrides.items;
+    options.trace.override_count = overrides.count;
     return tb_compile(&options);
 }
 

@@ -8,8 +8,10 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "compiler.h"
 #include "oracle/oracle.h"
 #include "plan/plan.h"
+#include "schedule/schedule.h"
 #include "support/graph.h"
 #include "support/harness.h"
 
@@ -95,14 +97,14 @@ static TbCompileOptions options_for(int program, const char *more) {
     TbWords overrides = {0};
     tb_split_words(&overrides, tb_format("program=%d %s", program, more));
     return (TbCompileOptions){
-        .spec = SPEC, .root = ".", .overrides = overrides.items, .override_count = overrides.count};
+        .trace = {.spec = SPEC, .root = ".", .overrides = overrides.items, .override_count = overrides.count}};
 }
 
 /* In a process of its own, since the compiler exits when its checks fail and never frees its memory. */
 static bool plans(int program, const char *more) {
     TbCompileOptions options = options_for(program, more);
     options.no_fuse = program % 5 == 0;
-    options.probe = program % 7 == 0;
+    options.trace.probe = program % 7 == 0;
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
@@ -113,7 +115,7 @@ static bool plans(int program, const char *more) {
     waitpid(child, &status, 0);
     if (status)
         fprintf(stderr, "program=%d %s cannot be planned (no_fuse %d, probe %d)\n", program, more, options.no_fuse,
-                options.probe);
+                options.trace.probe);
     return !status;
 }
 

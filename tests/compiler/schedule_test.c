@@ -3,6 +3,7 @@
 
 #include "oracle/oracle.h"
 #include "plan/cost.h"
+#include "schedule/schedule.h"
 #include "support/graph.h"
 #include "support/harness.h"
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/process.h"
-#include "front/trace.h"
+#include "compiler.h"
 #include "support/harness.h"
 
 typedef struct {
@@ -26,7 +26,7 @@ static inline int tb_try_spec(const void *argument) {
     const TbTrialOfSpec *trial = argument;
     if (!freopen(trial->errors, "w", stderr) || !freopen("/dev/null", "w", stdout)) return 1;
     if (trial->plans) tb_compile(&trial->options);
-    if (!trial->plans) tb_trace(&trial->options);
+    if (!trial->plans) tb_trace(&trial->options.trace);
     return 0;
 }
 
@@ -37,9 +37,10 @@ static inline TbVerdict tb_test_verdict(const char *text, const char *settings, 
     TbWords overrides = {0};
     tb_split_words(&overrides, settings);
     const char *spec = tb_test_write(folder, "spec.lua", text);
-    TbTrialOfSpec trial = {{.spec = spec, .root = ".", .overrides = overrides.items, .override_count = overrides.count},
-                           tb_test_write(folder, "errors", ""),
-                           plans};
+    TbTrialOfSpec trial = {
+        {.trace = {.spec = spec, .root = ".", .overrides = overrides.items, .override_count = overrides.count}},
+        tb_test_write(folder, "errors", ""),
+        plans};
     TbVerdict verdict = {.status = tb_call_in_child(tb_try_spec, &trial), .line = -1};
     char *rest = tb_format("%s", tb_test_read(trial.errors));
     do verdict.message = strsep(&rest, "\n");

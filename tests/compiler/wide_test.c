@@ -7,6 +7,7 @@
 
 #include "oracle/oracle.h"
 #include "plan/fragments.h"
+#include "schedule/schedule.h"
 #include "support/graph.h"
 #include "support/harness.h"
 

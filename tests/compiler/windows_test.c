@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "plan/plan.h"
+#include "schedule/schedule.h"
 #include "support/graph.h"
 #include "support/harness.h"
 

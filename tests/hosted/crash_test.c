@@ -6,8 +6,8 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "../../runtime/envs/watch.h"
 #include "base/process.h"
+#include "base/watch.h"
 #include "support/harness.h"
 
 /* The values of `how` in crash.h. */

@@ -52,7 +52,7 @@ static void write_inputs(TbOracle *oracle, int64_t seed) {
 TbOracle *tb_oracle_open(const char *path, const char *overrides, int64_t seed) {
     TbWords words = {0};
     tb_split_words(&words, overrides);
-    TbGraph *graph = tb_trace(&(TbCompileOptions){
+    TbGraph *graph = tb_trace(&(TbTraceOptions){
         .spec = path, .root = ".", .overrides = words.items, .override_count = words.count, .bake_floats = true});
     tb_check(graph);
     tb_state_table(graph);

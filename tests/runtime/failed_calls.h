@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "../../runtime/device/cuda/driver.h"
+#include "device/cuda/driver.h"
 #include "support/harness.h"
 
 #define NAME(name, version, parameters) "cu" #name,

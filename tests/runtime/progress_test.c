@@ -12,7 +12,7 @@
 #include <tabula/activity.h>
 #include <tabula/main.h>
 
-#include "../../runtime/commands/dashboard.h"
+#include "commands/dashboard.h"
 #include "support/toy.h"
 
 static const char *own_path;

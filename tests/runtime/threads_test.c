@@ -7,7 +7,7 @@
 #include <tabula/files.h>
 #include <tabula/host.h>
 
-#include "../../runtime/base/thread_pool.h"
+#include "base/thread_pool.h"
 #include "support/toy.h"
 
 enum { MOST_TASKS = 37, MOST_THREADS = 5 };

@@ -44,12 +44,12 @@ static void parts_are_summed_and_then_clipped(void **state) {
 
 static double scratch_bytes(const char *accumulate, bool no_fuse) {
     const char *overrides[] = {"hidden=256", "envs=1024", "segments=1024", "horizon=64", accumulate};
-    TbProgram program = tb_compile(&(TbCompileOptions){.spec = SCHEMES,
-                                                       .root = ".",
-                                                       .overrides = overrides,
-                                                       .override_count = TB_COUNT(overrides),
-                                                       .no_fuse = no_fuse})
-                            .program;
+    TbProgram program =
+        tb_compile(
+            &(TbCompileOptions){
+                .trace = {.spec = SCHEMES, .root = ".", .overrides = overrides, .override_count = TB_COUNT(overrides)},
+                .no_fuse = no_fuse})
+            .program;
     return (double)(program.plans[no_fuse ? program.plan_count - 1 : 0].arena_bytes - program.shared_bytes);
 }
 

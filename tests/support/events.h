@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "../../runtime/formats/events.h"
+#include "formats/events.h"
 #include "harness.h"
 
 /* The step of each record after the first, which has the version. The file must end with a whole one. */

@@ -9,8 +9,8 @@
 static inline TbGraph *tb_test_graph(const char *spec, const char *settings) {
     TbWords overrides = {0};
     tb_split_words(&overrides, settings);
-    TbGraph *graph = tb_trace(&(TbCompileOptions){
-        .spec = spec, .root = ".", .overrides = overrides.items, .override_count = overrides.count});
+    TbGraph *graph = tb_trace(
+        &(TbTraceOptions){.spec = spec, .root = ".", .overrides = overrides.items, .override_count = overrides.count});
     tb_state_table(graph);
     tb_simplify(graph);
     tb_find_loops(graph);

@@ -5,9 +5,8 @@
 #include <string.h>
 
 #include <tabula/gym.h>
+#include <tabula/json.h>
 
-#include "command/command.h"
-#include "emit/tables.h"
 #include "modules.h"
 
 /* A request to a worker is one message, which a socket's usual buffer must hold. */

@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/own_files.h"
 #include "base/toolchain.h"
-#include "command/command.h"
 #include <tabula/cache.h>
 
+#include "base/process.h"
 #include "parts.h"
 
 /* The environment's text is the standard input. */

@@ -52,10 +52,12 @@ const TbRegisterLayout *tb_stripe_layout(TbFragments *fragments, int period);
 const TbRegisterLayout *tb_narrow_product_layout(TbFragments *fragments, const TbNode *matmul);
 const TbRegisterLayout *tb_add_layout(TbFragments *fragments, TbRegisterLayout layout);
 
-/* fragments/values.c: each gives what the current pass has of a node, and builds it when it is first asked for */
+/* values.c: each gives what the current pass has of a node, and builds it when it is first asked for */
 TbOperation *tb_value(TbFragments *fragments, const TbNode *node, int stripe, const TbRegisterLayout *layout);
 TbCell *tb_tile_of(TbFragments *fragments, const TbNode *node);
 TbCell *tb_operand_of(TbFragments *fragments, const TbNode *node);
+
+/* operations.c */
 TbBuilt *tb_built(TbFragments *fragments, const TbNode *node);
 TbOperation *tb_add_operation(TbFragments *fragments, TbOperation operation, TbOperation *arg);
 TbOperation *tb_constant(TbFragments *fragments, const TbNode *node, const TbRegisterLayout *layout, double number);
@@ -79,16 +81,16 @@ void tb_find_rounded_reads(TbLowering *lowering);
 void tb_stream_product(TbFragments *fragments, TbOperation *product);
 void tb_size_ring(TbFragments *fragments); /* once the passes are ordered */
 
-/* fragments/effects.c: builds the passes from what the kernel must leave behind */
+/* effects.c: builds the passes from what the kernel must leave behind */
 void tb_build_passes(TbFragments *fragments, int last);
 
-/* fragments/order.c: makes a pass's phases, regions and instructions */
+/* order.c: makes a pass's phases, regions and instructions */
 void tb_order_pass(TbFragments *fragments, TbPass *pass);
 bool tb_is_private(const TbFragments *fragments, const TbOperation *operation); /* it keeps to its own lane */
 
 /* sort.c: orders a region's instructions so that few values are live at once */
 void tb_sort_region(TbRegion *region);
-/* fragments/memory.c: gives each value and cell a home. False if the kernel does not fit */
+/* memory.c: gives each value and cell a home. False if the kernel does not fit */
 bool tb_find_homes(TbFragments *fragments, TbKernelPlan *plan);
 
 #endif

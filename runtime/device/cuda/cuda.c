@@ -448,7 +448,7 @@ static TbStatus find_card(Cuda *cuda, TbPrecision precision, TbError *error) {
     return TB_OK;
 }
 
-TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options, TbDevice **found, TbError *error) {
+TbStatus tb_cuda_find(const TbProgram *program, TbPrecision precision, TbDevice **found, TbError *error) {
     static const TbDeviceMethods methods = {.start = cuda_start,
                                             .connect = cuda_connect,
                                             .write = cuda_write,
@@ -464,7 +464,7 @@ TbStatus tb_cuda_find(const TbProgram *program, const TbSessionOptions *options,
     Cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     cuda->device = (TbDevice){.methods = &methods, .program = program, .depth = program->host_env ? 1 : DEPTH};
-    TbStatus status = find_card(cuda, options->precision, error);
+    TbStatus status = find_card(cuda, precision, error);
     if (status == TB_OK)
         *found = &cuda->device;
     else

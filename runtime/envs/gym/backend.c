@@ -11,7 +11,7 @@
 #include <tabula/host.h>
 #include <tabula/staging.h>
 
-#include "envs/watch.h"
+#include "base/watch.h"
 #include "python.h"
 
 /* For the environments' own `close`. */

@@ -1,9 +1,10 @@
-/* Checkpoints as files. Sessions write and load them: see tb_session_save. */
+/* Checkpoints as files. */
 #ifndef TABULA_CHECKPOINT_H
 #define TABULA_CHECKPOINT_H
 
 #include <tabula/files.h>
 #include <tabula/safetensors.h>
+#include <tabula/settings.h>
 #include <tabula/sources.h>
 
 typedef struct {
@@ -16,6 +17,18 @@ typedef struct {
     const char *unlogged; /* the lines that the run's log could not take, or NULL */
     bool newer;           /* after a refusal: its format was the reason */
 } TbCheckpoint;
+
+/* What a checkpoint records beside the state, as in TbCheckpoint. */
+typedef struct {
+    TbInputs inputs;
+    TbMakers makers;
+    double mean_return;
+    const char *unlogged;
+} TbCheckpointNotes;
+
+/* `state` is the arena's first program->state_bytes. */
+TbStatus tb_checkpoint_write(const TbProgram *program, const char *state, TbCheckpointNotes notes, const char *path,
+                             TbError *error);
 
 /* Refuses, by name, a file that is cut, corrupt, foreign or newer. On failure nothing is left to close. */
 TbStatus tb_checkpoint_open(TbCheckpoint *checkpoint, const char *path, TbError *error);

@@ -1,5 +1,5 @@
 /* Each thread notes when it runs an environment's code, or waits for it, so that a crash or a hang can be named.
- * runtime/envs/watch.c reads the notes, from a signal handler and from another thread. */
+ * runtime/base/watch.c reads the notes, from a signal handler and from another thread. */
 #ifndef TABULA_ENV_CALL_H
 #define TABULA_ENV_CALL_H
 

@@ -1,10 +1,9 @@
-/* JSON values that Jansson would refuse or spoil, and the ones that several commands print. */
+/* JSON values that Jansson would refuse or spoil. */
 #ifndef TABULA_JSON_H
 #define TABULA_JSON_H
 
 #include <jansson.h>
-
-#include <tabula/program.h>
+#include <stdint.h>
 
 /* null unless it is finite. */
 json_t *tb_json_number(double value);
@@ -17,12 +16,6 @@ void tb_json_set(json_t *object, const char *key, json_t *value);
 
 /* A hash as 16 hexadecimal digits. */
 json_t *tb_json_hash(uint64_t hash);
-
-/* An object with the value of each setting; `values` has the numbers. */
-json_t *tb_json_settings(const TbProgram *program, const double *values);
-
-/* A list of the program's rows and the plan's. */
-json_t *tb_json_rows(const TbProgram *program, const TbPlan *plan);
 
 /* The value in a file that an editor may have saved, or NULL. */
 json_t *tb_json_load(const char *path);

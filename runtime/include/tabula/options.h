@@ -83,4 +83,11 @@ TbSessionOptions tb_session_options(const TbOptions *options);
 /* The words as a shell would need them, to be freed; or NULL. */
 char *tb_command_line(int count, char **arguments);
 
+typedef struct {
+    const TbProgram *program;
+    TbOptions options;
+    const char *command_line; /* as the user typed it */
+    double started;           /* when they did, by tb_now() */
+} TbInvocation;
+
 #endif

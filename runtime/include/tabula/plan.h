@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include <tabula/json.h>
 #include <tabula/program.h>
 #include <tabula/status.h>
 
@@ -63,5 +64,11 @@ int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel);
 
 /* Prints every row of the arena, and the totals. */
 void tb_print_rows(FILE *stream, const TbProgram *program, const TbPlan *plan);
+
+/* A list of the program's rows and the plan's. */
+json_t *tb_json_rows(const TbProgram *program, const TbPlan *plan);
+
+/* The hash covers the state rows in the table's order, and not their padding. */
+uint64_t tb_state_hash(const TbProgram *program, const char *state);
 
 #endif

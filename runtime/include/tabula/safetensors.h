@@ -5,6 +5,7 @@
 #define TABULA_SAFETENSORS_H
 
 #include <tabula/json.h>
+#include <tabula/program.h>
 #include <tabula/status.h>
 
 /* A tensor also has at most TB_ROW_RANK axes, and Jansson nests at most 2,048 deep. */

@@ -34,13 +34,6 @@ typedef struct {
     int override_count;
 } TbSessionOptions;
 
-/* What kernels read besides the state. */
-typedef struct {
-    int64_t seed;
-    int64_t iterations; /* in the whole run */
-    double *settings;   /* for each of program->settings */
-} TbInputs;
-
 /* Changes those that the checkpoint records. */
 void tb_checkpoint_inputs(const TbCheckpoint *checkpoint, const TbProgram *program, TbInputs *inputs);
 
@@ -116,8 +109,6 @@ bool tb_session_loses_episodes(const TbSession *session);
 /* The state, until the session next changes it. Where that takes a copy, `*copy` is it, to be freed; otherwise NULL. */
 TbStatus tb_session_view(TbSession *session, const char **state, char **copy, TbError *error);
 
-/* The hash covers the state rows in the table's order, and not their padding. */
-uint64_t tb_state_hash(const TbProgram *program, const char *state);
 TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error);
 
 /* Writes a checkpoint. If the state has diverged it writes nothing and fails with TB_DIVERGED. Here and in
@@ -177,5 +168,8 @@ TbStatus tb_session_evaluate_saved(TbSession *session, const TbCheckpoint *check
 /* Plays environment 0 as that evaluation would, for as long as the film wants, and leaves the state as it was. The
  * program must have a backend that `draws`. */
 TbStatus tb_session_film(TbSession *session, TbEvaluationOptions options, TbFilm *film, TbError *error);
+
+/* Like tb_session_restore, for a snapshot since which the environments on the host have not moved. */
+TbStatus tb_session_rewind(TbSession *session, const char *state, TbError *error);
 
 #endif

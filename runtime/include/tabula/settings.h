@@ -2,6 +2,7 @@
 #ifndef TABULA_SETTINGS_H
 #define TABULA_SETTINGS_H
 
+#include <tabula/json.h>
 #include <tabula/program.h>
 #include <tabula/status.h>
 
@@ -19,5 +20,15 @@ TbStatus tb_settings_check(const TbProgram *program, const double *values, TbErr
 /* The whole iterations that cover `steps`, or the spec's steps if that is 0. */
 TbStatus tb_settings_iterations(const TbProgram *program, const double *values, int64_t steps, int64_t *iterations,
                                 TbError *error);
+
+/* An object with the value of each setting; `values` has the numbers. */
+json_t *tb_json_settings(const TbProgram *program, const double *values);
+
+/* What kernels read besides the state. */
+typedef struct {
+    int64_t seed;
+    int64_t iterations; /* in the whole run */
+    double *settings;   /* for each of program->settings */
+} TbInputs;
 
 #endif

@@ -15,8 +15,8 @@
 #include <tabula/number.h>
 #include <tabula/status.h>
 
-#include "base/signals.h"
-#include "base/terminal.h"
+#include "signals.h"
+#include "terminal.h"
 
 /* Time is counted in looks, so a process that was suspended has lost only one. */
 enum { LOOKS_A_SECOND = 4, NANOSECONDS = 1000000000, PAGE_BYTES = 4096 };

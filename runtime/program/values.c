@@ -1,39 +1,10 @@
-/* Puts an environment's fault, or an alarm, into words. */
-#include "fault.h"
+/* Says which value is not finite, or is an index that is out of range. */
+#include "values.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-#include <tabula/backend.h>
-
-static int bits(uint64_t word, int first, int end) { return (int)(word % (UINT64_C(1) << end) >> first); }
-
-TbStatus tb_fault_explain(const TbProgram *program, TbFault fault, const char *activity, TbError *error) {
-    static const struct {
-        const char *what, *advice;
-    } causes[] = {
-        [TB_FAULT_NO_ACTION] = {"no legal action", "env_mask must allow a choice in each head of an agent that acts"},
-        [TB_FAULT_OBSERVATION] = {"a NaN or infinite observation", "env_observe must write finite numbers"},
-        [TB_FAULT_REWARD] = {"a NaN or infinite reward", "env_step must write finite numbers"},
-        [TB_FAULT_LAST_OBSERVATION] = {"a NaN or infinite observation", "env_observe must write finite numbers"},
-    };
-    char agent[32] = "";
-    if (program->agents > 1) snprintf(agent, sizeof agent, " agent %d", fault.agent);
-    bool has_hooks = !program->host_env || program->backend->has_hooks;
-    return TB_ERROR(error, TB_BAD_INPUT, "environment %d gave%s %s %s step %" PRIu64 " of %s%s%s", fault.env, agent,
-                    causes[fault.cause].what, fault.cause == TB_FAULT_LAST_OBSERVATION ? "after" : "at", fault.step,
-                    activity, has_hooks ? ": " : "", has_hooks ? causes[fault.cause].advice : "");
-}
-
-TbStatus tb_fault_check(const TbProgram *program, uint64_t fault, const char *activity, TbError *error) {
-    if (!fault) return TB_OK;
-    uint64_t place = ~fault;
-    TbFault found = {(TbFaultCause)bits(place, 0, TB_FAULT_AGENT_BIT), bits(place, TB_FAULT_ENV_BIT, TB_FAULT_STEP_BIT),
-                     bits(place, TB_FAULT_AGENT_BIT, TB_FAULT_ENV_BIT), place >> TB_FAULT_STEP_BIT};
-    return tb_fault_explain(program, found, activity, error);
-}
 
 TbStatus tb_index_check(const TbProgram *program, const TbRow *row, const float *values, size_t count,
                         int64_t iteration, TbError *error) {

@@ -1,15 +1,8 @@
-/* What the stages of the planner share. schedule/plan.c has the order in which they run. */
-#ifndef TABULA_PLAN_PLANNER_H
-#define TABULA_PLAN_PLANNER_H
+/* Puts each node in a kernel, and holds what the later stages of planning share. schedule/plan.c runs them all. */
+#ifndef TABULA_PARTITION_PARTITION_H
+#define TABULA_PARTITION_PARTITION_H
 
-#include "cost.h"
-
-enum {
-    TB_GPU_THREADS = 256,
-    TB_FEWEST_STEPS = 16, /* in a chunk along time */
-    TB_SHALLOW = 32,      /* a matmul with no more terms than this is not worth streaming */
-    TB_ALL_ROWS = -1,     /* the period of a large weight gradient */
-};
+#include "plan/cost.h"
 
 /* A matrix that a row kernel wants arranged by the tensor stage before it. */
 typedef struct {
@@ -33,38 +26,6 @@ typedef struct {
     TbBuffer *array, was;
 } TbUndo;
 
-/* One way to lay out a row kernel. */
-typedef struct {
-    int lanes;
-    bool along_time;
-    bool resident; /* a task copies its weights to fast memory */
-    bool frugal;   /* loops compute activations again, even when a loop just before had them */
-
-    int span; /* the steps of a tile whose lanes are rows; 0 for all */
-    TbFragmentTiling fragments;
-} TbTiling;
-typedef TB_LIST(TbTiling) TbTilings;
-
-/* What the kernel being lowered knows about a node. */
-typedef struct {
-    bool member;
-    bool outside; /* computed by another kernel */
-    bool held;    /* computed once, in section `position`. Any other node is computed again by each loop that uses it */
-    bool may_round; /* to bf16, if it is read from an array */
-    int position;
-    int needed_until; /* the last section that uses it */
-    TbBuffer *source; /* where a leaf is read from: a variable, another kernel's result, or a shift's carry */
-    TbBuffer *buffer; /* where it is written, once some other step needs it */
-    TbStep *step;     /* the step that computes it in section `computed_in` */
-    TbTerm *term;
-    int computed_in;
-    const TbStep *memo_step; /* its term in the step being built */
-    TbTerm *memo;
-    int levels_in;     /* 1 + the section that the next two are for */
-    int joined, apart; /* the first level at which its own loop, and any other step, can have it */
-    int cluster;       /* a union-find link between tensors that meet elementwise */
-} TbFacts;
-
 typedef struct {
     const TbGraph *graph;
     TbMachinePlan *plan;
@@ -85,8 +46,8 @@ typedef struct {
     bool on_trial;
     int packs_before_trial;
     TB_LIST(TbUndo) undos;
-    int *positions; /* by node id; room for tb_place to work in */
-    TbFacts *facts; /* by node id; all zero between kernels */
+    int *positions;        /* by node id; room for tb_place to work in */
+    struct TbFacts *facts; /* by node id; all zero between kernels */
 } TbPlanner;
 
 /* place.c: puts each group at the latest place that delays nothing, so that what a result needs is computed with it */
@@ -117,28 +78,8 @@ bool tb_is_streamed(const TbPlanner *planner, const TbNode *node); /* its operan
 bool tb_keeps_columns(const TbNode *view, int period);
 int tb_stripes_at(const TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int period);
 
-/* buffers.c */
-TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape);
-TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes);
-const bool *tb_find_fp32_uses(const TbGraph *graph, TbPrecision precision);
-TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node);
-TbBuffer *tb_exact_array_of(TbPlanner *planner, const TbNode *node);
-TbBuffer *tb_rounded_array_of(TbPlanner *planner, const TbNode *node);
-void tb_choose_array_formats(TbPlanner *planner);
-TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node);
-TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var);
-TbBuffer *tb_tensor_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader);
-
-/* The arrays and packs that are asked for between these two are forgotten. */
-void tb_begin_trial(TbPlanner *planner);
-void tb_undo_trial(TbPlanner *planner);
-
 static inline int tb_most_shares(const TbPlanner *planner, const TbBlock *block) {
     return block->entry == TB_ENTRY_TRAIN ? planner->most_ranks : 1;
 }
-
-/* memory.c */
-bool tb_place_tile_buffers(TbKernelPlan *kernel, const TbTarget *target); /* false if some did not fit in fast memory */
-void tb_place_arena_buffers(TbMachinePlan *plan, size_t start);
 
 #endif

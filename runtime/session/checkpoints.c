@@ -1,4 +1,5 @@
-/* Loads a checkpoint into a session, whole or as a rival, and lists what keeps one from fitting. */
+/* Saves a session, loads a checkpoint into one, and lists what keeps a checkpoint from fitting. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,6 +7,8 @@
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
 #include <tabula/session.h>
+
+#include "program/values.h"
 
 enum { MOST_LISTED = 12 };
 
@@ -205,5 +208,23 @@ TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *er
     if (status == TB_OK) status = take_rival(session, &checkpoint, path, ground, error);
     free(ground);
     tb_checkpoint_close(&checkpoint);
+    return status;
+}
+
+TbStatus tb_state_save(const TbSession *session, const char *state, const char *path, const char *unlogged,
+                       TbError *error) {
+    if (tb_state_check(session->program, state, error))
+        return TB_ERROR(error, TB_DIVERGED, "training diverged: %s after iteration %" PRId64 ", so it was not saved",
+                        error->message, session->iteration);
+    TbCheckpointNotes notes = {session->inputs, session->makers, tb_mean_return(session), unlogged};
+    return tb_checkpoint_write(session->program, state, notes, path, error);
+}
+
+TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
+    const char *state = NULL;
+    char *copy = NULL;
+    TB_TRY(tb_session_view(session, &state, &copy, error));
+    TbStatus status = TB_ON_LEAD(tb_state_save(session, state, path, NULL, error), error);
+    free(copy);
     return status;
 }

@@ -1,27 +1,12 @@
 /* What is particular to column kernels. A task takes a few segments and a few columns of each stripe, and streams its
  * products' operands from the arena. */
-#include "lower/fragments/fragments.h"
+#include "fragments.h"
 
 enum {
-    MOST_STRIPES = 8, /* of the streamed products that a thread has registers for at once */
     FEWEST_STAGES = 3,
     MOST_STAGES = 4,
     MOST_TERMS = 4 * TB_MMA_TERMS, /* in a stage */
 };
-
-/* Whether a column kernel computes a node that has another home. Matmuls are taken while there are registers. */
-bool tb_repeats_in_columns(TbLowering *lowering, const TbNode *node) {
-    const TbPlanner *planner = lowering->planner;
-    if (node->block != lowering->block) return false;
-    if (node->op == TB_OP_VIEW && tb_keeps_columns(node, lowering->period)) return true;
-    if (planner->period[node->id] != lowering->period || planner->kept[node->id]) return false;
-    if (!tb_is_streamed(planner, node)) return true;
-    int own = tb_stripes_at(planner, lowering->block, lowering->stage, lowering->domain, lowering->period);
-    int repeated = lowering->repeated_stripes + node->n / lowering->period;
-    if (own + repeated > MOST_STRIPES) return false;
-    lowering->repeated_stripes = repeated;
-    return true;
-}
 
 /* Whether a small error in the argument can only make a small one in the result. */
 static bool is_linear_in(const TbNode *node, int index) {

@@ -1,0 +1,67 @@
+/* The program around the nodes: its entries, blocks, loops and phases. */
+#include "ir.h"
+
+enum { MOST_TURNS = 1 << 20, MOST_BLOCKS = 10000 };
+
+static void begin_block(TbGraph *graph, TbEntry entry, TbLoop *loop) {
+    tb_settle_index_checks(graph);
+    if (graph->blocks.count == MOST_BLOCKS)
+        tb_fail(graph->place, "the spec unrolls to more than %d rollouts, loops and phases", MOST_BLOCKS / 2);
+    graph->block = TB_NEW(TbBlock, 1);
+    *graph->block = (TbBlock){.id = graph->blocks.count, .entry = entry, .loop = loop};
+    TB_PUSH(graph->blocks, graph->block);
+}
+
+void tb_entry_begin(TbGraph *graph, TbEntry entry) {
+    graph->draw_scope = tb_entry_name(entry);
+    begin_block(graph, entry, NULL);
+}
+
+/* A second rollout in one block would read what the first stored, so each begins a block of its own. */
+void tb_block_cut(TbGraph *graph) { begin_block(graph, graph->block->entry, graph->block->loop); }
+
+static void expect_loop(const TbGraph *graph, const TbLoop *loop) {
+    if (graph->block->loop != loop)
+        tb_fail(graph->block->loop->place, "this loop is traced once and runs all its turns, so `break`, `goto` and "
+                                           "`return` cannot leave it");
+}
+
+/* Each entry that repeats counts its calls, and its random draws follow that count. */
+void tb_entry_end(TbGraph *graph) {
+    TB_EACH(node, graph->nodes) tb_check_chain(node);
+    expect_loop(graph, NULL);
+    tb_settle_index_checks(graph);
+    TbEntry entry = graph->block->entry;
+    TbVar *counter = entry == TB_ENTRY_TRAIN ? graph->iteration : graph->round;
+    if (entry == TB_ENTRY_EVALUATE_START) tb_store(graph, counter, tb_integer(graph, 0));
+    if (entry == TB_ENTRY_TRAIN || entry == TB_ENTRY_EVALUATE)
+        tb_store(graph, counter, TB_MAP(graph, ADD, tb_load(graph, counter, NULL), tb_integer(graph, 1)));
+    graph->block = NULL;
+}
+
+TbNode *tb_loop_begin(TbGraph *graph, int count) {
+    if (!graph->block) tb_fail(graph->place, "a traced loop can run only inside `train`");
+    TbLoop *parent = graph->block->loop, *loop = TB_NEW(TbLoop, 1);
+    *loop = (TbLoop){count, parent ? parent->depth + 1 : 0, 0, parent, graph->place, true};
+    if (loop->depth == TB_LOOP_DEPTH) tb_fail(graph->place, "traced loops nest at most %d deep", TB_LOOP_DEPTH);
+    if (tb_loop_turns(loop) > MOST_TURNS)
+        tb_fail(graph->place, "this loop would run %lld times an iteration, and the limit is %d",
+                (long long)tb_loop_turns(loop), MOST_TURNS);
+    begin_block(graph, graph->block->entry, loop);
+    return tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = loop}, NULL, 0);
+}
+
+TbNode *tb_phase_begin(TbGraph *graph, int every) {
+    if (graph->block && graph->block->loop)
+        tb_fail(graph->place, "a phase cannot begin inside the loop or phase of line %d",
+                graph->block->loop->place.line);
+    TbNode *turn = tb_loop_begin(graph, 1);
+    turn->loop->every = every;
+    return turn;
+}
+
+void tb_loop_end(TbGraph *graph, TbLoop *loop) {
+    expect_loop(graph, loop);
+    loop->open = false;
+    begin_block(graph, graph->block->entry, loop->parent);
+}

@@ -1,0 +1,43 @@
+/* From a command line to a training binary in the cache. These functions exit where they cannot go on. */
+#ifndef TABULA_LINK_LINK_H
+#define TABULA_LINK_LINK_H
+
+#include <tabula/json.h>
+#include <tabula/options.h>
+
+#include "base/own_files.h"
+#include "base/process.h"
+#include "compiler.h"
+#include "target/target.h"
+
+/* A setting's value as it is written after "key=", exactly; NULL if no setting can have it. */
+const char *tb_override_text(const json_t *value);
+
+/* What the command line asks of the compiler. */
+TbCompileOptions tb_compile_options(const TbOptions *options);
+
+/* Whether the folder holds a run for which TbCompileOptions.first_edition is to be set. */
+bool tb_began_in_first_edition(const char *folder);
+
+/* Gives `wanted` the plan file that a run folder keeps, if it has one. */
+void tb_take_kept_plan(TbCompileOptions *wanted, const char *folder);
+
+/* A CPU's target with the threads that the command would run on. Any other is unchanged. */
+TbTarget tb_target_in_hand(TbTarget target, const TbOptions *options);
+
+/* tb_compile, with the result made ready for the C compiler and NVRTC: program.cuda_files is filled in. */
+TbCompiled tb_compile_to_run(const TbCompileOptions *options);
+
+/* The path of the training binary in the cache, built if it is not there yet. */
+const char *tb_binary(const TbCompiled *compiled);
+
+/* The same for a level of CPU that --cpu names, or for this CPU if that is NULL. */
+const char *tb_binary_for(const TbCompiled *compiled, const char *cpu);
+
+/* Likewise, the program of <tabula/env_check.h> for the spec's environment. A fused one is put on the host for it. */
+const char *tb_environment_tester(TbCompiled compiled);
+
+/* BINARY COMMAND, the overrides of run-time floats and the options that are the binary's; with no closing NULL. */
+TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const TbOptions *options);
+
+#endif
